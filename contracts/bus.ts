@@ -1,0 +1,47 @@
+import type { Session } from './operation.ts';
+import type { ParseJob, ParseResult } from './parsing.ts';
+import type { Freshness, Generation, Repository } from './repository.ts';
+
+/** How services reach each other. Messages are plain data, and a `CodeatlasError` keeps its code on the way back. */
+export interface Bus {
+  /** Sends to one server of the subject. Fails with `unavailable` when there is none. */
+  request<Subject extends keyof Requests>(
+    subject: Subject,
+    message: Requests[Subject]['message'],
+  ): Promise<Requests[Subject]['reply']>;
+  serve<Subject extends keyof Requests>(
+    subject: Subject,
+    handler: (message: Requests[Subject]['message']) => Promise<Requests[Subject]['reply']>,
+  ): Promise<Subscription>;
+  /** Tells every current subscriber. A subscriber that fails does not fail the publisher. */
+  publish<Subject extends keyof Events>(subject: Subject, event: Events[Subject]): Promise<void>;
+  subscribe<Subject extends keyof Events>(
+    subject: Subject,
+    listener: (event: Events[Subject]) => void,
+  ): Promise<Subscription>;
+  close(): Promise<void>;
+}
+
+export interface Subscription {
+  close(): Promise<void>;
+}
+
+export interface Requests {
+  /** One result for each job, in order. */
+  'parser.parse': { message: ParseJob[]; reply: ParseResult[] };
+  /**
+   * Finds the repository that a call means and brings its graph up to date. When that fails or takes too long, the
+   * last generation answers and `freshness` says why; without one, the request fails.
+   */
+  'ingest.refresh': {
+    message: { repo?: string; session: Session };
+    reply: { repository: Repository; freshness: Freshness };
+  };
+  /** Runs an operation that ingest owns, on input that is already validated. */
+  'ingest.operation': { message: { name: string; input: unknown; session: Session }; reply: unknown };
+}
+
+export interface Events {
+  progress: { repository: Repository; phase: 'scan' | 'parse' | 'link' | 'write'; done: number; total: number };
+  indexed: { repository: Repository; generation: Generation; changedPaths: string[] };
+}

@@ -1,0 +1,85 @@
+export const SYMBOL_TYPES = ['Class', 'Interface', 'Function', 'Method', 'Property', 'Variable', 'Type'] as const;
+export const NODE_TYPES = ['Repo', 'Directory', 'File', 'Package', ...SYMBOL_TYPES] as const;
+export const EDGE_TYPES = ['CONTAINS', 'IMPORTS', 'CALLS', 'REFERENCES', 'EXTENDS', 'IMPLEMENTS', 'OVERRIDES'] as const;
+/** `exact` follows scopes and imports alone; `inferred` also went through a type. */
+export const EVIDENCE = ['exact', 'inferred'] as const;
+export const SYMBOL_ROLES = ['constructor', 'test', 'route'] as const;
+
+export type SymbolType = (typeof SYMBOL_TYPES)[number];
+export type NodeType = (typeof NODE_TYPES)[number];
+export type EdgeType = (typeof EDGE_TYPES)[number];
+export type Evidence = (typeof EVIDENCE)[number];
+export type SymbolRole = (typeof SYMBOL_ROLES)[number];
+
+/**
+ * A file or a symbol. Folders, packages and `CONTAINS` edges follow from paths, `parent` and import edges, so no
+ * writer supplies them.
+ */
+export interface GraphNode {
+  id: string;
+  type: NodeType;
+  name: string;
+  path: string;
+  /** Lines count from 1, and both ends are included. */
+  start: number;
+  end: number;
+  /** The id of the enclosing symbol or file. Files have none. */
+  parent?: string;
+  signature?: string;
+  /** The doc comment without its markers. */
+  doc?: string;
+  exported?: boolean;
+  role?: SymbolRole;
+}
+
+/** There is one edge for each type, source and target. It belongs to the file of its source. */
+export interface GraphEdge {
+  type: EdgeType;
+  from: string;
+  to: string;
+  /** Ascending lines in the file of `from`. */
+  lines: number[];
+  evidence: Evidence;
+  /** On `IMPORTS`, the specifier as first written. On `REFERENCES`, `ALIAS` when `from` is another name for `to`. */
+  detail?: string;
+}
+
+export const ALIAS = 'alias';
+
+/** A use whose target could not be told. It is never an edge: answers list it apart, as `heuristic`. */
+export interface UnresolvedSite {
+  kind: 'call' | 'reference' | 'import';
+  /** The name that was used, or the specifier of an import. */
+  name: string;
+  from: string;
+  lines: number[];
+}
+
+const SYMBOL_SEPARATOR = '::';
+// No path starts with a slash, so this cannot collide with a file.
+const PACKAGE_PREFIX = '/package/';
+
+export function symbolId(path: string, qualifiedName: string): string {
+  return path + SYMBOL_SEPARATOR + qualifiedName;
+}
+
+/** The path in the id of a file or symbol. Files with `::` in their path are skipped, which keeps this exact. */
+export function pathOfId(id: string): string {
+  const end = id.indexOf(SYMBOL_SEPARATOR);
+  return end < 0 ? id : id.slice(0, end);
+}
+
+/** `Class.method` for a symbol, and nothing for a file. */
+export function qualifiedNameOfId(id: string): string | undefined {
+  const end = id.indexOf(SYMBOL_SEPARATOR);
+  return end < 0 ? undefined : id.slice(end + SYMBOL_SEPARATOR.length);
+}
+
+/** The id of a package outside the repository, such as `npm:react` or `python:os`. */
+export function packageId(name: string): string {
+  return PACKAGE_PREFIX + name;
+}
+
+export function packageNameOfId(id: string): string | undefined {
+  return id.startsWith(PACKAGE_PREFIX) ? id.slice(PACKAGE_PREFIX.length) : undefined;
+}

@@ -1,0 +1,46 @@
+import type * as z from 'zod';
+
+export const TOOLSETS = ['core', 'graph', 'admin'] as const;
+export type Toolset = (typeof TOOLSETS)[number];
+
+/** All that the HTTP route, OpenAPI, the MCP tool, the CLI command, the client and the reference are made from. */
+export interface Operation<
+  Name extends string = string,
+  Input extends z.ZodObject = z.ZodObject,
+  Output extends z.ZodType = z.ZodType,
+> {
+  name: Name;
+  /** Its first sentence stands alone as a summary. */
+  description: string;
+  /** Fields are snake_case, and each has a description. */
+  input: Input;
+  output: Output;
+  scope: 'read' | 'write';
+  toolset: Toolset;
+  service: 'query' | 'ingest';
+  /** Fields that are not positional become flags: `top_k` is `--top-k`. */
+  cli: { command: string; positionals: readonly (keyof Input['shape'] & string)[] };
+  render(output: z.output<Output>): string;
+  /** True for an ordinary answer that says the target is unknown or ambiguous. The CLI then exits non-zero. */
+  missed?(output: z.output<Output>): boolean;
+}
+
+export function defineOperation<const Name extends string, Input extends z.ZodObject, Output extends z.ZodType>(
+  operation: Operation<Name, Input, Output>,
+): Operation<Name, Input, Output> {
+  return operation;
+}
+
+/** What is known about a caller beyond the input of one call. */
+export interface Session {
+  /**
+   * The absolute folder that the caller works in. It picks the repository when a call names none, and is indexed on
+   * first use. Relative folders in a call start here.
+   */
+  folder?: string;
+  /** How long a call waits for indexing before it answers from the last generation. Without it, until done. */
+  patienceMilliseconds?: number;
+}
+
+/** Validates the input and runs an operation by name. Failures are `CodeatlasError`s. */
+export type CallOperation = (name: string, input: unknown, session: Session) => Promise<unknown>;

@@ -1,0 +1,42 @@
+/** One checkout. Each has its own graph. */
+export interface Repository {
+  /** Safe to use as a file name. */
+  id: string;
+  /** What people call it; unique in a store. */
+  name: string;
+  /** The absolute folder of the working tree. */
+  root: string;
+  /** Shared by the worktrees of one repository, and kept when its folder moves. Safe to use as a file name. */
+  identity: string;
+}
+
+/** One complete state of a repository's graph. */
+export interface Generation {
+  /** Rises with each update that changes the graph. */
+  number: number;
+  /** The commit that was checked out. Folders without git, or without a commit, have none. */
+  revision?: string;
+  branch?: string;
+  /** ISO 8601. */
+  indexedAt: string;
+  /** The version of extraction and linking that made it. Another version indexes afresh. */
+  indexerVersion: string;
+}
+
+export interface FileRecord {
+  path: string;
+  /** Changes whenever the file may have changed, and is cheap to get without reading the file. */
+  stamp: string;
+  /** Of the bytes as they are on disk. Empty for a file that was skipped unread. */
+  hash: string;
+  /** `typescript`, `python`, `markdown`, `json` and so on. */
+  language: string;
+  lineCount: number;
+  /** A skipped file has a record, so that answers can count it, but no node and no source. */
+  status: 'indexed' | 'partial' | 'skipped';
+  reason?: string;
+  manifest?: string;
+}
+
+/** Whether a graph matched its source when an answer was given. */
+export type Freshness = { fresh: true } | { fresh: false; reason: string };

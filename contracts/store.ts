@@ -1,0 +1,104 @@
+import type { EdgeType, GraphEdge, GraphNode, NodeType, UnresolvedSite } from './graph.ts';
+import type { ParsedFile } from './parsing.ts';
+import type { FileRecord, Generation, Repository } from './repository.ts';
+import type { SearchDocuments } from './search.ts';
+
+/** Keeps graphs. It is narrow and batched: ranking, traversal and judging are written once, above it. */
+export interface Store {
+  repositories(): Promise<Repository[]>;
+  /** Adds or replaces by id. Fails with `invalid_input` when another repository has that name. */
+  saveRepository(repository: Repository): Promise<void>;
+  /** Forgets a repository and its graph. */
+  removeRepository(id: string): Promise<void>;
+
+  /**
+   * Runs `work` on one complete generation, whatever is written meanwhile. `work` may be run again, so it must have no
+   * effects. Fails with `not_indexed` until a first generation is committed.
+   */
+  read<Result>(repositoryId: string, work: (graph: GraphReader) => Promise<Result>): Promise<Result>;
+  /**
+   * Runs `work` as the repository's only writer, across processes, waiting for its turn. A writer that dies frees the
+   * turn. Nothing is visible before `commit`, and nothing is kept without it. `read` works inside `work`, and sees the
+   * generation before.
+   */
+  write<Result>(repositoryId: string, work: (writer: GraphWriter) => Promise<Result>): Promise<Result>;
+
+  /** The cache of parse results that all checkouts with this identity share. */
+  parseCache(identity: string): ParseCache;
+  close(): Promise<void>;
+}
+
+/** Lists come in no promised order, and what does not exist is left out. */
+export interface GraphReader {
+  readonly generation: Generation;
+  counts(): Promise<GraphCounts>;
+  /** The records of these paths, or of every file. */
+  files(paths?: readonly string[]): Promise<FileRecord[]>;
+  /** Skipped and partly parsed files. */
+  incompleteFiles(): Promise<FileRecord[]>;
+  sources(paths: readonly string[]): Promise<Map<string, string>>;
+  /** The paths of the files whose source holds `text`. With `ignoreCase`, ASCII letters match in either case. */
+  filesContaining(text: string, options: { ignoreCase: boolean }): Promise<string[]>;
+
+  nodesById(ids: readonly string[]): Promise<GraphNode[]>;
+  /** Files and symbols with exactly these names. A file's name is the last part of its path. */
+  nodesByName(names: readonly string[]): Promise<GraphNode[]>;
+  /** Each file's own node and its symbols. */
+  nodesInFiles(paths: readonly string[]): Promise<GraphNode[]>;
+  /** Every distinct name, to suggest near matches from. */
+  names(): Promise<string[]>;
+
+  edgesFrom(ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]>;
+  edgesTo(ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]>;
+  edgesOfType(type: EdgeType): Promise<GraphEdge[]>;
+  unresolvedByName(names: readonly string[]): Promise<UnresolvedSite[]>;
+  unresolvedInFiles(paths: readonly string[]): Promise<UnresolvedSite[]>;
+  unresolvedImports(): Promise<UnresolvedSite[]>;
+  /** The files whose links depended on any of these keys. It may name too many, but never too few. */
+  dependents(keys: readonly number[]): Promise<string[]>;
+}
+
+export interface GraphCounts {
+  nodes: Partial<Record<NodeType, number>>;
+  edges: Partial<Record<EdgeType, number>>;
+  unresolvedCalls: number;
+}
+
+/** A delta arrives in batches, so that writing overlaps parsing and memory stays flat. Files come before links. */
+export interface GraphWriter {
+  /** Builds the next generation from nothing instead of from the last one. Call it before anything else. */
+  startAfresh(): Promise<void>;
+  /** Removes files, with everything that belongs to them. */
+  removeFiles(paths: readonly string[]): Promise<void>;
+  /** Adds or replaces files, and drops their own links. Edges into them stay, because edges name ids. */
+  putFiles(files: readonly FileContent[]): Promise<void>;
+  /** Notes new stamps for files whose bytes are unchanged. */
+  restamp(files: readonly Pick<FileRecord, 'path' | 'stamp'>[]): Promise<void>;
+  /** Replaces the links of these files. */
+  putLinks(links: readonly FileLinks[]): Promise<void>;
+  commit(generation: Generation): Promise<void>;
+}
+
+export interface FileContent {
+  record: FileRecord;
+  /** Absent for a skipped file. The first node is the file's own, and the rest follow `ParsedFile.symbols`. */
+  content?: { text: string; nodes: GraphNode[]; search: SearchDocuments };
+}
+
+export interface FileLinks {
+  path: string;
+  edges: GraphEdge[];
+  unresolved: UnresolvedSite[];
+  /** Unsigned 32-bit hashes of everything that linking this file looked up, found or not. */
+  dependencies: number[];
+}
+
+/** Any entry may vanish at any time: a miss is mended by parsing again. */
+export interface ParseCache {
+  get(keys: readonly string[]): Promise<Map<string, ParsedFile>>;
+  /** Only the link facts, which is much less to read. */
+  getFacts(keys: readonly string[]): Promise<Map<string, Uint8Array>>;
+  put(entries: ReadonlyMap<string, ParsedFile>): Promise<void>;
+  /** Drops the oldest entries outside `keep` once they outnumber it. */
+  prune(keep: ReadonlySet<string>): Promise<void>;
+}

@@ -1,0 +1,239 @@
+// Link facts: what one file says about names and types, the same for every language. They are flat tables of numbers,
+// because they cross threads, sit in a cache and are all in memory during a first index.
+
+/** A position in `Facts.expressions`. Values and types share one notation, and both evaluate to a type. */
+export type Expression = number;
+
+/** Nothing could be told. It also stands for an operand or field that is absent. */
+export const UNKNOWN: Expression = 0;
+
+/** Each expression is an operator and two operands. `OPERANDS` says what they hold. */
+export enum Op {
+  Unknown,
+  /** null, undefined, None, void, never: it has no members, and drops out of unions. */
+  Nothing,
+  /** Several expressions, as the operand of another. */
+  List,
+  /** A name that the file binds. It stands for every declaration of that name in that scope. */
+  Name,
+  /** Exactly one declaration: an anonymous function, class or object, or the assignment that reaches this point. */
+  Declared,
+  /** A name that the file does not bind. */
+  Free,
+  /** The module that an import leads to. */
+  Module,
+  /** The same, as `require` and a default import see it: what it assigns to `WHOLE_MODULE`, if it does. */
+  Required,
+  /** `object.name`, and the type `Object['name']`. */
+  Member,
+  /** `object[key]`, and the type `List[number]`. */
+  Index,
+  Call,
+  New,
+  /** A callee with explicit type arguments. */
+  Applied,
+  /** An argument passed by keyword. */
+  Keyword,
+  /** An argument that spreads into an unknown number of positions. */
+  Spread,
+  /** `this` or `self` in a class, constructor function or object, and the types `this` and `Self`. */
+  This,
+  Super,
+  /** The class of an instance: `type(x)`, `type[X]`, `cls`, and `this` in a static member. */
+  ClassOf,
+  Await,
+  /** One element, when iterating. */
+  Element,
+  Union,
+  /** Also an object with spreads. Earlier parts hide later ones. */
+  Intersection,
+  Tuple,
+  Text,
+  /** A whole number from 0 up, which can index a tuple. */
+  Integer,
+  /** An instance of a type in the global stub, whatever the file calls by that name. */
+  Builtin,
+  /** The type that a name stands for, with its type arguments. */
+  Instance,
+  /** The type that a call expects for its argument at a position. */
+  Expected,
+  /** The type of a function type's parameter at a position: how callbacks learn their parameters. */
+  ParameterOf,
+  /** The return type `x is T` or `TypeGuard[T]`: the type, and the position of the parameter. */
+  Predicate,
+  /** A subject that `instanceof` or `isinstance` showed to be of a type. */
+  Narrowed,
+  /** A subject that was shown not to be of a type. */
+  Excluded,
+  /** A subject that was an argument of a call that gave true. That narrows it if the callee returns a predicate. */
+  Guarded,
+  /** A subject whose member equals a literal. The second operand is a `Keyword` of that literal and member. */
+  Discriminated,
+}
+
+export type Operand = 'expression' | 'text' | 'declaration' | 'import' | 'number';
+
+/** A `List` alone is not described here: it holds a start and a length in `Facts.items`. */
+export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
+  [Op.Unknown]: [],
+  [Op.Nothing]: [],
+  [Op.List]: [],
+  [Op.Name]: ['declaration'],
+  [Op.Declared]: ['declaration'],
+  [Op.Free]: ['text'],
+  [Op.Module]: ['import'],
+  [Op.Required]: ['import'],
+  [Op.Member]: ['expression', 'text'],
+  [Op.Index]: ['expression', 'expression'],
+  [Op.Call]: ['expression', 'expression'],
+  [Op.New]: ['expression', 'expression'],
+  [Op.Applied]: ['expression', 'expression'],
+  [Op.Keyword]: ['expression', 'text'],
+  [Op.Spread]: ['expression'],
+  [Op.This]: ['declaration'],
+  [Op.Super]: ['declaration'],
+  [Op.ClassOf]: ['expression'],
+  [Op.Await]: ['expression'],
+  [Op.Element]: ['expression'],
+  [Op.Union]: ['expression'],
+  [Op.Intersection]: ['expression'],
+  [Op.Tuple]: ['expression'],
+  [Op.Text]: ['text'],
+  [Op.Integer]: ['number'],
+  [Op.Builtin]: ['text', 'expression'],
+  [Op.Instance]: ['expression', 'expression'],
+  [Op.Expected]: ['expression', 'number'],
+  [Op.ParameterOf]: ['expression', 'number'],
+  [Op.Predicate]: ['expression', 'number'],
+  [Op.Narrowed]: ['expression', 'expression'],
+  [Op.Excluded]: ['expression', 'expression'],
+  [Op.Guarded]: ['expression', 'expression'],
+  [Op.Discriminated]: ['expression', 'expression'],
+};
+
+export enum Kind {
+  /**
+   * A variable, parameter, field or enum member. `type` is what was declared, and wins over `value`. One without a
+   * symbol whose value is a name only passes that name along, as `const { a } = b` and `{ a }` do.
+   */
+  Variable,
+  /**
+   * A function, method, lambda, signature or function type. `type` is the declared return type, and `value` what its
+   * body returns, already wrapped for a generator or an async function.
+   */
+  Function,
+  /** `bases` holds `Instance` expressions: first what it extends, then what it implements. */
+  Class,
+  Interface,
+  /** An object literal or a type literal. */
+  Object,
+  /** A namespace or an enum. Its members are all static. */
+  Namespace,
+  /** `type` is what it stands for. */
+  TypeAlias,
+  /** `type` is its constraint, and `value` its default. */
+  TypeParameter,
+  /** An import or a `require` binding. `value` is a `Module`, a `Required`, or a `Member` of one. */
+  Import,
+}
+
+export enum Flag {
+  /** A member of the class, function or namespace itself, not of its instances. */
+  Static = 1,
+  /** A function that is read like a field. */
+  Getter = 2,
+  /** A signature of an overloaded function. Where there are any, the implementation is not consulted. */
+  Overload = 4,
+  /** A parameter that callers may leave out. */
+  Optional = 8,
+  /** A parameter that gathers the remaining arguments. Its `type` is that of the whole collection. */
+  Rest = 16,
+  /** A parameter for the receiver (`self`, `cls`, `this`), which takes no argument in a method call. */
+  Receiver = 32,
+  /** A parameter without a declared type, which stands for whatever each call passes. */
+  Open = 64,
+  /** A member that cannot override or be overridden. */
+  Private = 128,
+}
+
+export enum Meaning {
+  Value = 1,
+  Type = 2,
+  /** The left side of a qualified type name. */
+  Namespace = 4,
+}
+
+export const MEANINGS: Readonly<Record<Kind, number>> = {
+  [Kind.Variable]: Meaning.Value,
+  [Kind.Function]: Meaning.Value,
+  [Kind.Class]: Meaning.Value | Meaning.Type,
+  [Kind.Interface]: Meaning.Type,
+  [Kind.Object]: Meaning.Value,
+  [Kind.Namespace]: Meaning.Value | Meaning.Type | Meaning.Namespace,
+  [Kind.TypeAlias]: Meaning.Type,
+  [Kind.TypeParameter]: Meaning.Type,
+  [Kind.Import]: Meaning.Value | Meaning.Type | Meaning.Namespace,
+};
+
+/** The columns of one row in `Facts.declarations`. */
+export enum Field {
+  Kind,
+  Flags,
+  Name,
+  /** The text of the graph node's qualified name; the empty text when there is no node. */
+  Symbol,
+  /** The next declaration of this name in this scope, or 0. */
+  Next,
+  Type,
+  Value,
+  /** Lists of `Declared` expressions. */
+  Parameters,
+  TypeParameters,
+  Members,
+  /** A list of `Instance` expressions. */
+  Bases,
+  Line,
+}
+export const DECLARATION_WIDTH = Field.Line + 1;
+export const EXPRESSION_WIDTH = 3;
+
+export enum SiteKind {
+  /** The expression is the callee: of a call, `new`, JSX element or tagged template. `Super` calls the base class. */
+  Call,
+  /** A name or member that is read, written or passed. */
+  Reference,
+  /** A name in a type. */
+  TypeReference,
+  /** A name in an import or export list, which may be a value or a type. */
+  Mention,
+  /** The whole value of the symbol that it is in: `const a = b`. */
+  Alias,
+  Extends,
+  Implements,
+}
+/** Kind, the text of the enclosing symbol's qualified name, line, expression. */
+export const SITE_WIDTH = 4;
+/** The text of the specifier, the line, and the text of a name taken from it that may be a module itself. */
+export const IMPORT_WIDTH = 3;
+
+/** The export that stands for the module itself: `module.exports = x`, `export = x`. */
+export const WHOLE_MODULE = '=';
+/** The member that `new` uses on a value that is not a class. */
+export const CONSTRUCT_MEMBER = 'new()';
+
+export interface Facts {
+  /** The first is empty. */
+  texts: string[];
+  /** The public names, where a module states them (`__all__`). */
+  publicNames?: string[];
+  expressions: Int32Array;
+  items: Int32Array;
+  /** The first row is unused, so that 0 can mean none. */
+  declarations: Int32Array;
+  sites: Int32Array;
+  imports: Int32Array;
+  /** Pairs of a name's text and its expression. A name may come more than once. */
+  exports: Int32Array;
+  /** Imports whose every name is passed along, in source order. */
+  wildcards: Int32Array;
+}

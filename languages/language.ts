@@ -1,0 +1,78 @@
+import type { Extraction } from '../contracts/parsing.ts';
+
+/** A language whose names are resolved. Its parser and its rules load only when a file needs them. */
+export interface Language {
+  /** Extension, with its dot, to the name that answers and filters use. */
+  extensions: Readonly<Record<string, string>>;
+  loadExtractor(): Promise<Extractor>;
+  /** Whether a file of this name could steer module resolution. */
+  mayBeManifest(fileName: string): boolean;
+  loadManifestReader(): Promise<ManifestReader>;
+  loadRules(): Promise<LinkRules>;
+}
+
+/** Broken source gives what could be read and a `problem`. Only the extension of `fileName` may matter. */
+export type Extractor = (text: string, fileName: string) => Extraction | Promise<Extraction>;
+
+/**
+ * Keeps only what module resolution needs, as plain data, because any change to it relinks the whole language.
+ * Gives nothing for a file that is no manifest after all, and throws a one-line error for a broken one.
+ */
+export type ManifestReader = (text: string, fileName: string) => unknown;
+
+/** All that the shared linker needs to know about one language. */
+export interface LinkRules {
+  modules(tree: TreeView): ModuleResolver;
+  /**
+   * Declarations of the standard library, by file name, written in the language itself. They carry types through
+   * containers and callbacks, and never become nodes.
+   */
+  stubs: Readonly<Record<string, string>>;
+  /** The stub whose exports are in scope everywhere. */
+  globalStub: string;
+  /** The global types of string literals and of tuples. */
+  stringType: string;
+  tupleType: string;
+  /** Global types that `await` unwraps, each with the position of the argument that it gives. */
+  awaitables: Readonly<Record<string, number>>;
+  /** Methods that are called in turn to get from an iterable to one element. */
+  iteration: readonly string[];
+  /** The methods behind `value[key]`, `value()` and instantiation. */
+  indexMember: string;
+  callMember: string;
+  constructorMember: string;
+  /** The method that a class attribute's value may have to decide what reading that attribute gives. */
+  descriptorMember?: string;
+  /** Instances and their class see the same members, and calling a class instantiates it. */
+  classesAreObjects: boolean;
+  /** A wildcard import brings names into scope, and a later one hides an earlier one. */
+  wildcardsEnterScope: boolean;
+  /** Whether a wildcard passes this name along, when the module does not list its public names. */
+  wildcardCarries(name: string): boolean;
+}
+
+/**
+ * The repository as module rules may see it. The linker records each `hasFile` and `hasFolder`, to know what to relink
+ * when files come and go, so rules must not cache what they learn from them. What follows from manifests alone may be
+ * cached.
+ */
+export interface TreeView {
+  hasFile(path: string): boolean;
+  hasFolder(path: string): boolean;
+  /** This language's manifests, by path, in path order. */
+  manifests: ReadonlyMap<string, unknown>;
+}
+
+export interface ModuleResolver {
+  /** Gives nothing for a specifier that should lead into the repository but does not. */
+  resolve(importer: string, specifier: string): ModuleTarget | undefined;
+  /** The module that `name` reaches inside a package. Outside the repository, only one that has a stub. */
+  submodule?(parent: ModuleTarget, name: string): ModuleTarget | undefined;
+}
+
+export type ModuleTarget =
+  | { kind: 'file'; path: string }
+  /** A package without a file of its own. */
+  | { kind: 'folder'; path: string }
+  /** `name` starts with its ecosystem: `npm:react`, `node:fs`, `python:os`. */
+  | { kind: 'package'; name: string; stub?: string };

@@ -1,0 +1,9 @@
+import type { Language } from '../language.ts';
+
+export const python: Language = {
+  extensions: { '.py': 'python', '.pyi': 'python', '.pyw': 'python' },
+  loadExtractor: async () => (await import('./extract.ts')).loadPythonExtractor(),
+  mayBeManifest: (fileName) => fileName === 'pyproject.toml' || fileName === 'setup.cfg' || fileName === 'setup.py',
+  loadManifestReader: async () => (await import('./manifests.ts')).readManifest,
+  loadRules: async () => (await import('./rules.ts')).rules,
+};

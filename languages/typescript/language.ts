@@ -1,0 +1,19 @@
+import type { Language } from '../language.ts';
+
+export const typescript: Language = {
+  extensions: {
+    '.ts': 'typescript',
+    '.tsx': 'typescript',
+    '.mts': 'typescript',
+    '.cts': 'typescript',
+    '.js': 'javascript',
+    '.jsx': 'javascript',
+    '.mjs': 'javascript',
+    '.cjs': 'javascript',
+  },
+  loadExtractor: async () => (await import('./extract.ts')).extractTypeScript,
+  // A tsconfig can extend a JSON file of any name.
+  mayBeManifest: (fileName) => fileName.endsWith('.json') || fileName === 'pnpm-workspace.yaml',
+  loadManifestReader: async () => (await import('./manifests.ts')).readManifest,
+  loadRules: async () => (await import('./rules.ts')).rules,
+};
