@@ -1,3 +1,4 @@
 import { defineConfig } from 'vitest/config';
+import { buildConstants } from './scripts/constants.mjs';
 
-export default defineConfig({ test: { testTimeout: 60_000, hookTimeout: 60_000 } });
+export default defineConfig({ define: buildConstants(), test: { testTimeout: 60_000, hookTimeout: 60_000 } });

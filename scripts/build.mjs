@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
+import { buildConstants } from './constants.mjs';
 
 const ENTRY_POINTS = { codeatlas: 'cli/main.ts', 'parser-worker': 'services/parser/worker.ts' };
 const WASM = [
@@ -23,6 +24,7 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
+  define: buildConstants(),
   mainFields: ['module', 'main'],
   external: ['oxc-parser', '@photostructure/sqlite', '@parcel/watcher'],
   // Bundled CommonJS libraries require Node's own modules.
