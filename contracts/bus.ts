@@ -37,6 +37,11 @@ export interface Requests {
     message: { repo?: string; session: Session };
     reply: { repository: Repository; freshness: Freshness };
   };
+  /**
+   * The unified diff of the working tree, untracked files included, against a revision: `HEAD` by default, and for a
+   * branch its merge base.
+   */
+  'ingest.diff': { message: { repository: Repository; base?: string }; reply: string };
   /** Runs an operation that ingest owns, on input that is already validated. */
   'ingest.operation': { message: { name: string; input: unknown; session: Session }; reply: unknown };
 }

@@ -1,0 +1,88 @@
+import * as z from 'zod';
+import { defineOperation } from '../operation.ts';
+
+/** An answer lists this many skipped and partly parsed files. `get_status` gives them all. */
+export const LISTED_INCOMPLETE_FILES = 10;
+
+const repository = z.object({
+  name: z.string(),
+  root: z.string().describe('The absolute folder of the working tree.'),
+});
+
+const indexReport = z.object({
+  repository,
+  revision: z.string().optional(),
+  branch: z.string().optional(),
+  files: z.object({ indexed: z.number(), partial: z.number(), skipped: z.number() }),
+  changes: z.object({ added: z.number(), changed: z.number(), removed: z.number() }),
+  incomplete: z
+    .array(z.object({ path: z.string(), status: z.enum(['partial', 'skipped']), reason: z.string() }))
+    .describe(`The first ${LISTED_INCOMPLETE_FILES} skipped or partly parsed files.`),
+  note: z.string().optional().describe('Says so when the repository is more than the folder that was named.'),
+});
+export type IndexReport = z.output<typeof indexReport>;
+
+const indexRepository = defineOperation({
+  name: 'index_repository',
+  description:
+    'Builds or updates the graph of a folder. A folder inside a git checkout stands for the whole checkout. ' +
+    'Only changed files are read again.',
+  input: z.strictObject({
+    path: z.string().min(1).optional().describe('The folder to index. By default, the current one.'),
+    repo: z.string().min(1).optional().describe('A known repository, by name, instead of a path.'),
+    force: z.boolean().default(false).describe('Read and parse every file again.'),
+  }),
+  output: indexReport,
+  scope: 'write',
+  toolset: 'admin',
+  service: 'ingest',
+  cli: { command: 'index', positionals: ['path'] },
+  render: renderIndexReport,
+});
+
+const switchProject = defineOperation({
+  name: 'switch_project',
+  description: 'Indexes a folder if needed, and makes it the default repository of this MCP session.',
+  input: z.strictObject({ path: z.string().min(1).describe('A folder, or the name of a known repository.') }),
+  output: z.object({
+    repository,
+    pending: z.string().optional().describe('Why the graph is not up to date yet.'),
+  }),
+  scope: 'write',
+  toolset: 'admin',
+  service: 'ingest',
+  cli: { command: 'switch', positionals: ['path'] },
+  render: ({ repository: { name, root }, pending }) => `Project ${name} (${root}): ${pending ?? 'up to date'}`,
+});
+
+const removeRepo = defineOperation({
+  name: 'remove_repo',
+  description: 'Forgets a repository and deletes its graph. Its folder is not touched.',
+  input: z.strictObject({ repo: z.string().min(1).describe('The name or folder of the repository.') }),
+  output: z.object({ repository }),
+  scope: 'write',
+  toolset: 'admin',
+  service: 'ingest',
+  cli: { command: 'remove', positionals: ['repo'] },
+  render: ({ repository: { name, root } }) => `Removed the graph of ${name}. Nothing in ${root} was touched.`,
+});
+
+export const INGEST_OPERATIONS = [indexRepository, switchProject, removeRepo] as const;
+
+function renderIndexReport({ repository, revision, branch, files, changes, incomplete, note }: IndexReport): string {
+  const version = [branch, revision?.slice(0, 8)].filter(Boolean).join(' ');
+  const changed = Object.entries(changes).flatMap(([kind, count]) => (count ? `${count} ${kind}` : []));
+  const total = files.indexed + files.partial;
+  const lines = [
+    `${repository.name} (${repository.root})${version && ` at ${version}`}`,
+    ...(note ? [note] : []),
+    `${total} ${total === 1 ? 'file' : 'files'} indexed: ${changed.join(', ') || 'nothing changed'}`,
+  ];
+  if (incomplete.length) {
+    lines.push(`${files.partial} partly parsed, ${files.skipped} skipped:`);
+    lines.push(...incomplete.map(({ path, status, reason }) => `  ${path}: ${status}, ${reason}`));
+    const unlisted = files.partial + files.skipped - incomplete.length;
+    if (unlisted) lines.push(`  and ${unlisted} more; \`codeatlas status\` lists them all`);
+  }
+  return lines.join('\n');
+}
