@@ -1,7 +1,7 @@
 import type { EdgeType, GraphEdge, GraphNode, NodeType, UnresolvedSite } from './graph.ts';
 import type { ParsedFile } from './parsing.ts';
 import type { FileRecord, Generation, Repository } from './repository.ts';
-import type { SearchDocuments } from './search.ts';
+import type { Posting, SearchDetails, SearchDocuments, SearchTotals } from './search.ts';
 
 /** Keeps graphs. It is narrow and batched: ranking, traversal and judging are written once, above it. */
 export interface Store {
@@ -28,7 +28,7 @@ export interface Store {
   close(): Promise<void>;
 }
 
-/** Lists come in no promised order, and what does not exist is left out. */
+/** Lists come in no promised order, and what does not exist is left out. Their items may be shared: never change one. */
 export interface GraphReader {
   readonly generation: Generation;
   counts(): Promise<GraphCounts>;
@@ -56,6 +56,11 @@ export interface GraphReader {
   unresolvedImports(): Promise<UnresolvedSite[]>;
   /** The files whose links depended on any of these keys. It may name too many, but never too few. */
   dependents(keys: readonly number[]): Promise<string[]>;
+
+  searchTotals(): Promise<SearchTotals>;
+  /** Each token that starts with one of these, once. A file's tokens are its `SearchDocuments`' and its `pathTokens`. */
+  searchPostings(prefixes: readonly string[]): Promise<Posting[]>;
+  searchDetails(paths: readonly string[]): Promise<Map<string, SearchDetails>>;
 }
 
 export interface GraphCounts {

@@ -1,0 +1,4 @@
+import { busContract } from '../testing/bus-contract.ts';
+import { createInProcessBus } from './bus.ts';
+
+busContract(async () => createInProcessBus());

@@ -1,0 +1,112 @@
+import { createRequire } from 'node:module';
+import type * as Sqlite from 'node:sqlite';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isBusy } from './failures.ts';
+
+export type Value = string | number | Uint8Array | null;
+
+const LONGEST_PAUSE_MS = 50;
+
+/** One connection, which keeps its prepared statements. */
+export class Database {
+  private readonly connection: Sqlite.DatabaseSync;
+  private readonly statements = new Map<string, Sqlite.StatementSync>();
+
+  constructor(file: string, options: { readOnly?: boolean } = {}) {
+    this.connection = new (driver().DatabaseSync)(file, options);
+  }
+
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  /** Gives the id of the last inserted row. */
+  run(sql: string, ...values: Value[]): number {
+    return Number(this.prepared(sql).run(...values).lastInsertRowid);
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.prepared(sql).all(...values) as Row[];
+  }
+
+  /** For statements with at most one row. They run to their end, so that none keeps a snapshot or a lock. */
+  one<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** Runs `work` as one transaction, once no other connection writes. */
+  transaction<Result>(work: () => Result): Promise<Result> {
+    return whenFree(() => {
+      this.exec('BEGIN IMMEDIATE');
+      try {
+        const result = work();
+        this.exec('COMMIT');
+        return result;
+      } catch (error) {
+        try {
+          this.exec('ROLLBACK');
+        } catch {
+          // After some failures, such as a full disk, SQLite has rolled back already.
+        }
+        throw error;
+      }
+    });
+  }
+
+  /** Rolls back what is not committed. */
+  close(): void {
+    this.statements.clear();
+    this.connection.close();
+  }
+
+  private prepared(sql: string): Sqlite.StatementSync {
+    let statement = this.statements.get(sql);
+    if (!statement) this.statements.set(sql, (statement = this.connection.prepare(sql)));
+    return statement;
+  }
+}
+
+/** Opens a database and sets it up, and leaves nothing open when that fails. */
+export async function openDatabase(
+  file: string,
+  setUp: (database: Database) => void,
+  options?: { readOnly?: boolean },
+): Promise<Database> {
+  return whenFree(() => {
+    const database = new Database(file, options);
+    try {
+      setUp(database);
+      return database;
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  });
+}
+
+/** Tries again while another connection is in the way. SQLite's own waiting would block the event loop. */
+export async function whenFree<Result>(attempt: () => Result): Promise<Result> {
+  for (let pause = 1; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!isBusy(error)) throw error;
+    }
+    await sleep(pause);
+  }
+}
+
+let loaded: typeof Sqlite | undefined;
+
+function driver(): typeof Sqlite {
+  if (loaded) return loaded;
+  // Loading `node:sqlite` warns that it is experimental, which users can do nothing about.
+  const { emitWarning } = process;
+  process.emitWarning = (): void => {};
+  try {
+    loaded = process.getBuiltinModule('node:sqlite') as typeof Sqlite | undefined;
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+  return (loaded ??= createRequire(import.meta.url)('@photostructure/sqlite') as typeof Sqlite);
+}

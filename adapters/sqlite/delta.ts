@@ -1,0 +1,150 @@
+import { type GraphEdge, pathOfId } from '../../contracts/graph.ts';
+import type { FileRecord, Generation } from '../../contracts/repository.ts';
+import { pathTokens } from '../../contracts/search-terms.ts';
+import type { FileContent, FileLinks } from '../../contracts/store.ts';
+import type { Database } from './database.ts';
+import {
+  bufferOf,
+  edgeTypeBit,
+  nameKey,
+  pack,
+  packEdges,
+  packNodes,
+  packSites,
+  unpack,
+  UNRESOLVED_IMPORT_KEY,
+} from './packing.ts';
+import type { Head, Tally } from './schema.ts';
+
+/** Writes changes into a graph's open transaction, and keeps its totals. */
+export class Delta {
+  private readonly totals: Tally;
+
+  constructor(
+    private readonly database: Database,
+    private readonly base?: Head,
+  ) {
+    this.totals = { ...base?.totals };
+  }
+
+  removeFiles(paths: readonly string[]): void {
+    for (const file of paths.flatMap((path) => this.idOf(path) ?? []).sort((a, b) => a - b)) {
+      this.removeLinks(file);
+      if (this.subtract('outlines', file)) {
+        for (const table of ['sources', 'search_entries', 'name_keys', 'search_tokens']) this.removeRow(table, file);
+      }
+      this.removeRow('files', file);
+    }
+  }
+
+  putFiles(files: readonly FileContent[]): void {
+    const { database } = this;
+    this.removeFiles(files.map(({ record }) => record.path));
+    for (const { record, content } of files) {
+      const { path } = record;
+      const file = database.run(
+        'INSERT INTO files VALUES (NULL, ?, ?, ?, ?)',
+        pack(path),
+        Number(record.status !== 'indexed'),
+        content?.search.length ?? 0,
+        pack(record),
+      );
+      if (!content) continue;
+      const { text, nodes, search } = content;
+      const tally: Tally = { searchFiles: 1, searchLength: search.length };
+      for (const { type } of nodes) tally[type] = (tally[type] ?? 0) + 1;
+      this.add(tally, 1);
+      const names = [...new Set(nodes.map((node) => node.name))];
+      database.run('INSERT INTO sources VALUES (?, ?)', file, Buffer.from(text));
+      database.run('INSERT INTO outlines VALUES (?, ?, ?, ?)', file, pack(tally), pack(names), packNodes(path, nodes));
+      database.run('INSERT INTO search_entries VALUES (?, ?)', file, bufferOf(search.entries));
+      this.index('name_keys', file, names.map(nameKey).join(' '));
+      this.index('search_tokens', file, `${search.tokens} ${pathTokens(path)}`);
+    }
+  }
+
+  restamp(files: readonly Pick<FileRecord, 'path' | 'stamp'>[]): void {
+    for (const { path, stamp } of files) {
+      const row = this.database.one<{ record: string }>('SELECT record FROM files WHERE path = ?', pack(path));
+      if (!row) continue;
+      const record = pack({ ...unpack<FileRecord>(row.record), stamp });
+      this.database.run('UPDATE files SET record = ? WHERE path = ?', record, pack(path));
+    }
+  }
+
+  putLinks(batch: readonly FileLinks[]): void {
+    const known = batch.map((links) => {
+      const file = this.idOf(links.path);
+      if (file === undefined) throw new Error(`Links were given for ${links.path}, which is not in the graph.`);
+      return { file, links };
+    });
+    // A token index starts a new segment whenever ids go down.
+    known.sort((a, b) => a.file - b.file);
+    for (const { file } of known) this.removeLinks(file);
+    for (const { file, links } of known) this.insertLinks(file, links);
+  }
+
+  finish(generation: Generation): void {
+    const head: Head = { commits: (this.base?.commits ?? 0) + 1, generation, totals: this.totals };
+    this.database.run('REPLACE INTO head (rowid, state) VALUES (1, ?)', pack(head));
+  }
+
+  private insertLinks(file: number, { path, edges, unresolved, dependencies }: FileLinks): void {
+    const tally: Tally = { unresolvedCalls: 0 };
+    const byTarget = new Map<string, GraphEdge[]>();
+    for (const edge of edges) {
+      tally[edge.type] = (tally[edge.type] ?? 0) + 1;
+      const target = pathOfId(edge.to);
+      const group = byTarget.get(target);
+      if (group) group.push(edge);
+      else byTarget.set(target, [edge]);
+    }
+    for (const [target, group] of byTarget) {
+      const types = group.reduce((bits, edge) => bits | edgeTypeBit(edge.type), 0);
+      const packed = packEdges(path, target, group);
+      this.database.run('INSERT INTO edges VALUES (?, ?, ?, ?)', file, pack(target), types, packed);
+    }
+    const keys = new Set<string>();
+    for (const { kind, name } of unresolved) {
+      keys.add(nameKey(name));
+      if (kind === 'import') keys.add(UNRESOLVED_IMPORT_KEY);
+      if (kind === 'call') tally.unresolvedCalls!++;
+    }
+    this.add(tally, 1);
+    this.database.run('INSERT INTO links VALUES (?, ?, ?)', file, pack(tally), packSites(path, unresolved));
+    this.index('link_keys', file, `${dependencies.join(' ')} ${[...keys].join(' ')}`);
+  }
+
+  private removeLinks(file: number): void {
+    if (!this.subtract('links', file)) return;
+    this.database.run('DELETE FROM edges WHERE file = ?', file);
+    this.removeRow('link_keys', file);
+  }
+
+  /** Removes a row that has a tally, and tells whether there was one. */
+  private subtract(table: 'outlines' | 'links', file: number): boolean {
+    const row = this.database.one<{ tally: string }>(`SELECT tally FROM ${table} WHERE file = ?`, file);
+    if (!row) return false;
+    this.add(unpack<Tally>(row.tally), -1);
+    this.removeRow(table, file);
+    return true;
+  }
+
+  private add(tally: Tally, sign: 1 | -1): void {
+    for (const key of Object.keys(tally) as (keyof Tally)[]) {
+      this.totals[key] = (this.totals[key] ?? 0) + sign * tally[key]!;
+    }
+  }
+
+  private index(table: string, file: number, tokens: string): void {
+    this.database.run(`INSERT INTO ${table} (rowid, tokens) VALUES (?, ?)`, file, tokens);
+  }
+
+  private removeRow(table: string, file: number): void {
+    this.database.run(`DELETE FROM ${table} WHERE rowid = ?`, file);
+  }
+
+  private idOf(path: string): number | undefined {
+    return this.database.one<{ id: number }>('SELECT id FROM files WHERE path = ?', pack(path))?.id;
+  }
+}

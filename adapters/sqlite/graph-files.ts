@@ -1,0 +1,131 @@
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { GraphReader, GraphWriter } from '../../contracts/store.ts';
+import type { Catalogue } from './catalogue.ts';
+import { openDatabase } from './database.ts';
+import { isDamage } from './failures.ts';
+import { ReaderPool } from './reader-pool.ts';
+
+const LOCK_FILE = 'writer.lock';
+
+/**
+ * The folder of one repository's graph. A build is a database file that updates change in place. Indexing afresh
+ * makes a file with a new name, so no reader ever finds another database behind a name that it knows.
+ */
+export class GraphFiles {
+  private pool?: ReaderPool;
+
+  constructor(
+    private readonly id: string,
+    private readonly folder: string,
+    private readonly catalogue: Catalogue,
+  ) {}
+
+  async read<Result>(work: (graph: GraphReader) => Promise<Result>): Promise<Result> {
+    for (;;) {
+      const build = await this.catalogue.build(this.id);
+      if (build === undefined) {
+        this.close();
+        throw new CodeatlasError('not_indexed', 'This repository is not indexed yet. Run `codeatlas index`.');
+      }
+      const file = join(this.folder, build);
+      if (this.pool?.file !== file) {
+        this.close();
+        this.pool = new ReaderPool(file);
+      }
+      const isConnecting = !this.pool.hasIdle;
+      let hasStarted = false;
+      try {
+        return await this.pool.read(async (graph) => {
+          // A replaced build is deleted file by file, so a new connection may have found only some of them.
+          if (isConnecting && !(await this.isCurrent(build))) throw new Error('The build was replaced.');
+          hasStarted = true;
+          return work(graph);
+        });
+      } catch (error) {
+        if (isDamage(error) || (!hasStarted && !existsSync(file))) await this.catalogue.withdraw(this.id, build);
+        else if (hasStarted || (await this.isCurrent(build))) throw error;
+      }
+    }
+  }
+
+  write<Result>(work: (writer: GraphWriter) => Promise<Result>): Promise<Result> {
+    return this.exclusively(async () => {
+      const { SqliteWriter } = await import('./writer.ts');
+      const current = await this.readableBuild();
+      const fresh = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}.db`;
+      const writer = new SqliteWriter({
+        current: current && join(this.folder, current),
+        fresh: join(this.folder, fresh),
+        committed: async (isFresh) => {
+          if (isFresh) await this.catalogue.publish(this.id, fresh);
+          else if (!(await this.isCurrent(current!))) throw damaged();
+        },
+      });
+      try {
+        return await work(writer);
+      } catch (error) {
+        if (!isDamage(error)) throw error;
+        if (current) await this.catalogue.withdraw(this.id, current);
+        throw damaged(error);
+      } finally {
+        await writer.end();
+      }
+    });
+  }
+
+  async remove(): Promise<void> {
+    await this.exclusively(() => this.catalogue.remove(this.id));
+  }
+
+  close(): void {
+    this.pool?.close();
+    this.pool = undefined;
+  }
+
+  /** The lock is an open transaction on an empty database, which the system ends when its process dies. */
+  private async exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    const lock = await openDatabase(join(this.folder, LOCK_FILE), (opened) =>
+      opened.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE'),
+    );
+    try {
+      return await work();
+    } finally {
+      await this.sweep().finally(() => lock.close());
+    }
+  }
+
+  /** Deletes replaced builds, and those that a dead writer left. */
+  private async sweep(): Promise<void> {
+    const build = await this.catalogue.build(this.id);
+    if (!build || this.pool?.file !== join(this.folder, build)) this.close();
+    for (const name of readdirSync(this.folder)) {
+      if (name === LOCK_FILE || (build && name.startsWith(build))) continue;
+      try {
+        rmSync(join(this.folder, name));
+      } catch {
+        // Windows keeps a file that a reader has open. The next writer tries again.
+      }
+    }
+  }
+
+  private async readableBuild(): Promise<string | undefined> {
+    try {
+      await this.read(async () => {});
+    } catch (error) {
+      if (error instanceof CodeatlasError && error.code === 'not_indexed') return undefined;
+      throw error;
+    }
+    return this.catalogue.build(this.id);
+  }
+
+  private async isCurrent(build: string): Promise<boolean> {
+    return (await this.catalogue.build(this.id)) === build;
+  }
+}
+
+function damaged(cause?: unknown): CodeatlasError {
+  return new CodeatlasError('not_indexed', 'The index was damaged. Run `codeatlas index` to rebuild it.', { cause });
+}

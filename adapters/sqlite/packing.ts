@@ -1,0 +1,120 @@
+import type { EdgeType, Evidence, GraphEdge, GraphNode, UnresolvedSite } from '../../contracts/graph.ts';
+import { EDGE_TYPES, EVIDENCE, NODE_TYPES } from '../../contracts/graph.ts';
+import { hashText } from '../../contracts/search.ts';
+import { Damage } from './failures.ts';
+
+/** All text is stored as JSON, paths too: a driver would cut a plain string at NUL, and replace a lone surrogate. */
+export function pack(value: unknown): string {
+  return JSON.stringify(value);
+}
+
+export function unpack<Value>(json: string): Value {
+  try {
+    return JSON.parse(json) as Value;
+  } catch (error) {
+    throw new Damage('A stored value is not JSON.', { cause: error });
+  }
+}
+
+export function bufferOf(view: ArrayBufferView): Buffer {
+  return Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+}
+
+/** A name as a token of a key index. The letter keeps it apart from dependency keys, which are plain numbers. */
+export function nameKey(name: string): string {
+  return `n${hashText(name) >>> 2}`;
+}
+
+export const UNRESOLVED_IMPORT_KEY = 'import';
+
+// In the rows below, ids are stored without the path that they start with.
+
+type Optional<Key extends keyof GraphNode> = NonNullable<GraphNode[Key]> | null;
+type NodeRow = [
+  id: string,
+  type: number,
+  name: string,
+  start: number,
+  end: number,
+  parent: Optional<'parent'>,
+  signature: Optional<'signature'>,
+  doc: Optional<'doc'>,
+  exported: Optional<'exported'>,
+  role: Optional<'role'>,
+];
+
+export function packNodes(path: string, nodes: readonly GraphNode[]): string {
+  return pack(
+    nodes.map((node): NodeRow => [
+      node.id.slice(path.length),
+      NODE_TYPES.indexOf(node.type),
+      node.name,
+      node.start,
+      node.end,
+      node.parent?.slice(path.length) ?? null,
+      node.signature ?? null,
+      node.doc ?? null,
+      node.exported ?? null,
+      node.role ?? null,
+    ]),
+  );
+}
+
+export function unpackNodes(path: string, json: string): GraphNode[] {
+  return unpack<NodeRow[]>(json).map(([id, type, name, start, end, parent, signature, doc, exported, role]) => {
+    const node: GraphNode = { id: path + id, type: NODE_TYPES[type]!, name, path, start, end };
+    if (parent !== null) node.parent = path + parent;
+    if (signature !== null) node.signature = signature;
+    if (doc !== null) node.doc = doc;
+    if (exported !== null) node.exported = exported;
+    if (role !== null) node.role = role;
+    return node;
+  });
+}
+
+type EdgeRow = [type: number, from: string, to: string, lines: number[], evidence: number, detail?: string];
+
+/** For edges that all run from the file `source` to the file or package `target`. */
+export function packEdges(source: string, target: string, edges: readonly GraphEdge[]): string {
+  return pack(
+    edges.map(({ type, from, to, lines, evidence, detail }): EdgeRow => {
+      const row: EdgeRow = [
+        EDGE_TYPES.indexOf(type),
+        from.slice(source.length),
+        to.slice(target.length),
+        lines,
+        EVIDENCE.indexOf(evidence),
+      ];
+      if (detail !== undefined) row.push(detail);
+      return row;
+    }),
+  );
+}
+
+export function unpackEdges(source: string, target: string, json: string): GraphEdge[] {
+  return unpack<EdgeRow[]>(json).map(([type, from, to, lines, evidence, detail]) => {
+    const edge: GraphEdge = {
+      type: EDGE_TYPES[type] as EdgeType,
+      from: source + from,
+      to: target + to,
+      lines,
+      evidence: EVIDENCE[evidence] as Evidence,
+    };
+    if (detail !== undefined) edge.detail = detail;
+    return edge;
+  });
+}
+
+export function edgeTypeBit(type: EdgeType): number {
+  return 1 << EDGE_TYPES.indexOf(type);
+}
+
+type SiteRow = [kind: UnresolvedSite['kind'], name: string, from: string, lines: number[]];
+
+export function packSites(path: string, sites: readonly UnresolvedSite[]): string {
+  return pack(sites.map(({ kind, name, from, lines }): SiteRow => [kind, name, from.slice(path.length), lines]));
+}
+
+export function unpackSites(path: string, json: string): UnresolvedSite[] {
+  return unpack<SiteRow[]>(json).map(([kind, name, from, lines]) => ({ kind, name, from: path + from, lines }));
+}

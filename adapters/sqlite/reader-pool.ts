@@ -1,0 +1,48 @@
+import type { SearchFile } from '../../contracts/search.ts';
+import type { GraphReader } from '../../contracts/store.ts';
+import { type Database, openDatabase, whenFree } from './database.ts';
+import { SqliteReader } from './reader.ts';
+import { checkFormat, readHead } from './schema.ts';
+import { SnapshotCache } from './snapshot-cache.ts';
+
+const MOST_IDLE = 4;
+
+/** The connections to one build. Each read has one to itself, because a snapshot belongs to a connection. */
+export class ReaderPool {
+  private readonly idle: Database[] = [];
+  private readonly searchFiles = new Map<number, SearchFile>();
+  private cache?: SnapshotCache;
+  private isClosed = false;
+
+  constructor(readonly file: string) {}
+
+  get hasIdle(): boolean {
+    return this.idle.length > 0;
+  }
+
+  async read<Result>(work: (graph: GraphReader) => Promise<Result>): Promise<Result> {
+    const database = this.idle.pop() ?? (await openDatabase(this.file, checkFormat, { readOnly: true }));
+    let reader: SqliteReader | undefined;
+    let isReusable = false;
+    try {
+      database.run('BEGIN');
+      const state = await whenFree(() => readHead(database));
+      if (this.cache?.state !== state) this.cache = new SnapshotCache(state);
+      reader = new SqliteReader(database, this.cache, this.searchFiles);
+      const result = await work(reader);
+      database.run('COMMIT');
+      isReusable = !this.isClosed && this.idle.length < MOST_IDLE;
+      return result;
+    } finally {
+      reader?.end();
+      if (isReusable) this.idle.push(database);
+      else database.close();
+    }
+  }
+
+  /** Reads that are under way finish first. */
+  close(): void {
+    this.isClosed = true;
+    for (const database of this.idle.splice(0)) database.close();
+  }
+}

@@ -1,0 +1,61 @@
+import type { EdgeType, NodeType } from '../../contracts/graph.ts';
+import type { Generation } from '../../contracts/repository.ts';
+import type { Database } from './database.ts';
+import { Damage } from './failures.ts';
+import { unpack } from './packing.ts';
+
+/** Raise it with any change to what is stored, search terms included. Graphs and caches of another are rebuilt. */
+export const FORMAT_VERSION = 1;
+
+/** An inverted index from tokens to file ids, with no text and no positions. */
+const TOKEN_INDEX = `fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'")`;
+
+/**
+ * Rows are per file, or per pair of files, because a row costs far more to write than the bytes in it. A replaced
+ * file gets a new id, and no id is used twice, so what was read under an id stays true.
+ */
+export const TABLES = `
+  PRAGMA user_version = ${FORMAT_VERSION};
+  CREATE TABLE head (state TEXT);
+  CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, incomplete INTEGER, search_length INTEGER, record TEXT
+  );
+  CREATE TABLE sources (file INTEGER PRIMARY KEY, text BLOB);
+  CREATE TABLE outlines (file INTEGER PRIMARY KEY, tally TEXT, names TEXT, nodes TEXT);
+  CREATE TABLE search_entries (file INTEGER PRIMARY KEY, entries BLOB);
+  CREATE TABLE links (file INTEGER PRIMARY KEY, tally TEXT, unresolved TEXT);
+  CREATE TABLE edges (file INTEGER, target TEXT, types INTEGER, edges TEXT);
+  CREATE VIRTUAL TABLE name_keys USING ${TOKEN_INDEX};
+  CREATE VIRTUAL TABLE link_keys USING ${TOKEN_INDEX};
+  CREATE VIRTUAL TABLE search_tokens USING ${TOKEN_INDEX};
+  CREATE VIRTUAL TABLE search_postings USING fts5vocab(search_tokens, instance);`;
+
+export const INDEXES = `
+  CREATE INDEX incomplete_files ON files (id) WHERE incomplete;
+  CREATE INDEX edges_by_file ON edges (file);
+  CREATE INDEX edges_by_target ON edges (target);`;
+
+/** What one file adds to the totals, or the totals themselves. */
+export type Tally = Partial<Record<NodeType | EdgeType | 'unresolvedCalls' | 'searchFiles' | 'searchLength', number>>;
+
+export interface Head {
+  /** Rises with every commit, which the generation's number need not. */
+  commits: number;
+  generation: Generation;
+  totals: Tally;
+}
+
+export function checkFormat(database: Database): void {
+  const version = database.one<{ user_version: number }>('PRAGMA user_version')?.user_version;
+  if (version !== FORMAT_VERSION) throw new Damage(`The graph has format ${version}.`);
+}
+
+export function readHead(database: Database): string {
+  const row = database.one<{ state: string }>('SELECT state FROM head');
+  if (!row) throw new Damage('The graph has no generation.');
+  return row.state;
+}
+
+export function parseHead(state: string): Head {
+  return unpack<Head>(state);
+}

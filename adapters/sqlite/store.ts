@@ -1,0 +1,56 @@
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { Store } from '../../contracts/store.ts';
+import { Catalogue } from './catalogue.ts';
+import { explained } from './failures.ts';
+import { GraphFiles } from './graph-files.ts';
+import { SqliteParseCache } from './parse-cache.ts';
+import { FORMAT_VERSION } from './schema.ts';
+
+/** Cached values are in V8's own format, which an older V8 may not read. */
+const CACHE_ENDING = `.${FORMAT_VERSION}.v8-${parseInt(process.versions.v8)}.db`;
+
+/** Keeps a catalogue, a graph for each checkout and a parse cache for each identity under `folder`. */
+export async function openSqliteStore(folder: string): Promise<Store> {
+  const home = resolve(folder);
+  const catalogue = await explained(home, () => {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    return Catalogue.open(join(home, 'catalogue.db'));
+  });
+  const graphs = new Map<string, GraphFiles>();
+  const caches = new Map<string, SqliteParseCache>();
+  let isClosed = false;
+
+  function graph(id: string): GraphFiles {
+    if (!graphs.has(id)) graphs.set(id, new GraphFiles(id, join(home, 'graphs', fileName(id)), catalogue));
+    return graphs.get(id)!;
+  }
+
+  return {
+    repositories: () => explained(home, () => catalogue.repositories()),
+    saveRepository: (repository) => explained(home, () => catalogue.save(repository)),
+    removeRepository: (id) => explained(home, () => graph(id).remove()),
+    read: (id, work) => explained(home, () => graph(id).read(work)),
+    write: (id, work) => explained(home, () => graph(id).write(work)),
+    parseCache(identity) {
+      const file = join(home, 'parsed', fileName(identity) + CACHE_ENDING);
+      if (!caches.has(identity)) caches.set(identity, new SqliteParseCache(home, file));
+      return caches.get(identity)!;
+    },
+    async close() {
+      if (isClosed) return;
+      isClosed = true;
+      for (const files of graphs.values()) files.close();
+      for (const cache of caches.values()) await cache.close();
+      catalogue.close();
+    },
+  };
+}
+
+/** A writer empties its folder, so an id must never lead to another one. */
+function fileName(id: string): string {
+  if (/^\.*$|[/\\\0]/.test(id))
+    throw new CodeatlasError('invalid_input', `${JSON.stringify(id)} is not a repository id.`);
+  return id;
+}

@@ -1,0 +1,294 @@
+import fc from 'fast-check';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { EDGE_TYPES, type GraphEdge, packageId, type UnresolvedSite } from '../../contracts/graph.ts';
+import type { ParsedFile } from '../../contracts/parsing.ts';
+import { token, tokenPrefix } from '../../contracts/search.ts';
+import type { FileContent, FileLinks, GraphReader, Store } from '../../contracts/store.ts';
+import { call, file, generation, links, paths, put } from './sample-graph.ts';
+
+/** What every `Store` must do. `open` gives an empty store. */
+export function storeContract(open: () => Promise<Store>) {
+  let store: Store;
+  beforeEach(async () => void (store = await open()));
+  afterEach(() => store.close());
+  const read = <Result>(work: (graph: GraphReader) => Promise<Result>) => store.read('repo', work);
+  const notIndexed = { code: 'not_indexed' };
+
+  describe('repositories', () => {
+    const repository = { id: 'repo', name: 'shop', root: '/shop', identity: 'same' };
+
+    test('are replaced by id, and their names are unique', async () => {
+      await store.saveRepository(repository);
+      await store.saveRepository({ ...repository, root: '/moved' });
+      await expect(store.saveRepository({ ...repository, id: 'other' })).rejects.toMatchObject({
+        code: 'invalid_input',
+      });
+      expect(await store.repositories()).toEqual([{ ...repository, root: '/moved' }]);
+    });
+
+    test('are removed with their own graph alone', async () => {
+      await store.saveRepository(repository);
+      await put(store, 1, [file('a.py')]);
+      await store.write('other', (writer) => writer.commit(generation(4)));
+      expect(await store.read('other', (graph) => graph.files())).toEqual([]);
+      await store.removeRepository('repo');
+      expect(await store.repositories()).toEqual([]);
+      await expect(paths(store)).rejects.toMatchObject(notIndexed);
+      expect(await store.read('other', async (graph) => graph.generation)).toEqual(generation(4));
+    });
+  });
+
+  describe('generations', () => {
+    test.each([
+      ['a first build', false, false],
+      ['an update', true, false],
+      ['a build afresh', true, true],
+    ])('%s shows nothing before its commit, and keeps nothing without one', async (_, hasBase, afresh) => {
+      if (hasBase) await put(store, 1, [file('old.py')]);
+      const seen = () => paths(store).catch((error) => error.code);
+      const before = hasBase ? ['old.py'] : 'not_indexed';
+      for (const ending of ['return', 'throw', 'commit']) {
+        const writing = store.write('repo', async (writer) => {
+          if (afresh) await writer.startAfresh();
+          await writer.putFiles([file(`${ending}.py`)]);
+          expect(await seen()).toEqual(before);
+          if (ending === 'throw') throw new Error('given up');
+          if (ending === 'commit') await writer.commit(generation(2));
+        });
+        await (ending === 'throw' ? expect(writing).rejects.toThrow('given up') : writing);
+      }
+      expect(await seen()).toEqual(hasBase && !afresh ? ['commit.py', 'old.py'] : ['commit.py']);
+    });
+
+    test.each([false, true])(
+      'a read sees one generation whatever is written meanwhile (afresh: %s)',
+      async (afresh) => {
+        await put(store, 1, [file('a.py', [], 'one')]);
+        let written: Promise<void> | undefined;
+        const seen = await read(async (graph) => {
+          await (written ??= store.write('repo', async (writer) => {
+            if (afresh) await writer.startAfresh();
+            await writer.putFiles([file('a.py', [], 'two')]);
+            await writer.commit(generation(2));
+          }));
+          expect((await read((later) => later.sources(['a.py']))).get('a.py')).toBe('two');
+          return [graph.generation.number, (await graph.sources(['a.py'])).get('a.py')];
+        });
+        expect(['1,one', '2,two']).toContain(seen.join());
+      },
+    );
+
+    test('writers take turns', async () => {
+      await put(store, 0, []);
+      const raise = () =>
+        store.write('repo', async (writer) => {
+          const { number } = await read(async (graph) => graph.generation);
+          await new Promise((resolve) => setTimeout(resolve, 5));
+          await writer.commit(generation(number + 1));
+        });
+      await Promise.all([raise(), raise(), raise(), raise()]);
+      expect(await read(async (graph) => graph.generation.number)).toBe(4);
+    });
+
+    test('a commit under the same number is seen', async () => {
+      await put(store, 1, [file('a.py', ['f'])]);
+      await read((graph) => graph.files());
+      await store.write('repo', async (writer) => {
+        await writer.restamp([{ path: 'a.py', stamp: 'later' }]);
+        await writer.commit({ ...generation(1), revision: 'abc' });
+      });
+      await read(async (graph) => {
+        expect(graph.generation.revision).toBe('abc');
+        expect(await graph.files()).toEqual([{ ...file('a.py', ['f']).record, stamp: 'later' }]);
+        expect(await graph.nodesByName(['f'])).toHaveLength(1);
+      });
+    });
+  });
+
+  describe('content', () => {
+    test.each(['plain', 'nul\0inside', `"q' OR * \\ %`, 'é日本😀', 'lone\ud800'])('keeps %j exactly', async (odd) => {
+      const path = `src/${odd.replace('\0', '')}.py`;
+      const content = file(path, [odd], `\ufeffa\0${odd.replace('\ud800', '')}`);
+      const symbol = content.content.nodes[1]!;
+      Object.assign(symbol, { signature: odd, doc: odd, exported: false, role: 'test' });
+      Object.assign(content.record, { status: 'partial', reason: odd, manifest: odd });
+      const edge: GraphEdge = {
+        ...call(symbol.id, packageId(odd)),
+        type: 'IMPORTS',
+        evidence: 'inferred',
+        detail: odd,
+      };
+      const site: UnresolvedSite = { kind: 'import', name: odd, from: symbol.id, lines: [2, 9] };
+      await put(store, 1, [content], [links(path, { edges: [edge], unresolved: [site] })]);
+      await read(async (graph) => {
+        expect(await graph.incompleteFiles()).toStrictEqual([content.record]);
+        expect(await graph.files([path, 'missing'])).toStrictEqual([content.record]);
+        expect(await graph.files([`${path}\0`])).toEqual([]);
+        expect(await graph.sources([path, 'missing'])).toEqual(new Map([[path, content.content.text]]));
+        expect(await graph.nodesById([symbol.id, symbol.id, `${symbol.id}\0`])).toStrictEqual([symbol]);
+        expect(await graph.nodesByName([odd, 'nul', odd.toUpperCase()])).toStrictEqual([symbol]);
+        expect(await graph.edgesTo([edge.to], ['IMPORTS'])).toStrictEqual([edge]);
+        expect(await graph.edgesFrom([edge.from], ['CALLS'])).toEqual([]);
+        expect(await graph.unresolvedByName([odd])).toStrictEqual([site]);
+        expect(await graph.unresolvedImports()).toStrictEqual([site]);
+        expect(await graph.searchDetails([path, 'missing'])).toEqual(
+          new Map([[path, { nodes: content.content.nodes, entries: content.content.search.entries }]]),
+        );
+      });
+    });
+
+    test('a skipped file has a record alone, and an empty file has a source', async () => {
+      const record = { ...file('big.bin').record, status: 'skipped', reason: 'binary' } as const;
+      await put(store, 1, [{ record }, file('empty.py')]);
+      await read(async (graph) => {
+        expect(await graph.incompleteFiles()).toEqual([record]);
+        expect(await graph.nodesInFiles(['big.bin'])).toEqual([]);
+        expect(await graph.sources(['big.bin', 'empty.py'])).toEqual(new Map([['empty.py', '']]));
+      });
+    });
+
+    test.each([
+      ['Needle', false, ['a']],
+      ['NEEDLE', true, ['a', 'b']],
+      ['é', true, ['a']],
+      ['0%', true, ['b']],
+      ['n_edle', true, []],
+      ['\0needle', false, ['b']],
+      ['', false, ['a', 'b', 'c']],
+    ])('finds the files containing %j (ignoreCase: %s)', async (text, ignoreCase, expected) => {
+      await put(store, 1, [file('a', [], 'é Needle 100'), file('b', [], 'É\0needle 100%'), file('c')]);
+      expect((await read((graph) => graph.filesContaining(text, { ignoreCase }))).sort()).toEqual(expected);
+    });
+
+    test('postings are found by prefix, paths included', async () => {
+      await put(store, 1, [file('shop/cart.py', ['pay', 'payment', 'жук']), file('b.py', ['pay'])]);
+      const found = async (...prefixes: string[]) =>
+        (await read((graph) => graph.searchPostings(prefixes)))
+          .map((posting) => `${posting.token} ${posting.files.map(({ path }) => path).sort()}`)
+          .sort();
+      const pay = `${token('text', 'pay', 1)} b.py,shop/cart.py`;
+      expect(await found(tokenPrefix('text', 'pay', false))).toEqual([pay]);
+      expect(await found('tpay', 'tpa')).toEqual([pay, `${token('text', 'payment', 1)} shop/cart.py`]);
+      expect(await found('tжу', 'fcart', 'dshop')).toHaveLength(3);
+      expect(await found('t*', '"', 'tpay OR tb', 'tpay\0')).toEqual([]);
+    });
+
+    test('thousands of keys and ids fit in one call', async () => {
+      const keys = Array.from({ length: 40_000 }, (_, index) => 0xffffffff - index);
+      await put(store, 1, [file('a.py')], [links('a.py', { dependencies: [keys.at(-1)!] })]);
+      expect(await read((graph) => graph.dependents(keys))).toEqual(['a.py']);
+      expect(await read((graph) => graph.files([...keys.map(String), 'a.py']))).toHaveLength(1);
+    });
+
+    test('after any sequence of updates, every answer equals that of a plain model', async () => {
+      const allPaths = ['a.py', 'b.py', 'c/a.py'];
+      const allNames = ['f', 'g', 'h'];
+      const allIds = allPaths.flatMap((path) => [path, ...allNames.map((name) => `${path}::${name}`)]);
+      const step = fc.record({
+        action: fc.constantFrom('put', 'link', 'link', 'remove'),
+        path: fc.constantFrom(...allPaths),
+        names: fc.subarray(allNames),
+        targets: fc.subarray(allIds),
+        dependencies: fc.subarray([0, 1, 0xffffffff]),
+      });
+      const same = (actual: unknown[], expected: unknown[]) => {
+        expect(actual).toHaveLength(expected.length);
+        expect(actual).toEqual(expect.arrayContaining(expected));
+      };
+      const property = fc.asyncProperty(fc.array(fc.array(step), { minLength: 3, maxLength: 6 }), async (updates) => {
+        const model = new Map<string, Required<FileContent> & FileLinks>();
+        for (const [number, steps] of updates.entries()) {
+          await store.write('repo', async (writer) => {
+            if (number === 0) await writer.startAfresh();
+            for (const { action, path, names, targets, dependencies } of steps) {
+              if (action === 'remove') {
+                model.delete(path);
+                await writer.removeFiles([path]);
+              } else if (action === 'put' || !model.has(path)) {
+                model.set(path, { ...file(path, names), ...links(path, {}) });
+                await writer.putFiles([file(path, names)]);
+              } else {
+                const unresolved = names.map((name): UnresolvedSite => ({
+                  kind: 'call',
+                  name,
+                  from: path,
+                  lines: [1],
+                }));
+                const fileLinks = links(path, { edges: targets.map((to) => call(path, to)), unresolved, dependencies });
+                Object.assign(model.get(path)!, fileLinks);
+                await writer.putLinks([fileLinks]);
+              }
+            }
+            await writer.commit(generation(number));
+          });
+          const files = [...model.values()];
+          const nodes = files.flatMap(({ content }) => content.nodes);
+          const edges = files.flatMap((known) => known.edges);
+          const sites = files.flatMap((known) => known.unresolved);
+          await read(async (graph) => {
+            same(await graph.nodesInFiles(allPaths), nodes);
+            same(await graph.nodesById(allIds), nodes);
+            same(await graph.nodesByName([...allNames, 'a.py', 'b.py']), nodes);
+            same(await graph.names(), [...new Set(nodes.map((node) => node.name))]);
+            same(await graph.edgesOfType('CALLS'), edges);
+            same(await graph.edgesFrom(allIds, EDGE_TYPES), edges);
+            same(await graph.edgesTo(allIds, EDGE_TYPES), edges);
+            same(await graph.unresolvedInFiles(allPaths), sites);
+            same(await graph.unresolvedByName(allNames), sites);
+            const dependents = files.filter((known) => known.dependencies.includes(0)).map((known) => known.path);
+            expect(await graph.dependents([0])).toEqual(expect.arrayContaining(dependents));
+            const functions = nodes.filter((node) => node.type === 'Function');
+            same(
+              (await graph.searchPostings(['t'])).flatMap((posting) =>
+                posting.files.map(({ path }) => path + posting.token),
+              ),
+              functions.map((node) => node.path + token('text', node.name, 1)),
+            );
+            expect(await graph.searchTotals()).toEqual({ files: files.length, length: functions.length });
+            const counts = await graph.counts();
+            expect([counts.nodes.File ?? 0, counts.edges.CALLS ?? 0, counts.unresolvedCalls]).toEqual([
+              files.length,
+              edges.length,
+              sites.length,
+            ]);
+          });
+        }
+      });
+      await fc.assert(property, { seed: 1, numRuns: 25 });
+    });
+  });
+
+  describe('parse cache', () => {
+    const parsed = (text: string, facts?: Uint8Array): ParsedFile => ({
+      text,
+      lineCount: 1,
+      symbols: [{ name: text, qualifiedName: text, type: 'Function', start: 1, end: 1 }],
+      search: file('a', ['word']).content.search,
+      ...(facts && { facts }),
+    });
+
+    test('gives back what was put, to the same identity alone', async () => {
+      const entries = new Map([
+        ['code', parsed('a\0\ud800', Uint8Array.of(9, 0, 1).subarray(1))],
+        ['no facts', parsed('')],
+        ['empty facts', parsed('', new Uint8Array())],
+      ]);
+      await store.parseCache('one').put(entries);
+      const keys = [...entries.keys(), 'missing'];
+      expect(await store.parseCache('one').get(keys)).toEqual(entries);
+      expect([...(await store.parseCache('one').getFacts(keys)).keys()].sort()).toEqual(['code', 'empty facts']);
+      expect((await store.parseCache('two').get(keys)).size).toBe(0);
+    });
+
+    test('prunes the oldest of the entries that are not kept, once they outnumber the rest', async () => {
+      const cache = store.parseCache('one');
+      const keys = [...'abcdefg'];
+      const left = async () => [...(await cache.get(keys)).keys()].sort().join('');
+      for (const key of keys) await cache.put(new Map([[key, parsed(key)]]));
+      await cache.prune(new Set('abcd'));
+      expect(await left()).toBe('abcdefg');
+      await cache.prune(new Set('ab'));
+      expect(await left()).toMatch(/^abf?g$/);
+    });
+  });
+}
