@@ -1,0 +1,78 @@
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { entriesOf, gitOutput, runGit } from './run.ts';
+
+/**
+ * The unified diff of the working tree against `base`, or against the merge base when `base` is a branch. Untracked
+ * files that `isWanted` accepts appear as added.
+ */
+export async function diffAgainst(
+  root: string,
+  base: string = 'HEAD',
+  isWanted: (untrackedPath: string) => boolean = () => true,
+): Promise<string> {
+  if (!existsSync(join(root, '.git'))) {
+    throw new CodeatlasError('invalid_input', `${root} is not a git checkout, so it has no revision to compare with`);
+  }
+  const [start, settings, untracked] = await Promise.all([
+    startingPoint(root, base),
+    withoutFilters(root),
+    gitOutput(root, ['ls-files', '-z', '--others', '--exclude-standard']),
+  ]);
+  // Unlike `git diff`, this command never refreshes the index, and no setting changes its format.
+  const flags = ['--patch', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'];
+  const tracked = await gitOutput(root, ['diff-index', ...flags, start, '--'], settings);
+  const added = entriesOf(untracked).filter(isWanted);
+  return tracked + added.map((path) => additionOf(root, path)).join('');
+}
+
+async function startingPoint(root: string, base: string): Promise<string> {
+  const lookUp = async (...words: string[]): Promise<string | undefined> => {
+    const { succeeded, output } = await runGit(root, words);
+    return succeeded ? output.trim() : undefined;
+  };
+  const isName = /^[^-^\0][^\0]*$/.test(base);
+  const object = isName && (await lookUp('rev-parse', '--verify', '--quiet', base));
+  const commit = object && (await lookUp('rev-parse', '--verify', '--quiet', `${object}^{commit}`));
+  if (!commit) {
+    // Before the first commit, everything is new.
+    if (base === 'HEAD') return emptyTree(root);
+    throw new CodeatlasError('invalid_input', `${JSON.stringify(base)} is not a commit, branch or tag of ${root}`);
+  }
+  const reference = await lookUp('rev-parse', '--symbolic-full-name', base);
+  if (!/^refs\/(heads|remotes)\//.test(reference ?? '')) return commit;
+  const mergeBase = await lookUp('merge-base', commit, 'HEAD');
+  if (mergeBase) return mergeBase;
+  throw new CodeatlasError(
+    'invalid_input',
+    `${base} shares no history with HEAD; in a shallow clone, fetch more of it`,
+  );
+}
+
+async function emptyTree(root: string): Promise<string> {
+  const nothing = process.platform === 'win32' ? 'NUL' : '/dev/null';
+  return (await gitOutput(root, ['hash-object', '-t', 'tree', '--no-filters', nothing])).trim();
+}
+
+/** Git has no switch for all filters, so each one that is configured is emptied by name. */
+async function withoutFilters(root: string): Promise<Record<string, string>> {
+  const { output } = await runGit(root, ['config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`]);
+  return Object.fromEntries(entriesOf(output).map((key) => [key, '']));
+}
+
+/** Git could write this part itself only after adding the file to an index. */
+function additionOf(root: string, path: string): string {
+  const file = join(root, path);
+  if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return '';
+  const [before, after] = [`a/${path}`, `b/${path}`].map((name) =>
+    /["\\\p{Cc}]/u.test(name) ? JSON.stringify(name) : name,
+  );
+  const header = `diff --git ${before} ${after}\nnew file mode 100644\n`;
+  const text = readFileSync(file, 'utf8');
+  if (!text) return header;
+  if (text.includes('\0')) return `${header}Binary files /dev/null and ${after} differ\n`;
+  const lines = text.replace(/\n$/, '').split('\n');
+  const ending = text.endsWith('\n') ? '' : '\\ No newline at end of file\n';
+  return `${header}--- /dev/null\n+++ ${after}\n@@ -0,0 +1,${lines.length} @@\n+${lines.join('\n+')}\n${ending}`;
+}

@@ -1,0 +1,66 @@
+import { execFile } from 'node:child_process';
+import { devNull } from 'node:os';
+import { dirname } from 'node:path';
+import { CodeatlasError } from '../../contracts/errors.ts';
+
+const LARGEST_OUTPUT_MEGABYTES = 256;
+
+// A repository's own configuration can name programs, and reading a repository must never run them.
+const SAFE_SETTINGS = {
+  'core.fsmonitor': 'false',
+  'core.hooksPath': devNull,
+  'core.quotePath': 'false',
+  'protocol.allow': 'never',
+};
+
+// Git sets these for hooks, where they would lead every command to the hook's repository.
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|NAMESPACE|DIFF_OPTS)$/;
+
+export interface GitResult {
+  succeeded: boolean;
+  output: string;
+  /** The first line that git printed on standard error. */
+  complaint: string;
+}
+
+/** Runs a git command that only reads, in the checkout whose root is `root`. It takes no locks and fetches nothing. */
+export function runGit(root: string, command: string[], settings: Record<string, string> = {}): Promise<GitResult> {
+  const environment: NodeJS.ProcessEnv = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name))),
+    GIT_CEILING_DIRECTORIES: dirname(root),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: '',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  };
+  const flags = Object.entries({ ...SAFE_SETTINGS, ...settings }).flatMap(([key, value], index) => {
+    // `-c` would cut a key at its first `=`, and the repository chooses the names of its filters.
+    if (!key.includes('=')) return ['-c', `${key}=${value}`];
+    environment[`CODEATLAS_GIT_SETTING_${index}`] = value;
+    return [`--config-env=${key}=CODEATLAS_GIT_SETTING_${index}`];
+  });
+  const options = { env: environment, maxBuffer: LARGEST_OUTPUT_MEGABYTES * 2 ** 20, windowsHide: true };
+  return new Promise((resolve, reject) => {
+    execFile('git', ['-C', root, ...flags, ...command], options, (error, output, errors) => {
+      if (error?.code === 'ENOENT') resolve({ succeeded: false, output: '', complaint: 'git is not installed' });
+      else if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
+        reject(new CodeatlasError('limit_exceeded', `git ${command[0]} gave more than ${LARGEST_OUTPUT_MEGABYTES} MB`));
+      } else if (error && typeof error.code !== 'number') {
+        reject(new CodeatlasError('unavailable', `git ${command[0]} did not finish: ${error.signal ?? error.code}`));
+      } else resolve({ succeeded: !error, output, complaint: errors.split('\n', 1)[0]!.replace(/^fatal: /, '') });
+    });
+  });
+}
+
+/** The output of a command that must succeed. */
+export async function gitOutput(root: string, command: string[], settings?: Record<string, string>): Promise<string> {
+  const { succeeded, output, complaint } = await runGit(root, command, settings);
+  if (!succeeded) throw new CodeatlasError('unavailable', `git ${command[0]} failed in ${root}: ${complaint}`);
+  return output;
+}
+
+/** Splits the output of a command that was given `-z`. */
+export function entriesOf(output: string): string[] {
+  return output.split('\0').slice(0, -1);
+}

@@ -1,0 +1,126 @@
+import type { Bus, Events } from '../../contracts/bus.ts';
+import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
+import type { Freshness, Repository } from '../../contracts/repository.ts';
+import type { Store } from '../../contracts/store.ts';
+import { type Baseline, isUpToDate, loadBaseline } from './baseline.ts';
+import type { FileSource, Snapshot } from './source.ts';
+import type { FileChange } from './update.ts';
+
+const PHASES = { scan: 'scanning', parse: 'parsing', link: 'linking', write: 'writing' };
+
+export interface Outcome {
+  baseline: Baseline;
+  changes: FileChange[];
+}
+
+/** Keeps the graph of one repository up to date, one run at a time. */
+export class Indexer {
+  private baseline?: Baseline;
+  /** The snapshot that `baseline` is known to match. */
+  private matched?: Snapshot;
+  private lastRun: Promise<unknown> = Promise.resolve();
+  private nextRun?: { force: boolean; outcome: Promise<Outcome> };
+  private activity?: string;
+  private readonly stopping = new AbortController();
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly store: Store,
+    readonly repository: Repository,
+    private readonly source: FileSource,
+  ) {}
+
+  /** A run that is under way may have looked before the caller wrote, so callers share the one after it. */
+  update(force = false): Promise<Outcome> {
+    if (!this.nextRun) {
+      const outcome = this.lastRun.then(() => {
+        const { force } = this.nextRun!;
+        this.nextRun = undefined;
+        return this.run(force);
+      });
+      this.nextRun = { force, outcome };
+      this.lastRun = outcome.catch(() => {}).then(() => (this.activity = undefined));
+    }
+    this.nextRun.force ||= force;
+    return this.nextRun.outcome;
+  }
+
+  /** Fails only when there is no generation to answer from. */
+  async refresh(patienceMilliseconds?: number): Promise<Freshness> {
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      await new Promise((resolve, reject) => {
+        this.update().then(resolve, reject);
+        if (patienceMilliseconds !== undefined)
+          timer = setTimeout(() => reject(this.stillBusy()), patienceMilliseconds);
+      });
+      return { fresh: true };
+    } catch (error) {
+      if (!(await loadBaseline(this.store, this.repository.id, this.baseline))) throw error;
+      return { fresh: false, reason: messageOf(error) };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** An update that is under way is dropped, and the last generation stays. */
+  async close(): Promise<void> {
+    this.stopping.abort(new CodeatlasError('unavailable', `Indexing of ${this.repository.name} was stopped`));
+    this.source.close();
+    await this.lastRun;
+  }
+
+  private async run(force: boolean): Promise<Outcome> {
+    const { bus, store, repository, source } = this;
+    const { signal } = this.stopping;
+    signal.throwIfAborted();
+    const known = this.baseline;
+    this.baseline = await loadBaseline(store, repository.id, known);
+    if (this.baseline !== known) this.matched = undefined;
+    if (this.baseline && !force) {
+      const snapshot = await source.snapshot();
+      if (snapshot === this.matched || (await isUpToDate(this.baseline, snapshot, source))) {
+        this.matched = snapshot;
+        return { baseline: this.baseline, changes: [] };
+      }
+    }
+
+    this.activity = 'waiting for another process that is indexing it';
+    const { applyUpdate } = await import('./update.ts');
+    const { previous, ...outcome } = await store.write(repository.id, async (writer) => {
+      signal.throwIfAborted();
+      // While this process waited, another may have done the work, and files may have changed again.
+      const previous = await loadBaseline(store, repository.id, this.baseline);
+      this.report('scan', 0, 0);
+      const snapshot = await source.snapshot();
+      const isDone = previous && previous !== this.baseline && !force && (await isUpToDate(previous, snapshot, source));
+      const report = this.report.bind(this);
+      const outcome = isDone
+        ? { baseline: previous, changes: [] }
+        : await applyUpdate(writer, { bus, store, repository, source, snapshot, previous, force, signal, report });
+      this.baseline = outcome.baseline;
+      this.matched = snapshot;
+      return { previous, ...outcome };
+    });
+    const { generation } = outcome.baseline;
+    if (generation !== previous?.generation) {
+      const changedPaths = outcome.changes.map(({ before, after }) => (after ?? before)!.path);
+      await bus.publish('indexed', { repository, generation, changedPaths });
+    }
+    return outcome;
+  }
+
+  private report(phase: Events['progress']['phase'], done: number, total: number): void {
+    this.activity = PHASES[phase] + (total > 1 ? `, ${done} of ${total} files` : '');
+    // Progress that gets lost is no reason to stop.
+    this.bus.publish('progress', { repository: this.repository, phase, done, total }).catch(() => {});
+  }
+
+  private stillBusy(): CodeatlasError {
+    const activity = this.activity ?? PHASES.scan;
+    return new CodeatlasError(
+      'not_indexed',
+      `${this.repository.name} is still being indexed (${activity}); ask again shortly`,
+    );
+  }
+}

@@ -1,0 +1,53 @@
+import type { Bus } from '../../contracts/bus.ts';
+import type { Repository } from '../../contracts/repository.ts';
+import type { Store } from '../../contracts/store.ts';
+import { Indexer } from './indexer.ts';
+import { WorkingTree } from './working-tree/working-tree.ts';
+
+/** `off` scans on each refresh. The others also follow each repository once it is used: by events, or by polling. */
+export type WatchMode = 'off' | 'auto' | 'poll';
+
+/** The indexers of the repositories that this process has used. */
+export class Indexers {
+  private readonly byId = new Map<string, Indexer>();
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly store: Store,
+    private readonly watch: WatchMode,
+  ) {}
+
+  async of(repository: Repository): Promise<Indexer> {
+    const { id, root, name } = repository;
+    const watching = this.watch === 'off' ? undefined : await import('./working-tree/watcher.ts');
+    const existing = this.byId.get(id);
+    if (existing?.repository.root === root && existing.repository.name === name) return existing;
+    const watcher = watching && new watching.TreeWatcher(root, this.watch === 'auto', () => this.follow(indexer));
+    const indexer: Indexer = new Indexer(this.bus, this.store, repository, new WorkingTree(root, watcher));
+    this.byId.set(id, indexer);
+    await existing?.close();
+    return indexer;
+  }
+
+  async drop(id: string): Promise<void> {
+    const indexer = this.byId.get(id);
+    this.byId.delete(id);
+    await indexer?.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.byId.keys()].map((id) => this.drop(id)));
+  }
+
+  private async follow(indexer: Indexer): Promise<void> {
+    const { id, root } = indexer.repository;
+    try {
+      // Another process may have removed the repository, and a watcher must not bring it back.
+      const isKnown = (await this.store.repositories()).some((known) => known.id === id && known.root === root);
+      if (isKnown) await indexer.update();
+      else if (this.byId.get(id) === indexer) await this.drop(id);
+    } catch {
+      // The next call meets the same failure, and has somebody to tell.
+    }
+  }
+}

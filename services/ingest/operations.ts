@@ -1,0 +1,95 @@
+import type * as z from 'zod';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { Session } from '../../contracts/operation.ts';
+import {
+  type IndexReport,
+  type INGEST_OPERATIONS,
+  LISTED_INCOMPLETE_FILES,
+} from '../../contracts/operations/ingest.ts';
+import type { Repository } from '../../contracts/repository.ts';
+import type { Store } from '../../contracts/store.ts';
+import type { Outcome } from './indexer.ts';
+import type { Indexers } from './indexers.ts';
+import { findRepository, isFolder, knownRepository, repositoryOfFolder, unknownRepository } from './repositories.ts';
+
+interface Context {
+  store: Store;
+  indexers: Indexers;
+  session: Session;
+}
+
+type Handlers = {
+  [Operation in (typeof INGEST_OPERATIONS)[number] as Operation['name']]: (
+    input: z.output<Operation['input']>,
+    context: Context,
+  ) => Promise<z.output<Operation['output']>>;
+};
+
+export function runOperation(name: string, input: unknown, context: Context): Promise<unknown> {
+  if (!Object.hasOwn(HANDLERS, name)) throw new CodeatlasError('not_found', `Ingest has no operation "${name}"`);
+  return HANDLERS[name as keyof Handlers](input as never, context);
+}
+
+const HANDLERS: Handlers = {
+  async index_repository({ path, repo, force }, { store, indexers, session }) {
+    if (path !== undefined && repo !== undefined)
+      throw new CodeatlasError('invalid_input', 'Give a path or a repo, not both');
+    const { repository, subfolder } =
+      path === undefined
+        ? { repository: await findRepository(store, repo, session), subfolder: '' }
+        : await repositoryOfFolder(store, path, session);
+    const outcome = await (await indexers.of(repository)).update(force);
+    const note = `${subfolder} is part of this repository, so all of it is indexed; \`include\` in codeatlas.yaml narrows that`;
+    return { ...reportOf(repository, outcome), note: subfolder ? note : undefined };
+  },
+
+  async switch_project({ path }, { store, indexers, session }) {
+    const known = await store.repositories();
+    const named = known.find(({ name }) => name === path);
+    if (!named && !/[\\/]/.test(path) && !isFolder(path, session)) throw unknownRepository(known, path);
+    const repository = named ?? (await repositoryOfFolder(store, path, session)).repository;
+    const indexer = await indexers.of(repository);
+    // The switch holds even when the first index takes longer than the caller waits.
+    const freshness = await indexer.refresh(session.patienceMilliseconds).catch((error: unknown) => {
+      if (error instanceof CodeatlasError && error.code === 'not_indexed')
+        return { fresh: false, reason: error.message };
+      throw error;
+    });
+    return { repository: summaryOf(repository), pending: freshness.fresh ? undefined : freshness.reason };
+  },
+
+  async remove_repo({ repo }, { store, indexers, session }) {
+    const known = await store.repositories();
+    const repository = knownRepository(known, repo, session);
+    if (!repository) throw unknownRepository(known, repo);
+    await indexers.drop(repository.id);
+    await store.removeRepository(repository.id);
+    return { repository: summaryOf(repository) };
+  },
+};
+
+function reportOf(repository: Repository, { baseline, changes }: Outcome): IndexReport {
+  const files = { indexed: 0, partial: 0, skipped: 0 };
+  const incomplete: IndexReport['incomplete'] = [];
+  for (const { path, status, reason = '' } of baseline.records.values()) {
+    files[status]++;
+    if (status !== 'indexed') incomplete.push({ path, status, reason });
+  }
+  const counts = { added: 0, changed: 0, removed: 0 };
+  for (const change of changes) {
+    const [was, is] = [change.before, change.after].map((record) => record && record.status !== 'skipped');
+    if (was || is) counts[was && is ? 'changed' : is ? 'added' : 'removed']++;
+  }
+  return {
+    repository: summaryOf(repository),
+    revision: baseline.generation.revision,
+    branch: baseline.generation.branch,
+    files,
+    changes: counts,
+    incomplete: incomplete.sort((a, b) => (a.path < b.path ? -1 : 1)).slice(0, LISTED_INCOMPLETE_FILES),
+  };
+}
+
+function summaryOf({ name, root }: Repository): IndexReport['repository'] {
+  return { name, root };
+}

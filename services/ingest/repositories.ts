@@ -1,0 +1,164 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { firstCommit } from '../../adapters/git/checkout.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { Session } from '../../contracts/operation.ts';
+import type { Repository } from '../../contracts/repository.ts';
+import type { Store } from '../../contracts/store.ts';
+import { hashOf } from './baseline.ts';
+import { statOf } from './working-tree/disk.ts';
+import { reachesFolder } from './working-tree/listing.ts';
+
+const LISTED_NAMES = 20;
+
+/** The repository that a call means. Only the session's own folder is registered on the way. */
+export async function findRepository(store: Store, repo: string | undefined, session: Session): Promise<Repository> {
+  const known = await store.repositories();
+  const named = repo === undefined ? undefined : knownRepository(known, repo, session);
+  if (named) return named;
+  const ownRoot = session.folder === undefined ? undefined : rootOf(realFolder(session.folder, {}), known);
+  if (repo !== undefined) {
+    // The session's own repository can be named before its first use.
+    const isOwn = ownRoot && (repo === basename(ownRoot) || rootOfNamedFolder(known, repo, session) === ownRoot);
+    if (!isOwn) throw unknownRepository(known, repo);
+  }
+  if (ownRoot) {
+    const own = known.find(({ root }) => root === ownRoot);
+    if (own) return own;
+    if (!isTooWide(ownRoot)) return register(store, ownRoot);
+  }
+  if (known.length === 1 && repo === undefined) return known[0]!;
+  const cause = ownRoot ? `${ownRoot} is not indexed unless you ask for it` : 'No repository was named';
+  throw new CodeatlasError('invalid_input', `${cause}. ${choicesOf(known)}`);
+}
+
+/** The repository that holds a folder which somebody asked to index, and where in it that folder lies. */
+export async function repositoryOfFolder(
+  store: Store,
+  path: string,
+  session: Session,
+): Promise<{ repository: Repository; subfolder: string }> {
+  const known = await store.repositories();
+  const folder = realFolder(path, session);
+  const enclosing = rootOf(folder, known);
+  const subfolder = relative(enclosing, folder).replaceAll(sep, '/');
+  // A folder that the enclosing repository leaves out, such as a dependency, can only be meant by itself.
+  const isPart = subfolder !== '' && (await reachesFolder(enclosing, subfolder));
+  const root = isPart ? enclosing : folder;
+  const repository = known.find((other) => other.root === root) ?? (await register(store, root));
+  return { repository, subfolder: isPart ? subfolder : '' };
+}
+
+/** By name, by id, or by a folder in it. */
+export function knownRepository(known: Repository[], repo: string, session: Session): Repository | undefined {
+  const named = known.find(({ name, id }) => name === repo || id === repo);
+  if (named) return named;
+  // The folder of a known repository may be gone.
+  const root = rootOfNamedFolder(known, repo, session) ?? absolutePath(repo, session);
+  return known.find((repository) => repository.root === root);
+}
+
+export function unknownRepository(known: Repository[], repo: string): CodeatlasError {
+  return new CodeatlasError('not_found', `Unknown repository ${JSON.stringify(repo)}. ${choicesOf(known)}`);
+}
+
+export function isFolder(path: string, session: Session): boolean {
+  const absolute = absolutePath(path, session);
+  return absolute !== undefined && statOf(absolute)?.isDirectory() === true;
+}
+
+function rootOfNamedFolder(known: Repository[], repo: string, session: Session): string | undefined {
+  // A bare word is a name: a mistyped one that matches a subfolder must not pick the enclosing repository.
+  const isPath = /[\\/]|^[.~]+$/.test(repo);
+  if (!isFolder(repo, session)) return undefined;
+  const folder = realFolder(repo, session);
+  return isPath ? rootOf(folder, known) : folder;
+}
+
+function choicesOf(known: Repository[]): string {
+  if (!known.length) return "Nothing is indexed yet: run `codeatlas index` in a project's folder.";
+  const names = known.map(({ name }) => name).sort();
+  const rest = names.length > LISTED_NAMES ? ` and ${names.length - LISTED_NAMES} more` : '';
+  return `Known repositories: ${names.slice(0, LISTED_NAMES).join(', ')}${rest}.`;
+}
+
+function absolutePath(path: string, { folder }: Session): string | undefined {
+  const expanded = path.replace(/^~(?=$|[\\/])/, homedir);
+  return isAbsolute(expanded) || folder !== undefined ? resolve(folder ?? '', expanded) : undefined;
+}
+
+function realFolder(path: string, session: Session): string {
+  const absolute = absolutePath(path, session);
+  if (!absolute)
+    throw new CodeatlasError('invalid_input', `The folder ${JSON.stringify(path)} must be an absolute path`);
+  const stats = statOf(absolute);
+  if (!stats) throw new CodeatlasError('not_found', `The folder ${absolute} does not exist`);
+  if (!stats.isDirectory()) throw new CodeatlasError('invalid_input', `${absolute} is a file, not a folder`);
+  return realpathSync.native(absolute);
+}
+
+/** The nearest folder, from this one upwards, that is indexed or is the root of a checkout; else the folder itself. */
+function rootOf(folder: string, known: Repository[]): string {
+  for (let current = folder; ; current = dirname(current)) {
+    if (known.some(({ root }) => root === current)) return current;
+    // A home folder that keeps its dotfiles in git does not own every project below it.
+    if (existsSync(join(current, '.git')) && !isTooWide(current)) return current;
+    if (dirname(current) === current) return folder;
+  }
+}
+
+/** The home folder, what holds it, and the root of a drive. */
+function isTooWide(folder: string): boolean {
+  const home = statOf(homedir()) ? realpathSync.native(homedir()) : homedir();
+  return dirname(folder) === folder || (home + sep).startsWith(folder + sep);
+}
+
+async function register(store: Store, root: string): Promise<Repository> {
+  const identity = await identityOf(root);
+  for (let attempt = 1; ; attempt++) {
+    const known = await store.repositories();
+    const registered = known.find((other) => other.root === root);
+    if (registered) return registered;
+    const moved = known.find((other) => other.identity === identity && !existsSync(other.root));
+    const others = known.filter((other) => other !== moved);
+    // The id follows from the folder, so processes that register it at the same moment agree.
+    const id =
+      moved?.id ??
+      firstFree(
+        [hashOf(root).slice(0, 16)],
+        others.map((other) => other.id),
+      );
+    const name = basename(root) || 'root';
+    const names = [name, `${basename(dirname(root))}-${name}`];
+    const repository = {
+      id,
+      name: firstFree(
+        names,
+        others.map((other) => other.name),
+      ),
+      root,
+      identity,
+    };
+    try {
+      await store.saveRepository(repository);
+      return repository;
+    } catch (error) {
+      // Another process took the name first.
+      if (!(error instanceof CodeatlasError && error.code === 'invalid_input') || attempt === 10) throw error;
+    }
+  }
+}
+
+/** Nothing may be written into the folder, so its identity is its first commit, or else what a rename keeps. */
+async function identityOf(root: string): Promise<string> {
+  const commit = existsSync(join(root, '.git')) ? await firstCommit(root) : undefined;
+  const { ino, birthtimeNs } = statSync(root, { bigint: true });
+  return hashOf(commit ?? `${ino} ${birthtimeNs}`).slice(0, 16);
+}
+
+function firstFree(wishes: string[], taken: string[]): string {
+  let choice = wishes.find((wish) => !taken.includes(wish));
+  for (let number = 2; !choice || taken.includes(choice); number++) choice = `${wishes[0]}-${number}`;
+  return choice;
+}

@@ -1,0 +1,132 @@
+import { join } from 'node:path';
+import { type Checkout, inspectCheckout, trackedPaths } from '../../../adapters/git/checkout.ts';
+import { isJunk, JUNK_MARKERS } from '../file-kinds.ts';
+import { readRuleFile } from './disk.ts';
+import { Patterns } from './patterns.ts';
+import type { Scope } from './scope.ts';
+
+const OWN_IGNORE_FILES = ['.cmsignore', '.codeatlasignore'];
+const SETTINGS_FILE = 'codeatlas.yaml';
+const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
+
+/** A change to an entry with one of these names can change what is indexed anywhere below it. */
+export const RULE_NAMES = new Set(['.git', '.gitignore', ...OWN_IGNORE_FILES, SETTINGS_FILE, ...JUNK_MARKERS]);
+
+/** All that decides which entries of one folder are indexed. */
+export interface FolderRules {
+  /** The folder with its last slash, or nothing for the root. */
+  prefix: string;
+  scope?: Scope;
+  own: Patterns;
+  git: Patterns;
+  checkout?: TrackedCheckout;
+  /** The folder is left out, and is entered only for its tracked files, or only for what a `!pattern` names. */
+  only?: 'tracked' | 'reincluded';
+  /** A `!pattern` names this very folder. */
+  reincluded?: boolean;
+}
+
+export interface TrackedCheckout extends Checkout {
+  /** Takes a file, a submodule, or a folder with its last slash. */
+  tracks(path: string): Promise<boolean>;
+}
+
+export const ROOT_RULES: FolderRules = { prefix: '', own: Patterns.NONE, git: Patterns.NONE };
+
+/**
+ * Adds what a folder's own entries say to the rules that it inherits. Gives nothing when they show it to be junk, and a
+ * reason when it is skipped as a whole.
+ */
+export async function enterFolder(
+  root: string,
+  inherited: FolderRules,
+  entries: readonly { name: string; isFile(): boolean }[],
+): Promise<FolderRules | { skipped: string } | undefined> {
+  const { prefix } = inherited;
+  const found = new Map(entries.filter(({ name }) => RULE_NAMES.has(name)).map((entry) => [entry.name, entry]));
+  if (!found.size) return inherited;
+  const read = (name: string): string | undefined =>
+    found.has(name) ? readRuleFile(join(root, prefix, name)) : undefined;
+  const rules = { ...inherited };
+
+  const isJunkFolder = [...JUNK_MARKERS].some((name) => found.has(name));
+  const isSeparate = found.has('.git') && rules.checkout && !(await isTrackedFolder(rules.checkout, prefix));
+  if (prefix && !rules.reincluded && (isJunkFolder || isSeparate)) {
+    if (rules.own.reincludesBelow(prefix)) rules.only = 'reincluded';
+    else return isJunkFolder ? undefined : { skipped: 'a separate git checkout; index it by itself' };
+  }
+  const checkout = found.has('.git') && (await openCheckout(root, prefix));
+  if (checkout) {
+    rules.checkout = checkout;
+    rules.git = checkout.excludeFiles.reduce(
+      (git, file) => git.with(prefix, readRuleFile(file), checkout.ignoreCase),
+      Patterns.NONE,
+    );
+    if (rules.only === 'tracked') rules.only = undefined;
+  }
+  // Git does not follow a link to a .gitignore either.
+  if (found.get('.gitignore')?.isFile())
+    rules.git = rules.git.with(prefix, read('.gitignore'), rules.checkout?.ignoreCase);
+  for (const name of OWN_IGNORE_FILES) rules.own = rules.own.with(prefix, read(name));
+  const settings = prefix ? undefined : read(SETTINGS_FILE);
+  if (settings) rules.scope = (await import('./scope.ts')).parseScope(settings);
+  return rules;
+}
+
+/** `tracked` means that the entry is in only if git tracks it, which takes a while to find out. */
+export function judgeEntry(rules: FolderRules, name: string, isFolder: boolean): 'in' | 'out' | 'tracked' {
+  const path = rules.prefix + name + (isFolder ? '/' : '');
+  if (VERSION_CONTROL.has(name) || rules.scope?.(path) === false) return 'out';
+  const own = rules.own.verdict(path);
+  if (own) return own === 'included' ? 'in' : 'out';
+  if (rules.only === 'reincluded') return 'out';
+  const git = rules.only ? 'excluded' : rules.git.verdict(path);
+  if (git === 'included') return 'in';
+  if (isJunk(name, isFolder)) return 'out';
+  if (!git) return 'in';
+  return rules.checkout ? 'tracked' : 'out';
+}
+
+/** The rules that a subfolder inherits, or nothing when no file in it can be indexed. */
+export async function rulesOfSubfolder(rules: FolderRules, name: string): Promise<FolderRules | undefined> {
+  const prefix = `${rules.prefix}${name}/`;
+  const judgement = judgeEntry(rules, name, true);
+  let only: FolderRules['only'];
+  if (judgement === 'tracked' && (await isTrackedFolder(rules.checkout!, prefix))) only = 'tracked';
+  else if (judgement !== 'in') {
+    if (VERSION_CONTROL.has(name) || !rules.own.reincludesBelow(prefix)) return undefined;
+    only = 'reincluded';
+  }
+  const reincluded = rules.own.verdict(prefix) === 'included';
+  const git = rules.git.inside(prefix);
+  // `!out/` is also meant to undo `out/*`, which matches any name in the folder but not the folder.
+  const undoesGit = reincluded && git.verdict(`${prefix}\u{10FFFD}`) === 'excluded';
+  return { ...rules, prefix, only, reincluded, own: rules.own.inside(prefix), git: undoesGit ? Patterns.NONE : git };
+}
+
+async function isTrackedFolder(checkout: TrackedCheckout, prefix: string): Promise<boolean> {
+  return (await checkout.tracks(prefix)) || checkout.tracks(prefix.slice(0, -1));
+}
+
+async function openCheckout(root: string, prefix: string): Promise<TrackedCheckout | undefined> {
+  const folder = join(root, prefix.slice(0, -1));
+  const checkout = await inspectCheckout(folder);
+  let tracked: Promise<Set<string>> | undefined;
+  const tracks = async (path: string): Promise<boolean> => {
+    tracked ??= trackedPaths(folder).then(withFolders);
+    return (await tracked).has(path.slice(prefix.length));
+  };
+  return checkout && { ...checkout, tracks };
+}
+
+function withFolders(paths: string[]): Set<string> {
+  const all = new Set(paths);
+  for (const path of paths) {
+    for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+      const folder = path.slice(0, end + 1);
+      if (all.has(folder)) break;
+      all.add(folder);
+    }
+  }
+  return all;
+}

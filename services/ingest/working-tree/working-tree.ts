@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from '../source.ts';
+import { readPlainFile, reasonOfFailure, stampOf, statOf } from './disk.ts';
+import { listFolder, type Listing } from './listing.ts';
+import { ROOT_RULES, RULE_NAMES } from './rules.ts';
+import type { TreeWatcher } from './watcher.ts';
+
+/** The files of a folder on this machine. With a watcher that misses nothing, only changed folders are listed again. */
+export class WorkingTree implements FileSource {
+  private last?: Snapshot;
+  /** By folder prefix. */
+  private listings = new Map<string, Listing>();
+  /** What no event tells about: git's own files, and the root being swapped for another folder. */
+  private stateStamps = new Map<string, string>();
+  private rootInode?: number;
+
+  constructor(
+    private readonly root: string,
+    private readonly watcher?: TreeWatcher,
+  ) {}
+
+  async snapshot(): Promise<Snapshot> {
+    const changedPaths = await this.watcher?.takeChanges();
+    const last = changedPaths && !this.hasStateChanged() ? this.last : undefined;
+    if (last && !changedPaths?.size) return last;
+    // Should the scan fail, the next one must not trust what it left behind.
+    this.last = undefined;
+    const stale = new Set<string>();
+    if (!last) this.forget('');
+    for (const path of changedPaths ?? []) {
+      const prefix = path.slice(0, path.lastIndexOf('/') + 1);
+      stale.add(prefix);
+      if (RULE_NAMES.has(path.slice(prefix.length))) this.forget(prefix);
+      // A folder of this name may be another folder now.
+      else if (this.listings.has(`${path}/`)) this.forget(`${path}/`);
+    }
+    this.last = await this.scan(stale);
+    return this.last;
+  }
+
+  async read(path: string): Promise<Uint8Array | { skipped: string } | undefined> {
+    try {
+      return readPlainFile(join(this.root, path));
+    } catch (error) {
+      const skipped = reasonOfFailure(error);
+      return skipped ? { skipped } : undefined;
+    }
+  }
+
+  close(): void {
+    this.watcher?.close();
+  }
+
+  private async scan(stale: ReadonlySet<string>): Promise<Snapshot> {
+    const since = Date.now();
+    const files = new Map<string, SourceFile>();
+    const listings = new Map<string, Listing>();
+    const pending = [ROOT_RULES];
+    for (const inherited of pending) {
+      const { prefix } = inherited;
+      let listing = this.listings.get(prefix);
+      if (!listing || stale.has(prefix) || listing.files.some(({ stamp }) => stamp === UNSETTLED)) {
+        // Watching starts first, so that no change falls between the two.
+        this.watcher?.watchFolder(prefix);
+        listing = await listFolder(this.root, inherited, listing?.rules);
+        for (const file of listing.rules?.checkout?.stateFiles ?? []) {
+          if (this.watcher && !this.stateStamps.has(file)) this.stateStamps.set(file, stateStampOf(file, since));
+        }
+      }
+      listings.set(prefix, listing);
+      for (const file of listing.files) files.set(file.path, file);
+      for (const subfolder of listing.subfolders) pending.push(subfolder);
+    }
+    this.listings = listings;
+    const checkout = listings.get('')!.rules?.checkout;
+    return { files, revision: checkout?.revision, branch: checkout?.branch };
+  }
+
+  private hasStateChanged(): boolean {
+    if (statOf(this.root)?.ino !== this.rootInode) return true;
+    const now = Date.now();
+    for (const [file, stamp] of this.stateStamps) {
+      if (stamp === UNSETTLED || stamp !== stateStampOf(file, now)) return true;
+    }
+    return false;
+  }
+
+  /** Drops all that is known about a folder and what lies below it. */
+  private forget(prefix: string): void {
+    for (const known of this.listings.keys()) if (known.startsWith(prefix)) this.listings.delete(known);
+    this.watcher?.unwatchFolders(prefix);
+    if (prefix) return;
+    this.stateStamps.clear();
+    this.rootInode = statOf(this.root)?.ino;
+  }
+}
+
+function stateStampOf(file: string, since: number): string {
+  const stats = statOf(file);
+  return stats ? stampOf(stats, since) : 'absent';
+}

@@ -1,0 +1,111 @@
+import { extensionOf } from '../../languages/registry.ts';
+
+/** A bare word is valid wherever a value stood: in a string, a URL, YAML or a shell script. */
+const MASK = 'REDACTED';
+
+// Every pattern starts at a literal and repeats a bounded number of times, which keeps masking linear.
+const KNOWN_TOKEN = new RegExp(
+  String.raw`\b(?:${[
+    String.raw`A[KS]IA[A-Z0-9]{16}\b`,
+    String.raw`AIza[\w-]{35}`,
+    String.raw`(?:gh[pousr]|npm|hf|whsec|[sr]k_live|[sr]k_test|shpat|dop_v1)_[A-Za-z0-9]{24,255}`,
+    String.raw`github_pat_\w{40,255}`,
+    String.raw`(?:glpat|xox[abeprs]|xapp|GOCSPX|sk|pypi)-(?=[\w-]{0,60}[A-Za-z0-9]{16})(?=[\w-]{0,60}\d)[\w-]{20,400}`,
+    String.raw`SG\.[\w-]{22}\.[\w-]{43}`,
+    String.raw`eyJ[\w-]{10,400}\.eyJ[\w-]{10,8000}\.[\w-]{10,1000}`,
+  ].join('|')})`,
+  'g',
+);
+const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)((?:(?!-----)[^]){0,16000})/g;
+const URL_PASSWORD = /(:\/\/[^\s:/@'"`]{0,100}:)([^\s/@'"`]{1,200})(?=@)/g;
+const CREDENTIAL_AFTER_PREFIX = /(Bearer |Basic |hooks\.slack\.com\/services\/)([\w+/=.~-]{20,2000})/g;
+
+const SECRET_NAME = String.raw`pass(?:word|wd|phrase)|_pass|_pwd|secret|token|(?:api|secret|private|access|account|auth|signing|encryption|master)[_-]?key(?:_base)?`;
+const ASSIGNMENT = new RegExp(
+  String.raw`(${SECRET_NAME})((?:["']\]?)?(?:: ?(?:str|string|bytes|Final))?[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40})` +
+    String.raw`(?:((?:\n[ \t]{1,40})?[bru]?)(["'\x60])((?:(?!\4)[^\\\n]|\\.){4,2000})\4|([^\s"'\x60;&,=][^\s"'\x60;&,]{3,2000}))`,
+  'gi',
+);
+
+/** Where a value needs no quotes. In code, the same shape is a variable. */
+const BARE_VALUE_FORMATS = new Set(
+  ' .yaml .yml .ini .cfg .conf .cnf .properties .sh .bash .zsh .example .sample .template .dockerfile'.split(' '),
+);
+
+/** Templates, references, paths, versions and names of variables or types: what stands in for a secret. */
+const STAND_IN =
+  /^[$%<{[(*&!|>@]+[a-z{( ]|^\$[A-Z_]+$|\$[{(]|\{\{|\{\w*\}|%[s(]|^[.~]{0,2}\/[\w./*-]+$|^[\^~<>=v]*\d+\.[\dx]|^(?:https?|workspace|npm|file):|^[A-Z]+(?:_[A-Z]+)+$|^\W+$/;
+const PLAIN_WORD = /^(?:true|false|null|none|string|text|boolean|required|optional|hidden|inherit|write|read)$/i;
+
+/** Replaces secret values, and nothing around them: lines and syntax stay as they were. Masking twice changes nothing. */
+export function maskSecrets(text: string, fileName: string): string {
+  const allowsBareValues = BARE_VALUE_FORMATS.has(extensionOf(fileName));
+  return text
+    .replace(PRIVATE_KEY, (_, header: string, body: string) => header + maskKeyBody(body))
+    .replace(KNOWN_TOKEN, MASK)
+    .replace(URL_PASSWORD, (whole, start: string, password: string) => (STAND_IN.test(password) ? whole : start + MASK))
+    .replace(CREDENTIAL_AFTER_PREFIX, (whole, start: string, value: string) =>
+      looksRandom(value) ? start + MASK : whole,
+    )
+    .replace(ASSIGNMENT, (...match: AssignmentMatch) => maskAssignment(match, allowsBareValues));
+}
+
+/** Code that only mentions the header has no base64 after it, and is left alone. */
+function maskKeyBody(body: string): string {
+  const masked = body.replace(/(?<!\\)[A-Za-z0-9+/]{40,}={0,2}/g, (run) => (/\d/.test(run) ? MASK : run));
+  if (masked === body) return body;
+  // The last line of a key can be of any length.
+  return masked.replace(
+    /(REDACTED(?:\\[rn]|[\s"'+,]){1,80})(?<!\\)[A-Za-z0-9/][A-Za-z0-9+/=]*(?=(?:\\[rn]|[\s"'+,])*$)/,
+    `$1${MASK}`,
+  );
+}
+
+type AssignmentMatch = [
+  whole: string,
+  name: string,
+  operator: string,
+  prefix: string | undefined,
+  quote: string | undefined,
+  quoted: string | undefined,
+  bare: string | undefined,
+  offset: number,
+  text: string,
+];
+
+function maskAssignment(match: AssignmentMatch, allowsBareValues: boolean): string {
+  const [whole, name, operator, prefix, quote, quoted, bare, offset, text] = match;
+  const earlier = text.slice(Math.max(0, offset - 300), offset);
+  const before = earlier.slice(earlier.lastIndexOf('\n') + 1);
+  if (bare) {
+    // A query string or a connection string can sit in any kind of file.
+    const isParameter = operator === '=' && /[;?&]\w*$/.test(before) && /^[\w%+/=!@#-]+$/.test(bare) && /\d/.test(bare);
+    const isSetting = allowsBareValues && (operator.endsWith('=') || /^[\s-]*[\w.-]*$/.test(before));
+    return (isParameter || isSetting) && isSecret(name, bare) ? name + operator + MASK : whole;
+  }
+  // In `"password=" + value + "&"` the quote ends a string, and in `hide ? 'password' : 'a'` nothing is assigned.
+  const endsString = (before + operator).split(quote!).length % 2 === 0;
+  const isChoice = operator.includes(':') && /\?\s+["']?[\w.]*$/.test(before);
+  // After a colon, words with spaces are a label or a message far more often than a secret.
+  const isProse = quoted!.includes(' ') && !operator.includes('=') && !/phrase/i.test(name);
+  if (endsString || isChoice || isProse || !isSecret(name, quoted!)) return whole;
+  return name + operator + prefix + quote + MASK + quote;
+}
+
+function isSecret(name: string, value: string): boolean {
+  if (STAND_IN.test(value) || PLAIN_WORD.test(value)) return false;
+  // Lexers, themes and injection all have tokens, and a compiler has passes.
+  if (/token|^_pass$/i.test(name)) return looksRandom(value) || (name === '_PASS' && /\d/.test(value));
+  // `RESET_PASSWORD = 'reset-password'` and `apiKey: 'x-api-key'` only repeat the name.
+  return /\d/.test(value) || !lettersOf(value).includes(lettersOf(name));
+}
+
+function looksRandom(value: string): boolean {
+  if (value.length < 8 || value.includes(' ')) return false;
+  const caseChanges = value.match(/[a-z][A-Z]/g)?.length ?? 0;
+  return /\d.*\d|\d[a-z]/i.test(value) || caseChanges * 5 > value.length;
+}
+
+function lettersOf(text: string): string {
+  return text.toLowerCase().replace(/[^a-z]/g, '');
+}

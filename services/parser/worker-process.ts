@@ -1,0 +1,106 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { ParseResult } from '../../contracts/parsing.ts';
+import type { WorkerReply, WorkerRequest } from './worker.ts';
+
+const IDLE_MILLISECONDS = 5 * 60_000;
+// Syntax trees die young, and a roomy young generation frees them without copying.
+const NODE_FLAGS = ['--max-old-space-size=2048', '--min-semi-space-size=16'];
+
+interface Waiting {
+  bytes: number;
+  resolve(results: ParseResult[]): void;
+  reject(error: Error): void;
+}
+
+/**
+ * One parser in a process of its own, started on demand. A thread would not do: a native stack overflow ends the whole
+ * process, and native code that hangs cannot be stopped.
+ */
+export class WorkerProcess {
+  private child?: ChildProcess;
+  private timer?: NodeJS.Timeout;
+  private closed = false;
+  /** The worker answers in this order. */
+  private readonly waiting: Waiting[] = [];
+
+  constructor(private readonly patienceMilliseconds: number) {}
+
+  get waitingBytes(): number {
+    return this.waiting.reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
+  run(request: WorkerRequest): Promise<ParseResult[]> {
+    return new Promise((resolve, reject) => {
+      if (this.closed) throw closedError();
+      this.child ??= this.start();
+      this.waiting.push({ bytes: request.jobs.reduce((sum, job) => sum + job.bytes.length, 0), resolve, reject });
+      // A failure to send is followed by `exit`, which tells more.
+      this.child.send(request, () => {});
+      if (this.waiting.length === 1) this.watchOver(this.child);
+    });
+  }
+
+  close(): void {
+    this.closed = true;
+    this.stop(closedError());
+  }
+
+  private start(): ChildProcess {
+    // The first would start a debugger or a loader again, and the second is slow to read.
+    const { NODE_OPTIONS: _options, NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
+    const child = fork(createRequire(import.meta.url).resolve('#dist/parser-worker.js'), {
+      // A core dump must not land in the user's tree.
+      cwd: tmpdir(),
+      env,
+      execArgv: NODE_FLAGS,
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
+    const lose = (cause: string): void => {
+      if (child !== this.child) return;
+      this.stop(new WorkerLost('the parser crashed on it, as it does on very deep nesting', { cause }));
+    };
+    child.on('error', (error) => lose(error.message));
+    child.on('exit', (code, signal) => lose(`it ended with ${signal ?? `code ${code}`}`));
+    child.on('message', (reply: WorkerReply) => {
+      if (child !== this.child) return;
+      const waiting = this.waiting.shift()!;
+      this.watchOver(child);
+      if ('results' in reply) waiting.resolve(reply.results);
+      else waiting.reject(new CodeatlasError('unavailable', `The parser cannot run: ${reply.failure}`));
+    });
+    // Only the timer of a busy worker keeps this process alive.
+    child.unref();
+    child.channel?.unref();
+    return child;
+  }
+
+  /** Ends a worker that stays silent for too long, whether it is stuck or idle. */
+  private watchOver(child: ChildProcess): void {
+    clearTimeout(this.timer);
+    const isBusy = this.waiting.length > 0;
+    const giveUp = (): void => {
+      const reason = `the parser did not finish it in ${this.patienceMilliseconds / 1000} s`;
+      this.stop(new WorkerLost(reason, { cause: `process ${child.pid} does not answer` }));
+    };
+    this.timer = setTimeout(giveUp, isBusy ? this.patienceMilliseconds : IDLE_MILLISECONDS);
+    if (!isBusy) this.timer.unref();
+  }
+
+  private stop(error: Error): void {
+    clearTimeout(this.timer);
+    this.child?.kill('SIGKILL');
+    this.child = undefined;
+    for (const { reject } of this.waiting.splice(0)) reject(error);
+  }
+}
+
+/** The message says what happened, as the reason to give for a file that caused it. */
+export class WorkerLost extends Error {}
+
+function closedError(): CodeatlasError {
+  return new CodeatlasError('unavailable', 'The parser has shut down');
+}
