@@ -1,0 +1,87 @@
+import type { GraphNode, NodeType } from '../../contracts/graph.ts';
+import { ENTRY_COUNT, ENTRY_IN_NAME, ENTRY_KEY_SHIFT, type SearchDetails, termKey } from '../../contracts/search.ts';
+import { type FileMatch, saturated, type WeighedConcept } from './file-scores.ts';
+
+const NAME_WEIGHT = 1;
+const PARENT_NAME_WEIGHT = 0.3;
+/** In distinct terms: about a function of twenty lines. */
+const USUAL_LENGTH = 50;
+/** Fields and variables mostly name what is implemented elsewhere. */
+const TYPE_WEIGHTS: Partial<Record<NodeType, number>> = { Property: 0.6, Variable: 0.8, File: 0.7 };
+
+export interface NodeMatch {
+  node: GraphNode;
+  score: number;
+  /** A bit for each concept in the node's name, and in its own lines. */
+  inName: number;
+  inText: number;
+}
+
+export function typeWeight(type: NodeType): number {
+  return TYPE_WEIGHTS[type] ?? 1;
+}
+
+/** Gives a function that scores those nodes of a file that have any of the concepts. */
+export function nodeScorer(
+  concepts: readonly WeighedConcept[],
+): (match: FileMatch, details: SearchDetails) => NodeMatch[] {
+  const meanings = new Map<number, { concept: number; likeness: number }[]>();
+  // Nearly all entries are of other terms, and this sieve drops them faster than the map can.
+  const sieve = new Uint8Array(4096);
+  for (const [concept, { terms }] of concepts.entries()) {
+    for (const [term, likeness] of terms) {
+      const key = termKey(term);
+      meanings.set(key, [...(meanings.get(key) ?? []), { concept, likeness }]);
+      sieve[key % sieve.length] = 1;
+    }
+  }
+  const nameLikeness = new Float64Array(concepts.length);
+  const counts = new Float64Array(concepts.length);
+  const importanceOf = (bits: number): number =>
+    concepts.reduce((sum, concept, index) => sum + (bits & (1 << index) ? concept.importance : 0), 0);
+
+  return (fileMatch, { nodes, entries }) => {
+    const matches: NodeMatch[] = [];
+    const namesFound = new Map<string | undefined, number>();
+    let position = 0;
+    for (const node of nodes) {
+      const start = position;
+      let inName = 0;
+      let inText = 0;
+      let nameTerms = 0;
+      let nameTermsFound = 0;
+      for (let entry; (entry = entries[position++]);) {
+        if (entry & ENTRY_IN_NAME) nameTerms++;
+        const key = entry >>> ENTRY_KEY_SHIFT;
+        const found = sieve[key & (sieve.length - 1)] && meanings.get(key);
+        if (!found) continue;
+        if (entry & ENTRY_IN_NAME) nameTermsFound++;
+        for (const { concept, likeness } of found) {
+          if (entry & ENTRY_IN_NAME) {
+            inName |= 1 << concept;
+            nameLikeness[concept] = Math.max(nameLikeness[concept]!, likeness);
+          }
+          if (likeness === 1 && entry & ENTRY_COUNT) {
+            inText |= 1 << concept;
+            counts[concept] = entry & ENTRY_COUNT;
+          }
+        }
+      }
+      const isFile = node.type === 'File';
+      if (!inName && !inText && !isFile) continue;
+
+      const nameShare = nameTerms && Math.sqrt(nameTermsFound / nameTerms);
+      let score = PARENT_NAME_WEIGHT * importanceOf((namesFound.get(node.parent) ?? 0) & ~inName);
+      if (isFile) score += NAME_WEIGHT * importanceOf(fileMatch.found.fileName);
+      for (const [index, { importance }] of concepts.entries()) {
+        const text = saturated(counts[index]!, (position - start) / USUAL_LENGTH);
+        score += importance * (text + NAME_WEIGHT * nameShare * nameLikeness[index]!);
+        counts[index] = nameLikeness[index] = 0;
+      }
+      if (inName) namesFound.set(node.id, inName);
+      matches.push({ node, score: score * typeWeight(node.type), inName, inText });
+    }
+    // A file stands for itself when nothing in it does, as when only its folder matches.
+    return matches.length > 1 ? matches.filter((match) => match.score > 0) : matches;
+  };
+}

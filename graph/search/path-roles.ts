@@ -1,0 +1,46 @@
+import { termsOf } from '../../contracts/search-terms.ts';
+
+const TEST_PATH =
+  /(?:^|\/)(?:tests?|__tests?__|__mocks__|specs?|e2e|testdata)\/|(?:^|\/)(?:test_[^/]*|tests?|conftest)\.\w+$|[._-](?:test|spec)(?:-d)?\.\w+$/;
+
+/** Tests, and the files that only serve them. */
+export function isTestPath(path: string): boolean {
+  return TEST_PATH.test(path);
+}
+
+/** A kind of file that talks about the code more than it implements it. */
+export interface PathRole {
+  description: string;
+  pattern: RegExp;
+  /** What its score is multiplied by. */
+  weight: number;
+  /** A query with one of these terms is after such files, and leaves their score alone. */
+  askedBy: readonly string[];
+}
+
+const ROLES: readonly PathRole[] = [
+  { description: 'a test', pattern: TEST_PATH, weight: 0.4, askedBy: termsOf('test spec') },
+  {
+    description: 'an example or benchmark',
+    pattern: /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:marks?)?|fixtures|docs?_src)\//,
+    weight: 0.5,
+    askedBy: termsOf('example sample demo benchmark fixture'),
+  },
+  {
+    description: 'old or borrowed code',
+    pattern: /(?:^|\/)_?(?:legacy|deprecated|compat|vendor(?:ed)?|third[_-]party)\//,
+    weight: 0.6,
+    askedBy: termsOf('legacy deprecated compat compatibility vendor'),
+  },
+  {
+    description: 'documentation',
+    pattern: /\.(?:mdx?|rst|txt|adoc|pot?)$/i,
+    weight: 0.6,
+    askedBy: termsOf('docs documentation readme guide changelog'),
+  },
+  { description: 'only declarations', pattern: /\.(?:d\.[cm]?ts|pyi)$/, weight: 0.7, askedBy: termsOf('type stub') },
+];
+
+export function roleOf(path: string): PathRole | undefined {
+  return ROLES.find((role) => role.pattern.test(path));
+}

@@ -1,0 +1,119 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openSqliteStore } from '../../adapters/sqlite/store.ts';
+import { file, put } from '../../adapters/testing/sample-graph.ts';
+import { searchDocuments } from '../../languages/search/documents.ts';
+import { isTestPath } from './path-roles.ts';
+import { search } from './search.ts';
+
+/** Each line is one symbol: its type, its qualified name and its text. */
+const CODE = {
+  'db/query.py': [
+    'Class QuerySet a lazy lookup',
+    'Method QuerySet.filter narrow the rows',
+    'Method QuerySet.exclude the opposite of filter, see filter',
+  ],
+  'template/library.py': ['Class Library tags', 'Method Library.filter register a filter for filter expressions'],
+  'web/urls.py': ['Function parse_qs split the query string', 'Function build calls parse_qs parse_qs parse_qs'],
+  'web/config.py': ['Function load read settings'],
+  'mail/retry.ts': ['Function backOff wait before sending a message again', 'Variable café 发送邮件失败'],
+  'tests/test_retry.py': ['Function backOff wait before sending a message again'],
+  ...Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`many/m${n}.py`, [`Function run${n} common common`]])),
+  'rare/last.ts': [`Class Last common ${'and other words '.repeat(30)}`],
+};
+
+const home = mkdtempSync(join(tmpdir(), 'codeatlas-'));
+const store = await openSqliteStore(home);
+afterAll(() => store.close().then(() => rmSync(home, { recursive: true })));
+beforeAll(() => {
+  const code = Object.entries(CODE).map(([path, lines]) => {
+    const symbols = lines.map((line, index) => {
+      const [type, qualifiedName] = line.split(' ');
+      return { type, qualifiedName, name: qualifiedName.split('.').at(-1), start: index + 1, end: index + 1 };
+    });
+    const text = lines.map((line) => line.replace(/^\w+ (\w+\.)?/, '')).join('\n');
+    const { record, content } = file(path, [], text);
+    for (const { qualifiedName, ...symbol } of symbols) {
+      const parent = qualifiedName.includes('.') ? `${path}::${qualifiedName.split('.')[0]}` : path;
+      content.nodes.push({ ...symbol, id: `${path}::${qualifiedName}`, path, parent });
+    }
+    record.language = path.endsWith('.ts') ? 'typescript' : 'python';
+    return { record, content: { ...content, search: searchDocuments(text, symbols) } };
+  });
+  const guide = file('docs/guide.md', [], 'Deploying to production');
+  guide.content.search = searchDocuments(guide.content.text, []);
+  return put(store, 1, [...code, guide]);
+});
+
+const find = (query, options = {}) => store.read('repo', (graph) => search(graph, query, { limit: 10, ...options }));
+const ids = async (query, options) => (await find(query, options)).hits.map((hit) => hit.node.id);
+
+test.each([
+  ['QuerySet.filter', 'db/query.py::QuerySet.filter'],
+  ['Library.filter()', 'template/library.py::Library.filter'],
+  ['db.query.QuerySet', 'db/query.py::QuerySet'],
+  ['db/query.py::QuerySet.exclude', 'db/query.py::QuerySet.exclude'],
+  ['parse_qs', 'web/urls.py::parse_qs'],
+  ['parseQs', 'web/urls.py::parse_qs'],
+  ['queryset', 'db/query.py::QuerySet'],
+  ['urls.py', 'web/urls.py'],
+  ['web/urls.py', 'web/urls.py'],
+  ['backOff', 'mail/retry.ts::backOff'],
+  ['how are messages sent again after waiting?', 'mail/retry.ts::backOff'],
+  ['test of waiting before sending', 'tests/test_retry.py::backOff'],
+  ['configuration', 'web/config.py'],
+  ['CAFE', 'mail/retry.ts::café'],
+  ['邮件', 'mail/retry.ts::café'],
+  ['deploy', 'docs/guide.md'],
+])('%s finds %s first', async (query, id) => {
+  expect((await ids(query))[0]).toBe(id);
+});
+
+test.each([
+  [{ kinds: ['Class'] }],
+  [{ languages: ['typescript'] }],
+  [{ includes: (path) => path.startsWith('rare/') }],
+])('the filter %o applies before the cut', async (filter) => {
+  expect(await ids('common')).not.toContain('rare/last.ts::Last');
+  expect(await find('common', filter)).toMatchObject({ total: 1, hits: [{ node: { id: 'rare/last.ts::Last' } }] });
+});
+
+test('filters apply to exact names too', async () => {
+  expect(await ids('backOff', { languages: ['python'] })).toEqual(['tests/test_retry.py::backOff']);
+  expect(await ids('backOff', { kinds: ['Class'] })).toEqual([]);
+});
+
+test('pages join up to the whole ranking', async () => {
+  const whole = await ids('common filter', { limit: 1000 });
+  const pages = await Promise.all([0, 20, 40].map((offset) => ids('common filter', { limit: 20, offset })));
+  expect(pages.flat()).toEqual(whole);
+  expect((await find('common filter')).total).toBe(new Set(whole).size);
+});
+
+test('hits say why', async () => {
+  const { hits } = await find('retry back wait');
+  expect(hits.find((hit) => hit.node.id === 'tests/test_retry.py::backOff').reasons).toEqual([
+    'its name matches "back"',
+    'its text has "wait"',
+    'the file name matches "retry"',
+    'ranked lower as a test',
+  ]);
+});
+
+test('a query is only ever text', async () => {
+  for (const query of ['', '"*', 'zebra', 'NEAR(\0)']) expect(await find(query)).toEqual({ hits: [], total: 0 });
+  await expect(find('a'.repeat(2001))).rejects.toMatchObject({ code: 'limit_exceeded' });
+  const property = fc.asyncProperty(fc.string({ unit: 'binary' }), async (noise) => {
+    expect(await ids(`deploying ${noise}`, { limit: 100 })).toContain('docs/guide.md');
+  });
+  await fc.assert(property, { seed: 1 });
+});
+
+test('test paths follow the common conventions', () => {
+  const tests = ['tests/a.py', 'a/__tests__/b.js', 'test_a.py', 'a_test.py', 'a.spec.tsx', 'a/conftest.py', 'tests.py'];
+  expect(tests.filter(isTestPath)).toEqual(tests);
+  expect(['latest/a.py', 'contest.py', 'testing.py', 'a/protest_b.py', 'inspect.ts'].filter(isTestPath)).toEqual([]);
+});

@@ -1,0 +1,148 @@
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { GraphNode, NodeType } from '../../contracts/graph.ts';
+import type { SearchFile } from '../../contracts/search.ts';
+import type { GraphReader } from '../../contracts/store.ts';
+import { conceptsOf } from './concepts.ts';
+import { exactlyNamed } from './exact-names.ts';
+import { type FileMatch, scoreFiles, type WeighedConcept } from './file-scores.ts';
+import { type NodeMatch, nodeScorer, typeWeight } from './node-scores.ts';
+import { roleOf } from './path-roles.ts';
+
+/** The best files are ranked symbol by symbol. Each later one gives a single hit, which is picked only when shown. */
+const CLOSELY_READ_FILES = 20;
+const BEST_NODE_WEIGHT = 0.5;
+/** A file's second hit keeps this share of the score, its third half of that, its fourth a third, and so on. */
+const REPEAT_WEIGHT = 0.5;
+/** Above any score that words alone can reach. */
+const EXACT_NAME_SCORE = 10;
+const LONGEST_QUERY = 2000;
+
+export interface SearchOptions {
+  limit: number;
+  offset?: number;
+  includes?(path: string): boolean;
+  kinds?: NodeType[];
+  languages?: string[];
+}
+
+export interface SearchHit {
+  node: GraphNode;
+  score: number;
+  reasons: string[];
+}
+
+export interface SearchResult {
+  hits: SearchHit[];
+  /** The length of the whole ranking. */
+  total: number;
+}
+
+/** Ranks symbols and files for plain language or a name. The ranking is the same whatever page of it is asked for. */
+export async function search(graph: GraphReader, query: string, options: SearchOptions): Promise<SearchResult> {
+  if (query.length > LONGEST_QUERY) {
+    throw new CodeatlasError('limit_exceeded', `A query can have at most ${LONGEST_QUERY} characters.`);
+  }
+  const { limit, offset = 0, kinds = [], languages = [] } = options;
+  const isWantedFile = ({ path, language }: Omit<SearchFile, 'length'>): boolean =>
+    (languages.length === 0 || languages.includes(language)) && (options.includes?.(path) ?? true);
+  const isWantedNode = ({ type }: GraphNode): boolean => kinds.length === 0 || kinds.includes(type);
+
+  const { concepts, matches } = await scoreFiles(graph, conceptsOf(query), isWantedFile);
+  matches.sort((a, b) => b.score - a.score || compare(a.file.path, b.file.path));
+  const scoreNodes = nodeScorer(concepts);
+  const rankNodes = async (files: FileMatch[]): Promise<NodeMatch[][]> => {
+    const details = await graph.searchDetails(files.map(({ file }) => file.path));
+    return files.map((match) =>
+      scoreNodes(match, details.get(match.file.path)!)
+        .filter(({ node }) => isWantedNode(node))
+        .sort((a, b) => b.score - a.score),
+    );
+  };
+
+  const named = (await exactlyNamed(graph, query)).filter(isWantedNode);
+  const records = await graph.files(named.map((node) => node.path));
+  const wantedPaths = new Set(records.filter(isWantedFile).map((record) => record.path));
+  const exact = named.filter((node) => wantedPaths.has(node.path));
+
+  // Only a look inside tells whether a file has a match of a wanted kind.
+  const closeCount = kinds.length > 0 ? matches.length : CLOSELY_READ_FILES;
+  const close = matches.slice(0, closeCount);
+  const exactIds = new Set(exact.map((node) => node.id));
+  const ranking: Ranked[] = [
+    ...rankExact(exact, matches),
+    ...(await rankNodes(close)).flatMap((nodes, index) => rankInFile(close[index]!, nodes, exactIds)),
+    ...matches
+      .slice(closeCount)
+      .filter(({ file }) => !wantedPaths.has(file.path))
+      .map((match) => ({ score: match.score, path: match.file.path, match })),
+  ];
+  // The sort is stable, so hits of one file keep their order.
+  ranking.sort((a, b) => b.score - a.score || compare(a.path, b.path));
+
+  const page = ranking.slice(offset, offset + limit);
+  const unread = page.filter((ranked) => !ranked.best);
+  for (const [index, nodes] of (await rankNodes(unread.map((ranked) => ranked.match!))).entries()) {
+    unread[index]!.best = nodes[0];
+  }
+  return {
+    hits: page.map((ranked) => ({ node: ranked.best!.node, score: ranked.score, reasons: explain(ranked, concepts) })),
+    total: ranking.length,
+  };
+}
+
+interface Ranked {
+  score: number;
+  path: string;
+  match?: FileMatch;
+  best?: NodeMatch;
+  isExact?: boolean;
+  isRepeat?: boolean;
+}
+
+function rankExact(nodes: GraphNode[], matches: FileMatch[]): Ranked[] {
+  const byPath = new Map(nodes.length > 0 ? matches.map((match) => [match.file.path, match]) : []);
+  return nodes
+    .sort((a, b) => compare(a.id, b.id))
+    .map((node) => {
+      const match = byPath.get(node.path);
+      const isTopLevel = (node.parent ?? node.path) === node.path;
+      const standing = (Number(isTopLevel) + 1) * typeWeight(node.type) * (roleOf(node.path)?.weight ?? 1);
+      const score = EXACT_NAME_SCORE + standing + (match?.score ?? 0);
+      return { score, path: node.path, match, best: { node, score, inName: 0, inText: 0 }, isExact: true };
+    });
+}
+
+function rankInFile(match: FileMatch, nodes: NodeMatch[], exactIds: ReadonlySet<string>): Ranked[] {
+  const top = nodes[0]?.score ?? 0;
+  const fileScore = match.score + BEST_NODE_WEIGHT * top * (match.role?.weight ?? 1);
+  const others = nodes.filter(({ node }) => !exactIds.has(node.id));
+  return others.map((best, index) => {
+    const earlier = index + nodes.length - others.length;
+    const score = earlier === 0 ? fileScore : (fileScore * (top && best.score / top) * REPEAT_WEIGHT) / earlier;
+    return { score, path: match.file.path, match, best, isRepeat: earlier > 0 };
+  });
+}
+
+function explain({ match, best, isExact, isRepeat }: Ranked, concepts: readonly WeighedConcept[]): string[] {
+  const reasons = isExact ? ['it has exactly this name'] : [];
+  const mention = (place: string, bits: number): void => {
+    const labels = concepts.filter((_, index) => bits & (1 << index)).map(({ label }) => `"${label}"`);
+    if (labels.length > 0) reasons.push(`${place} ${labels.join(', ')}`);
+  };
+  const { inName, inText } = best!;
+  mention('its name matches', inName);
+  mention('its text has', inText & ~inName);
+  if (match) {
+    const { fileName, folder, text, symbolName } = match.found;
+    mention('the file name matches', fileName);
+    mention('the folder matches', folder);
+    if (!isExact) mention('other parts of the file match', (text | symbolName) & ~(inName | inText));
+    if (match.role) reasons.push(`ranked lower as ${match.role.description}`);
+  }
+  if (isRepeat) reasons.push('ranked lower because its file has a better hit');
+  return reasons;
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
