@@ -1,7 +1,9 @@
-import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
-import { buildConstants } from './constants.mjs';
+import { NODE_BUNDLE } from './bundling.mjs';
+import { noticesFor } from './notices.mjs';
 
 const ENTRY_POINTS = { codeatlas: 'cli/main.ts', 'parser-worker': 'services/parser/worker.ts' };
 const WASM = [
@@ -9,27 +11,42 @@ const WASM = [
   'tree-sitter-python/tree-sitter-python.wasm',
   'tree-sitter-typescript/tree-sitter-typescript.wasm',
   'tree-sitter-typescript/tree-sitter-tsx.wasm',
-];
+].map((file) => `node_modules/${file}`);
+const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/errors'];
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/wasm', { recursive: true });
-for (const file of WASM) copyFileSync(`node_modules/${file}`, `dist/wasm/${basename(file)}`);
+for (const file of WASM) copyFileSync(file, `dist/wasm/${basename(file)}`);
 
-await build({
+const { metafile } = await build({
+  ...NODE_BUNDLE,
   entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(path))),
+  plugins: [
+    {
+      name: 'skip-missing-modules',
+      setup: ({ onResolve }) =>
+        onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) =>
+          existsSync(`${resolveDir}/${path}`) ? undefined : { external: true },
+        ),
+    },
+  ],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
   splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  define: buildConstants(),
-  mainFields: ['module', 'main'],
-  external: ['oxc-parser', '@photostructure/sqlite', '@parcel/watcher'],
-  // Bundled CommonJS libraries require Node's own modules.
-  banner: {
-    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
-  },
-  logLevel: 'warning',
+  // What cannot be bundled is what the package depends on.
+  external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies).concat('@parcel/watcher'),
+  metafile: true,
 });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor([...Object.keys(metafile.inputs), ...WASM]));
+
+// The client runs in browsers too, so it shares no chunk with the command.
+await build({
+  entryPoints: ['client/index.ts'],
+  outfile: 'dist/client.js',
+  bundle: true,
+  format: 'esm',
+  target: 'es2022',
+});
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'client'], { stdio: 'inherit' });
+for (const name of PUBLIC_TYPES) cpSync(`dist/all-types/${name}.d.ts`, `dist/types/${name}.d.ts`);
+rmSync('dist/all-types', { recursive: true });

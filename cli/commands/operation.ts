@@ -1,0 +1,57 @@
+import { Command, type ParseOptionsResult } from 'commander';
+import type { Operation } from '../../contracts/operation.ts';
+import { addFields, readFields } from '../fields.ts';
+import NEXT_STEPS from '../next-steps.json' with { type: 'json' };
+import { EXIT_MISSED, print, printNote, showProgress } from '../output.ts';
+import { readSettings, settingOptions } from '../settings.ts';
+
+const LOOKS_LIKE_A_FLAG = /^--?[a-z][\w-]*(=|$)/i;
+
+/** The command of an operation, made from its definition alone. */
+export function operationCommand(operation: Operation): Command {
+  const command = new TextCommand(operation.cli.command)
+    .summary(operation.description.split(/(?<=\.) /)[0] ?? '')
+    .description(operation.description);
+  const fields = addFields(command, operation);
+  command.option('--json', 'Print the answer as JSON.');
+  for (const option of settingOptions(['home', 'root'])) command.addOption(option);
+  return command.action(async () => answer(operation, await readFields(command, fields), command.opts()));
+}
+
+/** Takes text such as `->` or `--force flag` for an argument, although it starts with a dash. */
+class TextCommand extends Command {
+  override parseOptions(words: string[]): ParseOptionsResult {
+    const { operands, unknown } = super.parseOptions(words);
+    if (unknown.some((word) => LOOKS_LIKE_A_FLAG.test(word))) return { operands, unknown };
+    return { operands: [...operands, ...unknown], unknown: [] };
+  }
+}
+
+async function answer(operation: Operation, input: object, flags: Record<string, unknown>): Promise<void> {
+  const { home, root } = await readSettings({ home: flags.home, root: flags.root });
+  const { startLocalDeployment } = await import('../local-deployment.ts');
+  const { call, bus, close } = await startLocalDeployment({ home, watch: 'off' });
+  try {
+    let firstIndexOf: string | undefined;
+    if (process.stderr.isTTY) {
+      await bus.subscribe('progress', showProgress);
+      await bus.subscribe('indexed', ({ repository, generation }) => {
+        if (generation.number === 1) firstIndexOf = repository.root;
+      });
+    }
+
+    let cursor: string | undefined;
+    do {
+      const output = await call(operation.name, cursor ? { ...input, cursor } : input, { folder: root });
+      await print(flags.json ? JSON.stringify(output) : operation.render(output));
+      if (operation.missed?.(output)) process.exitCode = EXIT_MISSED;
+      cursor = (output as { next_cursor?: string }).next_cursor;
+    } while (cursor);
+
+    if (firstIndexOf && operation.service === 'ingest' && process.stdout.isTTY) {
+      printNote([`\nNext, in ${firstIndexOf}:`, ...NEXT_STEPS].join('\n  '));
+    }
+  } finally {
+    await close();
+  }
+}

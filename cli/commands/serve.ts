@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { createMcpHttpHandler } from '../../services/mcp-gateway/http.ts';
+import { startHttpServer } from '../../services/query/http/server.ts';
+import { startLocalDeployment } from '../local-deployment.ts';
+import { print } from '../output.ts';
+import { runUntilStopped, sessionIn } from '../server-process.ts';
+import type { Settings } from '../settings.ts';
+
+export async function serveAll(settings: Settings): Promise<void> {
+  const { host, port, toolsets } = settings;
+  const deployment = await startLocalDeployment(settings);
+  const tokenPath = join(settings.home, 'token');
+  const backend = { call: deployment.call, session: sessionIn(settings.root), version: manifest.version };
+  const server = await startHttpServer({
+    ...backend,
+    host,
+    port,
+    token: settings.token ?? keptToken(tokenPath),
+    routes: { '/mcp': createMcpHttpHandler({ ...backend, toolsets }) },
+  });
+
+  const stopped = runUntilStopped(async () => {
+    await server.close();
+    await deployment.close();
+  });
+  await print(`Listening on ${server.url}
+  API      POST ${server.url}/v1/<operation>
+  OpenAPI  ${server.url}/openapi.json
+  MCP      ${server.url}/mcp
+  Token    ${settings.token ? 'the one in your settings' : `in ${tokenPath}`}`);
+  await stopped;
+}
+
+/** The token outlives the server, so that clients are set up once. */
+function keptToken(path: string): string {
+  if (!existsSync(path)) writeFileSync(path, `${randomBytes(32).toString('base64url')}\n`, { flag: 'wx', mode: 0o600 });
+  const token = readFileSync(path, 'utf8').trim();
+  if (!token) throw new CodeatlasError('invalid_input', `${path} is empty; delete it to get a new token`);
+  return token;
+}

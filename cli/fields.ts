@@ -1,0 +1,99 @@
+import { createReadStream } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { Option, type Command } from 'commander';
+import * as z from 'zod';
+import { CodeatlasError, messageOf } from '../contracts/errors.ts';
+import type { Operation } from '../contracts/operation.ts';
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+/** An input field, with the place in the command line that holds it: a position, or an option's attribute. */
+interface Field {
+  name: string;
+  schema: Schema;
+  place: number | string;
+}
+
+/** Declares an argument or a flag for each input field. Validation is left to the operation's own schema. */
+export function addFields(command: Command, { input, cli: { positionals } }: Operation): Field[] {
+  const { properties, required = [] } = z.toJSONSchema(input, { io: 'input' });
+  const schemas = properties as Record<string, Schema>;
+
+  const fromArguments = positionals.map((name, place): Field => {
+    const schema = schemas[name] ?? {};
+    // The last argument takes all the remaining words, so that a question needs no quotes.
+    const label = place === positionals.length - 1 && !isNumeric(schema) ? `${name}...` : name;
+    command.argument(required.includes(name) ? `<${label}>` : `[${label}]`, helpFor(schema));
+    return { name, schema, place };
+  });
+  const fromFlags = Object.entries(schemas).flatMap(([name, schema]): Field[] => {
+    if (positionals.includes(name)) return [];
+    const option = optionFor(name, schema).makeOptionMandatory(required.includes(name));
+    command.addOption(option);
+    return [{ name, schema, place: option.attributeName() }];
+  });
+  return [...fromArguments, ...fromFlags];
+}
+
+/** The operation's input, from a command line that has been parsed. */
+export async function readFields(command: Command, fields: Field[]): Promise<Record<string, unknown>> {
+  const input: Record<string, unknown> = {};
+  for (const { name, schema, place } of fields) {
+    const positional = typeof place === 'number';
+    const given = positional ? command.processedArgs[place] : command.getOptionValue(place);
+    const words: string[] = [given ?? []].flat();
+    if (words.length === 0) continue;
+    if (schema.type === 'boolean') input[name] = given;
+    else if (schema.type === 'array') input[name] = positional ? words : words.flatMap((word) => word.split(','));
+    else if (isNumeric(schema)) input[name] = numberFrom(name, given);
+    else if (isDocument(name)) input[name] = await readDocument(name, given);
+    else input[name] = words.join(' ');
+  }
+  return input;
+}
+
+function optionFor(name: string, schema: Schema): Option {
+  const flag = name.replaceAll('_', '-');
+  const help = helpFor(schema);
+  if (schema.type === 'boolean') {
+    return schema.default
+      ? new Option(`--no-${flag}`, `Turn off: ${schema.description}`)
+      : new Option(`--${flag}`, help);
+  }
+  if (schema.type === 'array') {
+    const collect = (word: string, earlier: string[] = []): string[] => [...earlier, word];
+    return new Option(`--${flag} <list>`, `${help} Repeat the flag, or use commas.`).argParser(collect);
+  }
+  if (isDocument(name)) return new Option(`--${flag} <file>`, `${help} Name a file, or - for standard input.`);
+  return new Option(`--${flag} <${isNumeric(schema) ? 'number' : 'value'}>`, help);
+}
+
+function helpFor(schema: Schema): string {
+  const choices = schema.enum ?? (schema.items as Schema | undefined)?.enum;
+  const hasDefault = schema.default !== undefined && schema.type !== 'boolean';
+  return [schema.description, choices && `One of ${choices.join(', ')}.`, hasDefault && `Default: ${schema.default}.`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function isNumeric({ type }: Schema): boolean {
+  return type === 'integer' || type === 'number';
+}
+
+/** A document is too long for a command line, so its flag names a file. */
+function isDocument(name: string): boolean {
+  return name === 'diff';
+}
+
+function numberFrom(name: string, word: string): number {
+  if (word.trim() && Number.isFinite(Number(word))) return Number(word);
+  throw new CodeatlasError('invalid_input', `${name}: expected a number, not "${word}"`);
+}
+
+async function readDocument(name: string, path: string): Promise<string> {
+  try {
+    return await text(path === '-' ? process.stdin : createReadStream(path));
+  } catch (error) {
+    throw new CodeatlasError('invalid_input', `cannot read the ${name} from ${path}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,29 @@
+import { createInProcessBus } from '../adapters/in-process/bus.ts';
+import { openSqliteStore } from '../adapters/sqlite/store.ts';
+import type { Bus } from '../contracts/bus.ts';
+import type { CallOperation } from '../contracts/operation.ts';
+import { startIngest } from '../services/ingest/service.ts';
+import { startParser } from '../services/parser/service.ts';
+import { createQuery } from '../services/query/service.ts';
+import type { Settings } from './settings.ts';
+
+export interface Deployment {
+  call: CallOperation;
+  bus: Bus;
+  close(): Promise<void>;
+}
+
+/** Wires every service to the in-process bus and the SQLite store. */
+export async function startLocalDeployment({ home, watch }: Pick<Settings, 'home' | 'watch'>): Promise<Deployment> {
+  const bus = createInProcessBus();
+  const store = await openSqliteStore(home);
+  const parser = await startParser({ bus });
+  const ingest = await startIngest({ bus, store, watch });
+  return {
+    call: createQuery({ bus, store }),
+    bus,
+    async close() {
+      for (const part of [ingest, parser, bus, store]) await part.close();
+    },
+  };
+}

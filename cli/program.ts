@@ -1,0 +1,86 @@
+import { Command, CommanderError } from 'commander';
+import { CodeatlasError } from '../contracts/errors.ts';
+import { errorBodyOf } from '../contracts/error-body.ts';
+import { operationNamed, OPERATIONS } from '../contracts/operations/registry.ts';
+import manifest from '../package.json' with { type: 'json' };
+import { operationCommand } from './commands/operation.ts';
+import { EXIT_FAILED, printNote } from './output.ts';
+import { readSettings, settingOptions, type SettingName } from './settings.ts';
+
+/** Runs one command line. A failure becomes one line on stderr and an exit status. */
+export async function run(commandLine: string[]): Promise<void> {
+  const fail = (error: unknown): void => {
+    const body = errorBodyOf(error);
+    if (commandLine.includes('--json')) process.stdout.write(`${JSON.stringify(body)}\n`);
+    printNote(`codeatlas: ${body.error.message}`);
+    process.exitCode = EXIT_FAILED;
+  };
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` has seen enough.
+    if (error.code === 'EPIPE') process.exit();
+    printNote(`codeatlas: cannot write the answer: ${error.message}`);
+    process.exit(EXIT_FAILED);
+  });
+  process.on('uncaughtException', (error) => {
+    fail(error);
+    process.exit();
+  });
+
+  try {
+    await createProgram(commandLine[0]).parseAsync(commandLine.length ? commandLine : ['--help'], { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) fail(error);
+    else if (error.code === 'commander.help' || error.exitCode === 0) process.exitCode = error.exitCode && EXIT_FAILED;
+    else fail(new CodeatlasError('invalid_input', usageProblem(error)));
+  }
+}
+
+/** Knowing the command that is about to run spares deriving the flags of all the other operations. */
+export function createProgram(commandName?: string): Command {
+  const program = new Command('codeatlas')
+    .description(manifest.description)
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError() {} })
+    .addHelpText('after', '\nStart with `codeatlas index` in a repository, then `codeatlas query <words>`.');
+
+  const named = OPERATIONS.find((operation) => operation.cli.command === commandName);
+  for (const { name } of named ? [named] : OPERATIONS) {
+    program.addCommand(operationCommand(operationNamed(name)).copyInheritedSettings(program));
+  }
+
+  const withSettings = (command: Command, names: SettingName[]): Command =>
+    settingOptions(names).reduce((result, option) => result.addOption(option), command);
+
+  withSettings(program.command('watch'), ['home', 'root'])
+    .description('Keeps the graph up to date with edits and branch switches, until stopped.')
+    .argument('[path]', 'The folder to watch. By default, the current one.')
+    .option('--poll', 'Look for changes at intervals, for mounts that report none.')
+    .action(async (path: string | undefined, { poll, ...flags }) => {
+      const { watch } = await import('./commands/watch.ts');
+      await watch(path, await readSettings({ ...flags, watch: poll && 'poll' }));
+    });
+
+  withSettings(program.command('mcp'), ['toolsets', 'watch', 'home', 'root'])
+    .description('Serves MCP on standard input and output.')
+    .action(async (flags) => {
+      const { mcp } = await import('./commands/mcp.ts');
+      await mcp(await readSettings(flags));
+    });
+
+  const serve = program.command('serve').description('Runs services until stopped.');
+  withSettings(serve.command('all'), ['port', 'host', 'token', 'toolsets', 'watch', 'home', 'root'])
+    .description('Serves the HTTP API, its OpenAPI document, and MCP at /mcp.')
+    .action(async (flags) => {
+      const { serveAll } = await import('./commands/serve.ts');
+      await serveAll(await readSettings(flags));
+    });
+
+  return program;
+}
+
+function usageProblem({ code, message }: CommanderError): string {
+  const problem = message.replace(/^error: /, '');
+  return code === 'commander.unknownOption' ? `${problem}; text that looks like a flag goes after --` : problem;
+}

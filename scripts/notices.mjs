@@ -1,0 +1,19 @@
+import { readdirSync, readFileSync } from 'node:fs';
+
+const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
+
+/** The licence notices of the packages that these files come from. */
+export function noticesFor(paths) {
+  const folders = new Set(paths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = new Set([...folders].map(noticeOf).sort());
+  return ['This package bundles the following software.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`) + '\n';
+}
+
+function noticeOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  const texts = readdirSync(folder)
+    .filter((file) => LICENCE_FILE.test(file))
+    .map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim());
+  if (texts.length === 0 && !license) throw new Error(`${name} names no licence, so it cannot be bundled`);
+  return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+}

@@ -1,0 +1,30 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler } from '@modelcontextprotocol/server';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { Toolset } from '../../contracts/operation.ts';
+import { toolsetSelection } from '../../contracts/toolsets.ts';
+import { createMcpServer, type GatewayOptions } from './server.ts';
+
+/** Stateless Streamable HTTP. It checks no token, Host or Origin: the server that mounts it does. */
+export function createMcpHttpHandler(
+  options: GatewayOptions,
+): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+  const toolsetsOf = (url = ''): readonly Toolset[] => {
+    const named = new URL(url, 'http://localhost').searchParams.getAll('toolsets');
+    if (named.length === 0) return options.toolsets;
+    const { data, error } = toolsetSelection.safeParse(named);
+    if (error) throw new CodeatlasError('invalid_input', `toolsets: ${error.issues[0]?.message}`);
+    return data;
+  };
+  const handle = toNodeHandler(
+    createMcpHandler(({ requestInfo }) =>
+      createMcpServer({ ...options, toolsets: toolsetsOf(requestInfo?.url) }, 'http'),
+    ),
+  );
+  return async (request, response) => {
+    // Inside the SDK a bad URL would come out as an internal error.
+    toolsetsOf(request.url);
+    await handle(request, response);
+  };
+}

@@ -1,0 +1,49 @@
+import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult } from '@modelcontextprotocol/server';
+import { errorBodyOf } from '../../contracts/error-body.ts';
+import type { CallOperation, Session, Toolset } from '../../contracts/operation.ts';
+import { HOW_TO_SWITCH, instructionsFor, operationsFor, SWITCH_PROJECT, toolOf, type Transport } from './tools.ts';
+
+export interface GatewayOptions {
+  call: CallOperation;
+  toolsets: readonly Toolset[];
+  session: Session;
+  version: string;
+}
+
+/** Uses the SDK's low-level server, so that input is validated once, with the same messages as everywhere else. */
+export function createMcpServer({ call, toolsets, session, version }: GatewayOptions, transport: Transport): Server {
+  const operations = operationsFor(toolsets, transport);
+  const server = new Server(
+    { name: 'codeatlas', version },
+    { capabilities: { tools: {} }, instructions: instructionsFor(toolsets, transport) },
+  );
+  let hasProject = false;
+
+  server.setRequestHandler('tools/list', () => ({ tools: operations.map(toolOf) }));
+  server.setRequestHandler('tools/call', async ({ params }): Promise<CallToolResult> => {
+    const operation = operations.find(({ name }) => name === params.name);
+    if (!operation) {
+      const listed = operations.map(({ name }) => name).join(', ');
+      throw new ProtocolError(
+        ProtocolErrorCode.InvalidParams,
+        `No tool ${params.name}; the chosen toolsets have ${listed}`,
+      );
+    }
+    const input = params.arguments ?? {};
+    try {
+      const output = (await call(operation.name, input, session)) as { repository?: { root?: string } };
+      if (operation.name === SWITCH_PROJECT) session = { ...session, folder: output.repository?.root };
+      hasProject ||= output.repository !== undefined;
+      return { content: [{ type: 'text', text: operation.render(output) }] };
+    } catch (error) {
+      const { code, message } = errorBodyOf(error).error;
+      // Agents drop a server after a few errors, so only a malformed call or a fault of ours counts as one.
+      if (code === 'internal' || !operation.input.safeParse(input).success) {
+        return { content: [{ type: 'text', text: message }], isError: true };
+      }
+      const isLost = transport === 'stdio' && !hasProject && (code === 'invalid_input' || code === 'not_found');
+      return { content: [{ type: 'text', text: isLost ? `${message}\n${HOW_TO_SWITCH}` : message }] };
+    }
+  });
+  return server;
+}

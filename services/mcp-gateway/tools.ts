@@ -1,0 +1,68 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { TOOLSETS, type Operation, type Toolset } from '../../contracts/operation.ts';
+import { operationNamed, OPERATIONS } from '../../contracts/operations/registry.ts';
+
+export type Transport = 'stdio' | 'http';
+
+export const SWITCH_PROJECT = 'switch_project';
+export const HOW_TO_SWITCH = `If no repository is found, or the wrong one answers, call ${SWITCH_PROJECT} with your project's absolute folder.`;
+
+const NOTIONAL_MAXIMUM = 1_000_000;
+
+const tools = new Map<Operation, Tool>();
+
+/**
+ * Only stdio has a session whose project can be switched. There the tool is in every set, because a client may launch
+ * the server outside any project.
+ */
+export function operationsFor(toolsets: readonly Toolset[], transport: Transport): Operation[] {
+  return OPERATIONS.filter(({ name, toolset }) =>
+    name === SWITCH_PROJECT ? transport === 'stdio' : toolsets.includes(toolset),
+  ).map(({ name }) => operationNamed(name));
+}
+
+export function toolOf(operation: Operation): Tool {
+  const tool = tools.get(operation) ?? {
+    name: operation.name,
+    description: operation.description,
+    inputSchema: inputSchemaOf(operation),
+    annotations: { readOnlyHint: operation.scope === 'read', openWorldHint: false },
+    ...(operation.toolset === 'core' && { _meta: { 'anthropic/alwaysLoad': true } }),
+  };
+  tools.set(operation, tool);
+  return tool;
+}
+
+export function instructionsFor(toolsets: readonly Toolset[], transport: Transport): string {
+  const lines = [
+    'Codeatlas answers from a graph of the repository that follows edits by itself. It indexes on first use.',
+    'Use it before reading or searching files: query_codebase to find code, who_calls and find_references for its ' +
+      'users, get_impact before a change, get_file_summary and get_source to read.',
+    'Each answer starts with the repository, its revision and whether it is fresh. Entries marked heuristic match ' +
+      'by name only: check them. An unknown or ambiguous name gives candidates: call again with one of their ids.',
+    transport === 'stdio' ? HOW_TO_SWITCH : 'To ask about another repository, pass its name as repo.',
+  ];
+  const others = TOOLSETS.filter((toolset) => !toolsets.includes(toolset)).map((toolset) => {
+    const names = operationsFor([toolset], 'http').map(({ name }) => name);
+    return `${toolset} (${names.join(', ')})`;
+  });
+  if (others.length) {
+    const how = transport === 'stdio' ? 'starting the server with --toolsets ' : 'ending the URL with ?toolsets=';
+    lines.push(`The user can list more tools by ${how}all, or some sets with commas between: ${others.join('; ')}.`);
+  }
+  return lines.join('\n');
+}
+
+/** Every byte here is paid for in each conversation, so what tells a model nothing is left out. */
+function inputSchemaOf({ input }: Operation): Tool['inputSchema'] {
+  const { properties, required } = z.toJSONSchema(input, {
+    io: 'input',
+    override({ jsonSchema }) {
+      delete jsonSchema.minLength;
+      delete jsonSchema.maxLength;
+      if (Number(jsonSchema.maximum) >= NOTIONAL_MAXIMUM) delete jsonSchema.maximum;
+    },
+  });
+  return { type: 'object', properties, ...(required && { required }) } as Tool['inputSchema'];
+}

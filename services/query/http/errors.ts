@@ -1,0 +1,31 @@
+import type { NextFunction, Request, Response } from 'express';
+import { errorBodyOf, type ErrorBody } from '../../../contracts/error-body.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
+
+export const BODY_LIMIT_BYTES = 4 * 1024 * 1024;
+
+export const STATUS_BY_CODE: Record<ErrorBody['error']['code'], number> = {
+  invalid_input: 400,
+  unauthorized: 401,
+  not_found: 404,
+  not_indexed: 409,
+  limit_exceeded: 413,
+  internal: 500,
+  unavailable: 503,
+};
+
+/** Express knows an error handler by its four parameters. */
+export function sendError(error: unknown, _request: Request, response: Response, _next: NextFunction): void {
+  const body = errorBodyOf(requestFault(error) ?? error);
+  if (body.error.code === 'internal') console.error(error);
+  if (body.error.code === 'unauthorized') response.set('WWW-Authenticate', 'Bearer');
+  response.status(STATUS_BY_CODE[body.error.code]).json(body);
+}
+
+/** Express marks what is the caller's fault, such as a body that is not JSON, with a status below 500. */
+function requestFault(error: unknown): CodeatlasError | undefined {
+  if (!(error instanceof Error && 'status' in error && Number(error.status) < 500)) return undefined;
+  return error.status === STATUS_BY_CODE.limit_exceeded
+    ? new CodeatlasError('limit_exceeded', `The body is larger than ${BODY_LIMIT_BYTES / 1024 / 1024} MiB`)
+    : new CodeatlasError('invalid_input', `The body is not a JSON object: ${error.message}`);
+}
