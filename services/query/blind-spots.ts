@@ -1,0 +1,90 @@
+import type { BlindSpots } from '../../contracts/operations/answer.ts';
+import type { FileRecord } from '../../contracts/repository.ts';
+import { distinct } from '../../graph/collections.ts';
+import type { FileTree } from '../../graph/tree.ts';
+import type { Language } from '../../languages/language.ts';
+import { python } from '../../languages/python/language.ts';
+import { extensionOf, languageOf } from '../../languages/registry.ts';
+import { typescript } from '../../languages/typescript/language.ts';
+import type { Context } from './context.ts';
+import { oneLine } from './views.ts';
+
+const MAX_NAMED = 3;
+/** Up to here, reading the files themselves is cheaper than searching the whole repository. */
+const MAX_READ = 50;
+
+/** Formats that are indexed as text alone, but whose code can use that of a resolved language. */
+const EMBEDDING = new Map<string, Language>([
+  ...['.vue', '.svelte', '.astro', '.mdx', '.html', '.coffee'].map((extension) => [extension, typescript] as const),
+  ...['.pyx', '.pxd', '.ipynb'].map((extension) => [extension, python] as const),
+]);
+const OTHER_SOURCE = new Set(
+  'c cc clj cpp cs cxx dart erl ex exs fs go groovy h hpp hs java jl kt kts lua m ml mm php pl r rb rs scala sh swift zig'
+    .split(' ')
+    .map((extension) => `.${extension}`),
+);
+
+const doubtfulByTree = new WeakMap<FileTree, FileRecord[]>();
+
+/**
+ * The files that may use one of `names` without the graph knowing. Those that were read bear on it only if they hold
+ * a name. With `paths`, only files that could use code in those paths count.
+ */
+export async function blindSpotsFor(
+  { graph, tree }: Context,
+  names: readonly string[],
+  paths?: readonly string[],
+): Promise<BlindSpots | undefined> {
+  const families = paths && new Set(paths.map(familyOf));
+  const doubtful = doubtfulFiles(tree).filter((file) => !families || families.has(familyOf(file.path)));
+  const readable = doubtful.filter((file) => file.status !== 'skipped').map((file) => file.path);
+  const words = distinct(names);
+  const holding = new Set<string>();
+  if (readable.length > MAX_READ && words.length === 1) {
+    for (const path of await graph.filesContaining(words[0]!, { ignoreCase: false })) holding.add(path);
+  } else if (readable.length > 0) {
+    for (const [path, text] of await graph.sources(readable))
+      if (words.some((word) => text.includes(word))) holding.add(path);
+  }
+  // The graph knows nothing of who uses a file that it has as text alone.
+  const own = (paths ?? []).flatMap((path) => tree.file(path) ?? []).filter((file) => !languageOf(file.path));
+  return blindSpotsOf(
+    distinct([...own, ...doubtful.filter((file) => file.status === 'skipped' || holding.has(file.path))]),
+  );
+}
+
+export function blindSpotsOf(files: readonly FileRecord[]): BlindSpots | undefined {
+  if (files.length === 0) return undefined;
+  return {
+    total: files.length,
+    files: files.slice(0, MAX_NAMED).map((file) => ({ path: file.path, reason: doubtAbout(file) })),
+  };
+}
+
+export function doubtAbout({ status, reason = '' }: FileRecord): string {
+  if (status === 'indexed') return 'indexed as text only';
+  return `${status === 'skipped' ? 'skipped' : 'partly parsed'}: ${oneLine(reason, 100)}`;
+}
+
+export function isSource(path: string): boolean {
+  return familyOf(path) !== undefined;
+}
+
+export function isTextOnlySource(file: FileRecord): boolean {
+  return file.status !== 'skipped' && !languageOf(file.path) && isSource(file.path);
+}
+
+/** Code can use only code of its own family. Docs and data have none. */
+export function familyOf(path: string): Language | string | undefined {
+  const extension = extensionOf(path);
+  return languageOf(path) ?? EMBEDDING.get(extension) ?? (OTHER_SOURCE.has(extension) ? extension : undefined);
+}
+
+function doubtfulFiles(tree: FileTree): FileRecord[] {
+  let files = doubtfulByTree.get(tree);
+  if (!files) {
+    files = tree.files.filter((file) => (file.status === 'indexed' ? isTextOnlySource(file) : isSource(file.path)));
+    doubtfulByTree.set(tree, files);
+  }
+  return files;
+}

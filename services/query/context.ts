@@ -1,0 +1,99 @@
+import { posix } from 'node:path';
+import type * as z from 'zod';
+import type { Bus } from '../../contracts/bus.ts';
+import type { Operation, Session } from '../../contracts/operation.ts';
+import type { Answer, Header, MissAnswer } from '../../contracts/operations/answer.ts';
+import type { Freshness, Repository } from '../../contracts/repository.ts';
+import type { GraphReader } from '../../contracts/store.ts';
+import type { LookupScope } from '../../graph/lookup.ts';
+import { fileNameOf, FileTree } from '../../graph/tree.ts';
+import { Pager } from './pager.ts';
+
+/** All that a handler gets. It never sees the store. */
+export interface Context extends LookupScope {
+  repository: Repository;
+  header: Header;
+  pager: Pager;
+  bus: Pick<Bus, 'request'>;
+  /** Puts the header and the page around a body, with as many items of `window` as fit the budget. */
+  answer<Item, Body>(
+    total: number,
+    window: readonly Item[],
+    body: (items: Item[]) => Body,
+    pager?: Pager,
+  ): Answer & Body;
+}
+
+export type Handler = (context: Context, input: never) => Promise<unknown>;
+export type InputOf<Definition extends { input: z.ZodType }> = z.output<Definition['input']>;
+export type FoundOf<Definition extends { output: z.ZodType }> = Exclude<z.output<Definition['output']>, MissAnswer>;
+
+export interface CommonInput {
+  repo?: string;
+  budget?: number;
+  offset?: number;
+}
+
+interface Call {
+  graph: GraphReader;
+  repository: Repository;
+  freshness: Freshness;
+  session: Session;
+  operation: Operation;
+  input: CommonInput;
+}
+
+const MAX_CACHED_TREES = 16;
+
+export function createContextFactory(bus: Bus): (call: Call) => Promise<Context> {
+  // Nearly every answer needs the list of files, and it changes only with the generation.
+  const trees = new Map<string, { version: string; tree: FileTree }>();
+
+  async function treeOf(repository: Repository, graph: GraphReader): Promise<FileTree> {
+    const version = `${graph.generation.number} ${graph.generation.indexedAt}`;
+    const cached = trees.get(repository.id);
+    const tree = cached?.version === version ? cached.tree : new FileTree(await graph.files());
+    trees.delete(repository.id);
+    trees.set(repository.id, { version, tree });
+    if (trees.size > MAX_CACHED_TREES) trees.delete(trees.keys().next().value!);
+    return tree;
+  }
+
+  return async ({ graph, repository, freshness, session, operation, input }) => {
+    const { revision, branch } = graph.generation;
+    const header: Header = {
+      name: repository.name,
+      revision,
+      branch,
+      ...(freshness.fresh ? { fresh: true } : { fresh: false, stale_reason: freshness.reason }),
+    };
+    const defaultPager = new Pager(input);
+    return {
+      graph,
+      bus,
+      repository,
+      header,
+      pager: defaultPager,
+      tree: await treeOf(repository, graph),
+      rootName: fileNameOf(withSlashes(repository.root)),
+      pathsFor: (text) => repositoryPaths(text, repository.root, session.folder),
+      answer: (total, window, body, pager = defaultPager) =>
+        pager.fit(total, window, (items, page) => ({ repository: header, ...body(items), page }), operation.render),
+    };
+  };
+}
+
+/** A plain path starts at the root first, as paths in answers do. `./` and `../` start at the caller's folder first. */
+function repositoryPaths(text: string, root: string, folder: string | undefined): string[] {
+  const typed = withSlashes(text);
+  const base = `/${withSlashes(root)}`;
+  const here = folder === undefined ? base : `/${withSlashes(folder)}`;
+  const starts = /^([A-Z]:)?\//.test(typed) ? ['/'] : /^\.\.?(\/|$)/.test(typed) ? [here, base] : [base, here];
+  return starts
+    .map((start) => posix.relative(base, posix.join(start, typed)) || '.')
+    .filter((path) => path !== '..' && !path.startsWith('../'));
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll('\\', '/').replace(/^[a-z]:\//, (drive) => drive.toUpperCase());
+}

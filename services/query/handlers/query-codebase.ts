@@ -1,0 +1,76 @@
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import { type GraphEdge, pathOfId } from '../../../contracts/graph.ts';
+import { MAX_BUDGET } from '../../../contracts/operations/answer.ts';
+import type { queryCodebase } from '../../../contracts/operations/query-codebase.ts';
+import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
+import { isTestPath } from '../../../graph/search/path-roles.ts';
+import { search } from '../../../graph/search/search.ts';
+import { blindSpotsOf, isSource } from '../blind-spots.ts';
+import type { Context, FoundOf, InputOf } from '../context.ts';
+import { Pager } from '../pager.ts';
+import { pathFilter } from '../targets.ts';
+import { viewOf } from '../views.ts';
+
+const DEFAULT_HITS = 10;
+const MAIN_CALLERS = 2;
+
+export async function answerQuery(
+  context: Context,
+  input: InputOf<typeof queryCodebase>,
+): Promise<FoundOf<typeof queryCodebase>> {
+  const { graph, tree } = context;
+  const includes = await pathFilter(context, input.path);
+  const { hits, total } = await search(graph, input.query, {
+    limit: input.top_k ?? DEFAULT_HITS,
+    offset: input.offset,
+    includes,
+    kinds: input.kind && [input.kind],
+    languages: input.language ? [knownLanguage(context, input.language)] : undefined,
+  });
+
+  const calls = groupBy(
+    await graph.edgesTo(
+      hits.map((hit) => hit.node.id),
+      ['CALLS'],
+    ),
+    (edge) => edge.to,
+  );
+  const shown = hits.map(({ node, score, reasons }) => {
+    const callers = (calls.get(node.id) ?? []).filter((edge) => edge.from !== node.id);
+    return {
+      ...viewOf(node),
+      score: Number(score.toPrecision(3)),
+      caller_count: callers.length,
+      callers: mainCallers(callers),
+      ...(input.explain && { reasons }),
+    };
+  });
+  const unread =
+    total > 0
+      ? []
+      : tree.files.filter(
+          (file) => file.status === 'skipped' && isSource(file.path) && (includes?.(file.path) ?? true),
+        );
+  // Whoever asks for a number of hits gets that many, unless they also set a budget.
+  const pager = input.top_k ? new Pager({ budget: input.budget ?? MAX_BUDGET, offset: input.offset }) : context.pager;
+  return context.answer(total, shown, (page) => ({ hits: page, blind_spots: blindSpotsOf(unread) }), pager);
+}
+
+/** Product code before tests, then those that call it most often. */
+function mainCallers(calls: GraphEdge[]): { id: string; path: string; line: number }[] {
+  return calls
+    .map(({ from, lines }) => ({ from, lines, test: Number(isTestPath(pathOfId(from))) }))
+    .sort((a, b) => a.test - b.test || b.lines.length - a.lines.length || compareText(a.from, b.from))
+    .slice(0, MAIN_CALLERS)
+    .map(({ from, lines }) => ({ id: from, path: pathOfId(from), line: lines[0]! }));
+}
+
+function knownLanguage({ tree }: Context, typed: string): string {
+  const language = typed.toLowerCase();
+  const present = distinct(tree.files.map((file) => file.language)).sort();
+  if (present.includes(language)) return language;
+  throw new CodeatlasError(
+    'invalid_input',
+    `No indexed file is in ${JSON.stringify(typed)}; the languages are ${present.join(', ')}.`,
+  );
+}

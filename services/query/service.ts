@@ -1,0 +1,42 @@
+import type { Bus } from '../../contracts/bus.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { CallOperation } from '../../contracts/operation.ts';
+import { operationNamed } from '../../contracts/operations/registry.ts';
+import type { Store } from '../../contracts/store.ts';
+import { type CommonInput, createContextFactory, type Handler } from './context.ts';
+import { TargetMissed } from './miss.ts';
+import { validInput } from './validation.ts';
+
+/** Each loads on first use, so that a one-shot command pays for one alone. */
+const HANDLERS: Record<string, () => Promise<Handler>> = {
+  query_codebase: async () => (await import('./handlers/query-codebase.ts')).answerQuery,
+  export_graph: async () => (await import('./handlers/export-graph.ts')).answerExport,
+};
+
+export function createQuery({ bus, store }: { bus: Bus; store: Store }): CallOperation {
+  const createContext = createContextFactory(bus);
+
+  return async (name, rawInput, session) => {
+    const operation = operationNamed(name);
+    const input: CommonInput = validInput(operation, rawInput);
+    if (operation.service === 'ingest') return bus.request('ingest.operation', { name, input, session });
+
+    const load = HANDLERS[name];
+    if (!load) throw new CodeatlasError('unavailable', `Nothing here serves ${name}.`);
+    const [handler, { repository, freshness }] = await Promise.all([
+      load(),
+      bus.request('ingest.refresh', { repo: input.repo, session }),
+    ]);
+    return store.read(repository.id, async (graph) => {
+      const context = await createContext({ graph, repository, freshness, session, operation, input });
+      try {
+        return await handler(context, input as never);
+      } catch (error) {
+        if (!(error instanceof TargetMissed)) throw error;
+        const { miss } = error;
+        const shown = context.pager.window(miss.candidates);
+        return context.answer(miss.candidates.length, shown, (candidates) => ({ miss: { ...miss, candidates } }));
+      }
+    });
+  };
+}

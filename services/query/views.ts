@@ -1,0 +1,37 @@
+import type { GraphNode } from '../../contracts/graph.ts';
+import type { NodeView } from '../../contracts/operations/answer.ts';
+
+const MAX_DETAIL = 160;
+
+/** A node as answers show it: with a short signature, and the first sentence of its doc. */
+export function viewOf({ id, type, name, path, start, end, signature, doc }: GraphNode): NodeView {
+  const summary = doc && firstSentence(doc);
+  return {
+    id,
+    type,
+    name,
+    path,
+    start,
+    end,
+    ...(signature && { signature: oneLine(signature) }),
+    ...(summary && { summary }),
+  };
+}
+
+export function oneLine(text: string, limit = MAX_DETAIL): string {
+  return clipped(text.trim().replace(/\s+/g, ' '), limit);
+}
+
+export function clipped(text: string, limit: number): string {
+  // A cut must not leave half of a surrogate pair.
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/\p{Cs}$/u, '')}…`;
+}
+
+/** Doc tags such as `@since` say nothing about what the code does. */
+export function firstParagraph(doc: string): string {
+  return doc.trim().split(/\n\s*\n|^\s*@\w/m, 1)[0]!;
+}
+
+function firstSentence(doc: string): string {
+  return oneLine(firstParagraph(doc).split(/(?<=\w\w[.!?])\s+(?=[A-Z])/, 1)[0]!);
+}
