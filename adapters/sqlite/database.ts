@@ -43,11 +43,7 @@ export class Database {
         this.exec('COMMIT');
         return result;
       } catch (error) {
-        try {
-          this.exec('ROLLBACK');
-        } catch {
-          // After some failures, such as a full disk, SQLite has rolled back already.
-        }
+        this.rollBack();
         throw error;
       }
     });
@@ -55,8 +51,18 @@ export class Database {
 
   /** Rolls back what is not committed. */
   close(): void {
+    // One driver keeps a closed connection, locks included, until its statements are garbage collected.
+    this.rollBack();
     this.statements.clear();
     this.connection.close();
+  }
+
+  private rollBack(): void {
+    try {
+      this.exec('ROLLBACK');
+    } catch {
+      // There was no transaction. SQLite also ends one by itself after some failures, such as a full disk.
+    }
   }
 
   private prepared(sql: string): Sqlite.StatementSync {

@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import type { ParsedFile } from '../../contracts/parsing.ts';
 import type { ParseCache } from '../../contracts/store.ts';
 import { type Database, openDatabase, whenFree } from './database.ts';
-import { explained, isDamage, isMoved } from './failures.ts';
+import { explained, isDamage, isNotWritable } from './failures.ts';
 import { pack, unpack } from './packing.ts';
 
 /**
@@ -99,16 +99,16 @@ export class SqliteParseCache implements ParseCache {
   }
 
   private use(work: (database: Database) => Promise<void>): Promise<void> {
-    return explained(this.home, async () => {
-      try {
-        await work(await (this.database ??= this.open()));
-      } catch (error) {
+    const attempt = async (): Promise<void> => work(await (this.database ??= this.open()));
+    return explained(this.home, () =>
+      attempt().catch(async (error: unknown) => {
         await this.close();
         if (isDamage(error)) rmSync(this.file, { force: true });
-        // Another process found the file damaged and deleted it. The next call starts on the new one.
-        else if (!isMoved(error)) throw error;
-      }
-    });
+        // An open file that was deleted, as by another process that found it damaged, counts as read-only.
+        else if (!isNotWritable(error)) throw error;
+        return attempt();
+      }),
+    );
   }
 
   private async open(): Promise<Database> {

@@ -21,8 +21,12 @@ const COMMIT_BUILD = `
 
 const BEGIN_UPDATE = `
   PRAGMA synchronous = NORMAL;
-  PRAGMA journal_size_limit = ${16 << 20};
   BEGIN IMMEDIATE;`;
+
+/** Every process that starts must read the whole log, so it is emptied at once, unless a reader still needs it. */
+const COMMIT_UPDATE = `
+  COMMIT;
+  PRAGMA wal_checkpoint(TRUNCATE);`;
 
 export interface WriteTarget {
   /** The file of the last generation, if there is one. */
@@ -67,7 +71,7 @@ export class SqliteWriter implements GraphWriter {
   async commit(generation: Generation): Promise<void> {
     await this.step((delta, database) => {
       delta.finish(generation);
-      database.exec(this.isFresh ? COMMIT_BUILD : 'COMMIT');
+      database.exec(this.isFresh ? COMMIT_BUILD : COMMIT_UPDATE);
     });
     await this.end();
     await this.target.committed(this.isFresh);
