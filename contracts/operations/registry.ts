@@ -1,10 +1,31 @@
 import { CodeatlasError } from '../errors.ts';
 import type { Operation } from '../operation.ts';
 import { exportGraph } from './export-graph.ts';
+import { getFileSummary } from './get-file-summary.ts';
+import { getImpact } from './get-impact.ts';
+import { getRelated } from './get-related.ts';
+import { getSource } from './get-source.ts';
 import { INGEST_OPERATIONS } from './ingest.ts';
 import { queryCodebase } from './query-codebase.ts';
+import { searchText } from './search-text.ts';
+import { getStatus, listRepos } from './status.ts';
+import { findReferences, whoCalls, whoImports } from './uses.ts';
 
-export const OPERATIONS = [queryCodebase, exportGraph, ...INGEST_OPERATIONS] as const;
+export const OPERATIONS = [
+  queryCodebase,
+  getSource,
+  getFileSummary,
+  whoCalls,
+  findReferences,
+  whoImports,
+  getImpact,
+  getRelated,
+  searchText,
+  listRepos,
+  getStatus,
+  exportGraph,
+  ...INGEST_OPERATIONS,
+] as const;
 
 // The type of `cli.positionals` depends on the input, so no single operation is assignable to the general type.
 const BY_NAME = new Map(OPERATIONS.map((operation) => [operation.name as string, operation as unknown as Operation]));

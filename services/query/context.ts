@@ -84,7 +84,7 @@ export function createContextFactory(bus: Bus): (call: Call) => Promise<Context>
 }
 
 /** A plain path starts at the root first, as paths in answers do. `./` and `../` start at the caller's folder first. */
-function repositoryPaths(text: string, root: string, folder: string | undefined): string[] {
+export function repositoryPaths(text: string, root: string, folder: string | undefined): string[] {
   const typed = withSlashes(text);
   const base = `/${withSlashes(root)}`;
   const here = folder === undefined ? base : `/${withSlashes(folder)}`;

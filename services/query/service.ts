@@ -10,6 +10,15 @@ import { validInput } from './validation.ts';
 /** Each loads on first use, so that a one-shot command pays for one alone. */
 const HANDLERS: Record<string, () => Promise<Handler>> = {
   query_codebase: async () => (await import('./handlers/query-codebase.ts')).answerQuery,
+  get_source: async () => (await import('./handlers/get-source.ts')).answerSource,
+  get_file_summary: async () => (await import('./handlers/get-file-summary.ts')).answerFileSummary,
+  who_calls: async () => (await import('./handlers/who-calls.ts')).answerCallers,
+  find_references: async () => (await import('./handlers/find-references.ts')).answerReferences,
+  who_imports: async () => (await import('./handlers/who-imports.ts')).answerImporters,
+  get_impact: async () => (await import('./handlers/get-impact.ts')).answerImpact,
+  get_related: async () => (await import('./handlers/get-related.ts')).answerRelated,
+  search_text: async () => (await import('./handlers/search-text.ts')).answerTextSearch,
+  get_status: async () => (await import('./handlers/get-status.ts')).answerStatus,
   export_graph: async () => (await import('./handlers/export-graph.ts')).answerExport,
 };
 
@@ -20,6 +29,8 @@ export function createQuery({ bus, store }: { bus: Bus; store: Store }): CallOpe
     const operation = operationNamed(name);
     const input: CommonInput = validInput(operation, rawInput);
     if (operation.service === 'ingest') return bus.request('ingest.operation', { name, input, session });
+    // This one is about the store itself, and must not start indexing the caller's folder.
+    if (name === 'list_repos') return (await import('./catalog.ts')).listRepositories(store, input, session);
 
     const load = HANDLERS[name];
     if (!load) throw new CodeatlasError('unavailable', `Nothing here serves ${name}.`);

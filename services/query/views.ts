@@ -1,5 +1,6 @@
 import type { GraphNode } from '../../contracts/graph.ts';
 import type { NodeView } from '../../contracts/operations/answer.ts';
+import { compareText, groupBy } from '../../graph/collections.ts';
 
 const MAX_DETAIL = 160;
 
@@ -34,4 +35,10 @@ export function firstParagraph(doc: string): string {
 
 function firstSentence(doc: string): string {
   return oneLine(firstParagraph(doc).split(/(?<=\w\w[.!?])\s+(?=[A-Z])/, 1)[0]!);
+}
+
+/** How often each name occurs, the commonest first. */
+export function tally(names: readonly string[]): Record<string, number> {
+  const counts = [...groupBy(names, (name) => name)].map(([name, group]) => [name, group.length] as const);
+  return Object.fromEntries(counts.sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));
 }

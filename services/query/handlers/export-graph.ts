@@ -1,13 +1,13 @@
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import { EDGE_TYPES, type GraphEdge, type GraphNode, packageNameOfId } from '../../../contracts/graph.ts';
+import { type GraphEdge, type GraphNode, packageNameOfId } from '../../../contracts/graph.ts';
 import type { exportGraph, ExportRow } from '../../../contracts/operations/export-graph.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
+import { containment, STORED_EDGES } from '../../../graph/edges.ts';
 import { inSourceOrder, packageNode } from '../../../graph/nodes.ts';
-import { FileTree, folderNode, folderOf, hasContent, ROOT } from '../../../graph/tree.ts';
+import { FileTree, folderNode, hasContent, ROOT } from '../../../graph/tree.ts';
 import type { Context, FoundOf, InputOf } from '../context.ts';
 
 const FILES_IN_PART = 64;
-const STORED_EDGES = EDGE_TYPES.filter((type) => type !== 'CONTAINS');
 
 /** The export is a sequence of parts: the derived nodes, then batches of files. A cursor names a row in a part. */
 export async function answerExport(
@@ -48,7 +48,7 @@ async function derivedRows({ graph, repository }: Context, tree: FileTree): Prom
   const imported = distinct((await graph.edgesOfType('IMPORTS')).map((edge) => edge.to));
   return [
     nodeRow({ ...folderNode(ROOT), type: 'Repo', name: repository.name }),
-    ...folders.flatMap((folder) => [nodeRow(folderNode(folder)), containsRow(folderOf(folder), folder, [])]),
+    ...folders.flatMap((folder) => [nodeRow(folderNode(folder)), edgeRow(containment(folderNode(folder)))]),
     ...imported.filter(packageNameOfId).sort().map(packageNode).map(nodeRow),
   ];
 }
@@ -65,9 +65,7 @@ async function fileRows({ graph }: Context, paths: string[]): Promise<ExportRow[
   );
   return nodes.flatMap((node) => [
     nodeRow(node),
-    node.type === 'File'
-      ? containsRow(folderOf(node.path), node.id, [])
-      : containsRow(node.parent ?? node.path, node.id, [node.start]),
+    edgeRow(containment(node)),
     ...(bySource.get(node.id) ?? []).map(edgeRow),
   ]);
 }
@@ -78,8 +76,4 @@ function nodeRow({ id, type, name, path, start, end }: GraphNode): ExportRow {
 
 function edgeRow({ type, from, to, lines, evidence }: GraphEdge): ExportRow {
   return { kind: 'edge', type, from, to, lines, evidence };
-}
-
-function containsRow(from: string, to: string, lines: number[]): ExportRow {
-  return edgeRow({ type: 'CONTAINS', from, to, lines, evidence: 'exact' });
 }

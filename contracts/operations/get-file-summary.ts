@@ -1,0 +1,114 @@
+import * as z from 'zod';
+import { packageNameOfId } from '../graph.ts';
+import { defineOperation } from '../operation.ts';
+import {
+  answerFields,
+  answerOrMiss,
+  answerSchema,
+  blindSpotLines,
+  blindSpotsSchema,
+  counted,
+  nodeSchema,
+  rangeLabel,
+  section,
+  shortName,
+  textField,
+} from './answer.ts';
+
+const fileSchema = answerSchema.extend({
+  file: z.object({
+    path: z.string(),
+    language: z.string(),
+    line_count: z.number(),
+    summary: z.string().optional(),
+    symbol_count: z.number(),
+    import_count: z.number(),
+    importer_count: z.number(),
+  }),
+  /** `to` is absent when the import could not be resolved. */
+  imports: z.array(z.object({ line: z.number(), specifier: z.string(), to: z.string().optional() })),
+  symbols: z.array(nodeSchema.extend({ depth: z.number(), exported: z.boolean().optional() })),
+  blind_spots: blindSpotsSchema.optional(),
+});
+
+const folderSchema = answerSchema.extend({
+  folder: z.object({
+    path: z.string(),
+    file_count: z.number(),
+    line_count: z.number(),
+    languages: z.array(z.string()),
+  }),
+  /** In tree order. A folder has `file_count`. */
+  entries: z.array(
+    z.object({
+      path: z.string(),
+      depth: z.number(),
+      file_count: z.number().optional(),
+      line_count: z.number().optional(),
+      skipped: z.boolean().optional(),
+      summary: z.string().optional(),
+    }),
+  ),
+});
+
+export type FileSummary = z.output<typeof fileSchema>;
+export type FolderSummary = z.output<typeof folderSchema>;
+
+export const getFileSummary = defineOperation({
+  name: 'get_file_summary',
+  description: "A file's summary, symbols and imports, or a folder's tree.",
+  input: z.strictObject({ path: textField('File or folder; . is the root'), ...answerFields }),
+  scope: 'read',
+  toolset: 'core',
+  service: 'query',
+  cli: { command: 'outline', positionals: ['path'] },
+  ...answerOrMiss(z.union([fileSchema, folderSchema]), (answer) =>
+    'file' in answer ? fileLines(answer) : folderLines(answer),
+  ),
+});
+
+function fileLines({ file, imports, symbols, blind_spots }: FileSummary): (string | undefined)[] {
+  const facts = [
+    file.language,
+    counted(file.line_count, 'line'),
+    counted(file.symbol_count, 'symbol'),
+    counted(file.import_count, 'import'),
+    `imported by ${counted(file.importer_count, 'file')}`,
+  ];
+  return [
+    `${file.path}: ${facts.join(', ')}`,
+    file.summary,
+    ...section('Symbols', symbols.map(symbolLine)),
+    ...section(
+      'Imports',
+      imports.map(({ line, specifier, to }) => `${line} ${specifier} ${importTarget(to)}`),
+    ),
+    ...blindSpotLines(blind_spots),
+  ];
+}
+
+function symbolLine(symbol: FileSummary['symbols'][number], index: number): string {
+  const { name, signature, summary, depth, type } = symbol;
+  // A page that starts inside a class must say which.
+  const label = index === 0 && depth > 0 ? shortName(symbol.id) : name;
+  const declaration = signature?.includes(label) ? signature : [type, label, signature].filter(Boolean).join(' ');
+  return `${'  '.repeat(depth)}${rangeLabel(symbol)} ${declaration}${summary ? ` -- ${summary}` : ''}`;
+}
+
+function importTarget(to: string | undefined): string {
+  if (to === undefined) return '(unresolved)';
+  return packageNameOfId(to) ? '(outside)' : `-> ${to}`;
+}
+
+function folderLines({ folder, entries }: FolderSummary): string[] {
+  return [
+    `${folder.path}/: ${counted(folder.file_count, 'file')}, ${counted(folder.line_count, 'line')} (${folder.languages.join(', ')})`,
+    ...entries.map(({ path, depth, file_count, line_count = 0, skipped, summary }, index) => {
+      const name = index === 0 && depth > 0 ? path : path.slice(path.lastIndexOf('/') + 1);
+      const size = file_count
+        ? `/ (${counted(file_count, 'file')})`
+        : ` (${skipped ? 'skipped' : counted(line_count, 'line')})`;
+      return `${'  '.repeat(depth)}${name}${size}${summary ? ` -- ${summary}` : ''}`;
+    }),
+  ];
+}

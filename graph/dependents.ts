@@ -1,0 +1,167 @@
+import { ALIAS, type EdgeType, type GraphEdge, type GraphNode, pathOfId } from '../contracts/graph.ts';
+import type { Via } from '../contracts/operations/uses.ts';
+import type { GraphReader } from '../contracts/store.ts';
+import { compareText, distinct, groupBy } from './collections.ts';
+import { symbolsIn } from './nodes.ts';
+import { lineReader } from './sources.ts';
+
+/** An edge that leads to `target`, either directly or `via` a node that stands in for it. */
+export interface Dependency {
+  edge: GraphEdge;
+  target: string;
+  via?: Via;
+}
+
+interface StandIn {
+  id: string;
+  target: GraphNode;
+  as?: Via['as'];
+}
+
+/**
+ * The edges of these types into the targets, and the calls and references that reach them under another name. Also
+ * gives every name that they go by, for finding unresolved sites. It takes a few round trips however many targets.
+ */
+export async function dependenciesOn(
+  graph: GraphReader,
+  targets: readonly GraphNode[],
+  types: readonly EdgeType[],
+): Promise<{ dependencies: Dependency[]; names: string[] }> {
+  const [bases, constructions] = await Promise.all([overriddenBases(graph, targets), constructionOf(graph, targets)]);
+  let pending: StandIn[] = [...targets.map((target) => ({ id: target.id, target })), ...bases, ...constructions];
+  const seen = new Set(pending.map(keyOf));
+  const names = new Set<string>();
+  const dependencies: Dependency[] = [];
+
+  while (pending.length > 0) {
+    const incoming = groupBy(await graph.edgesTo(distinct(pending.map(({ id }) => id)), types), (edge) => edge.to);
+    const aliases: StandIn[] = [];
+    for (const { id, target, as } of pending) {
+      // All constructors share one name, which would match every unresolved call of any of them.
+      if (as === undefined ? target.role !== 'constructor' : as === 'alias' || as === 'class') {
+        names.add(as ? lastNameOf(id) : target.name);
+      }
+      for (const edge of incoming.get(id) ?? []) {
+        const alias = edge.type === 'REFERENCES' &&
+          edge.detail === ALIAS && { id: edge.from, target, as: 'alias' as const };
+        if (alias && !seen.has(keyOf(alias))) {
+          seen.add(keyOf(alias));
+          aliases.push(alias);
+        }
+        if (as && edge.type !== 'CALLS' && edge.type !== 'REFERENCES') continue;
+        dependencies.push({ edge, target: target.id, ...(as && { via: { id, as } }) });
+      }
+    }
+    pending = aliases;
+  }
+  return { dependencies: (await withoutSuperCalls(graph, dependencies)).sort(inFixedOrder), names: [...names] };
+}
+
+function inFixedOrder(a: Dependency, b: Dependency): number {
+  return (
+    Number(!!a.via) - Number(!!b.via) ||
+    compareText(a.edge.type, b.edge.type) ||
+    compareText(a.edge.from, b.edge.from) ||
+    compareText(a.target, b.target) ||
+    compareText(a.edge.to, b.edge.to)
+  );
+}
+
+/** A call of a base method may run its override. A constructor is never reached that way. */
+async function overriddenBases(graph: GraphReader, targets: readonly GraphNode[]): Promise<StandIn[]> {
+  const members = targets.filter(
+    (node) => (node.type === 'Method' || node.type === 'Property') && node.role !== 'constructor',
+  );
+  return closure(
+    members.map((target) => ({ id: target.id, target })),
+    'base',
+    async (ids) => (await graph.edgesFrom(ids, ['OVERRIDES'])).map((edge) => [edge.from, edge.to]),
+  );
+}
+
+/** Instantiation names the class, or a subclass that inherits its constructor; `Base.__init__()` names the constructor. */
+async function constructionOf(graph: GraphReader, targets: readonly GraphNode[]): Promise<StandIn[]> {
+  const classes = targets.filter((node) => node.type === 'Class');
+  const constructors = await constructorsOf(
+    graph,
+    classes.map((node) => node.id),
+  );
+  const owners = targets.flatMap((target): StandIn[] =>
+    target.role === 'constructor' && target.parent ? [{ id: target.parent, target, as: 'class' }] : [],
+  );
+  const heirs = await closure(owners, 'class', async (ids) => {
+    const edges = await graph.edgesTo(ids, ['EXTENDS']);
+    const own = await constructorsOf(
+      graph,
+      edges.map((edge) => edge.from),
+    );
+    return edges.filter((edge) => !own.has(edge.from)).map((edge) => [edge.to, edge.from]);
+  });
+  return [
+    ...classes.flatMap((target) =>
+      (constructors.get(target.id) ?? []).map(({ id }): StandIn => ({ id, target, as: 'constructor' })),
+    ),
+    ...owners,
+    ...heirs,
+  ];
+}
+
+export async function constructorsOf(
+  graph: GraphReader,
+  classIds: readonly string[],
+): Promise<Map<string | undefined, GraphNode[]>> {
+  const symbols = await symbolsIn(graph, distinct(classIds.map(pathOfId)));
+  return groupBy(
+    symbols.filter((node) => node.role === 'constructor'),
+    (node) => node.parent,
+  );
+}
+
+/** All that repeated steps lead to from `start`, with one round trip for each level. */
+async function closure(
+  start: StandIn[],
+  as: Via['as'],
+  step: (ids: string[]) => Promise<[from: string, to: string][]>,
+): Promise<StandIn[]> {
+  const seen = new Set(start.map(keyOf));
+  const found: StandIn[] = [];
+  for (let level = start; level.length > 0;) {
+    const steps = groupBy(await step(distinct(level.map(({ id }) => id))), ([from]) => from);
+    level = level
+      .flatMap(({ id, target }) => (steps.get(id) ?? []).map(([, to]) => ({ id: to, target, as })))
+      .filter((next) => !seen.has(keyOf(next)) && seen.add(keyOf(next)));
+    found.push(...level);
+  }
+  return found;
+}
+
+/**
+ * `super().save()` and `Base.save(self)` run the base itself and no override, but their edges look like any other.
+ * They are written in a method of the same name, so only those lines need reading.
+ */
+async function withoutSuperCalls(graph: GraphReader, dependencies: Dependency[]): Promise<Dependency[]> {
+  const suspect = ({ edge, via }: Dependency): boolean =>
+    via?.as === 'base' && lastNameOf(edge.from) === lastNameOf(edge.to);
+  const lineOf = await lineReader(
+    graph,
+    dependencies.filter(suspect).map(({ edge }) => pathOfId(edge.from)),
+  );
+  return dependencies.flatMap((dependency) => {
+    if (!suspect(dependency)) return dependency;
+    const { edge } = dependency;
+    const unbound = `.${lastNameOf(edge.to)}(self`;
+    const lines = edge.lines.filter((line) => {
+      const code = lineOf(pathOfId(edge.from), line) ?? '';
+      return !/\bsuper\b/.test(code) && !code.includes(unbound);
+    });
+    return lines.length > 0 ? { ...dependency, edge: { ...edge, lines } } : [];
+  });
+}
+
+function keyOf({ id, target }: StandIn): string {
+  return `${id}\n${target.id}`;
+}
+
+function lastNameOf(id: string): string {
+  return id.slice(Math.max(id.lastIndexOf('.'), id.lastIndexOf(':')) + 1).replace(/~\d+$/, '');
+}

@@ -1,0 +1,98 @@
+import { type EdgeType, type Evidence, type GraphNode, pathOfId } from '../contracts/graph.ts';
+import type { Via } from '../contracts/operations/uses.ts';
+import type { GraphReader } from '../contracts/store.ts';
+import { compareText } from './collections.ts';
+import { dependenciesOn } from './dependents.ts';
+import { nodeMap } from './nodes.ts';
+import { isTestPath } from './search/path-roles.ts';
+
+/** The users of this many nodes are followed at each distance. Past a hub, the rest would be the whole repository. */
+export const MAX_FOLLOWED = 300;
+
+const USES: EdgeType[] = ['CALLS', 'REFERENCES', 'EXTENDS', 'IMPLEMENTS'];
+/** An importer or an override is affected by a change itself, but not by what merely depends on the change. */
+const TIES: EdgeType[] = ['IMPORTS', 'OVERRIDES'];
+const WEAKNESS = { exact: 0, inferred: 1, heuristic: 2 };
+
+/** A node that depends on a change, and its first step towards it. */
+export interface Reach {
+  id: string;
+  line: number;
+  distance: number;
+  /** The weakest on the whole way. */
+  evidence: Evidence | 'heuristic';
+  type: EdgeType;
+  to: string;
+  via?: Via;
+  /** The step after this one, unless `to` is what changed. */
+  next?: Reach;
+}
+
+export interface Spread {
+  reached: Reach[];
+  /** The names that the changed nodes go by. */
+  names: string[];
+  /** How many nodes were left unfollowed because their level was too wide. */
+  cut: number;
+  /** How many nodes at the last distance could have users of their own. */
+  frontier: number;
+}
+
+/** Breadth first from what changed. `known` are users at distance 1 that no edge shows, because their target is gone. */
+export async function spreadOf(
+  graph: GraphReader,
+  changed: readonly GraphNode[],
+  known: readonly Reach[],
+  depth: number,
+): Promise<Spread> {
+  const reached = new Map<string, Reach>();
+  const starts = new Set(changed.map((node) => node.id));
+  const followed = new Set(starts);
+  const spread: Omit<Spread, 'reached'> = { names: [], cut: 0, frontier: 0 };
+  let nodes = changed;
+  let level = new Map<string, Reach>();
+
+  for (let distance = 1; distance <= depth; distance++) {
+    const { dependencies, names } = await dependenciesOn(graph, nodes, distance === 1 ? [...USES, ...TIES] : USES);
+    if (distance === 1) spread.names = names;
+    const steps = dependencies.map(({ edge, target, via }): Reach => {
+      const next = level.get(target);
+      const evidence = next && WEAKNESS[next.evidence] > WEAKNESS[edge.evidence] ? next.evidence : edge.evidence;
+      return { id: edge.from, line: edge.lines[0]!, distance, evidence, type: edge.type, to: target, via, next };
+    });
+    steps.sort((a, b) => WEAKNESS[a.evidence] - WEAKNESS[b.evidence]);
+
+    level = new Map();
+    for (const step of distance === 1 ? [...steps, ...known] : steps) {
+      if (starts.has(step.id)) continue;
+      if (!reached.has(step.id)) reached.set(step.id, step);
+      if (TIES.includes(step.type) || followed.has(step.id) || step.id === pathOfId(step.id)) continue;
+      followed.add(step.id);
+      level.set(step.id, step);
+    }
+    if (level.size === 0) break;
+    if (distance === depth) {
+      spread.frontier = [...level.keys()].filter((id) => !isTestPath(pathOfId(id))).length;
+      break;
+    }
+    const ids = level.size > MAX_FOLLOWED ? productFirst([...level.keys()]).slice(0, MAX_FOLLOWED) : [...level.keys()];
+    spread.cut += level.size - ids.length;
+    nodes = [...(await nodeMap(graph, ids)).values()];
+  }
+  return { ...spread, reached: withoutCoveredImports([...reached.values()]) };
+}
+
+function productFirst(ids: string[]): string[] {
+  return ids
+    .map((id) => ({ id, test: Number(isTestPath(pathOfId(id))) }))
+    .sort((a, b) => a.test - b.test || compareText(a.id, b.id))
+    .map(({ id }) => id);
+}
+
+/** That a file imports the change says nothing more once one of its symbols is known to use it. */
+function withoutCoveredImports(reached: Reach[]): Reach[] {
+  const using = new Set(
+    reached.filter((reach) => reach.distance === 1 && reach.type !== 'IMPORTS').map((reach) => pathOfId(reach.id)),
+  );
+  return reached.filter((reach) => reach.type !== 'IMPORTS' || reach.evidence === 'heuristic' || !using.has(reach.id));
+}

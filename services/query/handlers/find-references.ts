@@ -1,0 +1,46 @@
+import type { EdgeType, GraphEdge } from '../../../contracts/graph.ts';
+import type { findReferences, UsesAnswer, Via } from '../../../contracts/operations/uses.ts';
+import type { GraphReader } from '../../../contracts/store.ts';
+import { compareText } from '../../../graph/collections.ts';
+import { dependenciesOn } from '../../../graph/dependents.ts';
+import { STORED_EDGES } from '../../../graph/edges.ts';
+import { importsOf } from '../../../graph/import-lines.ts';
+import { blindSpotsFor } from '../blind-spots.ts';
+import type { Context, InputOf } from '../context.ts';
+import { requireTarget } from '../targets.ts';
+import { unresolvedUses, usesAnswer } from '../uses.ts';
+
+const INHERITANCE: EdgeType[] = ['EXTENDS', 'IMPLEMENTS', 'OVERRIDES'];
+
+export async function answerReferences(context: Context, input: InputOf<typeof findReferences>): Promise<UsesAnswer> {
+  const { graph } = context;
+  const target = await requireTarget(context, input.target, ['symbol']);
+  const { dependencies, names } = await dependenciesOn(graph, [target], STORED_EDGES);
+  const heirs = dependencies.filter(({ edge }) => INHERITANCE.includes(edge.type)).map(({ edge }) => edge.from);
+  const [imports, indirect, unresolved, blindSpots] = await Promise.all([
+    importsOf(graph, target),
+    indirectHeirs(graph, target.id, heirs),
+    unresolvedUses(context, names, [target.path]),
+    blindSpotsFor(context, names, [target.path]),
+  ]);
+  const resolved = [...dependencies, ...indirect, ...imports.map((edge) => ({ edge }))];
+  return usesAnswer(context, target, { resolved, unresolved, blindSpots });
+}
+
+/** What inherits from an heir implements the target just as much. */
+async function indirectHeirs(
+  graph: GraphReader,
+  target: string,
+  heirs: string[],
+): Promise<{ edge: GraphEdge; via: Via }[]> {
+  const seen = new Set([target, ...heirs]);
+  const found: GraphEdge[] = [];
+  for (let level = heirs; level.length > 0;) {
+    const edges = (await graph.edgesTo(level, INHERITANCE))
+      .sort((a, b) => compareText(a.to, b.to))
+      .filter((edge) => !seen.has(edge.from) && seen.add(edge.from));
+    found.push(...edges);
+    level = edges.map((edge) => edge.from);
+  }
+  return found.map((edge) => ({ edge, via: { id: edge.to, as: 'heir' } }));
+}

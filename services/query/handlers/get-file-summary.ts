@@ -1,0 +1,133 @@
+import type { GraphNode } from '../../../contracts/graph.ts';
+import type { FileSummary, FolderSummary, getFileSummary } from '../../../contracts/operations/get-file-summary.ts';
+import { compareText, groupBy } from '../../../graph/collections.ts';
+import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
+import { folderOf, hasContent } from '../../../graph/tree.ts';
+import { blindSpotsOf, isTextOnlySource } from '../blind-spots.ts';
+import type { Context, InputOf } from '../context.ts';
+import { requireTarget } from '../targets.ts';
+import { firstParagraph, oneLine, tally, viewOf } from '../views.ts';
+
+const MAX_SUMMARY = 400;
+const MAX_SHORT_SUMMARY = 80;
+/** A tree is opened level by level while it stays this small. It does not follow the budget, so offsets stay valid. */
+const MAX_TREE_ENTRIES = 120;
+/** Past this many symbols, an outline drops its summaries, to show more of the file on one page. */
+const MAX_SUMMARIZED = 60;
+
+export async function answerFileSummary(
+  context: Context,
+  input: InputOf<typeof getFileSummary>,
+): Promise<FileSummary | FolderSummary> {
+  const target = await requireTarget(context, input.path, ['file', 'folder']);
+  return target.type === 'File' ? summarizeFile(context, target) : summarizeFolder(context, target.path);
+}
+
+async function summarizeFile(context: Context, node: GraphNode): Promise<FileSummary> {
+  const { graph } = context;
+  const record = context.tree.file(node.path)!;
+  const [nodes, outgoing, incoming, unresolved] = await Promise.all([
+    symbolsIn(graph, [node.path]),
+    graph.edgesFrom([node.id], ['IMPORTS']),
+    graph.edgesTo([node.id], ['IMPORTS']),
+    graph.unresolvedInFiles([node.path]),
+  ]);
+  const depths = new Map<string | undefined, number>();
+  const symbols = nodes.map((symbol) => {
+    const depth = (depths.get(symbol.parent) ?? -1) + 1;
+    depths.set(symbol.id, depth);
+    return { symbol, depth };
+  });
+  const imports = [
+    ...outgoing.map(({ lines, detail, to }) => ({ line: lines[0]!, specifier: detail ?? to, to })),
+    ...unresolved
+      .filter((site) => site.kind === 'import')
+      .map(({ lines, name }) => ({ line: lines[0]!, specifier: name, to: undefined })),
+  ].sort((a, b) => a.line - b.line || compareText(a.to ?? a.specifier, b.to ?? b.specifier));
+
+  const file = {
+    path: node.path,
+    language: record.language,
+    line_count: record.lineCount,
+    summary: (node.doc && oneLine(firstParagraph(node.doc), MAX_SUMMARY)) || definitionsOf(nodes),
+    symbol_count: symbols.length,
+    import_count: imports.length,
+    importer_count: incoming.length,
+  };
+  const all = [...symbols, ...imports];
+  const shown = context.pager.window(all, 20).map((item) => {
+    if (!('symbol' in item)) return item;
+    const { summary, ...view } = viewOf(item.symbol);
+    const summarized = summary && (symbols.length <= MAX_SUMMARIZED || item.depth === 0);
+    return {
+      ...view,
+      ...(summarized && { summary: oneLine(summary, MAX_SHORT_SUMMARY) }),
+      depth: item.depth,
+      exported: item.symbol.exported,
+    };
+  });
+  const doubtful = record.status === 'partial' || isTextOnlySource(record);
+  return context.answer(all.length, shown, (items) => ({
+    file,
+    symbols: items.filter((item) => 'id' in item),
+    imports: items.filter((item) => 'specifier' in item),
+    blind_spots: blindSpotsOf(doubtful ? [record] : []),
+  }));
+}
+
+/** A file without a doc comment is summed up by the largest things that it offers. */
+function definitionsOf(symbols: GraphNode[]): string | undefined {
+  const top = symbols.filter((symbol) => symbol.parent === symbol.path);
+  const offered = top.some((symbol) => symbol.exported) ? top.filter((symbol) => symbol.exported) : top;
+  if (offered.length === 0) return undefined;
+  const names = offered
+    .toSorted((a, b) => b.end - b.start - (a.end - a.start))
+    .slice(0, 6)
+    .map((symbol) => symbol.name);
+  const rest = offered.length - names.length;
+  return oneLine(`Defines ${names.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}.`, MAX_SUMMARY);
+}
+
+async function summarizeFolder(context: Context, path: string): Promise<FolderSummary> {
+  const { tree } = context;
+  const files = tree.under(path);
+  const fileCounts = new Map<string, number>();
+  for (const file of files) {
+    for (let folder = folderOf(file.path); folder !== path; folder = folderOf(folder))
+      fileCounts.set(folder, (fileCounts.get(folder) ?? 0) + 1);
+  }
+  const children = groupBy([...[...fileCounts.keys()].sort(), ...files.map((file) => file.path)], folderOf);
+  const listing = (folder: string, depth: number, deepest: number): { path: string; depth: number }[] =>
+    (children.get(folder) ?? []).flatMap((child) => [
+      { path: child, depth },
+      ...(depth < deepest ? listing(child, depth + 1, deepest) : []),
+    ]);
+
+  let entries = listing(path, 0, 0);
+  for (let deepest = 1; ; deepest++) {
+    const deeper = listing(path, 0, deepest);
+    if (deeper.length === entries.length || deeper.length > MAX_TREE_ENTRIES) break;
+    entries = deeper;
+  }
+
+  const window = context.pager.window(entries, 20);
+  const nodes = await nodeMap(
+    context.graph,
+    window.filter((entry) => entry.depth === 0).map((entry) => entry.path),
+  );
+  const shown = window.map((entry) => {
+    const file = tree.file(entry.path);
+    if (!file) return { ...entry, file_count: fileCounts.get(entry.path) };
+    if (!hasContent(file)) return { ...entry, skipped: true };
+    const node = nodes.get(file.path);
+    const summary = node && viewOf(node).summary;
+    return { ...entry, line_count: file.lineCount, ...(summary && { summary: oneLine(summary, MAX_SHORT_SUMMARY) }) };
+  });
+  const folder = {
+    path,
+    file_count: files.length,
+    line_count: files.reduce((sum, file) => sum + file.lineCount, 0),
+    languages: Object.keys(tally(files.filter(hasContent).map((file) => file.language))).slice(0, 5),
+  };
+  return context.answer(entries.length, shown, (page) => ({ folder, entries: page }));
+}

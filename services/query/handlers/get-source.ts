@@ -1,0 +1,68 @@
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { GraphNode } from '../../../contracts/graph.ts';
+import type { getSource } from '../../../contracts/operations/get-source.ts';
+import { distinct, groupBy } from '../../../graph/collections.ts';
+import { lineReader } from '../../../graph/sources.ts';
+import type { Context, FoundOf, InputOf } from '../context.ts';
+import { requireTarget } from '../targets.ts';
+import { clipped } from '../views.ts';
+
+const SHORTEST_LINE_BYTES = 8;
+
+interface Range {
+  node: GraphNode;
+  start: number;
+  end: number;
+}
+
+export async function answerSource(
+  context: Context,
+  input: InputOf<typeof getSource>,
+): Promise<FoundOf<typeof getSource>> {
+  const { path, ids = [], start_line, end_line } = input;
+  if (path === undefined && (ids.length === 0 || start_line || end_line)) {
+    throw new CodeatlasError(
+      'invalid_input',
+      `get_source: ${ids.length === 0 ? 'give a path or ids' : 'a range needs a path'}.`,
+    );
+  }
+  const ranges = path === undefined ? [] : [await rangeOf(context, path, start_line, end_line)];
+  for (const id of distinct(ids)) ranges.push(await rangeOf(context, id));
+
+  const all = ranges.flatMap((range) =>
+    Array.from({ length: range.end - range.start + 1 }, (_, index) => ({ range, line: range.start + index })),
+  );
+  const window = context.pager.window(all, SHORTEST_LINE_BYTES);
+  const lineOf = await lineReader(
+    context.graph,
+    window.map(({ range }) => range.node.path),
+  );
+  // Even in the widest characters, one line leaves room for the rest of the answer.
+  const longest = Math.floor(context.pager.budget / 4);
+  const shown = window.map(({ range, line }) => ({
+    range,
+    line,
+    text: clipped(lineOf(range.node.path, line) ?? '', longest),
+  }));
+  return context.answer(all.length, shown, (lines) => ({
+    excerpts: [...groupBy(lines, ({ range }) => range)].map(([{ node }, part]) => ({
+      node: { id: node.id, type: node.type, name: node.name, path: node.path, start: node.start, end: node.end },
+      start: part[0]!.line,
+      lines: part.map(({ text }) => text),
+    })),
+  }));
+}
+
+/** `path:10-20` means those lines here, because answers print ranges that way. */
+async function rangeOf(context: Context, text: string, first?: number, last?: number): Promise<Range> {
+  const [, path, from, to] = /^(.+):([1-9]\d*)-(\d+)$/.exec(text) ?? [];
+  const node = await requireTarget(context, path ?? text, ['file', 'symbol']);
+  const start = first ?? (from ? Number(from) : node.start);
+  const end = last ?? (to ? Number(to) : undefined);
+  const lineCount = Math.max(1, context.tree.file(node.path)!.lineCount);
+  if (start > lineCount)
+    throw new CodeatlasError('invalid_input', `${node.path} ends at line ${lineCount}, before line ${start}.`);
+  if (end !== undefined && end < start)
+    throw new CodeatlasError('invalid_input', `The range ends at line ${end}, before its start at line ${start}.`);
+  return { node, start, end: Math.min(end ?? (start > node.end ? lineCount : node.end), lineCount) };
+}

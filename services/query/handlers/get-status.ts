@@ -1,0 +1,46 @@
+import { EDGE_TYPES, NODE_TYPES, pathOfId } from '../../../contracts/graph.ts';
+import type { getStatus } from '../../../contracts/operations/status.ts';
+import { compareText } from '../../../graph/collections.ts';
+import { hasContent } from '../../../graph/tree.ts';
+import { extensionOf } from '../../../languages/registry.ts';
+import { isTextOnlySource } from '../blind-spots.ts';
+import type { Context, FoundOf } from '../context.ts';
+import { oneLine, tally } from '../views.ts';
+
+export async function answerStatus(context: Context): Promise<FoundOf<typeof getStatus>> {
+  const { graph, tree } = context;
+  const [counts, sites] = await Promise.all([graph.counts(), graph.unresolvedImports()]);
+  const [partial, skipped] = (['partial', 'skipped'] as const).map((status) =>
+    tree.files
+      .filter((file) => file.status === status)
+      .map(({ path, reason = '' }) => ({ path, status, reason: oneLine(reason, 300) })),
+  );
+  const imports = sites
+    .map(({ from, lines, name }) => ({ path: pathOfId(from), line: lines[0]!, specifier: oneLine(name) }))
+    .sort((a, b) => compareText(a.path, b.path) || a.line - b.line || compareText(a.specifier, b.specifier));
+  const incomplete = [...partial!, ...skipped!];
+  const summary = {
+    root: context.repository.root,
+    generation: graph.generation.number,
+    indexed_at: graph.generation.indexedAt,
+    files: { indexed: tree.files.length - incomplete.length, partial: partial!.length, skipped: skipped!.length },
+    languages: tally(tree.files.filter(hasContent).map((file) => file.language)),
+    text_only: tally(tree.files.filter(isTextOnlySource).map((file) => extensionOf(file.path))),
+    nodes: inOrder(NODE_TYPES, counts.nodes),
+    edges: inOrder(EDGE_TYPES, counts.edges),
+    unresolved: { calls: counts.unresolvedCalls, imports: imports.length },
+  };
+  const all = [...incomplete, ...imports];
+  return context.answer(all.length, context.pager.window(all, 20), (items) => ({
+    ...summary,
+    incomplete: items.filter((item) => 'status' in item),
+    unresolved_imports: items.filter((item) => 'specifier' in item),
+  }));
+}
+
+function inOrder<Key extends string>(
+  keys: readonly Key[],
+  counts: Partial<Record<Key, number>>,
+): Record<string, number> {
+  return Object.fromEntries(keys.flatMap((key) => (counts[key] ? [[key, counts[key]]] : [])));
+}

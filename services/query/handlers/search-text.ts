@@ -1,0 +1,120 @@
+import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
+import type { searchText } from '../../../contracts/operations/search-text.ts';
+import { batchesOf, distinct, groupBy } from '../../../graph/collections.ts';
+import { innermostAt, symbolsIn } from '../../../graph/nodes.ts';
+import { isTestPath } from '../../../graph/search/path-roles.ts';
+import { hasContent } from '../../../graph/tree.ts';
+import { blindSpotsOf } from '../blind-spots.ts';
+import type { Context, FoundOf, InputOf } from '../context.ts';
+import { pathFilter } from '../targets.ts';
+
+const FILES_IN_BATCH = 200;
+const MAX_SHOWN = 160;
+const SHOWN_BEFORE_MATCH = 50;
+/** RE2 takes time in proportion to the text times the size of the compiled pattern, so both are limited. */
+const MAX_REGEX_LINES = 3_000_000;
+const MAX_REGEX_PROGRAM = 2000;
+
+type Input = InputOf<typeof searchText>;
+/** Prepares a text, and then gives the start of the first match at or after a position, or -1. */
+type Finder = (text: string) => (from: number) => number;
+
+export async function answerTextSearch(context: Context, input: Input): Promise<FoundOf<typeof searchText>> {
+  const { graph, tree, pager } = context;
+  const includes = await pathFilter(context, input.path);
+  const files = includes ? tree.files.filter((file) => includes(file.path)) : tree.files;
+  if (input.regex && files.reduce((sum, file) => sum + file.lineCount, 0) > MAX_REGEX_LINES) {
+    throw new CodeatlasError(
+      'limit_exceeded',
+      `A regular expression searches at most ${MAX_REGEX_LINES} lines. Narrow it with path.`,
+    );
+  }
+  const finder = input.regex ? await regexFinder(input) : textFinder(input);
+  const ignoreCase = input.ignore_case ?? false;
+  // The store folds the case of ASCII letters only.
+  const narrowable = !input.regex && !(ignoreCase && /\P{ASCII}/u.test(input.pattern));
+  const holding = narrowable ? new Set(await graph.filesContaining(input.pattern, { ignoreCase })) : undefined;
+  const paths = files
+    .filter((file) => hasContent(file) && (holding?.has(file.path) ?? true))
+    .map((file) => file.path)
+    .sort((a, b) => Number(isTestPath(a)) - Number(isTestPath(b)));
+
+  const window: { path: string; line: number; text: string }[] = [];
+  let [total, fileCount] = [0, 0];
+  for (const batch of batchesOf(paths, FILES_IN_BATCH)) {
+    const sources = await graph.sources(batch);
+    for (const path of batch) {
+      const before = total;
+      for (const { line, text, column } of matchingLines(sources.get(path) ?? '', finder)) {
+        if (total++ >= pager.offset && window.length < pager.budget / 40)
+          window.push({ path, line, text: around(text, column) });
+      }
+      if (total > before) fileCount++;
+    }
+  }
+
+  const symbols = groupBy(await symbolsIn(graph, distinct(window.map((match) => match.path))), (node) => node.path);
+  const shown = window.map((match) => ({
+    ...match,
+    symbol: innermostAt(symbols.get(match.path) ?? [], match.line)?.id,
+  }));
+  const blindSpots = blindSpotsOf(files.filter((file) => !hasContent(file) && !/binary/i.test(file.reason ?? '')));
+  return context.answer(total, shown, (matches) => ({ file_count: fileCount, matches, blind_spots: blindSpots }));
+}
+
+function textFinder({ pattern, ignore_case }: Input): Finder {
+  if (!ignore_case) return (text) => (from) => text.indexOf(pattern, from);
+  const expression = new RegExp(pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu');
+  return (text) => (from) => {
+    expression.lastIndex = from;
+    return expression.exec(text)?.index ?? -1;
+  };
+}
+
+async function regexFinder({ pattern, ignore_case }: Input): Promise<Finder> {
+  const { RE2JS } = await import('re2js');
+  let expression: InstanceType<typeof RE2JS>;
+  try {
+    expression = RE2JS.compile(pattern, RE2JS.MULTILINE | (ignore_case ? RE2JS.CASE_INSENSITIVE : 0));
+  } catch (error) {
+    throw new CodeatlasError(
+      'invalid_input',
+      `The pattern is not valid RE2: ${messageOf(error).replaceAll('\n', ' ')}`,
+      { cause: error },
+    );
+  }
+  if (expression.programSize() > MAX_REGEX_PROGRAM) {
+    throw new CodeatlasError('limit_exceeded', 'The regular expression is too large. Use smaller repeat counts.');
+  }
+  return (text) => {
+    // Telling whether there is a match is far quicker than telling where.
+    if (!expression.test(text)) return () => -1;
+    const matcher = expression.matcher(text);
+    return (from) => (matcher.find(from) ? matcher.start() : -1);
+  };
+}
+
+function* matchingLines(source: string, finder: Finder): Generator<{ line: number; text: string; column: number }> {
+  const find = finder(source);
+  let [line, start] = [1, 0];
+  while (start < source.length) {
+    const match = find(start);
+    if (match < 0) return;
+    let end = source.indexOf('\n', start);
+    for (; end >= 0 && end < match; end = source.indexOf('\n', start)) [line, start] = [line + 1, end + 1];
+    if (start === source.length) return;
+    if (end < 0) end = source.length;
+    yield { line, text: source.slice(start, end), column: match - start };
+    [line, start] = [line + 1, end + 1];
+  }
+}
+
+function around(text: string, column: number): string {
+  if (text.trim().length <= MAX_SHOWN) return text.trim();
+  const start = Math.max(0, column - SHOWN_BEFORE_MATCH);
+  const part = text
+    .slice(start, start + MAX_SHOWN)
+    .replace(/\p{Cs}/gu, '')
+    .trim();
+  return `${start > 0 ? '…' : ''}${part}${start + MAX_SHOWN < text.length ? '…' : ''}`;
+}

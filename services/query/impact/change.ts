@@ -1,0 +1,83 @@
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { GraphNode } from '../../../contracts/graph.ts';
+import { counted, nodeLabel } from '../../../contracts/operations/answer.ts';
+import type { getImpact } from '../../../contracts/operations/get-impact.ts';
+import type { Reach } from '../../../graph/impact.ts';
+import { lookUp, type TargetKind } from '../../../graph/lookup.ts';
+import { withContents } from '../../../graph/nodes.ts';
+import { isTestPath } from '../../../graph/search/path-roles.ts';
+import { hasContent } from '../../../graph/tree.ts';
+import { isSource } from '../blind-spots.ts';
+import type { Context, InputOf } from '../context.ts';
+import { requireTarget } from '../targets.ts';
+import { oneLine } from '../views.ts';
+
+export const MAX_CHANGED_FILES = 2000;
+const TOPIC_HITS = 5;
+const KINDS: TargetKind[] = ['symbol', 'file', 'folder'];
+
+/** What an impact question takes to have changed. */
+export interface Change {
+  subject: string;
+  nodes: GraphNode[];
+  /** The starting points to show, when the caller did not name them. */
+  listed: (GraphNode & { removed?: boolean })[];
+  /** The former users of what was removed. */
+  orphans: Reach[];
+  notes: string[];
+}
+
+export async function changeOf(context: Context, { target, diff, base }: InputOf<typeof getImpact>): Promise<Change> {
+  if ([target, diff, base].filter((given) => given !== undefined).length > 1) {
+    throw new CodeatlasError('invalid_input', 'get_impact: give only one of target, diff and base.');
+  }
+  if (target === undefined) {
+    const { changeOfDiff } = await import('./diff.ts');
+    if (diff !== undefined) return changeOfDiff(context, diff, 'the diff');
+    const text = await context.bus.request('ingest.diff', { repository: context.repository, base });
+    return changeOfDiff(context, text, `the working tree's changes against ${oneLine(base ?? 'HEAD')}`);
+  }
+  const isTopic = /\s/.test(target) && !target.includes('::') && (await lookUp(context, target, KINDS)).length === 0;
+  return (isTopic && (await changeOfTopic(context, target))) || changeOfTarget(context, target);
+}
+
+async function changeOfTarget(context: Context, text: string): Promise<Change> {
+  const node = await requireTarget(context, text, KINDS);
+  const rest = { listed: [], orphans: [], notes: [] };
+  if (node.type !== 'Directory')
+    return { subject: nodeLabel(node), nodes: await withContents(context.graph, node), ...rest };
+
+  const paths = context.tree
+    .under(node.path)
+    .filter(hasContent)
+    .map((file) => file.path);
+  if (paths.length > MAX_CHANGED_FILES) {
+    throw new CodeatlasError(
+      'limit_exceeded',
+      `${node.path} holds ${paths.length} files, and get_impact starts from at most ${MAX_CHANGED_FILES}.`,
+    );
+  }
+  return {
+    subject: `${node.path}/ (${counted(paths.length, 'file')})`,
+    nodes: await context.graph.nodesInFiles(paths),
+    ...rest,
+  };
+}
+
+async function changeOfTopic({ graph }: Context, topic: string): Promise<Change | undefined> {
+  const { search } = await import('../../../graph/search/search.ts');
+  const { hits } = await search(graph, topic, {
+    limit: TOPIC_HITS,
+    includes: (path) => isSource(path) && !isTestPath(path),
+  });
+  if (hits.length === 0) return undefined;
+  const listed = hits.map((hit) => hit.node);
+  const nodes = (await Promise.all(listed.map((node) => withContents(graph, node)))).flat();
+  return {
+    subject: `the topic ${JSON.stringify(oneLine(topic))}`,
+    nodes: [...new Map(nodes.map((node) => [node.id, node])).values()],
+    listed,
+    orphans: [],
+    notes: ['The starting points are the best search hits, which is a guess. Name a symbol or file to be exact.'],
+  };
+}

@@ -1,0 +1,237 @@
+import parseDiff from 'parse-diff';
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import { type GraphNode, symbolId } from '../../../contracts/graph.ts';
+import { counted } from '../../../contracts/operations/answer.ts';
+import { distinct, groupBy } from '../../../graph/collections.ts';
+import { innermostAt, inSourceOrder } from '../../../graph/nodes.ts';
+import { fileNameOf } from '../../../graph/tree.ts';
+import { languageOf } from '../../../languages/registry.ts';
+import type { Context } from '../context.ts';
+import { oneLine } from '../views.ts';
+import { type Change, MAX_CHANGED_FILES } from './change.ts';
+import { orphansOf } from './orphans.ts';
+
+type Side = 'old' | 'new';
+
+/** The version of a file from before a diff that the index already holds. */
+interface Former {
+  path: string;
+  text: string;
+  deletedLines: number[];
+}
+
+/** Works whether the index holds the files as they are before the diff or after it. */
+export async function changeOfDiff(context: Context, text: string, subject: string): Promise<Change> {
+  const patches = patchesOf(context, text);
+  const paths = distinct(patches.flatMap(({ from, to }) => [from, to].filter((path) => path !== undefined)));
+  const [sources, nodes] = await Promise.all([context.graph.sources(paths), context.graph.nodesInFiles(paths)]);
+  const nodesByPath = groupBy(nodes.sort(inSourceOrder), (node) => node.path);
+  const changed = new Set<GraphNode>();
+  const wholeFiles = new Set<string>();
+  const formers: Former[] = [];
+  const unknown: string[] = [];
+  const mismatched: string[] = [];
+  const touch = (path: string, lines: number[]): void => {
+    for (const node of nodesAt(nodesByPath.get(path) ?? [], lines)) changed.add(node);
+  };
+
+  for (const patch of patches) {
+    const { from, to } = patch;
+    const before = from === undefined ? undefined : sources.get(from)?.split('\n');
+    const after = to === undefined ? undefined : sources.get(to)?.split('\n');
+    if (patch.chunks.length === 0 && from === to && after) {
+      // Only the mode changed, or the file is binary to git.
+      touch(to!, [0]);
+    } else if (
+      to === undefined
+        ? !before
+        : after && holds(after, patch, 'new') && !(before && isOnlyRemoval(patch) && holds(before, patch, 'old'))
+    ) {
+      if (to !== undefined && to !== from) wholeFiles.add(to);
+      else if (to !== undefined) touch(to, changedLines(patch, 'new'));
+      if (from !== undefined)
+        formers.push({ path: from, text: reverted(after ?? [], patch), deletedLines: changedLines(patch, 'old') });
+    } else if (before && from === to && holds(before, patch, 'old')) {
+      touch(from!, [...changedLines(patch, 'old'), ...insertionPoints(patch, nodesByPath.get(from!) ?? [])]);
+    } else if (before || after) {
+      wholeFiles.add((before ? from : to)!);
+      if (from === to) mismatched.push(from!);
+    } else {
+      unknown.push((to ?? from)!);
+    }
+  }
+
+  const current = new Map(nodes.map((node) => [node.id, node]));
+  const removed: GraphNode[] = [];
+  for (const { former, outline } of await outlinesOf(context, formers)) {
+    for (const { id } of nodesAt(outline, former.deletedLines)) if (current.has(id)) changed.add(current.get(id)!);
+    removed.push(...outline.filter((node) => !current.has(node.id)));
+  }
+  const removedIds = new Set(removed.map((node) => node.id));
+  const listed = [
+    ...removed.filter((node) => !removedIds.has(node.parent ?? '')).map((node) => ({ ...node, removed: true })),
+    ...nodes.filter((node) => (wholeFiles.has(node.path) ? node.type === 'File' : changed.has(node))),
+  ];
+  const orphans = await orphansOf(context, removed);
+  return {
+    subject: `${subject} (${patches.length === 0 ? 'there are none' : counted(patches.length, 'file')})`,
+    nodes: nodes.filter((node) => changed.has(node) || wholeFiles.has(node.path)),
+    listed,
+    orphans,
+    notes: [
+      ...note('Not in the index, so not followed', unknown),
+      ...note('The diff does not fit the indexed text, so the whole file counts as changed', mismatched),
+      ...(orphans.length > 0
+        ? ['Uses of what was removed are matched by name and import, so they are marked heuristic.']
+        : []),
+    ],
+  };
+}
+
+function patchesOf({ pathsFor, tree }: Context, text: string): parseDiff.File[] {
+  const pathOf = (name: string | undefined): string | undefined => {
+    if (name === undefined || name === '/dev/null') return undefined;
+    // Git writes the bytes of a name outside ASCII in octal.
+    const typed = name.replace(/(\\[0-7]{3})+/g, (bytes) =>
+      Buffer.from(
+        bytes
+          .split('\\')
+          .slice(1)
+          .map((octal) => parseInt(octal, 8)),
+      ).toString(),
+    );
+    const candidates = pathsFor(typed);
+    return candidates.find((path) => tree.file(path)) ?? candidates[0] ?? typed;
+  };
+  const patches = parseDiff(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
+    .map((patch) => ({
+      ...patch,
+      from: patch.new ? undefined : pathOf(patch.from),
+      to: patch.deleted ? undefined : pathOf(patch.to),
+    }))
+    .filter(({ from, to }) => from ?? to);
+  if (patches.length === 0 && text.trim() !== '') {
+    throw new CodeatlasError(
+      'invalid_input',
+      'get_impact: diff is not a unified diff; it needs "--- a/path" and "+++ b/path" lines.',
+    );
+  }
+  if (patches.length > MAX_CHANGED_FILES) {
+    throw new CodeatlasError(
+      'limit_exceeded',
+      `The diff changes ${patches.length} files, and get_impact starts from at most ${MAX_CHANGED_FILES}.`,
+    );
+  }
+  return patches;
+}
+
+/** The lines that one side of a patch shows, with their numbers on that side. */
+function linesOf(chunks: parseDiff.Chunk[], side: Side): { line: number; text: string; changed: boolean }[] {
+  return chunks
+    .flatMap((chunk) => chunk.changes)
+    .filter(({ type, content }) => type !== (side === 'old' ? 'add' : 'del') && !content.startsWith('\\'))
+    .map((change) => ({
+      line: change.type === 'normal' ? (side === 'old' ? change.ln1 : change.ln2) : change.ln,
+      text: change.content.slice(1),
+      changed: change.type !== 'normal',
+    }));
+}
+
+function changedLines({ chunks }: parseDiff.File, side: Side): number[] {
+  return linesOf(chunks, side)
+    .filter(({ changed, text }) => changed && text.trim() !== '')
+    .map(({ line }) => line);
+}
+
+function holds(source: string[], { chunks }: parseDiff.File, side: Side): boolean {
+  return linesOf(chunks, side).every(({ line, text }) => source[line - 1]?.trim() === text.trim());
+}
+
+/** What is left after a removal at the end of a file also fits the file as it was before. */
+function isOnlyRemoval({ additions, from, to }: parseDiff.File): boolean {
+  return additions === 0 && from === to;
+}
+
+function reverted(source: string[], { chunks }: parseDiff.File): string {
+  let lines = source;
+  for (const chunk of chunks.toReversed()) {
+    // A hunk without new lines is numbered by the line before it.
+    const start = chunk.newLines === 0 ? chunk.newStart : chunk.newStart - 1;
+    lines = [
+      ...lines.slice(0, start),
+      ...linesOf([chunk], 'old').map(({ text }) => text),
+      ...lines.slice(start + chunk.newLines),
+    ];
+  }
+  return lines.join('\n');
+}
+
+/** For each line that is yet to be added, the old line that it follows, or 0 when it lands between top-level symbols. */
+function insertionPoints({ chunks }: parseDiff.File, nodes: GraphNode[]): number[] {
+  const symbols = nodes.filter((node) => node.type !== 'File');
+  return chunks.flatMap(({ changes, oldStart, oldLines }) => {
+    let previous = oldLines === 0 ? oldStart : oldStart - 1;
+    let replacing = false;
+    return changes.flatMap((change) => {
+      if (change.type !== 'add') {
+        previous = change.type === 'normal' ? change.ln1 : change.ln;
+        replacing = change.type === 'del';
+      }
+      if (change.type !== 'add' || replacing || change.content.trim() === '+') return [];
+      const indented = /^\+\s/.test(change.content);
+      return indented || symbols.some(({ start, end }) => start <= previous && previous < end) ? previous : 0;
+    });
+  });
+}
+
+/** The narrowest node at each line, and the functions around it, whose bodies changed as well. */
+function nodesAt(fileNodes: GraphNode[], lines: number[]): GraphNode[] {
+  const byId = new Map(fileNodes.map((node) => [node.id, node]));
+  const symbols = fileNodes.filter((node) => node.type !== 'File');
+  const file = fileNodes.find((node) => node.type === 'File');
+  return distinct(lines.flatMap((line) => innermostAt(symbols, line) ?? file ?? [])).flatMap((node) => {
+    const chain = [node];
+    for (let outer = byId.get(node.parent ?? ''); outer; outer = byId.get(outer.parent ?? '')) {
+      if (outer.type === 'Function' || outer.type === 'Method') chain.push(outer);
+    }
+    return chain;
+  });
+}
+
+/** Only the parser can tell which symbols deleted lines belonged to. */
+async function outlinesOf({ bus }: Context, formers: Former[]): Promise<{ former: Former; outline: GraphNode[] }[]> {
+  const parsed = formers.filter(({ path }) => languageOf(path));
+  const results =
+    parsed.length === 0
+      ? []
+      : await bus.request(
+          'parser.parse',
+          parsed.map(({ path, text }) => ({ path, bytes: new TextEncoder().encode(text) })),
+        );
+  const resultByFormer = new Map(parsed.map((former, index) => [former, results[index]!]));
+  return formers.map((former) => {
+    const { path, text } = former;
+    const result = resultByFormer.get(former);
+    const file: GraphNode = {
+      id: path,
+      type: 'File',
+      name: fileNameOf(path),
+      path,
+      start: 1,
+      end: text.split('\n').length,
+    };
+    const symbols = (result && 'symbols' in result ? result.symbols : []).map(
+      ({ qualifiedName, parent, ...symbol }) => ({
+        ...symbol,
+        id: symbolId(path, qualifiedName),
+        path,
+        parent: parent === undefined ? path : symbolId(path, parent),
+      }),
+    );
+    return { former, outline: [file, ...symbols] };
+  });
+}
+
+function note(title: string, paths: string[]): string[] {
+  return paths.length === 0 ? [] : [`${title} (${paths.length}): ${oneLine(paths.join(', '))}`];
+}

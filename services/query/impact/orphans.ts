@@ -1,0 +1,57 @@
+import { type GraphNode, pathOfId, type UnresolvedSite } from '../../../contracts/graph.ts';
+import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
+import type { Reach } from '../../../graph/impact.ts';
+import type { Context } from '../context.ts';
+import { mayImport, unresolvedUses } from '../uses.ts';
+
+/** Barrels pass a module on, so its users may be this many imports away. */
+const IMPORT_LEVELS = 3;
+
+/**
+ * The former users of removed files and symbols. Their edges are gone, and what is left of them is an unresolved import
+ * of the file, or an unresolved site of the name in a file whose imports lead to where it was.
+ */
+export async function orphansOf(context: Context, removed: readonly GraphNode[]): Promise<Reach[]> {
+  if (removed.length === 0) return [];
+  const { graph } = context;
+  const symbols = removed.filter((node) => node.type !== 'File');
+  const [imports, sites] = await Promise.all([
+    graph.unresolvedImports(),
+    unresolvedUses(
+      context,
+      distinct(symbols.map((node) => node.name)),
+      symbols.map((node) => node.path),
+    ),
+  ]);
+  const brokenImports = removed
+    .filter((node) => node.type === 'File')
+    .flatMap((node) => imports.filter((site) => mayImport(site, node.path)).map((site) => ({ site, node })));
+
+  const byName = groupBy(symbols, (node) => node.name);
+  const suspects = sites.flatMap((site) => byName.get(site.name)!.map((node) => ({ site, node })));
+  const importers = suspects.length === 0 ? [] : await graph.edgesOfType('IMPORTS');
+  const importersByPath = groupBy(
+    [...importers, ...brokenImports.map(({ site, node }) => ({ from: pathOfId(site.from), to: node.path }))],
+    (edge) => edge.to,
+  );
+  const circles = new Map(
+    distinct(suspects.map(({ node }) => node.path)).map((path) => {
+      let circle = [path];
+      for (let level = 0; level < IMPORT_LEVELS; level++) {
+        circle = distinct([
+          ...circle,
+          ...circle.flatMap((member) => importersByPath.get(member) ?? []).map((edge) => edge.from),
+        ]);
+      }
+      return [path, new Set(circle)];
+    }),
+  );
+  return [...suspects.filter(({ site, node }) => circles.get(node.path)!.has(pathOfId(site.from))), ...brokenImports]
+    .map(({ site, node }) => reachOf(site, node))
+    .sort((a, b) => compareText(a.id, b.id) || a.line - b.line || compareText(a.to, b.to));
+}
+
+function reachOf({ kind, from, lines }: UnresolvedSite, removed: GraphNode): Reach {
+  const type = ({ call: 'CALLS', reference: 'REFERENCES', import: 'IMPORTS' } as const)[kind];
+  return { id: from, line: lines[0]!, distance: 1, evidence: 'heuristic', type, to: removed.id };
+}

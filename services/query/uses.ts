@@ -1,0 +1,113 @@
+import { type EdgeType, type GraphEdge, type GraphNode, pathOfId, type UnresolvedSite } from '../../contracts/graph.ts';
+import type { BlindSpots } from '../../contracts/operations/answer.ts';
+import { type Use, USE_KINDS, type UsesAnswer, type Via } from '../../contracts/operations/uses.ts';
+import { compareText } from '../../graph/collections.ts';
+import { isTestPath } from '../../graph/search/path-roles.ts';
+import { lineReader } from '../../graph/sources.ts';
+import { familyOf } from './blind-spots.ts';
+import type { Context } from './context.ts';
+import { oneLine, viewOf } from './views.ts';
+
+const MAX_CODE = 110;
+const USUAL_LINE_BYTES = 90;
+
+const KIND_OF_EDGE: Record<EdgeType, Use['kind']> = {
+  CALLS: 'call',
+  EXTENDS: 'subclass',
+  IMPLEMENTS: 'implementation',
+  OVERRIDES: 'override',
+  REFERENCES: 'reference',
+  CONTAINS: 'reference',
+  IMPORTS: 'import',
+};
+
+/** The answer that callers, references and importers share: one entry for each line, with its code. */
+export async function usesAnswer(
+  context: Context,
+  target: GraphNode,
+  found: {
+    resolved: { edge: GraphEdge; via?: Via }[];
+    unresolved: UnresolvedSite[];
+    blindSpots: BlindSpots | undefined;
+  },
+): Promise<UsesAnswer> {
+  const resolved = found.resolved.flatMap(({ edge, via }) =>
+    edge.lines.map((line) => ({
+      ...site(KIND_OF_EDGE[edge.type], edge.from, line),
+      evidence: edge.evidence,
+      ...(via && { via }),
+      ...(edge.type === 'IMPORTS' && { specifier: edge.detail }),
+    })),
+  );
+  const unresolved = found.unresolved.flatMap(({ kind, from, lines }) =>
+    lines.map((line) => ({ ...site(kind, from, line), evidence: 'heuristic' as const })),
+  );
+  const all = inReadingOrder([...resolved, ...unresolved]);
+  const totals = { call: 0, subclass: 0, implementation: 0, override: 0, reference: 0, import: 0, heuristic: 0 };
+  for (const use of all) totals[use.evidence === 'heuristic' ? 'heuristic' : use.kind]++;
+
+  const window = context.pager.window(all, USUAL_LINE_BYTES);
+  const lineOf = await lineReader(
+    context.graph,
+    window.map((use) => use.path),
+  );
+  const shown = window.map((use) => ({ ...use, code: oneLine(lineOf(use.path, use.line) ?? '', MAX_CODE) }));
+  const view = viewOf(target);
+  return context.answer(all.length, shown, (uses) => ({
+    target: view,
+    totals,
+    uses: uses.filter((use) => use.evidence !== 'heuristic'),
+    heuristic: uses.filter((use) => use.evidence === 'heuristic'),
+    blind_spots: found.blindSpots,
+  }));
+}
+
+/** The unresolved calls and references of these names, in code that could reach one of `paths`. */
+export async function unresolvedUses(
+  { graph }: Context,
+  names: readonly string[],
+  paths: readonly string[],
+): Promise<UnresolvedSite[]> {
+  if (names.length === 0) return [];
+  const families = new Set(paths.map(familyOf));
+  return (await graph.unresolvedByName(names)).filter(
+    ({ kind, from }) => kind !== 'import' && families.has(familyOf(pathOfId(from))),
+  );
+}
+
+/** Whether the last part of an import's specifier could mean this file. */
+export function mayImport({ name, from }: UnresolvedSite, path: string): boolean {
+  const module = path.replace(/(\.d)?\.\w+$/, '').replace(/\/(index|__init__)$/, '');
+  const specifier = name.includes('/')
+    ? name.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '')
+    : name.replaceAll('.', '/');
+  return specifier.split('/').at(-1) === module.split('/').at(-1) && familyOf(pathOfId(from)) === familyOf(path);
+}
+
+function site(kind: Use['kind'], from: string, line: number): Pick<Use, 'kind' | 'from' | 'path' | 'line'> {
+  return { kind, from, path: pathOfId(from), line };
+}
+
+/** Resolved before heuristic, then by kind, direct before indirect, and product code before tests. A line counts once. */
+function inReadingOrder(uses: Omit<Use, 'code'>[]): Omit<Use, 'code'>[] {
+  const seen = new Set<string>();
+  return uses
+    .map((use) => ({
+      use,
+      rank:
+        (use.evidence === 'heuristic' ? 100 : 0) +
+        USE_KINDS.indexOf(use.kind) * 4 +
+        (use.via?.as === 'base' || use.via?.as === 'heir' ? 2 : 0) +
+        Number(isTestPath(use.path)),
+    }))
+    .sort(
+      (a, b) =>
+        a.rank - b.rank ||
+        compareText(a.use.path, b.use.path) ||
+        a.use.line - b.use.line ||
+        compareText(a.use.from, b.use.from) ||
+        compareText(a.use.specifier ?? '', b.use.specifier ?? ''),
+    )
+    .map(({ use }) => use)
+    .filter(({ from, line }) => !seen.has(`${line} ${from}`) && seen.add(`${line} ${from}`));
+}
