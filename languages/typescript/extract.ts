@@ -1,0 +1,26 @@
+import type { Extraction } from '../../contracts/parsing.ts';
+import { Lines } from '../facts/lines.ts';
+import { parseFile, type Dialect } from './parse.ts';
+import { readProgram } from './read/program.ts';
+
+/** Reads TypeScript or JavaScript, with or without JSX. */
+export function extractTypeScript(text: string, fileName: string): Extraction | Promise<Extraction> {
+  const dialect: Dialect = /\.[cm]?ts$/i.test(fileName) ? 'ts' : /\.tsx$/i.test(fileName) ? 'tsx' : 'jsx';
+  try {
+    const parsed = parseFile(text, dialect);
+    const error = parsed.errors.find(({ severity }) => severity === 'Error');
+    if (!error) return readProgram(text, parsed, dialect === 'jsx');
+    const problem = `syntax error on line ${new Lines(text).at(error.labels[0]?.start ?? 0)}: ${error.message}`;
+    // After an error that it cannot recover from, the parser gives an empty program.
+    if (!parsed.program.body.length) return salvage(text, dialect, problem);
+    return { ...readProgram(text, parsed, dialect === 'jsx'), problem };
+  } catch (error) {
+    if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
+    return { symbols: [], problem: 'nested too deeply to read' };
+  }
+}
+
+async function salvage(text: string, dialect: Dialect, problem: string): Promise<Extraction> {
+  const { extractOutline } = await import('./fallback.ts');
+  return { ...(await extractOutline(text, dialect)), problem };
+}

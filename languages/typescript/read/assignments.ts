@@ -1,0 +1,64 @@
+import type * as ast from 'oxc-parser';
+import { Kind, Meaning, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { memberOfThis, readMemberDefinition } from './assigned-members.ts';
+import { readCommonJsExport } from './commonjs.ts';
+import { readExpression, readReference } from './expressions.ts';
+import { destructure } from './patterns.ts';
+import type { Reader } from './reader.ts';
+import { isNullish, memberName, pathOf, unwrap, usesContext } from './syntax.ts';
+
+const STORING_OPERATORS = new Set(['=', '||=', '??=', '&&=']);
+
+/** `span` is the statement, where the assignment is one. */
+export function readAssignment(reader: Reader, node: ast.AssignmentExpression, span: ast.Span): Expression {
+  const { left, right, operator } = node;
+  if (left.type === 'ObjectPattern' || left.type === 'ArrayPattern') {
+    const value = readExpression(reader, right);
+    assignTo(reader, left, value);
+    return value;
+  }
+  if (!STORING_OPERATORS.has(operator)) {
+    readExpression(reader, right);
+    return readExpression(reader, left);
+  }
+  const defined = readCommonJsExport(reader, node, span) ?? readMemberDefinition(reader, node, span);
+  if (defined !== undefined) return defined;
+  const target = readTarget(reader, left);
+  const value = readExpression(reader, right, usesContext(right) ? target : UNKNOWN);
+  store(reader, left, isNullish(right) ? undefined : value, operator === '=');
+  return operator === '=' ? value : reader.facts.union([target, value]);
+}
+
+export function assignTo(reader: Reader, pattern: ast.AssignmentTarget, value: Expression): void {
+  destructure(reader, pattern, value, (target, part) => {
+    readTarget(reader, target as ast.Expression);
+    store(reader, target as ast.Expression, part, true);
+  });
+}
+
+export function readTarget(reader: Reader, node: ast.Expression): Expression {
+  const target = readReference(reader, node);
+  const core = unwrap(node);
+  const isNamed = core.type !== 'MemberExpression' || memberName(core) !== undefined;
+  if (isNamed) reader.site(SiteKind.Reference, core.end - 1, target);
+  return target;
+}
+
+function store(reader: Reader, target: ast.Expression, value: Expression | undefined, isCertain: boolean): void {
+  const path = pathOf(target);
+  if (!path) return;
+  const { facts } = reader;
+  const isVariable = target.type === 'Identifier';
+  const declaration = isVariable ? reader.scope.find(path, Meaning.Value) : memberOfThis(reader, target);
+  const values = declaration && reader.assignedValues.get(declaration);
+  if (value !== undefined) values?.push(value);
+  const isTracked = isVariable && values !== undefined && isCertain;
+  if (isTracked) reader.trackedNames.add(path);
+  reader.flow.assign(path, isTracked ? value : undefined);
+  reader.assignedPaths.push(path);
+  if (isVariable && declaration?.kind === Kind.Variable && !values && !reader.reassigned.has(declaration)) {
+    reader.reassigned.add(declaration);
+    // It keeps the type of its first value, but is no longer another name for it.
+    declaration.value &&= facts.union([declaration.value, facts.nothing]);
+  }
+}

@@ -1,0 +1,45 @@
+import type * as ast from 'oxc-parser';
+import type { Extraction } from '../../../contracts/parsing.ts';
+import { readCommentDefinitions } from '../jsdoc/definitions.ts';
+import { finishCommonJs } from './commonjs.ts';
+import { finishDefinitions } from './definitions.ts';
+import { Reader } from './reader.ts';
+import { readStatement, readStatements } from './statements.ts';
+import { pathOf } from './syntax.ts';
+
+type Statement = ast.Statement | ast.Directive;
+
+export function readProgram(text: string, { program, comments }: ast.ParseResult, isJavaScript: boolean): Extraction {
+  const reader = new Reader(text, comments, isJavaScript);
+  if (isJavaScript) readCommentDefinitions(reader);
+  const hoisted = new Set(
+    program.body.map((node) => (node.type === 'FunctionDeclaration' ? node.id?.name : undefined)),
+  );
+  const postponed: Statement[] = [];
+  for (const node of program.body) {
+    // A function can be given members above its declaration.
+    const target = assignedObject(node);
+    if (target && hoisted.has(target) && !reader.moduleScope.own(target)) postponed.push(node);
+    else readStatement(reader, node);
+  }
+  readStatements(reader, postponed);
+  finishDefinitions(reader);
+  finishCommonJs(reader);
+  for (const name of reader.exportedNames) {
+    const symbol = reader.moduleScope.own(name)?.symbol;
+    if (symbol) symbol.exported = true;
+  }
+
+  const { symbols } = reader.outline;
+  const codeStart = program.body[0]?.start ?? text.length;
+  const firstLine = reader.lineAt(codeStart);
+  const startsWithDefinition = symbols.some(({ start }) => start === firstLine);
+  return { symbols, doc: reader.comments.fileDoc(codeStart, startsWithDefinition), facts: reader.facts.finish() };
+}
+
+/** The `Foo` of `Foo.bar = …`. */
+function assignedObject(node: Statement): string | undefined {
+  if (node.type !== 'ExpressionStatement' || node.expression.type !== 'AssignmentExpression') return undefined;
+  const { left } = node.expression;
+  return left.type === 'MemberExpression' ? pathOf(left.object)?.split('.')[0] : undefined;
+}
