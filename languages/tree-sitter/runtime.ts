@@ -1,0 +1,60 @@
+import { createRequire } from 'node:module';
+import { Language, Parser, type Node } from 'web-tree-sitter';
+import { CodeatlasError } from '../../contracts/errors.ts';
+
+const TIME_LIMIT_SECONDS = 20;
+/** The lexer asks again whenever it steps back over the start of a piece, and each piece is copied in unit by unit. */
+const PIECE_LENGTH = 512;
+
+export interface Grammar {
+  readonly language: Language;
+  /** The tree lives only while `read` runs. Throws when the parse passes its time limit. */
+  parse<Result>(text: string, read: (root: Node) => Result): Result;
+}
+
+let runtime: Promise<void> | undefined;
+const grammars = new Map<string, Promise<Grammar>>();
+
+/** Loads `dist/wasm/tree-sitter-NAME.wasm`, once per thread. */
+export function loadGrammar(name: string): Promise<Grammar> {
+  let grammar = grammars.get(name);
+  if (!grammar) grammars.set(name, (grammar = createGrammar(name)));
+  return grammar;
+}
+
+/** Names the first place that the grammar could not read, if there is one. */
+export function syntaxProblem(root: Node): string | undefined {
+  if (!root.hasError) return undefined;
+  let node = root;
+  for (let inner: Node | undefined = root; inner; inner = inner.children.find((child) => child.hasError)) node = inner;
+  return `syntax error at line ${node.startPosition.row + 1}`;
+}
+
+async function createGrammar(name: string): Promise<Grammar> {
+  await (runtime ??= Parser.init({ locateFile: () => wasmPath('web-tree-sitter') }));
+  const language = await Language.load(wasmPath(`tree-sitter-${name}`));
+  const parser = new Parser().setLanguage(language);
+  return {
+    language,
+    parse(text, read) {
+      const deadline = Date.now() + TIME_LIMIT_SECONDS * 1000;
+      const tree = parser.parse((start) => text.slice(start, start + PIECE_LENGTH), null, {
+        progressCallback: () => Date.now() > deadline,
+      });
+      if (!tree) {
+        // Or the next parse would resume this one.
+        parser.reset();
+        throw new CodeatlasError('limit_exceeded', `parsing took more than ${TIME_LIMIT_SECONDS} seconds`);
+      }
+      try {
+        return read(tree.rootNode);
+      } finally {
+        tree.delete();
+      }
+    },
+  };
+}
+
+function wasmPath(name: string): string {
+  return createRequire(import.meta.url).resolve(`#dist/wasm/${name}.wasm`);
+}

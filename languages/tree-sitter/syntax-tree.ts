@@ -1,0 +1,66 @@
+import { syntaxProblem, type Grammar } from './runtime.ts';
+
+/** Extractors recurse, so what lies deeper is left out. */
+const DEEPEST = 500;
+
+/** A node in plain JavaScript. Walking these costs no calls into WebAssembly. */
+export interface SyntaxNode<Type extends string> {
+  readonly type: Type;
+  /** UTF-16 offsets. */
+  readonly start: number;
+  readonly end: number;
+  readonly children: SyntaxNode<Type>[];
+}
+
+export interface SyntaxTree<Type extends string> {
+  /** The outermost nodes. */
+  nodes: SyntaxNode<Type>[];
+  problem: string | undefined;
+}
+
+/** `offset` is added to every position, for a text that was cut out of a larger one. */
+export type TreeReader<Type extends string> = (text: string, offset?: number) => SyntaxTree<Type>;
+
+/**
+ * Copies the named nodes of the given types out of each parse, with one search of the tree, which is faster than a
+ * cursor. A node of another type gives way to its children, and an empty node is left out. Leaves must be types that
+ * never hold one of the others.
+ */
+export function treeReader<Type extends string>(
+  grammar: Grammar,
+  branches: readonly Type[],
+  leaves: readonly Type[],
+): TreeReader<Type> {
+  const { language } = grammar;
+  const wanted = [...branches, ...leaves];
+  // The caller's own strings are kept, because literals compare by identity. A keyword may share a node's name.
+  const typeById = language.types.map((name, id) =>
+    language.nodeTypeIsNamed(id) ? wanted.find((type) => type === name) : undefined,
+  );
+  const isLeaf = typeById.map((type) => type !== undefined && leaves.includes(type));
+  const errorType = wanted.find((type) => type === 'ERROR');
+  const noChildren: SyntaxNode<Type>[] = [];
+
+  return (text, offset = 0) =>
+    grammar.parse(text, (root) => {
+      const tree: SyntaxTree<Type> = { nodes: [], problem: syntaxProblem(root) };
+      const open: SyntaxNode<Type>[] = [];
+      for (const found of root.descendantsOfType(wanted)) {
+        const id = found.typeId;
+        const type = id < typeById.length ? typeById[id] : errorType;
+        if (!type) continue;
+        const start = found.startIndex + offset;
+        const end = found.endIndex + offset;
+        if (start === end) continue;
+        while (open.length > 0 && open[open.length - 1]!.end <= start) open.pop();
+        if (open.length >= DEEPEST) {
+          tree.problem ??= `nested more than ${DEEPEST} levels deep at line ${found.startPosition.row + 1}`;
+          continue;
+        }
+        const node: SyntaxNode<Type> = { type, start, end, children: isLeaf[id] ? noChildren : [] };
+        (open.length > 0 ? open[open.length - 1]!.children : tree.nodes).push(node);
+        if (!isLeaf[id]) open.push(node);
+      }
+      return tree;
+    });
+}
