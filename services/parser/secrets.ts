@@ -21,9 +21,18 @@ const URL_PASSWORD = /(:\/\/[^\s:/@'"`]{0,100}:)([^\s/@'"`]{1,200})(?=@)/g;
 const CREDENTIAL_AFTER_PREFIX = /(Bearer |Basic |hooks\.slack\.com\/services\/)([\w+/=.~-]{20,2000})/g;
 
 const SECRET_NAME = String.raw`pass(?:word|wd|phrase)|_pass|_pwd|secret|token|(?:api|secret|private|access|account|auth|signing|encryption|master)[_-]?key(?:_base)?`;
-const ASSIGNMENT = new RegExp(
-  String.raw`(${SECRET_NAME})((?:["']\]?)?(?:: ?(?:str|string|bytes|Final))?[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40})` +
-    String.raw`(?:((?:\n[ \t]{1,40})?[bru]?)(["'\x60])((?:(?!\4)[^\\\n]|\\.){4,2000})\4|([^\s"'\x60;&,=][^\s"'\x60;&,]{3,2000}))`,
+const QUOTED_ASSIGNMENT = new RegExp(
+  String.raw`(${SECRET_NAME})((?:["']\]?)?(?:: ?(?:str|string|bytes|Final))?[ \t]{0,40}(?::=|=>|[:=])\s{0,40}[bru]?)` +
+    String.raw`(["'\x60])((?:(?!\3)[^\\\n]|\\.){4,2000})\3`,
+  'gi',
+);
+const BARE_SETTING = new RegExp(
+  String.raw`(${SECRET_NAME})([ \t]{0,40}=[ \t]{0,40}|(?<=^[ \t-]{0,80}[\w.-]{0,80}):[ \t]{1,40})([^\s"'\x60=][^\s"'\x60]{2,2000}[^\s"'\x60;,])`,
+  'gim',
+);
+/** In a query string or a connection string, which can sit in any kind of file. */
+const PARAMETER = new RegExp(
+  String.raw`([;?&]\w{0,20}?(?:password|pwd|secret|token|api_?key|accountkey))(=)([\w%+/=!@#-]{4,2000})(?=[;&"'\x60\n]|$)`,
   'gi',
 );
 
@@ -32,22 +41,35 @@ const BARE_VALUE_FORMATS = new Set(
   ' .yaml .yml .ini .cfg .conf .cnf .properties .sh .bash .zsh .example .sample .template .dockerfile'.split(' '),
 );
 
-/** Templates, references, paths, versions and names of variables or types: what stands in for a secret. */
-const STAND_IN =
-  /^[$%<{[(*&!|>@]+[a-z{( ]|^\$[A-Z_]+$|\$[{(]|\{\{|\{\w*\}|%[s(]|^[.~]{0,2}\/[\w./*-]+$|^[\^~<>=v]*\d+\.[\dx]|^(?:https?|workspace|npm|file):|^[A-Z]+(?:_[A-Z]+)+$|^\W+$/;
+const STAND_IN = new RegExp(
+  [
+    // Templates and references.
+    /\$\{|\{\{|\{\w*\}|%\(\w+\)s|(?:^|\s)%s|^\$\(|^\$(?:[A-Z_]+\d?|[a-z_]+|\d)$|^[<[%@].*[>\]%@]$|^[!&*]+[A-Za-z_]+$/,
+    // Paths, versions and addresses.
+    /^[.~]{0,2}\/[\w./*-]+$|^[\w/-]+\/[\w.-]+\.[a-z]{2,4}$|^[\^~<>=v]*\d+\.[\dx]|^(?:https?|workspace|npm|file):/,
+    // The name of a variable, and a value that is already hidden.
+    /^[A-Z]+(?:_[A-Z]+)+$|^[\s*.•…-]+$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
 const PLAIN_WORD = /^(?:true|false|null|none|string|text|boolean|required|optional|hidden|inherit|write|read)$/i;
 
 /** Replaces secret values, and nothing around them: lines and syntax stay as they were. Masking twice changes nothing. */
 export function maskSecrets(text: string, fileName: string): string {
-  const allowsBareValues = BARE_VALUE_FORMATS.has(extensionOf(fileName));
-  return text
+  const masked = text
     .replace(PRIVATE_KEY, (_, header: string, body: string) => header + maskKeyBody(body))
     .replace(KNOWN_TOKEN, MASK)
-    .replace(URL_PASSWORD, (whole, start: string, password: string) => (STAND_IN.test(password) ? whole : start + MASK))
+    .replace(URL_PASSWORD, (whole, start: string, value: string) => (STAND_IN.test(value) ? whole : start + MASK))
     .replace(CREDENTIAL_AFTER_PREFIX, (whole, start: string, value: string) =>
       looksRandom(value) ? start + MASK : whole,
     )
-    .replace(ASSIGNMENT, (...match: AssignmentMatch) => maskAssignment(match, allowsBareValues));
+    .replace(QUOTED_ASSIGNMENT, maskQuoted)
+    // Without a digit, it may be a variable in tightly written code.
+    .replace(PARAMETER, (whole, name: string, sign: string, value: string) =>
+      /\d/.test(value) ? maskBare(whole, name, sign, value) : whole,
+    );
+  return BARE_VALUE_FORMATS.has(extensionOf(fileName)) ? masked.replace(BARE_SETTING, maskBare) : masked;
 }
 
 /** Code that only mentions the header has no base64 after it, and is left alone. */
@@ -61,35 +83,30 @@ function maskKeyBody(body: string): string {
   );
 }
 
-type AssignmentMatch = [
+function maskQuoted(
   whole: string,
   name: string,
-  operator: string,
-  prefix: string | undefined,
-  quote: string | undefined,
-  quoted: string | undefined,
-  bare: string | undefined,
+  sign: string,
+  quote: string,
+  value: string,
   offset: number,
   text: string,
-];
-
-function maskAssignment(match: AssignmentMatch, allowsBareValues: boolean): string {
-  const [whole, name, operator, prefix, quote, quoted, bare, offset, text] = match;
+): string {
   const earlier = text.slice(Math.max(0, offset - 300), offset);
   const before = earlier.slice(earlier.lastIndexOf('\n') + 1);
-  if (bare) {
-    // A query string or a connection string can sit in any kind of file.
-    const isParameter = operator === '=' && /[;?&]\w*$/.test(before) && /^[\w%+/=!@#-]+$/.test(bare) && /\d/.test(bare);
-    const isSetting = allowsBareValues && (operator.endsWith('=') || /^[\s-]*[\w.-]*$/.test(before));
-    return (isParameter || isSetting) && isSecret(name, bare) ? name + operator + MASK : whole;
-  }
   // In `"password=" + value + "&"` the quote ends a string, and in `hide ? 'password' : 'a'` nothing is assigned.
-  const endsString = (before + operator).split(quote!).length % 2 === 0;
-  const isChoice = operator.includes(':') && /\?\s+["']?[\w.]*$/.test(before);
+  const endsString = /^[\s+,.;%)\]}]/.test(value) && (before + sign).replace(/\\./g, '').split(quote).length % 2 === 0;
+  const isChoice = sign.includes(':') && /\?\s+["']?[\w.]*$/.test(before);
+  // A line that ends with a colon opens a block, and what follows is a docstring or the next key.
+  const opensBlock = /:\s*\n/.test(sign);
   // After a colon, words with spaces are a label or a message far more often than a secret.
-  const isProse = quoted!.includes(' ') && !operator.includes('=') && !/phrase/i.test(name);
-  if (endsString || isChoice || isProse || !isSecret(name, quoted!)) return whole;
-  return name + operator + prefix + quote + MASK + quote;
+  const isProse = value.includes(' ') && !sign.includes('=') && !/phrase/i.test(name);
+  if (endsString || isChoice || opensBlock || isProse || !isSecret(name, value)) return whole;
+  return name + sign + quote + MASK + quote;
+}
+
+function maskBare(whole: string, name: string, sign: string, value: string): string {
+  return isSecret(name, value) ? name + sign + MASK : whole;
 }
 
 function isSecret(name: string, value: string): boolean {
