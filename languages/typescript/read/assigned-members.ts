@@ -1,10 +1,9 @@
 import type * as ast from 'oxc-parser';
 import { Flag, Kind, Meaning, Op, SiteKind, WHOLE_MODULE, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
-import { readTarget } from './assignments.ts';
 import { isModuleExports } from './commonjs.ts';
 import { define } from './definitions.ts';
-import { readExpression, readReference } from './expressions.ts';
+import { readExpression, readReference, readUse } from './expressions.ts';
 import type { Reader, Receiver } from './reader.ts';
 import { finalValue, isFunction, isReference, memberName, pathOf } from './syntax.ts';
 
@@ -34,7 +33,7 @@ export function readMemberDefinition(
   if (!place || findMember(place.owner, name, place.isStatic)) {
     if (reader.frame || !holdsFunction || isOnThis) return undefined;
     // The object is declared elsewhere, but the function is written here, and owns its calls.
-    const context = readTarget(reader, left);
+    const context = readUse(reader, left);
     const loose = define(reader, { ...definition, context, parent: reader.parent, home: node, showsData: false });
     return reader.facts.declared(loose);
   }

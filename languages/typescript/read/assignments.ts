@@ -1,11 +1,11 @@
 import type * as ast from 'oxc-parser';
-import { Kind, Meaning, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Kind, Meaning, UNKNOWN, type Expression } from '../../facts/model.ts';
 import { memberOfThis, readMemberDefinition } from './assigned-members.ts';
 import { readCommonJsExport } from './commonjs.ts';
-import { readExpression, readReference } from './expressions.ts';
+import { readExpression, readUse } from './expressions.ts';
 import { destructure } from './patterns.ts';
 import type { Reader } from './reader.ts';
-import { isNullish, memberName, pathOf, unwrap, usesContext } from './syntax.ts';
+import { isNullish, pathOf, usesContext } from './syntax.ts';
 
 const STORING_OPERATORS = new Set(['=', '||=', '??=', '&&=']);
 
@@ -23,7 +23,7 @@ export function readAssignment(reader: Reader, node: ast.AssignmentExpression, s
   }
   const defined = readCommonJsExport(reader, node, span) ?? readMemberDefinition(reader, node, span);
   if (defined !== undefined) return defined;
-  const target = readTarget(reader, left);
+  const target = readUse(reader, left);
   const value = readExpression(reader, right, usesContext(right) ? target : UNKNOWN);
   store(reader, left, isNullish(right) ? undefined : value, operator === '=');
   return operator === '=' ? value : reader.facts.union([target, value]);
@@ -31,17 +31,9 @@ export function readAssignment(reader: Reader, node: ast.AssignmentExpression, s
 
 export function assignTo(reader: Reader, pattern: ast.AssignmentTarget, value: Expression): void {
   destructure(reader, pattern, value, (target, part) => {
-    readTarget(reader, target as ast.Expression);
+    readUse(reader, target as ast.Expression);
     store(reader, target as ast.Expression, part, true);
   });
-}
-
-export function readTarget(reader: Reader, node: ast.Expression): Expression {
-  const target = readReference(reader, node);
-  const core = unwrap(node);
-  const isNamed = core.type !== 'MemberExpression' || memberName(core) !== undefined;
-  if (isNamed) reader.site(SiteKind.Reference, core.end - 1, target);
-  return target;
 }
 
 function store(reader: Reader, target: ast.Expression, value: Expression | undefined, isCertain: boolean): void {

@@ -24,14 +24,10 @@ export function readExpression(reader: Reader, node: ast.Expression, context: Ex
   const { facts } = reader;
   switch (node.type) {
     case 'Identifier':
-    case 'MemberExpression': {
-      if (isNamed(node, 'undefined')) return facts.nothing;
-      const target = readReference(reader, node);
-      if (node.type === 'Identifier' || memberName(node) !== undefined) {
-        reader.site(SiteKind.Reference, node.end - 1, target);
-      }
-      return narrowed(reader, node, target);
-    }
+      if (node.name === 'undefined') return facts.nothing;
+      return narrowed(reader, node, reader.plainLocal(node.name) ?? readUse(reader, node));
+    case 'MemberExpression':
+      return narrowed(reader, node, readUse(reader, node));
     case 'CallExpression':
     case 'NewExpression':
       return readCall(reader, node);
@@ -118,6 +114,15 @@ export function readExpression(reader: Reader, node: ast.Expression, context: Ex
     default:
       return UNKNOWN;
   }
+}
+
+/** Records that a name or a member is read or written, and gives what it stands for. */
+export function readUse(reader: Reader, wrapped: ast.Expression): Expression {
+  const node = unwrap(wrapped);
+  const target = readReference(reader, node);
+  const hasName = node.type !== 'MemberExpression' || memberName(node) !== undefined;
+  if (hasName) reader.site(SiteKind.Reference, node.end - 1, target);
+  return target;
 }
 
 /** What a name or a member access stands for. The caller says what kind of use it is. */

@@ -7,7 +7,7 @@ import { Flag, Kind, Meaning, Op, UNKNOWN, type Expression, type SiteKind } from
 import { Outline, type SymbolDetails } from '../../facts/outline.ts';
 import { Scope, type Declaration } from '../../facts/scope.ts';
 import { ELEMENT_MEMBER } from '../members.ts';
-import { Comments } from './comments.ts';
+import { Comments, withoutComments } from './comments.ts';
 
 export const EVERY_MEANING = Meaning.Value | Meaning.Type | Meaning.Namespace;
 
@@ -111,6 +111,7 @@ export class Reader {
   /** `module.exports`, as the file itself sees it. */
   commonJs: OwnExports | undefined;
 
+  private readonly sharedUses = new Map<Declaration, Expression>();
   private readonly published = new Set<string>();
   private readonly lines: Lines;
 
@@ -131,6 +132,27 @@ export class Reader {
     return this.facts.name(this.scope, name, meanings);
   }
 
+  /**
+   * A use of a parameter or local of this very scope, which nothing can hide later and no edge leads to. Such uses are
+   * the commonest, so they share one expression.
+   */
+  plainLocal(name: string): Expression | undefined {
+    const local = this.scope.own(name);
+    if (local?.kind !== Kind.Variable || local.symbol || local.next) return undefined;
+    let use = this.sharedUses.get(local);
+    if (!use) this.sharedUses.set(local, (use = this.name(name)));
+    return use;
+  }
+
+  /** The same for a type parameter of any scope. */
+  typeParameter(name: string): Expression | undefined {
+    const parameter = this.scope.find(name, Meaning.Type);
+    if (parameter?.kind !== Kind.TypeParameter) return undefined;
+    let use = this.sharedUses.get(parameter);
+    if (!use) this.sharedUses.set(parameter, (use = this.facts.generic(Op.Instance, this.name(name, Meaning.Type))));
+    return use;
+  }
+
   site(kind: SiteKind, offset: number, target: Expression): void {
     this.facts.addSite(kind, this.owner, this.lineAt(offset), target);
   }
@@ -142,7 +164,7 @@ export class Reader {
       type: symbol.type,
       start: this.lines.at(span.start),
       end: this.lines.at(span.end - 1),
-      signature: this.text.slice(headStart, this.trimHead(headStart, headEnd)),
+      signature: withoutComments(this.text.slice(headStart, this.trimHead(headStart, headEnd))),
       doc: this.comments.docBefore(span.start),
       exported: symbol.exported,
       role: symbol.role,

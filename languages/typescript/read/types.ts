@@ -125,8 +125,10 @@ function dictionaryOf(reader: Reader, value: Expression): Expression {
 function readTypeReference(reader: Reader, node: ast.TSTypeReference): Expression {
   const { facts } = reader;
   const { typeName } = node;
+  const parameter = typeName.type === 'Identifier' && !node.typeArguments && reader.typeParameter(typeName.name);
+  if (parameter) return parameter;
   const typeArguments = readTypeArguments(reader, node.typeArguments);
-  const [first = UNKNOWN] = typeArguments;
+  const first = typeArguments[0];
   if (first && typeName.type === 'Identifier') {
     // The standard library computes these with conditional types, and the facts have an operator for each.
     const operated = applyOperator(reader, typeName.name, first);
