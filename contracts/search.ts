@@ -1,4 +1,4 @@
-import type { GraphNode } from './graph.ts';
+import type { GraphNode, NodeType } from './graph.ts';
 
 /** A file's search terms, made by the parser from its text alone. A store keeps them and never interprets them. */
 export interface SearchDocuments {
@@ -20,6 +20,8 @@ export interface SearchFile {
   path: string;
   language: string;
   length: number;
+  /** The types of its nodes. */
+  types: readonly NodeType[];
 }
 
 /** The files that have one token. Within one answer of a store, a file is always the same object. */
@@ -40,12 +42,13 @@ export type Field = keyof typeof FIELDS;
 
 /** Counts are rounded down to these, so that a plain index of tokens holds term frequencies too. */
 const COUNTS = [1, 2, 3, 5, 8, 14, 24, 48, 96, 192];
+const LEVEL_ENDINGS = COUNTS.map((_, level) => `_${level}`);
 
 /** Holds only letters, digits and `_`. */
 export function token(field: Field, term: string, count: number): string {
   let level = 0;
   while (level + 1 < COUNTS.length && COUNTS[level + 1]! <= count) level++;
-  return `${FIELDS[field]}${term}_${level}`;
+  return FIELDS[field] + term + LEVEL_ENDINGS[level];
 }
 
 /** What the tokens of a term start with. With `orLonger`, also those of the terms that extend it. */

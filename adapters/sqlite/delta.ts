@@ -10,6 +10,7 @@ import {
   pack,
   packEdges,
   packNodes,
+  packSearchFile,
   packSites,
   unpack,
   UNRESOLVED_IMPORT_KEY,
@@ -46,7 +47,7 @@ export class Delta {
         'INSERT INTO files VALUES (NULL, ?, ?, ?, ?)',
         pack(path),
         Number(record.status !== 'indexed'),
-        content?.search.length ?? 0,
+        content ? packSearchFile(record, content) : null,
         pack(record),
       );
       if (!content) continue;

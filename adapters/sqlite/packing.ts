@@ -1,6 +1,8 @@
-import type { EdgeType, Evidence, GraphEdge, GraphNode, UnresolvedSite } from '../../contracts/graph.ts';
+import type { EdgeType, GraphEdge, GraphNode, NodeType, UnresolvedSite } from '../../contracts/graph.ts';
 import { EDGE_TYPES, EVIDENCE, NODE_TYPES } from '../../contracts/graph.ts';
-import { hashText } from '../../contracts/search.ts';
+import type { FileRecord } from '../../contracts/repository.ts';
+import { hashText, type SearchFile } from '../../contracts/search.ts';
+import type { FileContent } from '../../contracts/store.ts';
 import { Damage } from './failures.ts';
 
 /** All text is stored as JSON, paths too: a driver would cut a plain string at NUL, and replace a lone surrogate. */
@@ -94,11 +96,11 @@ export function packEdges(source: string, target: string, edges: readonly GraphE
 export function unpackEdges(source: string, target: string, json: string): GraphEdge[] {
   return unpack<EdgeRow[]>(json).map(([type, from, to, lines, evidence, detail]) => {
     const edge: GraphEdge = {
-      type: EDGE_TYPES[type] as EdgeType,
+      type: EDGE_TYPES[type]!,
       from: source + from,
       to: target + to,
       lines,
-      evidence: EVIDENCE[evidence] as Evidence,
+      evidence: EVIDENCE[evidence]!,
     };
     if (detail !== undefined) edge.detail = detail;
     return edge;
@@ -117,4 +119,22 @@ export function packSites(path: string, sites: readonly UnresolvedSite[]): strin
 
 export function unpackSites(path: string, json: string): UnresolvedSite[] {
   return unpack<SiteRow[]>(json).map(([kind, name, from, lines]) => ({ kind, name, from: path + from, lines }));
+}
+
+type SearchFileRow = [path: string, language: string, length: number, types: NodeType[]];
+
+export function packSearchFile({ path, language }: FileRecord, content: NonNullable<FileContent['content']>): string {
+  const row: SearchFileRow = [
+    path,
+    language,
+    content.search.length,
+    [...new Set(content.nodes.map(({ type }) => type))],
+  ];
+  return pack(row);
+}
+
+/** From a list of ids, each with its row. */
+export function unpackSearchFiles(json: string): [number, SearchFile][] {
+  const rows = unpack<[number, SearchFileRow][]>(json);
+  return rows.map(([id, [path, language, length, types]]) => [id, { path, language, length, types }]);
 }

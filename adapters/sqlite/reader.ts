@@ -12,6 +12,7 @@ import {
   unpack,
   unpackEdges,
   unpackNodes,
+  unpackSearchFiles,
   unpackSites,
   UNRESOLVED_IMPORT_KEY,
 } from './packing.ts';
@@ -251,14 +252,13 @@ export class SqliteReader implements GraphReader {
 
   private loadSearchFiles(ids: readonly number[]): void {
     if (ids.length === 0) return;
-    const rows = this.database.all<{ id: number; length: number; record: string }>(
-      'SELECT id, search_length AS length, record FROM files WHERE id IN (SELECT value FROM json_each(?))',
+    // One long value crosses from SQLite much faster than many rows.
+    const { files } = this.database.one<{ files: string }>(
+      `SELECT '[' || group_concat('[' || id || ',' || search_file || ']') || ']' AS files
+       FROM files WHERE id IN (SELECT value FROM json_each(?))`,
       pack(ids),
-    );
-    for (const { id, length, record } of rows) {
-      const { path, language } = unpack<FileRecord>(record);
-      this.searchFiles.set(id, { path, language, length });
-    }
+    )!;
+    for (const [id, file] of unpackSearchFiles(files)) this.searchFiles.set(id, file);
   }
 }
 

@@ -5,7 +5,7 @@ import { Damage } from './failures.ts';
 import { unpack } from './packing.ts';
 
 /** Raise it with any change to what is stored, search terms included. Graphs and caches of another are rebuilt. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** An inverted index from tokens to file ids, with no text and no positions. */
 const TOKEN_INDEX = `fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'")`;
@@ -18,7 +18,7 @@ export const TABLES = `
   PRAGMA user_version = ${FORMAT_VERSION};
   CREATE TABLE head (state TEXT);
   CREATE TABLE files (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, incomplete INTEGER, search_length INTEGER, record TEXT
+    id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, incomplete INTEGER, search_file TEXT, record TEXT
   );
   CREATE TABLE sources (file INTEGER PRIMARY KEY, text BLOB);
   CREATE TABLE outlines (file INTEGER PRIMARY KEY, tally TEXT, names TEXT, nodes TEXT);

@@ -21,9 +21,10 @@ export function typeWeight(type: NodeType): number {
   return TYPE_WEIGHTS[type] ?? 1;
 }
 
-/** Gives a function that scores those nodes of a file that have any of the concepts. */
+/** Gives a function that ranks the wanted nodes of a file that have any of the concepts. */
 export function nodeScorer(
   concepts: readonly WeighedConcept[],
+  isWanted: (type: NodeType) => boolean,
 ): (match: FileMatch, details: SearchDetails) => NodeMatch[] {
   const meanings = new Map<number, { concept: number; likeness: number }[]>();
   // Nearly all entries are of other terms, and this sieve drops them faster than the map can.
@@ -79,9 +80,12 @@ export function nodeScorer(
         counts[index] = nameLikeness[index] = 0;
       }
       if (inName) namesFound.set(node.id, inName);
-      matches.push({ node, score: score * typeWeight(node.type), inName, inText });
+      if (score > 0 && isWanted(node.type))
+        matches.push({ node, score: score * typeWeight(node.type), inName, inText });
     }
-    // A file stands for itself when nothing in it does, as when only its folder matches.
-    return matches.length > 1 ? matches.filter((match) => match.score > 0) : matches;
+    // When only the rest of the file matches, or its folder, the first wanted node stands for it.
+    if (matches.length === 0)
+      return [{ node: nodes.find(({ type }) => isWanted(type))!, score: 0, inName: 0, inText: 0 }];
+    return matches.sort((a, b) => b.score - a.score);
   };
 }

@@ -43,36 +43,34 @@ export async function search(graph: GraphReader, query: string, options: SearchO
     throw new CodeatlasError('limit_exceeded', `A query can have at most ${LONGEST_QUERY} characters.`);
   }
   const { limit, offset = 0, kinds = [], languages = [] } = options;
-  const isWantedFile = ({ path, language }: Omit<SearchFile, 'length'>): boolean =>
+  const isWantedFile = ({ path, language }: Pick<SearchFile, 'path' | 'language'>): boolean =>
     (languages.length === 0 || languages.includes(language)) && (options.includes?.(path) ?? true);
-  const isWantedNode = ({ type }: GraphNode): boolean => kinds.length === 0 || kinds.includes(type);
+  const isWantedType = (type: NodeType): boolean => kinds.length === 0 || kinds.includes(type);
 
-  const { concepts, matches } = await scoreFiles(graph, conceptsOf(query), isWantedFile);
+  const { concepts, matches } = await scoreFiles(
+    graph,
+    conceptsOf(query),
+    (file) => isWantedFile(file) && file.types.some(isWantedType),
+  );
   matches.sort((a, b) => b.score - a.score || compare(a.file.path, b.file.path));
-  const scoreNodes = nodeScorer(concepts);
+  const scoreNodes = nodeScorer(concepts, isWantedType);
   const rankNodes = async (files: FileMatch[]): Promise<NodeMatch[][]> => {
     const details = await graph.searchDetails(files.map(({ file }) => file.path));
-    return files.map((match) =>
-      scoreNodes(match, details.get(match.file.path)!)
-        .filter(({ node }) => isWantedNode(node))
-        .sort((a, b) => b.score - a.score),
-    );
+    return files.map((match) => scoreNodes(match, details.get(match.file.path)!));
   };
 
-  const named = (await exactlyNamed(graph, query)).filter(isWantedNode);
+  const named = (await exactlyNamed(graph, query)).filter((node) => isWantedType(node.type));
   const records = await graph.files(named.map((node) => node.path));
   const wantedPaths = new Set(records.filter(isWantedFile).map((record) => record.path));
   const exact = named.filter((node) => wantedPaths.has(node.path));
 
-  // Only a look inside tells whether a file has a match of a wanted kind.
-  const closeCount = kinds.length > 0 ? matches.length : CLOSELY_READ_FILES;
-  const close = matches.slice(0, closeCount);
+  const close = matches.slice(0, CLOSELY_READ_FILES);
   const exactIds = new Set(exact.map((node) => node.id));
   const ranking: Ranked[] = [
     ...rankExact(exact, matches),
     ...(await rankNodes(close)).flatMap((nodes, index) => rankInFile(close[index]!, nodes, exactIds)),
     ...matches
-      .slice(closeCount)
+      .slice(CLOSELY_READ_FILES)
       .filter(({ file }) => !wantedPaths.has(file.path))
       .map((match) => ({ score: match.score, path: match.file.path, match })),
   ];

@@ -24,7 +24,7 @@ test('a line counts for the innermost symbol, and a second call gives the same',
   const documents = searchDocuments('top\nBox\n put top top\nend', symbols);
   const own = (term, inName, count) => entry(termKey(term), inName, count);
   expect(documents).toEqual({
-    tokens: 'ttop_2 tbox_0 sbox_0 tend_0 tput_0 sput_0',
+    tokens: 'ttop_2 tbox_0 tend_0 tput_0 sbox_0 sput_0',
     length: 6,
     entries: Uint32Array.from(
       [

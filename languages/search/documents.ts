@@ -1,100 +1,91 @@
 import type { OutlineSymbol } from '../../contracts/parsing.ts';
-import { entry, type SearchDocuments, termKey, token } from '../../contracts/search.ts';
-import { termsOf } from '../../contracts/search-terms.ts';
+import { entry, type Field, type SearchDocuments, token } from '../../contracts/search.ts';
+import { Vocabulary } from './vocabulary.ts';
 
-const NEWLINE = 10;
-const MOST_KNOWN_WORDS = 200_000;
-/** Letters, digits and `_`. Anything beyond ASCII joins a run too, and `termsOf` takes that apart. */
-const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) => Number(/\w/.test(String.fromCharCode(code))));
+const LARGEST_VOCABULARY = 500_000;
 
 /** The search terms of a file and of each of its symbols. A line belongs to the innermost symbol around it. */
 export function searchDocuments(text: string, symbols: readonly OutlineSymbol[]): SearchDocuments {
-  if (termsByWord.size > MOST_KNOWN_WORDS) {
-    termsByWord.clear();
-    termsByText.clear();
-  }
-  const { words, lineStarts } = scan(text);
+  if (vocabulary.size > LARGEST_VOCABULARY) vocabulary = new Vocabulary();
+  // One line for each node, and the file's own is empty.
+  const names = vocabulary.scan(symbols.map(({ name }) => `\n${name.replaceAll('\n', ' ')}`).join(''));
+  const nameTerms = names.terms.slice();
+  const { terms, lineStarts, wordCount } = vocabulary.scan(text);
+  for (const counter of [inName, inNode, inNames, inFile]) counter.reserve(vocabulary.terms.length);
+
   const lines = linesOfNodes(symbols, lineStarts.length - 1);
-  const inFile: Term[] = [];
-  const entries: number[] = [];
-  const inNode: Term[] = [];
+  const entries = new Uint32Array(terms.length + nameTerms.length + lines.length);
+  let written = 0;
+  for (let node = 0; node < lines.length; node++) {
+    inName.addAll(nameTerms, names.lineStarts[node]!, names.lineStarts[node + 1]!);
+    for (const line of lines[node]!) inNode.addAll(terms, lineStarts[line]!, lineStarts[line + 1]!);
+    written = writeEntries(entries, written) + 1;
+  }
+  const tokens = [...takeTokens('text', inFile), ...takeTokens('symbolName', inNames)];
+  return { tokens: tokens.join(' '), length: wordCount, entries: entries.slice(0, written) };
+}
 
-  for (const [node, ownLines] of lines.entries()) {
-    for (const term of node > 0 ? termsOfWord(symbols[node - 1]!.name) : []) {
-      if (!term.inName) inNode.push(term);
-      term.inName = true;
-    }
-    for (const line of ownLines) {
-      for (let word = lineStarts[line]!; word < lineStarts[line + 1]!; word++) {
-        for (const term of words[word]!) if (term.nodeCount++ === 0 && !term.inName) inNode.push(term);
-      }
-    }
-    for (const term of inNode) {
-      entries.push(entry(term.key, term.inName, term.nodeCount));
-      if (term.fileCount === 0 && term.nameCount === 0) inFile.push(term);
-      term.fileCount += term.nodeCount;
-      term.nameCount += Number(term.inName);
-      term.nodeCount = 0;
-      term.inName = false;
-    }
-    inNode.length = 0;
-    entries.push(0);
+/** Counts terms by number. Reading and clearing cost only as much as was counted. */
+class Counter {
+  counts = new Int32Array(0);
+  /** The terms that have a count, up to `size`. */
+  terms = new Int32Array(0);
+  size = 0;
+
+  reserve(termCount: number): void {
+    if (this.counts.length >= termCount) return;
+    this.counts = new Int32Array(termCount * 2);
+    this.terms = new Int32Array(termCount * 2);
   }
 
+  add(term: number, count: number): void {
+    if (this.counts[term] === 0) this.terms[this.size++] = term;
+    this.counts[term]! += count;
+  }
+
+  addAll(terms: Int32Array, start: number, end: number): void {
+    for (let index = start; index < end; index++) this.add(terms[index]!, 1);
+  }
+
+  clear(): void {
+    while (this.size > 0) this.counts[this.terms[--this.size]!] = 0;
+  }
+}
+
+let vocabulary = new Vocabulary();
+// These are empty between calls.
+const inName = new Counter();
+const inNode = new Counter();
+const inNames = new Counter();
+const inFile = new Counter();
+
+/** Moves what is counted for one node into its entries, and into the counts of the file. */
+function writeEntries(entries: Uint32Array, start: number): number {
+  const { keys } = vocabulary;
+  let written = start;
+  for (let index = 0; index < inName.size; index++) {
+    const term = inName.terms[index]!;
+    entries[written++] = entry(keys[term]!, true, inNode.counts[term]!);
+    inNames.add(term, 1);
+  }
+  for (let index = 0; index < inNode.size; index++) {
+    const term = inNode.terms[index]!;
+    if (inName.counts[term] === 0) entries[written++] = entry(keys[term]!, false, inNode.counts[term]!);
+    inFile.add(term, inNode.counts[term]!);
+  }
+  inName.clear();
+  inNode.clear();
+  return written;
+}
+
+function takeTokens(field: Field, counter: Counter): string[] {
   const tokens: string[] = [];
-  for (const term of inFile) {
-    if (term.fileCount > 0) tokens.push(token('text', term.text, term.fileCount));
-    if (term.nameCount > 0) tokens.push(token('symbolName', term.text, term.nameCount));
-    term.fileCount = term.nameCount = 0;
+  for (let index = 0; index < counter.size; index++) {
+    const term = counter.terms[index]!;
+    tokens.push(token(field, vocabulary.terms[term]!, counter.counts[term]!));
   }
-  return { tokens: tokens.join(' '), length: words.length, entries: new Uint32Array(entries) };
-}
-
-/** The counters live on the term, which spares a look-up for each occurrence. They are zero between calls. */
-interface Term {
-  text: string;
-  key: number;
-  nodeCount: number;
-  inName: boolean;
-  fileCount: number;
-  nameCount: number;
-}
-
-// A repository says the same words over and over, so each is split and stemmed once.
-const termsByWord = new Map<string, Term[]>();
-const termsByText = new Map<string, Term>();
-
-function termsOfWord(slice: string): Term[] {
-  let terms = termsByWord.get(slice);
-  if (!terms) {
-    // A slice keeps its whole file in memory, and this copy does not.
-    const word = ` ${slice}`.slice(1);
-    terms = termsOf(word).map((text) => {
-      let term = termsByText.get(text);
-      if (!term) {
-        term = { text, key: termKey(text), nodeCount: 0, inName: false, fileCount: 0, nameCount: 0 };
-        termsByText.set(text, term);
-      }
-      return term;
-    });
-    termsByWord.set(word, terms);
-  }
-  return terms;
-}
-
-/** `lineStarts` has the index of each line's first word, and then the number of words. */
-function scan(text: string): { words: Term[][]; lineStarts: number[] } {
-  const words: Term[][] = [];
-  const lineStarts = [0];
-  let start = 0;
-  for (let index = 0; index <= text.length; index++) {
-    const code = index < text.length ? text.charCodeAt(index) : NEWLINE;
-    if (code >= 128 || IN_WORD[code] === 1) continue;
-    if (index > start) words.push(termsOfWord(text.slice(start, index)));
-    if (code === NEWLINE) lineStarts.push(words.length);
-    start = index + 1;
-  }
-  return { words, lineStarts };
+  counter.clear();
+  return tokens;
 }
 
 /** The own lines, counted from 0, of the file and then of each symbol. */
@@ -105,7 +96,7 @@ function linesOfNodes(symbols: readonly OutlineSymbol[], lineCount: number): num
   for (const index of [...symbols.keys()].sort((a, b) => span(b) - span(a) || b - a)) {
     owners.fill(index + 1, symbols[index]!.start - 1, symbols[index]!.end);
   }
-  const lines = Array.from({ length: symbols.length + 1 }, (): number[] => []);
+  const lines: number[][] = [[], ...symbols.map(() => [])];
   for (let line = 0; line < lineCount; line++) lines[owners[line]!]!.push(line);
   return lines;
 }
