@@ -49,4 +49,6 @@ export interface Requests {
 export interface Events {
   progress: { repository: Repository; phase: 'scan' | 'parse' | 'link' | 'write'; done: number; total: number };
   indexed: { repository: Repository; generation: Generation; changedPaths: string[] };
+  /** An update in the background failed. It is told once for each cause, until an update succeeds. */
+  stale: { repository: Repository; reason: string };
 }

@@ -77,23 +77,22 @@ export class Indexer {
     const known = this.baseline;
     this.baseline = await loadBaseline(store, repository.id, known);
     if (this.baseline !== known) this.matched = undefined;
-    if (this.baseline && !force) {
-      const snapshot = await source.snapshot();
-      if (snapshot === this.matched || (await isUpToDate(this.baseline, snapshot, source))) {
-        this.matched = snapshot;
-        return { baseline: this.baseline, changes: [] };
-      }
+    const seen = this.baseline && !force ? await source.snapshot() : undefined;
+    if (this.baseline && seen && (seen === this.matched || (await isUpToDate(this.baseline, seen, source)))) {
+      this.matched = seen;
+      return { baseline: this.baseline, changes: [] };
     }
 
     this.activity = 'waiting for another process that is indexing it';
     const { applyUpdate } = await import('./update.ts');
     const { previous, ...outcome } = await store.write(repository.id, async (writer) => {
       signal.throwIfAborted();
-      // While this process waited, another may have done the work, and files may have changed again.
       const previous = await loadBaseline(store, repository.id, this.baseline);
+      // Another process that wrote meanwhile saw later files than `seen`, and may have left nothing to do.
+      const wasOvertaken = previous !== this.baseline;
       this.report('scan', 0, 0);
-      const snapshot = await source.snapshot();
-      const isDone = previous && previous !== this.baseline && !force && (await isUpToDate(previous, snapshot, source));
+      const snapshot = seen && !wasOvertaken ? seen : await source.snapshot();
+      const isDone = previous && wasOvertaken && !force && (await isUpToDate(previous, snapshot, source));
       const report = this.report.bind(this);
       const outcome = isDone
         ? { baseline: previous, changes: [] }

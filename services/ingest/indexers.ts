@@ -1,4 +1,5 @@
 import type { Bus } from '../../contracts/bus.ts';
+import { messageOf } from '../../contracts/errors.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { Indexer } from './indexer.ts';
@@ -10,6 +11,7 @@ export type WatchMode = 'off' | 'auto' | 'poll';
 /** The indexers of the repositories that this process has used. */
 export class Indexers {
   private readonly byId = new Map<string, Indexer>();
+  private readonly failures = new WeakMap<Indexer, string>();
 
   constructor(
     private readonly bus: Bus,
@@ -46,8 +48,13 @@ export class Indexers {
       const isKnown = (await this.store.repositories()).some((known) => known.id === id && known.root === root);
       if (isKnown) await indexer.update();
       else if (this.byId.get(id) === indexer) await this.drop(id);
-    } catch {
-      // The next call meets the same failure, and has somebody to tell.
+      this.failures.delete(indexer);
+    } catch (error) {
+      const reason = messageOf(error);
+      if (this.byId.get(id) !== indexer || this.failures.get(indexer) === reason) return;
+      this.failures.set(indexer, reason);
+      // Should this get lost too, the next call meets the same failure.
+      await this.bus.publish('stale', { repository: indexer.repository, reason }).catch(() => {});
     }
   }
 }

@@ -126,6 +126,15 @@ describe('updating', () => {
     expect(atlas.events.at(-1)!.changedPaths).toEqual(['topic.md']);
   });
 
+  test('a failure in the background is published', async () => {
+    const root = folderWith({ 'a.md': '' });
+    const atlas = await deploy('auto');
+    await atlas.index(root);
+    const stale = new Promise((resolve) => atlas.bus.subscribe('stale', resolve));
+    write(root, { 'codeatlas.yaml': 'includes: [src]' });
+    expect(await stale).toMatchObject({ reason: expect.stringContaining('codeatlas.yaml:1') });
+  });
+
   test('a call straight after a write sees it, even at the same size', async () => {
     const root = folderWith(FILES);
     const atlas = await deploy('auto');

@@ -1,5 +1,5 @@
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { sep } from 'node:path';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { reasonToSkip } from '../file-kinds.ts';
 import type { SourceFile } from '../source.ts';
@@ -17,7 +17,7 @@ export interface Listing {
 /** `known` are the folder's rules from an earlier listing, when no rule file has changed since. */
 export async function listFolder(root: string, inherited: FolderRules, known?: FolderRules): Promise<Listing> {
   const { prefix } = inherited;
-  const folder = join(root, prefix, sep);
+  const folder = `${root.endsWith(sep) ? root : root + sep}${prefix}`;
   let entries: Dirent[];
   try {
     entries = readdirSync(folder, { withFileTypes: true });

@@ -10,7 +10,8 @@ export class Patterns {
 
   /** Adds a file whose patterns start at `prefix`: a folder with its last slash, or nothing for the root. */
   with(prefix: string, text: string | undefined, ignoreCase = false): Patterns {
-    if (!text) return this;
+    // Git's own template of an exclude file holds only comments, and must not slow every scan.
+    if (!text || !/^[^#\n]/m.test(text)) return this;
     const matcher = newMatcher(ignoreCase).add(text);
     const reincluded = [...text.matchAll(/^!(.*\/.*[^/\s])/gm)].map((line) => line[1]!.replace(/^\//, '').split('/'));
     return new Patterns([...this.layers, { prefix, matcher, ignoreCase, reincluded }]);
@@ -28,6 +29,7 @@ export class Patterns {
 
   /** The patterns for the entries of a folder. A file that excludes the folder has been overruled, and must not again. */
   inside(folder: string): Patterns {
+    if (!this.layers.length) return this;
     return new Patterns(
       this.layers.map((layer) => {
         const path = folder.slice(layer.prefix.length);

@@ -42,9 +42,9 @@ export async function enterFolder(
   inherited: FolderRules,
   entries: readonly { name: string; isFile(): boolean }[],
 ): Promise<FolderRules | { skipped: string } | undefined> {
+  if (!entries.some(({ name }) => RULE_NAMES.has(name))) return inherited;
   const { prefix } = inherited;
   const found = new Map(entries.filter(({ name }) => RULE_NAMES.has(name)).map((entry) => [entry.name, entry]));
-  if (!found.size) return inherited;
   const read = (name: string): string | undefined =>
     found.has(name) ? readRuleFile(join(root, prefix, name)) : undefined;
   const rules = { ...inherited };
@@ -101,7 +101,16 @@ export async function rulesOfSubfolder(rules: FolderRules, name: string): Promis
   const git = rules.git.inside(prefix);
   // `!out/` is also meant to undo `out/*`, which matches any name in the folder but not the folder.
   const undoesGit = reincluded && git.verdict(`${prefix}\u{10FFFD}`) === 'excluded';
-  return { ...rules, prefix, only, reincluded, own: rules.own.inside(prefix), git: undoesGit ? Patterns.NONE : git };
+  const { scope, checkout } = rules;
+  return {
+    prefix,
+    scope,
+    checkout,
+    only,
+    reincluded,
+    own: rules.own.inside(prefix),
+    git: undoesGit ? Patterns.NONE : git,
+  };
 }
 
 async function isTrackedFolder(checkout: TrackedCheckout, prefix: string): Promise<boolean> {
