@@ -105,14 +105,19 @@ export async function whenFree<Result>(attempt: () => Result): Promise<Result> {
 let loaded: typeof Sqlite | undefined;
 
 function driver(): typeof Sqlite {
-  if (loaded) return loaded;
+  return (loaded ??= builtInDriver() ?? (createRequire(import.meta.url)('@photostructure/sqlite') as typeof Sqlite));
+}
+
+function builtInDriver(): typeof Sqlite | undefined {
   // Loading `node:sqlite` warns that it is experimental, which users can do nothing about.
   const { emitWarning } = process;
   process.emitWarning = (): void => {};
-  try {
-    loaded = process.getBuiltinModule('node:sqlite') as typeof Sqlite | undefined;
-  } finally {
-    process.emitWarning = emitWarning;
-  }
-  return (loaded ??= createRequire(import.meta.url)('@photostructure/sqlite') as typeof Sqlite);
+  const builtIn = process.getBuiltinModule('node:sqlite') as typeof Sqlite | undefined;
+  process.emitWarning = emitWarning;
+  if (!builtIn) return undefined;
+  // Its first releases were built without full-text search.
+  const probe = new builtIn.DatabaseSync(':memory:');
+  const hasFullText = probe.prepare("SELECT 1 WHERE sqlite_compileoption_used('ENABLE_FTS5')").get();
+  probe.close();
+  return hasFullText ? builtIn : undefined;
 }

@@ -3,6 +3,7 @@ import { EDGE_TYPES, NODE_TYPES, pathOfId } from '../../contracts/graph.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { Posting, SearchDetails, SearchFile, SearchTotals } from '../../contracts/search.ts';
 import type { GraphCounts, GraphReader } from '../../contracts/store.ts';
+import { byteMatcher } from './byte-matcher.ts';
 import type { Database, Value } from './database.ts';
 import {
   bufferOf,
@@ -21,6 +22,7 @@ import type { Outline, SnapshotCache } from './snapshot-cache.ts';
 
 /** FTS5 slows down with the square of the alternatives in one query. */
 const KEYS_PER_QUERY = 64;
+const SOURCES_PER_QUERY = 64;
 const LAST_CHARACTER = '\u{10ffff}';
 
 /** Reads one commit, through a connection whose transaction the caller holds open. */
@@ -70,9 +72,16 @@ export class SqliteReader implements GraphReader {
   }
 
   async filesContaining(text: string, { ignoreCase }: { ignoreCase: boolean }): Promise<string[]> {
-    const folded = (value: string): string => (ignoreCase ? `CAST(lower(${value}) AS BLOB)` : value);
-    const condition = text ? `instr(${folded('text')}, ${folded('?1')})` : 'true OR ?1';
-    return this.paths(`SELECT path FROM sources JOIN files ON id = file WHERE ${condition}`, Buffer.from(text));
+    const contains = byteMatcher(text, ignoreCase);
+    const paths: string[] = [];
+    const sql = `SELECT file, path, text FROM sources JOIN files ON id = file
+                 WHERE file > ? ORDER BY file LIMIT ${SOURCES_PER_QUERY}`;
+    for (let last: number | undefined = 0; last !== undefined;) {
+      const rows: { file: number; path: string; text: Uint8Array }[] = this.database.all(sql, last);
+      for (const row of rows) if (contains(bufferOf(row.text))) paths.push(unpack(row.path));
+      last = rows.at(-1)?.file;
+    }
+    return paths;
   }
 
   async nodesById(ids: readonly string[]): Promise<GraphNode[]> {
@@ -179,12 +188,9 @@ export class SqliteReader implements GraphReader {
     return this.database.all<{ record: string }>(sql, ...values).map((row) => unpack<FileRecord>(row.record));
   }
 
-  private paths(sql: string, value: Value): string[] {
-    return this.database.all<{ path: string }>(sql, value).map((row) => unpack<string>(row.path));
-  }
-
   private filesWithKeys(table: 'name_keys' | 'link_keys', query: string): string[] {
-    return this.paths(`SELECT path FROM ${table}(?) AS keys CROSS JOIN files ON id = keys.rowid`, query);
+    const sql = `SELECT path FROM ${table}(?) AS keys CROSS JOIN files ON id = keys.rowid`;
+    return this.database.all<{ path: string }>(sql, query).map((row) => unpack<string>(row.path));
   }
 
   private column<Content>(table: string, column: string, path: string): Content | undefined {

@@ -7,8 +7,13 @@ import { unpack } from './packing.ts';
 /** Raise it with any change to what is stored, search terms included. Graphs and caches of another are rebuilt. */
 export const FORMAT_VERSION = 2;
 
-/** An inverted index from tokens to file ids, with no text and no positions. */
-const TOKEN_INDEX = `fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'")`;
+/** An inverted index from tokens to file ids, with no text and no positions. A larger buffer means fewer merges. */
+function tokenIndex(name: string): string {
+  return `
+    CREATE VIRTUAL TABLE ${name}
+      USING fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'");
+    INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', ${8 << 20});`;
+}
 
 /**
  * Rows are per file, or per pair of files, because a row costs far more to write than the bytes in it. A replaced
@@ -25,9 +30,9 @@ export const TABLES = `
   CREATE TABLE search_entries (file INTEGER PRIMARY KEY, entries BLOB);
   CREATE TABLE links (file INTEGER PRIMARY KEY, tally TEXT, unresolved TEXT);
   CREATE TABLE edges (file INTEGER, target TEXT, types INTEGER, edges TEXT);
-  CREATE VIRTUAL TABLE name_keys USING ${TOKEN_INDEX};
-  CREATE VIRTUAL TABLE link_keys USING ${TOKEN_INDEX};
-  CREATE VIRTUAL TABLE search_tokens USING ${TOKEN_INDEX};
+  ${tokenIndex('name_keys')}
+  ${tokenIndex('link_keys')}
+  ${tokenIndex('search_tokens')}
   CREATE VIRTUAL TABLE search_postings USING fts5vocab(search_tokens, instance);`;
 
 export const INDEXES = `
