@@ -1,0 +1,146 @@
+import { Flag, Op, UNKNOWN, type Expression } from '../facts/model.ts';
+import { bindTypeParameters } from './ancestry.ts';
+import { innerTypeOf } from './declarations.ts';
+import { typeOf, typesOf } from './evaluate.ts';
+import { infer, mayAccept } from './inference.ts';
+import { withoutNarrowing } from './names.ts';
+import type { Program } from './program.ts';
+import { expectationOf, parameterAt, parametersOf, returnTypeOf, signaturesOf, type Signature } from './signatures.ts';
+import type { Declaration, SourceFile } from './source-file.ts';
+import {
+  NOTHING,
+  OUTSIDE_INSTANCE,
+  Tag,
+  UNKNOWN_TYPE,
+  alternatives,
+  mapUnion,
+  substitute,
+  union,
+  type Type,
+} from './types.ts';
+
+/** Most results need no argument's type, so each is worked out only when asked for. */
+interface Argument {
+  readonly keyword: string | undefined;
+  readonly isSpread: boolean;
+  type(): Type;
+}
+
+interface Invocation {
+  readonly isNew: boolean;
+  readonly values: readonly Argument[];
+  readonly typeArguments: readonly Type[];
+  readonly program: Program;
+}
+
+export function resultOfCall(file: SourceFile, call: Expression): Type {
+  const invocation = invocationAt(file, call);
+  return mapUnion(typeOf(file, file.first(call)), (callee) => resultOf(callee, invocation));
+}
+
+/** For the calls that a language makes by itself: iteration, indexing, descriptors. */
+export function resultOfCalling(callee: Type, types: readonly Type[], program: Program): Type {
+  const values = types.map((type) => ({ keyword: undefined, isSpread: false, type: () => type }));
+  return mapUnion(callee, (part) => resultOf(part, { isNew: false, values, typeArguments: [], program }));
+}
+
+/** What a call expects at a position, as far as its other arguments settle the type parameters. */
+export function expectedArgument(file: SourceFile, call: Expression, position: number): Type {
+  const invocation = invocationAt(file, call);
+  // The types of this argument and of later callbacks may well rest on the answer.
+  const counts = (value: Argument, index: number): boolean =>
+    index < position || (index > position && value.type().tag !== Tag.Function && value.type().tag !== Tag.Object);
+  return mapUnion(typeOf(file, file.first(call)), (callee) => {
+    if (callee.tag === Tag.Nothing) return callee;
+    const signature = choose(signaturesOf(callee, invocation.isNew, file.program), invocation);
+    const value = invocation.values[position];
+    const taker = signature && value && takerOf(parametersOf(signature), value, position);
+    if (!taker) return UNKNOWN_TYPE;
+    const expected = expectationOf(signature, taker, position);
+    return expected.isOpen ? substitute(expected, typeArgumentsFor(signature, invocation, counts)) : expected;
+  });
+}
+
+/** The type of a parameter of whatever part of `context` can be called. */
+export function parameterType(context: Type, position: number, program: Program): Type {
+  const types = alternatives(context).flatMap((part) => {
+    const [signature] = signaturesOf(part, false, program);
+    const taker = signature && parameterAt(parametersOf(signature), position);
+    return taker ? [expectationOf(signature, taker, position)] : [];
+  });
+  return types.length ? union(types) : UNKNOWN_TYPE;
+}
+
+function invocationAt(file: SourceFile, call: Expression): Invocation {
+  const callee = file.first(call);
+  return {
+    isNew: file.op(call) === Op.New || file.op(withoutNarrowing(file, callee)) === Op.Super,
+    values: file.list(file.second(call)).map((value) => ({
+      keyword: file.op(value) === Op.Keyword ? file.text(file.second(value)) : undefined,
+      isSpread: file.op(value) === Op.Spread,
+      type: () => typeOf(file, value),
+    })),
+    typeArguments: file.op(callee) === Op.Applied ? typesOf(file, file.second(callee)) : [],
+    program: file.program,
+  };
+}
+
+function resultOf(callee: Type, invocation: Invocation): Type {
+  if (callee.tag === Tag.Nothing) return NOTHING;
+  if (callee.tag === Tag.Outside) return invocation.isNew ? OUTSIDE_INSTANCE : UNKNOWN_TYPE;
+  const signature = choose(signaturesOf(callee, invocation.isNew, invocation.program), invocation);
+  if (!signature) return UNKNOWN_TYPE;
+  const result = returnTypeOf(signature);
+  return result.isOpen ? substitute(result, typeArgumentsFor(signature, invocation)) : result;
+}
+
+/** The first overload that nothing speaks against. */
+function choose(signatures: readonly Signature[], { values, program }: Invocation): Signature | undefined {
+  if (signatures.length < 2) return signatures[0];
+  const fitting = signatures.filter((signature) => fitsCount(parametersOf(signature), values));
+  if (fitting.length < 2) return fitting[0] ?? signatures[0];
+  const accepts = (signature: Signature): boolean => {
+    const parameters = parametersOf(signature);
+    return values.every((value, position) => {
+      const taker = takerOf(parameters, value, position);
+      return !taker || mayAccept(expectationOf(signature, taker, position), value.type(), program);
+    });
+  };
+  return fitting.find(accepts) ?? fitting[0];
+}
+
+function fitsCount(parameters: readonly Declaration[], values: readonly Argument[]): boolean {
+  if (values.some((value) => value.isSpread)) return true;
+  const takers = values.map((value, position) => takerOf(parameters, value, position));
+  if (takers.includes(undefined) && !parameters.some((each) => each.has(Flag.Rest))) return false;
+  return parameters.every((each) => each.has(Flag.Optional | Flag.Rest) || takers.includes(each));
+}
+
+function takerOf(parameters: readonly Declaration[], value: Argument, position: number): Declaration | undefined {
+  if (value.keyword === undefined) return parameterAt(parameters, position);
+  return parameters.find((each) => each.name === value.keyword);
+}
+
+function typeArgumentsFor(
+  signature: Signature,
+  { values, typeArguments, program }: Invocation,
+  counts: (value: Argument, position: number) => boolean = () => true,
+): Map<Declaration, Type> {
+  const map = new Map<Declaration, Type>();
+  if (!typeArguments.length) {
+    const receiver = signature.declaration?.parameters[0];
+    if (receiver?.has(Flag.Receiver) && receiver.type !== UNKNOWN && signature.of?.receiver) {
+      infer(innerTypeOf(receiver), signature.of.receiver, map, program);
+    }
+    const parameters = parametersOf(signature);
+    for (const [position, value] of values.entries()) {
+      const taker = takerOf(parameters, value, position);
+      // After a spread, positions no longer tell which parameter takes what.
+      if (value.isSpread && !taker?.has(Flag.Rest)) break;
+      const expected = taker && expectationOf(signature, taker, position);
+      if (expected?.isOpen && counts(value, position)) infer(expected, value.type(), map, program);
+    }
+  }
+  bindTypeParameters(signature.typeParameters, typeArguments, map);
+  return map;
+}

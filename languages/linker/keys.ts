@@ -1,0 +1,33 @@
+// Dependency keys name what linking a file looked at. They are hashes: a collision only relinks a file too many.
+
+/** Whether a file exists. The extension is left out, so that one key covers a specifier's many candidates. */
+export function fileKey(path: string): number {
+  const dot = path.indexOf('.', path.lastIndexOf('/') + 2);
+  return hash(1, dot < 0 ? path : path.slice(0, dot));
+}
+
+export function folderKey(path: string): number {
+  return hash(2, path);
+}
+
+/** What a file exports under a name, with everything that this leads to in that file. */
+export function exportKey(path: string, name: string): number {
+  return hash(hash(3, path), name);
+}
+
+/** That some file does not export a name. One key for all files keeps a search through a wide barrel cheap. */
+export function absentNameKey(name: string): number {
+  return hash(4, name);
+}
+
+/** A file's wildcard imports, and its list of public names. */
+export function wildcardsKey(path: string): number {
+  return hash(5, path);
+}
+
+/** FNV-1a. */
+function hash(seed: number, text: string): number {
+  let value = Math.imul(0x811c9dc5 ^ seed, 0x01000193);
+  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+  return value;
+}

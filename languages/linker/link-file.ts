@@ -1,0 +1,188 @@
+import { ALIAS, packageId, type EdgeType } from '../../contracts/graph.ts';
+import type { FileLinks } from '../../contracts/store.ts';
+import { Field, Flag, IMPORT_WIDTH, Kind, Meaning, Op, SITE_WIDTH, SiteKind, UNKNOWN } from '../facts/model.ts';
+import type { Expression } from '../facts/model.ts';
+import { basesOf, canonical } from './ancestry.ts';
+import { typeOf } from './evaluate.ts';
+import { LinkCollector } from './link-collector.ts';
+import { apparent, lookUp } from './members.ts';
+import { TOO_DEEP } from './memo.ts';
+import { importedModule, moduleMember } from './modules.ts';
+import { withoutNarrowing } from './names.ts';
+import { NOT_LOADED } from './program.ts';
+import type { Declaration, SourceFile } from './source-file.ts';
+import { targetsOf } from './targets.ts';
+import { Tag, alternatives, classOf, type Module } from './types.ts';
+
+const ANY_MEANING = Meaning.Value | Meaning.Type | Meaning.Namespace;
+
+const SITES: Readonly<Record<SiteKind, { edge: EdgeType; meanings: Meaning }>> = {
+  [SiteKind.Call]: { edge: 'CALLS', meanings: Meaning.Value },
+  [SiteKind.Reference]: { edge: 'REFERENCES', meanings: Meaning.Value },
+  [SiteKind.TypeReference]: { edge: 'REFERENCES', meanings: Meaning.Type },
+  [SiteKind.Mention]: { edge: 'REFERENCES', meanings: ANY_MEANING },
+  [SiteKind.Alias]: { edge: 'REFERENCES', meanings: Meaning.Value },
+  [SiteKind.Extends]: { edge: 'EXTENDS', meanings: Meaning.Type },
+  [SiteKind.Implements]: { edge: 'IMPLEMENTS', meanings: Meaning.Type },
+};
+
+/** Gives nothing when the facts of other files are needed first. The program then knows which. */
+export function linkFile(file: SourceFile): FileLinks | undefined {
+  return new FileLinker(file).link();
+}
+
+class FileLinker {
+  private readonly links = new LinkCollector();
+  private readonly ownerIds = new Map<number, string>();
+  private isComplete = true;
+
+  constructor(private readonly file: SourceFile) {}
+
+  link(): FileLinks | undefined {
+    const { file, links } = this;
+    const { imports, sites } = file.facts;
+    file.program.memo.beginTurn();
+    for (let at = 0; at < imports.length; at += IMPORT_WIDTH) this.attempt(this.linkImport, at);
+    for (let at = 0; at < sites.length; at += SITE_WIDTH) {
+      if (!this.attempt(this.linkSite, at)) this.leaveUnresolved(at);
+    }
+    for (let index = 1; index < file.declarationCount; index++) {
+      if (file.field(index, Field.Bases) !== UNKNOWN) this.attempt(this.linkOverrides, index);
+    }
+    if (!this.isComplete) return undefined;
+    const dependencies = file.program.memo.dependencies();
+    return { path: file.path, edges: links.edges, unresolved: links.unresolved, dependencies };
+  }
+
+  /** Goes on after missing facts, so that one round learns of as many as it can. */
+  private attempt(step: (this: FileLinker, at: number) => void, at: number): boolean {
+    this.file.program.memo.beginSite();
+    try {
+      step.call(this, at);
+      return true;
+    } catch (error) {
+      if (error === NOT_LOADED) this.isComplete = false;
+      else if (error !== TOO_DEEP) throw error;
+      return false;
+    }
+  }
+
+  private linkImport(at: number): void {
+    const { file, links } = this;
+    const { imports } = file.facts;
+    const line = imports[at + 1]!;
+    if (!line) return;
+    const specifier = file.text(imports[at]!);
+    const target = this.moduleTakenFrom(importedModule(file, at), file.text(imports[at + 2]!))?.target;
+    if (target?.kind === 'package') {
+      links.addEdge('IMPORTS', file.path, packageId(target.name), line, 'exact', specifier);
+    } else if (target?.kind === 'file' && file.program.tree.hasNode(target.path)) {
+      if (target.path !== file.path) links.addEdge('IMPORTS', file.path, target.path, line, 'exact', specifier);
+    } else if (target?.kind !== 'folder') links.addUnresolved('import', file.path, specifier, line);
+  }
+
+  /** `from package import name` imports a submodule, unless the package gives that name to something else. */
+  private moduleTakenFrom(module: Module | undefined, name: string): Module | undefined {
+    if (!module || !name || module.target.kind === 'package') return module;
+    const submodule = module.program.resolver.submodule?.(module.target, name);
+    const candidate = submodule && module.program.module(submodule);
+    return candidate && moduleMember(module, name, Meaning.Value).includes(candidate) ? candidate : module;
+  }
+
+  private linkSite(at: number): void {
+    const { file, links } = this;
+    const { sites } = file.facts;
+    const kind: SiteKind = sites[at]!;
+    const line = sites[at + 2]!;
+    const written = sites[at + 3]!;
+    const expression = file.op(written) === Op.Instance ? file.first(written) : written;
+    if (file.op(expression) === Op.Super) return this.linkClasses('CALLS', at, expression);
+    const { edge, meanings } = SITES[kind];
+    const { nodes, isDoubtful } = targetsOf(file, expression, meanings);
+    for (const { id, evidence } of nodes) {
+      const from = this.ownerId(at);
+      // A symbol that mentions itself tells nobody anything, but recursion does.
+      if (id === from && edge !== 'CALLS') continue;
+      links.addEdge(edge, from, id, line, evidence, kind === SiteKind.Alias ? ALIAS : undefined);
+    }
+    if (isDoubtful) this.leaveUnresolved(at);
+    // `cls()` names no class, and may make any subclass, so it only refers to the class that it is known to hold.
+    if (kind === SiteKind.Call && !nodes.length && this.namesLocal(expression)) {
+      this.linkClasses('REFERENCES', at, expression);
+    }
+  }
+
+  private namesLocal(expression: Expression): boolean {
+    const op = this.file.op(withoutNarrowing(this.file, expression));
+    return op === Op.Name || op === Op.Declared || op === Op.ClassOf;
+  }
+
+  private linkClasses(edge: EdgeType, at: number, expression: Expression): void {
+    const { file } = this;
+    for (const part of alternatives(typeOf(file, expression))) {
+      const made = part.tag === Tag.ClassOf ? apparent(part.inner, file.program) : undefined;
+      const id = made?.tag === Tag.Instance ? made.declaration.nodeId : undefined;
+      const evidence = file.op(expression) === Op.Super ? 'exact' : 'inferred';
+      if (id) this.links.addEdge(edge, this.ownerId(at), id, file.facts.sites[at + 2]!, evidence);
+    }
+  }
+
+  private leaveUnresolved(at: number): void {
+    const { file } = this;
+    const { sites } = file.facts;
+    const name = this.nameOf(sites[at + 3]!);
+    const kind = sites[at] === SiteKind.Call ? 'call' : 'reference';
+    if (name) this.links.addUnresolved(kind, this.ownerId(at), name, sites[at + 2]!);
+  }
+
+  /** The name that the target would have: for a renamed import or a variable that passes one along, the original. */
+  private nameOf(written: Expression): string | undefined {
+    const { file } = this;
+    const expression = withoutNarrowing(file, file.op(written) === Op.Instance ? file.first(written) : written);
+    switch (file.op(expression)) {
+      case Op.Member:
+        return file.text(file.second(expression));
+      case Op.Free:
+        return file.text(file.first(expression));
+      case Op.Name:
+      case Op.Declared: {
+        const { value, name } = file.declaration(file.first(expression));
+        const original = file.op(value) === Op.Member ? file.text(file.second(value)) : name;
+        return original === 'default' ? name : original;
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private linkOverrides(index: number): void {
+    const { file } = this;
+    const declaration = file.declaration(index);
+    const bases = basesOf(canonical(declaration));
+    for (const member of file.declarationsIn(file.field(index, Field.Members))) {
+      const from = member.nodeId;
+      if (!from || !this.canOverride(member)) continue;
+      for (const base of bases) {
+        const side = member.has(Flag.Static) ? classOf(base) : base;
+        for (const found of lookUp(side, member.name, Meaning.Value, file.program)) {
+          const overridden =
+            found.tag === Tag.Declarations ? found.declarations.find((each) => each.nodeId) : undefined;
+          if (!overridden || overridden.has(Flag.Private) || overridden.nodeId === from) continue;
+          this.links.addEdge('OVERRIDES', from, overridden.nodeId!, member.line, 'exact');
+        }
+      }
+    }
+  }
+
+  private canOverride(member: Declaration): boolean {
+    if (member.has(Flag.Private) || member.name === this.file.program.rules.constructorMember) return false;
+    return member.kind === Kind.Function || member.kind === Kind.Variable;
+  }
+
+  private ownerId(at: number): string {
+    const symbolText = this.file.facts.sites[at + 1]!;
+    let id = this.ownerIds.get(symbolText);
+    if (id === undefined) this.ownerIds.set(symbolText, (id = this.file.nodeId(symbolText)));
+    return id;
+  }
+}

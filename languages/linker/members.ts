@@ -1,0 +1,171 @@
+import { Flag, Kind, Meaning } from '../facts/model.ts';
+import { ancestryOf, argumentsOf, canonical, ownInstance } from './ancestry.ts';
+import { innerTypeOf } from './declarations.ts';
+import { exportOf, moduleMember } from './modules.ts';
+import { select } from './names.ts';
+import type { Program } from './program.ts';
+import type { Declaration } from './source-file.ts';
+import {
+  OUTSIDE,
+  OUTSIDE_INSTANCE,
+  Tag,
+  UNKNOWN_TYPE,
+  classOf,
+  declared,
+  instance,
+  objectType,
+  parameter,
+  substitute,
+  union,
+  type Found,
+  type Instance,
+  type ObjectType,
+  type Type,
+} from './types.ts';
+
+const NONE: readonly Found[] = [];
+const UNKNOWN_MEMBER: readonly Found[] = [UNKNOWN_TYPE];
+
+/** A member of something outside: no use of the repository's, though what it holds could be anything. */
+export const OUTSIDE_MEMBER: Type = { tag: Tag.Unknown, isOpen: false, size: 1 };
+const OUTSIDE_MEMBERS: readonly Found[] = [OUTSIDE_MEMBER];
+
+/** The member of each alternative of a type. Empty when the type is known, and has no such member. */
+export function lookUp(type: Type, name: string, meanings: Meaning, program: Program): readonly Found[] {
+  return lookUpFor(type, type, name, meanings, program);
+}
+
+/** `super.name`, within a class. */
+export function lookUpInherited(within: Declaration, name: string): readonly Found[] {
+  const declaration = canonical(within);
+  const self = parameter(declaration);
+  const own = ownInstance(declaration);
+  const found = inAncestors(own, self, name, Side.Instance);
+  return found.length ? found : inAncestors(own, classOf(self), name, Side.Static);
+}
+
+/** A type as its members are found: a parameter by its constraint, a literal or tuple by its class. */
+export function apparent(type: Type, program: Program): Type {
+  switch (type.tag) {
+    case Tag.Parameter: {
+      const { declaration } = type;
+      if (declaration.kind === Kind.Object) return objectType(declaration);
+      if (declaration.kind === Kind.Variable) return declaration.hasMembers ? objectType(declaration) : UNKNOWN_TYPE;
+      if (declaration.kind !== Kind.TypeParameter) return ownInstance(declaration);
+      program.memo.descend();
+      const constraint = apparent(innerTypeOf(declaration), program);
+      program.memo.ascend();
+      return constraint;
+    }
+    case Tag.Literal:
+      return typeof type.value === 'string' ? builtin(program.rules.stringType, [], program) : OUTSIDE_INSTANCE;
+    case Tag.Tuple:
+      return builtin(program.rules.tupleType, [union(type.parts)], program);
+    case Tag.Predicate:
+      return OUTSIDE_INSTANCE;
+    default:
+      return type;
+  }
+}
+
+export function builtin(name: string, parts: readonly Type[], program: Program): Type {
+  let declaration = program.builtins.get(name);
+  if (declaration === undefined) {
+    const [found] = exportOf(program.globals, name, Meaning.Type);
+    const first = found?.tag === Tag.Declarations ? found.declarations[0]! : undefined;
+    declaration = first?.kind === Kind.Class || first?.kind === Kind.Interface ? canonical(first) : null;
+    program.builtins.set(name, declaration);
+  }
+  return declaration ? instance(declaration, parts) : OUTSIDE_INSTANCE;
+}
+
+enum Side {
+  Instance,
+  Static,
+}
+
+function lookUpFor(type: Type, receiver: Type, name: string, meanings: Meaning, program: Program): readonly Found[] {
+  switch (type.tag) {
+    case Tag.Unknown:
+      return UNKNOWN_MEMBER;
+    case Tag.Nothing:
+      return NONE;
+    case Tag.Outside:
+      return [OUTSIDE];
+    case Tag.OutsideInstance:
+      return OUTSIDE_MEMBERS;
+    case Tag.Module:
+      return moduleMember(type, name, meanings);
+    case Tag.Instance:
+      return inClass(type, receiver, name, Side.Instance, meanings);
+    case Tag.ClassOf: {
+      const inner = apparent(type.inner, program);
+      if (inner.tag === Tag.Instance) return inClass(inner, receiver, name, Side.Static, meanings);
+      return inner === type.inner ? UNKNOWN_MEMBER : lookUpFor(classOf(inner), receiver, name, meanings, program);
+    }
+    case Tag.Function: {
+      const owner = objectType(type.declarations[0]!);
+      const found = own(owner, receiver, name, Side.Static, meanings);
+      return found.length ? found : OUTSIDE_MEMBERS;
+    }
+    case Tag.Object:
+      return own(type, receiver, name, undefined, meanings);
+    case Tag.Union:
+      return type.parts.flatMap((part) =>
+        lookUpFor(part, receiver === type ? part : receiver, name, meanings, program),
+      );
+    case Tag.Intersection: {
+      const candidates = type.parts.map((part) => lookUpFor(part, receiver, name, meanings, program));
+      const best = candidates.find((found) => found.some((each) => each.tag === Tag.Declarations));
+      return best ?? candidates.find((found) => found.length) ?? NONE;
+    }
+    default:
+      return lookUpFor(apparent(type, program), receiver, name, meanings, program);
+  }
+}
+
+function inClass(type: Instance, receiver: Type, name: string, side: Side, meanings: Meaning): readonly Found[] {
+  const found = own(type, receiver, name, side, meanings);
+  if (found.length) return found;
+  const inherited = inAncestors(type, receiver, name, side);
+  // Stubs list only the members that carry types.
+  return inherited.length || !type.declaration.file.isStub ? inherited : OUTSIDE_MEMBERS;
+}
+
+function inAncestors(type: Instance, receiver: Type, name: string, side: Side): readonly Found[] {
+  const { program } = type.declaration.file;
+  let fallback = NONE;
+  for (const ancestor of ancestryOf(type.declaration)) {
+    const bound = (): Type => (ancestor.isOpen ? substitute(ancestor, argumentsOf(type)) : ancestor);
+    let found = NONE;
+    if (ancestor.tag !== Tag.Instance) found = lookUpFor(bound(), receiver, name, Meaning.Value, program);
+    else if (ancestor.declaration.members.has(name)) {
+      found = own(bound() as Instance, receiver, name, side, Meaning.Value);
+    } else if (ancestor.declaration.file.isStub) found = OUTSIDE_MEMBERS;
+    if (found.some((each) => each.tag === Tag.Declarations)) return found;
+    // An ancestor that cannot be seen into surely has a constructor, but hardly the member of a later mixin.
+    if (found.length && name === program.rules.constructorMember) return found;
+    if (fallback === NONE || found[0] === UNKNOWN_TYPE) fallback = found;
+  }
+  return fallback;
+}
+
+function own(
+  owner: Instance | ObjectType,
+  receiver: Type,
+  name: string,
+  side: Side | undefined,
+  meanings: Meaning,
+): readonly Found[] {
+  let members = owner.declaration.members.get(name);
+  if (!members) return NONE;
+  const sharesSides = owner.tag === Tag.Instance && owner.declaration.file.program.rules.classesAreObjects;
+  if (side !== undefined && !sharesSides) {
+    members = members.filter((member) => member.has(Flag.Static) === (side === Side.Static));
+  }
+  return select(members, meanings).map((found) =>
+    found.tag === Tag.Declarations && members.includes(found.declarations[0]!)
+      ? declared(found.declarations, owner, receiver)
+      : found,
+  );
+}

@@ -1,0 +1,123 @@
+import { Meaning, WHOLE_MODULE } from '../facts/model.ts';
+import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
+import { lookUp } from './members.ts';
+import { find, typeOfFound } from './names.ts';
+import type { SourceFile } from './source-file.ts';
+import { NOTHING, OUTSIDE, Tag, UNKNOWN_TYPE, union, type Found, type Module } from './types.ts';
+
+const NONE: readonly Found[] = [];
+
+/** Nothing when the import leads nowhere. */
+export function importedModule(file: SourceFile, importNumber: number): Module | undefined {
+  const { program } = file;
+  const resolve = (): Module | undefined => {
+    const target = program.resolver.resolve(file.path, file.text(file.facts.imports[importNumber]!));
+    // A stub's imports are the standard library's, whatever the repository holds.
+    if (file.isStub && target?.kind !== 'package') return stubNamed(file, importNumber);
+    return target && program.module(target);
+  };
+  return program.memo.get(file.modules.at(importNumber), resolve, undefined, undefined);
+}
+
+export function submoduleOf(module: Module, name: string): Module | undefined {
+  const target = module.program.resolver.submodule?.(module.target, name);
+  return target && module.program.module(target);
+}
+
+/** What `require` gives. */
+export function wholeModule(module: Module, meanings: Meaning): readonly Found[] {
+  const whole = ownExport(module, WHOLE_MODULE, meanings);
+  return whole.length ? whole : [module];
+}
+
+/** Empty when the module is known to have no such member. */
+export function moduleMember(module: Module, name: string, meanings: Meaning): readonly Found[] {
+  const search = (): readonly Found[] => {
+    const exported = exportOf(module, name, meanings);
+    if (exported.some(isKnown)) return exported;
+    const submodule = submoduleOf(module, name);
+    if (submodule) return [submodule];
+    if (exported.length) return exported;
+    const whole = ownExport(module, WHOLE_MODULE, name === 'default' ? meanings : Meaning.Value);
+    if (name === 'default' && !module.program.rules.classesAreObjects && !isOutside(module)) {
+      return whole.length ? whole : [module];
+    }
+    if (whole.length) return lookUp(union(whole.map(typeOfFound)), name, meanings, module.program);
+    return isOutside(module) ? [OUTSIDE] : NONE;
+  };
+  return module.program.memo.get(module.lookUps.at(`${meanings}.${name}`), search, undefined, NONE);
+}
+
+/** What a name that the file does not bind leads to. */
+export function freeName(file: SourceFile, name: string, meanings: Meaning): readonly Found[] {
+  const { rules, globals } = file.program;
+  const imported = rules.wildcardsEnterScope ? throughWildcards(file, name, meanings) : NONE;
+  if (imported.some(isKnown)) return imported;
+  const global = exportOf(globals, name, meanings);
+  return global.length ? global : imported;
+}
+
+export function exportOf(module: Module, name: string, meanings: Meaning): readonly Found[] {
+  const own = ownExport(module, name, meanings);
+  const file = own.length ? undefined : fileOf(module);
+  if (!file) return own;
+  if (!file.facts.wildcards.length) return throughWildcards(file, name, meanings);
+  const search = (): readonly Found[] => throughWildcards(file, name, meanings);
+  return module.program.memo.get(module.lookUps.at(`${meanings}*${name}`), search, undefined, NONE);
+}
+
+function ownExport(module: Module, name: string, meanings: Meaning): readonly Found[] {
+  const { program, target } = module;
+  const file = fileOf(module);
+  const expressions = file?.exports.get(name);
+  if (target.kind === 'file') {
+    const isExact = expressions !== undefined || name === WHOLE_MODULE || name === 'default';
+    program.memo.depend(isExact ? exportKey(target.path, name) : absentNameKey(name));
+  }
+  if (!file || !expressions) return NONE;
+  if (expressions.length === 1) return find(file, expressions[0]!, meanings);
+  return expressions.flatMap((expression) => find(file, expression, meanings)).filter((found) => found !== NOTHING);
+}
+
+function throughWildcards(file: SourceFile, name: string, meanings: Meaning): readonly Found[] {
+  const { rules, memo } = file.program;
+  const { wildcards } = file.facts;
+  memo.depend(wildcardsKey(file.path));
+  let fallback = NONE;
+  for (let index = 0; index < wildcards.length; index++) {
+    const source = importedModule(file, wildcards[rules.wildcardsEnterScope ? wildcards.length - 1 - index : index]!);
+    const sourceFile = source && fileOf(source);
+    if (source?.target.kind === 'file') memo.depend(wildcardsKey(source.target.path));
+    const publicNames = sourceFile?.facts.publicNames;
+    if (publicNames ? !publicNames.includes(name) : !rules.wildcardCarries(name)) continue;
+    if (!source) {
+      fallback = [UNKNOWN_TYPE];
+      continue;
+    }
+    const found = publicNames ? moduleMember(source, name, meanings) : exportOf(source, name, meanings);
+    if (found.some(isKnown)) return found;
+    // An outside package may or may not hold the name, so the search goes on.
+    if (fallback === NONE) fallback = isOutside(source) ? [OUTSIDE] : found;
+  }
+  return fallback;
+}
+
+function fileOf({ program, target }: Module): SourceFile | undefined {
+  if (target.kind === 'package') return target.stub === undefined ? undefined : program.stub(target.stub);
+  return target.kind === 'file' && program.owns(target.path) ? program.file(target.path) : undefined;
+}
+
+function isOutside({ program, target }: Module): boolean {
+  return target.kind === 'package' || (target.kind === 'file' && !program.owns(target.path));
+}
+
+function isKnown(found: Found): boolean {
+  return found.tag !== Tag.Unknown && found.tag !== Tag.Outside;
+}
+
+function stubNamed(importer: SourceFile, importNumber: number): Module {
+  const { program } = importer;
+  const name = importer.text(importer.facts.imports[importNumber]!);
+  const stub = Object.keys(program.rules.stubs).find((fileName) => fileName.startsWith(`${name}.`));
+  return program.module({ kind: 'package', name, stub });
+}

@@ -1,0 +1,110 @@
+import { Flag, Kind, MEANINGS, Meaning, Op, type Expression } from '../facts/model.ts';
+import { typeOfDeclarations, typeOfMember } from './declarations.ts';
+import { typeOf } from './evaluate.ts';
+import { lookUp, lookUpInherited } from './members.ts';
+import { freeName, importedModule, submoduleOf, wholeModule } from './modules.ts';
+import { CellTable, type Declaration, type SourceFile } from './source-file.ts';
+import { Tag, UNKNOWN_TYPE, declared, union, type Found, type Type } from './types.ts';
+
+const NONE: readonly Found[] = [];
+
+/** What a name or member leads to, with imports followed. Empty when nothing there has one of these meanings. */
+export function find(file: SourceFile, expression: Expression, meanings: Meaning): readonly Found[] {
+  const { memo } = file.program;
+  memo.descend();
+  const found = findByOperator(file, withoutNarrowing(file, expression), meanings);
+  memo.ascend();
+  return found;
+}
+
+/** A value can serve as a type: a constructor function, or a variable that holds a class. */
+export function findType(file: SourceFile, expression: Expression): readonly Found[] {
+  const found = find(file, expression, Meaning.Type);
+  return found.some((each) => each.tag !== Tag.Unknown) ? found : find(file, expression, Meaning.Value);
+}
+
+export function typeOfFound(found: Found): Type {
+  if (found.tag !== Tag.Declarations) return found;
+  return found.owner ? typeOfMember(found, found.owner) : typeOfDeclarations(found.declarations);
+}
+
+export function typeOfAll(found: readonly Found[]): Type {
+  if (found.length === 1) return typeOfFound(found[0]!);
+  return found.length ? union(found.map(typeOfFound)) : UNKNOWN_TYPE;
+}
+
+/** Keeps the declarations that have one of these meanings, and puts what imports lead to in their place. */
+export function select(declarations: readonly Declaration[], meanings: Meaning): readonly Found[] {
+  const only = declarations.length === 1 ? declarations[0]! : undefined;
+  if (only?.kind === Kind.Import) return followImport(only, meanings);
+  if (only) return MEANINGS[only.kind] & meanings ? [declared(declarations)] : NONE;
+  const imported = declarations.flatMap((each) => (each.kind === Kind.Import ? followImport(each, meanings) : NONE));
+  const own = declarations.filter(
+    (each) => each.kind !== Kind.Import && MEANINGS[each.kind] & meanings && !(imported.length && isStandIn(each)),
+  );
+  return own.length ? [...imported, declared(own)] : imported;
+}
+
+/** Narrowing changes a value's type, not what it is called. */
+export function withoutNarrowing(file: SourceFile, expression: Expression): Expression {
+  for (let steps = 0; steps < 1000; steps++) {
+    const op = file.op(expression);
+    if (op === Op.Intersection && file.second(file.first(expression)) === 1) {
+      expression = file.list(file.first(expression))[0]!;
+    } else if (op >= Op.Narrowed || op === Op.Applied) expression = file.first(expression);
+    else break;
+  }
+  return expression;
+}
+
+function findByOperator(file: SourceFile, expression: Expression, meanings: Meaning): readonly Found[] {
+  const first = file.first(expression);
+  switch (file.op(expression)) {
+    case Op.Name:
+      return select(file.declaration(first).namesakes, meanings);
+    case Op.Declared:
+      return select([file.declaration(first)], meanings);
+    case Op.Free: {
+      const search = (): readonly Found[] => freeName(file, file.text(first), meanings);
+      return file.program.memo.get(file.freeNames.at(first * 8 + meanings), search, undefined, NONE);
+    }
+    case Op.Required: {
+      const module = importedModule(file, first);
+      return module ? wholeModule(module, meanings) : [UNKNOWN_TYPE];
+    }
+    case Op.Member:
+      return findMember(file, first, file.text(file.second(expression)), meanings);
+    case Op.Union:
+      return file.list(first).flatMap((part) => find(file, part, meanings));
+    default:
+      return [typeOf(file, expression)];
+  }
+}
+
+function findMember(file: SourceFile, object: Expression, name: string, meanings: Meaning): readonly Found[] {
+  if (file.op(object) === Op.Super) return lookUpInherited(file.declaration(file.first(object)), name);
+  const namespaces = meanings & Meaning.Value ? NONE : find(file, object, Meaning.Namespace);
+  const isNamespace = namespaces.some((each) => each.tag !== Tag.Unknown);
+  return lookUp(isNamespace ? typeOfAll(namespaces) : typeOf(file, object), name, meanings, file.program);
+}
+
+function followImport(declaration: Declaration, meanings: Meaning): readonly Found[] {
+  const { file, value } = declaration;
+  const follow = (): readonly Found[] => {
+    // A package that imports from itself can only mean a submodule.
+    if (file.op(value) === Op.Member && file.op(file.first(value)) === Op.Module) {
+      const module = importedModule(file, file.first(file.first(value)));
+      const isOwn = module?.target.kind === 'file' && module.target.path === file.path;
+      const submodule = isOwn && submoduleOf(module, file.text(file.second(value)));
+      if (submodule) return [submodule];
+    }
+    return find(file, value, meanings);
+  };
+  return file.program.memo.get((declaration.importCells ??= new CellTable()).at(meanings), follow, undefined, NONE);
+}
+
+/** `name = None`, for when an import fails. */
+function isStandIn(declaration: Declaration): boolean {
+  const { kind, file, value } = declaration;
+  return kind === Kind.Variable && file.op(value) === Op.Nothing && !declaration.has(Flag.Optional);
+}

@@ -1,0 +1,112 @@
+import type { FileRecord } from '../../contracts/repository.ts';
+import type { FileLinks } from '../../contracts/store.ts';
+import { decodeFacts } from '../facts/encoding.ts';
+import type { Language } from '../language.ts';
+import { LANGUAGES, languageOf } from '../registry.ts';
+import { fileKey, folderKey } from './keys.ts';
+import { linkFile } from './link-file.ts';
+import { Program, type FactsSource } from './program.ts';
+import { changedKeys } from './surface.ts';
+import { FileTree, folderOf, isManifestOf } from './tree.ts';
+
+export interface FileChange {
+  before?: FileRecord;
+  after?: FileRecord;
+}
+
+export interface RelinkInput extends FactsSource {
+  /** Every file of the new generation. */
+  files: ReadonlyMap<string, FileRecord>;
+  /** On a first index, every file. */
+  changes: readonly FileChange[];
+  /** The files of the generation before whose links depended on any of these keys. */
+  dependents(keys: readonly number[]): Promise<string[]>;
+}
+
+/** Files that share one program. Starting anew after so many bounds memory, and never changes a result. */
+const WINDOW = 4000;
+const BATCH = 100;
+
+/** The links of every file that the changes can affect. The result always equals that of a fresh index. */
+export async function* relink(input: RelinkInput): AsyncGenerator<FileLinks[]> {
+  const tree = new FileTree(input.files);
+  const stale = [...(await stalePaths(input, tree))].filter((path) => tree.hasNode(path)).sort();
+  for (const language of LANGUAGES) {
+    const paths = stale.filter((path) => languageOf(path) === language);
+    for (let start = 0; start < paths.length; start += WINDOW) {
+      const program = new Program(language, await language.loadRules(), tree, input);
+      const window = paths.slice(start, start + WINDOW);
+      await program.loadWanted(window);
+      for (let at = 0; at < window.length; at += BATCH) yield await linkBatch(program, window.slice(at, at + BATCH));
+    }
+  }
+}
+
+async function linkBatch(program: Program, paths: readonly string[]): Promise<FileLinks[]> {
+  const linked: FileLinks[] = [];
+  for (let pending = paths; pending.length;) {
+    pending = pending.filter((path) => {
+      const file = program.file(path);
+      const links = file ? linkFile(file) : { path, edges: [], unresolved: [], dependencies: [] };
+      if (links) linked.push(links);
+      return !links;
+    });
+    if (pending.length) await program.loadWanted();
+  }
+  return linked;
+}
+
+async function stalePaths(input: RelinkInput, tree: FileTree): Promise<Set<string>> {
+  const { files, changes } = input;
+  const stale = new Set(changes.flatMap(({ after }) => (after ? [after.path] : [])));
+  if (stale.size === files.size) return stale;
+
+  const redirected = LANGUAGES.filter((language) => changes.some((change) => changesManifest(language, change)));
+  if (redirected.length) for (const path of files.keys()) if (redirected.includes(languageOf(path)!)) stale.add(path);
+
+  const keys = new Set([...presenceKeys(changes, tree), ...(await surfaceKeys(input, redirected))]);
+  if (keys.size) for (const path of await input.dependents([...keys].map((key) => key >>> 0))) stale.add(path);
+  return stale;
+}
+
+function changesManifest(language: Language, { before, after }: FileChange): boolean {
+  const record = before?.manifest === undefined ? after : before;
+  return before?.manifest !== after?.manifest && isManifestOf(language, record!);
+}
+
+function presenceKeys(changes: readonly FileChange[], tree: FileTree): number[] {
+  const presence = (record: FileRecord | undefined): boolean | undefined => record && record.status !== 'skipped';
+  const moved = changes.filter(({ before, after }) => presence(before) !== presence(after));
+  if (!moved.length) return [];
+  const paths = moved.map(({ before, after }) => (before ?? after)!.path);
+  const filesBefore = new Map(tree.files);
+  for (const { before, after } of moved) {
+    if (before) filesBefore.set(before.path, before);
+    else filesBefore.delete(after!.path);
+  }
+  const treeBefore = new FileTree(filesBefore);
+  const keys = paths.map(fileKey);
+  for (const path of paths) {
+    const differs = (folder: string): boolean => tree.hasFolder(folder) !== treeBefore.hasFolder(folder);
+    for (let folder = folderOf(path); differs(folder); folder = folderOf(folder)) keys.push(folderKey(folder));
+  }
+  return keys;
+}
+
+async function surfaceKeys(input: RelinkInput, relinkedAnyway: readonly Language[]): Promise<number[]> {
+  const keys: number[] = [];
+  // Whoever looked for a file that came or went is relinked by its presence alone.
+  const edits = input.changes.filter(({ before, after }) => {
+    const language = before && after && languageOf(after.path);
+    return language && !relinkedAnyway.includes(language) && before.status !== 'skipped' && after.status !== 'skipped';
+  });
+  for (let start = 0; start < edits.length; start += BATCH) {
+    const batch = edits.slice(start, start + BATCH);
+    const bytes = await input.loadFacts(batch.flatMap(({ before, after }) => [before!, after!]));
+    const facts = bytes.map((each) => each && decodeFacts(each));
+    batch.forEach(({ after }, index) => {
+      for (const key of changedKeys(after!.path, facts[index * 2], facts[index * 2 + 1])) keys.push(key);
+    });
+  }
+  return keys;
+}

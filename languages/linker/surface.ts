@@ -1,0 +1,142 @@
+import {
+  DECLARATION_WIDTH,
+  Field,
+  Kind,
+  OPERANDS,
+  Op,
+  type Expression,
+  type Facts,
+  type Operand,
+} from '../facts/model.ts';
+import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
+
+const EXPRESSION_FIELDS = [Field.Type, Field.Value, Field.Parameters, Field.TypeParameters, Field.Members, Field.Bases];
+
+/**
+ * The keys of whatever other files could see differently after an edit. Lines, comments and the parts of a body that
+ * no result is inferred from do not count, so most edits relink their own file alone.
+ */
+export function changedKeys(path: string, before: Facts | undefined, after: Facts | undefined): number[] {
+  const old = before ? new Surface(before).units : new Map<string, Unit>();
+  const current = after ? new Surface(after).units : new Map<string, Unit>();
+  const changed = new Set(
+    [...old.keys(), ...current.keys()].filter((id) => old.get(id)?.shape !== current.get(id)?.shape),
+  );
+
+  const users = new Map<string, string[]>();
+  for (const [id, { uses }] of current) {
+    for (const used of uses) (users.get(used) ?? users.set(used, []).get(used)!).push(id);
+  }
+  for (const id of changed) for (const user of users.get(id) ?? []) changed.add(user);
+
+  const keys = wildcardsOf(before) === wildcardsOf(after) ? [] : [wildcardsKey(path)];
+  for (const id of changed) {
+    if (!id.startsWith(EXPORT)) continue;
+    const name = id.slice(EXPORT.length);
+    keys.push(exportKey(path, name));
+    if (!old.has(id)) keys.push(absentNameKey(name));
+  }
+  return keys;
+}
+
+const EXPORT = 'export ';
+
+/** An export or a named symbol, written out without positions. It refers to other symbols by name alone. */
+interface Unit {
+  shape: string;
+  uses: Set<string>;
+}
+
+class Surface {
+  readonly units = new Map<string, Unit>();
+  private readonly unitIds = new Map<number, string>();
+  private readonly takenIds = new Set<string>();
+  private readonly previous = new Map<number, number>();
+
+  constructor(private readonly facts: Facts) {
+    for (let index = 1; index < facts.declarations.length / DECLARATION_WIDTH; index++) {
+      const next = this.field(index, Field.Next);
+      if (next) this.previous.set(next, index);
+    }
+    const exported = new Map<string, Expression[]>();
+    for (let at = 0; at < facts.exports.length; at += 2) {
+      const id = EXPORT + facts.texts[facts.exports[at]!];
+      exported.set(id, [...(exported.get(id) ?? []), facts.exports[at + 1]!]);
+    }
+    for (const [id, expressions] of exported) this.units.set(id, this.describe(expressions));
+    // Describing one unit can add more to this map, and the loop reaches those too.
+    for (const [declaration, id] of this.unitIds) this.units.set(id, this.describe([-declaration]));
+  }
+
+  /** A root is an expression, or a declaration's index negated. Shared parts are written once, and then by number. */
+  private describe(roots: readonly number[]): Unit {
+    const { expressions, items, texts, imports } = this.facts;
+    const unit: Unit = { shape: '', uses: new Set() };
+    const words: (string | number)[] = [];
+    const numbers = new Map<number, number>();
+    const refer = (part: number): void => {
+      if (!numbers.has(part)) numbers.set(part, numbers.size);
+      words.push(numbers.get(part)!);
+    };
+    const write: Record<Operand, (value: number) => unknown> = {
+      expression: refer,
+      declaration: (index) => refer(-index),
+      text: (index) => words.push(texts[index]!),
+      import: (at) => words.push(texts[imports[at]!]!),
+      number: (value) => words.push(value),
+    };
+    roots.forEach(refer);
+    for (const part of numbers.keys()) {
+      if (part < 0) {
+        words.push(this.field(-part, Field.Kind), this.field(-part, Field.Flags));
+        write.text(this.field(-part, Field.Name));
+        write.text(this.field(-part, Field.Symbol));
+        for (const field of EXPRESSION_FIELDS) refer(this.field(-part, field));
+        const mergesWithNamesakes = this.field(-part, Field.Kind) !== Kind.Variable || this.field(-part, Field.Members);
+        if (mergesWithNamesakes || roots[0] === part) this.namesakesOf(-part).forEach(write.declaration);
+        continue;
+      }
+      const op: Op = expressions[part]!;
+      const [first, second] = [expressions[part + 1]!, expressions[part + 2]!];
+      words.push(op);
+      if (op === Op.List) {
+        words.push(second);
+        items.subarray(first, first + second).forEach(refer);
+      } else if (op === Op.Name && this.field(first, Field.Symbol)) {
+        const id = this.unitId(first);
+        unit.uses.add(id);
+        words.push(id);
+      } else if (op === Op.Name) this.namesakesOf(first).forEach(write.declaration);
+      else OPERANDS[op].forEach((operand, index) => write[operand](index ? second : first));
+    }
+    unit.shape = JSON.stringify(words);
+    return unit;
+  }
+
+  private unitId(declaration: number): string {
+    let id = this.unitIds.get(declaration);
+    if (id !== undefined) return id;
+    id = `symbol ${this.facts.texts[this.field(declaration, Field.Symbol)]}`;
+    while (this.takenIds.has(id)) id += "'";
+    this.takenIds.add(id);
+    this.unitIds.set(declaration, id);
+    return id;
+  }
+
+  private namesakesOf(declaration: number): number[] {
+    let head = declaration;
+    while (this.previous.has(head)) head = this.previous.get(head)!;
+    const namesakes: number[] = [];
+    for (let link = head; link; link = this.field(link, Field.Next)) namesakes.push(link);
+    return namesakes;
+  }
+
+  private field(declaration: number, field: Field): number {
+    return this.facts.declarations[declaration * DECLARATION_WIDTH + field]!;
+  }
+}
+
+function wildcardsOf(facts: Facts | undefined): string {
+  const specifiers = facts ? [...facts.wildcards].map((at) => facts.texts[facts.imports[at]!]) : [];
+  return JSON.stringify([specifiers, facts?.publicNames]);
+}
