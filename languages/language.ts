@@ -71,7 +71,10 @@ export interface ModuleResolver {
 }
 
 export type ModuleTarget =
-  | { kind: 'file'; path: string }
+  /** `declarations` is a file beside it that adds types, and is asked for the names that it lacks. */
+  | { kind: 'file'; path: string; declarations?: string }
+  /** An image, style sheet or the like that is not indexed. */
+  | { kind: 'asset' }
   /** A package without a file of its own. */
   | { kind: 'folder'; path: string }
   /** `name` starts with its ecosystem: `npm:react`, `node:fs`, `python:os`. */

@@ -78,7 +78,7 @@ class FileLinker {
       links.addEdge('IMPORTS', file.path, packageId(target.name), line, 'exact', specifier);
     } else if (target?.kind === 'file' && file.program.tree.hasNode(target.path)) {
       if (target.path !== file.path) links.addEdge('IMPORTS', file.path, target.path, line, 'exact', specifier);
-    } else if (target?.kind !== 'folder') links.addUnresolved('import', file.path, specifier, line);
+    } else if (!target || target.kind === 'file') links.addUnresolved('import', file.path, specifier, line);
   }
 
   /** `from package import name` imports a submodule, unless the package gives that name to something else. */

@@ -42,8 +42,13 @@ export function moduleMember(module: Module, name: string, meanings: Meaning): r
     if (name === 'default' && !module.program.rules.classesAreObjects && !isOutside(module)) {
       return whole.length ? whole : [module];
     }
-    if (whole.length) return lookUp(union(whole.map(typeOfFound)), name, meanings, module.program);
-    return isOutside(module) ? [OUTSIDE] : NONE;
+    const member = whole.length ? lookUp(union(whole.map(typeOfFound)), name, meanings, module.program) : NONE;
+    if (member.some(isKnown)) return member;
+    const { program, target } = module;
+    if (target.kind === 'file' && target.declarations) {
+      return moduleMember(program.module({ kind: 'file', path: target.declarations }), name, meanings);
+    }
+    return isOutside(module) ? [OUTSIDE] : member;
   };
   return module.program.memo.get(module.lookUps.at(`${meanings}.${name}`), search, undefined, NONE);
 }
@@ -108,7 +113,7 @@ function fileOf({ program, target }: Module): SourceFile | undefined {
 }
 
 function isOutside({ program, target }: Module): boolean {
-  return target.kind === 'package' || (target.kind === 'file' && !program.owns(target.path));
+  return target.kind === 'file' ? !program.owns(target.path) : target.kind !== 'folder';
 }
 
 function isKnown(found: Found): boolean {

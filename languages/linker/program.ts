@@ -53,7 +53,7 @@ export class Program {
   }
 
   module(target: ModuleTarget): Module {
-    const key = `${target.kind} ${target.kind === 'package' ? `${target.name} ${target.stub}` : target.path}`;
+    const key = Object.values(target).join('\0');
     let module = this.modules.get(key);
     if (!module) {
       module = { tag: Tag.Module, isOpen: false, size: 1, program: this, target, lookUps: new CellTable() };

@@ -2,12 +2,13 @@ import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileLinks } from '../../contracts/store.ts';
 import { decodeFacts } from '../facts/encoding.ts';
 import type { Language } from '../language.ts';
+import { folderOf } from '../paths.ts';
 import { LANGUAGES, languageOf } from '../registry.ts';
 import { fileKey, folderKey } from './keys.ts';
 import { linkFile } from './link-file.ts';
 import { Program, type FactsSource } from './program.ts';
 import { changedKeys } from './surface.ts';
-import { FileTree, folderOf, isManifestOf } from './tree.ts';
+import { FileTree, isManifestOf } from './tree.ts';
 
 export interface FileChange {
   before?: FileRecord;

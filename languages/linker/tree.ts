@@ -1,5 +1,6 @@
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Language } from '../language.ts';
+import { folderOf } from '../paths.ts';
 
 /** The list of files in a generation, with what module resolution derives from it. */
 export class FileTree {
@@ -33,9 +34,4 @@ export class FileTree {
 
 export function isManifestOf(language: Language, record: FileRecord): boolean {
   return record.manifest !== undefined && language.mayBeManifest(record.path.slice(record.path.lastIndexOf('/') + 1));
-}
-
-/** Empty for a path at the root. */
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 }
