@@ -7,6 +7,8 @@ import type { Operation } from '../contracts/operation.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
+const ONE_WORD_FIELDS = ['path', 'repo'];
+
 /** An input field, with the place in the command line that holds it: a position, or an option's attribute. */
 interface Field {
   name: string;
@@ -22,7 +24,8 @@ export function addFields(command: Command, { input, cli: { positionals } }: Ope
   const fromArguments = positionals.map((name, place): Field => {
     const schema = schemas[name] ?? {};
     // The last argument takes all the remaining words, so that a question needs no quotes.
-    const label = place === positionals.length - 1 && !isNumeric(schema) ? `${name}...` : name;
+    const takesWords = place === positionals.length - 1 && !isNumeric(schema) && !ONE_WORD_FIELDS.includes(name);
+    const label = takesWords ? `${name}...` : name;
     command.argument(required.includes(name) ? `<${label}>` : `[${label}]`, helpFor(schema));
     return { name, schema, place };
   });
@@ -62,18 +65,19 @@ function optionFor(name: string, schema: Schema): Option {
   }
   if (schema.type === 'array') {
     const collect = (word: string, earlier: string[] = []): string[] => [...earlier, word];
-    return new Option(`--${flag} <list>`, `${help} Repeat the flag, or use commas.`).argParser(collect);
+    return new Option(`--${flag} <list>`, helpFor(schema, 'repeat the flag, or use commas')).argParser(collect);
   }
-  if (isDocument(name)) return new Option(`--${flag} <file>`, `${help} Name a file, or - for standard input.`);
+  if (isDocument(name)) return new Option(`--${flag} <file>`, helpFor(schema, 'a file, or - for standard input'));
   return new Option(`--${flag} <${isNumeric(schema) ? 'number' : 'value'}>`, help);
 }
 
-function helpFor(schema: Schema): string {
+function helpFor(schema: Schema, note?: string): string {
   const choices = schema.enum ?? (schema.items as Schema | undefined)?.enum;
   const hasDefault = schema.default !== undefined && schema.type !== 'boolean';
-  return [schema.description, choices && `One of ${choices.join(', ')}.`, hasDefault && `Default: ${schema.default}.`]
-    .filter(Boolean)
-    .join(' ');
+  const notes = [choices && `one of ${choices.join(', ')}`, hasDefault && `default ${schema.default}`, note].filter(
+    Boolean,
+  );
+  return notes.length ? `${schema.description} (${notes.join('; ')})` : (schema.description ?? '');
 }
 
 function isNumeric({ type }: Schema): boolean {

@@ -1,8 +1,56 @@
 #!/usr/bin/env node
-import module from 'node:module';
+// Starts the bundled program. Compiling it would be nearly half of a short command's time, so V8's compiled code is
+// kept for each command after its first run. Node's own compile cache is missing in Node 20.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Script } from 'node:vm';
+import { USER_FOLDERS } from './user-folders.ts';
 
-// The cache covers only what is loaded after this line. Node 20 has none.
-module.enableCompileCache?.();
+/** V8 takes any code that was compiled from a source of the same length, so the name must tell builds apart. */
+declare const CODEATLAS_PROGRAM_HASH: string;
 
-const { run } = await import('./program.ts');
-await run(process.argv.slice(2));
+const DAY_MILLISECONDS = 86_400_000;
+const CACHE_FOLDER = join(USER_FOLDERS.cache, 'compiled');
+const BUILD = `${CODEATLAS_PROGRAM_HASH}-${process.version}-${process.arch}`;
+
+const commandLine = process.argv.slice(2);
+const cachePath = join(CACHE_FOLDER, `${BUILD}-${encodeURIComponent(commandLine[0] ?? '')}`);
+const usesCache = !process.env.NODE_DISABLE_COMPILE_CACHE;
+
+const filename = fileURLToPath(new URL('program.cjs', import.meta.url));
+const cachedData = usesCache ? ifPossible(() => readFileSync(cachePath)) : undefined;
+const script = new Script(`(function (require, module, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
+  filename,
+  cachedData,
+});
+if (usesCache && (!cachedData || script.cachedDataRejected)) {
+  // By then the code holds the functions that this command really calls.
+  process.once('exit', (status) => status === 0 && ifPossible(saveCompiledCode));
+}
+
+const program = { exports: {} as typeof import('./program.ts') };
+script.runInThisContext()(createRequire(filename), program, filename);
+void program.exports.run(commandLine);
+
+function saveCompiledCode(): void {
+  mkdirSync(CACHE_FOLDER, { recursive: true, mode: 0o700 });
+  const unfinished = `${cachePath}.${process.pid}`;
+  writeFileSync(unfinished, script.createCachedData(), { flush: true });
+  renameSync(unfinished, cachePath);
+
+  for (const name of readdirSync(CACHE_FOLDER)) {
+    const path = join(CACHE_FOLDER, name);
+    if (!name.startsWith(BUILD) && Date.now() - statSync(path).mtimeMs > DAY_MILLISECONDS) rmSync(path);
+  }
+}
+
+/** A cache that cannot be read or written costs time alone. */
+function ifPossible<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -2,16 +2,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Option } from 'commander';
-import envPaths from 'env-paths';
 import * as z from 'zod';
 import { CodeatlasError, messageOf } from '../contracts/errors.ts';
 import { TOOLSETS } from '../contracts/operation.ts';
 import { toolsetSelection } from '../contracts/toolsets.ts';
+import { USER_FOLDERS } from './user-folders.ts';
 
 export type SettingName = keyof typeof SETTINGS;
 export type Settings = { [Name in SettingName]: z.output<(typeof SETTINGS)[Name]> };
 
-const USER_FOLDERS = envPaths('codeatlas', { suffix: '' });
 const FOLDER_SETTINGS: readonly SettingName[] = ['home', 'root'];
 
 const SETTINGS = {

@@ -1,26 +1,30 @@
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { NODE_BUNDLE } from './bundling.mjs';
 import { noticesFor } from './notices.mjs';
 
-const ENTRY_POINTS = { codeatlas: 'cli/main.ts', 'parser-worker': 'services/parser/worker.ts' };
 const WASM = [
   'web-tree-sitter/web-tree-sitter.wasm',
   'tree-sitter-python/tree-sitter-python.wasm',
   'tree-sitter-typescript/tree-sitter-typescript.wasm',
   'tree-sitter-typescript/tree-sitter-tsx.wasm',
 ].map((file) => `node_modules/${file}`);
+/** Few commands use these, so they stay out of the script that every command reads. */
+const LARGE_LIBRARIES = ['express', 're2js', 'yaml'];
 const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/errors'];
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/wasm', { recursive: true });
 for (const file of WASM) copyFileSync(file, `dist/wasm/${basename(file)}`);
 
-const { metafile } = await build({
+const bundling = {
   ...NODE_BUNDLE,
-  entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, path]) => existsSync(path))),
+  // What cannot be bundled is what the package depends on.
+  external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
+  metafile: true,
   plugins: [
     {
       name: 'skip-missing-modules',
@@ -30,14 +34,49 @@ const { metafile } = await build({
         ),
     },
   ],
+};
+
+// CommonJS, because Node starts it sooner and V8 can keep its compiled code: see cli/main.ts.
+const commonJs = {
+  ...bundling,
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  define: { ...bundling.define, 'import.meta.url': 'bundleUrl' },
+  banner: { js: `'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
+  // Names stay, for stacks and profiles.
+  minifyWhitespace: true,
+  lineLimit: 500,
+  legalComments: 'none',
+};
+const libraries = await build({
+  ...commonJs,
+  entryPoints: Object.fromEntries(LARGE_LIBRARIES.map((name) => [name, name])),
+  outdir: 'dist/libraries',
+  outExtension: { '.js': '.cjs' },
+});
+const program = await build({
+  ...commonJs,
+  entryPoints: ['cli/program.ts'],
+  outfile: 'dist/program.cjs',
+  alias: Object.fromEntries(LARGE_LIBRARIES.map((name) => [name, `#dist/libraries/${name}.cjs`])),
+  external: [...bundling.external, '#dist/*'],
+});
+const programHash = createHash('sha256').update(readFileSync('dist/program.cjs')).digest('hex').slice(0, 16);
+const launcher = await build({
+  ...commonJs,
+  entryPoints: ['cli/main.ts'],
+  outfile: 'dist/codeatlas.cjs',
+  define: { ...commonJs.define, CODEATLAS_PROGRAM_HASH: JSON.stringify(programHash) },
+});
+const worker = await build({
+  ...bundling,
+  entryPoints: { 'parser-worker': 'services/parser/worker.ts' },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   splitting: true,
-  // What cannot be bundled is what the package depends on.
-  external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies).concat('@parcel/watcher'),
-  metafile: true,
 });
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor([...Object.keys(metafile.inputs), ...WASM]));
+const bundled = [libraries, program, launcher, worker].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor([...bundled, ...WASM]));
 
 // The client runs in browsers too, so it shares no chunk with the command.
 await build({

@@ -55,8 +55,9 @@ function operationSection(operation) {
         : '';
     return [code(name), flag ? code(flag.flags) : 'argument', typeOf(schema) + presence, schema.description];
   });
-  const output = toJSONSchema(operation.output);
-  const shapes = (output.anyOf ?? [output]).map((shape) => Object.keys(shape.properties).map(code).join(', '));
+  const shapes = alternativesOf(toJSONSchema(operation.output)).map((shape) =>
+    Object.keys(shape.properties).map(code).join(', '),
+  );
   return [
     `### ${operation.name}`,
     operation.description,
@@ -64,6 +65,10 @@ function operationSection(operation) {
     table(['Input', 'Command line', 'Type', 'Meaning'], rows),
     `The JSON answer has ${shapes.join('; or ')}.`,
   ];
+}
+
+function alternativesOf(schema) {
+  return schema.anyOf?.flatMap(alternativesOf) ?? [schema];
 }
 
 function commandSection(command) {

@@ -11,7 +11,7 @@ await import('./setup.mjs');
 // With its output piped, the command leaves out its own hint, which assumes that it is installed.
 const { status, stdout } = spawnSync(
   process.execPath,
-  [join(checkout, 'dist/codeatlas.js'), 'index', ...process.argv.slice(2)],
+  [join(checkout, 'dist/codeatlas.cjs'), 'index', ...process.argv.slice(2)],
   {
     cwd: userFolder,
     stdio: ['inherit', 'pipe', 'inherit'],

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Events } from '../../contracts/bus.ts';
 import { runUntilStopped } from '../server-process.ts';
 import { startLocalDeployment } from '../local-deployment.ts';
-import { print, showProgress } from '../output.ts';
+import { print, printNote, showProgress } from '../output.ts';
 import type { Settings } from '../settings.ts';
 
 const LISTED_PATHS = 3;
@@ -12,6 +12,7 @@ export async function watch(path: string | undefined, settings: Settings): Promi
   const { bus, close } = await startLocalDeployment({ home: settings.home, watch: mode });
   if (process.stderr.isTTY) await bus.subscribe('progress', showProgress);
   await bus.subscribe('indexed', (event) => void print(describeUpdate(event)));
+  await bus.subscribe('stale', ({ reason }) => printNote(`codeatlas: the graph is not up to date: ${reason}`));
 
   const session = { folder: resolve(settings.root, path ?? '.') };
   const stopped = runUntilStopped(close);

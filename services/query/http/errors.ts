@@ -2,7 +2,7 @@ import type { NextFunction, Request, Response } from 'express';
 import { errorBodyOf, type ErrorBody } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 
-export const BODY_LIMIT_BYTES = 4 * 1024 * 1024;
+export const BODY_LIMIT_BYTES = 8 * 1024 * 1024;
 
 export const STATUS_BY_CODE: Record<ErrorBody['error']['code'], number> = {
   invalid_input: 400,
