@@ -1,6 +1,7 @@
 import type * as ast from 'oxc-parser';
 import { Flag, Kind, Meaning, Op, SiteKind, WHOLE_MODULE, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
+import { CONSTRUCTOR_MEMBER } from '../members.ts';
 import { isModuleExports } from './commonjs.ts';
 import { define } from './definitions.ts';
 import { readExpression, readReference, readUse } from './expressions.ts';
@@ -83,14 +84,10 @@ function placeOn(reader: Reader, object: ast.Expression, holdsFunction: boolean)
     return { owner: named, named, isStatic: true, receiver };
   }
   if (!reader.isJavaScript || named.kind !== Kind.Variable || named.type) return undefined;
-  if (!reader.containers.has(named)) {
-    // Such as `const response = Object.create(base)`, which is then given its methods.
-    if (reader.frame || !holdsFunction || reader.assignedValues.has(named)) return undefined;
-    const added = facts.declare(Kind.Object, '');
-    named.value = facts.group(Op.Intersection, [facts.declared(added), named.value]);
-    reader.containers.set(named, added);
-  }
-  return { owner: reader.containers.get(named)!, named, isStatic: false, receiver };
+  const literal = reader.containers.get(named);
+  if (literal) return { owner: literal, named, isStatic: false, receiver };
+  // Such as `const response = Object.create(base)`, which is then given its methods.
+  return holdsFunction && !reader.frame ? { owner: named, named, isStatic: true, receiver } : undefined;
 }
 
 /** The declaration of `a` or `a.b`, as far as this file has told by now. */
@@ -136,6 +133,8 @@ function addBase(reader: Reader, owner: Declaration, written: ast.Argument): voi
   if (!isReference(node)) return;
   const base = readReference(reader, node);
   owner.bases = [reader.facts.generic(Op.Instance, base)];
+  // The linker takes a function for a constructor only when it has members.
+  owner.members ??= [reader.facts.declare(Kind.Variable, CONSTRUCTOR_MEMBER)];
   reader.facts.addSite(SiteKind.Extends, owner.symbol, reader.lineAt(node.start), base);
 }
 

@@ -19,7 +19,8 @@ export function readCall(reader: Reader, node: Call, values: Expression[] = []):
   if (specifier !== undefined) return facts.module(Op.Required, addImport(reader, specifier, node.start));
 
   const borrowed = borrowedFunction(reader, node);
-  let callee = readCallee(reader, borrowed?.object ?? node.callee);
+  const isBound = borrowed && memberName(borrowed) === 'bind';
+  let callee = isBound ? readExpression(reader, borrowed.object) : readCallee(reader, borrowed?.object ?? node.callee);
   if (node.typeArguments) callee = facts.generic(Op.Applied, callee, readTypeArguments(reader, node.typeArguments));
   const isNew = node.type === 'NewExpression' || node.callee.type === 'Super';
   const call = callee && facts.call(isNew ? Op.New : Op.Call, callee);
@@ -47,6 +48,8 @@ export function readCall(reader: Reader, node: Call, values: Expression[] = []):
     }
   }
   if (call) facts.setArguments(call, values);
+  // With nothing in it, the union never reads as another name for the function.
+  if (isBound) return facts.union([callee, facts.nothing]);
   if (reader.pushedValues.size && node.arguments[0]?.type !== 'SpreadElement') notePush(reader, node.callee, values);
   return call;
 }
@@ -79,13 +82,13 @@ function readCallee(reader: Reader, written: ast.Expression): Expression {
 }
 
 /**
- * The `f.call` or `f.apply` of a call that runs `f`. Any object may have a method of such a name, so this takes a
+ * The callee in `f.call(…)`, `f.apply(…)` or `f.bind(…)`. Any object may have a method of such a name, so this takes a
  * known function, or a first argument that makes sense only as a receiver.
  */
 function borrowedFunction(reader: Reader, { callee, arguments: [first] }: Call): ast.MemberExpression | undefined {
   if (callee.type !== 'MemberExpression' || !first || first.type === 'SpreadElement') return undefined;
   const name = memberName(callee);
-  if ((name !== 'call' && name !== 'apply') || !isReference(callee.object)) return undefined;
+  if ((name !== 'call' && name !== 'apply' && name !== 'bind') || !isReference(callee.object)) return undefined;
   const path = pathOf(callee.object)!;
   const isFunction = path.includes('.prototype.') || reader.scope.find(path, Meaning.Value)?.kind === Kind.Function;
   return isFunction || first.type === 'ThisExpression' || isNullish(first) ? callee : undefined;

@@ -1,9 +1,9 @@
 import type * as ast from 'oxc-parser';
-import { Kind, Meaning, Op, WHOLE_MODULE, type Expression } from '../../facts/model.ts';
+import { Flag, Kind, Meaning, Op, WHOLE_MODULE, type Expression } from '../../facts/model.ts';
 import { readExpression } from './expressions.ts';
 import { readExported } from './modules.ts';
 import type { OwnExports, Reader } from './reader.ts';
-import { isNamed, isNullish, memberName } from './syntax.ts';
+import { isNamed, isNullish, memberName, pathOf } from './syntax.ts';
 
 /** Whether this is `module.exports` or `exports`. */
 export function isModuleExports(reader: Reader, node: ast.Node): boolean {
@@ -34,7 +34,7 @@ export function readCommonJsExport(
   // Compilers first set every export to undefined.
   if (isNullish(written)) return reader.facts.nothing;
   const value = names[0] ? readExported(reader, names[0], written, span) : readExpression(reader, written);
-  for (const name of names) exportValue(reader, name, value);
+  for (const name of names) exportValue(reader, name, value, pathOf(written));
   return value;
 }
 
@@ -55,21 +55,30 @@ export function peelExports(reader: Reader, node: ast.Expression, names: string[
   return node;
 }
 
-export function exportValue(reader: Reader, name: string, value: Expression): void {
-  const { named, wholes } = ownExports(reader);
-  reader.facts.addExport(name, value);
+/** `local` is the name that the value has in this file, if it has one. */
+export function exportValue(reader: Reader, name: string, value: Expression, local?: string): void {
+  const own = ownExports(reader);
   if (name === WHOLE_MODULE) {
-    wholes.push(value);
+    own.wholes.push(value);
+    own.wholeName = local;
     return;
   }
+  reader.facts.addExport(name, value);
   const member = reader.facts.declare(Kind.Import, name);
+  member.flags = Flag.Static;
   member.value = value;
-  (named.members ??= []).push(member);
+  (own.named.members ??= []).push(member);
 }
 
-/** Lets the file's own uses of `module.exports` see every export. */
-export function finishCommonJs({ facts, commonJs }: Reader): void {
+/** Exports the value of `module.exports`, with each `exports.name` as its member, and lets the file itself see it. */
+export function finishCommonJs({ facts, commonJs, moduleScope }: Reader): void {
   if (!commonJs) return;
-  const parts = [facts.declared(commonJs.named), ...commonJs.wholes];
-  facts.replace(commonJs.value, facts.union([facts.group(Op.Intersection, parts), facts.nothing]));
+  const { named, wholes, wholeName, definitions } = commonJs;
+  const withMembers = (values: Expression[]): Expression =>
+    facts.group(Op.Intersection, [facts.declared(named), ...values]);
+  const whole = wholeName ? moduleScope.own(wholeName) : definitions.get(WHOLE_MODULE);
+  const holder = whole?.kind === Kind.Import ? undefined : whole;
+  if (holder && named.members) holder.members = [...(holder.members ?? []), ...named.members];
+  for (const value of wholes) facts.addExport(WHOLE_MODULE, holder || !named.members ? value : withMembers([value]));
+  facts.replace(commonJs.value, withMembers(wholes));
 }

@@ -100,11 +100,8 @@ export function readExpression(reader: Reader, node: ast.Expression, context: Ex
       return readTaggedTemplate(reader, node);
     case 'ClassExpression':
       return readClassValue(reader, node);
-    case 'Super': {
-      const { owner, isStatic } = reader.receiver;
-      const base = owner ? facts.receiver(Op.Super, owner) : UNKNOWN;
-      return isStatic ? facts.wrap(Op.ClassOf, base) : base;
-    }
+    case 'Super':
+      return reader.receiver.owner ? facts.receiver(Op.Super, reader.receiver.owner) : UNKNOWN;
     case 'JSXElement':
     case 'JSXFragment':
       readJsx(reader, node);

@@ -48,6 +48,8 @@ export interface OwnExports {
   named: Declaration;
   /** Every value that was assigned to `module.exports` itself. */
   wholes: Expression[];
+  /** The name that the last of them has in the file. */
+  wholeName?: string;
   /** What those assignments defined, by exported name. */
   definitions: Map<string, Declaration>;
 }
@@ -210,6 +212,7 @@ export class Reader {
     member.line = this.lineAt(offset);
     (owner.members ??= []).push(member);
     if (member.name !== '[Symbol.iterator]' && member.name !== '[Symbol.asyncIterator]') return;
+    if (owner.members.some(({ name }) => name === ELEMENT_MEMBER)) return;
     const { facts } = this;
     const element = facts.declare(Kind.Function, ELEMENT_MEMBER);
     element.flags = Flag.Private;

@@ -66,6 +66,6 @@ function readVariable(
     showsData: !isLocal,
     exported: exported || exportNames.length > 0,
   });
-  for (const exportName of exportNames) exportValue(reader, exportName, reader.name(name));
+  for (const exportName of exportNames) exportValue(reader, exportName, reader.name(name), name);
   return declaration;
 }

@@ -26,6 +26,7 @@ export interface Iterator<T, R = any> {
   ${methods('next return throw', 'IteratorResult<T>')}
 }
 export interface IterableIterator<T, R = any> extends Iterator<T, R>, Iterable<T> {
+  '${ELEMENT_MEMBER}'(): T;
   '[Symbol.iterator]'(): this;
   ${traversals('IterableIterator')}
   ${methods('take drop', 'this')}

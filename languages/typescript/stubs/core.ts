@@ -24,11 +24,7 @@ export type Parameters<T> = unknown[];
 export type ConstructorParameters<T> = unknown[];
 export type ThisType<T> = {};
 
-export interface Object {
-  ${methods('toString toLocaleString', 'string')}
-  ${methods('hasOwnProperty isPrototypeOf propertyIsEnumerable', 'boolean')}
-  valueOf(): unknown;
-}
+export interface Object {}
 export declare const Object: {
   assign<T, A, B, C>(target: T, first?: A, second?: B, third?: C): C & B & A & T;
   freeze<T>(value: T): T;
@@ -46,14 +42,6 @@ export declare const Object: {
   ${methods('getPrototypeOf setPrototypeOf getOwnPropertyDescriptor getOwnPropertyDescriptors getOwnPropertySymbols', 'any')}
 };
 
-export interface Function {
-  call<R>(this: (...values: any[]) => R, ...values: any[]): R;
-  apply<R>(this: (...values: any[]) => R, ...values: any[]): R;
-  bind(...values: any[]): this;
-  name: string;
-  length: number;
-}
-export declare const Function: new (...source: string[]) => Function;
 
 export interface String {
   '${ELEMENT_MEMBER}'(): string;
@@ -103,31 +91,33 @@ export declare class AggregateError extends Error {}
 
 export declare const JSON: { parse(...values: any[]): any; stringify(...values: any[]): string };
 export declare const Proxy: new <T>(target: T, handler: any) => T;
+export declare const globalThis: any, eval: any;
 export declare function structuredClone<T>(value: T): T;
 
+type Later<T> = T | PromiseLike<T>;
 export interface PromiseLike<T> {
-  then<A>(fulfilled?: (value: T) => A | PromiseLike<A>, rejected?: (reason: any) => any): PromiseLike<A>;
+  then<A>(fulfilled?: (value: T) => Later<A>, rejected?: (reason: any) => any): PromiseLike<A>;
 }
 export declare class Promise<T> extends PromiseLike<T> {
   constructor(executor: (resolve: (value: T) => void, reject: (reason?: any) => void) => void);
-  then<A>(fulfilled?: (value: T) => A, rejected?: (reason: any) => any): Promise<Awaited<A>>;
+  then<A>(fulfilled?: (value: T) => Later<A>, rejected?: (reason: any) => any): Promise<A>;
   catch(rejected?: (reason: any) => any): Promise<T>;
   finally(settled?: () => void): Promise<T>;
-  static resolve<T>(value?: T): Promise<Awaited<T>>;
+  static resolve<T>(value?: Later<T>): Promise<T>;
   static reject(reason?: any): Promise<never>;
-  static race<T>(values: Iterable<T>): Promise<Awaited<T>>;
-  static any<T>(values: Iterable<T>): Promise<Awaited<T>>;
-  static all<A, B>(values: [A, B]): Promise<[Awaited<A>, Awaited<B>]>;
-  static all<A, B, C>(values: [A, B, C]): Promise<[Awaited<A>, Awaited<B>, Awaited<C>]>;
-  static all<A, B, C, D>(values: [A, B, C, D]): Promise<[Awaited<A>, Awaited<B>, Awaited<C>, Awaited<D>]>;
-  static all<T>(values: Iterable<T>): Promise<Awaited<T>[]>;
-  static allSettled<T>(values: Iterable<T>): Promise<{ status: string; value: Awaited<T>; reason: any }[]>;
+  static race<T>(values: Iterable<Later<T>>): Promise<T>;
+  static any<T>(values: Iterable<Later<T>>): Promise<T>;
+  // Each of the first six positions keeps its own type. An array gives them all the type of its elements.
+  static all<T, A = T, B = T, C = T, D = T, E = T, F = T>(
+    values: Iterable<Later<T>> & [Later<A>, Later<B>, Later<C>, Later<D>, Later<E>, Later<F>],
+  ): Promise<[A, B, C, D, E, F]>;
+  static allSettled<T>(values: Iterable<Later<T>>): Promise<{ status: string; value: T; reason: any }[]>;
   static withResolvers<T>(): { promise: Promise<T>; resolve(value: T): void; reject(reason?: any): void };
 }
 
 ${opaque(`
-  Math Date Symbol BigInt Reflect Intl Atomics WebAssembly FinalizationRegistry EvalError URIError globalThis NaN Infinity
-  arguments eval parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent
+  Function Math Date Symbol BigInt Reflect Intl Atomics WebAssembly FinalizationRegistry EvalError URIError NaN Infinity
+  arguments parseInt parseFloat isNaN isFinite encodeURI decodeURI encodeURIComponent decodeURIComponent
   ArrayBuffer SharedArrayBuffer ArrayBufferLike ArrayBufferView DataView Int8Array Uint8Array Uint8ClampedArray
   Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array BigInt64Array BigUint64Array
   PropertyDescriptor IArguments ImportMeta Disposable AsyncDisposable
