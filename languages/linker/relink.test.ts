@@ -1,0 +1,101 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { LinkedFiles, linkFiles } from '../testing/link.ts';
+
+const picture = (linked) =>
+  [...linked.edges, ...linked.unresolved].map((link) => JSON.stringify(link)).sort();
+
+const pick = fc.constantFrom;
+const name = pick('a', 'b', 'c');
+const type = pick('A', 'B');
+
+const typescriptStatement = fc.oneof(
+  fc.tuple(name, name).map(([own, other]) => `export function ${own}() { return ${other}(); }`),
+  fc.tuple(name, type).map(([own, made]) => `export function ${own}() { return new ${made}(); }`),
+  fc.tuple(name, name).map(([own, other]) => `export const ${own} = ${other};`),
+  fc.tuple(type, name).map(([own, other]) => `export class ${own} { run() { return ${other}(); } }`),
+  fc.tuple(type, type).map(([own, base]) => `export class ${own} extends ${base} { go() { return this.run(); } }`),
+  fc.tuple(fc.oneof(name, type), pick('./x', './y', './z', '@/x')).map(([what, from]) => `import { ${what} } from '${from}';`),
+  pick('./x', './y', './z').map((from) => `export * from '${from}';`),
+  name.map((called) => `${called}().run().go().run();`),
+);
+const pythonStatement = fc.oneof(
+  fc.tuple(name, fc.oneof(name, type)).map(([own, other]) => `def ${own}():\n    return ${other}()`),
+  fc.tuple(name, name, type).map(([own, other, made]) => `def ${own}():\n    return ${other}() or ${made}()`),
+  fc.tuple(type, name).map(([own, other]) => `class ${own}:\n    def run(self):\n        return ${other}()`),
+  fc.tuple(type, type).map(([own, base]) => `class ${own}(${base}):\n    def go(self):\n        return self.run()`),
+  fc.tuple(pick('x', 'y', 'p', 'p.z', '.z'), pick('a', 'b', 'c', 'A', 'B', '*', 'z')).map(([from, what]) => `from ${from} import ${what}`),
+  name.map((listed) => `__all__ = ['${listed}', 'A']`),
+  fc.oneof(name, pick('z.a', 'z.A')).map((called) => `${called}().run().go().run()`),
+);
+
+function edits(statement, paths, manifestEdit) {
+  const text = fc.array(statement, { minLength: 2, maxLength: 6 }).map((lines) => lines.join('\n'));
+  const edit = fc.oneof(
+    { weight: 6, arbitrary: fc.tuple(pick(...paths), fc.option(text, { nil: undefined, freq: 6 })) },
+    { weight: 1, arbitrary: manifestEdit },
+  );
+  return fc.array(edit, { minLength: 8, maxLength: 16 });
+}
+
+const tsconfig = (target) => JSON.stringify({ compilerOptions: { paths: { '@/*': [target] } } });
+
+test.each([
+  [
+    'TypeScript',
+    edits(typescriptStatement, ['x.ts', 'y.ts', 'z.ts', 'z/index.ts', 'x.js'], fc.tuple(pick('tsconfig.json'), pick(tsconfig('./*'), tsconfig('./y'), undefined))),
+  ],
+  [
+    'Python',
+    edits(pythonStatement, ['x.py', 'y.py', 'p/__init__.py', 'p/z.py', 'src/x.py'], fc.tuple(pick('pyproject.toml'), pick('[project]\nname = "n"', undefined))),
+  ],
+])('after any edits, %s links equal those of a fresh index', async (_language, sequences) => {
+  let callsSeen = 0;
+  await fc.assert(
+    fc.asyncProperty(sequences, async (sequence) => {
+      const linked = new LinkedFiles();
+      const files = {};
+      for (const [path, text] of sequence) {
+        if (text === undefined) delete files[path];
+        else files[path] = text;
+        await linked.update(files);
+        expect(picture(linked)).toEqual(picture(await linkFiles(files)));
+      }
+      callsSeen += linked.edges.filter((edge) => edge.type === 'CALLS' && edge.evidence === 'inferred').length;
+    }),
+    { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 60) },
+  );
+  expect(callsSeen).toBeGreaterThan(0);
+});
+
+const SHOP = {
+  'cart.ts': 'export class Cart { total() { return 1; } }\nexport class Bag { total() { return 2; } }',
+  'make.ts': "import { Cart, Bag } from './cart';\nexport function make() { return new Cart(); }\nexport function other() {}",
+  'use.ts': "import { make } from './make';\nmake().total();",
+};
+
+test('an edit that other files cannot see relinks its own file alone', async () => {
+  const linked = await linkFiles(SHOP);
+  const edited = `// A comment.\n${SHOP['make.ts'].replace('{ return', '{ other();\nreturn')}\nexport function added() {}`;
+  await linked.update({ ...SHOP, 'make.ts': edited });
+  expect(linked.relinked).toEqual(['make.ts']);
+});
+
+test('a changed inferred type moves the edges of untouched files', async () => {
+  const linked = await linkFiles(SHOP);
+  await linked.update({ ...SHOP, 'make.ts': SHOP['make.ts'].replace('new Cart', 'new Bag') });
+  expect(linked.edgesOfType('CALLS')).toContain('use.ts -> cart.ts::Bag.total');
+  expect(linked.edgesOfType('CALLS')).not.toContain('use.ts -> cart.ts::Cart.total');
+});
+
+test('a chain that leads too far is unresolved, however much of it was seen before', async () => {
+  const links = Array.from({ length: 3000 }, (_, index) => `export const v${index + 1} = v${index}.next();`);
+  const chain = ['class Link { next() { return this; } }', 'const v0 = new Link();', ...links].join('\n');
+  const files = { 'chain.ts': chain, 'use.ts': "import { v9, v3000 } from './chain';\nv9.next();\nv3000.next();" };
+  const linked = await linkFiles(files);
+  const { edges, unresolved } = linked.links.get('use.ts');
+  expect(edges.find((edge) => edge.type === 'CALLS').lines).toEqual([2]);
+  expect(unresolved).toEqual([{ kind: 'call', name: 'next', from: 'use.ts', lines: [3] }]);
+  const fresh = picture(linked);
+  expect(picture(await linked.update({ ...files, 'use.ts': `${files['use.ts']} ` }))).toEqual(fresh);
+});
