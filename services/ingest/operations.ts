@@ -10,7 +10,14 @@ import type { Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import type { Outcome } from './indexer.ts';
 import type { Indexers } from './indexers.ts';
-import { findRepository, isFolder, knownRepository, repositoryOfFolder, unknownRepository } from './repositories.ts';
+import {
+  findRepository,
+  isFolder,
+  knownRepository,
+  repositoryAround,
+  repositoryOfFolder,
+  unknownRepository,
+} from './repositories.ts';
 
 interface Context {
   store: Store;
@@ -32,12 +39,7 @@ export function runOperation(name: string, input: unknown, context: Context): Pr
 
 const HANDLERS: Handlers = {
   async index_repository({ path, repo, force }, { store, indexers, session }) {
-    if (path !== undefined && repo !== undefined)
-      throw new CodeatlasError('invalid_input', 'Give a path or a repo, not both');
-    const { repository, subfolder } =
-      path === undefined
-        ? { repository: await findRepository(store, repo, session), subfolder: '' }
-        : await repositoryOfFolder(store, path, session);
+    const { repository, subfolder } = await targetOf(store, path, repo, session);
     const outcome = await (await indexers.of(repository)).update(force);
     const note = `${subfolder} is part of this repository, so all of it is indexed; \`include\` in codeatlas.yaml narrows that`;
     return { ...reportOf(repository, outcome), note: subfolder ? note : undefined };
@@ -67,6 +69,19 @@ const HANDLERS: Handlers = {
     return { repository: summaryOf(repository) };
   },
 };
+
+async function targetOf(
+  store: Store,
+  path: string | undefined,
+  repo: string | undefined,
+  session: Session,
+): Promise<{ repository: Repository; subfolder?: string }> {
+  if (path !== undefined && repo !== undefined)
+    throw new CodeatlasError('invalid_input', 'Give a path or a repo, not both');
+  if (path !== undefined) return repositoryOfFolder(store, path, session);
+  if (repo === undefined && session.folder) return { repository: await repositoryAround(store, session.folder) };
+  return { repository: await findRepository(store, repo, session) };
+}
 
 function reportOf(repository: Repository, { baseline, changes }: Outcome): IndexReport {
   const files = { indexed: 0, partial: 0, skipped: 0 };

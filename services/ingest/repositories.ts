@@ -22,15 +22,20 @@ export async function findRepository(store: Store, repo: string | undefined, ses
     // The session's own repository can be named before its first use.
     const isOwn = ownRoot && (repo === basename(ownRoot) || rootOfNamedFolder(known, repo, session) === ownRoot);
     if (!isOwn) throw unknownRepository(known, repo);
+    return ownRepository(store, known, ownRoot);
   }
-  if (ownRoot) {
-    const own = known.find(({ root }) => root === ownRoot);
-    if (own) return own;
-    if (!isTooWide(ownRoot)) return register(store, ownRoot);
-  }
-  if (known.length === 1 && repo === undefined) return known[0]!;
-  const cause = ownRoot ? `${ownRoot} is not indexed unless you ask for it` : 'No repository was named';
-  throw new CodeatlasError('invalid_input', `${cause}. ${choicesOf(known)}`);
+  const own = known.find(({ root }) => root === ownRoot);
+  if (own) return own;
+  // Some clients start their servers in `/`, which says nothing about the project.
+  if (known.length === 1 && (!ownRoot || isTooWide(ownRoot))) return known[0]!;
+  if (ownRoot) return ownRepository(store, known, ownRoot);
+  throw new CodeatlasError('invalid_input', `No repository was named. ${choicesOf(known)}`);
+}
+
+/** The repository that the session's folder lies in, and never another in its place. */
+export async function repositoryAround(store: Store, folder: string): Promise<Repository> {
+  const known = await store.repositories();
+  return ownRepository(store, known, rootOf(realFolder(folder, {}), known));
 }
 
 /** The repository that holds a folder which somebody asked to index, and where in it that folder lies. */
@@ -66,6 +71,14 @@ export function unknownRepository(known: Repository[], repo: string): CodeatlasE
 export function isFolder(path: string, session: Session): boolean {
   const absolute = absolutePath(path, session);
   return absolute !== undefined && statOf(absolute)?.isDirectory() === true;
+}
+
+async function ownRepository(store: Store, known: Repository[], root: string): Promise<Repository> {
+  if (!isTooWide(root) || known.some((other) => other.root === root)) return register(store, root);
+  throw new CodeatlasError(
+    'invalid_input',
+    `${root} is not indexed unless you ask for it by its path. ${choicesOf(known)}`,
+  );
 }
 
 function rootOfNamedFolder(known: Repository[], repo: string, session: Session): string | undefined {
