@@ -4,15 +4,22 @@ import type { Session } from '../contracts/operation.ts';
 const GRACE_MILLISECONDS = 2000;
 const LONGEST_INTERVAL = 2 ** 31 - 1;
 
-/** Keeps the process alive until a signal comes or `ended` settles, then closes and exits with status 0. */
-export async function runUntilStopped(close: () => Promise<void>, ended?: Promise<unknown>): Promise<never> {
-  setInterval(() => {}, LONGEST_INTERVAL);
-  await new Promise((resolve, reject) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
-    ended?.then(resolve, reject);
-  });
-  // An unfinished update is never visible, so a long one need not be waited for.
-  await Promise.race([close(), setTimeout(GRACE_MILLISECONDS)]);
+/** Keeps the process alive until a signal comes or `work` stops it, then closes and exits. */
+export async function runUntilStopped(
+  close: () => Promise<void>,
+  work: (stop: () => void) => Promise<void>,
+): Promise<never> {
+  const keepAlive = setInterval(() => {}, LONGEST_INTERVAL);
+  try {
+    await new Promise<void>((stop, fail) => {
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop());
+      work(stop).catch(fail);
+    });
+  } finally {
+    // An unfinished update is never visible, so a long one need not be waited for.
+    await Promise.race([close(), setTimeout(GRACE_MILLISECONDS, undefined, { ref: false })]);
+    clearInterval(keepAlive);
+  }
   process.exit(0);
 }
 

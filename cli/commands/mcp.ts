@@ -23,6 +23,9 @@ export async function mcp(settings: Settings): Promise<void> {
   };
 
   const { toolsets, root } = settings;
-  const clientLeft = serveMcpOnStdio({ call, toolsets, session: sessionIn(root), version: manifest.version });
-  await runUntilStopped(async () => (await deployment)?.close(), clientLeft);
+  const options = { call, toolsets, session: sessionIn(root), version: manifest.version };
+  await runUntilStopped(
+    async () => (await deployment)?.close(),
+    (stop) => serveMcpOnStdio(options).then(stop),
+  );
 }

@@ -5,6 +5,7 @@ import NEXT_STEPS from '../next-steps.json' with { type: 'json' };
 import { EXIT_MISSED, print, printNote, showProgress } from '../output.ts';
 import { readSettings, settingOptions } from '../settings.ts';
 
+const PAGE_BYTES = 16_000_000;
 const LOOKS_LIKE_A_FLAG = /^--?[a-z][\w-]*(=|$)/i;
 
 /** The command of an operation, made from its definition alone. */
@@ -40,9 +41,11 @@ async function answer(operation: Operation, input: object, flags: Record<string,
       });
     }
 
+    // All pages are printed, and each one costs a check for changed files.
+    const paging = 'cursor' in operation.input.shape ? { budget: PAGE_BYTES } : {};
     let cursor: string | undefined;
     do {
-      const output = await call(operation.name, cursor ? { ...input, cursor } : input, { folder: root });
+      const output = await call(operation.name, { ...paging, ...input, ...(cursor && { cursor }) }, { folder: root });
       await print(flags.json ? JSON.stringify(output) : operation.render(output));
       if (operation.missed?.(output)) process.exitCode = EXIT_MISSED;
       cursor = (output as { next_cursor?: string }).next_cursor;

@@ -23,16 +23,16 @@ export async function serveAll(settings: Settings): Promise<void> {
     routes: { '/mcp': createMcpHttpHandler({ ...backend, toolsets }) },
   });
 
-  const stopped = runUntilStopped(async () => {
+  const close = async (): Promise<void> => {
     await server.close();
     await deployment.close();
-  });
-  await print(`Listening on ${server.url}
+  };
+  const greeting = `Listening on ${server.url}
   API      POST ${server.url}/v1/<operation>
   OpenAPI  ${server.url}/openapi.json
   MCP      ${server.url}/mcp
-  Token    ${settings.token ? 'the one in your settings' : `in ${tokenPath}`}`);
-  await stopped;
+  Token    ${settings.token ? 'the one in your settings' : `in ${tokenPath}`}`;
+  await runUntilStopped(close, () => print(greeting));
 }
 
 /** The token outlives the server, so that clients are set up once. */

@@ -15,10 +15,12 @@ export async function watch(path: string | undefined, settings: Settings): Promi
   await bus.subscribe('stale', ({ reason }) => printNote(`codeatlas: the graph is not up to date: ${reason}`));
 
   const session = { folder: resolve(settings.root, path ?? '.') };
-  const stopped = runUntilStopped(close);
-  const { repository, freshness } = await bus.request('ingest.refresh', { session });
-  await print(`Watching ${repository.name} (${repository.root}): ${freshness.fresh ? 'up to date' : freshness.reason}`);
-  await stopped;
+  await runUntilStopped(close, async () => {
+    const { repository, freshness } = await bus.request('ingest.refresh', { session });
+    await print(
+      `Watching ${repository.name} (${repository.root}): ${freshness.fresh ? 'up to date' : freshness.reason}`,
+    );
+  });
 }
 
 function describeUpdate({ generation: { indexedAt, branch, revision }, changedPaths }: Events['indexed']): string {
