@@ -1,17 +1,20 @@
 import type { Session } from './operation.ts';
 import type { ParseJob, ParseResult } from './parsing.ts';
+import type { Queues, WorkOptions } from './queues.ts';
 import type { Freshness, Generation, Repository } from './repository.ts';
 
 /** How services reach each other. Messages are plain data, and a `CodeatlasError` keeps its code on the way back. */
-export interface Bus {
+export interface Bus extends Queues {
   /** Sends to one server of the subject. Fails with `unavailable` when there is none. */
   request<Subject extends keyof Requests>(
     subject: Subject,
     message: Requests[Subject]['message'],
   ): Promise<Requests[Subject]['reply']>;
+  /** `options` matter only where a bus queues the subject's requests. Others reach the handler as they come. */
   serve<Subject extends keyof Requests>(
     subject: Subject,
     handler: (message: Requests[Subject]['message']) => Promise<Requests[Subject]['reply']>,
+    options?: WorkOptions,
   ): Promise<Subscription>;
   /** Tells every current subscriber. A subscriber that fails does not fail the publisher. */
   publish<Subject extends keyof Events>(subject: Subject, event: Events[Subject]): Promise<void>;
@@ -19,6 +22,8 @@ export interface Bus {
     subject: Subject,
     listener: (event: Events[Subject]) => void,
   ): Promise<Subscription>;
+  /** Fails with `unavailable` unless the bus can carry messages and jobs right now. */
+  ping(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,11 +1,14 @@
 import type { Bus, Events, Requests, Subscription } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { createInProcessQueues } from './queues.ts';
 
 /** Handlers are called directly, and messages are passed as they are. */
 export function createInProcessBus(): Bus {
   const servers = new Map<keyof Requests, Member[]>();
   const listeners = new Map<keyof Events, Member[]>();
+  const queues = createInProcessQueues();
   return {
+    ...queues,
     async request(subject, message) {
       const server = servers.get(subject)?.[0];
       if (!server) throw new CodeatlasError('unavailable', `No service answers ${subject}.`);
@@ -17,7 +20,10 @@ export function createInProcessBus(): Bus {
       for (const { handle } of listeners.get(subject) ?? []) (async () => handle(event as never))().catch(() => {});
     },
     subscribe: async (subject, handle) => join(listeners, subject, { handle }),
+    async ping() {},
     async close() {
+      // Jobs under way may still send requests.
+      await queues.close();
       servers.clear();
       listeners.clear();
     },

@@ -56,4 +56,82 @@ export function busContract(open: () => Promise<Bus>) {
     await vi.waitFor(() => expect(late).toEqual([1, 2]));
     expect(early).toEqual([1]);
   });
+
+  const job = (repositoryId: string) => ({ repositoryId });
+  const drained = () =>
+    vi.waitFor(async () => expect(await bus.queueDepths()).toMatchObject({ 'index.push': 0, 'index.backfill': 0 }));
+
+  test('a job waits for a worker, and an earlier queue is always served first', async () => {
+    await bus.ping();
+    for (const name of ['b1', 'b2']) await bus.enqueue('index.backfill', job(name));
+    await bus.enqueue('index.push', job('p1'));
+    expect(await bus.queueDepths()).toMatchObject({ 'index.push': 1, 'index.backfill': 2 });
+    const order: string[] = [];
+    await bus.work(['index.push', 'index.backfill'], async ({ repositoryId }, { attempt }) => {
+      order.push(`${repositoryId} ${attempt}`);
+      if (repositoryId === 'b1') await bus.enqueue('index.push', job('p2'));
+    });
+    await drained();
+    await bus.enqueue('index.backfill', job('b3'));
+    await drained();
+    expect(order).toEqual(['p1 1', 'b1 1', 'p2 1', 'b2 1', 'b3 1']);
+  });
+
+  test('a worker takes only as many jobs as it may run, and closing waits for those', async () => {
+    const started: string[] = [];
+    const finished: string[] = [];
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    const handler = async ({ repositoryId }: { repositoryId: string }) => {
+      started.push(repositoryId);
+      await released;
+      finished.push(repositoryId);
+    };
+    const worker = await bus.work(['index.push'], handler, { concurrency: 2 });
+    for (const name of 'abc') await bus.enqueue('index.push', job(name));
+    await vi.waitFor(() => expect(started).toEqual(['a', 'b']));
+    expect(await bus.queueDepths()).toMatchObject({ 'index.push': 3 });
+    setTimeout(release, 50);
+    await worker.close();
+    expect(finished).toEqual(['a', 'b']);
+    await bus.work(['index.push'], handler);
+    await drained();
+    expect(started).toEqual(['a', 'b', 'c']);
+  });
+
+  test('a job that fails its last attempt is a dead letter, to replay or discard', async () => {
+    const lastAttempts = new Map<string, number>();
+    const done: string[] = [];
+    let isBroken = true;
+    await bus.work(['index.push'], async ({ repositoryId }, { attempt, isLastAttempt }) => {
+      if (isLastAttempt) lastAttempts.set(repositoryId, attempt);
+      if (isBroken) throw new Error(`${repositoryId}\nbroke`);
+      done.push(repositoryId);
+    });
+    for (const name of ['shop', 'blog']) {
+      await bus.enqueue('index.push', job(name));
+      await drained();
+    }
+    const letters = await bus.deadLetters();
+    expect(letters).toEqual(
+      ['shop', 'blog'].map((name) => ({
+        id: expect.any(String),
+        queue: 'index.push',
+        summary: `{"repositoryId":"${name}"}`,
+        error: `${name} broke`,
+        attempts: lastAttempts.get(name),
+        failedAt: expect.stringMatching(/^\d{4}-.*Z$/),
+      })),
+    );
+    isBroken = false;
+    await bus.replay(letters[0].id);
+    await bus.discard(letters[1].id);
+    await drained();
+    expect(done).toEqual(['shop']);
+    expect(await bus.deadLetters()).toEqual([]);
+    for (const id of [letters[0].id, '', '0', '*', 'no such']) {
+      await expect(bus.replay(id)).rejects.toMatchObject({ code: 'not_found' });
+      await expect(bus.discard(id)).rejects.toMatchObject({ code: 'not_found' });
+    }
+  });
 }
