@@ -4,13 +4,14 @@ import type { GraphReader } from '../../contracts/store.ts';
 import type { Concept } from './concepts.ts';
 import { type PathRole, roleOf } from './path-roles.ts';
 
-const FIELD_WEIGHTS: Record<Field, number> = { text: 1, symbolName: 0.5, fileName: 1, folder: 0.4 };
+const FIELD_WEIGHTS: Record<Field, number> = { text: 1, symbolName: 0.5, fileName: 1.5, folder: 0.4 };
 /** BM25's k1 and b. */
 const SATURATION = 2;
 const LENGTH_EFFECT = 0.6;
 /** Code shortens words, so a term also matches one that it starts with or that starts with it, for less. */
 const SHORTEST_ABBREVIATION = 4;
 const ABBREVIATION_WEIGHT = 0.6;
+/** In a small repository the words of its subject are in every file, and must still count. */
 const RARITY_FLOOR = 0.3;
 
 /** Of a longer query the most telling are kept, so that a set of concepts fits in the bits of a number. */
@@ -58,7 +59,12 @@ export async function scoreFiles(
     for (const [file, inFile] of concept.counts) {
       let match = matches.get(file);
       if (!match) matches.set(file, (match = { file, score: 0, found: noFields() }));
-      for (const field of ALL_FIELDS) if (inFile[field] > 0) match.found[field] |= 1 << index;
+      // Spelled out, because this runs for every posting and computed keys are slow.
+      const { found } = match;
+      if (inFile.text) found.text |= 1 << index;
+      if (inFile.symbolName) found.symbolName |= 1 << index;
+      if (inFile.fileName) found.fileName |= 1 << index;
+      if (inFile.folder) found.folder |= 1 << index;
       match.score += concept.importance * strength(file, inFile, file.length / averageLength);
     }
   }
@@ -104,7 +110,7 @@ function strength(file: SearchFile, counts: Record<Field, number>, relativeLengt
     FIELD_WEIGHTS.text * saturated(counts.text, relativeLength) +
     FIELD_WEIGHTS.symbolName * saturated(counts.symbolName, relativeLength) +
     // A word says more about a file whose name has few others.
-    (counts.fileName && (FIELD_WEIGHTS.fileName * counts.fileName) / traitsOf(file).nameLength ** 0.5) +
+    (counts.fileName && (FIELD_WEIGHTS.fileName * counts.fileName) / Math.sqrt(traitsOf(file).nameLength)) +
     FIELD_WEIGHTS.folder * counts.folder
   );
 }

@@ -6,8 +6,15 @@ const NAME_WEIGHT = 1;
 const PARENT_NAME_WEIGHT = 0.3;
 /** In distinct terms: about a function of twenty lines. */
 const USUAL_LENGTH = 50;
-/** Fields and variables mostly name what is implemented elsewhere. */
-const TYPE_WEIGHTS: Partial<Record<NodeType, number>> = { Property: 0.6, Variable: 0.8, File: 0.7 };
+const PRIVATE_WEIGHT = 0.8;
+/** Fields, variables and types mostly name what is implemented elsewhere. */
+const TYPE_WEIGHTS: Partial<Record<NodeType, number>> = {
+  Property: 0.6,
+  Variable: 0.8,
+  Type: 0.8,
+  Interface: 0.8,
+  File: 0.8,
+};
 
 export interface NodeMatch {
   node: GraphNode;
@@ -17,8 +24,9 @@ export interface NodeMatch {
   inText: number;
 }
 
-export function typeWeight(type: NodeType): number {
-  return TYPE_WEIGHTS[type] ?? 1;
+export function nodeWeight({ type, name }: GraphNode): number {
+  const isPrivate = name.startsWith('#') || (name.startsWith('_') && !name.includes('__', 2));
+  return (TYPE_WEIGHTS[type] ?? 1) * (isPrivate ? PRIVATE_WEIGHT : 1);
 }
 
 /** Gives a function that ranks the wanted nodes of a file that have any of the concepts. */
@@ -74,18 +82,18 @@ export function nodeScorer(
       const nameShare = nameTerms && Math.sqrt(nameTermsFound / nameTerms);
       let score = PARENT_NAME_WEIGHT * importanceOf((namesFound.get(node.parent) ?? 0) & ~inName);
       if (isFile) score += NAME_WEIGHT * importanceOf(fileMatch.found.fileName);
-      for (const [index, { importance }] of concepts.entries()) {
+      for (let index = 0; index < concepts.length; index++) {
         const text = saturated(counts[index]!, (position - start) / USUAL_LENGTH);
-        score += importance * (text + NAME_WEIGHT * nameShare * nameLikeness[index]!);
+        score += concepts[index]!.importance * (text + NAME_WEIGHT * nameShare * nameLikeness[index]!);
         counts[index] = nameLikeness[index] = 0;
       }
       if (inName) namesFound.set(node.id, inName);
-      if (score > 0 && isWanted(node.type))
-        matches.push({ node, score: score * typeWeight(node.type), inName, inText });
+      if (score > 0 && isWanted(node.type)) matches.push({ node, score: score * nodeWeight(node), inName, inText });
     }
     // When only the rest of the file matches, or its folder, the first wanted node stands for it.
     if (matches.length === 0)
       return [{ node: nodes.find(({ type }) => isWanted(type))!, score: 0, inName: 0, inText: 0 }];
-    return matches.sort((a, b) => b.score - a.score);
+    // After one of its symbols, the file itself is no news.
+    return matches.sort((a, b) => b.score - a.score).filter(({ node }, rank) => rank === 0 || node.type !== 'File');
   };
 }

@@ -8,7 +8,7 @@ export function isTestPath(path: string): boolean {
   return TEST_PATH.test(path);
 }
 
-/** A kind of file that talks about the code more than it implements it. */
+/** A kind of file that is seldom the first place to look. */
 export interface PathRole {
   description: string;
   pattern: RegExp;
@@ -39,6 +39,12 @@ const ROLES: readonly PathRole[] = [
     askedBy: termsOf('docs documentation readme guide changelog'),
   },
   { description: 'only declarations', pattern: /\.(?:d\.[cm]?ts|pyi)$/, weight: 0.7, askedBy: termsOf('type stub') },
+  {
+    description: 'an internal module',
+    pattern: /(?:^|\/)(?:_(?!_)|internal\/)/,
+    weight: 0.8,
+    askedBy: termsOf('internal'),
+  },
 ];
 
 export function roleOf(path: string): PathRole | undefined {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openSqliteStore } from '../../adapters/sqlite/store.ts';
-import { file, put } from '../../adapters/testing/sample-graph.ts';
+import { call, file, links, put } from '../../adapters/testing/sample-graph.ts';
 import { searchDocuments } from '../../languages/search/documents.ts';
 import { isTestPath } from './path-roles.ts';
 import { search } from './search.ts';
@@ -45,7 +45,8 @@ beforeAll(() => {
   });
   const guide = file('docs/guide.md', [], 'Deploying to production');
   guide.content.search = searchDocuments(guide.content.text, []);
-  return put(store, 1, [...code, guide]);
+  const edges = ['build', 'parse_qs'].map((name) => call(`web/urls.py::${name}`, 'db/query.py::QuerySet.filter'));
+  return put(store, 1, [...code, guide], [links('web/urls.py', { edges })]);
 });
 
 const find = (query, options = {}) => store.read('repo', (graph) => search(graph, query, { limit: 10, ...options }));
@@ -53,6 +54,7 @@ const ids = async (query, options) => (await find(query, options)).hits.map((hit
 
 test.each([
   ['QuerySet.filter', 'db/query.py::QuerySet.filter'],
+  ['filter', 'db/query.py::QuerySet.filter'],
   ['Library.filter()', 'template/library.py::Library.filter'],
   ['db.query.QuerySet', 'db/query.py::QuerySet'],
   ['db/query.py::QuerySet.exclude', 'db/query.py::QuerySet.exclude'],

@@ -3,18 +3,15 @@ import type { GraphNode, NodeType } from '../../contracts/graph.ts';
 import type { SearchFile } from '../../contracts/search.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 import { conceptsOf } from './concepts.ts';
-import { exactlyNamed } from './exact-names.ts';
+import { exactlyNamed, type ExactMatch, scoreNamesakes } from './exact-names.ts';
 import { type FileMatch, scoreFiles, type WeighedConcept } from './file-scores.ts';
-import { type NodeMatch, nodeScorer, typeWeight } from './node-scores.ts';
-import { roleOf } from './path-roles.ts';
+import { type NodeMatch, nodeScorer } from './node-scores.ts';
 
 /** The best files are ranked symbol by symbol. Each later one gives a single hit, which is picked only when shown. */
 const CLOSELY_READ_FILES = 20;
 const BEST_NODE_WEIGHT = 0.5;
 /** A file's second hit keeps this share of the score, its third half of that, its fourth a third, and so on. */
 const REPEAT_WEIGHT = 0.5;
-/** Above any score that words alone can reach. */
-const EXACT_NAME_SCORE = 10;
 const LONGEST_QUERY = 2000;
 
 export interface SearchOptions {
@@ -67,7 +64,7 @@ export async function search(graph: GraphReader, query: string, options: SearchO
   const close = matches.slice(0, CLOSELY_READ_FILES);
   const exactIds = new Set(exact.map((node) => node.id));
   const ranking: Ranked[] = [
-    ...rankExact(exact, matches),
+    ...(await rankExact(graph, exact, matches)),
     ...(await rankNodes(close)).flatMap((nodes, index) => rankInFile(close[index]!, nodes, exactIds)),
     ...matches
       .slice(CLOSELY_READ_FILES)
@@ -93,21 +90,17 @@ interface Ranked {
   path: string;
   match?: FileMatch;
   best?: NodeMatch;
-  isExact?: boolean;
+  exact?: ExactMatch;
   isRepeat?: boolean;
 }
 
-function rankExact(nodes: GraphNode[], matches: FileMatch[]): Ranked[] {
-  const byPath = new Map(nodes.length > 0 ? matches.map((match) => [match.file.path, match]) : []);
-  return nodes
-    .sort((a, b) => compare(a.id, b.id))
-    .map((node) => {
-      const match = byPath.get(node.path);
-      const isTopLevel = (node.parent ?? node.path) === node.path;
-      const standing = (Number(isTopLevel) + 1) * typeWeight(node.type) * (roleOf(node.path)?.weight ?? 1);
-      const score = EXACT_NAME_SCORE + standing + (match?.score ?? 0);
-      return { score, path: node.path, match, best: { node, score, inName: 0, inText: 0 }, isExact: true };
-    });
+async function rankExact(graph: GraphReader, nodes: GraphNode[], matches: FileMatch[]): Promise<Ranked[]> {
+  if (nodes.length === 0) return [];
+  const byPath = new Map(matches.map((match) => [match.file.path, match]));
+  return (await scoreNamesakes(graph, nodes, byPath)).map((exact) => {
+    const { node, score } = exact;
+    return { score, path: node.path, match: byPath.get(node.path), best: { node, score, inName: 0, inText: 0 }, exact };
+  });
 }
 
 function rankInFile(match: FileMatch, nodes: NodeMatch[], exactIds: ReadonlySet<string>): Ranked[] {
@@ -121,8 +114,9 @@ function rankInFile(match: FileMatch, nodes: NodeMatch[], exactIds: ReadonlySet<
   });
 }
 
-function explain({ match, best, isExact, isRepeat }: Ranked, concepts: readonly WeighedConcept[]): string[] {
-  const reasons = isExact ? ['it has exactly this name'] : [];
+function explain({ match, best, exact, isRepeat }: Ranked, concepts: readonly WeighedConcept[]): string[] {
+  const reasons = exact ? ['it has exactly this name'] : [];
+  if (exact?.users) reasons.push(`it is used from ${exact.users} ${exact.users === 1 ? 'place' : 'places'}`);
   const mention = (place: string, bits: number): void => {
     const labels = concepts.filter((_, index) => bits & (1 << index)).map(({ label }) => `"${label}"`);
     if (labels.length > 0) reasons.push(`${place} ${labels.join(', ')}`);
@@ -134,7 +128,7 @@ function explain({ match, best, isExact, isRepeat }: Ranked, concepts: readonly 
     const { fileName, folder, text, symbolName } = match.found;
     mention('the file name matches', fileName);
     mention('the folder matches', folder);
-    if (!isExact) mention('other parts of the file match', (text | symbolName) & ~(inName | inText));
+    if (!exact) mention('other parts of the file match', (text | symbolName) & ~(inName | inText));
     if (match.role) reasons.push(`ranked lower as ${match.role.description}`);
   }
   if (isRepeat) reasons.push('ranked lower because its file has a better hit');
