@@ -80,5 +80,6 @@ function leftOut(prefix: string, reason: string | undefined): Listing {
 
 /** Its record depends on the reason alone, so writing to the file causes no update. */
 function skippedFile(path: string, reason: string): SourceFile {
-  return { path, stamp: reason, skipped: reason };
+  // The path gets printed, where a line break or an escape code in it would do harm.
+  return { path: path.replace(/\p{Cc}/gu, '\uFFFD'), stamp: reason, skipped: reason };
 }

@@ -137,7 +137,13 @@ describe('codeatlas.yaml', () => {
 });
 
 test.runIf(process.platform === 'linux')('files that cannot be indexed are listed with the reason', async () => {
-  const root = folderWith({ 'a::b.ts': '', 'huge.json': Buffer.alloc(2 ** 20 + 1), '...': '', '.gitignore': 'x' });
+  const root = folderWith({
+    'a::b.ts': '',
+    'huge.json': Buffer.alloc(2 ** 20 + 1),
+    '...': '',
+    'new\nline': '',
+    '.gitignore': 'x',
+  });
   symlinkSync(folderWith({ 'outside.ts': '' }), join(root, 'link'));
   execFileSync('mkfifo', [join(root, 'pipe.ts')]);
   writeFileSync(Buffer.from(join(root, 'café.ts'), 'latin1'), '');
@@ -147,6 +153,7 @@ test.runIf(process.platform === 'linux')('files that cannot be indexed are liste
     'caf\uFFFD.ts: its name is not valid UTF-8',
     'huge.json: larger than 1 MB',
     'link: a symbolic link, which is never followed',
+    'new\uFFFDline: its path holds a control character',
     'pipe.ts: not a regular file',
   ]);
 });
