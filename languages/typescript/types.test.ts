@@ -114,6 +114,17 @@ describe('inferred types', () => {
       }
       unknown((cat) => cat.speak());`));
 
+  it('reads a member whose key is a symbol, and sees through bind', () =>
+    check(`
+      const PET = Symbol(), NAME = 'pet';
+      function f(home: { [PET]: Cat; pet: Dog }) {
+        home[PET].speak(); // -> Cat.speak
+        home[NAME].speak(); // -> Dog.speak
+        const find = () => home.pet;
+        const bound = find.bind(null);
+        bound().speak(); // -> Dog.speak
+      }`));
+
   it('lets a later member of an object hide an earlier one', () =>
     check(`
       const base = { one() {}, two() {} };
@@ -194,6 +205,25 @@ describe('JavaScript', () => {
         call() { this.pet.speak(); } // -> Dog.speak
       }
       new Yard().call(); // -> Yard, Yard.call`,
+      'a.js',
+    ));
+
+  it('keeps a static member apart from a method of its name, and never calls `constructor` by name', () =>
+    check(
+      `
+      function Type() { this.cast = this.cast.bind(this); }
+      Type.prototype[Symbol.iterator] = function () {
+        this.cast(); // -> Type.cast~2
+      };
+      Type.cast = function () {};
+      Type.prototype.cast = function () {
+        this.cast(); // -> Type.cast~2
+      };
+      Type.prototype.convert = Type.prototype.cast;
+      new Type().convert(); // -> Type, Type.convert
+      class Point { constructor() {} copy() {
+        new this.constructor().copy(); // -> Point.copy
+      } }`,
       'a.js',
     ));
 

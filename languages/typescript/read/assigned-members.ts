@@ -6,7 +6,7 @@ import { isModuleExports } from './commonjs.ts';
 import { define } from './definitions.ts';
 import { readExpression, readReference, readUse } from './expressions.ts';
 import type { Reader, Receiver } from './reader.ts';
-import { finalValue, isFunction, isReference, memberName, pathOf } from './syntax.ts';
+import { finalValue, isFunction, isReference, keyName, memberName, pathOf } from './syntax.ts';
 
 /** Where an assignment declares a member. */
 interface Place {
@@ -24,27 +24,33 @@ export function readMemberDefinition(
   span: ast.Span,
 ): Expression | undefined {
   const { left, right } = node;
-  const name = left.type === 'MemberExpression' ? memberName(left) : undefined;
-  if (left.type !== 'MemberExpression' || name === undefined) return undefined;
+  if (left.type !== 'MemberExpression') return undefined;
+  const holdsFunction = isFunction(finalValue(right));
+  // Such a function is a definition even where its name is computed or taken.
+  const isMethod = holdsFunction && !reader.frame;
+  const name = memberName(left) ?? (isMethod ? keyName(left.property, true) : undefined);
+  if (name === undefined || name === CONSTRUCTOR_MEMBER) return undefined;
   if (name === 'prototype') return readPrototype(reader, left.object, right);
   const isOnThis = left.object.type === 'ThisExpression';
-  const holdsFunction = isFunction(finalValue(right));
+  if (isOnThis && right.type === 'CallExpression' && pathOf(right.callee) === `this.${name}.bind`) return undefined;
   const place = isOnThis ? placeOnThis(reader, name) : placeOn(reader, left.object, holdsFunction);
   const definition = { name, span, value: right, isMember: true };
-  if (!place || findMember(place.owner, name, place.isStatic)) {
-    if (reader.frame || !holdsFunction || isOnThis) return undefined;
+  if (!place) {
+    if (!isMethod || isOnThis) return undefined;
     // The object is declared elsewhere, but the function is written here, and owns its calls.
     const context = readUse(reader, left);
     const loose = define(reader, { ...definition, context, parent: reader.parent, home: node, showsData: false });
     return reader.facts.declared(loose);
   }
   const { owner, named, receiver } = place;
+  if (!isMethod && findMember(owner, name, place.isStatic)) return undefined;
+  if (left.computed) readExpression(reader, left.property);
   if (!isOnThis) readExpression(reader, left.object);
   const member = define(reader, {
     ...definition,
     parent: named.symbol ?? reader.parent,
-    home: owner,
-    showsData: isOnThis || (!reader.frame && !isReference(right)),
+    home: node,
+    showsData: isOnThis || !reader.frame,
     receiver,
   });
   if (place.isStatic) member.flags |= Flag.Static;

@@ -75,7 +75,7 @@ function readCallee(reader: Reader, written: ast.Expression): Expression {
   }
   const isMember = node.type === 'MemberExpression' && memberName(node) !== undefined;
   if (!isMember && node.type !== 'Identifier' && node.type !== 'Super') return readExpression(reader, written);
-  const target = readReference(reader, node);
+  const target = (node.type === 'Super' && reader.receiver.base) || readReference(reader, node);
   reader.site(SiteKind.Call, isMember ? node.property.start : node.start, target);
   const isCast = written.type === 'TSAsExpression' || written.type === 'TSTypeAssertion';
   return isCast ? readType(reader, written.typeAnnotation) : narrowed(reader, node, target);

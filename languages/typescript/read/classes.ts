@@ -22,9 +22,9 @@ export function readClass(reader: Reader, node: ast.Class, declaration: Declarat
   reader.inside(declaration.symbol, () => {
     readDecorators(reader, node);
     declaration.typeParameters = tags ? readTemplates(reader, tags) : readTypeParameters(reader, node.typeParameters);
-    readBases(reader, node, declaration, tags);
+    const base = readBases(reader, node, declaration, tags);
     reader.enclosingType = declaration;
-    readMembers(reader, node.body.body, declaration);
+    readMembers(reader, node.body.body, declaration, base);
   });
   reader.leaveScope();
   reader.enclosingType = enclosingType;
@@ -52,13 +52,15 @@ function readDecorators(reader: Reader, { decorators }: { decorators: ast.Decora
   for (const { expression } of decorators) readExpression(reader, expression);
 }
 
-function readBases(reader: Reader, node: ast.Class, declaration: Declaration, tags?: readonly Tag[]): void {
+/** Gives the name after `extends`, if that is a name. */
+function readBases(reader: Reader, node: ast.Class, declaration: Declaration, tags?: readonly Tag[]): Expression {
+  let named = UNKNOWN;
   const bases: Expression[] = [];
   const { superClass } = node;
   if (superClass) {
-    const isNamed = isReference(superClass);
-    const base = isNamed ? readReference(reader, superClass) : readExpression(reader, superClass);
-    if (isNamed) reader.site(SiteKind.Extends, superClass.end - 1, base);
+    if (isReference(superClass)) named = readReference(reader, superClass);
+    reader.site(SiteKind.Extends, superClass.end - 1, named);
+    const base = named || readExpression(reader, superClass);
     const [documented] = documentedHeritage(reader, tags, 'extends');
     bases.push(
       documented || reader.facts.generic(Op.Instance, base, readTypeArguments(reader, node.superTypeArguments)),
@@ -67,11 +69,17 @@ function readBases(reader: Reader, node: ast.Class, declaration: Declaration, ta
   for (const clause of node.implements ?? []) bases.push(readHeritage(reader, clause, SiteKind.Implements));
   bases.push(...documentedHeritage(reader, tags, 'implements'));
   declaration.bases = bases;
+  return named;
 }
 
-function readMembers(reader: Reader, elements: readonly ast.ClassElement[], owner: Declaration): void {
+function readMembers(
+  reader: Reader,
+  elements: readonly ast.ClassElement[],
+  owner: Declaration,
+  base: Expression,
+): void {
   const { facts } = reader;
-  const instance: Receiver = { value: facts.receiver(Op.This, owner), owner, declared: declaredNames(elements) };
+  const instance: Receiver = { value: facts.receiver(Op.This, owner), owner, base, declared: declaredNames(elements) };
   const statics: Receiver = { ...instance, value: facts.wrap(Op.ClassOf, instance.value), isStatic: true };
   const setters: Declaration[] = [];
   for (const element of elements) {

@@ -1,7 +1,7 @@
 import type * as ast from 'oxc-parser';
-import { Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import { documentedType, tagsBefore } from '../jsdoc/annotations.ts';
-import { RESULT_MEMBER } from '../members.ts';
+import { CONSTRUCTOR_MEMBER, RESULT_MEMBER } from '../members.ts';
 import { readAssignment } from './assignments.ts';
 import { readCall, readTaggedTemplate } from './calls.ts';
 import { readClassValue } from './classes.ts';
@@ -12,7 +12,7 @@ import { readDynamicImport } from './modules.ts';
 import { readConditional, readLogical } from './narrowing.ts';
 import { readArray, readObject } from './objects.ts';
 import type { Reader } from './reader.ts';
-import { isNamed, memberName, pathOf, unwrap } from './syntax.ts';
+import { isNamed, keyName, memberName, pathOf, unwrap } from './syntax.ts';
 import { readType, readTypeArguments } from './types.ts';
 
 const COMPARISONS = new Set(['==', '!=', '===', '!==', '<', '<=', '>', '>=', 'in', 'instanceof']);
@@ -132,9 +132,19 @@ export function readReference(reader: Reader, wrapped: ast.Expression): Expressi
   const object = readExpression(reader, node.object);
   const name = memberName(node);
   if (name === 'prototype') return facts.generic(Op.Instance, object);
+  if (name === CONSTRUCTOR_MEMBER) return facts.wrap(Op.ClassOf, object);
   if (name !== undefined) return facts.member(object, name);
-  const key = readExpression(reader, node.property as ast.Expression);
-  return object && facts.pair(Op.Index, object, key);
+  const property = node.property as ast.Expression;
+  const key = readExpression(reader, property);
+  const indexed = object && facts.pair(Op.Index, object, key);
+  if (!indexed || !mayBeSymbol(reader, property)) return indexed;
+  return facts.group(Op.Intersection, [facts.member(object, keyName(property, true)!), indexed]);
+}
+
+/** A module-level constant may be a symbol, which members are declared with as `[name]`. */
+function mayBeSymbol(reader: Reader, key: ast.Expression): boolean {
+  const declaration = key.type === 'Identifier' ? reader.scope.find(key.name, Meaning.Value) : undefined;
+  return declaration?.kind === Kind.Import || declaration?.symbol?.type === 'Variable';
 }
 
 /** What conditions and assignments have shown about a name or path, or else `plain`. */

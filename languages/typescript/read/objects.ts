@@ -7,7 +7,7 @@ import { define } from './definitions.ts';
 import { readExpression } from './expressions.ts';
 import { readFunction } from './functions.ts';
 import type { ObjectNaming, Reader, Receiver } from './reader.ts';
-import { isFunction, isReference, isRequired, keyName, unwrap, usesContext } from './syntax.ts';
+import { isFunction, isReference, isRequired, keyName, pathOf, unwrap, usesContext } from './syntax.ts';
 
 /** An object with more members than this is a table, and its data gets no symbols. */
 const MOST_SHOWN_MEMBERS = 100;
@@ -74,7 +74,8 @@ function receiverOf({ facts }: Reader, object: Declaration, context: Expression)
 }
 
 function showsData(value: ast.Expression, { shows }: ObjectNaming): boolean {
-  if (shows === 'functions') return false;
+  const isBound = value.type === 'CallExpression' && pathOf(value.callee)?.endsWith('.bind');
+  if (shows === 'functions') return Boolean(isBound);
   // Such a member only passes a name along, so uses of it lead to what it names.
   if (isReference(value) || isRequired(value)) return false;
   if (shows === 'all' || value.type === 'CallExpression') return true;

@@ -16,6 +16,8 @@ export interface Receiver {
   value: Expression;
   /** The class or constructor function that `this.x = …` adds to, and whose base `super` is. */
   owner?: Declaration;
+  /** The name that `super(…)` calls. */
+  base?: Expression;
   isStatic?: boolean;
   /** The names that the class body declares, above or below this point. */
   declared?: ReadonlySet<string | undefined>;
