@@ -15,7 +15,7 @@ import { readType } from './types.ts';
 const LONGEST_SHOWN_VALUE = 80;
 
 /** Anything that gives a name to a value: a variable, a field, a member of an object, an assignment, an export. */
-export interface Definition {
+interface Definition {
   name: string;
   span: ast.Span;
   headStart?: number;
