@@ -1,0 +1,52 @@
+import { Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
+import { readDeclaredType } from './annotations.ts';
+import { isSpread, readExpression, readExpressions } from './expressions.ts';
+import type { Frame } from './frame.ts';
+import { readLambda } from './functions.ts';
+import { standardName } from './names.ts';
+import { isClassName, textOf, type Node } from './syntax.ts';
+
+/** A new one knows nothing of its elements, where a declared type does. */
+const CONTAINER = /(OrderedDict|Counter|ChainMap|Weak\w+|Queue|Future|ContextVar)$/;
+
+export function readCall(frame: Frame, node: Node): Expression {
+  const { facts, text } = frame;
+  const [calleeNode, ...items] = node.children;
+  const special = calleeNode && mayBeSpecial(text, calleeNode) ? standardName(frame, calleeNode) : '';
+  if (special === 'super') return readSuper(frame, items);
+  if (special === 'type' && items.length === 1) return facts.wrap(Op.ClassOf, readExpression(frame, items[0]));
+  if (special === 'cast' && items.length === 2) {
+    readExpression(frame, items[1]);
+    return readDeclaredType(frame, items[0]!);
+  }
+
+  const call = facts.call(Op.Call, readExpression(frame, calleeNode, SiteKind.Call));
+  const values = items.map((item, position) => {
+    const isKeyword = item.type === 'keyword_argument' && item.children.length === 2;
+    const source = isKeyword ? item.children[1]! : item;
+    const value =
+      source.type === 'lambda'
+        ? readLambda(frame, source, facts.positional(Op.Expected, call, position))
+        : readExpression(frame, source);
+    if (isKeyword) return facts.keyword(value, textOf(text, item.children[0]!));
+    return isSpread(text, item) ? facts.wrap(Op.Spread, value) : value;
+  });
+  facts.setArguments(call, values);
+  if (calleeNode && isClassName(text, calleeNode) && !CONTAINER.test(textOf(text, calleeNode))) {
+    frame.file.instantiations.add(call);
+  }
+  return call;
+}
+
+/** Spares most calls the look-up of their callee. */
+function mayBeSpecial(text: string, { end }: Node): boolean {
+  return text.endsWith('super', end) || text.endsWith('type', end) || text.endsWith('cast', end);
+}
+
+function readSuper(frame: Frame, items: readonly Node[]): Expression {
+  readExpressions(frame, items);
+  const name = items[0] && textOf(frame.text, items[0]);
+  const enclosing = frame.enclosingClass?.declaration;
+  const start = name === undefined || name === enclosing?.name ? enclosing : frame.scope.find(name, Meaning.Value);
+  return start?.kind === Kind.Class ? frame.facts.receiver(Op.Super, start) : UNKNOWN;
+}
