@@ -4,6 +4,14 @@ import { extensionOf, languageOf } from '../../languages/registry.ts';
 // U+FFFD would end a name in the middle. This one looks like a question mark, and is a letter to every parser.
 const UNREADABLE_LETTER = 'ʔ';
 const SAMPLED_CHARACTERS = 8000;
+// The mark of UTF-32LE starts with that of UTF-16LE, so it comes first.
+const MARKS = {
+  'UTF-8': 'efbbbf',
+  'UTF-32LE': 'fffe0000',
+  'UTF-32BE': '0000feff',
+  'UTF-16LE': 'fffe',
+  'UTF-16BE': 'feff',
+};
 
 export type Decoded = { text: string; problem?: string } | { skipped: string };
 
@@ -33,9 +41,7 @@ export async function decode(bytes: Uint8Array, fileName: string): Promise<Decod
 
 function encodingOfMark(buffer: Buffer): string | undefined {
   const start = buffer.toString('hex', 0, 4);
-  if (start.startsWith('efbbbf')) return 'UTF-8';
-  if (start === 'fffe0000' || start === '0000feff') return 'UTF-32';
-  return start.startsWith('fffe') || start.startsWith('feff') ? 'UTF-16' : undefined;
+  return Object.entries(MARKS).find(([, mark]) => start.startsWith(mark))?.[0];
 }
 
 /** PEP 263: a comment on the first line, or on the second when the first holds no code. */

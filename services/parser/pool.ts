@@ -14,7 +14,7 @@ export class ParserPool {
   private readonly quarantine: WorkerProcess;
   private quarantineTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(patienceMilliseconds = 20_000) {
+  constructor(patienceMilliseconds = 30_000) {
     const length = Math.min(availableParallelism(), MOST_WORKERS);
     this.workers = Array.from({ length }, () => new WorkerProcess(patienceMilliseconds));
     this.quarantine = new WorkerProcess(patienceMilliseconds);

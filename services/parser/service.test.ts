@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { createInProcessBus } from '../../adapters/in-process/bus.ts';
 import type { ParsedFile } from '../../contracts/parsing.ts';
+import { decodeFacts } from '../../languages/facts/encoding.ts';
 import { markdownSummary } from './markdown.ts';
 import { parseFile } from './parse-file.ts';
 import { ParserPool } from './pool.ts';
@@ -21,7 +22,8 @@ test.each([
 ])('%s gives the result of the clean file', async (_, bytes) => {
   const clean = await parse('a.py', CLEAN);
   expect([names(clean), clean.lineCount]).toEqual([['café'], 3]);
-  expect(await parse('a.py', bytes)).toEqual(clean);
+  const decoded = (result: ParsedFile) => ({ ...result, facts: decodeFacts(result.facts!) });
+  expect(decoded(await parse('a.py', bytes))).toEqual(decoded(clean));
 });
 
 test.each(['# -*- coding: latin-1 -*-', '#!/usr/bin/env python\n# vim: set fileencoding=cp1252 :'])(
