@@ -41,6 +41,8 @@ export interface LinkRules {
   indexMember: string;
   callMember: string;
   constructorMember: string;
+  /** Methods that every function has, and that call it: `f.call(…)`. */
+  callingMembers?: readonly string[];
   /** The method that a class attribute's value may have to decide what reading that attribute gives. */
   descriptorMember?: string;
   /** Instances and their class see the same members, and calling a class instantiates it. */

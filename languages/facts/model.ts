@@ -63,7 +63,7 @@ export enum Op {
   Predicate,
   /** A subject that `instanceof` or `isinstance` showed to be of a type. */
   Narrowed,
-  /** A subject that was shown not to be of a type. */
+  /** A subject that was shown not to be of a type, or to fail what a `Guarded` or `Discriminated` tests. */
   Excluded,
   /** A subject that was an argument of a call that gave true. That narrows it if the callee returns a predicate. */
   Guarded,
@@ -154,6 +154,8 @@ export enum Flag {
   Open = 64,
   /** A member that cannot override or be overridden. */
   Private = 128,
+  /** A variable with a symbol that still passes its value's name along, as `export const { a } = b` does. */
+  Forwards = 256,
 }
 
 export enum Meaning {

@@ -130,9 +130,10 @@ function inferFromMembers(
     if (!wanted.isOpen) continue;
     if (name === CONSTRUCT_MEMBER || name === program.rules.callMember) {
       inferFromSignature(wanted, given, name === CONSTRUCT_MEMBER, map, program, depth + 1);
-    } else if (name === program.rules.indexMember && given.tag === Tag.Object && wanted.tag === Tag.Function) {
+    } else if (name === program.rules.indexMember && given.tag === Tag.Object && !given.declaration.members.has(name)) {
       const values = [...given.declaration.members.keys()].map((key) => memberType(given, key, program));
-      infer(returnTypeOf(signaturesOf(wanted, false, program)[0]!), union(values), map, program, depth + 1);
+      const [indexer] = signaturesOf(wanted, false, program);
+      if (indexer) infer(returnTypeOf(indexer), union(values), map, program, depth + 1);
     } else {
       for (const part of alternatives(wanted)) infer(part, memberType(given, name, program), map, program, depth + 1);
     }

@@ -98,18 +98,35 @@ class FileLinker {
     const expression = file.op(written) === Op.Instance ? file.first(written) : written;
     if (file.op(expression) === Op.Super) return this.linkClasses('CALLS', at, expression);
     const { edge, meanings } = SITES[kind];
-    const { nodes, isDoubtful } = targetsOf(file, expression, meanings);
-    for (const { id, evidence } of nodes) {
+    const target = kind === SiteKind.Call ? this.calledThrough(expression) : expression;
+    const { nodes, isDoubtful } = targetsOf(file, target, meanings);
+    for (const { id, evidence, isOnlyPassed } of nodes) {
       const from = this.ownerId(at);
       // A symbol that mentions itself tells nobody anything, but recursion does.
       if (id === from && edge !== 'CALLS') continue;
-      links.addEdge(edge, from, id, line, evidence, kind === SiteKind.Alias ? ALIAS : undefined);
+      links.addEdge(
+        isOnlyPassed ? 'REFERENCES' : edge,
+        from,
+        id,
+        line,
+        evidence,
+        kind === SiteKind.Alias ? ALIAS : undefined,
+      );
     }
     if (isDoubtful) this.leaveUnresolved(at);
     // `cls()` names no class, and may make any subclass, so it only refers to the class that it is known to hold.
     if (kind === SiteKind.Call && !nodes.length && this.namesLocal(expression)) {
       this.linkClasses('REFERENCES', at, expression);
     }
+  }
+
+  /** The function in `f.call(…)`, and any other callee as it is. */
+  private calledThrough(callee: Expression): Expression {
+    const { file } = this;
+    if (file.op(callee) !== Op.Member) return callee;
+    if (!file.program.rules.callingMembers?.includes(file.text(file.second(callee)))) return callee;
+    const object = typeOf(file, file.first(callee));
+    return object.tag === Tag.Function && !object.declarations[0]!.hasMembers ? file.first(callee) : callee;
   }
 
   private namesLocal(expression: Expression): boolean {

@@ -27,7 +27,8 @@ export function submoduleOf(module: Module, name: string): Module | undefined {
 /** What `require` gives. */
 export function wholeModule(module: Module, meanings: Meaning): readonly Found[] {
   const whole = ownExport(module, WHOLE_MODULE, meanings);
-  return whole.length ? whole : [module];
+  // A module is no type, and must not hide that its value can serve as one.
+  return whole.length || meanings === Meaning.Type ? whole : [module];
 }
 
 /** Empty when the module is known to have no such member. */
@@ -38,10 +39,10 @@ export function moduleMember(module: Module, name: string, meanings: Meaning): r
     const submodule = submoduleOf(module, name);
     if (submodule) return [submodule];
     if (exported.length) return exported;
-    const whole = ownExport(module, WHOLE_MODULE, name === 'default' ? meanings : Meaning.Value);
     if (name === 'default' && !module.program.rules.classesAreObjects && !isOutside(module)) {
-      return whole.length ? whole : [module];
+      return wholeModule(module, meanings);
     }
+    const whole = ownExport(module, WHOLE_MODULE, Meaning.Value);
     const member = whole.length ? lookUp(union(whole.map(typeOfFound)), name, meanings, module.program) : NONE;
     if (member.some(isKnown)) return member;
     const { program, target } = module;

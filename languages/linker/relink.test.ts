@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LinkedFiles, linkFiles } from '../testing/link.ts';
 
-const picture = (linked) =>
-  [...linked.edges, ...linked.unresolved].map((link) => JSON.stringify(link)).sort();
+const picture = (linked) => [...linked.edges, ...linked.unresolved].map((link) => JSON.stringify(link)).sort();
 
 const pick = fc.constantFrom;
 const name = pick('a', 'b', 'c');
@@ -15,7 +14,9 @@ const typescriptStatement = fc.oneof(
   fc.tuple(name, name).map(([own, other]) => `export const ${own} = ${other};`),
   fc.tuple(type, name).map(([own, other]) => `export class ${own} { run() { return ${other}(); } }`),
   fc.tuple(type, type).map(([own, base]) => `export class ${own} extends ${base} { go() { return this.run(); } }`),
-  fc.tuple(fc.oneof(name, type), pick('./x', './y', './z', '@/x')).map(([what, from]) => `import { ${what} } from '${from}';`),
+  fc
+    .tuple(fc.oneof(name, type), pick('./x', './y', './z', '@/x'))
+    .map(([what, from]) => `import { ${what} } from '${from}';`),
   pick('./x', './y', './z').map((from) => `export * from '${from}';`),
   name.map((called) => `${called}().run().go().run();`),
 );
@@ -24,7 +25,9 @@ const pythonStatement = fc.oneof(
   fc.tuple(name, name, type).map(([own, other, made]) => `def ${own}():\n    return ${other}() or ${made}()`),
   fc.tuple(type, name).map(([own, other]) => `class ${own}:\n    def run(self):\n        return ${other}()`),
   fc.tuple(type, type).map(([own, base]) => `class ${own}(${base}):\n    def go(self):\n        return self.run()`),
-  fc.tuple(pick('x', 'y', 'p', 'p.z', '.z'), pick('a', 'b', 'c', 'A', 'B', '*', 'z')).map(([from, what]) => `from ${from} import ${what}`),
+  fc
+    .tuple(pick('x', 'y', 'p', 'p.z', '.z'), pick('a', 'b', 'c', 'A', 'B', '*', 'z'))
+    .map(([from, what]) => `from ${from} import ${what}`),
   name.map((listed) => `__all__ = ['${listed}', 'A']`),
   fc.oneof(name, pick('z.a', 'z.A')).map((called) => `${called}().run().go().run()`),
 );
@@ -43,11 +46,19 @@ const tsconfig = (target) => JSON.stringify({ compilerOptions: { paths: { '@/*':
 test.each([
   [
     'TypeScript',
-    edits(typescriptStatement, ['x.ts', 'y.ts', 'z.ts', 'z/index.ts', 'x.js'], fc.tuple(pick('tsconfig.json'), pick(tsconfig('./*'), tsconfig('./y'), undefined))),
+    edits(
+      typescriptStatement,
+      ['x.ts', 'y.ts', 'z.ts', 'z/index.ts', 'x.js'],
+      fc.tuple(pick('tsconfig.json'), pick(tsconfig('./*'), tsconfig('./y'), undefined)),
+    ),
   ],
   [
     'Python',
-    edits(pythonStatement, ['x.py', 'y.py', 'p/__init__.py', 'p/z.py', 'src/x.py'], fc.tuple(pick('pyproject.toml'), pick('[project]\nname = "n"', undefined))),
+    edits(
+      pythonStatement,
+      ['x.py', 'y.py', 'p/__init__.py', 'p/z.py', 'src/x.py'],
+      fc.tuple(pick('pyproject.toml'), pick('[project]\nname = "n"', undefined)),
+    ),
   ],
 ])('after any edits, %s links equal those of a fresh index', async (_language, sequences) => {
   let callsSeen = 0;
@@ -63,14 +74,15 @@ test.each([
       }
       callsSeen += linked.edges.filter((edge) => edge.type === 'CALLS' && edge.evidence === 'inferred').length;
     }),
-    { seed: Number(process.env.SEED ?? 7), numRuns: Number(process.env.RUNS ?? 60) },
+    { seed: 7, numRuns: 100 },
   );
   expect(callsSeen).toBeGreaterThan(0);
 });
 
 const SHOP = {
   'cart.ts': 'export class Cart { total() { return 1; } }\nexport class Bag { total() { return 2; } }',
-  'make.ts': "import { Cart, Bag } from './cart';\nexport function make() { return new Cart(); }\nexport function other() {}",
+  'make.ts':
+    "import { Cart, Bag } from './cart';\nexport function make() { return new Cart(); }\nexport function other() {}",
   'use.ts': "import { make } from './make';\nmake().total();",
 };
 

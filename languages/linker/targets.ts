@@ -7,7 +7,8 @@ import { Tag } from './types.ts';
 
 /** The graph nodes that an expression names. */
 export interface Targets {
-  readonly nodes: { id: string; evidence: Evidence }[];
+  /** One that is only passed leads on to others, so it is referred to and not called. */
+  readonly nodes: { id: string; evidence: Evidence; isOnlyPassed: boolean }[];
   /** It may name something else in the repository too. */
   isDoubtful: boolean;
 }
@@ -35,13 +36,18 @@ function collect(
     const hasNode = each.declarations.some((declaration) => declaration.hasSymbol);
     for (const declaration of each.declarations) {
       const id = declaration.nodeId;
-      if (id) targets.nodes.push({ id, evidence: isExact ? 'exact' : 'inferred' });
-      else if (!hasNode && passesAlong(declaration) && !passed.includes(declaration)) {
+      const count = targets.nodes.length;
+      const isFollowed = id ? declaration.has(Flag.Forwards) : !hasNode;
+      if (isFollowed && passesAlong(declaration) && !passed.includes(declaration)) {
+        const { isDoubtful } = targets;
         passed.push(declaration);
         file.program.memo.descend();
         collect(declaration.file, declaration.value, meanings, isExact, targets, passed);
         file.program.memo.ascend();
+        if (id) targets.isDoubtful = isDoubtful;
       }
+      const evidence = isExact ? 'exact' : 'inferred';
+      if (id) targets.nodes.push({ id, evidence, isOnlyPassed: targets.nodes.length > count });
     }
   }
 }

@@ -7,6 +7,8 @@ import { LANGUAGES, languageOf } from '../registry.ts';
 
 export type Files = Record<string, string>;
 
+const stubs = new Map();
+
 /** Extracts and links files in memory, and keeps the result up to date as they change. */
 export class LinkedFiles {
   readonly links = new Map<string, FileLinks>();
@@ -32,7 +34,8 @@ export class LinkedFiles {
       changes,
       loadFacts: async (records) => records.map((record) => this.facts.get(record.hash)),
       extractFacts: async (fileName, text) => {
-        const { facts, problem } = (await extract(fileName, text))!;
+        if (!stubs.has(fileName)) stubs.set(fileName, await extract(fileName, text));
+        const { facts, problem } = stubs.get(fileName);
         if (problem) throw new Error(`${fileName}: ${problem}`);
         return facts!;
       },

@@ -18,6 +18,7 @@ export const rules: LinkRules = {
   indexMember: INDEX_MEMBER,
   callMember: CALL_MEMBER,
   constructorMember: CONSTRUCTOR_MEMBER,
+  callingMembers: ['call', 'apply'],
   classesAreObjects: false,
   wildcardsEnterScope: false,
   wildcardCarries: (name) => name !== 'default',

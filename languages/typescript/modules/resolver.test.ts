@@ -41,14 +41,9 @@ describe('relative specifiers', () => {
 
 test('outside packages are named by ecosystem, and an alias that nothing defines is unresolved', () => {
   const resolve = resolverOf({}, ['react.ts']);
-  expect(['react/jsx-runtime', '@a/b/c', 'fs/promises', 'node:test', '@/x', '~/x'].map((each) => resolve('m.ts', each))).toEqual([
-    'npm:react',
-    'npm:@a/b',
-    'node:fs',
-    'node:test',
-    undefined,
-    undefined,
-  ]);
+  expect(
+    ['react/jsx-runtime', '@a/b/c', 'fs/promises', 'node:test', '@/x', '~/x'].map((each) => resolve('m.ts', each)),
+  ).toEqual(['npm:react', 'npm:@a/b', 'node:fs', 'node:test', undefined, undefined]);
 });
 
 describe('tsconfig', () => {
@@ -65,7 +60,10 @@ describe('tsconfig', () => {
   });
 
   test('each file takes the referenced project that includes it', () => {
-    const project = (folder) => ({ include: [`${folder}/**/*`], compilerOptions: { paths: { '~/*': [`./${folder}/*`] } } });
+    const project = (folder) => ({
+      include: [`${folder}/**/*`],
+      compilerOptions: { paths: { '~/*': [`./${folder}/*`] } },
+    });
     const resolve = resolverOf(
       {
         'tsconfig.json': { files: [], references: [{ path: './tsconfig.web.json' }, { path: './tsconfig.api.json' }] },
@@ -94,7 +92,11 @@ describe('workspaces', () => {
       'packages/built/tsconfig.json': { compilerOptions: { rootDir: 'code', outDir: 'out' } },
       'packages/usual/package.json': {
         name: '@x/usual',
-        exports: { '.': { types: './dist/index.d.ts', import: './dist/esm/index.mjs' }, './*': './dist/*.js', './hidden': null },
+        exports: {
+          '.': { types: './dist/index.d.ts', import: './dist/esm/index.mjs' },
+          './*': './dist/*.js',
+          './hidden': null,
+        },
       },
       'packages/marked/package.json': { name: 'marked', exports: { '@x/source': './s.ts', default: './d.js' } },
       'packages/old/package.json': { name: 'old' },
@@ -105,7 +107,12 @@ describe('workspaces', () => {
         dependencies: { tool: 'file:../../vendor/tool', built: 'workspace:^1.0.0', renamed: 'workspace:@x/usual@*' },
       },
     },
-    ['packages/built/code/main.ts', 'packages/usual/src/index.ts', 'packages/usual/src/sub.ts', 'packages/usual/src/hidden.ts']
+    [
+      'packages/built/code/main.ts',
+      'packages/usual/src/index.ts',
+      'packages/usual/src/sub.ts',
+      'packages/usual/src/hidden.ts',
+    ]
       .concat(['packages/marked/s.ts', 'packages/marked/d.js', 'packages/old/index.js', 'fixtures/react/index.js'])
       .concat(['vendor/tool/index.js']),
   );
@@ -125,7 +132,10 @@ describe('workspaces', () => {
 describe('manifests', () => {
   test('a new version changes nothing that resolution sees', () => {
     const read = (version) =>
-      readManifest(JSON.stringify({ name: 'a', version, dependencies: { b: version, c: `workspace:^${version}` } }), 'package.json');
+      readManifest(
+        JSON.stringify({ name: 'a', version, dependencies: { b: version, c: `workspace:^${version}` } }),
+        'package.json',
+      );
     expect(read('1.0.0')).toEqual(read('2.0.0'));
   });
 

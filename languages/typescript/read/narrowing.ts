@@ -93,7 +93,10 @@ export function narrowByEquality(
   const name = memberName(node);
   if (!path || !name) return;
   const value = text === undefined ? valueOfPath(reader, literal) : facts.text(text);
-  whenEqual.narrow(path, facts.pair(Op.Discriminated, valueOfPath(reader, node.object), facts.keyword(value, name)));
+  const object = valueOfPath(reader, node.object);
+  const test = facts.keyword(value, name);
+  whenEqual.narrow(path, facts.pair(Op.Discriminated, object, test));
+  whenUnequal?.narrow(path, facts.pair(Op.Excluded, object, test));
 }
 
 function undecided({ flow }: Reader, value: Expression): Condition {
@@ -135,8 +138,10 @@ function readGuard(reader: Reader, node: ast.CallExpression): Condition {
   const condition = undecided(reader, readCall(reader, node, values));
   const [first] = node.arguments;
   const path = first && first.type !== 'SpreadElement' && values.length === node.arguments.length && pathOf(first);
-  if (path && condition.value)
+  if (path && condition.value) {
     condition.whenTrue.narrow(path, reader.facts.pair(Op.Guarded, values[0]!, condition.value));
+    condition.whenFalse.narrow(path, reader.facts.pair(Op.Excluded, values[0]!, condition.value));
+  }
   return condition;
 }
 

@@ -1,5 +1,5 @@
 import type * as ast from 'oxc-parser';
-import { Kind, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Flag, Kind, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Scope } from '../../facts/scope.ts';
 import { readExpression } from './expressions.ts';
 import type { Reader } from './reader.ts';
@@ -24,7 +24,8 @@ export function bindPattern(reader: Reader, pattern: ast.BindingPattern, value: 
     const declaration = reader.declareValue(isImport ? Kind.Import : Kind.Variable, name, scope);
     declaration.value = part;
     // A property that is taken out of an object is still that property, so uses lead there.
-    if (statement && !isProperty && !isImport) {
+    if (statement && (exported || !isProperty) && !isImport) {
+      if (isProperty) declaration.flags = Flag.Forwards;
       const symbol = { name, type: 'Variable', span: statement, headEnd: pattern.end, exported } as const;
       declaration.symbol = reader.addSymbol(reader.parent, scope, symbol);
     }

@@ -1,0 +1,95 @@
+import { expect, test } from 'vitest';
+import { checkCalls } from '../testing/check-calls.ts';
+import { linkFiles } from '../testing/link.ts';
+
+const PETS = `
+  class Cat { kind = 'cat' as const; speak() {} }
+  class Dog { kind = 'dog' as const; speak() {} }`;
+
+test('a failed test narrows too', () =>
+  checkCalls({
+    'a.ts': `${PETS}
+      declare function isCat(pet: unknown): pet is Cat;
+      function byKind(pet: Cat | Dog) {
+        if (pet.kind === 'cat') return;
+        pet.speak(); // -> Dog.speak
+      }
+      function byGuard(pet: Cat | Dog) {
+        if (isCat(pet)) return; // -> isCat
+        pet.speak(); // -> Dog.speak
+      }`,
+  }));
+
+test('a guard for a shape keeps what was known', () =>
+  checkCalls({
+    'a.ts': `${PETS}
+      declare function speaks(pet: unknown): pet is { speak(): void };
+      function f(cat: Cat, pets: Record<string, Dog>) {
+        if (speaks(cat)) cat.speak(); // -> speaks, Cat.speak
+        Object.values(pets)[0].speak(); // -> Dog.speak
+      }`,
+  }));
+
+test('a required constructor function is a base, and `call` calls a function but not an object', () =>
+  checkCalls({
+    'base.js': 'function Base() {}\nBase.prototype.run = function () {};\nmodule.exports = Base;',
+    'tools.js': 'export function tool() {}\nexport const client = { call() {} };',
+    'a.js': `
+      import { tool, client } from './tools.js';
+      const Base = require('./base');
+      class Job extends Base {
+        start(other) {
+          this.run(); // -> base.js::Base.run
+          tool.call(other); // -> tools.js::tool
+          client.call(other); // -> tools.js::client.call
+        }
+      }`,
+  }));
+
+test('an export that is taken out of an object is a symbol, and leads on where it can', async () => {
+  const linked = await checkCalls({
+    'auth.ts': `
+      import outside from 'outside';
+      const own = { open() {} };
+      export const { signIn } = outside();
+      export const { open } = own;`,
+    'a.ts': `
+      import { signIn, open } from './auth';
+      export function f() {
+        signIn(); // -> auth.ts::signIn
+        open(); // -> auth.ts::own.open
+      }`,
+  });
+  expect(linked.edgesOfType('REFERENCES')).toContain('a.ts::f -> auth.ts::open');
+});
+
+test('a declaration file supplies the types that its JavaScript lacks', () =>
+  checkCalls({
+    'lib.js': 'export function run() {}',
+    'lib.d.ts': 'export function run(): void;\nexport interface Task { stop(): void }',
+    'a.ts': `
+      import { run, type Task } from './lib';
+      export function f(task: Task) {
+        run(); // -> lib.js::run
+        task.stop(); // -> lib.d.ts::Task.stop
+      }`,
+  }));
+
+test('evidence says whether a type was needed, and only what could be in the repository is unresolved', async () => {
+  const { edges, unresolved } = await linkFiles({
+    'a.ts': `import fs from 'node:fs'; import { gone as lost } from './gone';
+      class Box { static make() { return new Box(); } open() {} }
+      Box.make().open();
+      export function f(thing, callback, names: string[]) { thing.open(); callback(); names.push(fs.readFileSync()); lost(); }`,
+  });
+  const evidence = Object.fromEntries(
+    edges.filter((edge) => edge.type === 'CALLS').map((edge) => [edge.to, edge.evidence]),
+  );
+  expect(evidence).toEqual({ 'a.ts::Box': 'exact', 'a.ts::Box.make': 'exact', 'a.ts::Box.open': 'inferred' });
+  expect(unresolved.map(({ kind, name }) => `${kind} ${name}`).sort()).toEqual([
+    'call gone',
+    'call open',
+    'import ./gone',
+    'reference gone',
+  ]);
+});
