@@ -57,7 +57,7 @@ export class Database {
     this.connection.close();
   }
 
-  private rollBack(): void {
+  rollBack(): void {
     try {
       this.exec('ROLLBACK');
     } catch {

@@ -23,19 +23,16 @@ export class ReaderPool {
   async read<Result>(work: (graph: GraphReader) => Promise<Result>): Promise<Result> {
     const database = this.idle.pop() ?? (await openDatabase(this.file, checkFormat, { readOnly: true }));
     let reader: SqliteReader | undefined;
-    let isReusable = false;
     try {
       database.run('BEGIN');
       const state = await whenFree(() => readHead(database));
       if (this.cache?.state !== state) this.cache = new SnapshotCache(state);
       reader = new SqliteReader(database, this.cache, this.searchFiles);
-      const result = await work(reader);
-      database.run('COMMIT');
-      isReusable = !this.isClosed && this.idle.length < MOST_IDLE;
-      return result;
+      return await work(reader);
     } finally {
       reader?.end();
-      if (isReusable) this.idle.push(database);
+      database.rollBack();
+      if (!this.isClosed && this.idle.length < MOST_IDLE) this.idle.push(database);
       else database.close();
     }
   }
