@@ -4,7 +4,7 @@ import type { Database } from './database.ts';
 import { Damage } from './failures.ts';
 import { unpack } from './packing.ts';
 
-/** Raise it with any change to what is stored, search terms included. Graphs and caches of another are rebuilt. */
+/** Raise it with any change to how things are stored. Graphs and caches of another are rebuilt. */
 export const FORMAT_VERSION = 2;
 
 /** An inverted index from tokens to file ids, with no text and no positions. A larger buffer means fewer merges. */
