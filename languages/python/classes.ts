@@ -3,6 +3,7 @@ import type { Declaration } from '../facts/scope.ts';
 import { readTypeParameters, readTypes } from './annotations.ts';
 import { describeDefinition, readDecorators, type Definition } from './definitions.ts';
 import { readExpression } from './expressions.ts';
+import { addFieldAccess } from './field-access.ts';
 import { Frame, type EnclosingClass } from './frame.ts';
 import { addSymbol, bindName, lookUpType, standardName } from './names.ts';
 import { readBlock } from './statements.ts';
@@ -55,6 +56,8 @@ export function readClass(outer: Frame, definition: Definition): void {
   frame.receiver = undefined;
   readBlock(frame, childOfType(node, 'block'));
   addAttributeSymbols(frame, enclosingClass);
+  if (baseNames.includes('NamedTuple')) addFieldAccess(facts, declaration, 'position');
+  if (baseNames.includes('TypedDict')) addFieldAccess(facts, declaration, 'name');
 }
 
 function addAttributeSymbols(frame: Frame, { attributes }: EnclosingClass): void {

@@ -7,6 +7,7 @@ import { loadGrammar } from '../tree-sitter/runtime.ts';
 import { treeReader, type TreeReader } from '../tree-sitter/syntax-tree.ts';
 import { Frame, type SourceFile } from './frame.ts';
 import { lookUp } from './names.ts';
+import { readInPieces } from './recovery.ts';
 import { readBlock } from './statements.ts';
 import { BRANCHES, docstring, LEAVES, type NodeType } from './syntax.ts';
 
@@ -16,7 +17,8 @@ export async function loadPythonExtractor(): Promise<Extractor> {
 }
 
 function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
-  const { nodes, problem } = readTree(text);
+  const { nodes: whole, problem } = readTree(text);
+  const nodes = problem ? readInPieces(text, whole, readTree) : whole;
   const facts = new FactsBuilder();
   const file: SourceFile = {
     text,

@@ -14,7 +14,7 @@ import { elementOf, readExpression } from './expressions.ts';
 import { Frame } from './frame.ts';
 import { addSymbol, bindName } from './names.ts';
 import { readBlock } from './statements.ts';
-import { childOfType, isAsync, textOf, type Node } from './syntax.ts';
+import { childOfType, isAsync, lastNameOf, textOf, type Node } from './syntax.ts';
 
 /** Methods that get the class as their first argument without saying so. */
 const CLASS_METHODS = new Set(['__new__', '__init_subclass__', '__class_getitem__']);
@@ -128,7 +128,8 @@ function readParameters(
     const annotation = childOfType(item, 'type');
     const hasDefault = item.type === 'default_parameter' || item.type === 'typed_default_parameter';
     const type = annotation ? readDeclaredType(outer, annotation) : UNKNOWN;
-    if (hasDefault) readExpression(outer, item.children[annotation ? 2 : 1]);
+    const defaultNode = hasDefault ? item.children[annotation ? 2 : 1] : undefined;
+    const defaultValue = readExpression(outer, defaultNode);
     const parameter = bindName(frame, Kind.Variable, textOf(text, nameNode));
     parameter.type = type;
     if (hasDefault) parameter.flags |= Flag.Optional;
@@ -149,6 +150,9 @@ function readParameters(
       frame.receiver = parameter;
     } else if (expected !== UNKNOWN && !hasDefault) {
       parameter.value = facts.positional(Op.ParameterOf, expected, position);
+    } else if (lastNameOf(text, defaultNode)) {
+      // A named default is one of the things that it may hold.
+      parameter.value = facts.union([defaultValue, UNKNOWN]);
     } else if (!annotation) {
       parameter.flags |= Flag.Open;
     }

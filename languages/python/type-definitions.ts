@@ -1,5 +1,6 @@
-import { Kind, UNKNOWN, type Expression } from '../facts/model.ts';
+import { Kind, Meaning, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
+import type { Declaration } from '../facts/scope.ts';
 import { readType, readTypeParameters, readTypes, unwrapped } from './annotations.ts';
 import { describeVariable } from './assignments.ts';
 import { readExpression } from './expressions.ts';
@@ -25,7 +26,8 @@ export function readTypeDefinition(
   } else if (form === 'TypeAliasType') {
     define(frame, Kind.TypeAlias, details, () => readType(frame, items[0]));
   } else if (annotation ? standardName(frame, annotation) === 'TypeAlias' : isTypeExpression(frame, source)) {
-    define(frame, Kind.TypeAlias, details, () => readType(frame, source));
+    const alias = define(frame, Kind.TypeAlias, details, () => readType(frame, source));
+    alias.typeParameters = typeVariablesIn(frame, source);
   } else {
     return false;
   }
@@ -49,12 +51,21 @@ export function readTypeStatement(frame: Frame, statement: Node): void {
   declaration.type = readType(inner, right);
 }
 
-function define(frame: Frame, kind: Kind, details: SymbolDetails, read: () => Expression): void {
+function define(frame: Frame, kind: Kind, details: SymbolDetails, read: () => Expression): Declaration {
   const { owner } = frame;
   const declaration = bindName(frame, kind, details.name);
   frame.owner = declaration.symbol = addSymbol(frame, { ...details, type: 'Type' });
   declaration.type = read();
   frame.owner = owner;
+  return declaration;
+}
+
+/** In order of appearance. The text is searched, because a part of it may be quoted. */
+function typeVariablesIn(frame: Frame, source: Node): Declaration[] {
+  const names = new Set(textOf(frame.text, source).match(/\w+/g));
+  return [...names]
+    .flatMap((name) => frame.scope.find(name, Meaning.Type) ?? [])
+    .filter(({ kind }) => kind === Kind.TypeParameter);
 }
 
 function readBound(frame: Frame, items: readonly Node[]): Expression {
