@@ -15,7 +15,8 @@ export class ParserPool {
   private quarantineTurn: Promise<unknown> = Promise.resolve();
 
   constructor(patienceMilliseconds = 30_000) {
-    const length = Math.min(availableParallelism(), MOST_WORKERS);
+    // One core stays with the process that writes the results.
+    const length = Math.max(1, Math.min(availableParallelism() - 1, MOST_WORKERS));
     this.workers = Array.from({ length }, () => new WorkerProcess(patienceMilliseconds));
     this.quarantine = new WorkerProcess(patienceMilliseconds);
   }

@@ -6,8 +6,7 @@ import type { ParseResult } from '../../contracts/parsing.ts';
 import type { WorkerReply, WorkerRequest } from './worker.ts';
 
 const IDLE_MILLISECONDS = 5 * 60_000;
-// Syntax trees die young, and a roomy young generation frees them without copying.
-const NODE_FLAGS = ['--max-old-space-size=2048', '--min-semi-space-size=16'];
+const HEAP_MEGABYTES = 2048;
 
 interface Waiting {
   bytes: number;
@@ -55,7 +54,7 @@ export class WorkerProcess {
       // A core dump must not land in the user's tree.
       cwd: tmpdir(),
       env,
-      execArgv: NODE_FLAGS,
+      execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
