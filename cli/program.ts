@@ -13,6 +13,7 @@ export async function run(commandLine: string[]): Promise<void> {
     const body = errorBodyOf(error);
     if (commandLine.includes('--json')) process.stdout.write(`${JSON.stringify(body)}\n`);
     printNote(`codeatlas: ${body.error.message}`);
+    if (process.env.CODEATLAS_DEBUG) console.error(error);
     process.exitCode = EXIT_FAILED;
   };
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {

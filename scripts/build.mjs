@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { NODE_BUNDLE } from './bundling.mjs';
@@ -25,15 +25,6 @@ const bundling = {
   // What cannot be bundled is what the package depends on.
   external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
   metafile: true,
-  plugins: [
-    {
-      name: 'skip-missing-modules',
-      setup: ({ onResolve }) =>
-        onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) =>
-          existsSync(`${resolveDir}/${path}`) ? undefined : { external: true },
-        ),
-    },
-  ],
 };
 
 // CommonJS, because Node starts it sooner and V8 can keep its compiled code: see cli/main.ts.

@@ -6,6 +6,8 @@ import { parseSync, Visitor } from 'oxc-parser';
 
 const LAYERS = ['contracts', 'languages', 'graph', 'adapters', 'services', 'cli', 'client'];
 const IO_MODULE = /^node:(fs|child_process|net|https?2?|tls|dgram|dns|os|sqlite|worker_threads|process)(\/|$)/;
+/** The parser, the stores and ranking must stem words alike, so stemming is part of the contract. */
+const CONTRACT_LIBRARIES = ['zod', 'stemmer'];
 const TEST_CODE = /\.test\.ts$|\/testing\//;
 
 /**
@@ -15,8 +17,9 @@ const TEST_CODE = /\.test\.ts$|\/testing\//;
 const RULES = [
   {
     name: 'contracts-stand-alone',
-    breaks: (from, to) => from.startsWith('contracts/') && to !== 'zod' && !to.startsWith('/contracts/'),
-    fix: 'Contracts import only zod. Move the shared definition into contracts/, or this code out of it.',
+    breaks: (from, to) =>
+      from.startsWith('contracts/') && !CONTRACT_LIBRARIES.includes(to) && !to.startsWith('/contracts/'),
+    fix: 'Contracts import only zod and the stemmer. Move the shared definition into contracts/, or this code out of it.',
   },
   {
     name: 'only-contracts-below',
