@@ -1,4 +1,16 @@
-import { defineConfig } from 'vitest/config';
+import { configDefaults, defineConfig } from 'vitest/config';
 import { buildConstants } from './scripts/constants.mjs';
+import { canRunPlatformTests } from './scripts/stack/test-servers.mjs';
 
-export default defineConfig({ define: buildConstants(), test: { testTimeout: 60_000, hookTimeout: 60_000 } });
+const PLATFORM_TESTS = '**/*.platform.test.ts';
+const local = { name: 'local', exclude: [...configDefaults.exclude, PLATFORM_TESTS] };
+const platform = { name: 'platform', include: [PLATFORM_TESTS], globalSetup: 'scripts/stack/test-servers.mjs' };
+
+export default defineConfig({
+  define: buildConstants(),
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    projects: (canRunPlatformTests() ? [local, platform] : [local]).map((test) => ({ extends: true, test })),
+  },
+});

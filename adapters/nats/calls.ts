@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { deferred, type MsgHdrs } from '@nats-io/transport-node';
+import type { Subscription } from '../../contracts/bus.ts';
+import { CodeatlasError, messageOf, type ErrorCode } from '../../contracts/errors.ts';
+import { NobodyListens, type Link } from './link.ts';
+import { receiveParcels, sendParcel } from './parcels.ts';
+import { within } from './waiting.ts';
+
+export type Outcome<Value> = { value: Value } | { message: string; code?: ErrorCode };
+
+/**
+ * Calls one process, for as long as that says it is working on the call. NATS itself tells when it has died.
+ * Fails with `NobodyListens` only if the message did not arrive.
+ */
+export async function call<Reply>(link: Link, address: string, message: unknown): Promise<Reply> {
+  const replyTo = newAddress(link);
+  const reply = deferred<Outcome<Reply>>();
+  const mailbox = receiveParcels<Outcome<Reply>>(link, replyTo, (outcome) => reply.resolve(outcome));
+  const probe = async (): Promise<undefined> => {
+    const answer = await link.ask(`${address}.running`, replyTo).catch((error) => {
+      if (!(error instanceof NobodyListens)) throw error;
+    });
+    if (!answer?.data.length) throw new CodeatlasError('unavailable', 'The service went away before it answered.');
+  };
+  try {
+    await sendParcel(link, address, { message, replyTo });
+    for (;;) {
+      const outcome = (await within(link.limits.poll, reply)) ?? (await Promise.race([reply, probe()]));
+      if (outcome) return valueOf(outcome);
+    }
+  } finally {
+    void mailbox.close();
+  }
+}
+
+/** Takes the calls to an address. Closing waits for those under way. */
+export function answer<Message>(
+  link: Link,
+  address: string,
+  handler: (message: Message, headers?: MsgHdrs) => Promise<unknown>,
+): Subscription {
+  const running = new Map<string, Promise<void>>();
+  const probes = link.listen(`${address}.running`, (probe) => probe.respond(running.has(probe.string()) ? 'yes' : ''));
+  const mailbox = receiveParcels<{ message: Message; replyTo: string }>(link, address, (parcel, headers) => {
+    const run = outcomeOf(() => handler(parcel.message, headers))
+      .then((outcome) => sendParcel(link, parcel.replyTo, outcome))
+      // A reply that is not plain data still has to reach the caller as a failure.
+      .catch((error) => sendParcel(link, parcel.replyTo, failureOf(error)))
+      // The caller is gone, or learns it from its next probe.
+      .catch(() => {})
+      .finally(() => running.delete(parcel.replyTo));
+    running.set(parcel.replyTo, run);
+  });
+  return {
+    async close() {
+      await mailbox.close();
+      await within(link.limits.shutdown, Promise.all(running.values()));
+      await probes.close();
+    },
+  };
+}
+
+export function newAddress(link: Link): string {
+  return link.subject('address', randomUUID());
+}
+
+export async function outcomeOf<Value>(action: () => Promise<Value>): Promise<Outcome<Value>> {
+  try {
+    return { value: await action() };
+  } catch (error) {
+    return failureOf(error);
+  }
+}
+
+export function valueOf<Value>(outcome: Outcome<Value>): Value {
+  if ('value' in outcome) return outcome.value;
+  throw outcome.code ? new CodeatlasError(outcome.code, outcome.message) : new Error(outcome.message);
+}
+
+function failureOf(error: unknown): Outcome<never> {
+  return { message: messageOf(error), code: error instanceof CodeatlasError ? error.code : undefined };
+}

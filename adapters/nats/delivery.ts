@@ -1,0 +1,89 @@
+import { deserialize, serialize } from 'node:v8';
+import { createInbox, deferred, nanos, type Msg, type MsgHdrs } from '@nats-io/transport-node';
+import { ATTEMPTS, CONSUMER, keyOf, type Streams } from './streams.ts';
+import { within } from './waiting.ts';
+
+/** A consumer learns of a job a moment after its stream does, so a pull must wait that long to be sure. */
+const PULL_MILLISECONDS = 20;
+
+/** A job in the hands of this process. */
+export class Delivery {
+  readonly id: string;
+  readonly headers?: MsgHdrs;
+  /** Counts every delivery, also those that used up no attempt. */
+  readonly count: number;
+  private readonly sequence: number;
+  private readonly epoch: number;
+  private hasRecord: boolean;
+
+  /** The client's own pulls wait a second at least, which is too long to look through several queues. */
+  static take(streams: Streams, queue: string): Promise<Delivery | undefined> {
+    const { connection, limits } = streams.link;
+    return streams.use(async () => {
+      const arrival = deferred<Msg>();
+      const reply = createInbox();
+      const inbox = connection.subscribe(reply, {
+        callback: (error, message) => (error ? arrival.reject(error) : arrival.resolve(message)),
+      });
+      const pull = JSON.stringify({ batch: 1, expires: nanos(PULL_MILLISECONDS) });
+      connection.publish(`$JS.API.CONSUMER.MSG.NEXT.${streams.nameOf(queue)}.${CONSUMER}`, pull, { reply });
+      const message = await within(limits.redelivery, Promise.race([arrival, inbox.closed])).finally(() =>
+        inbox.unsubscribe(),
+      );
+      if (message instanceof Error || !message) throw new Error(`the queue ${queue} does not answer`);
+      if (message.reply) return new Delivery(streams, queue, message);
+      if (message.headers?.code === 408) return undefined;
+      throw new Error(`the queue ${queue} answers with status ${message.headers?.code}`);
+    });
+  }
+
+  private constructor(
+    private readonly streams: Streams,
+    readonly queue: string,
+    private readonly message: Msg,
+  ) {
+    this.id = keyOf(message.subject);
+    this.headers = message.headers;
+    // The reply subject has two layouts. The longer one has a domain and an account before the stream's name.
+    const tokens = message.reply!.split('.');
+    [this.count, this.sequence] = tokens.slice(tokens.length === 9 ? 4 : 6).map(Number) as [number, number];
+    this.epoch = streams.link.epoch;
+    this.hasRecord = this.count > 1;
+  }
+
+  get job(): unknown {
+    return deserialize(this.message.data);
+  }
+
+  heartbeat(): void {
+    if (!this.streams.link.isClosed) this.message.respond('+WPI');
+  }
+
+  /** The first attempt is not written down, which keeps the usual job cheap. */
+  async usedAttempts(): Promise<number> {
+    if (this.count === 1) return 0;
+    const record = await this.streams.get(ATTEMPTS, this.id);
+    return record ? deserialize(record.data) : 1;
+  }
+
+  async recordAttempts(used: number): Promise<void> {
+    this.hasRecord = true;
+    await this.streams.put(ATTEMPTS, this.id, serialize(used));
+  }
+
+  async finish(): Promise<void> {
+    await this.acknowledge('+ACK');
+    if (this.hasRecord) await this.streams.remove(ATTEMPTS, this.id);
+  }
+
+  handBack(delayMilliseconds: number): Promise<void> {
+    return this.acknowledge(delayMilliseconds ? `-NAK {"delay":${nanos(delayMilliseconds)}}` : '-NAK');
+  }
+
+  private async acknowledge(verdict: string): Promise<void> {
+    const { link } = this.streams;
+    // On a server that lost its streams, the same sequence number now belongs to another job.
+    if (link.epoch !== this.epoch && (await this.streams.get(this.queue, this.id))?.seq !== this.sequence) return;
+    await link.ask(this.message.reply!, verdict);
+  }
+}

@@ -1,0 +1,46 @@
+import type { Msg } from '@nats-io/transport-node';
+import type { Subscription } from '../../contracts/bus.ts';
+import { answer, call, newAddress } from './calls.ts';
+import { NobodyListens, type Link } from './link.ts';
+import { consuming } from './telemetry.ts';
+import { within } from './waiting.ts';
+
+/** Picks a server first and then calls it, so that all parts of a message reach the same one. */
+export async function request<Reply>(link: Link, subject: string, message: unknown): Promise<Reply> {
+  const attempt = async (): Promise<Reply> => call(link, await findServer(link, subject), message);
+  return attempt().catch((error) => {
+    // The chosen server may have been closing.
+    if (error instanceof NobodyListens) return attempt();
+    throw error;
+  });
+}
+
+export function serve(link: Link, subject: string, handler: (message: never) => Promise<unknown>): Subscription {
+  const address = newAddress(link);
+  const calls = answer<never>(link, address, (message, headers) => consuming(subject, headers, () => handler(message)));
+  const offer = offerService(link, subject, address);
+  return {
+    async close() {
+      await offer.close();
+      await calls.close();
+    },
+  };
+}
+
+export function offerService(link: Link, subject: string, address?: string): Subscription {
+  return link.listen(link.subject('servers', subject), (question) => question.respond(address), 'servers');
+}
+
+/** Asks again while nobody answers, so that a server with a blocked event loop is passed over. */
+export async function findServer(link: Link, subject: string): Promise<string> {
+  const questions: Promise<Msg>[] = [];
+  try {
+    for (;;) {
+      questions.push(link.ask(link.subject('servers', subject)));
+      const offer = await within(link.limits.poll, Promise.race(questions));
+      if (offer) return offer.string();
+    }
+  } catch (error) {
+    throw error instanceof NobodyListens ? new NobodyListens(`No service answers ${subject}.`) : error;
+  }
+}
