@@ -69,7 +69,6 @@ function narrowByCall(frame: Frame, { children: [callee, first, second] }: Node,
     narrow(frame, condition.whenFalse, path, facts.pair(Op.Excluded, subject, type));
   } else {
     narrow(frame, condition.whenTrue, path, facts.pair(Op.Guarded, subject, condition.value));
-    narrow(frame, condition.whenFalse, path, subject);
   }
 }
 
@@ -80,9 +79,6 @@ function narrowByEquality(frame: Frame, { children: [left, right] }: Node, condi
   const operator = operatorBetween(text, left!, right!);
   const isEqual = operator === '==' || operator === 'is';
   if (!isEqual && operator !== '!=' && operator !== 'isnot') return;
-  const [whenEqual, otherwise] = isEqual
-    ? [condition.whenTrue, condition.whenFalse]
-    : [condition.whenFalse, condition.whenTrue];
   const typed = subjectOfType(frame, left);
   const literal = left!.type === 'attribute' ? stringContent(text, right) : undefined;
   const path = typed ?? (literal && pathOf(text, left!.children[0]));
@@ -95,8 +91,7 @@ function narrowByEquality(frame: Frame, { children: [left, right] }: Node, condi
         subject,
         facts.keyword(facts.text(literal!.value), pathOf(text, left!.children[1]) ?? ''),
       );
-  narrow(frame, whenEqual, path, narrowed);
-  narrow(frame, otherwise, path, subject);
+  narrow(frame, isEqual ? condition.whenTrue : condition.whenFalse, path, narrowed);
 }
 
 /** The `x` of `type(x)` or `x.__class__`. */

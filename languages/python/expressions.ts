@@ -9,7 +9,7 @@ import { readLambda } from './functions.ts';
 import { bindName, implicitCall, lookUp, memberOf, valueOfName } from './names.ts';
 import { isAsync, isClassName, operatorBetween, stringContent, textOf, type Node } from './syntax.ts';
 
-/** A literal with more items than this is a table, and its first items tell its type. */
+/** A literal with more items than this is a table, and its later items count as unknown. */
 const MOST_ITEMS = 12;
 // prettier-ignore
 const OPERATOR_METHODS = new Map([
@@ -186,7 +186,8 @@ function readItems(frame: Frame, items: readonly Node[]): Expression {
     const value = readExpression(frame, item);
     return isSpread(frame.text, item) ? frame.facts.wrap(Op.Element, value) : value;
   });
-  return values.length > 0 ? frame.facts.union(values.slice(0, MOST_ITEMS)) : UNKNOWN;
+  if (values.length > MOST_ITEMS) values.splice(MOST_ITEMS, Infinity, UNKNOWN);
+  return values.length > 0 ? frame.facts.union(values) : UNKNOWN;
 }
 
 function readDictionary(frame: Frame, items: readonly Node[]): Expression {

@@ -107,6 +107,11 @@ test('source with any piece cut out still gives symbols with proper ranges', () 
   );
 });
 
+test('a variable at run time does not take over the symbol of its declaration', () => {
+  const { symbols } = extract('if TYPE_CHECKING:\n    Cache = dict[str, int]\nelse:\n    Cache = dict');
+  expect(symbols).toMatchObject([{ name: 'Cache', type: 'Type', start: 2 }]);
+});
+
 test.each(Object.keys(STUBS))('the stub %s is valid Python', (fileName) => {
   expect(extract(STUBS[fileName]).problem).toBeUndefined();
 });

@@ -8,6 +8,9 @@ import { Scope, type Declaration } from '../facts/scope.ts';
 import type { TreeReader } from '../tree-sitter/syntax-tree.ts';
 import type { Node, NodeType } from './syntax.ts';
 
+/** Each branch copies the flow. Further names of a scope stand for all their assignments so far. */
+const MOST_FOLLOWED = 200;
+
 /** What all frames of one file share. */
 export interface SourceFile {
   readonly text: string;
@@ -53,11 +56,12 @@ export class Frame {
   knowsPaths = false;
   /** Names that `global` or `nonlocal` hands to another frame. */
   foreignNames: Map<string, Frame> | undefined;
-  /** Inside the branch that type checkers skip, where a name that is already bound keeps its meaning. */
+  /** Inside a branch for older Pythons or for run time alone, where a name that is already bound keeps its meaning. */
   isRuntimeOnly = false;
   loop: { breaks: Flow[]; continues: Flow[] } | undefined;
   readonly returns: Expression[] = [];
   readonly yields: Expression[] = [];
+  private readonly followed = new Set<string>();
 
   constructor(
     readonly file: SourceFile,
@@ -91,7 +95,16 @@ export class Frame {
   }
 
   narrow(path: string, value: Expression): void {
+    if (this.follows(path)) this.flow.narrow(path, value);
+  }
+
+  assign(name: string, value: Expression): void {
+    this.flow.assign(name, this.follows(name) ? value : undefined);
+  }
+
+  private follows(path: string): boolean {
+    if (this.followed.size < MOST_FOLLOWED) this.followed.add(path);
     this.knowsPaths ||= path.includes('.');
-    this.flow.narrow(path, value);
+    return this.followed.has(path);
   }
 }

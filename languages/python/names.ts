@@ -73,12 +73,12 @@ export function bindName(frame: Frame, kind: Kind, name: string, value: Expressi
   if (first && first.flags & Flag.Overload) {
     frame.flow.assign(name, undefined);
   } else if (first?.kind === Kind.Variable && first.type !== UNKNOWN && kind === Kind.Variable) {
-    frame.flow.assign(name, narrowedByAssignment(frame, exactly(frame, first), value));
+    frame.assign(name, narrowedByAssignment(frame, exactly(frame, first), value));
   } else if (first || frame.knowsPaths) {
-    frame.flow.assign(name, exactly(frame, declaration));
+    frame.assign(name, exactly(frame, declaration));
   } else if (frame.kind !== 'module' && frame.kind !== 'class') {
     // Modules and classes bind thousands of names once each, and `valueOfName` finds those without the flow.
-    frame.flow.narrow(name, exactly(frame, declaration));
+    frame.narrow(name, exactly(frame, declaration));
   }
   return declaration;
 }
@@ -95,7 +95,8 @@ export function addMember(owner: Declaration, member: Declaration): void {
 
 export function addSymbol(frame: Frame, details: SymbolDetails): OutlineSymbol {
   const home = homeOf(frame, details.name);
-  return frame.file.outline.add(home.symbol, home.scope, details);
+  const kept = frame.isRuntimeOnly && details.type === 'Variable' ? home.scope.own(details.name)?.symbol : undefined;
+  return kept ?? frame.file.outline.add(home.symbol, home.scope, details);
 }
 
 export function exactly({ facts, file }: Frame, declaration: Declaration): Expression {

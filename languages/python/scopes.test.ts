@@ -96,6 +96,20 @@ class Child(Base):
     { 'base.py': 'class Base:\n    def save(self): ...' },
   ));
 
+test('the branch for the newest Python decides what a name means', () =>
+  check(
+    `
+import sys
+if sys.version_info < (3, 9):
+    from old import parse, legacy
+else:
+    from new import parse
+parse()  # -> new.py::parse
+legacy()  # -> old.py::legacy
+`,
+    { 'old.py': 'def parse(): ...\ndef legacy(): ...', 'new.py': 'def parse(): ...' },
+  ));
+
 test('a star import follows every change to __all__', () =>
   check(
     'from lib import *\na()  # -> lib.py::a\nb()  # -> lib.py::b\nc()  # -> lib.py::c\n_d()  # -> lib.py::_d\ne()\nf()',

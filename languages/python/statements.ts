@@ -10,7 +10,7 @@ import { readFunction } from './functions.ts';
 import { readImport, readImportFrom, readPublicNames } from './imports.ts';
 import { implicitCall, readForeignNames, valueOfName } from './names.ts';
 import { readMatch } from './patterns.ts';
-import { childOfType, isAsync, lastNameOf, pathOf, type Node } from './syntax.ts';
+import { childOfType, isAsync, pathOf, textOf, type Node } from './syntax.ts';
 import { readTypeStatement } from './type-definitions.ts';
 
 export function readBlock(frame: Frame, block: Pick<Node, 'children'> | undefined): void {
@@ -105,18 +105,41 @@ function readStatement(frame: Frame, node: Node, following: Node | undefined): v
 function readIf(frame: Frame, statement: Node): void {
   const { isRuntimeOnly } = frame;
   const exits: Flow[] = [];
+  const skipped: { flow: Flow; block: Node | undefined }[] = [];
   for (const clause of [statement, ...statement.children.filter(({ type }) => type === 'elif_clause')]) {
     const test = clause.children[0];
+    const block = childOfType(clause, 'block');
+    const outcome = test && staticOutcome(frame.text, test);
     const { whenTrue, whenFalse } = readCondition(frame, test);
-    frame.flow = whenTrue;
-    readBlock(frame, childOfType(clause, 'block'));
-    exits.push(frame.flow);
+    if (outcome === false) {
+      skipped.push({ flow: whenTrue, block });
+    } else {
+      frame.flow = whenTrue;
+      readBlock(frame, block);
+      exits.push(frame.flow);
+    }
     frame.flow = whenFalse;
-    frame.isRuntimeOnly ||= lastNameOf(frame.text, test) === 'TYPE_CHECKING';
+    frame.isRuntimeOnly ||= outcome === true;
   }
   readBlock(frame, childOfType(statement, 'else_clause'));
+  exits.push(frame.flow);
+  // These come last, so that the other branches decide what a name means.
+  frame.isRuntimeOnly = true;
+  for (const { flow, block } of skipped) {
+    frame.flow = flow;
+    readBlock(frame, block);
+    exits.push(frame.flow);
+  }
   frame.isRuntimeOnly = isRuntimeOnly;
-  frame.flow = Flow.join([...exits, frame.flow], frame.facts);
+  frame.flow = Flow.join(exits, frame.facts);
+}
+
+/** How a type checker for the newest Python decides a test, if it does. */
+function staticOutcome(text: string, test: Node): boolean | undefined {
+  const source = textOf(text, test);
+  if (/^(not +)?(\w+\.)?TYPE_CHECKING$/.test(source)) return test.type !== 'not_operator';
+  const comparison = test.type === 'comparison_operator' && /^sys\.version_info(?:\[:2\])? *([<>])/.exec(source);
+  return comparison ? comparison[1] === '>' : undefined;
 }
 
 function readLoop(frame: Frame, statement: Node): void {
@@ -135,7 +158,7 @@ function readLoop(frame: Frame, statement: Node): void {
     }
     const placeholder = facts.placeholder();
     carried.push({ name, before: valueOfName(frame, name), placeholder });
-    frame.flow.assign(name, placeholder);
+    frame.assign(name, placeholder);
   }
 
   const { whenTrue, whenFalse } = readCondition(frame, isFor ? undefined : first);
