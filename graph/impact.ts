@@ -1,4 +1,4 @@
-import { type EdgeType, type Evidence, type GraphNode, pathOfId } from '../contracts/graph.ts';
+import { ALIAS, type EdgeType, type Evidence, type GraphNode, pathOfId } from '../contracts/graph.ts';
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText } from './collections.ts';
@@ -24,6 +24,8 @@ export interface Reach {
   type: EdgeType;
   to: string;
   via?: Via;
+  /** It is another name for `to`. */
+  alias?: boolean;
   /** The step after this one, unless `to` is what changed. */
   next?: Reach;
 }
@@ -58,7 +60,8 @@ export async function spreadOf(
     const steps = dependencies.map(({ edge, target, via }): Reach => {
       const next = level.get(target);
       const evidence = next && WEAKNESS[next.evidence] > WEAKNESS[edge.evidence] ? next.evidence : edge.evidence;
-      return { id: edge.from, line: edge.lines[0]!, distance, evidence, type: edge.type, to: target, via, next };
+      const alias = edge.type === 'REFERENCES' && edge.detail === ALIAS;
+      return { id: edge.from, line: edge.lines[0]!, distance, evidence, type: edge.type, to: target, via, alias, next };
     });
     steps.sort((a, b) => WEAKNESS[a.evidence] - WEAKNESS[b.evidence]);
 
@@ -66,7 +69,8 @@ export async function spreadOf(
     for (const step of distance === 1 ? [...steps, ...known] : steps) {
       if (starts.has(step.id)) continue;
       if (!reached.has(step.id)) reached.set(step.id, step);
-      if (TIES.includes(step.type) || followed.has(step.id) || step.id === pathOfId(step.id)) continue;
+      // The users of an alias are among these steps already.
+      if (TIES.includes(step.type) || step.alias || followed.has(step.id) || step.id === pathOfId(step.id)) continue;
       followed.add(step.id);
       level.set(step.id, step);
     }

@@ -22,6 +22,8 @@ const fileSchema = answerSchema.extend({
     line_count: z.number(),
     summary: z.string().optional(),
     symbol_count: z.number(),
+    /** A large file's outline leaves out the fields of its type aliases and object literals. */
+    unlisted_fields: z.number(),
     import_count: z.number(),
     importer_count: z.number(),
   }),
@@ -78,7 +80,12 @@ function fileLines({ file, imports, symbols, blind_spots }: FileSummary): (strin
   return [
     `${file.path}: ${facts.join(', ')}`,
     file.summary,
-    ...section('Symbols', symbols.map(symbolLine)),
+    ...section(
+      file.unlisted_fields > 0
+        ? `Symbols, without ${counted(file.unlisted_fields, 'field')} of types and objects`
+        : 'Symbols',
+      symbols.map(symbolLine),
+    ),
     ...section(
       'Imports',
       imports.map(({ line, specifier, to }) => `${line} ${specifier} ${importTarget(to)}`),

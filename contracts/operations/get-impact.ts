@@ -25,7 +25,9 @@ const affectedSchema = z.object({
   /** The weakest on the route. */
   evidence: evidenceSchema,
   /** The steps from here to what changed. */
-  route: z.array(z.object({ type: z.enum(EDGE_TYPES), to: z.string(), via: viaSchema.optional() })),
+  route: z.array(
+    z.object({ type: z.enum(EDGE_TYPES), to: z.string(), via: viaSchema.optional(), alias: z.boolean().optional() }),
+  ),
 });
 
 const impactSchema = answerSchema.extend({
@@ -124,8 +126,13 @@ function verdict({ totals, depth }: Impact): string {
 
 function affectedLine({ id, path, line, evidence, route }: Affected): string {
   if (route.length === 0) return `${place(id, path, line)} (changed itself)`;
-  const steps = route.map(({ to, via }) => shortName(to) + (via ? ` (${viaLabel(via)})` : ''));
-  return `${place(id, path, line)} ${EDGE_VERBS[route[0]!.type]} ${steps.join(' -> ')} [${evidence}]`;
+  const steps = route.map(({ to, via }, index) => {
+    // A wrapper often has the name of what it wraps, and only the file tells them apart.
+    const name = shortName(to) === shortName(route[index - 1]?.to ?? id) ? to : shortName(to);
+    return via ? `${name} (${viaLabel(via)})` : name;
+  });
+  const verb = route[0]!.alias ? 'is an alias of' : EDGE_VERBS[route[0]!.type];
+  return `${place(id, path, line)} ${verb} ${steps.join(' -> ')} [${evidence}]`;
 }
 
 function place(id: string, path: string, line: number): string {

@@ -15,6 +15,7 @@ import {
 
 const hitSchema = nodeSchema.extend({
   score: z.number(),
+  /** Those that name it directly. `who_calls` also follows base methods, aliases and constructors. */
   caller_count: z.number(),
   /** The main few. */
   callers: z.array(z.object({ id: z.string(), path: z.string(), line: z.number() })),

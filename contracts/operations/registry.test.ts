@@ -10,7 +10,9 @@ test('names and commands are unique', () => {
 test.each(OPERATIONS)('$name describes each field and refuses others', ({ input }) => {
   const { properties, additionalProperties } = z.toJSONSchema(input, { io: 'input' });
   expect(additionalProperties).toBe(false);
-  expect(Object.entries(properties).filter(([name, field]) => !field.description || !/^[a-z_]+$/.test(name))).toEqual([]);
+  expect(Object.entries(properties).filter(([name, field]) => !field.description || !/^[a-z_]+$/.test(name))).toEqual(
+    [],
+  );
 });
 
 test('an unknown operation is named in the error', () => {

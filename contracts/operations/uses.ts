@@ -39,6 +39,8 @@ const usesSchema = answerSchema.extend({
   target: nodeSchema,
   /** Of all pages. */
   totals: z.record(z.enum([...USE_KINDS, 'heuristic']), z.number()),
+  /** Other ways in which the target may be run. */
+  notes: z.array(z.string()),
   uses: z.array(useSchema),
   /** Unresolved sites with a matching name. They may mean something else. */
   heuristic: z.array(useSchema),
@@ -97,7 +99,7 @@ const WORDS: Record<Use['kind'], [title: string, one: string, many: string]> = {
   import: ['Imports', 'import', 'imports'],
 };
 
-function usesLines({ target, totals, uses, heuristic, blind_spots }: UsesAnswer, asked: Use['kind']): string[] {
+function usesLines({ target, totals, notes, uses, heuristic, blind_spots }: UsesAnswer, asked: Use['kind']): string[] {
   const words =
     asked === 'call'
       ? {
@@ -120,6 +122,7 @@ function usesLines({ target, totals, uses, heuristic, blind_spots }: UsesAnswer,
   const dispatched = uses.some((use) => use.via?.as === 'base');
   return [
     `${nodeLabel(target)}: ${counts.join(', ')}`,
+    ...notes,
     ...(dispatched
       ? ['A use "via base" names the base method, and runs this one only on an instance of this class.']
       : []),

@@ -12,6 +12,8 @@ import { oneLine } from './views.ts';
 const MAX_NAMED = 3;
 /** Up to here, reading the files themselves is cheaper than searching the whole repository. */
 const MAX_READ = 50;
+/** Up to here, scanning a text for each name is cheaper than splitting it into words. */
+const MAX_SCANNED_WORDS = 50;
 
 /** Formats that are indexed as text alone, but whose code can use that of a resolved language. */
 const EMBEDDING = new Map<string, Language>([
@@ -43,8 +45,7 @@ export async function blindSpotsFor(
   if (readable.length > MAX_READ && words.length === 1) {
     for (const path of await graph.filesContaining(words[0]!, { ignoreCase: false })) holding.add(path);
   } else if (readable.length > 0) {
-    for (const [path, text] of await graph.sources(readable))
-      if (words.some((word) => text.includes(word))) holding.add(path);
+    for (const [path, text] of await graph.sources(readable)) if (holdsAny(text, words)) holding.add(path);
   }
   // The graph knows nothing of who uses a file that it has as text alone.
   const own = (paths ?? []).flatMap((path) => tree.file(path) ?? []).filter((file) => !languageOf(file.path));
@@ -78,6 +79,12 @@ export function isTextOnlySource(file: FileRecord): boolean {
 export function familyOf(path: string): Language | string | undefined {
   const extension = extensionOf(path);
   return languageOf(path) ?? EMBEDDING.get(extension) ?? (OTHER_SOURCE.has(extension) ? extension : undefined);
+}
+
+function holdsAny(text: string, words: readonly string[]): boolean {
+  if (words.length <= MAX_SCANNED_WORDS) return words.some((word) => text.includes(word));
+  const present = new Set(text.split(/[^\p{ID_Continue}$]+/u));
+  return words.some((word) => present.has(word));
 }
 
 function doubtfulFiles(tree: FileTree): FileRecord[] {

@@ -15,7 +15,9 @@ test('a hit has its range, signature, summary and callers', async () => {
 test('hits are filtered by path, kind and language, and explained', async () => {
   const hitsOf = async (input) => (await shop.json('query_codebase', { query: 'render', ...input })).hits;
   expect((await hitsOf({ language: 'Python' }))[0].id).toBe('api/orders.py::render');
-  expect(new Set((await hitsOf({ path: 'web/*.test.ts' })).map((hit) => hit.path))).toEqual(new Set(['web/page.test.ts']));
+  expect(new Set((await hitsOf({ path: 'web/*.test.ts' })).map((hit) => hit.path))).toEqual(
+    new Set(['web/page.test.ts']),
+  );
   expect(new Set((await hitsOf({ kind: 'File' })).map((hit) => hit.type))).toEqual(new Set(['File']));
   expect((await hitsOf({ explain: true }))[0].reasons).not.toHaveLength(0);
 });
@@ -82,6 +84,8 @@ test('status names what is incomplete', async () => {
 
 test('repositories', async () => {
   await shop.json('get_status');
-  expect((await shop.json('list_repos')).repositories).toMatchObject([{ name: 'shop', root: shop.root, current: true, branch: 'main' }]);
+  expect((await shop.json('list_repos')).repositories).toMatchObject([
+    { name: 'shop', root: shop.root, current: true, branch: 'main' },
+  ]);
   await expect(shop.json('list_repos', { repo: 'other' })).rejects.toMatchObject({ code: 'not_found' });
 });

@@ -92,7 +92,10 @@ describe('targets', () => {
     ['search_text', { pattern: '(', regex: true }, 'not valid RE2'],
     ['export_graph', { cursor: 'x' }, 'The cursor is not'],
   ])('%s refuses %j in one line', async (name, input, message) => {
-    await expect(shop.json(name, input)).rejects.toMatchObject({ code: 'invalid_input', message: expect.stringContaining(message) });
+    await expect(shop.json(name, input)).rejects.toMatchObject({
+      code: 'invalid_input',
+      message: expect.stringContaining(message),
+    });
   });
 });
 
@@ -102,7 +105,10 @@ describe('paging', () => {
     `import { hub } from '../hub';\nexport function same(thing: any) {\n  hub('é');\n  thing.hub();\n}\nimport './gone';\n`,
   ]);
   const many = Array.from({ length: 150 }, (_, index) => `export function f${index}() {}\n`).join('');
-  const shop = indexedRepository({ 'src/hub.ts': `export function hub(text: string) {}\n${many}`, ...Object.fromEntries(users) });
+  const shop = indexedRepository({
+    'src/hub.ts': `export function hub(text: string) {}\n${many}`,
+    ...Object.fromEntries(users),
+  });
   const entriesOf = (answer) =>
     Object.values(answer.miss ?? answer)
       .filter((value) => Array.isArray(value) && typeof value[0] === 'object')
@@ -141,7 +147,9 @@ describe('paging', () => {
   });
 
   test('an offset past the end is not taken for "none"', async () => {
-    expect(await shop.text('who_calls', { function: 'hub', offset: 500 })).toContain('Nothing at offset 500: the total is 140.');
+    expect(await shop.text('who_calls', { function: 'hub', offset: 500 })).toContain(
+      'Nothing at offset 500: the total is 140.',
+    );
   });
 
   test('top_k is met even past the default budget', async () => {
@@ -165,6 +173,8 @@ describe('paging', () => {
 
     const { next_cursor } = await shop.json('export_graph');
     shop.write({ 'src/new.ts': 'export const fresh = 1;\n' });
-    await expect(shop.json('export_graph', { cursor: next_cursor })).rejects.toThrow('The graph changed during the export');
+    await expect(shop.json('export_graph', { cursor: next_cursor })).rejects.toThrow(
+      'The graph changed during the export',
+    );
   });
 });

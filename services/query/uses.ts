@@ -29,6 +29,7 @@ export async function usesAnswer(
     resolved: { edge: GraphEdge; via?: Via }[];
     unresolved: UnresolvedSite[];
     blindSpots: BlindSpots | undefined;
+    notes?: string[];
   },
 ): Promise<UsesAnswer> {
   const resolved = found.resolved.flatMap(({ edge, via }) =>
@@ -56,6 +57,7 @@ export async function usesAnswer(
   return context.answer(all.length, shown, (uses) => ({
     target: view,
     totals,
+    notes: found.notes ?? [],
     uses: uses.filter((use) => use.evidence !== 'heuristic'),
     heuristic: uses.filter((use) => use.evidence === 'heuristic'),
     blind_spots: found.blindSpots,

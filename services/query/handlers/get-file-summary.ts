@@ -12,8 +12,11 @@ const MAX_SUMMARY = 400;
 const MAX_SHORT_SUMMARY = 80;
 /** A tree is opened level by level while it stays this small. It does not follow the budget, so offsets stay valid. */
 const MAX_TREE_ENTRIES = 120;
-/** Past this many symbols, an outline drops its summaries, to show more of the file on one page. */
-const MAX_SUMMARIZED = 60;
+/** A lone `src/` tells nothing, so a tree this small is opened whatever that brings. */
+const MIN_TREE_ENTRIES = 5;
+/** Past this many symbols, an outline drops detail, to show more of the file on one page. */
+const MAX_DETAILED = 60;
+const MAX_SHORT_SIGNATURE = 100;
 
 export async function answerFileSummary(
   context: Context,
@@ -33,7 +36,10 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
     graph.unresolvedInFiles([node.path]),
   ]);
   const depths = new Map<string | undefined, number>();
-  const symbols = nodes.map((symbol) => {
+  const detailed = nodes.length <= MAX_DETAILED;
+  const data = new Set(nodes.filter(({ type }) => type === 'Type' || type === 'Variable').map(({ id }) => id));
+  const listed = nodes.filter(({ type, parent = '' }) => detailed || type !== 'Property' || !data.has(parent));
+  const symbols = listed.map((symbol) => {
     const depth = (depths.get(symbol.parent) ?? -1) + 1;
     depths.set(symbol.id, depth);
     return { symbol, depth };
@@ -50,7 +56,8 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
     language: record.language,
     line_count: record.lineCount,
     summary: (node.doc && oneLine(firstParagraph(node.doc), MAX_SUMMARY)) || definitionsOf(nodes),
-    symbol_count: symbols.length,
+    symbol_count: nodes.length,
+    unlisted_fields: nodes.length - listed.length,
     import_count: imports.length,
     importer_count: incoming.length,
   };
@@ -58,9 +65,10 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
   const shown = context.pager.window(all, 20).map((item) => {
     if (!('symbol' in item)) return item;
     const { summary, ...view } = viewOf(item.symbol);
-    const summarized = summary && (symbols.length <= MAX_SUMMARIZED || item.depth === 0);
+    const summarized = summary && (detailed || item.depth === 0);
     return {
       ...view,
+      ...(view.signature && !detailed && { signature: oneLine(view.signature, MAX_SHORT_SIGNATURE) }),
       ...(summarized && { summary: oneLine(summary, MAX_SHORT_SUMMARY) }),
       depth: item.depth,
       exported: item.symbol.exported,
@@ -106,7 +114,8 @@ async function summarizeFolder(context: Context, path: string): Promise<FolderSu
   let entries = listing(path, 0, 0);
   for (let deepest = 1; ; deepest++) {
     const deeper = listing(path, 0, deepest);
-    if (deeper.length === entries.length || deeper.length > MAX_TREE_ENTRIES) break;
+    if (deeper.length === entries.length || (deeper.length > MAX_TREE_ENTRIES && entries.length >= MIN_TREE_ENTRIES))
+      break;
     entries = deeper;
   }
 

@@ -102,7 +102,12 @@ function testFiles(changed: readonly GraphNode[], reached: Placed[]): TestFile[]
 function affectedOf(reach: Placed): Affected {
   const route: Affected['route'] = [];
   for (let step: Reach | undefined = reach; step; step = step.next)
-    route.push({ type: step.type, to: step.to, ...(step.via && { via: step.via }) });
+    route.push({
+      type: step.type,
+      to: step.to,
+      ...(step.via && { via: step.via }),
+      ...(step.alias && { alias: true }),
+    });
   const { id, path, line, distance, evidence } = reach;
   return { id, path, line, distance, evidence, route };
 }

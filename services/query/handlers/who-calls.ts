@@ -1,3 +1,5 @@
+import { ALIAS, type GraphNode } from '../../../contracts/graph.ts';
+import { counted } from '../../../contracts/operations/answer.ts';
 import type { UsesAnswer, whoCalls } from '../../../contracts/operations/uses.ts';
 import { dependenciesOn } from '../../../graph/dependents.ts';
 import { blindSpotsFor } from '../blind-spots.ts';
@@ -8,9 +10,30 @@ import { unresolvedUses, usesAnswer } from '../uses.ts';
 export async function answerCallers(context: Context, input: InputOf<typeof whoCalls>): Promise<UsesAnswer> {
   const target = await requireTarget(context, input.function, ['symbol']);
   const { dependencies, names } = await dependenciesOn(context.graph, [target], ['CALLS', 'REFERENCES']);
-  const [unresolved, blindSpots] = await Promise.all([
+  const [unresolved, blindSpots, notes] = await Promise.all([
     unresolvedUses(context, names, [target.path]),
     blindSpotsFor(context, names, [target.path]),
+    otherWays(context, target),
   ]);
-  return usesAnswer(context, target, { resolved: dependencies, unresolved, blindSpots });
+  return usesAnswer(context, target, { resolved: dependencies, unresolved, blindSpots, notes });
+}
+
+/** What a reader must know before concluding from the list, above all from an empty one. */
+async function otherWays({ graph }: Context, target: GraphNode): Promise<string[]> {
+  const [references, overrides] = await Promise.all([
+    target.type === 'Variable' || target.type === 'Property' ? graph.edgesFrom([target.id], ['REFERENCES']) : [],
+    target.type === 'Method' && target.role !== 'constructor' ? graph.edgesTo([target.id], ['OVERRIDES']) : [],
+  ]);
+  const originals = references
+    .filter((edge) => edge.detail === ALIAS)
+    .map((edge) => edge.to)
+    .sort();
+  const implicit = target.type === 'Method' && target.role !== 'constructor' && /^(__\w+__|\[.+\])$/.test(target.name);
+  return [
+    originals.length > 0 && `It is an alias of ${originals.join(', ')}, which may have callers under its own name.`,
+    overrides.length > 0 &&
+      `It has ${counted(overrides.length, 'direct override')}, whose own callers are not listed; find_references names them.`,
+    implicit && 'The language or a library may call it without naming it, and such calls are not listed.',
+    (target.role === 'test' || target.role === 'route') && `It is a ${target.role}, so a framework runs it.`,
+  ].filter((note) => note !== false);
 }

@@ -6,7 +6,8 @@ import { SHOP } from '../testing/shop.ts';
 describe('a small repository', () => {
   const shop = indexedRepository(SHOP);
   const edit = (path, before, after) => shop.write({ [path]: SHOP[path].replace(before, after) });
-  const changedBy = async (input) => (await shop.json('get_impact', input)).changed.map(({ id, removed }) => (removed ? `-${id}` : id));
+  const changedBy = async (input) =>
+    (await shop.json('get_impact', input)).changed.map(({ id, removed }) => (removed ? `-${id}` : id));
   afterEach(shop.reset);
 
   test('a symbol', async () => {
@@ -19,8 +20,16 @@ describe('a small repository', () => {
 
   test('a file and a folder leave out their own symbols', async () => {
     const { affected } = await shop.json('get_impact', { target: 'api/stores.py', sort: 'path', depth: 1 });
-    expect(affected.map(({ id }) => id)).toEqual(['api/__init__.py', 'api/orders.py::place', 'api/orders.py::open_disk', 'api/orders.py::open_cache']);
-    expect(await shop.json('get_impact', { target: 'api' })).toMatchObject({ affected: [], tests: [{ path: 'tests/test_orders.py' }] });
+    expect(affected.map(({ id }) => id)).toEqual([
+      'api/__init__.py',
+      'api/orders.py::place',
+      'api/orders.py::open_disk',
+      'api/orders.py::open_cache',
+    ]);
+    expect(await shop.json('get_impact', { target: 'api' })).toMatchObject({
+      affected: [],
+      tests: [{ path: 'tests/test_orders.py' }],
+    });
   });
 
   test('a topic is said to be a guess', async () => {
@@ -35,8 +44,20 @@ describe('a small repository', () => {
 
   test.each([
     ['a changed line', 'web/money.ts', '/ 100', '/ 10', ['web/money.ts::formatPrice']],
-    ['an added line', 'web/money.ts', '  return Number', '  text.trim();\n  return Number', ['web/money.ts::parsePrice']],
-    ['a line added at the end of a body', 'api/stores.py', 'name = name\n', 'name = name\n        print(name)\n', ['api/stores.py::Store.__init__']],
+    [
+      'an added line',
+      'web/money.ts',
+      '  return Number',
+      '  text.trim();\n  return Number',
+      ['web/money.ts::parsePrice'],
+    ],
+    [
+      'a line added at the end of a body',
+      'api/stores.py',
+      'name = name\n',
+      'name = name\n        print(name)\n',
+      ['api/stores.py::Store.__init__'],
+    ],
     ['a removed line', 'api/stores.py', '    """Keeps orders."""\n', '', ['api/stores.py::Store']],
     ['an import', 'api/stores.py', 'import os', 'import os, sys', ['api/stores.py']],
     ['a blank line', 'web/money.ts', '\nexport const TAX', '\n\nexport const TAX', []],
@@ -63,7 +84,9 @@ describe('a small repository', () => {
     shop.write({ 'web/cart.ts': null });
     const diff = shop.git('diff');
     shop.reset();
-    expect((await shop.json('get_impact', { diff })).affected).toMatchObject([{ id: 'web/page.ts::render', evidence: 'exact' }]);
+    expect((await shop.json('get_impact', { diff })).affected).toMatchObject([
+      { id: 'web/page.ts::render', evidence: 'exact' },
+    ]);
   });
 
   test('a renamed file, with a name that git quotes', async () => {
@@ -77,7 +100,10 @@ describe('a small repository', () => {
     const patch = (path) => `--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-one\n+two\n`;
     const { notes, changed } = await shop.json('get_impact', { diff: patch('web/page.ts') + patch('other.ts') });
     expect(changed.map(({ id }) => id)).toEqual(['web/page.ts']);
-    expect(notes).toEqual([expect.stringMatching(/^Not in the index.*other.ts$/), expect.stringMatching(/does not fit.*page.ts$/)]);
+    expect(notes).toEqual([
+      expect.stringMatching(/^Not in the index.*other.ts$/),
+      expect.stringMatching(/does not fit.*page.ts$/),
+    ]);
   });
 });
 

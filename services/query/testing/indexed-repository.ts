@@ -14,7 +14,10 @@ export function indexedRepository(files) {
 
   function git(...args) {
     const settings = ['user.name=test', 'user.email=test@example.com', 'core.autocrlf=false', 'commit.gpgsign=false'];
-    return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], { cwd: root, encoding: 'utf8' });
+    return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+      cwd: root,
+      encoding: 'utf8',
+    });
   }
 
   /** A null removes the file. */
@@ -35,7 +38,9 @@ export function indexedRepository(files) {
 
   /** The text of an answer without its header, which holds the commit. */
   async function text(name, input, folder) {
-    return operationNamed(name).render(await json(name, input, folder)).replace(/.*\n+/, '');
+    return operationNamed(name)
+      .render(await json(name, input, folder))
+      .replace(/.*\n+/, '');
   }
 
   beforeAll(async () => {
