@@ -99,7 +99,7 @@ function inReadingOrder(uses: Omit<Use, 'code'>[]): Omit<Use, 'code'>[] {
       rank:
         (use.evidence === 'heuristic' ? 100 : 0) +
         USE_KINDS.indexOf(use.kind) * 4 +
-        (use.via?.as === 'base' || use.via?.as === 'heir' ? 2 : 0) +
+        (use.via && use.via.as !== 'class' ? 2 : 0) +
         Number(isTestPath(use.path)),
     }))
     .sort(

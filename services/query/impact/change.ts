@@ -14,6 +14,8 @@ import { oneLine } from '../views.ts';
 
 export const MAX_CHANGED_FILES = 2000;
 const TOPIC_HITS = 5;
+/** A weak hit can have more users than all the good ones, so a hit needs this share of the best score. */
+const TOPIC_SHARE = 0.5;
 const KINDS: TargetKind[] = ['symbol', 'file', 'folder'];
 
 /** What an impact question takes to have changed. */
@@ -71,7 +73,7 @@ async function changeOfTopic({ graph }: Context, topic: string): Promise<Change 
     includes: (path) => isSource(path) && !isTestPath(path),
   });
   if (hits.length === 0) return undefined;
-  const listed = hits.map((hit) => hit.node);
+  const listed = hits.filter(({ score }) => score >= hits[0]!.score * TOPIC_SHARE).map((hit) => hit.node);
   const nodes = (await Promise.all(listed.map((node) => withContents(graph, node)))).flat();
   return {
     subject: `the topic ${JSON.stringify(oneLine(topic))}`,
