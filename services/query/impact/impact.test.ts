@@ -11,11 +11,39 @@ describe('a small repository', () => {
   afterEach(shop.reset);
 
   test('a symbol', async () => {
-    expect(await shop.text('get_impact', { target: 'formatPrice' })).toMatchInlineSnapshot();
+    expect(await shop.text('get_impact', { target: 'formatPrice' })).toMatchInlineSnapshot(`
+      "Impact of web/money.ts:2-4 Function formatPrice
+      Within depth 3: 7 dependents in 3 files (5 at distance 1, 2 at distance 2); 1 test file; 1 unresolved site of the same name (heuristic).
+
+      Test files to run (1):
+      web/page.test.ts:1 references render -> total -> formatPrice [exact] (+1 more here)
+
+      Distance 1 (5):
+      web/cart.ts:3 references formatPrice [exact]
+      web/cart.ts:10 total calls formatPrice [exact]
+      web/cart.ts:14 labels references formatPrice [exact]
+      web/cart.ts:18 badge calls formatPrice (via alias showPrice) [exact]
+      web/money.ts:6 showPrice is an alias of formatPrice [exact]
+
+      Distance 2 (2):
+      web/page.ts:1 references total -> formatPrice [exact]
+      web/page.ts:4 render calls total -> formatPrice [exact]
+
+      Heuristic (1; unresolved, the name matches, not followed):
+      web/cart.ts:22 guess uses formatPrice"
+    `);
   });
 
   test('an override, to a depth', async () => {
-    expect(await shop.text('get_impact', { target: 'DiskStore.save', depth: 1 })).toMatchInlineSnapshot();
+    expect(await shop.text('get_impact', { target: 'DiskStore.save', depth: 1 })).toMatchInlineSnapshot(`
+      "Impact of api/stores.py:16-17 Method DiskStore.save
+      Within depth 1: 2 dependents in 2 files (2 at distance 1); no tests found.
+      The users of 2 symbols at distance 1 were not followed; a greater depth may find more.
+
+      Distance 1 (2):
+      api/orders.py:5 place calls DiskStore.save (via base Store.save) [inferred]
+      api/stores.py:24 CachedStore.save overrides DiskStore.save [exact]"
+    `);
   });
 
   test('a file and a folder leave out their own symbols', async () => {
@@ -39,7 +67,10 @@ describe('a small repository', () => {
   });
 
   test('a clean working tree', async () => {
-    expect(await shop.text('get_impact')).toMatchInlineSnapshot();
+    expect(await shop.text('get_impact')).toMatchInlineSnapshot(`
+      "Impact of the working tree's changes against HEAD (there are none)
+      Within depth 3: no dependents found outside tests; no tests found."
+    `);
   });
 
   test.each([
@@ -72,12 +103,36 @@ describe('a small repository', () => {
 
   test('the users of a removed symbol', async () => {
     edit('web/cart.ts', /export function total[^}]*}\n/, '');
-    expect(await shop.text('get_impact')).toMatchInlineSnapshot();
+    expect(await shop.text('get_impact')).toMatchInlineSnapshot(`
+      "Impact of the working tree's changes against HEAD (1 file)
+      Within depth 3: 2 dependents in 1 file (2 at distance 1); 1 test file.
+      Uses of what was removed are matched by name and import, so they are marked heuristic.
+
+      Starting from (1):
+      web/cart.ts:9-11 Function total (removed)
+
+      Test files to run (1):
+      web/page.test.ts:1 references render -> total [heuristic] (+1 more here)
+
+      Distance 1 (2):
+      web/page.ts:1 references total [heuristic]
+      web/page.ts:4 render calls total [heuristic]"
+    `);
   });
 
   test('the users of a removed file', async () => {
     shop.write({ 'api/orders.py': null });
-    expect(await shop.text('get_impact')).toMatchInlineSnapshot();
+    expect(await shop.text('get_impact')).toMatchInlineSnapshot(`
+      "Impact of the working tree's changes against HEAD (1 file)
+      Within depth 3: no dependents found outside tests; 1 test file.
+      Uses of what was removed are matched by name and import, so they are marked heuristic.
+
+      Starting from (1):
+      api/orders.py:1-17 File (removed)
+
+      Test files to run (1):
+      tests/test_orders.py:1 imports api/orders.py [heuristic] (+1 more here)"
+    `);
   });
 
   test('a removal that is not applied yet still has its edges', async () => {
