@@ -2,6 +2,7 @@ import { ALIAS, type EdgeType, type GraphEdge, type GraphNode, pathOfId } from '
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText, distinct, groupBy } from './collections.ts';
+import { withImportsApart } from './import-lines.ts';
 import { symbolsIn } from './nodes.ts';
 import { lineReader } from './sources.ts';
 
@@ -34,7 +35,9 @@ export async function dependenciesOn(
   const dependencies: Dependency[] = [];
 
   while (pending.length > 0) {
-    const incoming = groupBy(await graph.edgesTo(distinct(pending.map(({ id }) => id)), types), (edge) => edge.to);
+    const edges = await graph.edgesTo(distinct(pending.map(({ id }) => id)), types);
+    const wanted = (await withImportsApart(graph, edges)).filter((edge) => types.includes(edge.type));
+    const incoming = groupBy(wanted, (edge) => edge.to);
     const aliases: StandIn[] = [];
     for (const { id, target, as } of pending) {
       // All constructors share one name, which would match every unresolved call of any of them.

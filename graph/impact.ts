@@ -81,9 +81,14 @@ export async function spreadOf(
     }
     const ids = level.size > MAX_FOLLOWED ? productFirst([...level.keys()]).slice(0, MAX_FOLLOWED) : [...level.keys()];
     spread.cut += level.size - ids.length;
-    nodes = [...(await nodeMap(graph, ids)).values()];
+    nodes = [...(await nodeMap(graph, ids)).values()].filter((node) => !marksOwnMember(node, level.get(node.id)!));
   }
   return { ...spread, reached: withoutCoveredImports([...reached.values()]) };
+}
+
+/** A line such as `save.alters_data = True` in a class body does not make every user of the class depend on `save`. */
+function marksOwnMember(node: GraphNode, { type, to }: Reach): boolean {
+  return node.type === 'Class' && type === 'REFERENCES' && to.startsWith(`${node.id}.`);
 }
 
 function productFirst(ids: string[]): string[] {

@@ -1,56 +1,40 @@
-import { type GraphEdge, type GraphNode, symbolId } from '../contracts/graph.ts';
+import { type GraphEdge, pathOfId } from '../contracts/graph.ts';
 import type { GraphReader } from '../contracts/store.ts';
-import { distinct } from './collections.ts';
-import { nodeMap } from './nodes.ts';
 import { type LineReader, lineReader } from './sources.ts';
 
-const MAX_STATEMENT_LINES = 500;
-const WILDCARD = /\bexport\s*(type\s*)?\*\s*from\b|\bimport\s*\*(?!\s*as\b)/;
+const IMPORT_START =
+  /^\s*(import\b\s*[^\s(.]|from\s+\S+\s+import\b|export\s*(type\s*)?[{*]|(const|let|var)\b[^=]*=\s*require\([^()]*\)[\w.]*;?\s*$)/;
+/** Names, commas and at most a comment, as on the inner lines of an import list. */
+const LIST_LINE = /^[\p{ID_Continue}$,\s\\]*([})](\s*from\b.*|;)?\s*)?((\/\/|#).*)?$/u;
 
 /**
- * The import edges whose statements name a top-level symbol, directly or through modules that pass it on, each with
- * the lines that name it. Edges join files, so the statements themselves tell which names they take.
+ * A name in an import or export list is stored as a reference from the file, on one edge with any real use by top-level
+ * code. This moves those lines to an `IMPORTS` edge of their own, so that they never pass for uses.
  */
-export async function importsOf(graph: GraphReader, symbol: GraphNode): Promise<GraphEdge[]> {
-  if (symbol.parent !== symbol.path) return [];
-  const found: GraphEdge[] = [];
-  const seen = new Set([symbol.path]);
-  for (let modules = [symbol.path]; modules.length > 0;) {
-    const edges = await graph.edgesTo(modules, ['IMPORTS']);
-    const lineOf = await lineReader(
-      graph,
-      edges.map((edge) => edge.from),
-    );
-    const carriers: string[] = [];
-    for (const edge of edges) {
-      const lines = edge.lines.flatMap((line) => lineNaming(symbol.name, lineOf, edge.from, line) ?? []);
-      if (lines.length > 0) found.push({ ...edge, lines });
-      if (lines.length > 0 || edge.lines.some((line) => WILDCARD.test(lineOf(edge.from, line) ?? '')))
-        carriers.push(edge.from);
-    }
-    const fresh = distinct(carriers).filter((path) => !seen.has(path));
-    // A module with its own symbol of this name exports that one instead.
-    const namesakes = await nodeMap(
-      graph,
-      fresh.map((path) => symbolId(path, symbol.name)),
-    );
-    modules = fresh.filter((path) => !namesakes.has(symbolId(path, symbol.name)));
-    for (const path of fresh) seen.add(path);
-  }
-  return found;
+export async function withImportsApart(graph: GraphReader, edges: readonly GraphEdge[]): Promise<GraphEdge[]> {
+  const mayImport = ({ type, from }: GraphEdge): boolean => type === 'REFERENCES' && from === pathOfId(from);
+  const lineOf = await lineReader(
+    graph,
+    edges.filter(mayImport).map((edge) => edge.from),
+  );
+  return edges.flatMap((edge): GraphEdge[] => {
+    if (!mayImport(edge)) return [edge];
+    const imports = edge.lines.filter((line) => isInImport(lineOf, edge.from, line));
+    const uses = edge.lines.filter((line) => !imports.includes(line));
+    const parts: GraphEdge[] = [
+      { ...edge, type: 'IMPORTS', lines: imports, detail: undefined },
+      { ...edge, lines: uses },
+    ];
+    return parts.filter(({ lines }) => lines.length > 0);
+  });
 }
 
-function lineNaming(name: string, lineOf: LineReader, path: string, first: number): number | undefined {
-  let open = 0;
-  for (let line = first; line < first + MAX_STATEMENT_LINES; line++) {
-    // Specifiers, comments and new names after `as` take nothing from the module.
-    const code = (lineOf(path, line) ?? '').replace(
-      /(["']).*?\1|(\/\/|#).*|\bfrom\s+[\p{ID_Continue}.]+|\bas\s+[\p{ID_Continue}$]+/gu,
-      '',
-    );
-    if (code.split(/[^\p{ID_Continue}$]+/u).includes(name)) return line;
-    open += code.split(/[({]/).length - code.split(/[)}]/).length;
-    if (open <= 0 && !code.endsWith('\\')) break;
+function isInImport(lineOf: LineReader, path: string, line: number): boolean {
+  for (let at = line; at > 0; at--) {
+    const code = lineOf(path, at) ?? '';
+    // A statement that starts further up must still be open.
+    if (IMPORT_START.test(code)) return at === line || /[({][^)}]*$|\\$/.test(code);
+    if (!LIST_LINE.test(code) || (at < line && /^[^#/]*[})]/.test(code))) return false;
   }
-  return undefined;
+  return false;
 }

@@ -1,7 +1,7 @@
 import { type GraphNode, packageNameOfId, pathOfId, qualifiedNameOfId, symbolId } from '../contracts/graph.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText, distinct } from './collections.ts';
-import { innermostAt, packageNode, symbolsIn } from './nodes.ts';
+import { innermostAt, nodeMap, packageNode, symbolsIn } from './nodes.ts';
 import { isTestPath } from './search/path-roles.ts';
 import { fileNameOf, type FileTree, folderNode, hasContent, ROOT } from './tree.ts';
 
@@ -35,6 +35,7 @@ export async function lookUp(scope: LookupScope, text: string, kinds: readonly T
     () => byPathEnding(scope, text),
     () => byModuleName(scope, text),
     () => byReexportedName(scope, text),
+    () => byInheritedName(scope, text),
   ];
   for (const form of forms) {
     const nodes = (await form()).filter(wants);
@@ -136,6 +137,27 @@ async function byReexportedName(scope: LookupScope, text: string): Promise<Graph
     const ending = `.${qualifiedNameOfId(node.id)}`;
     return text.endsWith(ending) && dottedPath(scope, node.path).includes(`.${text.slice(0, -ending.length)}.`);
   });
+}
+
+/** `Class.method`, when the class has it from a base. Each line of bases offers its nearest. */
+async function byInheritedName(scope: LookupScope, text: string): Promise<GraphNode[]> {
+  const dot = text.lastIndexOf('.');
+  if (dot < 1) return [];
+  const [owner, member] = [text.slice(0, dot), text.slice(dot)];
+  const owners = await (owner.includes('::') ? byId(scope, owner) : byName(scope, owner));
+  const seen = new Set<string>();
+  const found: GraphNode[] = [];
+  for (let level = owners.map(({ id }) => id); level.length > 0;) {
+    const edges = await scope.graph.edgesFrom(level, ['EXTENDS']);
+    const bases = edges.map(({ to }) => to).filter((id) => !seen.has(id) && seen.add(id));
+    const members = await nodeMap(
+      scope.graph,
+      bases.map((id) => id + member),
+    );
+    found.push(...members.values());
+    level = bases.filter((id) => !members.has(id + member));
+  }
+  return found;
 }
 
 /** Titles of tests and routes may hold dots, so a name may start after any dot. */

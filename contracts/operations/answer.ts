@@ -127,7 +127,8 @@ export function shortName(id: string): string {
 
 /** `path:start-end Type Class.method`. The id is the path and the last part, joined by `::`. */
 export function nodeLabel(node: NodeView): string {
-  if (node.type === 'Directory' || node.type === 'Package') return `${node.id} ${node.type}`;
+  if (node.type === 'Package') return `${node.name} Package`;
+  if (node.type === 'Directory') return `${node.path}/`;
   return `${node.path}:${rangeLabel(node)} ${node.type}${node.type === 'File' ? '' : ` ${shortName(node.id)}`}`;
 }
 

@@ -157,7 +157,7 @@ test('neighbours', async () => {
     Incoming:
     api/stores.py:20 CachedStore extends it [exact]
     api/orders.py:9 open_disk calls it [exact]
-    api/orders.py:1 references it [exact]"
+    api/orders.py:1 imports it [exact]"
   `);
   expect(await shop.text('get_related', { target: 'web/page.ts::render', depth: 2 })).toMatchInlineSnapshot(`
     "web/page.ts:3-5 Function render: 3 outgoing, 2 incoming
@@ -171,7 +171,7 @@ test('neighbours', async () => {
 
     Incoming:
     web/page.test.ts:4 renders the total. Really calls it [exact]
-    web/page.test.ts:1 references it [exact]"
+    web/page.test.ts:1 imports it [exact]"
   `);
 });
 

@@ -21,6 +21,7 @@ describe('targets', () => {
     ['api/stores.py:17', 'api/stores.py::DiskStore.save'],
     ['api/stores.py:2', 'api/stores.py'],
     ['api.orders.render', 'api/orders.py::render'],
+    ['DiskStore.__init__', 'api/stores.py::Store.__init__'],
     ['api.Store', 'api/stores.py::Store'],
     ['api.stores', 'api/stores.py'],
     ['./web/cart.ts', 'web/cart.ts'],
@@ -101,7 +102,7 @@ describe('targets', () => {
 
 describe('paging', () => {
   const users = Array.from({ length: 70 }, (_, index) => [
-    `src/ünit${index}/${index % 3 ? 'user' : 'user.test'}.ts`,
+    `src/ünit-number-${index}/${index % 3 ? 'user' : 'user.test'}.ts`,
     `import { hub } from '../hub';\nexport function same(thing: any) {\n  hub('é');\n  thing.hub();\n}\nimport './gone';\n`,
   ]);
   const many = Array.from({ length: 150 }, (_, index) => `export function f${index}() {}\n`).join('');
@@ -124,7 +125,7 @@ describe('paging', () => {
     ['get_related', { target: 'hub' }],
     ['get_source', { path: 'src/hub.ts' }],
     ['get_file_summary', { path: 'src/hub.ts' }],
-    ['get_file_summary', { path: 'src' }],
+    ['get_file_summary', { path: '.' }],
     ['search_text', { pattern: 'hub(' }],
     ['query_codebase', { query: 'same', top_k: 500 }],
     ['get_status', {}],

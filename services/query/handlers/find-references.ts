@@ -4,7 +4,7 @@ import type { GraphReader } from '../../../contracts/store.ts';
 import { compareText } from '../../../graph/collections.ts';
 import { dependenciesOn } from '../../../graph/dependents.ts';
 import { STORED_EDGES } from '../../../graph/edges.ts';
-import { importsOf } from '../../../graph/import-lines.ts';
+
 import { blindSpotsFor } from '../blind-spots.ts';
 import type { Context, InputOf } from '../context.ts';
 import { requireTarget } from '../targets.ts';
@@ -17,13 +17,12 @@ export async function answerReferences(context: Context, input: InputOf<typeof f
   const target = await requireTarget(context, input.target, ['symbol']);
   const { dependencies, names } = await dependenciesOn(graph, [target], STORED_EDGES);
   const heirs = dependencies.filter(({ edge }) => INHERITANCE.includes(edge.type)).map(({ edge }) => edge.from);
-  const [imports, indirect, unresolved, blindSpots] = await Promise.all([
-    importsOf(graph, target),
+  const [indirect, unresolved, blindSpots] = await Promise.all([
     indirectHeirs(graph, target.id, heirs),
     unresolvedUses(context, names, [target.path]),
     blindSpotsFor(context, names, [target.path]),
   ]);
-  const resolved = [...dependencies, ...indirect, ...imports.map((edge) => ({ edge }))];
+  const resolved = [...dependencies, ...indirect];
   return usesAnswer(context, target, { resolved, unresolved, blindSpots });
 }
 

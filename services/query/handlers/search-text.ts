@@ -53,7 +53,12 @@ export async function answerTextSearch(context: Context, input: Input): Promise<
     }
   }
 
-  const symbols = groupBy(await symbolsIn(graph, distinct(window.map((match) => match.path))), (node) => node.path);
+  const nodes = await symbolsIn(graph, distinct(window.map((match) => match.path)));
+  // A field on one line encloses nothing: the class or method around it says more.
+  const symbols = groupBy(
+    nodes.filter(({ type, start, end }) => type !== 'Property' || end > start),
+    (node) => node.path,
+  );
   const shown = window.map((match) => ({
     ...match,
     symbol: innermostAt(symbols.get(match.path) ?? [], match.line)?.id,

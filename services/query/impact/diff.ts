@@ -31,8 +31,8 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
   const formers: Former[] = [];
   const unknown: string[] = [];
   const mismatched: string[] = [];
-  const touch = (path: string, lines: number[]): void => {
-    for (const node of nodesAt(nodesByPath.get(path) ?? [], lines)) changed.add(node);
+  const touch = (path: string, lines: number[], candidates = nodesByPath.get(path) ?? []): void => {
+    for (const node of nodesAt(candidates, lines)) changed.add(node);
   };
 
   for (const patch of patches) {
@@ -52,7 +52,10 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
       if (from !== undefined)
         formers.push({ path: from, text: reverted(after ?? [], patch), deletedLines: changedLines(patch, 'old') });
     } else if (before && from === to && holds(before, patch, 'old')) {
-      touch(from!, [...changedLines(patch, 'old'), ...insertionPoints(patch, nodesByPath.get(from!) ?? [])]);
+      touch(from!, changedLines(patch, 'old'));
+      // A new line cannot land inside a symbol that is one line long.
+      const roomy = (nodesByPath.get(from!) ?? []).filter(({ type, start, end }) => type === 'File' || end > start);
+      touch(from!, insertionPoints(patch, roomy), roomy);
     } else if (before || after) {
       wholeFiles.add((before ? from : to)!);
       if (from === to) mismatched.push(from!);
@@ -186,16 +189,17 @@ function insertionPoints({ chunks }: parseDiff.File, nodes: GraphNode[]): number
 
 /** The narrowest node at each line, and the functions around it, whose bodies changed as well. */
 function nodesAt(fileNodes: GraphNode[], lines: number[]): GraphNode[] {
-  const byId = new Map(fileNodes.map((node) => [node.id, node]));
   const symbols = fileNodes.filter((node) => node.type !== 'File');
+  const functions = symbols.filter(({ type }) => type === 'Function' || type === 'Method');
   const file = fileNodes.find((node) => node.type === 'File');
-  return distinct(lines.flatMap((line) => innermostAt(symbols, line) ?? file ?? [])).flatMap((node) => {
-    const chain = [node];
-    for (let outer = byId.get(node.parent ?? ''); outer; outer = byId.get(outer.parent ?? '')) {
-      if (outer.type === 'Function' || outer.type === 'Method') chain.push(outer);
-    }
-    return chain;
-  });
+  return distinct(
+    lines.flatMap((line) =>
+      [
+        innermostAt(symbols, line) ?? file ?? [],
+        functions.filter(({ start, end }) => start <= line && line <= end),
+      ].flat(),
+    ),
+  );
 }
 
 /** Only the parser can tell which symbols deleted lines belonged to. */

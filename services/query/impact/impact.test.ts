@@ -13,20 +13,18 @@ describe('a small repository', () => {
   test('a symbol', async () => {
     expect(await shop.text('get_impact', { target: 'formatPrice' })).toMatchInlineSnapshot(`
       "Impact of web/money.ts:2-4 Function formatPrice
-      Within depth 3: 7 dependents in 3 files (5 at distance 1, 2 at distance 2); 1 test file; 1 unresolved site of the same name (heuristic).
+      Within depth 3: 5 dependents in 3 files (4 at distance 1, 1 at distance 2); 1 test file; 1 unresolved site of the same name (heuristic).
 
       Test files to run (1):
-      web/page.test.ts:1 references render -> total -> formatPrice [exact] (+1 more here)
+      web/page.test.ts:4 renders the total. Really calls render -> total -> formatPrice [exact]
 
-      Distance 1 (5):
-      web/cart.ts:3 references formatPrice [exact]
+      Distance 1 (4):
       web/cart.ts:10 total calls formatPrice [exact]
       web/cart.ts:14 labels references formatPrice [exact]
       web/cart.ts:18 badge calls formatPrice (via alias showPrice) [exact]
       web/money.ts:6 showPrice is an alias of formatPrice [exact]
 
-      Distance 2 (2):
-      web/page.ts:1 references total -> formatPrice [exact]
+      Distance 2 (1):
       web/page.ts:4 render calls total -> formatPrice [exact]
 
       Heuristic (1; unresolved, the name matches, not followed):
@@ -89,6 +87,13 @@ describe('a small repository', () => {
       'name = name\n        print(name)\n',
       ['api/stores.py::Store.__init__'],
     ],
+    [
+      'a field that a method assigns',
+      'api/stores.py',
+      'name = name',
+      'name = None',
+      ['api/stores.py::Store.__init__', 'api/stores.py::Store.name'],
+    ],
     ['a removed line', 'api/stores.py', '    """Keeps orders."""\n', '', ['api/stores.py::Store']],
     ['an import', 'api/stores.py', 'import os', 'import os, sys', ['api/stores.py']],
     ['a blank line', 'web/money.ts', '\nexport const TAX', '\n\nexport const TAX', []],
@@ -112,7 +117,7 @@ describe('a small repository', () => {
       web/cart.ts:9-11 Function total (removed)
 
       Test files to run (1):
-      web/page.test.ts:1 references render -> total [heuristic] (+1 more here)
+      web/page.test.ts:4 renders the total. Really calls render -> total [heuristic]
 
       Distance 1 (2):
       web/page.ts:1 references total [heuristic]
@@ -159,6 +164,17 @@ describe('a small repository', () => {
       expect.stringMatching(/^Not in the index.*other.ts$/),
       expect.stringMatching(/does not fit.*page.ts$/),
     ]);
+  });
+});
+
+describe('a class that marks its own method', () => {
+  const shop = indexedRepository({
+    'model.py': 'class Model:\n    def save(self): pass\n    save.alters_data = True\n\nclass User(Model): pass\n',
+  });
+
+  test('does not pass the change on to its subclasses', async () => {
+    const { affected } = await shop.json('get_impact', { target: 'Model.save' });
+    expect(affected.map(({ id }) => id)).toEqual(['model.py::Model']);
   });
 });
 
