@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Session } from '../contracts/operation.ts';
 
-const GRACE_MILLISECONDS = 2000;
+const GRACE_MILLISECONDS = 1000;
 const LONGEST_INTERVAL = 2 ** 31 - 1;
 
 /** Keeps the process alive until a signal comes or `work` stops it, then closes and exits. */
