@@ -4,6 +4,7 @@ import { type Use, USE_KINDS, type UsesAnswer, type Via } from '../../contracts/
 import { compareText } from '../../graph/collections.ts';
 import { isTestPath } from '../../graph/search/path-roles.ts';
 import { lineReader } from '../../graph/sources.ts';
+import { fileNameOf } from '../../graph/tree.ts';
 import { familyOf } from './blind-spots.ts';
 import type { Context } from './context.ts';
 import { oneLine, viewOf } from './views.ts';
@@ -79,11 +80,15 @@ export async function unresolvedUses(
 
 /** Whether the last part of an import's specifier could mean this file. */
 export function mayImport({ name, from }: UnresolvedSite, path: string): boolean {
-  const module = path.replace(/(\.d)?\.\w+$/, '').replace(/\/(index|__init__)$/, '');
   const specifier = name.includes('/')
     ? name.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '')
     : name.replaceAll('.', '/');
-  return specifier.split('/').at(-1) === module.split('/').at(-1) && familyOf(pathOfId(from)) === familyOf(path);
+  return specifier.split('/').at(-1) === moduleNameOf(path) && familyOf(pathOfId(from)) === familyOf(path);
+}
+
+/** What an import calls a file: its name without the extension, or its folder's name when it is that folder's own module. */
+export function moduleNameOf(path: string): string {
+  return fileNameOf(path.replace(/(\.d)?\.\w+$/, '').replace(/\/(index|__init__)$/, ''));
 }
 
 function site(kind: Use['kind'], from: string, line: number): Pick<Use, 'kind' | 'from' | 'path' | 'line'> {

@@ -1,18 +1,16 @@
 import type { UsesAnswer, whoImports } from '../../../contracts/operations/uses.ts';
-import { fileNameOf, isWithin } from '../../../graph/tree.ts';
+import { isWithin } from '../../../graph/tree.ts';
 import { blindSpotsFor, isSource } from '../blind-spots.ts';
 import type { Context, InputOf } from '../context.ts';
 import { requireTarget } from '../targets.ts';
-import { mayImport, usesAnswer } from '../uses.ts';
+import { mayImport, moduleNameOf, usesAnswer } from '../uses.ts';
 
 export async function answerImporters(context: Context, input: InputOf<typeof whoImports>): Promise<UsesAnswer> {
   const { graph, tree } = context;
   const target = await requireTarget(context, input.path, ['file', 'folder', 'package']);
   const outside = target.type === 'Package';
   const paths = outside ? [] : tree.under(target.path).map((file) => file.path);
-  const name = outside
-    ? target.name.slice(target.name.indexOf(':') + 1)
-    : fileNameOf(target.path).replace(/\.\w+$/, '');
+  const name = outside ? target.name.slice(target.name.indexOf(':') + 1) : moduleNameOf(target.path);
 
   const [edges, unresolved, blindSpots] = await Promise.all([
     graph.edgesTo(outside ? [target.id] : paths, ['IMPORTS']),

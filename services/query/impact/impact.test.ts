@@ -140,6 +140,12 @@ describe('a small repository', () => {
     `);
   });
 
+  test('the users of a removed module that was taken from its package', async () => {
+    shop.write({ 'api/orders.py': null, 'jobs.py': 'from api import orders\n\ndef run():\n    orders.place(1, 2)\n' });
+    const { affected } = await shop.json('get_impact', { diff: shop.git('diff') });
+    expect(affected.map(({ id }) => id)).toEqual(['jobs.py', 'jobs.py::run']);
+  });
+
   test('a removal that is not applied yet still has its edges', async () => {
     shop.write({ 'web/cart.ts': null });
     const diff = shop.git('diff');

@@ -1,8 +1,9 @@
 import { type GraphNode, pathOfId, type UnresolvedSite } from '../../../contracts/graph.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import type { Reach } from '../../../graph/impact.ts';
+import { folderOf, isWithin } from '../../../graph/tree.ts';
 import type { Context } from '../context.ts';
-import { mayImport, unresolvedUses } from '../uses.ts';
+import { mayImport, moduleNameOf, unresolvedUses } from '../uses.ts';
 
 /** Barrels pass a module on, so its users may be this many imports away. */
 const IMPORT_LEVELS = 3;
@@ -14,22 +15,31 @@ const IMPORT_LEVELS = 3;
 export async function orphansOf(context: Context, removed: readonly GraphNode[]): Promise<Reach[]> {
   if (removed.length === 0) return [];
   const { graph } = context;
-  const symbols = removed.filter((node) => node.type !== 'File');
-  const [imports, sites] = await Promise.all([
+  const files = removed.filter((node) => node.type === 'File');
+  // `from package import module` leaves the module's bare name unresolved, and the import of the package resolved.
+  const byName = groupBy(removed, (node) => (node.type === 'File' ? moduleNameOf(node.path) : node.name));
+  const [imports, sites, importers] = await Promise.all([
     graph.unresolvedImports(),
     unresolvedUses(
       context,
-      distinct(symbols.map((node) => node.name)),
-      symbols.map((node) => node.path),
+      [...byName.keys()],
+      removed.map((node) => node.path),
     ),
+    graph.edgesOfType('IMPORTS'),
   ]);
-  const brokenImports = removed
-    .filter((node) => node.type === 'File')
-    .flatMap((node) => imports.filter((site) => mayImport(site, node.path)).map((site) => ({ site, node })));
+  const named = sites.flatMap((site) => byName.get(site.name)!.map((node) => ({ site, node })));
+  const suspects = named.filter(({ node }) => node.type !== 'File');
+  const importsByFile = groupBy(importers, (edge) => edge.from);
+  const brokenImports = [
+    ...files.flatMap((node) => imports.filter((site) => mayImport(site, node.path)).map((site) => ({ site, node }))),
+    ...named.filter(
+      ({ site, node }) =>
+        node.type === 'File' &&
+        site.kind === 'reference' &&
+        importsByFile.get(pathOfId(site.from))?.some(({ to }) => isWithin(node.path, folderOf(to))),
+    ),
+  ];
 
-  const byName = groupBy(symbols, (node) => node.name);
-  const suspects = sites.flatMap((site) => byName.get(site.name)!.map((node) => ({ site, node })));
-  const importers = suspects.length === 0 ? [] : await graph.edgesOfType('IMPORTS');
   const importersByPath = groupBy(
     [...importers, ...brokenImports.map(({ site, node }) => ({ from: pathOfId(site.from), to: node.path }))],
     (edge) => edge.to,
