@@ -1,0 +1,34 @@
+import { metrics } from '@opentelemetry/api';
+import type { Log } from '../../contracts/log.ts';
+import type { CallOperation } from '../../contracts/operation.ts';
+import { OPERATIONS } from '../../contracts/operations/registry.ts';
+import { IS_FAULT, measure } from './measure.ts';
+
+/** Counts, times, traces and logs each call. Arguments and answers are never recorded. */
+export function observeCalls(call: CallOperation, options: { interface: 'http' | 'mcp'; log?: Log }): CallOperation {
+  const meter = metrics.getMeter('codeatlas.calls');
+  const calls = meter.createCounter('codeatlas.calls', { description: 'Calls of operations, by how they ended.' });
+  const duration = meter.createHistogram('codeatlas.call.duration', { description: 'Time to answer.', unit: 's' });
+  const known = new Set<string>(OPERATIONS.map(({ name }) => name));
+  // Prometheus sees no increase in a series that first appears above zero, and would miss the first error.
+  for (const operation of known) {
+    for (const outcome of Object.keys(IS_FAULT)) calls.add(0, { operation, interface: options.interface, outcome });
+  }
+
+  return (name, input, session) => {
+    // A caller chooses the name, so it must not make new series.
+    const labels = { operation: known.has(name) ? name : 'unknown', interface: options.interface };
+    return measure(
+      `call ${labels.operation}`,
+      labels,
+      () => call(name, input, session),
+      ({ outcome, seconds, error }) => {
+        calls.add(1, { ...labels, outcome });
+        duration.record(seconds, labels);
+        const fields = { ...labels, outcome, milliseconds: Math.round(seconds * 1000) };
+        if (IS_FAULT[outcome]) options.log?.error({ ...fields, error }, 'A call failed.');
+        else options.log?.debug(fields, 'A call was answered.');
+      },
+    );
+  };
+}
