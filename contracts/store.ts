@@ -1,5 +1,6 @@
 import type { EdgeType, GraphEdge, GraphNode, NodeType, UnresolvedSite } from './graph.ts';
 import type { ParsedFile } from './parsing.ts';
+import type { Records } from './records.ts';
 import type { FileRecord, Generation, Repository } from './repository.ts';
 import type { Posting, SearchDetails, SearchDocuments, SearchTotals } from './search.ts';
 
@@ -25,6 +26,9 @@ export interface Store {
 
   /** The cache of parse results that all checkouts with this identity share. */
   parseCache(identity: string): ParseCache;
+  readonly records: Records;
+  /** Fails with `unavailable` while the store cannot work. */
+  ping(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -100,6 +104,7 @@ export interface FileLinks {
 
 /** Any entry may vanish at any time: a miss is mended by parsing again. */
 export interface ParseCache {
+  /** A store that keeps only the link facts finds nothing here. */
   get(keys: readonly string[]): Promise<Map<string, ParsedFile>>;
   /** Only the link facts, which is much less to read. */
   getFacts(keys: readonly string[]): Promise<Map<string, Uint8Array>>;

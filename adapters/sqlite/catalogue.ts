@@ -2,7 +2,7 @@ import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import { type Database, openDatabase, whenFree } from './database.ts';
 import { isDamage } from './failures.ts';
-import { pack, unpack } from './packing.ts';
+import { pack, unpack } from '../storage/packing.ts';
 
 const SCHEMA = `
   PRAGMA journal_mode = WAL;

@@ -1,21 +1,21 @@
-import { type GraphEdge, pathOfId } from '../../contracts/graph.ts';
+import { pathOfId } from '../../contracts/graph.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
-import { pathTokens } from '../../contracts/search-terms.ts';
 import type { FileContent, FileLinks } from '../../contracts/store.ts';
-import type { Database } from './database.ts';
+import { addTally, contentTally, linksTally, type Tally } from '../storage/head.ts';
+import { groupsOf } from '../storage/lists.ts';
 import {
   bufferOf,
-  edgeTypeBit,
+  linkTokens,
   nameKey,
   pack,
-  packEdges,
-  packNodes,
   packSearchFile,
   packSites,
+  searchTokens,
   unpack,
-  UNRESOLVED_IMPORT_KEY,
-} from './packing.ts';
-import type { Head, Tally } from './schema.ts';
+} from '../storage/packing.ts';
+import type { Database } from './database.ts';
+import { edgeTypeBit, packEdges, packNodes } from './packing.ts';
+import type { SqliteHead } from './schema.ts';
 
 /** Writes changes into a graph's open transaction, and keeps its totals. */
 export class Delta {
@@ -23,7 +23,7 @@ export class Delta {
 
   constructor(
     private readonly database: Database,
-    private readonly base?: Head,
+    private readonly base?: SqliteHead,
   ) {
     this.totals = { ...base?.totals };
   }
@@ -52,15 +52,14 @@ export class Delta {
       );
       if (!content) continue;
       const { text, nodes, search } = content;
-      const tally: Tally = { searchFiles: 1, searchLength: search.length };
-      for (const { type } of nodes) tally[type] = (tally[type] ?? 0) + 1;
-      this.add(tally, 1);
+      const tally = contentTally(content);
+      addTally(this.totals, tally, 1);
       const names = [...new Set(nodes.map((node) => node.name))];
       database.run('INSERT INTO sources VALUES (?, ?)', file, Buffer.from(text));
       database.run('INSERT INTO outlines VALUES (?, ?, ?, ?)', file, pack(tally), pack(names), packNodes(path, nodes));
       database.run('INSERT INTO search_entries VALUES (?, ?)', file, bufferOf(search.entries));
       this.index('name_keys', file, names.map(nameKey).join(' '));
-      this.index('search_tokens', file, `${search.tokens} ${pathTokens(path)}`);
+      this.index('search_tokens', file, searchTokens(path, content));
     }
   }
 
@@ -86,34 +85,21 @@ export class Delta {
   }
 
   finish(generation: Generation): void {
-    const head: Head = { commits: (this.base?.commits ?? 0) + 1, generation, totals: this.totals };
+    const head: SqliteHead = { commits: (this.base?.commits ?? 0) + 1, generation, totals: this.totals };
     this.database.run('REPLACE INTO head (rowid, state) VALUES (1, ?)', pack(head));
   }
 
-  private insertLinks(file: number, { path, edges, unresolved, dependencies }: FileLinks): void {
-    const tally: Tally = { unresolvedCalls: 0 };
-    const byTarget = new Map<string, GraphEdge[]>();
-    for (const edge of edges) {
-      tally[edge.type] = (tally[edge.type] ?? 0) + 1;
-      const target = pathOfId(edge.to);
-      const group = byTarget.get(target);
-      if (group) group.push(edge);
-      else byTarget.set(target, [edge]);
-    }
-    for (const [target, group] of byTarget) {
+  private insertLinks(file: number, links: FileLinks): void {
+    const { path, edges, unresolved } = links;
+    for (const [target, group] of groupsOf(edges, (edge) => pathOfId(edge.to))) {
       const types = group.reduce((bits, edge) => bits | edgeTypeBit(edge.type), 0);
       const packed = packEdges(path, target, group);
       this.database.run('INSERT INTO edges VALUES (?, ?, ?, ?)', file, pack(target), types, packed);
     }
-    const keys = new Set<string>();
-    for (const { kind, name } of unresolved) {
-      keys.add(nameKey(name));
-      if (kind === 'import') keys.add(UNRESOLVED_IMPORT_KEY);
-      if (kind === 'call') tally.unresolvedCalls!++;
-    }
-    this.add(tally, 1);
+    const tally = linksTally(links);
+    addTally(this.totals, tally, 1);
     this.database.run('INSERT INTO links VALUES (?, ?, ?)', file, pack(tally), packSites(path, unresolved));
-    this.index('link_keys', file, `${dependencies.join(' ')} ${[...keys].join(' ')}`);
+    this.index('link_keys', file, linkTokens(links));
   }
 
   private removeLinks(file: number): void {
@@ -126,15 +112,9 @@ export class Delta {
   private subtract(table: 'outlines' | 'links', file: number): boolean {
     const row = this.database.one<{ tally: string }>(`SELECT tally FROM ${table} WHERE file = ?`, file);
     if (!row) return false;
-    this.add(unpack<Tally>(row.tally), -1);
+    addTally(this.totals, unpack<Tally>(row.tally), -1);
     this.removeRow(table, file);
     return true;
-  }
-
-  private add(tally: Tally, sign: 1 | -1): void {
-    for (const key of Object.keys(tally) as (keyof Tally)[]) {
-      this.totals[key] = (this.totals[key] ?? 0) + sign * tally[key]!;
-    }
   }
 
   private index(table: string, file: number, tokens: string): void {

@@ -1,8 +1,6 @@
 import { sep } from 'node:path';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
-
-/** Stored data that SQLite hands over without complaint, but that is not what was written. */
-export class Damage extends Error {}
+import { Damage } from '../storage/packing.ts';
 
 export function isBusy(error: unknown): boolean {
   return says(error, /^database is locked/);

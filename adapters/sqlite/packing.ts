@@ -1,33 +1,6 @@
-import type { EdgeType, GraphEdge, GraphNode, NodeType, UnresolvedSite } from '../../contracts/graph.ts';
+import type { EdgeType, GraphEdge, GraphNode } from '../../contracts/graph.ts';
 import { EDGE_TYPES, EVIDENCE, NODE_TYPES } from '../../contracts/graph.ts';
-import type { FileRecord } from '../../contracts/repository.ts';
-import { hashText, type SearchFile } from '../../contracts/search.ts';
-import type { FileContent } from '../../contracts/store.ts';
-import { Damage } from './failures.ts';
-
-/** All text is stored as JSON, paths too: a driver would cut a plain string at NUL, and replace a lone surrogate. */
-export function pack(value: unknown): string {
-  return JSON.stringify(value);
-}
-
-export function unpack<Value>(json: string): Value {
-  try {
-    return JSON.parse(json) as Value;
-  } catch (error) {
-    throw new Damage('A stored value is not JSON.', { cause: error });
-  }
-}
-
-export function bufferOf(view: ArrayBufferView): Buffer {
-  return Buffer.from(view.buffer, view.byteOffset, view.byteLength);
-}
-
-/** A name as a token of a key index. The letter keeps it apart from dependency keys, which are plain numbers. */
-export function nameKey(name: string): string {
-  return `n${hashText(name) >>> 2}`;
-}
-
-export const UNRESOLVED_IMPORT_KEY = 'import';
+import { pack, unpack } from '../storage/packing.ts';
 
 // In the rows below, ids are stored without the path that they start with.
 
@@ -109,32 +82,4 @@ export function unpackEdges(source: string, target: string, json: string): Graph
 
 export function edgeTypeBit(type: EdgeType): number {
   return 1 << EDGE_TYPES.indexOf(type);
-}
-
-type SiteRow = [kind: UnresolvedSite['kind'], name: string, from: string, lines: number[]];
-
-export function packSites(path: string, sites: readonly UnresolvedSite[]): string {
-  return pack(sites.map(({ kind, name, from, lines }): SiteRow => [kind, name, from.slice(path.length), lines]));
-}
-
-export function unpackSites(path: string, json: string): UnresolvedSite[] {
-  return unpack<SiteRow[]>(json).map(([kind, name, from, lines]) => ({ kind, name, from: path + from, lines }));
-}
-
-type SearchFileRow = [path: string, language: string, length: number, types: NodeType[]];
-
-export function packSearchFile({ path, language }: FileRecord, content: NonNullable<FileContent['content']>): string {
-  const row: SearchFileRow = [
-    path,
-    language,
-    content.search.length,
-    [...new Set(content.nodes.map(({ type }) => type))],
-  ];
-  return pack(row);
-}
-
-/** From a list of ids, each with its row. */
-export function unpackSearchFiles(json: string): [number, SearchFile][] {
-  const rows = unpack<[number, SearchFileRow][]>(json);
-  return rows.map(([id, [path, language, length, types]]) => [id, { path, language, length, types }]);
 }

@@ -6,7 +6,7 @@ import type { ParsedFile } from '../../contracts/parsing.ts';
 import type { ParseCache } from '../../contracts/store.ts';
 import { type Database, openDatabase, whenFree } from './database.ts';
 import { explained, isDamage, isNotWritable } from './failures.ts';
-import { pack, unpack } from './packing.ts';
+import { pack, unpack } from '../storage/packing.ts';
 
 /**
  * Entries are mostly appended, which a rollback journal writes once and a log would write twice. Nothing is synced:

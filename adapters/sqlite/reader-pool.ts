@@ -1,9 +1,9 @@
 import type { SearchFile } from '../../contracts/search.ts';
 import type { GraphReader } from '../../contracts/store.ts';
+import { SnapshotCache } from '../storage/snapshot-cache.ts';
 import { type Database, openDatabase, whenFree } from './database.ts';
 import { SqliteReader } from './reader.ts';
-import { checkFormat, readHead } from './schema.ts';
-import { SnapshotCache } from './snapshot-cache.ts';
+import { checkFormat, parseHead, readHead, type SqliteHead } from './schema.ts';
 
 const MOST_IDLE = 4;
 
@@ -11,7 +11,7 @@ const MOST_IDLE = 4;
 export class ReaderPool {
   private readonly idle: Database[] = [];
   private readonly searchFiles = new Map<number, SearchFile>();
-  private cache?: SnapshotCache;
+  private latest?: { state: string; head: SqliteHead; cache: SnapshotCache };
   private isClosed = false;
 
   constructor(readonly file: string) {}
@@ -26,8 +26,8 @@ export class ReaderPool {
     try {
       database.run('BEGIN');
       const state = await whenFree(() => readHead(database));
-      if (this.cache?.state !== state) this.cache = new SnapshotCache(state);
-      reader = new SqliteReader(database, this.cache, this.searchFiles);
+      if (this.latest?.state !== state) this.latest = { state, head: parseHead(state), cache: new SnapshotCache() };
+      reader = new SqliteReader(database, this.latest.head, this.latest.cache, this.searchFiles);
       return await work(reader);
     } finally {
       reader?.end();

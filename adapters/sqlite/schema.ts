@@ -1,8 +1,6 @@
-import type { EdgeType, NodeType } from '../../contracts/graph.ts';
-import type { Generation } from '../../contracts/repository.ts';
+import type { Head } from '../storage/head.ts';
+import { Damage, unpack } from '../storage/packing.ts';
 import type { Database } from './database.ts';
-import { Damage } from './failures.ts';
-import { unpack } from './packing.ts';
 
 /** Raise it with any change to how things are stored. Graphs and caches of another are rebuilt. */
 export const FORMAT_VERSION = 2;
@@ -40,14 +38,9 @@ export const INDEXES = `
   CREATE INDEX edges_by_file ON edges (file);
   CREATE INDEX edges_by_target ON edges (target);`;
 
-/** What one file adds to the totals, or the totals themselves. */
-export type Tally = Partial<Record<NodeType | EdgeType | 'unresolvedCalls' | 'searchFiles' | 'searchLength', number>>;
-
-export interface Head {
+export interface SqliteHead extends Head {
   /** Rises with every commit, which the generation's number need not. */
   commits: number;
-  generation: Generation;
-  totals: Tally;
 }
 
 export function checkFormat(database: Database): void {
@@ -61,6 +54,6 @@ export function readHead(database: Database): string {
   return row.state;
 }
 
-export function parseHead(state: string): Head {
-  return unpack<Head>(state);
+export function parseHead(state: string): SqliteHead {
+  return unpack<SqliteHead>(state);
 }

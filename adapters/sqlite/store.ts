@@ -2,16 +2,18 @@ import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Store } from '../../contracts/store.ts';
+import { recordsIn } from '../storage/records.ts';
 import { Catalogue } from './catalogue.ts';
 import { explained } from './failures.ts';
 import { GraphFiles } from './graph-files.ts';
 import { SqliteParseCache } from './parse-cache.ts';
+import { SqliteRecordTable } from './records.ts';
 import { FORMAT_VERSION } from './schema.ts';
 
 /** Cached values are in V8's own format, which an older V8 may not read. */
 const CACHE_ENDING = `.${FORMAT_VERSION}.v8-${parseInt(process.versions.v8)}.db`;
 
-/** Keeps a catalogue, a graph for each checkout and a parse cache for each identity under `folder`. */
+/** Keeps a catalogue, records, a graph for each checkout and a parse cache for each identity under `folder`. */
 export async function openSqliteStore(folder: string): Promise<Store> {
   const home = resolve(folder);
   const catalogue = await explained(home, () => {
@@ -20,6 +22,7 @@ export async function openSqliteStore(folder: string): Promise<Store> {
   });
   const graphs = new Map<string, GraphFiles>();
   const caches = new Map<string, SqliteParseCache>();
+  const records = new SqliteRecordTable(home, join(home, 'records.db'));
   let isClosed = false;
 
   function graph(id: string): GraphFiles {
@@ -38,11 +41,16 @@ export async function openSqliteStore(folder: string): Promise<Store> {
       if (!caches.has(identity)) caches.set(identity, new SqliteParseCache(home, file));
       return caches.get(identity)!;
     },
+    records: recordsIn(records),
+    async ping() {
+      await explained(home, () => catalogue.repositories());
+    },
     async close() {
       if (isClosed) return;
       isClosed = true;
       for (const files of graphs.values()) files.close();
       for (const cache of caches.values()) await cache.close();
+      await records.close();
       catalogue.close();
     },
   };

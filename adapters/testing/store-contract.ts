@@ -7,7 +7,7 @@ import type { FileContent, FileLinks, GraphReader, Store } from '../../contracts
 import { call, file, generation, links, paths, put } from './sample-graph.ts';
 
 /** What every `Store` must do. `open` gives an empty store. */
-export function storeContract(open: () => Promise<Store>) {
+export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = false } = {}) {
   let store: Store;
   beforeEach(async () => void (store = await open()));
   afterEach(() => store.close());
@@ -24,6 +24,45 @@ export function storeContract(open: () => Promise<Store>) {
         code: 'invalid_input',
       });
       expect(await store.repositories()).toEqual([{ ...repository, root: '/moved' }]);
+    });
+
+    test('keep every field', async () => {
+      const remote = {
+        ...repository,
+        name: 'é\0\ud800',
+        root: '',
+        remote: { url: 'https://host/shop', branch: 'main' },
+      };
+      await store.saveRepository(remote);
+      expect(await store.repositories()).toEqual([remote]);
+    });
+
+    test('see nothing of each other', async () => {
+      const unresolved: UnresolvedSite[] = [{ kind: 'import', name: 'lost', from: 'a.py', lines: [1] }];
+      await put(
+        store,
+        1,
+        [file('a.py', ['pay'])],
+        [links('a.py', { edges: [call('a.py', 'b.py')], unresolved, dependencies: [7] })],
+      );
+      for (const id of ['rep', 'repo2']) {
+        await store.write(id, (writer) => writer.commit(generation(1)));
+        const found = await store.read(id, (graph) =>
+          Promise.all([
+            graph.files(),
+            graph.filesContaining('pay', { ignoreCase: false }),
+            graph.nodesInFiles(['a.py']),
+            graph.nodesByName(['pay']),
+            graph.names(),
+            graph.edgesTo(['b.py'], EDGE_TYPES),
+            graph.edgesOfType('CALLS'),
+            graph.unresolvedImports(),
+            graph.dependents([7]),
+            graph.searchPostings(['tpay']),
+          ]),
+        );
+        expect(found.flat()).toEqual([]);
+      }
     });
 
     test('are removed with their own graph alone', async () => {
@@ -134,6 +173,20 @@ export function storeContract(open: () => Promise<Store>) {
         expect(await graph.searchDetails([path, 'missing'])).toEqual(
           new Map([[path, { nodes: content.content.nodes, entries: content.content.search.entries }]]),
         );
+      });
+    });
+
+    test('keeps names and paths that are too long for an index', async () => {
+      const long = '語'.repeat(12_000);
+      const content = file(`${long}/${long}.py`, [`${long}1`, `${long}2`, '\ufffdd800']);
+      const [, first, second, third] = content.content.nodes;
+      const edge = call(first!.id, second!.id);
+      await put(store, 1, [content], [links(content.record.path, { edges: [edge] })]);
+      await read(async (graph) => {
+        expect(await graph.nodesByName([second!.name, third!.name])).toEqual([second, third]);
+        expect(await graph.names()).toContain(first!.name);
+        expect(await graph.edgesTo([second!.id], ['CALLS'])).toEqual([edge]);
+        expect(await graph.searchPostings([`t${long}`])).toEqual([]);
       });
     });
 
@@ -258,6 +311,48 @@ export function storeContract(open: () => Promise<Store>) {
     });
   });
 
+  test('answers a ping', () => expect(store.ping()).resolves.toBeUndefined());
+
+  describe('records', () => {
+    // Kinds are types alone, so any name will do.
+    const records = () => store.records as any;
+
+    test('are added, replaced and deleted, each within its kind', async () => {
+      const id = `"\0\ud800${'x'.repeat(10_000)}`;
+      const value = { text: 'a\0\ud800', numbers: [1, 0.1, 2 ** 53], none: null };
+      expect(await records().update('note', id, () => value)).toEqual(value);
+      await records().update('note', 'zero', () => 0);
+      await records().update('notes', id, () => 'of another kind');
+      expect(await records().get('note', id)).toEqual(value);
+      expect(await records().list('note')).toHaveLength(2);
+      expect(await records().update('note', 'zero', (current: number) => current + 1)).toBe(1);
+      await records().update('note', id, () => undefined);
+      await records().update('note', 'never there', () => undefined);
+      expect(await records().get('note', id)).toBeUndefined();
+      expect(await records().list('note')).toEqual([1]);
+    });
+
+    test('stay as they were when a change fails', async () => {
+      await records().update('note', 'a', () => 1);
+      await expect(records().update('note', 'a', () => JSON.parse('{'))).rejects.toThrow(SyntaxError);
+      expect(await records().get('note', 'a')).toBe(1);
+    });
+
+    test('lose no update to another at the same time', async () => {
+      // Every fifth update deletes, so creating and deleting race too.
+      const count = (current = 0) => (current === 4 ? undefined : current + 1);
+      await Promise.all(Array.from({ length: 13 }, () => records().update('counter', 'a', count)));
+      expect(await records().get('counter', 'a')).toBe(3);
+    });
+
+    test('outlive the graph of the same name', async () => {
+      await records().update('repo', 'repo', () => 'kept');
+      await put(store, 1, [file('a.py')]);
+      await store.removeRepository('repo');
+      expect(await records().list('repo')).toEqual(['kept']);
+    });
+  });
+
   describe('parse cache', () => {
     const parsed = (text: string, facts?: Uint8Array): ParsedFile => ({
       text,
@@ -275,7 +370,9 @@ export function storeContract(open: () => Promise<Store>) {
       ]);
       await store.parseCache('one').put(entries);
       const keys = [...entries.keys(), 'missing'];
-      expect(await store.parseCache('one').get(keys)).toEqual(entries);
+      expect(await store.parseCache('one').get(keys)).toEqual(cachesFactsAlone ? new Map() : entries);
+      expect([...(await store.parseCache('one').getFacts(['code'])).get('code')!]).toEqual([0, 1]);
+      expect((await store.parseCache('two').getFacts(keys)).size).toBe(0);
       expect([...(await store.parseCache('one').getFacts(keys)).keys()].sort()).toEqual(['code', 'empty facts']);
       expect((await store.parseCache('two').get(keys)).size).toBe(0);
     });
@@ -283,8 +380,8 @@ export function storeContract(open: () => Promise<Store>) {
     test('prunes the oldest of the entries that are not kept, once they outnumber the rest', async () => {
       const cache = store.parseCache('one');
       const keys = [...'abcdefg'];
-      const left = async () => [...(await cache.get(keys)).keys()].sort().join('');
-      for (const key of keys) await cache.put(new Map([[key, parsed(key)]]));
+      const left = async () => [...(await cache.getFacts(keys)).keys()].sort().join('');
+      for (const key of keys) await cache.put(new Map([[key, parsed(key, Uint8Array.of(1))]]));
       await cache.prune(new Set('abcd'));
       expect(await left()).toBe('abcdefg');
       await cache.prune(new Set('ab'));

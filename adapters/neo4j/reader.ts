@@ -1,0 +1,163 @@
+import { EDGE_TYPES, type EdgeType, type GraphEdge, type GraphNode, pathOfId } from '../../contracts/graph.ts';
+import type { FileRecord } from '../../contracts/repository.ts';
+import type { Posting, SearchFile } from '../../contracts/search.ts';
+import { CachedReader } from '../storage/cached-reader.ts';
+import { groupedBy, inParts } from '../storage/lists.ts';
+import { unpack, unpackSearchFile } from '../storage/packing.ts';
+import { listShelf, type Shelf } from '../storage/snapshot-cache.ts';
+import { digest } from './keys.ts';
+import {
+  bytesOf,
+  EDGE_ROW,
+  edgeOfRow,
+  type EdgeRow,
+  nameProperties,
+  NODE_ROW,
+  nodeOfRow,
+  type NodeRow,
+  unescaped,
+} from './properties.ts';
+import { LINK_TYPES, matchUnder } from './schema.ts';
+import type { Snapshot } from './snapshots.ts';
+
+/** The server holds a query's whole result in memory. */
+const FILES_PER_QUERY = 200;
+/** Lucene takes at most 1,024 clauses. */
+const TOKENS_PER_QUERY = 500;
+/** Tokens hold nothing else, and Lucene cuts longer ones. So a prefix that can match has no search syntax in it. */
+const TOKEN = /^[\p{L}\p{N}\p{M}_]{1,255}$/u;
+
+const RECORDS: Shelf<Map<string, FileRecord>> = { sizeOf: (records) => records.size * 200 };
+const CONTAINING = listShelf<string>(50);
+const EDGES_OF_TYPE = listShelf<GraphEdge>(100);
+
+const IN_FILES = `UNWIND $files AS file ${matchUnder('n', 'Code', '$build + file')}`;
+
+/** Full text finds the files, but not which of their tokens matched. Those are cut out of the stored list. */
+const POSTINGS = `
+  UNWIND $prefixes AS prefix
+  CALL db.index.fulltext.queryNodes('search_tokens', '+build:' + $build + ' +tokens:' + prefix + '*') YIELD node
+  UNWIND split(node.tokens, ' ' + prefix)[1..] AS rest
+  WITH prefix, prefix + split(left(rest, 255), ' ')[0] AS token, collect(DISTINCT node.searchFile) AS files
+  RETURN [prefix, token, files] AS row`;
+
+export class Neo4jReader extends CachedReader {
+  constructor(private readonly snapshot: Snapshot) {
+    super(snapshot.head, snapshot.cache);
+  }
+
+  async files(paths?: readonly string[]): Promise<FileRecord[]> {
+    const records = await this.cache.get(RECORDS, '', async () => {
+      const rows = await this.snapshot.rows<[string, string]>(
+        `${matchUnder('n', 'FileData', '$build')} RETURN [n.record, n.stamp] AS row`,
+      );
+      const all = rows.map(([record, stamp]) => ({ ...unpack<FileRecord>(record), stamp: unescaped(stamp) }));
+      return new Map(all.map((record) => [record.path, record]));
+    });
+    return paths ? [...new Set(paths)].flatMap((path) => records.get(path) ?? []) : [...records.values()];
+  }
+
+  async incompleteFiles(): Promise<FileRecord[]> {
+    return (await this.files()).filter((record) => record.status !== 'indexed');
+  }
+
+  async filesContaining(text: string, { ignoreCase }: { ignoreCase: boolean }): Promise<string[]> {
+    const paths = await this.cache.get(CONTAINING, `${ignoreCase} ${text}`, async () => {
+      // Java's expressions fold the case of ASCII letters alone, which `toLower` does not.
+      const literal = Array.from(text, (character) => `\\x{${character.codePointAt(0)!.toString(16)}}`).join('');
+      const [test, wanted] = ignoreCase ? ['=~', `(?is).*?${literal}.*`] : ['CONTAINS', text];
+      const cypher = `${matchUnder('n', 'Source', '$build')} AND n.text ${test} $wanted RETURN n.path AS row`;
+      return (await this.snapshot.rows<string>(cypher, { wanted })).map(unescaped);
+    });
+    return [...paths];
+  }
+
+  async edgesOfType(type: EdgeType): Promise<GraphEdge[]> {
+    if (type === 'CONTAINS' || !EDGE_TYPES.includes(type)) return [];
+    const edges = await this.cache.get(EDGES_OF_TYPE, type, async () => {
+      const cypher = `${matchUnder('a', 'Code', '$build')} MATCH (a)-[edge:${type}]->(b) RETURN ${EDGE_ROW} AS row`;
+      return (await this.snapshot.rows<EdgeRow>(cypher)).map(edgeOfRow);
+    });
+    return [...edges];
+  }
+
+  protected loadSources(paths: string[]): Promise<(string | undefined)[]> {
+    return this.payloads('Source', 'text', paths);
+  }
+
+  protected async loadOutlines(paths: string[]): Promise<GraphNode[][]> {
+    const cypher = `${IN_FILES} AND n.position IS NOT NULL RETURN ${NODE_ROW} AS row ORDER BY n.position`;
+    return groupedBy(paths, (await this.rowsOfFiles<NodeRow>(cypher, paths)).map(nodeOfRow), (node) => node.path);
+  }
+
+  protected async loadNamed(names: string[]): Promise<GraphNode[][]> {
+    const rows = await this.snapshot.rows<NodeRow>(
+      `UNWIND $names AS name
+       MATCH (n:Code {build: $build, name: name}) USING INDEX SEEK n:Code(build, name) WHERE n.position IS NOT NULL
+       RETURN ${NODE_ROW} AS row`,
+      { names: [...new Set(names.map((name) => nameProperties(name).name))] },
+    );
+    return groupedBy(names, rows.map(nodeOfRow), (node) => node.name);
+  }
+
+  protected async loadNames(): Promise<string[]> {
+    const cypher = `${matchUnder('n', 'Code', '$build')} AND n.position IS NOT NULL
+      RETURN DISTINCT coalesce(n.fullName, n.name) AS row`;
+    return (await this.snapshot.rows<string>(cypher)).map(unescaped);
+  }
+
+  protected async loadEdges(end: 'from' | 'to', paths: string[]): Promise<GraphEdge[][]> {
+    const cypher = `UNWIND $files AS file ${matchUnder(end === 'from' ? 'a' : 'b', 'Code', '$build + file')}
+      MATCH (a)-[edge:${LINK_TYPES}]->(b) RETURN ${EDGE_ROW} AS row`;
+    const edges = (await this.rowsOfFiles<EdgeRow>(cypher, paths)).map(edgeOfRow);
+    return groupedBy(paths, edges, (edge) => pathOfId(edge[end]));
+  }
+
+  protected loadPackedSites(paths: string[]): Promise<(string | undefined)[]> {
+    return this.payloads('Links', 'unresolved', paths);
+  }
+
+  protected async filesWithLinkTokens(tokens: string[]): Promise<string[]> {
+    const paths = await this.snapshot.rows<string>(
+      `UNWIND $alternatives AS tokens
+       CALL db.index.fulltext.queryNodes('link_tokens', '+build:' + $build + ' +tokens:(' + tokens + ')') YIELD node
+       RETURN DISTINCT node.path AS row`,
+      { alternatives: inParts(tokens, TOKENS_PER_QUERY).map((part) => part.join(' ')) },
+    );
+    return paths.map(unescaped);
+  }
+
+  protected async loadPostings(prefixes: string[]): Promise<Posting[][]> {
+    const rows = await this.snapshot.rows<[prefix: string, token: string, files: string[]]>(POSTINGS, {
+      prefixes: prefixes.filter((prefix) => TOKEN.test(prefix)),
+    });
+    return groupedBy(prefixes, rows, ([prefix]) => prefix).map((group) =>
+      group.map(([, token, files]) => ({ token, files: files.map((packed) => this.searchFile(packed)) })),
+    );
+  }
+
+  protected async loadEntries(paths: string[]): Promise<(Uint8Array | undefined)[]> {
+    const entries = await this.payloads('FileData', 'entries', paths);
+    return entries.map((base64) => (base64 === undefined ? undefined : bytesOf(base64)));
+  }
+
+  private searchFile(packed: string): SearchFile {
+    const { searchFiles } = this.snapshot;
+    if (!searchFiles.has(packed)) searchFiles.set(packed, unpackSearchFile(unpack(packed)));
+    return searchFiles.get(packed)!;
+  }
+
+  private async payloads(label: string, property: string, paths: string[]): Promise<(string | undefined)[]> {
+    const cypher = `UNWIND $files AS file MATCH (n:${label} {key: $build + file}) RETURN [file, n.${property}] AS row`;
+    const values = new Map(await this.rowsOfFiles<[string, string | null]>(cypher, paths));
+    return paths.map((path) => values.get(digest(path)) ?? undefined);
+  }
+
+  private async rowsOfFiles<Row>(cypher: string, paths: string[]): Promise<Row[]> {
+    const parts: Row[][] = [];
+    for (const files of inParts(paths.map(digest), FILES_PER_QUERY)) {
+      parts.push(await this.snapshot.rows<Row>(cypher, { files }));
+    }
+    return parts.flat() as Row[];
+  }
+}

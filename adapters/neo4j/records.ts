@@ -1,0 +1,37 @@
+import { RECORDS_FORMAT } from '../../contracts/records.ts';
+import type { RecordTable, StoredRecord } from '../storage/records.ts';
+import type { Connection } from './connection.ts';
+import { digest } from './keys.ts';
+import { escaped } from './properties.ts';
+import { lock, matchUnder } from './schema.ts';
+
+const STORED = 'RETURN n {.format, .value}';
+
+/** A record that does not exist has no lock, so writers take that of its kind, for the length of one statement. */
+const SWAP = `
+  MERGE (kind:RecordKind {key: $kindKey}) ${lock('kind')}
+  WITH kind OPTIONAL MATCH (old:Record {key: $key})
+  WITH old WHERE coalesce(old.value, '') = $expected`;
+
+export function recordTable(connection: Connection, namespace: string): RecordTable {
+  const kindKeyOf = (kind: string): string => namespace + digest(kind);
+  return {
+    async get(kind, id) {
+      const key = kindKeyOf(kind) + digest(id);
+      return (await connection.run<StoredRecord>(`MATCH (n:Record {key: $key}) ${STORED}`, { key }))[0];
+    },
+    async list(kind) {
+      const cypher = `${matchUnder('n', 'Record', '$kindKey')} ${STORED}`;
+      return connection.run<StoredRecord>(cypher, { kindKey: kindKeyOf(kind) });
+    },
+    async swap(kind, id, expected = '', value) {
+      const kindKey = kindKeyOf(kind);
+      const change =
+        value === undefined
+          ? 'DELETE old'
+          : `MERGE (n:Record {key: $key}) SET n += $properties, n.format = ${RECORDS_FORMAT}`;
+      const parameters = { kindKey, key: kindKey + digest(id), expected, properties: { kind, id: escaped(id), value } };
+      return (await connection.run(`${SWAP} ${change} RETURN true`, parameters)).length > 0;
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { SearchFile } from '../../contracts/search.ts';
+import type { GraphReader } from '../../contracts/store.ts';
+import type { Head } from '../storage/head.ts';
+import { unpack } from '../storage/packing.ts';
+import { SnapshotCache } from '../storage/snapshot-cache.ts';
+import { codeOf, type Connection, type Parameters } from './connection.ts';
+import { Neo4jReader } from './reader.ts';
+import { lock } from './schema.ts';
+
+export interface Neo4jHead extends Head {
+  build: string;
+  /** New with every commit. */
+  commit: string;
+}
+
+/** The sum of the sizes of all repositories' caches. */
+const BUDGET = 64 << 20;
+const MOST_ATTEMPTS = 10;
+
+const QUIET_AT = 'MATCH (head:Head {key: $repo}) RETURN head.quietAt';
+const SETTLED_STATE = `MATCH (head:Head {key: $repo}) ${lock('head')} RETURN head.state`;
+
+/**
+ * Gives each read one commit, although Neo4j reads are only read-committed, and a commit shows bit by bit while it is
+ * applied to the store and then to each index.
+ *
+ * - A head is only ever learned under its lock, which a commit holds until all of it shows.
+ * - A writer clears `quietAt` in a transaction before its commit. So if `quietAt` still names our commit after a query,
+ *   nothing of a later one can have shown. Otherwise the head is read under its lock, which tells for certain.
+ */
+export class Snapshots {
+  /** The least recently read comes first. */
+  private readonly known = new Map<string, Snapshot>();
+
+  constructor(private readonly connection: Connection) {}
+
+  async read<Result>(repo: string, work: (graph: GraphReader) => Promise<Result>): Promise<Result> {
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const snapshot = await this.current(repo);
+      try {
+        const result = await work(new Neo4jReader(snapshot));
+        // `work` may have caught the failure of a query.
+        if (!snapshot.isOutdated) return result;
+      } catch (error) {
+        if (!snapshot.isOutdated) throw error;
+      } finally {
+        this.trim();
+      }
+    }
+    throw new CodeatlasError('unavailable', 'The graph kept changing during the read. Try again.');
+  }
+
+  private async current(repo: string): Promise<Snapshot> {
+    let snapshot = this.known.get(repo);
+    if (
+      !snapshot ||
+      snapshot.isOutdated ||
+      (await this.connection.run(QUIET_AT, { repo }))[0] !== snapshot.head.commit
+    ) {
+      const head = await settledHead(this.connection, repo);
+      snapshot = this.known.get(repo);
+      if (!head) {
+        this.known.delete(repo);
+        throw new CodeatlasError('not_indexed', 'This repository is not indexed yet.');
+      }
+      if (snapshot?.head.commit !== head.commit) snapshot = new Snapshot(this.connection, repo, head);
+    }
+    this.known.delete(repo);
+    this.known.set(repo, snapshot);
+    return snapshot;
+  }
+
+  private trim(): void {
+    let size = 0;
+    for (const snapshot of this.known.values()) size += snapshot.size;
+    for (const [repo, snapshot] of this.known) {
+      if (size <= BUDGET) return;
+      size -= snapshot.size;
+      this.known.delete(repo);
+    }
+  }
+}
+
+/** One commit of one repository, with what has been read from it. */
+export class Snapshot {
+  readonly cache = new SnapshotCache();
+  /** By their packed form. They outlive the cache's entries, because a search tells files apart by identity. */
+  readonly searchFiles = new Map<string, SearchFile>();
+  isOutdated = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly repo: string,
+    readonly head: Neo4jHead,
+  ) {}
+
+  get size(): number {
+    return this.cache.size + this.searchFiles.size * 200;
+  }
+
+  /** `cypher` has the build's id as `$build`, and ends by returning `row`. Fails once a later commit may show. */
+  async rows<Row>(cypher: string, parameters?: Parameters): Promise<Row[]> {
+    const { repo, head } = this;
+    // The head's key is made to depend on the rows, so that no plan can read it before them.
+    const checked = `
+      CALL () { ${cypher} } WITH collect(row) AS rows
+      OPTIONAL MATCH (head:Head {key: CASE WHEN size(rows) >= 0 THEN $repo END})
+      UNWIND [head.quietAt] + rows AS row RETURN row`;
+    const rows = await this.connection
+      .run<Row>(checked, { ...parameters, repo, build: head.build })
+      .catch(async (error: unknown) => {
+        // A query can trip over a node that a commit is deleting.
+        if (codeOf(error instanceof CodeatlasError ? error.cause : error).startsWith('Neo.')) await this.confirm();
+        throw error;
+      });
+    if (rows.shift() !== head.commit) await this.confirm();
+    return rows;
+  }
+
+  private async confirm(): Promise<void> {
+    if ((await settledHead(this.connection, this.repo))?.commit === this.head.commit) return;
+    this.isOutdated = true;
+    throw new CodeatlasError('unavailable', 'The graph changed during the read.');
+  }
+}
+
+async function settledHead(connection: Connection, repo: string): Promise<Neo4jHead | undefined> {
+  const [state] = await connection.run<string | null>(SETTLED_STATE, { repo });
+  return state ? unpack<Neo4jHead>(state) : undefined;
+}

@@ -1,0 +1,33 @@
+/** For each key, its items. Items with other keys are left out. */
+export function groupedBy<Item>(
+  keys: readonly string[],
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+): Item[][] {
+  const groups = groupsOf(items, keyOf);
+  return keys.map((key) => groups.get(key) ?? []);
+}
+
+export function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function inParts<Item>(items: readonly Item[], size: number): Item[][] {
+  const parts: Item[][] = [];
+  for (let start = 0; start < items.length; start += size) parts.push(items.slice(start, start + size));
+  return parts;
+}
+
+/** Several times faster than `flatMap`, which shows in warm answers. */
+export function gather<Key, Item>(keys: Iterable<Key>, find: (key: Key) => readonly Item[] | undefined): Item[] {
+  const items: Item[] = [];
+  for (const key of keys) for (const item of find(key) ?? []) items.push(item);
+  return items;
+}

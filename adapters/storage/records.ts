@@ -1,0 +1,44 @@
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { type Records, RECORDS_FORMAT } from '../../contracts/records.ts';
+import { pack } from './packing.ts';
+
+export interface StoredRecord {
+  format: number;
+  /** JSON. */
+  value: string;
+}
+
+/** What a store must offer to keep records. */
+export interface RecordTable {
+  get(kind: string, id: string): Promise<StoredRecord | undefined>;
+  list(kind: string): Promise<StoredRecord[]>;
+  /** Durably stores `value` in the current format, or deletes without one, if the stored value is still `expected`. */
+  swap(kind: string, id: string, expected: string | undefined, value: string | undefined): Promise<boolean>;
+}
+
+/** Updates compare and swap, so no lock is held while the caller's code runs. */
+export function recordsIn(table: RecordTable): Records {
+  return {
+    async get(kind, id) {
+      const stored = await table.get(kind, id);
+      return stored && valueOf(stored);
+    },
+    list: async (kind) => (await table.list(kind)).map(valueOf),
+    async update(kind, id, change) {
+      for (;;) {
+        const stored = await table.get(kind, id);
+        const next = change(stored && valueOf(stored));
+        const value = next === undefined ? undefined : pack(next);
+        if (await table.swap(kind, id, stored?.value, value)) return next;
+      }
+    },
+  };
+}
+
+function valueOf({ format, value }: StoredRecord): never {
+  if (format > RECORDS_FORMAT) {
+    const formats = `A record has format ${format}, and this Codeatlas knows ${RECORDS_FORMAT}`;
+    throw new CodeatlasError('unavailable', `${formats}. Upgrade Codeatlas.`);
+  }
+  return JSON.parse(value) as never;
+}
