@@ -36,7 +36,7 @@ export async function ensureSchema(run: Run): Promise<void> {
   }
   for (const definition of DEFINITIONS) {
     await run(`CREATE ${definition}`).catch((error: unknown) => {
-      if (!/AlreadyExists$/.test(codeOf(error))) throw error;
+      if (!codeOf(error).endsWith('AlreadyExists')) throw error;
     });
   }
   await run('CALL db.awaitIndexes()');

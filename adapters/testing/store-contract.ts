@@ -314,42 +314,39 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
   test('answers a ping', () => expect(store.ping()).resolves.toBeUndefined());
 
   describe('records', () => {
-    // Kinds are types alone, so any name will do.
-    const records = () => store.records as any;
-
     test('are added, replaced and deleted, each within its kind', async () => {
       const id = `"\0\ud800${'x'.repeat(10_000)}`;
       const value = { text: 'a\0\ud800', numbers: [1, 0.1, 2 ** 53], none: null };
-      expect(await records().update('note', id, () => value)).toEqual(value);
-      await records().update('note', 'zero', () => 0);
-      await records().update('notes', id, () => 'of another kind');
-      expect(await records().get('note', id)).toEqual(value);
-      expect(await records().list('note')).toHaveLength(2);
-      expect(await records().update('note', 'zero', (current: number) => current + 1)).toBe(1);
-      await records().update('note', id, () => undefined);
-      await records().update('note', 'never there', () => undefined);
-      expect(await records().get('note', id)).toBeUndefined();
-      expect(await records().list('note')).toEqual([1]);
+      expect(await store.records.update('note', id, () => value)).toEqual(value);
+      await store.records.update('note', 'zero', () => 0);
+      await store.records.update('notes', id, () => 'of another kind');
+      expect(await store.records.get('note', id)).toEqual(value);
+      expect(await store.records.list('note')).toHaveLength(2);
+      expect(await store.records.update('note', 'zero', (current: number) => current + 1)).toBe(1);
+      await store.records.update('note', id, () => undefined);
+      await store.records.update('note', 'never there', () => undefined);
+      expect(await store.records.get('note', id)).toBeUndefined();
+      expect(await store.records.list('note')).toEqual([1]);
     });
 
     test('stay as they were when a change fails', async () => {
-      await records().update('note', 'a', () => 1);
-      await expect(records().update('note', 'a', () => JSON.parse('{'))).rejects.toThrow(SyntaxError);
-      expect(await records().get('note', 'a')).toBe(1);
+      await store.records.update('note', 'a', () => 1);
+      await expect(store.records.update('note', 'a', () => JSON.parse('{'))).rejects.toThrow(SyntaxError);
+      expect(await store.records.get('note', 'a')).toBe(1);
     });
 
     test('lose no update to another at the same time', async () => {
       // Every fifth update deletes, so creating and deleting race too.
       const count = (current = 0) => (current === 4 ? undefined : current + 1);
-      await Promise.all(Array.from({ length: 13 }, () => records().update('counter', 'a', count)));
-      expect(await records().get('counter', 'a')).toBe(3);
+      await Promise.all(Array.from({ length: 13 }, () => store.records.update('counter', 'a', count)));
+      expect(await store.records.get('counter', 'a')).toBe(3);
     });
 
     test('outlive the graph of the same name', async () => {
-      await records().update('repo', 'repo', () => 'kept');
+      await store.records.update('repo', 'repo', () => 'kept');
       await put(store, 1, [file('a.py')]);
       await store.removeRepository('repo');
-      expect(await records().list('repo')).toEqual(['kept']);
+      expect(await store.records.list('repo')).toEqual(['kept']);
     });
   });
 
