@@ -15,7 +15,7 @@ import {
 import type { Declaration, Scope } from './scope.ts';
 
 type Wrapper = Op.Spread | Op.ClassOf | Op.Await | Op.Element;
-type Pairing = Op.Index | Op.Narrowed | Op.Excluded | Op.Guarded | Op.Discriminated;
+type Pairing = Op.Index | Op.Narrowed | Op.Excluded | Op.Guarded | Op.Discriminated | Op.Assigned;
 
 /** Longer strings are prose or data, not keys that steer a type or name a route. */
 const LONGEST_TEXT = 200;
@@ -91,8 +91,8 @@ export class FactsBuilder {
     return this.add(Op.Declared, declaration.index, 0);
   }
 
-  receiver(op: Op.This | Op.Super, owner: Declaration): Expression {
-    return this.add(op, owner.index, 0);
+  receiver(op: Op.This | Op.Super, owner: Declaration, after = UNKNOWN): Expression {
+    return this.add(op, owner.index, after);
   }
 
   module(op: Op.Module | Op.Required, importNumber: number): Expression {

@@ -38,6 +38,7 @@ export enum Op {
   Spread,
   /** `this` or `self` in a class, constructor function or object, and the types `this` and `Self`. */
   This,
+  /** The ancestors of a class. With a second operand, those that come after that class. */
   Super,
   /** The class of an instance: `type(x)`, `type[X]`, `cls`, and `this` in a static member. */
   ClassOf,
@@ -69,6 +70,8 @@ export enum Op {
   Guarded,
   /** A subject whose member equals a literal. The second operand is a `Keyword` of that literal and member. */
   Discriminated,
+  /** A subject with a declared type, just after it was given a value that may tell more. */
+  Assigned,
 }
 
 export type Operand = 'expression' | 'text' | 'declaration' | 'import' | 'number';
@@ -91,7 +94,7 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.Keyword]: ['expression', 'text'],
   [Op.Spread]: ['expression'],
   [Op.This]: ['declaration'],
-  [Op.Super]: ['declaration'],
+  [Op.Super]: ['declaration', 'expression'],
   [Op.ClassOf]: ['expression'],
   [Op.Await]: ['expression'],
   [Op.Element]: ['expression'],
@@ -109,6 +112,7 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.Excluded]: ['expression', 'expression'],
   [Op.Guarded]: ['expression', 'expression'],
   [Op.Discriminated]: ['expression', 'expression'],
+  [Op.Assigned]: ['expression', 'expression'],
 };
 
 export enum Kind {

@@ -1,6 +1,7 @@
-import { Kind, UNKNOWN } from '../facts/model.ts';
+import { Kind, Meaning, UNKNOWN } from '../facts/model.ts';
 import { typeOf } from './evaluate.ts';
 import { Cell } from './memo.ts';
+import { select } from './names.ts';
 import type { Declaration } from './source-file.ts';
 import { Tag, alternatives, instance, parameter, substitute, type Instance, type Type } from './types.ts';
 
@@ -59,10 +60,16 @@ export function asInstanceOf(type: Instance, ancestor: Declaration): Instance | 
   return found && (found.isOpen ? (substitute(found, argumentsOf(type)) as Instance) : (found as Instance));
 }
 
-/** Where type variables are declared apart from classes, a class that lists none has those that its bases use. */
+/** Where type variables are declared apart, they may be imported, and a class that lists none has its bases'. */
 export function typeParametersOf(declaration: Declaration): readonly Declaration[] {
   const { file, typeParameters } = declaration;
-  if (typeParameters.length || !file.program.rules.classesAreObjects) return typeParameters;
+  if (!file.program.rules.classesAreObjects) return typeParameters;
+  if (typeParameters.length) {
+    return typeParameters
+      .flatMap((each) => select([each], Meaning.Type))
+      .flatMap((found) => (found.tag === Tag.Declarations ? found.declarations : []))
+      .filter(({ kind }) => kind === Kind.TypeParameter);
+  }
   const used = new Set<Declaration>();
   const collect = (type: Type): void => {
     if (type.tag === Tag.Parameter && type.declaration.kind === Kind.TypeParameter) used.add(type.declaration);

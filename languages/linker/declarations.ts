@@ -6,6 +6,7 @@ import { lookUp } from './members.ts';
 import { typeOfAll } from './names.ts';
 import type { Declaration } from './source-file.ts';
 import {
+  NOTHING,
   Tag,
   UNKNOWN_TYPE,
   bind,
@@ -47,7 +48,10 @@ export function typeOfMember({ declarations, receiver }: Declarations, owner: In
     type = substitute(type, argumentsOf(owner).set(owner.declaration, self));
   }
   const member = declarations[0]!;
-  const isAttribute = member.kind === Kind.Variable && member.file.program.rules.descriptorMember !== undefined;
+  const isAttribute =
+    member.kind === Kind.Variable &&
+    member.has(Flag.Static) &&
+    member.file.program.rules.descriptorMember !== undefined;
   return isAttribute ? mapUnion(type, (part) => throughDescriptor(part, member, receiver ?? owner)) : type;
 }
 
@@ -77,6 +81,8 @@ function typeOfDeclaration(declaration: Declaration, receiver: Type | undefined)
     }
     case Kind.Import:
       return innerTypeOf(declaration);
+    case Kind.TypeAlias:
+      return classOf(innerTypeOf(declaration));
     default:
       return UNKNOWN_TYPE;
   }
@@ -105,7 +111,12 @@ function throughDescriptor(type: Type, member: Declaration, receiver: Type): Typ
   const { program } = member.file;
   const getter = lookUp(type, program.rules.descriptorMember!, Meaning.Value, program);
   if (getter[0]?.tag !== Tag.Declarations) return type;
-  const result = resultOfCalling(typeOfAll(getter), [receiver], program);
-  // One that is stored on an instance is no descriptor, and an untyped one mostly gives itself to its class.
-  return result.tag === Tag.Unknown && receiver.tag === Tag.ClassOf ? type : result;
+  const isOnClass = receiver.tag === Tag.ClassOf;
+  const result = resultOfCalling(
+    typeOfAll(getter),
+    isOnClass ? [NOTHING, receiver] : [receiver, classOf(receiver)],
+    program,
+  );
+  // An untyped descriptor mostly gives itself to its class.
+  return result.tag === Tag.Unknown && isOnClass ? type : result;
 }

@@ -1,5 +1,5 @@
 import { CONSTRUCT_MEMBER, Kind, Meaning, Op, type Expression } from '../facts/model.ts';
-import { asInstanceOf, basesOf, bindTypeParameters, canonical } from './ancestry.ts';
+import { asInstanceOf, basesOf, bindTypeParameters, canonical, typeParametersOf } from './ancestry.ts';
 import { expectedArgument, parameterType, resultOfCall, resultOfCalling } from './calls.ts';
 import { innerTypeOf, typeOfDeclarations } from './declarations.ts';
 import { OUTSIDE_MEMBER, apparent, builtin, lookUp } from './members.ts';
@@ -115,6 +115,7 @@ function evaluate(file: SourceFile, expression: Expression): Type {
     case Op.Excluded:
     case Op.Guarded:
     case Op.Discriminated:
+    case Op.Assigned:
       return narrow(file, expression);
     default:
       return UNKNOWN_TYPE;
@@ -142,7 +143,7 @@ function expandAlias(alias: Declaration, given: readonly Type[]): Type {
   const target = innerTypeOf(alias);
   if (!target.isOpen) return target;
   const map = new Map<Declaration, Type>();
-  bindTypeParameters(alias.typeParameters, given, map);
+  bindTypeParameters(typeParametersOf(alias), given, map);
   return substitute(target, map);
 }
 
@@ -156,6 +157,8 @@ function instanceMadeBy(value: Type, given: readonly Type[], program: Program): 
       return OUTSIDE_INSTANCE;
     case Tag.Module:
       return value.target.kind === 'package' ? OUTSIDE_INSTANCE : UNKNOWN_TYPE;
+    case Tag.Tuple:
+      return union(value.parts.map((part) => instanceMadeBy(part, given, program)));
     case Tag.Intersection:
       return intersection(value.parts.map((part) => instanceMadeBy(part, given, program)));
     case Tag.Parameter:
@@ -198,7 +201,7 @@ export function elementOf(type: Type, program: Program): Type {
 function indexed(type: Type, key: Type, program: Program): Type {
   if (type.tag === Tag.Nothing) return type;
   const isPosition = key.tag === Tag.Literal && typeof key.value === 'number';
-  if (type.tag === Tag.Tuple) return isPosition ? (type.parts[key.value as number] ?? UNKNOWN_TYPE) : union(type.parts);
+  if (type.tag === Tag.Tuple && isPosition) return type.parts[key.value as number] ?? UNKNOWN_TYPE;
   return mapUnion(key, (part) => {
     if (part.tag === Tag.Literal && !isPosition && !program.rules.classesAreObjects) {
       const found = lookUp(type, String(part.value), Meaning.Value, program);

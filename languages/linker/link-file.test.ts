@@ -93,3 +93,50 @@ test('evidence says whether a type was needed, and only what could be in the rep
     'reference gone',
   ]);
 });
+
+test('Python types cross files, assignments, slices and a named `super`', () =>
+  checkCalls({
+    'base.py': `
+from typing import TypeVar
+T = TypeVar('T')
+class Cat:
+    def speak(self): ...
+class Lion(Cat):
+    def speak(self): ...
+    def roar(self): ...
+class Lazy:
+    def __get__(self, owner, kind) -> Cat: ...
+    def reset(self): ...
+def make() -> Lion: ...
+`,
+    'a.py': `
+from typing import Generic, Optional
+from base import T, Cat, Lion, Lazy, make
+class Box(Generic[T]):
+    def get(self) -> T: ...
+Maybe = Optional[T]
+CatBox = Box[Cat]
+KINDS = (Lion,)
+class Cub(Lion):
+    shared = Lazy()  # -> base.py::Lazy
+    def speak(self):
+        super(Lion, self).speak()  # -> base.py::Cat.speak
+        self.shared.speak()  # -> base.py::Cat.speak
+    def __init__(self):
+        self.own = Lazy()  # -> base.py::Lazy
+    def again(self):
+        self.own.reset()  # -> base.py::Lazy.reset
+def f(box: Box[Cat], maybe: Maybe[Lion], pair: tuple[Cat, Cat], thing):
+    box.get().speak()  # -> Box.get, base.py::Cat.speak
+    maybe.roar()  # -> base.py::Lion.roar
+    cat: Cat = make()  # -> base.py::make
+    cat.roar()  # -> base.py::Lion.roar
+    other: Cat = thing()
+    other.speak()  # -> base.py::Cat.speak
+    pair[1:].speak()
+    pair[1:][0].speak()  # -> base.py::Cat.speak
+    CatBox().get()  # -> CatBox, Box.get
+    if isinstance(thing, KINDS):
+        thing.roar()  # -> base.py::Lion.roar
+`,
+  }));

@@ -35,13 +35,19 @@ export function lookUp(type: Type, name: string, meanings: Meaning, program: Pro
   return lookUpFor(type, type, name, meanings, program);
 }
 
-/** `super.name`, within a class. */
-export function lookUpInherited(within: Declaration, name: string): readonly Found[] {
+/** `super.name` within a class, starting after that class or after the ancestor that is given. */
+export function lookUpInherited(within: Declaration, name: string, after: Type | undefined): readonly Found[] {
   const declaration = canonical(within);
   const self = parameter(declaration);
   const own = ownInstance(declaration);
-  const found = inAncestors(own, self, name, Side.Instance);
-  return found.length ? found : inAncestors(own, classOf(self), name, Side.Static);
+  const last = after?.tag === Tag.ClassOf ? apparent(after.inner, within.file.program) : after;
+  if (last && last.tag !== Tag.Instance) return UNKNOWN_MEMBER;
+  const passed = ancestryOf(declaration).findIndex(
+    (each) => each.tag === Tag.Instance && each.declaration === last?.declaration,
+  );
+  if (last && last.declaration !== declaration && passed < 0) return UNKNOWN_MEMBER;
+  const found = inAncestors(own, self, name, Side.Instance, passed + 1);
+  return found.length ? found : inAncestors(own, classOf(self), name, Side.Static, passed + 1);
 }
 
 /** A type as its members are found: a parameter by its constraint, a literal or tuple by its class. */
@@ -132,10 +138,10 @@ function inClass(type: Instance, receiver: Type, name: string, side: Side, meani
   return inherited.length || !type.declaration.file.isStub ? inherited : OUTSIDE_MEMBERS;
 }
 
-function inAncestors(type: Instance, receiver: Type, name: string, side: Side): readonly Found[] {
+function inAncestors(type: Instance, receiver: Type, name: string, side: Side, start = 0): readonly Found[] {
   const { program } = type.declaration.file;
   let fallback = NONE;
-  for (const ancestor of ancestryOf(type.declaration)) {
+  for (const ancestor of ancestryOf(type.declaration).slice(start)) {
     const bound = (): Type => (ancestor.isOpen ? substitute(ancestor, argumentsOf(type)) : ancestor);
     let found = NONE;
     if (ancestor.tag !== Tag.Instance) found = lookUpFor(bound(), receiver, name, Meaning.Value, program);

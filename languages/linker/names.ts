@@ -1,4 +1,4 @@
-import { Flag, Kind, MEANINGS, Meaning, Op, type Expression } from '../facts/model.ts';
+import { Flag, Kind, MEANINGS, Meaning, Op, UNKNOWN, type Expression } from '../facts/model.ts';
 import { typeOfDeclarations, typeOfMember } from './declarations.ts';
 import { typeOf } from './evaluate.ts';
 import { lookUp, lookUpInherited } from './members.ts';
@@ -37,10 +37,10 @@ export function typeOfAll(found: readonly Found[]): Type {
 export function select(declarations: readonly Declaration[], meanings: Meaning): readonly Found[] {
   const only = declarations.length === 1 ? declarations[0]! : undefined;
   if (only?.kind === Kind.Import) return followImport(only, meanings);
-  if (only) return MEANINGS[only.kind] & meanings ? [declared(declarations)] : NONE;
+  if (only) return meaningsOf(only) & meanings ? [declared(declarations)] : NONE;
   const imported = declarations.flatMap((each) => (each.kind === Kind.Import ? followImport(each, meanings) : NONE));
   const own = declarations.filter(
-    (each) => each.kind !== Kind.Import && MEANINGS[each.kind] & meanings && !(imported.length && isStandIn(each)),
+    (each) => each.kind !== Kind.Import && meaningsOf(each) & meanings && !(imported.length && isStandIn(each)),
   );
   return own.length ? [...imported, declared(own)] : imported;
 }
@@ -82,7 +82,10 @@ function findByOperator(file: SourceFile, expression: Expression, meanings: Mean
 }
 
 function findMember(file: SourceFile, object: Expression, name: string, meanings: Meaning): readonly Found[] {
-  if (file.op(object) === Op.Super) return lookUpInherited(file.declaration(file.first(object)), name);
+  if (file.op(object) === Op.Super) {
+    const after = file.second(object) === UNKNOWN ? undefined : typeOf(file, file.second(object));
+    return lookUpInherited(file.declaration(file.first(object)), name, after);
+  }
   const namespaces = meanings & Meaning.Value ? NONE : find(file, object, Meaning.Namespace);
   const isNamespace = namespaces.some((each) => each.tag !== Tag.Unknown);
   return lookUp(isNamespace ? typeOfAll(namespaces) : typeOf(file, object), name, meanings, file.program);
@@ -107,4 +110,8 @@ function followImport(declaration: Declaration, meanings: Meaning): readonly Fou
 function isStandIn(declaration: Declaration): boolean {
   const { kind, file, value } = declaration;
   return kind === Kind.Variable && file.op(value) === Op.Nothing && !declaration.has(Flag.Optional);
+}
+
+function meaningsOf({ kind, file }: Declaration): number {
+  return file.program.rules.classesAreObjects ? MEANINGS[kind] | Meaning.Value : MEANINGS[kind];
 }

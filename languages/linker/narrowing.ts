@@ -11,6 +11,7 @@ export function narrow(file: SourceFile, expression: Expression): Type {
   const { program } = file;
   const subject = typeOf(file, file.first(expression));
   const condition = file.second(expression);
+  if (file.op(expression) === Op.Assigned) return assigned(subject, typeOf(file, condition), program);
   const isDenied = file.op(expression) === Op.Excluded;
   if (file.op(condition) === Op.Keyword) return discriminate(subject, file, condition, isDenied);
   const isGuard = file.op(expression) === Op.Guarded || (isDenied && file.op(condition) === Op.Call);
@@ -18,6 +19,12 @@ export function narrow(file: SourceFile, expression: Expression): Type {
   if (!shown) return subject;
   if (!isDenied) return narrowTo(subject, shown, program);
   return keep(subject, (part) => !alternatives(shown).some((each) => isKindOf(part, each, program)));
+}
+
+/** A new standard container knows nothing of its elements, where a declared type does. */
+function assigned(subject: Type, value: Type, program: Program): Type {
+  const tellsMore = alternatives(value).every((part) => part.tag === Tag.Instance && !part.declaration.file.isStub);
+  return tellsMore ? narrowTo(subject, value, program) : subject;
 }
 
 function guardedType(file: SourceFile, call: Expression, subject: Expression): Type | undefined {

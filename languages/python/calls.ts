@@ -1,13 +1,10 @@
-import { Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
+import { Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
 import { readDeclaredType } from './annotations.ts';
-import { isSpread, readExpression, readExpressions } from './expressions.ts';
+import { isSpread, readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { readLambda } from './functions.ts';
 import { standardName } from './names.ts';
-import { isClassName, textOf, type Node } from './syntax.ts';
-
-/** A new one knows nothing of its elements, where a declared type does. */
-const CONTAINER = /(OrderedDict|Counter|ChainMap|Weak\w+|Queue|Future|ContextVar)$/;
+import { textOf, type Node } from './syntax.ts';
 
 export function readCall(frame: Frame, node: Node): Expression {
   const { facts, text } = frame;
@@ -32,9 +29,6 @@ export function readCall(frame: Frame, node: Node): Expression {
     return isSpread(text, item) ? facts.wrap(Op.Spread, value) : value;
   });
   facts.setArguments(call, values);
-  if (calleeNode && isClassName(text, calleeNode) && !CONTAINER.test(textOf(text, calleeNode))) {
-    frame.file.instantiations.add(call);
-  }
   return call;
 }
 
@@ -44,9 +38,9 @@ function mayBeSpecial(text: string, { end }: Node): boolean {
 }
 
 function readSuper(frame: Frame, items: readonly Node[]): Expression {
-  readExpressions(frame, items);
-  const name = items[0] && textOf(frame.text, items[0]);
+  const [named] = items.map((item) => readExpression(frame, item));
   const enclosing = frame.enclosingClass?.declaration;
-  const start = name === undefined || name === enclosing?.name ? enclosing : frame.scope.find(name, Meaning.Value);
-  return start?.kind === Kind.Class ? frame.facts.receiver(Op.Super, start) : UNKNOWN;
+  if (!enclosing) return UNKNOWN;
+  const isOwn = !items[0] || textOf(frame.text, items[0]) === enclosing.name;
+  return isOwn || named ? frame.facts.receiver(Op.Super, enclosing, isOwn ? UNKNOWN : named) : UNKNOWN;
 }

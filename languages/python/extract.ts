@@ -28,7 +28,6 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
     readTree,
     origins: new Map(),
     declarations: new Map(),
-    instantiations: new Set(),
     publicNames: undefined,
   };
   const frame = new Frame(file, 'module');

@@ -23,8 +23,6 @@ export interface SourceFile {
   readonly origins: Map<string, string>;
   /** The expressions that stand for exactly one declaration. */
   readonly declarations: Map<Expression, Declaration>;
-  /** Calls that look like the instantiation of a class other than a standard container. */
-  readonly instantiations: Set<Expression>;
   /** `__all__` so far. It is null once it was changed in a way that cannot be followed. */
   publicNames: string[] | null | undefined;
 }

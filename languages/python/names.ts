@@ -83,9 +83,9 @@ export function bindName(frame: Frame, kind: Kind, name: string, value: Expressi
   return declaration;
 }
 
-/** A variable or attribute just after it was given a value. Only a new object surely says more than its type. */
-export function narrowedByAssignment({ facts, file }: Frame, declared: Expression, value: Expression): Expression {
-  return file.instantiations.has(value) ? facts.pair(Op.Narrowed, declared, value) : declared;
+/** A variable or attribute just after it was given a value. */
+export function narrowedByAssignment({ facts }: Frame, declared: Expression, value: Expression): Expression {
+  return value === UNKNOWN || value === facts.nothing ? declared : facts.pair(Op.Assigned, declared, value);
 }
 
 export function addMember(owner: Declaration, member: Declaration): void {

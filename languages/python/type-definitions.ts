@@ -60,12 +60,12 @@ function define(frame: Frame, kind: Kind, details: SymbolDetails, read: () => Ex
   return declaration;
 }
 
-/** In order of appearance. The text is searched, because a part of it may be quoted. */
+/** In order of appearance, with the imports that may be some. The text is searched, because a part of it may be quoted. */
 function typeVariablesIn(frame: Frame, source: Node): Declaration[] {
   const names = new Set(textOf(frame.text, source).match(/\w+/g));
   return [...names]
     .flatMap((name) => frame.scope.find(name, Meaning.Type) ?? [])
-    .filter(({ kind }) => kind === Kind.TypeParameter);
+    .filter(({ kind }) => kind === Kind.TypeParameter || kind === Kind.Import);
 }
 
 function readBound(frame: Frame, items: readonly Node[]): Expression {
