@@ -40,7 +40,10 @@ export interface GraphEdge {
   /** Ascending lines in the file of `from`. */
   lines: number[];
   evidence: Evidence;
-  /** On `IMPORTS`, the specifier as first written. On `REFERENCES`, `ALIAS` when `from` is another name for `to`. */
+  /**
+   * On `IMPORTS` of a file or package, the specifier as first written; a name in an import or export list is an
+   * `IMPORTS` of its symbol, and has none. On `REFERENCES`, `ALIAS` when `from` is another name for `to`.
+   */
   detail?: string;
 }
 

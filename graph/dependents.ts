@@ -2,7 +2,6 @@ import { ALIAS, type EdgeType, type GraphEdge, type GraphNode, pathOfId } from '
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText, distinct, groupBy } from './collections.ts';
-import { withImportsApart } from './import-lines.ts';
 import { symbolsIn } from './nodes.ts';
 import { lineReader } from './sources.ts';
 
@@ -36,8 +35,7 @@ export async function dependenciesOn(
 
   while (pending.length > 0) {
     const edges = await graph.edgesTo(distinct(pending.map(({ id }) => id)), types);
-    const wanted = (await withImportsApart(graph, edges)).filter((edge) => types.includes(edge.type));
-    const incoming = groupBy(wanted, (edge) => edge.to);
+    const incoming = groupBy(edges, (edge) => edge.to);
     const aliases: StandIn[] = [];
     for (const { id, target, as } of pending) {
       // All constructors share one name, which would match every unresolved call of any of them.

@@ -7,3 +7,8 @@ export const STORED_EDGES = EDGE_TYPES.filter((type) => type !== 'CONTAINS');
 export function containment({ id, path, parent, start }: GraphNode): GraphEdge {
   return { type: 'CONTAINS', from: parent ?? folderOf(path), to: id, lines: parent ? [start] : [], evidence: 'exact' };
 }
+
+/** True for the import of a file or package, and false for that of one name in it. */
+export function importsModule(edge: GraphEdge): boolean {
+  return edge.detail !== undefined;
+}

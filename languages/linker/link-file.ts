@@ -20,7 +20,7 @@ const SITES: Readonly<Record<SiteKind, { edge: EdgeType; meanings: Meaning }>> =
   [SiteKind.Call]: { edge: 'CALLS', meanings: Meaning.Value },
   [SiteKind.Reference]: { edge: 'REFERENCES', meanings: Meaning.Value },
   [SiteKind.TypeReference]: { edge: 'REFERENCES', meanings: Meaning.Type },
-  [SiteKind.Mention]: { edge: 'REFERENCES', meanings: ANY_MEANING },
+  [SiteKind.Mention]: { edge: 'IMPORTS', meanings: ANY_MEANING },
   [SiteKind.Alias]: { edge: 'REFERENCES', meanings: Meaning.Value },
   [SiteKind.Extends]: { edge: 'EXTENDS', meanings: Meaning.Type },
   [SiteKind.Implements]: { edge: 'IMPLEMENTS', meanings: Meaning.Type },

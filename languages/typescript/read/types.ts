@@ -169,7 +169,7 @@ function readImportType(reader: Reader, { source, qualifier }: ast.TSImportType)
       ? facts.member(facts.module(Op.Module, imported), name.name)
       : facts.member(qualify(name.left), name.right.name);
   const target = qualify(qualifier);
-  reader.site(SiteKind.Mention, qualifier.end - 1, target);
+  reader.site(SiteKind.TypeReference, qualifier.end - 1, target);
   return target;
 }
 

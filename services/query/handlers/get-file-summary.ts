@@ -1,6 +1,7 @@
 import type { GraphNode } from '../../../contracts/graph.ts';
 import type { FileSummary, FolderSummary, getFileSummary } from '../../../contracts/operations/get-file-summary.ts';
 import { compareText, groupBy } from '../../../graph/collections.ts';
+import { importsModule } from '../../../graph/edges.ts';
 import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
 import { folderOf, hasContent } from '../../../graph/tree.ts';
 import { blindSpotsOf, isTextOnlySource } from '../blind-spots.ts';
@@ -31,7 +32,7 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
   const record = context.tree.file(node.path)!;
   const [nodes, outgoing, incoming, unresolved] = await Promise.all([
     symbolsIn(graph, [node.path]),
-    graph.edgesFrom([node.id], ['IMPORTS']),
+    graph.edgesFrom([node.id], ['IMPORTS']).then((edges) => edges.filter(importsModule)),
     graph.edgesTo([node.id], ['IMPORTS']),
     graph.unresolvedInFiles([node.path]),
   ]);

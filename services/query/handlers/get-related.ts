@@ -4,7 +4,6 @@ import type { GraphReader } from '../../../contracts/store.ts';
 import { compareText } from '../../../graph/collections.ts';
 import { STORED_EDGES } from '../../../graph/edges.ts';
 import { MAX_FOLLOWED } from '../../../graph/impact.ts';
-import { withImportsApart } from '../../../graph/import-lines.ts';
 import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
 import { shortestPath } from '../../../graph/shortest-path.ts';
 import { blindSpotsFor } from '../blind-spots.ts';
@@ -41,7 +40,7 @@ async function neighbours(context: Context, target: GraphNode, depth: number): P
   const { graph } = context;
   const [{ outgoing, truncated }, edgesIn, symbols, sites, blindSpots] = await Promise.all([
     outgoingWithin(graph, target.id, depth),
-    graph.edgesTo([target.id], STORED_EDGES).then((edges) => withImportsApart(graph, edges)),
+    graph.edgesTo([target.id], STORED_EDGES),
     symbolsIn(graph, [target.path]),
     graph.unresolvedInFiles([target.path]),
     blindSpotsFor(context, [target.name], [target.path]),
@@ -96,7 +95,7 @@ async function outgoingWithin(
   let truncated = false;
   for (let distance = 1, level = [id]; distance <= depth && level.length > 0; distance++) {
     truncated ||= level.length > MAX_FOLLOWED;
-    const edges = await withImportsApart(graph, await graph.edgesFrom(level.slice(0, MAX_FOLLOWED), STORED_EDGES));
+    const edges = await graph.edgesFrom(level.slice(0, MAX_FOLLOWED), STORED_EDGES);
     level = [];
     for (const edge of edges.sort(inReadingOrder)) {
       if (distance === 1 || !seen.has(edge.to)) outgoing.push({ edge, distance });

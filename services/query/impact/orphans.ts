@@ -2,6 +2,7 @@ import { type GraphNode, pathOfId, type UnresolvedSite } from '../../../contract
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import type { Reach } from '../../../graph/impact.ts';
 import { folderOf, isWithin } from '../../../graph/tree.ts';
+import { importsModule } from '../../../graph/edges.ts';
 import type { Context } from '../context.ts';
 import { mayImport, moduleNameOf, unresolvedUses } from '../uses.ts';
 
@@ -25,7 +26,7 @@ export async function orphansOf(context: Context, removed: readonly GraphNode[])
       [...byName.keys()],
       removed.map((node) => node.path),
     ),
-    graph.edgesOfType('IMPORTS'),
+    graph.edgesOfType('IMPORTS').then((edges) => edges.filter(importsModule)),
   ]);
   const named = sites.flatMap((site) => byName.get(site.name)!.map((node) => ({ site, node })));
   const suspects = named.filter(({ node }) => node.type !== 'File');
