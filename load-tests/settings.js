@@ -1,0 +1,24 @@
+const LOOPBACK = /^http:\/\/(127\.0\.0\.1|\[::1\]):\d+\/?$/;
+
+/** Reads k6's variables. A load test must not be able to hurt a shared server, or to run without end. */
+export function settingsFrom(env, addresses) {
+  if (!env.TOKEN) throw new Error('TOKEN must hold a token of the platform. The read token is enough.');
+  return {
+    urls: Object.fromEntries(addresses.map((name) => [name, loopbackUrl(name, env[name])])),
+    token: env.TOKEN,
+    repo: env.REPO,
+    rate: boundedNumber('RATE', env.RATE ?? 200, 1000),
+    seconds: boundedNumber('DURATION', env.DURATION ?? 60, 300),
+  };
+}
+
+function loopbackUrl(name, url = '') {
+  if (!LOOPBACK.test(url)) throw new Error(`${name} must be on loopback, in the form http://127.0.0.1:7420.`);
+  return url.replace(/\/$/, '');
+}
+
+function boundedNumber(name, text, maximum) {
+  const number = Number(text);
+  if (Number.isInteger(number) && number >= 1 && number <= maximum) return number;
+  throw new Error(`${name} must be a whole number from 1 to ${maximum}.`);
+}
