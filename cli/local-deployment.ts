@@ -14,7 +14,7 @@ export interface Deployment {
 }
 
 /** Wires every service to the in-process bus and the SQLite store. */
-export async function startLocalDeployment({ home, watch }: Pick<Settings, 'home' | 'watch'>): Promise<Deployment> {
+export async function startLocalDeployment({ home, watch }: Settings<'home' | 'watch'>): Promise<Deployment> {
   const bus = createInProcessBus();
   const store = await openSqliteStore(home);
   const parser = await startParser({ bus });

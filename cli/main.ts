@@ -17,9 +17,11 @@ const BUILD = `${CODEATLAS_PROGRAM_HASH}-${process.version}-${process.arch}`;
 
 const commandLine = process.argv.slice(2);
 const cachePath = join(CACHE_FOLDER, `${BUILD}-${encodeURIComponent(commandLine[0] ?? '')}`);
-const usesCache = !process.env.NODE_DISABLE_COMPILE_CACHE;
+const isServer = commandLine[commandLine[0] === 'help' ? 1 : 0] === 'serve';
+// A server starts seldom, and often where it may not write.
+const usesCache = !isServer && !process.env.NODE_DISABLE_COMPILE_CACHE;
 
-const filename = fileURLToPath(new URL('program.cjs', import.meta.url));
+const filename = fileURLToPath(new URL(isServer ? 'server-program.cjs' : 'program.cjs', import.meta.url));
 const cachedData = usesCache ? ifPossible(() => readFileSync(cachePath)) : undefined;
 const script = new Script(`(function (require, module, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
   filename,

@@ -5,10 +5,14 @@ import { operationNamed, OPERATIONS } from '../contracts/operations/registry.ts'
 import manifest from '../package.json' with { type: 'json' };
 import { operationCommand } from './commands/operation.ts';
 import { EXIT_FAILED, printNote } from './output.ts';
-import { readSettings, settingOptions, type SettingName } from './settings.ts';
+import { readSettings, REMOTE_SETTINGS, withSettings } from './settings.ts';
+
+export function run(commandLine: string[]): Promise<void> {
+  return runProgram(commandLine, createProgram(commandLine[0]));
+}
 
 /** Runs one command line. A failure becomes one line on stderr and an exit status. */
-export async function run(commandLine: string[]): Promise<void> {
+export async function runProgram(commandLine: string[], program: Command): Promise<void> {
   const fail = (error: unknown): void => {
     const body = errorBodyOf(error);
     if (commandLine.includes('--json')) process.stdout.write(`${JSON.stringify(body)}\n`);
@@ -28,7 +32,7 @@ export async function run(commandLine: string[]): Promise<void> {
   });
 
   try {
-    await createProgram(commandLine[0]).parseAsync(commandLine.length ? commandLine : ['--help'], { from: 'user' });
+    await program.parseAsync(commandLine.length ? commandLine : ['--help'], { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) fail(error);
     else if (error.code === 'commander.help' || error.exitCode === 0) process.exitCode = error.exitCode && EXIT_FAILED;
@@ -50,9 +54,7 @@ export function createProgram(commandName?: string): Command {
   for (const { name } of named ? [named] : OPERATIONS) {
     program.addCommand(operationCommand(operationNamed(name)).copyInheritedSettings(program));
   }
-
-  const withSettings = (command: Command, names: SettingName[]): Command =>
-    settingOptions(names).reduce((result, option) => result.addOption(option), command);
+  if (named) return program;
 
   withSettings(program.command('watch'), ['home', 'root'])
     .description('Keeps the graph up to date with edits and branch switches, until stopped.')
@@ -60,23 +62,18 @@ export function createProgram(commandName?: string): Command {
     .option('--poll', 'Look for changes at intervals, for mounts that report none.')
     .action(async (path: string | undefined, { poll, ...flags }) => {
       const { watch } = await import('./commands/watch.ts');
-      await watch(path, await readSettings({ ...flags, watch: poll && 'poll' }));
+      await watch(path, await readSettings(['home', 'root', 'watch'], { ...flags, watch: poll && 'poll' }));
     });
 
-  withSettings(program.command('mcp'), ['toolsets', 'watch', 'home', 'root'])
+  withSettings(program.command('mcp'), ['toolsets', 'watch', 'home', 'root', ...REMOTE_SETTINGS])
     .description('Serves MCP on standard input and output.')
     .action(async (flags) => {
       const { mcp } = await import('./commands/mcp.ts');
-      await mcp(await readSettings(flags));
+      await mcp(flags);
     });
 
-  const serve = program.command('serve').description('Runs services until stopped.');
-  withSettings(serve.command('all'), ['port', 'host', 'token', 'toolsets', 'watch', 'home', 'root'])
-    .description('Serves the HTTP API, its OpenAPI document, and MCP at /mcp.')
-    .action(async (flags) => {
-      const { serveAll } = await import('./commands/serve.ts');
-      await serveAll(await readSettings(flags));
-    });
+  // Its own commands are in cli/server-program.ts.
+  program.command('serve').description('Runs services until stopped.');
 
   return program;
 }

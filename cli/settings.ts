@@ -1,88 +1,141 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { Option } from 'commander';
-import * as z from 'zod';
+import { Option, type Command } from 'commander';
+import type * as z from 'zod';
 import { CodeatlasError, messageOf } from '../contracts/errors.ts';
-import { TOOLSETS } from '../contracts/operation.ts';
-import { toolsetSelection } from '../contracts/toolsets.ts';
+import { SETTINGS, type Setting } from './setting-definitions.ts';
 import { USER_FOLDERS } from './user-folders.ts';
 
 export type SettingName = keyof typeof SETTINGS;
-export type Settings = { [Name in SettingName]: z.output<(typeof SETTINGS)[Name]> };
-
-const FOLDER_SETTINGS: readonly SettingName[] = ['home', 'root'];
-
-const SETTINGS = {
-  home: z
-    .string()
-    .default(USER_FOLDERS.data)
-    .describe("The folder that keeps graphs. By default, the user's data folder."),
-  root: z
-    .string()
-    .default(() => process.cwd())
-    .describe('The folder to work in. By default, the current one.'),
-  toolsets: toolsetSelection
-    .prefault('core')
-    .describe(`The MCP toolsets to list, with commas between them: ${TOOLSETS.join(', ')} or all. By default, core.`),
-  watch: z
-    .enum(['auto', 'poll', 'off'])
-    .default('auto')
-    .describe('How a server notices edits: auto (the default), poll, or off to scan before every answer.'),
-  port: z.coerce
-    .number('expected a port number')
-    .int()
-    .min(0)
-    .max(65_535)
-    .default(7420)
-    .describe('The port to listen on: 7420 by default, and any free one for 0.'),
-  host: z.string().default('127.0.0.1').describe('The address to listen on. By default, 127.0.0.1.'),
-  token: z
-    .string()
-    .regex(/^[!-~]{16,}$/, 'expected at least 16 ASCII characters, without spaces')
-    .optional()
-    .describe('The bearer token that callers must send. By default, one is made and kept in the home folder.'),
+export type Settings<Names extends SettingName> = {
+  [Name in Names]: z.output<ReturnType<(typeof SETTINGS)[Name]['schema']>>;
 };
-const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+export type Flags = Record<string, unknown>;
+
+/** What a command needs to ask a platform. */
+export const REMOTE_SETTINGS = ['remote', 'token', 'allowPlainHttp'] as const;
+
+interface Given {
+  value: unknown;
+  /** Where the user wrote it. */
+  origin: string;
+  /** The folder that a relative path starts at. */
+  base: string;
+}
+type Source = (name: string) => Given;
 
 /** Each setting comes from its flag, then its `CODEATLAS_*` variable, then the user's config file. */
-export async function readSettings(flags: Record<string, unknown>): Promise<Settings> {
-  const configPath = process.env.CODEATLAS_CONFIG || join(USER_FOLDERS.config, 'config.yaml');
-  const config = process.env.CODEATLAS_CONFIG || existsSync(configPath) ? await readConfig(configPath) : {};
-
-  const entries = SETTING_NAMES.map((name) => {
-    const variable = `CODEATLAS_${name.toUpperCase()}`;
-    const given = [
-      { value: flags[name], origin: `--${name}`, base: '.' },
-      { value: process.env[variable], origin: variable, base: '.' },
-      { value: config[name], origin: `${configPath}: ${name}`, base: dirname(configPath) },
-    ].find(({ value }) => (value ?? '') !== '');
-
-    const { data, error } = SETTINGS[name].safeParse(given?.value);
-    if (error) throw new CodeatlasError('invalid_input', `${given?.origin}: ${error.issues[0]?.message}`);
-    if (!FOLDER_SETTINGS.includes(name)) return [name, data];
-    // No shell expands the tilde in a config file or in an MCP client's arguments.
-    return [name, resolve(given?.base ?? '.', String(data).replace(/^~(?=$|[/\\])/, homedir))];
-  });
-  return Object.fromEntries(entries) as Settings;
+export async function readSettings<Name extends SettingName>(
+  names: readonly Name[],
+  flags: Flags,
+): Promise<Settings<Name>> {
+  const sources: Source[] = [
+    (name) => ({ value: flags[name], origin: flagOf(name), base: '.' }),
+    (name) => ({ value: process.env[variableOf(name)], origin: variableOf(name), base: '.' }),
+    ...(await configSource()),
+  ];
+  return Object.fromEntries(names.map((name) => [name, valueOf(name, sources)])) as Settings<Name>;
 }
 
-export function settingOptions(names: readonly SettingName[]): Option[] {
-  return names.map((name) => {
-    const value = FOLDER_SETTINGS.includes(name) ? 'folder' : 'value';
-    return new Option(`--${name} <${value}>`, SETTINGS[name].description).helpGroup('Settings:');
-  });
+export function withSettings(command: Command, names: readonly SettingName[]): Command {
+  for (const name of names) {
+    const { kind, help }: Setting = SETTINGS[name];
+    const option =
+      kind === 'secret'
+        ? new Option(`${flagOf(name)}-file <file>`, `${help} ${variableOf(name)} gives it without a file.`)
+        : new Option(kind === 'switch' ? flagOf(name) : `${flagOf(name)} <${kind ?? 'value'}>`, help);
+    command.addOption(option.helpGroup('Settings:'));
+  }
+  return command;
 }
 
-async function readConfig(path: string): Promise<Partial<Record<SettingName, unknown>>> {
-  const { parse } = await import('yaml');
+export function missingSetting(name: SettingName): CodeatlasError {
+  const { kind, help }: Setting = SETTINGS[name];
+  const otherWay = kind === 'secret' ? `${variableOf(name)}_FILE` : flagOf(name);
+  return new CodeatlasError('invalid_input', `Set ${variableOf(name)} or ${otherWay}: ${help}`);
+}
+
+function valueOf(name: SettingName, sources: Source[]): unknown {
+  const { kind, schema }: Setting = SETTINGS[name];
+  let given: Given | undefined;
+  for (const source of sources) given ??= kind === 'secret' ? secretIn(source, name) : ifSet(source(name));
+
+  const { data, error } = schema().safeParse(given?.value);
+  if (error) throw given ? badSetting(given, error.issues[0]!.message) : missingSetting(name);
+  return data && (kind === 'folder' || kind === 'file') ? pathOf(data, given?.base) : data;
+}
+
+function secretIn(source: Source, name: SettingName): Given | undefined {
+  const [plain, file] = [ifSet(source(name)), ifSet(source(`${name}File`))];
+  if (!file) return plain;
+  if (plain) throw badSetting(file, `set this or ${plain.origin}, not both`);
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-    const { data, error } = z.partialRecord(z.enum(SETTING_NAMES), z.unknown()).safeParse(parse(text) ?? {});
-    if (error) throw new Error(`${error.issues[0]?.message}; the settings are ${SETTING_NAMES.join(', ')}`);
-    return data;
+    const value = readText(pathOf(file.value, file.base)).trim();
+    if (!value) throw new Error('the file is empty');
+    return { ...file, value };
   } catch (error) {
-    // The rest of a YAML error quotes the file, which may hold the token.
+    // The path is left out, because it may be the secret itself, put in the wrong place.
+    throw badSetting(file, messageOf(error).replace(/, \w+ '.*/s, ''));
+  }
+}
+
+async function configSource(): Promise<Source[]> {
+  const path = process.env.CODEATLAS_CONFIG || join(USER_FOLDERS.config, 'config.yaml');
+  if (!process.env.CODEATLAS_CONFIG && !existsSync(path)) return [];
+  const config = await readConfig(path);
+  const source: Source = (name) => ({
+    value: config[keyOf(name)],
+    origin: `${path}: ${keyOf(name)}`,
+    base: dirname(path),
+  });
+  // A mistake shows at once, and not only in the command that reads the key.
+  for (const name of Object.keys(SETTINGS) as SettingName[]) if (ifSet(source(name))) valueOf(name, [source]);
+  return [source];
+}
+
+async function readConfig(path: string): Promise<Record<string, unknown>> {
+  const { parse } = await import('yaml');
+  const keys = Object.entries<Setting>(SETTINGS)
+    .flatMap(([name, { kind }]) => (kind === 'secret' ? [name, `${name}File`] : name))
+    .map(keyOf);
+  try {
+    const config = parse(readText(path)) ?? {};
+    if (config.constructor !== Object) throw new Error('expected lines of "key: value"');
+    const unknown = Object.keys(config).find((key) => !keys.includes(key));
+    if (unknown !== undefined) throw new Error(`unknown key "${unknown}"; the settings are ${keys.join(', ')}`);
+    return config;
+  } catch (error) {
+    // The rest of a YAML error quotes the file, which may hold a secret.
     throw new CodeatlasError('invalid_input', `${path}: ${messageOf(error).replace(/:?\n.*/s, '')}`);
   }
+}
+
+function readText(path: string): string {
+  return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+}
+
+/** No shell expands the tilde in a config file or in an MCP client's arguments. */
+function pathOf(value: unknown, base = '.'): string {
+  return resolve(base, String(value).replace(/^~(?=$|[/\\])/, homedir));
+}
+
+function ifSet(given: Given): Given | undefined {
+  return (given.value ?? '') === '' ? undefined : given;
+}
+
+function badSetting({ origin }: Given, problem: string): CodeatlasError {
+  return new CodeatlasError('invalid_input', `${origin}: ${problem}`);
+}
+
+function keyOf(name: string): string {
+  return name.replace(/[A-Z]/g, '_$&').toLowerCase();
+}
+
+function flagOf(name: string): string {
+  return `--${keyOf(name).replaceAll('_', '-')}`;
+}
+
+function variableOf(name: string): string {
+  return `CODEATLAS_${keyOf(name).toUpperCase()}`;
 }

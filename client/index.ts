@@ -1,5 +1,6 @@
 import type { ErrorBody } from '../contracts/error-body.ts';
 import { CodeatlasError, messageOf } from '../contracts/errors.ts';
+import { baseUrlOf } from './base-url.ts';
 import type { operationTypes } from './operation-types.ts';
 
 export { CodeatlasError, type ErrorCode } from '../contracts/errors.ts';
@@ -13,6 +14,17 @@ export interface Client {
   call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Output<Name>>;
   /** The answer as the text that agents and the CLI show. */
   text<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<string>;
+  /** What the token may do: `write` covers every operation. */
+  scope(options?: CallOptions): Promise<'read' | 'write'>;
+}
+
+export interface ClientOptions {
+  url: string | URL;
+  token: string;
+  /** Lets the token go over plain HTTP to an address other than loopback. */
+  allowPlainHttp?: boolean;
+  /** Stands in for the global one, to go through a proxy for example. */
+  fetch?: typeof fetch;
 }
 
 export interface CallOptions {
@@ -20,33 +32,38 @@ export interface CallOptions {
 }
 
 /**
- * A client for the HTTP API of `codeatlas serve all`. Refusals and an unreachable server are `CodeatlasError`s.
+ * A client for the HTTP API of `codeatlas serve all` or a platform. Refusals and an unreachable server are `CodeatlasError`s.
  *
  * @example
  * const atlas = createClient({ url: 'http://127.0.0.1:7420', token });
  * const { hits } = await atlas.call('query_codebase', { query: 'where are retries scheduled' });
  */
-export function createClient({ url, token }: { url: string | URL; token: string }): Client {
-  const base = String(url).replace(/\/$/, '');
+export function createClient({ url, token, allowPlainHttp = false, fetch: send = fetch }: ClientOptions): Client {
+  const base = baseUrlOf(url, allowPlainHttp);
 
-  async function post(name: string, input: unknown, accept: string, options?: CallOptions): Promise<Response> {
-    const response = await fetch(`${base}/v1/${encodeURIComponent(name)}`, {
-      method: 'POST',
-      headers: { accept, authorization: `Bearer ${token.trim()}`, 'content-type': 'application/json' },
-      body: JSON.stringify(input),
-      signal: options?.signal,
-    }).catch((error: Error) => {
+  /** Gives the whole body, because a server can also go away in the middle of it. */
+  async function ask(name: string, input: unknown, accept: string, options?: CallOptions): Promise<string> {
+    const unreachable = (error: Error): never => {
       options?.signal?.throwIfAborted();
       const message = `Cannot reach ${base}: ${messageOf(error.cause ?? error)}`;
       throw new CodeatlasError('unavailable', message, { cause: error });
-    });
-    if (!response.ok) throw await failureOf(response);
-    return response;
+    };
+    const response = await send(`${base}/v1/${encodeURIComponent(name)}`, {
+      method: input === undefined ? 'GET' : 'POST',
+      headers: { accept, authorization: `Bearer ${token.trim()}`, 'content-type': 'application/json' },
+      body: JSON.stringify(input),
+      redirect: 'manual',
+      signal: options?.signal,
+    }).catch(unreachable);
+    // A sign-in page on the way is a success too.
+    if (!response.ok || !response.headers.get('content-type')?.startsWith(accept)) throw await failureOf(response);
+    return response.text().catch(unreachable);
   }
 
   return {
-    call: async (name, input, options) => (await post(name, input, 'application/json', options)).json() as never,
-    text: async (name, input, options) => (await post(name, input, 'text/plain', options)).text(),
+    call: async (name, input, options) => JSON.parse(await ask(name, input ?? {}, 'application/json', options)),
+    text: (name, input, options) => ask(name, input ?? {}, 'text/plain', options),
+    scope: async (options) => JSON.parse(await ask('access', undefined, 'application/json', options)).scope,
   };
 }
 
@@ -54,7 +71,10 @@ async function failureOf(response: Response): Promise<Error> {
   // A proxy on the way answers in its own form.
   const body = (await response.json().catch(() => undefined)) as Partial<ErrorBody> | undefined;
   if (!body?.error?.code)
-    return new CodeatlasError('unavailable', `${response.url} answered with status ${response.status}`);
+    return new CodeatlasError(
+      'unavailable',
+      `${response.url} answered with status ${response.status}, and not as Codeatlas does`,
+    );
   const { code, message } = body.error;
   return code === 'internal' ? new Error(message) : new CodeatlasError(code, message);
 }

@@ -3,6 +3,8 @@ import type * as z from 'zod';
 export const TOOLSETS = ['core', 'graph', 'admin'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
+export type Scope = 'read' | 'write';
+
 /** All that the HTTP route, OpenAPI, the MCP tool, the CLI command, the client and the reference are made from. */
 export interface Operation<
   Name extends string = string,
@@ -15,7 +17,7 @@ export interface Operation<
   /** Fields are snake_case, and each has a description. */
   input: Input;
   output: Output;
-  scope: 'read' | 'write';
+  scope: Scope;
   toolset: Toolset;
   service: 'query' | 'ingest';
   /** Fields that are not positional become flags: `top_k` is `--top-k`. */
@@ -31,6 +33,16 @@ export function defineOperation<const Name extends string, Input extends z.ZodOb
   return operation;
 }
 
+/** Who sent an HTTP request. */
+export interface Caller {
+  token: string;
+  scope: Scope;
+}
+
+export function mayCall(granted: Scope, { scope }: Pick<Operation, 'scope'>): boolean {
+  return granted === 'write' || scope === 'read';
+}
+
 /** What is known about a caller beyond the input of one call. */
 export interface Session {
   /**
@@ -40,6 +52,8 @@ export interface Session {
   folder?: string;
   /** How long a call waits for indexing before it answers from the last generation. Without it, until done. */
   patienceMilliseconds?: number;
+  /** The caller's bearer token, where calls are passed on to a server that checks it. */
+  token?: string;
 }
 
 /** Validates the input and runs an operation by name. Failures are `CodeatlasError`s. */

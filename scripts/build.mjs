@@ -13,7 +13,7 @@ const WASM = [
   'tree-sitter-typescript/tree-sitter-tsx.wasm',
 ].map((file) => `node_modules/${file}`);
 /** Few commands use these, so they stay out of the script that every command reads. */
-const LARGE_LIBRARIES = ['express', 're2js', 'yaml'];
+const LARGE_LIBRARIES = ['re2js', 'undici', 'yaml'];
 const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/errors'];
 
 rmSync('dist', { recursive: true, force: true });
@@ -47,8 +47,9 @@ const libraries = await build({
 });
 const program = await build({
   ...commonJs,
-  entryPoints: ['cli/program.ts'],
-  outfile: 'dist/program.cjs',
+  entryPoints: ['cli/program.ts', 'cli/server-program.ts'],
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
   alias: Object.fromEntries(LARGE_LIBRARIES.map((name) => [name, `#dist/libraries/${name}.cjs`])),
   external: [...bundling.external, '#dist/*'],
 });

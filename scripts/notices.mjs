@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 
 const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
 
@@ -12,8 +12,14 @@ export function noticesFor(paths) {
 function noticeOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
   const texts = readdirSync(folder)
-    .filter((file) => LICENCE_FILE.test(file))
-    .map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim());
+    .filter((name) => LICENCE_FILE.test(name))
+    .flatMap((name) => filesIn(`${folder}/${name}`))
+    .map((file) => readFileSync(file, 'utf8').trim());
   if (texts.length === 0 && !license) throw new Error(`${name} names no licence, so it cannot be bundled`);
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+}
+
+/** Some packages keep a folder of licences. */
+function filesIn(path) {
+  return statSync(path).isFile() ? [path] : readdirSync(path).flatMap((name) => filesIn(`${path}/${name}`));
 }

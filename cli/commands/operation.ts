@@ -3,7 +3,7 @@ import type { Operation } from '../../contracts/operation.ts';
 import { addFields, readFields } from '../fields.ts';
 import NEXT_STEPS from '../next-steps.json' with { type: 'json' };
 import { EXIT_MISSED, print, printNote, showProgress } from '../output.ts';
-import { readSettings, settingOptions } from '../settings.ts';
+import { readSettings, REMOTE_SETTINGS, withSettings, type Flags } from '../settings.ts';
 
 const PAGE_BYTES = 16_000_000;
 const LOOKS_LIKE_A_FLAG = /^--?[a-z][\w-]*(=|$)/i;
@@ -15,7 +15,7 @@ export function operationCommand(operation: Operation): Command {
     .description(operation.description);
   const fields = addFields(command, operation);
   command.option('--json', 'Print the answer as JSON.');
-  for (const option of settingOptions(['home', 'root'])) command.addOption(option);
+  withSettings(command, ['home', 'root', ...REMOTE_SETTINGS]);
   return command.action(async () => answer(operation, await readFields(command, fields), command.opts()));
 }
 
@@ -28,13 +28,16 @@ class TextCommand extends Command {
   }
 }
 
-async function answer(operation: Operation, input: object, flags: Record<string, unknown>): Promise<void> {
-  const { home, root } = await readSettings({ home: flags.home, root: flags.root });
-  const { startLocalDeployment } = await import('../local-deployment.ts');
-  const { call, bus, close } = await startLocalDeployment({ home, watch: 'off' });
+async function answer(operation: Operation, input: object, flags: Flags): Promise<void> {
+  const { home, root, remote } = await readSettings(['home', 'root', 'remote'], flags);
+  const deployment = remote
+    ? await (await import('../remote/deployment.ts')).connectRemoteDeployment(remote, flags)
+    : await (await import('../local-deployment.ts')).startLocalDeployment({ home, watch: 'off' });
+  const { call, close } = deployment;
   try {
     let firstIndexOf: string | undefined;
-    if (process.stderr.isTTY) {
+    if ('bus' in deployment && process.stderr.isTTY) {
+      const { bus } = deployment;
       await bus.subscribe('progress', showProgress);
       await bus.subscribe('indexed', ({ repository, generation }) => {
         if (generation.number === 1) firstIndexOf = repository.root;

@@ -1,44 +1,46 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { CodeatlasError } from '../../contracts/errors.ts';
-import manifest from '../../package.json' with { type: 'json' };
-import { createMcpHttpHandler } from '../../services/mcp-gateway/http.ts';
-import { startHttpServer } from '../../services/query/http/server.ts';
-import { startLocalDeployment } from '../local-deployment.ts';
-import { print } from '../output.ts';
-import { runUntilStopped, sessionIn } from '../server-process.ts';
-import type { Settings } from '../settings.ts';
+import type { Command } from 'commander';
+import { SERVICE_SETTINGS } from '../platform/service-settings.ts';
+import { readSettings, withSettings, type SettingName, type Settings } from '../settings.ts';
 
-export async function serveAll(settings: Settings): Promise<void> {
-  const { host, port, toolsets } = settings;
-  const deployment = await startLocalDeployment(settings);
-  const tokenPath = join(settings.home, 'token');
-  const backend = { call: deployment.call, session: sessionIn(settings.root), version: manifest.version };
-  const server = await startHttpServer({
-    ...backend,
-    host,
-    port,
-    token: settings.token ?? keptToken(tokenPath),
-    routes: { '/mcp': createMcpHttpHandler({ ...backend, toolsets }) },
-  });
+export function addServeCommands(serve: Command): void {
+  function add<Name extends SettingName>(
+    service: string,
+    description: string,
+    names: readonly Name[],
+    start: (settings: Settings<Name>) => Promise<void>,
+  ): void {
+    withSettings(serve.command(service), names)
+      .description(description)
+      .action(async (flags) => start(await readSettings(names, flags)));
+  }
 
-  const close = async (): Promise<void> => {
-    await server.close();
-    await deployment.close();
-  };
-  const greeting = `Listening on ${server.url}
-  API      POST ${server.url}/v1/<operation>
-  OpenAPI  ${server.url}/openapi.json
-  MCP      ${server.url}/mcp
-  Token    ${settings.token ? 'the one in your settings' : `in ${tokenPath}`}`;
-  await runUntilStopped(close, () => print(greeting));
-}
-
-/** The token outlives the server, so that clients are set up once. */
-function keptToken(path: string): string {
-  if (!existsSync(path)) writeFileSync(path, `${randomBytes(32).toString('base64url')}\n`, { flag: 'wx', mode: 0o600 });
-  const token = readFileSync(path, 'utf8').trim();
-  if (!token) throw new CodeatlasError('invalid_input', `${path} is empty; delete it to get a new token`);
-  return token;
+  add(
+    'all',
+    'Serves the HTTP API, its OpenAPI document, and MCP at /mcp, from this machine alone.',
+    SERVICE_SETTINGS.all,
+    async (settings) => (await import('./serve-all.ts')).serveAll(settings),
+  );
+  add('ingest', 'Platform: indexes git remotes, and takes push webhooks.', SERVICE_SETTINGS.ingest, async (settings) =>
+    (await import('../platform/ingest.ts')).serveIngest(settings),
+  );
+  add('parser', 'Platform: parses files for ingest.', SERVICE_SETTINGS.parser, async (settings) =>
+    (await import('../platform/parser.ts')).serveParser(settings),
+  );
+  add('query', 'Platform: serves the HTTP API.', SERVICE_SETTINGS.query, async (settings) =>
+    (await import('../platform/query.ts')).serveQuery(settings),
+  );
+  add(
+    'mcp-gateway',
+    'Platform: serves MCP at /mcp, from the query service.',
+    SERVICE_SETTINGS.gateway,
+    async (settings) => (await import('../platform/gateway.ts')).serveGateway(settings),
+  );
+  for (const service of ['summarizer', 'sentinel']) {
+    add(
+      service,
+      'Platform: connects and reports its health. It has no jobs yet.',
+      SERVICE_SETTINGS.idle,
+      async (settings) => (await import('../platform/idle.ts')).serveIdle(service, settings),
+    );
+  }
 }

@@ -7,7 +7,7 @@ import type { Settings } from '../settings.ts';
 
 const LISTED_PATHS = 3;
 
-export async function watch(path: string | undefined, settings: Settings): Promise<void> {
+export async function watch(path: string | undefined, settings: Settings<'home' | 'root' | 'watch'>): Promise<void> {
   const mode = settings.watch === 'poll' ? 'poll' : 'auto';
   const { bus, close } = await startLocalDeployment({ home: settings.home, watch: mode });
   if (process.stderr.isTTY) await bus.subscribe('progress', showProgress);

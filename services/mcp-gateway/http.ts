@@ -2,14 +2,14 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { Toolset } from '../../contracts/operation.ts';
+import type { Caller, Scope, Toolset } from '../../contracts/operation.ts';
 import { toolsetSelection } from '../../contracts/toolsets.ts';
 import { createMcpServer, type GatewayOptions } from './server.ts';
 
 /** Stateless Streamable HTTP. It checks no token, Host or Origin: the server that mounts it does. */
 export function createMcpHttpHandler(
-  options: GatewayOptions,
-): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+  options: Omit<GatewayOptions, 'scope'>,
+): (request: IncomingMessage, response: ServerResponse, caller: Caller) => Promise<void> {
   const toolsetsOf = (url = ''): readonly Toolset[] => {
     const named = new URL(url, 'http://localhost').searchParams.getAll('toolsets');
     if (named.length === 0) return options.toolsets;
@@ -18,13 +18,16 @@ export function createMcpHttpHandler(
     return data;
   };
   const handle = toNodeHandler(
-    createMcpHandler(({ requestInfo }) =>
-      createMcpServer({ ...options, toolsets: toolsetsOf(requestInfo?.url) }, 'http'),
-    ),
+    createMcpHandler(({ requestInfo, authInfo }) => {
+      const { token, scopes } = authInfo!;
+      const scope = async (): Promise<Scope> => scopes[0] as Scope;
+      const session = { ...options.session, token };
+      return createMcpServer({ ...options, session, scope, toolsets: toolsetsOf(requestInfo?.url) }, 'http');
+    }),
   );
-  return async (request, response) => {
+  return async (request, response, { token, scope }) => {
     // Inside the SDK a bad URL would come out as an internal error.
     toolsetsOf(request.url);
-    await handle(request, response);
+    await handle(Object.assign(request, { auth: { token, scopes: [scope], clientId: '' } }), response);
   };
 }

@@ -1,32 +1,49 @@
 import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult } from '@modelcontextprotocol/server';
 import { errorBodyOf } from '../../contracts/error-body.ts';
-import type { CallOperation, Session, Toolset } from '../../contracts/operation.ts';
+import {
+  mayCall,
+  type CallOperation,
+  type Operation,
+  type Scope,
+  type Session,
+  type Toolset,
+} from '../../contracts/operation.ts';
 import { HOW_TO_SWITCH, instructionsFor, operationsFor, SWITCH_PROJECT, toolOf, type Transport } from './tools.ts';
 
 export interface GatewayOptions {
   call: CallOperation;
   toolsets: readonly Toolset[];
   session: Session;
+  /** What the caller may do. Other tools are not offered. */
+  scope(): Promise<Scope>;
   version: string;
 }
 
 /** Uses the SDK's low-level server, so that input is validated once, with the same messages as everywhere else. */
-export function createMcpServer({ call, toolsets, session, version }: GatewayOptions, transport: Transport): Server {
-  const operations = operationsFor(toolsets, transport);
+export function createMcpServer(
+  { call, toolsets, session, scope, version }: GatewayOptions,
+  transport: Transport,
+): Server {
+  const offered = async (): Promise<Operation[]> => {
+    const granted = await scope();
+    // Switching changes only the session.
+    return operationsFor(toolsets, transport).filter((each) => mayCall(granted, each) || each.name === SWITCH_PROJECT);
+  };
   const server = new Server(
     { name: 'codeatlas', version },
     { capabilities: { tools: {} }, instructions: instructionsFor(toolsets, transport) },
   );
   let hasProject = false;
 
-  server.setRequestHandler('tools/list', () => ({ tools: operations.map(toolOf) }));
+  server.setRequestHandler('tools/list', async () => ({ tools: (await offered()).map(toolOf) }));
   server.setRequestHandler('tools/call', async ({ params }): Promise<CallToolResult> => {
+    const operations = await offered();
     const operation = operations.find(({ name }) => name === params.name);
     if (!operation) {
       const listed = operations.map(({ name }) => name).join(', ');
       throw new ProtocolError(
         ProtocolErrorCode.InvalidParams,
-        `No tool ${params.name}; the chosen toolsets have ${listed}`,
+        `No tool ${params.name}; with these toolsets and this token there are ${listed}`,
       );
     }
     const input = params.arguments ?? {};

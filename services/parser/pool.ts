@@ -10,20 +10,22 @@ const BYTES_WORTH_A_WORKER = 1_500_000;
 /** Spreads jobs over worker processes. A file that crashes or hangs one costs that file alone. */
 export class ParserPool {
   private readonly workers: WorkerProcess[];
+  private readonly bytesWorthAWorker: number;
   /** Takes one file at a time, so that its death names the culprit. */
   private readonly quarantine: WorkerProcess;
   private quarantineTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(patienceMilliseconds = 30_000) {
+  constructor({ processes, patienceMilliseconds = 30_000 }: { processes?: number; patienceMilliseconds?: number }) {
+    this.bytesWorthAWorker = processes ? 1 : BYTES_WORTH_A_WORKER;
     // One core stays with the process that writes the results.
-    const length = Math.max(1, Math.min(availableParallelism() - 1, MOST_WORKERS));
+    const length = processes ?? Math.max(1, Math.min(availableParallelism() - 1, MOST_WORKERS));
     this.workers = Array.from({ length }, () => new WorkerProcess(patienceMilliseconds));
     this.quarantine = new WorkerProcess(patienceMilliseconds);
   }
 
   async parse(jobs: ParseJob[]): Promise<ParseResult[]> {
     const worker =
-      this.workers.find(({ waitingBytes }) => waitingBytes < BYTES_WORTH_A_WORKER) ??
+      this.workers.find(({ waitingBytes }) => waitingBytes < this.bytesWorthAWorker) ??
       this.workers.reduce((best, other) => (other.waitingBytes < best.waitingBytes ? other : best));
     try {
       return await worker.run({ jobs });

@@ -89,7 +89,7 @@ test('a file that crashes the parser costs that file alone', async () => {
 });
 
 test('a worker that never answers is given up', async () => {
-  const pool = new ParserPool(1);
+  const pool = new ParserPool({ patienceMilliseconds: 1 });
   onTestFinished(() => pool.close());
   await expect(pool.parse([job('a.py', CLEAN)])).rejects.toThrow(
     /The parser process cannot run: process \d+ does not answer/,

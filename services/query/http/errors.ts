@@ -14,12 +14,20 @@ export const STATUS_BY_CODE: Record<ErrorBody['error']['code'], number> = {
   unavailable: 503,
 };
 
+/** A refusal that sending a valid token does not mend. */
+export class Forbidden extends CodeatlasError {
+  constructor(message: string) {
+    super('unauthorized', message);
+  }
+}
+
 /** Express knows an error handler by its four parameters. */
 export function sendError(error: unknown, _request: Request, response: Response, _next: NextFunction): void {
   const body = errorBodyOf(requestFault(error) ?? error);
   if (body.error.code === 'internal') console.error(error);
+  if (body.error.code === 'unavailable') response.set('Retry-After', '1');
   if (body.error.code === 'unauthorized') response.set('WWW-Authenticate', 'Bearer');
-  response.status(STATUS_BY_CODE[body.error.code]).json(body);
+  response.status(error instanceof Forbidden ? 403 : STATUS_BY_CODE[body.error.code]).json(body);
 }
 
 /** Express marks what is the caller's fault, such as a body that is not JSON, with a status below 500. */

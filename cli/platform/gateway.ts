@@ -1,0 +1,50 @@
+import { context, propagation } from '@opentelemetry/api';
+import { observeCalls, observeRequests } from '../../adapters/telemetry/telemetry.ts';
+import { createClient, type Client } from '../../client/index.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { CallOperation, Session } from '../../contracts/operation.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { createMcpHttpHandler } from '../../services/mcp-gateway/http.ts';
+import { createApp } from '../../services/query/http/app.ts';
+import { startHttpServer } from '../../services/query/http/server.ts';
+import { connectionTo } from '../remote/connection.ts';
+import { runService } from './service-process.ts';
+import type { SettingsOf } from './service-settings.ts';
+
+/** The query service checks a token without asking any server, so a slow answer means that it is in trouble. */
+const TOKEN_CHECK_MILLISECONDS = 5000;
+
+/** The gateway holds no secret. The query service judges each caller's token. */
+export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
+  const { queryUrl, allowPlainHttp, toolsets } = settings;
+  const connection = connectionTo(queryUrl, allowPlainHttp);
+  const traced: typeof fetch = (url, init) => {
+    const headers = { ...init?.headers };
+    propagation.inject(context.active(), headers);
+    return connection.fetch(url, { ...init, headers });
+  };
+  const clientWith = (token: string): Client => createClient({ ...connection, token, fetch: traced });
+
+  return runService('mcp-gateway', settings, async ({ log, keep, dependOn }) => {
+    dependOn(async () => {
+      const response = await connection.fetch(`${connection.url}/healthz`);
+      const body = await response.text();
+      if (!response.ok) throw new CodeatlasError('unavailable', `The query service says: ${body.slice(0, 200)}`);
+    });
+    const forward: CallOperation = (name, input, { token }: Session) =>
+      clientWith(token!).call(name as never, input as never);
+    const call = observeCalls(forward, { interface: 'mcp', log });
+    const app = createApp({
+      ...settings,
+      scopeOf: (token) =>
+        clientWith(token)
+          .scope({ signal: AbortSignal.timeout(TOKEN_CHECK_MILLISECONDS) })
+          .catch((error: unknown) => {
+            if (error instanceof CodeatlasError) throw error;
+            throw new CodeatlasError('unavailable', 'The query service does not answer.', { cause: error });
+          }),
+      routes: { '/mcp': createMcpHttpHandler({ call, toolsets, session: {}, version: manifest.version }) },
+    });
+    return keep(await startHttpServer(settings, observeRequests(app)));
+  });
+}

@@ -1,0 +1,41 @@
+import { observeCalls, observeRequests } from '../../adapters/telemetry/telemetry.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { CallOperation } from '../../contracts/operation.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { createApp } from '../../services/query/http/app.ts';
+import { scopeAmong } from '../../services/query/http/guards.ts';
+import { startHttpServer } from '../../services/query/http/server.ts';
+import { createQuery } from '../../services/query/service.ts';
+import { sessionIn } from '../server-process.ts';
+import { missingSetting } from '../settings.ts';
+import { connectBus } from './bus.ts';
+import { runService, stillStarting } from './service-process.ts';
+import type { SettingsOf } from './service-settings.ts';
+import { openStore } from './store.ts';
+
+/** Load balancers give up after 30 seconds or more, and say less about why. */
+const DEADLINE_MILLISECONDS = 28_000;
+
+export function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
+  if (!settings.token.length) throw missingSetting('token');
+  const scopeOf = scopeAmong(settings.token, settings.readToken);
+
+  return runService('query', settings, async (process) => {
+    const store = await openStore(settings, process);
+    // It listens before NATS is there, so that a caller is told why there is no answer.
+    let query: CallOperation = () => Promise.reject(stillStarting());
+    const call = observeCalls((...args) => inTime(query(...args)), { interface: 'http', log: process.log });
+    const api = { call, session: sessionIn(undefined), version: manifest.version };
+    const server = await startHttpServer(settings, observeRequests(createApp({ ...settings, scopeOf, api })));
+    query = createQuery({ bus: await connectBus(settings, process), store });
+    return process.keep(server);
+  });
+}
+
+function inTime(answer: Promise<unknown>): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const message = `No answer came in ${DEADLINE_MILLISECONDS / 1000} s. A change that was asked for may still happen.`;
+    const timer = setTimeout(() => reject(new CodeatlasError('unavailable', message)), DEADLINE_MILLISECONDS);
+    answer.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,34 @@
+import type { Settings } from '../settings.ts';
+
+const PROCESS = ['host', 'metricsPort', 'logLevel'] as const;
+const NATS = [
+  'namespace',
+  'natsUrl',
+  'natsUser',
+  'natsPassword',
+  'natsToken',
+  'natsCredentialsFile',
+  'natsCaFile',
+  'natsCertFile',
+  'natsKeyFile',
+  'natsReplicas',
+] as const;
+const NEO4J = ['neo4jUrl', 'neo4jUser', 'neo4jPassword', 'neo4jDatabase', 'neo4jCaFile'] as const;
+const REMOTES = ['home', 'allowedRemotes', 'gitCredentials', 'webhookSecret', 'pollSeconds', 'indexJobs'] as const;
+
+/** A service reads these alone, so it needs no secret that is not its own. */
+export const SERVICE_SETTINGS = {
+  all: ['port', 'host', 'publicHosts', 'token', 'readToken', 'toolsets', 'watch', 'home', 'root'],
+  ingest: ['port', ...REMOTES, ...PROCESS, ...NATS, ...NEO4J],
+  parser: ['parseJobs', ...PROCESS, ...NATS],
+  query: ['port', 'publicHosts', 'token', 'readToken', ...PROCESS, ...NATS, ...NEO4J],
+  gateway: ['port', 'publicHosts', 'queryUrl', 'allowPlainHttp', 'toolsets', ...PROCESS],
+  idle: [...PROCESS, ...NATS, ...NEO4J],
+} as const;
+
+export type SettingsOf<Service extends keyof typeof SERVICE_SETTINGS> = Settings<
+  (typeof SERVICE_SETTINGS)[Service][number]
+>;
+export type ProcessSettings = Settings<(typeof PROCESS)[number]>;
+export type NatsSettings = Settings<(typeof NATS)[number]>;
+export type Neo4jSettings = Settings<'namespace' | (typeof NEO4J)[number]>;

@@ -1,0 +1,133 @@
+import { availableParallelism } from 'node:os';
+import * as z from 'zod';
+import { LOG_LEVELS } from '../contracts/log.ts';
+import { TOOLSETS } from '../contracts/operation.ts';
+import { toolsetSelection } from '../contracts/toolsets.ts';
+import { USER_FOLDERS } from './user-folders.ts';
+
+export interface Setting {
+  /** A secret has no flag, which other users could see. It can come from a file instead. */
+  kind?: 'folder' | 'file' | 'secret' | 'switch';
+  help: string;
+  /** A function, so that a command builds only the schemas that it reads. */
+  schema(): z.ZodType;
+}
+
+/** `natsUrl` is the flag `--nats-url`, the variable `CODEATLAS_NATS_URL` and the config key `nats_url`. */
+export const SETTINGS = {
+  home: {
+    kind: 'folder',
+    help: "The folder that keeps graphs and git mirrors. By default, the user's data folder.",
+    schema: () => z.string().default(USER_FOLDERS.data),
+  },
+  root: {
+    kind: 'folder',
+    help: 'The folder to work in. By default, the current one.',
+    schema: () => z.string().default(process.cwd()),
+  },
+  toolsets: {
+    help: `The MCP toolsets to list, with commas between them: ${TOOLSETS.join(', ')} or all. By default, core.`,
+    schema: () => toolsetSelection.prefault('core'),
+  },
+  watch: {
+    help: 'How a server notices edits: auto (the default), poll, or off to scan before every answer.',
+    schema: () => z.enum(['auto', 'poll', 'off']).default('auto'),
+  },
+  remote: {
+    help: 'The URL of a platform to ask instead of this machine, or off.',
+    schema: () => optionalText().transform((url) => (url === 'off' ? undefined : url)),
+  },
+  allowPlainHttp: {
+    kind: 'switch',
+    help: 'Send tokens over plain HTTP to addresses other than loopback.',
+    schema: () => z.union([z.boolean(), z.stringbool()], 'expected true or false').default(false),
+  },
+
+  port: { help: 'The port to listen on: 7420 by default, and any free one for 0.', schema: () => port(7420) },
+  host: { help: 'The address to listen on. By default, 127.0.0.1.', schema: () => z.string().default('127.0.0.1') },
+  publicHosts: {
+    help: 'The host names or origins by which callers reach this server, with commas between them.',
+    schema: () =>
+      list(z.string().regex(/^(https?:\/\/)?[\w.-]+(:\d+)?\/?$/, 'expected names such as atlas.example.com')),
+  },
+  token: { kind: 'secret', help: 'The bearer token for every operation. A server takes several.', schema: tokens },
+  readToken: { kind: 'secret', help: 'The bearer tokens for read operations alone.', schema: tokens },
+  metricsPort: { help: 'The port of /metrics, /healthz and /readyz. By default, 9464.', schema: () => port(9464) },
+  logLevel: { help: 'debug, info (the default), warn or error.', schema: () => z.enum(LOG_LEVELS).default('info') },
+  namespace: {
+    help: 'Keeps apart the installations that share NATS and Neo4j. By default, codeatlas.',
+    schema: () =>
+      z
+        .string()
+        .regex(/^[\w-]{1,64}$/, 'expected 1 to 64 letters, digits, - or _')
+        .default('codeatlas'),
+  },
+  queryUrl: { help: 'The URL of the query service.', schema: requiredText },
+
+  natsUrl: { help: 'nats://host:port or tls://host:port, with commas between several.', schema: requiredText },
+  natsUser: { help: 'The NATS user.', schema: optionalText },
+  natsPassword: { kind: 'secret', help: "The NATS user's password.", schema: optionalText },
+  natsToken: { kind: 'secret', help: 'A NATS token, instead of a user.', schema: optionalText },
+  natsCredentialsFile: { kind: 'file', help: 'A NATS .creds file, instead of a user.', schema: optionalText },
+  natsCaFile: { kind: 'file', help: 'The certificate authority of NATS, as PEM.', schema: optionalText },
+  natsCertFile: { kind: 'file', help: 'The client certificate for NATS, as PEM.', schema: optionalText },
+  natsKeyFile: { kind: 'file', help: "That certificate's key, as PEM.", schema: optionalText },
+  natsReplicas: { help: 'Copies of each queue in a NATS cluster. By default, 1.', schema: () => whole(1, 5, 1) },
+
+  neo4jUrl: { help: 'bolt://host:port or neo4j://host:port, with +s after the scheme for TLS.', schema: requiredText },
+  neo4jUser: { help: 'The Neo4j user. By default, neo4j.', schema: () => z.string().default('neo4j') },
+  neo4jPassword: { kind: 'secret', help: "The Neo4j user's password.", schema: requiredText },
+  neo4jDatabase: { help: "The Neo4j database. By default, the user's home database.", schema: optionalText },
+  neo4jCaFile: { kind: 'file', help: 'The certificate authority of Neo4j, as PEM.', schema: optionalText },
+
+  allowedRemotes: {
+    help: 'The URL prefixes of the git remotes that may be added, with commas between them. By default, none.',
+    schema: () => list(z.string()),
+  },
+  gitCredentials: { kind: 'secret', help: 'Lines of URL-PREFIX [USER] TOKEN for git remotes.', schema: optionalText },
+  webhookSecret: {
+    kind: 'secret',
+    help: 'The secret of push webhooks, which are refused without one.',
+    schema: optionalText,
+  },
+  pollSeconds: {
+    help: 'How often remotes are asked for new commits: every 300 seconds by default, and never for 0.',
+    schema: () => whole(0, 604_800, 300),
+  },
+  indexJobs: { help: 'How many repositories are indexed at once. By default, 2.', schema: () => whole(1, 64, 2) },
+  parseJobs: {
+    help: 'How many parsing processes run. By default, one for each core.',
+    schema: () => whole(1, 1024, availableParallelism()),
+  },
+} satisfies Record<string, Setting>;
+
+function optionalText(): z.ZodType<string | undefined> {
+  return z.string('expected text').optional();
+}
+
+function requiredText(): z.ZodType<string> {
+  return z.string('expected text');
+}
+
+function whole(least: number, most: number, fallback: number): z.ZodType<number> {
+  const error = `expected a whole number from ${least} to ${most}`;
+  return z.coerce.number(error).int(error).min(least, error).max(most, error).default(fallback);
+}
+
+function port(fallback: number): z.ZodType<number> {
+  return whole(0, 65_535, fallback);
+}
+
+/** Commas or lines part the items. A config file may also give a list. */
+function list(item: z.ZodString): z.ZodType<string[]> {
+  const itemsOf = (given: unknown): string[] =>
+    String(given ?? '')
+      .trim()
+      .split(/\s*[,\n]\s*/)
+      .filter(Boolean);
+  return z.preprocess(itemsOf, z.array(item));
+}
+
+function tokens(): z.ZodType<string[]> {
+  return list(z.string().regex(/^[!-~]{16,}$/, 'expected at least 16 ASCII characters, without spaces'));
+}
