@@ -43,3 +43,6 @@ export interface ParsedFile extends Extraction {
 }
 
 export type ParseResult = ParsedFile | { skipped: string };
+
+/** Replaces a secret in stored text. A bare word is valid wherever a value stood: in a string, a URL, YAML or a script. */
+export const MASK = 'REDACTED';

@@ -1,8 +1,15 @@
-import { ALIAS, type EdgeType, type Evidence, type GraphNode, pathOfId } from '../contracts/graph.ts';
+import {
+  ALIAS,
+  type EdgeType,
+  type Evidence,
+  type GraphNode,
+  pathOfId,
+  qualifiedNameOfId,
+} from '../contracts/graph.ts';
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText } from './collections.ts';
-import { dependenciesOn } from './dependents.ts';
+import { dependenciesOn, type Dependency } from './dependents.ts';
 import { nodeMap } from './nodes.ts';
 import { isTestPath } from './search/path-roles.ts';
 
@@ -57,11 +64,13 @@ export async function spreadOf(
   for (let distance = 1; distance <= depth; distance++) {
     const { dependencies, names } = await dependenciesOn(graph, nodes, distance === 1 ? [...USES, ...TIES] : USES);
     if (distance === 1) spread.names = names;
+    const owners = await ownersOfFields(graph, dependencies);
     const steps = dependencies.map(({ edge, target, via }): Reach => {
       const next = level.get(target);
       const evidence = next && WEAKNESS[next.evidence] > WEAKNESS[edge.evidence] ? next.evidence : edge.evidence;
       const alias = edge.type === 'REFERENCES' && edge.detail === ALIAS;
-      return { id: edge.from, line: edge.lines[0]!, distance, evidence, type: edge.type, to: target, via, alias, next };
+      const id = (!alias && owners.get(edge.from)) || edge.from;
+      return { id, line: edge.lines[0]!, distance, evidence, type: edge.type, to: target, via, alias, next };
     });
     steps.sort((a, b) => WEAKNESS[a.evidence] - WEAKNESS[b.evidence]);
 
@@ -84,6 +93,29 @@ export async function spreadOf(
     nodes = [...(await nodeMap(graph, ids)).values()].filter((node) => !marksOwnMember(node, level.get(node.id)!));
   }
   return { ...spread, reached: withoutCoveredImports([...reached.values()]) };
+}
+
+/**
+ * A field of an inline type or an object, such as `delay` in `wait(options: { delay: Duration })`, is seldom named by
+ * anyone. What depends on it is the function or variable that it is written in.
+ */
+async function ownersOfFields(graph: GraphReader, dependencies: Dependency[]): Promise<Map<string, string>> {
+  const owners = new Map<string, string>();
+  let pending = dependencies
+    .filter(({ edge }) => edge.type === 'REFERENCES' && qualifiedNameOfId(edge.from)?.includes('.'))
+    .map(({ edge }) => ({ field: edge.from, holder: edge.from }));
+  while (pending.length > 0) {
+    const nodes = await nodeMap(
+      graph,
+      pending.map(({ holder }) => holder),
+    );
+    pending = pending.flatMap(({ field, holder }) => {
+      const { type, parent } = nodes.get(holder) ?? {};
+      if (type === 'Function' || type === 'Method' || type === 'Variable') owners.set(field, holder);
+      return type === 'Property' && parent ? { field, holder: parent } : [];
+    });
+  }
+  return owners;
 }
 
 /** A line such as `save.alters_data = True` in a class body does not make every user of the class depend on `save`. */

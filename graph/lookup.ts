@@ -36,6 +36,7 @@ export async function lookUp(scope: LookupScope, text: string, kinds: readonly T
     () => byModuleName(scope, text),
     () => byReexportedName(scope, text),
     () => byInheritedName(scope, text),
+    async () => (kinds.includes('package') ? bySpecifier(scope, text) : []),
   ];
   for (const form of forms) {
     const nodes = (await form()).filter(wants);
@@ -175,6 +176,14 @@ async function byPackage({ graph }: LookupScope, text: string): Promise<GraphNod
       return name === wanted || name?.slice(name.indexOf(':') + 1) === wanted;
     })
     .map(packageNode);
+}
+
+/** What imports of `@shop/core` or `os.path` lead to: a file of a workspace, or the whole of an outside package. */
+async function bySpecifier({ graph }: LookupScope, text: string): Promise<GraphNode[]> {
+  if (text.startsWith('.')) return [];
+  const edges = (await graph.edgesOfType('IMPORTS')).filter((edge) => edge.detail === text);
+  const ids = distinct(edges.map((edge) => edge.to));
+  return [...(await nodeMap(graph, ids)).values(), ...ids.filter(packageNameOfId).map(packageNode)];
 }
 
 /** With a leading dot, and with the repository's folder first. */

@@ -43,6 +43,11 @@ export function fileNameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+/** What an import calls a file: its name without the extension, or its folder's name when it is that folder's own module. */
+export function moduleNameOf(path: string): string {
+  return fileNameOf(path.replace(/(\.d)?\.\w+$/, '').replace(/\/(index|__init__)$/, ''));
+}
+
 export function folderNode(path: string): GraphNode {
   return { id: path, type: 'Directory', name: fileNameOf(path), path, start: 0, end: 0 };
 }

@@ -4,13 +4,13 @@ import { NODE_TYPES, qualifiedNameOfId } from '../graph.ts';
 export const DEFAULT_BUDGET = 6000;
 export const MAX_BUDGET = 1_000_000;
 
-export const repoField = z.string().min(1).optional().describe('Name or folder');
+export const repoField = z.string().min(1).optional().describe('Repository name or folder');
 
 /** The fields that every paged answer takes. They repeat in each tool's schema, so their words are few. */
 export const answerFields = {
   repo: repoField,
-  budget: z.int().min(1000).max(MAX_BUDGET).optional().describe('Bytes'),
-  offset: z.int().min(0).max(1e9).optional().describe('Skip'),
+  budget: z.int().min(1000).max(MAX_BUDGET).optional().describe(`Most bytes, default ${DEFAULT_BUDGET}`),
+  offset: z.int().min(0).max(1e9).optional().describe('Entries to skip'),
 };
 
 export function textField(description: string): z.ZodString {
@@ -69,6 +69,7 @@ export type Answer = z.output<typeof answerSchema>;
 export type NodeView = z.output<typeof nodeSchema>;
 export type BlindSpots = z.output<typeof blindSpotsSchema>;
 export type MissAnswer = z.output<typeof missSchema>;
+export type Miss = MissAnswer['miss'];
 
 type Line = string | false | undefined;
 
@@ -145,6 +146,16 @@ export function blindSpotLines(spots: BlindSpots | undefined): string[] {
   ]);
 }
 
+export function missVerdict({ target, reason, advice }: Omit<Miss, 'candidates'>, candidateCount: number): string {
+  const quoted = JSON.stringify(target);
+  const verdict = {
+    ambiguous: `${quoted} is ambiguous: ${candidateCount} match. Repeat with one of these ids.`,
+    unknown: `Nothing in the index is named ${quoted}.`,
+    unsuitable: `Cannot answer for ${quoted}:`,
+  }[reason];
+  return advice ? `${verdict} ${advice}` : verdict;
+}
+
 function headerLine(header: Header): string {
   return `${header.name} ${revisionLabel(header)}, ${header.fresh ? 'fresh' : `NOT FRESH: ${header.stale_reason}`}`;
 }
@@ -154,17 +165,11 @@ function isMiss(output: Answer): output is MissAnswer {
 }
 
 function missLines({ miss, page }: MissAnswer): Line[] {
-  const target = JSON.stringify(miss.target);
-  const verdict = {
-    ambiguous: `${target} is ambiguous: ${page.total} match. Repeat with one of these ids.`,
-    unknown: `Nothing in the index is named ${target}.`,
-    unsuitable: `Cannot answer for ${target}:`,
-  }[miss.reason];
   const candidates = miss.candidates.map(
     (node) => `${node.id} (${node.type}${node.type !== 'File' && node.start > 0 ? `, line ${node.start}` : ''})`,
   );
   return [
-    miss.advice ? `${verdict} ${miss.advice}` : verdict,
+    missVerdict(miss, page.total),
     ...(miss.reason === 'ambiguous' ? candidates : section('Near matches', candidates)),
     ...blindSpotLines(miss.blind_spots),
   ];

@@ -64,10 +64,10 @@ export const getImpact = defineOperation({
     'What a change may break, nearest first, and the tests to run. Without target or diff: uncommitted changes.',
   input: z.strictObject({
     target: textField('Symbol, file, folder or topic in words').optional(),
-    depth: z.int().min(1).max(10).optional().describe('Default 3'),
+    depth: z.int().min(1).max(10).optional().describe('Steps to follow, default 3'),
     diff: z.string().max(5e6).optional().describe('Unified diff'),
     base: z.string().min(1).optional().describe('Changes since this revision'),
-    sort: impactSchema.shape.sort.optional().describe('Order'),
+    sort: impactSchema.shape.sort.optional().describe('What comes first'),
     ...answerFields,
   }),
   scope: 'read',
@@ -126,10 +126,12 @@ function verdict({ totals, depth }: Impact): string {
 
 function affectedLine({ id, path, line, evidence, route }: Affected): string {
   if (route.length === 0) return `${place(id, path, line)} (changed itself)`;
-  const steps = route.map(({ to, via }, index) => {
+  const steps = route.map(({ type, to, via }, index) => {
     // A wrapper often has the name of what it wraps, and only the file tells them apart.
     const name = shortName(to) === shortName(route[index - 1]?.to ?? id) ? to : shortName(to);
-    return via ? `${name} (${viaLabel(via)})` : name;
+    // Calling a class is the usual way to call its own constructor.
+    const usual = type === 'CALLS' && via?.as === 'class' && to.startsWith(`${via.id}.`);
+    return via && !usual ? `${name} (${viaLabel(via)})` : name;
   });
   const verb = route[0]!.alias ? 'is an alias of' : EDGE_VERBS[route[0]!.type];
   return `${place(id, path, line)} ${verb} ${steps.join(' -> ')} [${evidence}]`;

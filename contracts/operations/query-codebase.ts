@@ -27,14 +27,14 @@ export const queryCodebase = defineOperation({
   description: 'Find code by plain language or by name. Gives ranked symbols and files, with summary and main callers.',
   input: z.strictObject({
     query: textField('Words or a name'),
-    top_k: z.int().min(1).max(500).optional().describe('Hits, default 10'),
-    path: z.string().optional().describe('Folder or glob'),
+    top_k: z.int().min(1).max(500).optional().describe('Most hits, default 10'),
+    path: z.string().optional().describe('Only this folder or glob'),
     kind: z
       .enum(['File', ...SYMBOL_TYPES])
       .optional()
       .describe('Only this kind'),
-    language: z.string().optional().describe('Such as python'),
-    explain: z.boolean().optional().describe('Show why'),
+    language: z.string().optional().describe('Only this language'),
+    explain: z.boolean().optional().describe('Show why each hit ranks'),
     ...answerFields,
   }),
   scope: 'read',

@@ -1,11 +1,20 @@
 import { termsOf } from '../../contracts/search-terms.ts';
 
-const TEST_PATH =
-  /(?:^|\/)(?:tests?|__tests?__|__mocks__|specs?|e2e|testdata)\/|(?:^|\/)(?:test_[^/]*|tests?|conftest)\.\w+$|[._-](?:test|spec)(?:-d)?\.\w+$/;
+const TEST_NAME = /(?:^|\/)(?:test_[^/]*|tests?)\.\w+$|[._-](?:test|spec)(?:-d)?\.\w+$/;
+// A Python package called `test` inside another, such as `django/test/`, is a library for its users' tests.
+const TEST_FOLDER = /(?:^|\/)(?:tests|__tests?__|__mocks__|specs?|e2e|testdata)\/|^test\/|\/test\/(?!.*\.pyi?$)/;
+const TEST_PATH = new RegExp(String.raw`${TEST_NAME.source}|${TEST_FOLDER.source}|(?:^|/)conftest\.py$`);
+/** Python's runners find tests by name alone, while those of JavaScript also take whole folders. */
+const TEST_HELPER = /\.pyi?$|(?:^|\/)(?:_*fixtures?_*|__mocks__|testdata)\//;
 
 /** Tests, and the files that only serve them. */
 export function isTestPath(path: string): boolean {
   return TEST_PATH.test(path);
+}
+
+/** A file to hand to a test runner. */
+export function isRunnableTest(path: string): boolean {
+  return TEST_NAME.test(path) || (TEST_FOLDER.test(path) && !TEST_HELPER.test(path));
 }
 
 /** A kind of file that is seldom the first place to look. */

@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openSqliteStore } from '../../adapters/sqlite/store.ts';
 import { call, file, links, put } from '../../adapters/testing/sample-graph.ts';
 import { searchDocuments } from '../../languages/search/documents.ts';
-import { isTestPath } from './path-roles.ts';
+import { isRunnableTest, isTestPath } from './path-roles.ts';
 import { search } from './search.ts';
 
 /** Each line is one symbol: its type, its qualified name and its text. */
@@ -112,6 +112,14 @@ test('a query is only ever text', async () => {
     expect(await ids(`deploying ${noise}`, { limit: 100 })).toContain('docs/guide.md');
   });
   await fc.assert(property, { seed: 1 });
+});
+
+test('a library for tests is product code, and the helpers of tests are not run', () => {
+  const helpers = ['tests/utils.py', 'test/utils.py', 'a/conftest.py', 'test/fixtures/a.js', 'a/__mocks__/b.js'];
+  const tests = ['shop/test/test_a.py', 'web/test/a.js', 'tests/a/tests.py'];
+  const all = ['shop/test/client.py', ...helpers, ...tests];
+  expect(all.filter(isTestPath)).toEqual([...helpers, ...tests]);
+  expect(all.filter(isRunnableTest)).toEqual(tests);
 });
 
 test('test paths follow the common conventions', () => {

@@ -4,9 +4,10 @@ import { type Use, USE_KINDS, type UsesAnswer, type Via } from '../../contracts/
 import { compareText } from '../../graph/collections.ts';
 import { isTestPath } from '../../graph/search/path-roles.ts';
 import { lineReader } from '../../graph/sources.ts';
-import { fileNameOf } from '../../graph/tree.ts';
+import { moduleNameOf } from '../../graph/tree.ts';
 import { familyOf } from './blind-spots.ts';
 import type { Context } from './context.ts';
+import { fixtureNotes, unusedNotes } from './unseen-uses.ts';
 import { oneLine, viewOf } from './views.ts';
 
 const MAX_CODE = 110;
@@ -38,7 +39,8 @@ export async function usesAnswer(
       ...site(KIND_OF_EDGE[edge.type], edge.from, line),
       evidence: edge.evidence,
       ...(via && { via }),
-      ...(edge.type === 'IMPORTS' && { specifier: edge.detail }),
+      // Later imports of one package may name other modules of it.
+      ...(edge.type === 'IMPORTS' && line === edge.lines[0] && { specifier: edge.detail }),
     })),
   );
   const unresolved = found.unresolved.flatMap(({ kind, from, lines }) =>
@@ -55,10 +57,16 @@ export async function usesAnswer(
   );
   const shown = window.map((use) => ({ ...use, code: oneLine(lineOf(use.path, use.line) ?? '', MAX_CODE) }));
   const view = viewOf(target);
+  const users = resolved.map(({ from }) => from);
+  const notes = [
+    ...(found.notes ?? []),
+    ...fixtureNotes([target.path]),
+    ...(await unusedNotes(context, target, users)),
+  ];
   return context.answer(all.length, shown, (uses) => ({
     target: view,
     totals,
-    notes: found.notes ?? [],
+    notes,
     uses: uses.filter((use) => use.evidence !== 'heuristic'),
     heuristic: uses.filter((use) => use.evidence === 'heuristic'),
     blind_spots: found.blindSpots,
@@ -84,11 +92,6 @@ export function mayImport({ name, from }: UnresolvedSite, path: string): boolean
     ? name.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '')
     : name.replaceAll('.', '/');
   return specifier.split('/').at(-1) === moduleNameOf(path) && familyOf(pathOfId(from)) === familyOf(path);
-}
-
-/** What an import calls a file: its name without the extension, or its folder's name when it is that folder's own module. */
-export function moduleNameOf(path: string): string {
-  return fileNameOf(path.replace(/(\.d)?\.\w+$/, '').replace(/\/(index|__init__)$/, ''));
 }
 
 function site(kind: Use['kind'], from: string, line: number): Pick<Use, 'kind' | 'from' | 'path' | 'line'> {

@@ -28,6 +28,11 @@ export function clipped(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/\p{Cs}$/u, '')}…`;
 }
 
+/** A note that counts the items and names the first few, or no note when there are none. */
+export function listNote(title: string, items: readonly string[]): string[] {
+  return items.length === 0 ? [] : [`${title} (${items.length}): ${oneLine(items.join(', '))}`];
+}
+
 /** Doc tags such as `@since` say nothing about what the code does. */
 export function firstParagraph(doc: string): string {
   return doc.trim().split(/\n\s*\n|^\s*@\w/m, 1)[0]!;

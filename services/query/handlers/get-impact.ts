@@ -1,14 +1,15 @@
 import { type GraphNode, pathOfId } from '../../../contracts/graph.ts';
-import { counted } from '../../../contracts/operations/answer.ts';
+import { counted, shortName } from '../../../contracts/operations/answer.ts';
 import type { Affected, getImpact, Impact } from '../../../contracts/operations/get-impact.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { MAX_FOLLOWED, type Reach, type Spread, spreadOf } from '../../../graph/impact.ts';
-import { isTestPath } from '../../../graph/search/path-roles.ts';
+import { isRunnableTest, isTestPath } from '../../../graph/search/path-roles.ts';
 import { blindSpotsFor, isSource } from '../blind-spots.ts';
 import type { Context, InputOf } from '../context.ts';
-import { changeOf } from '../impact/change.ts';
+import { type Change, changeOf } from '../impact/change.ts';
+import { fixtureNotes, isCalledImplicitly, unusedNotes } from '../unseen-uses.ts';
 import { unresolvedUses } from '../uses.ts';
-import { viewOf } from '../views.ts';
+import { listNote, viewOf } from '../views.ts';
 
 const DEFAULT_DEPTH = 3;
 /** So many starting points and test files come before the affected code, so that a first page shows some of each. */
@@ -22,17 +23,18 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
   const change = await changeOf(context, input);
   const spread = await spreadOf(context.graph, change.nodes, change.orphans, depth);
   const paths = distinct([...change.nodes, ...change.listed].map((node) => node.path)).filter(isSource);
-  const [sites, blindSpots] = await Promise.all([
+  const [sites, blindSpots, unseen] = await Promise.all([
     unresolvedUses(context, spread.names, paths),
     blindSpotsFor(context, spread.names, paths),
+    unseenNotes(context, change, spread.reached),
   ]);
 
   const byPlace = (a: { path: string; line: number; id: string }, b: typeof a): number =>
     compareText(a.path, b.path) || a.line - b.line || compareText(a.id, b.id);
   const reached = spread.reached
     .map((reach) => ({ ...reach, path: pathOfId(reach.id) }))
-    .sort((a, b) => a.distance - b.distance || byPlace(a, b));
-  const inTests = groupBy(reached, ({ path }) => isTestPath(path));
+    .sort((a, b) => a.distance - b.distance || remoteness(a) - remoteness(b) || byPlace(a, b));
+  const inTests = groupBy(reached, ({ path }) => isRunnableTest(path));
   const affected = inTests.get(false) ?? [];
   if (sort === 'path') affected.sort(byPlace);
   const tests = testFiles(change.nodes, inTests.get(true) ?? []);
@@ -56,7 +58,7 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
       test_files: tests.length,
       heuristic: heuristic.length,
     },
-    notes: [...change.notes, ...limitNotes(spread, depth)],
+    notes: [...change.notes, ...unseen, ...limitNotes(spread, depth)],
   };
   const leadingTests = sort === 'tests' ? tests.length : LEADING;
   const all = [
@@ -87,10 +89,34 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
   }));
 }
 
+/** Last come the helpers of tests, and before them mere mentions of a class whose constructor is affected. */
+function remoteness({ path, type, via }: Placed): number {
+  return 2 * Number(isTestPath(path) && !isRunnableTest(path)) + Number(type === 'REFERENCES' && via?.as === 'class');
+}
+
+/** Where the graph ends although the effect may go on. Without these, a short answer would read as "safe". */
+async function unseenNotes(context: Context, { target, nodes, listed }: Change, reached: Reach[]): Promise<string[]> {
+  const users = reached.map(({ id }) => id);
+  const starts = target ? [target] : listed;
+  const ids = [...starts.map(({ id }) => id), ...users];
+  return [
+    ...listNote(
+      'Not code, so only its importers are known, and not what else reads it',
+      starts.filter(({ path }) => !isSource(path)).map(({ path }) => path),
+    ),
+    ...listNote(
+      'Called without being named, so users of the class may be affected too',
+      ids.filter((id) => isCalledImplicitly(id) && !isTestPath(pathOfId(id))).map(shortName),
+    ),
+    ...fixtureNotes([...nodes.map(({ path }) => path), ...users.map(pathOfId)]),
+    ...(target ? await unusedNotes(context, target, users) : []),
+  ];
+}
+
 /** Those that changed themselves come first, then the nearest, then those with the most affected symbols. */
 function testFiles(changed: readonly GraphNode[], reached: Placed[]): TestFile[] {
   const own = distinct(changed.map((node) => node.path))
-    .filter((path) => isTestPath(path) && isSource(path))
+    .filter((path) => isRunnableTest(path) && isSource(path))
     .sort();
   const others = [...groupBy(reached, ({ path }) => path)]
     .filter(([path]) => !own.includes(path))

@@ -1,13 +1,16 @@
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { GraphNode } from '../../../contracts/graph.ts';
+import type { Miss } from '../../../contracts/operations/answer.ts';
 import type { getSource } from '../../../contracts/operations/get-source.ts';
 import { distinct, groupBy } from '../../../graph/collections.ts';
 import { lineReader } from '../../../graph/sources.ts';
 import type { Context, FoundOf, InputOf } from '../context.ts';
+import { TargetMissed } from '../miss.ts';
 import { requireTarget } from '../targets.ts';
 import { clipped } from '../views.ts';
 
 const SHORTEST_LINE_BYTES = 8;
+const CANDIDATES_OF_EACH_MISS = 3;
 
 interface Range {
   node: GraphNode;
@@ -27,25 +30,44 @@ export async function answerSource(
     );
   }
   const ranges = path === undefined ? [] : [await rangeOf(context, path, start_line, end_line)];
-  for (const id of distinct(ids)) ranges.push(await rangeOf(context, id));
+  const misses: Miss[] = [];
+  for (const id of distinct(ids)) {
+    try {
+      ranges.push(await rangeOf(context, id));
+    } catch (error) {
+      if (!(error instanceof TargetMissed)) throw error;
+      misses.push(error.miss);
+    }
+  }
+  if (ranges.length === 0) throw new TargetMissed(misses[0]!);
 
-  const all = ranges.flatMap((range) =>
+  const lines = ranges.flatMap((range) =>
     Array.from({ length: range.end - range.start + 1 }, (_, index) => ({ range, line: range.start + index })),
   );
-  const window = context.pager.window(all, SHORTEST_LINE_BYTES);
+  const window = context.pager.window([...misses, ...lines], SHORTEST_LINE_BYTES);
   const lineOf = await lineReader(
     context.graph,
-    window.map(({ range }) => range.node.path),
+    window.flatMap((item) => ('range' in item ? item.range.node.path : [])),
   );
   // Even in the widest characters, one line leaves room for the rest of the answer.
   const longest = Math.floor(context.pager.budget / 4);
-  const shown = window.map(({ range, line }) => ({
-    range,
-    line,
-    text: clipped(lineOf(range.node.path, line) ?? '', longest),
-  }));
-  return context.answer(all.length, shown, (lines) => ({
-    excerpts: [...groupBy(lines, ({ range }) => range)].map(([{ node }, part]) => ({
+  const shown = window.map((item) =>
+    'range' in item ? { ...item, text: clipped(lineOf(item.range.node.path, item.line) ?? '', longest) } : item,
+  );
+  return context.answer(misses.length + lines.length, shown, (items) => ({
+    misses: items
+      .filter((item) => 'reason' in item)
+      .map((miss) => ({
+        ...miss,
+        candidates: miss.candidates.slice(0, CANDIDATES_OF_EACH_MISS),
+        candidate_count: miss.candidates.length,
+      })),
+    excerpts: [
+      ...groupBy(
+        items.filter((item) => 'range' in item),
+        ({ range }) => range,
+      ),
+    ].map(([{ node }, part]) => ({
       node: { id: node.id, type: node.type, name: node.name, path: node.path, start: node.start, end: node.end },
       start: part[0]!.line,
       lines: part.map(({ text }) => text),

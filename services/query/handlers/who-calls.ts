@@ -5,6 +5,7 @@ import { dependenciesOn } from '../../../graph/dependents.ts';
 import { blindSpotsFor } from '../blind-spots.ts';
 import type { Context, InputOf } from '../context.ts';
 import { requireTarget } from '../targets.ts';
+import { isCalledImplicitly } from '../unseen-uses.ts';
 import { unresolvedUses, usesAnswer } from '../uses.ts';
 
 export async function answerCallers(context: Context, input: InputOf<typeof whoCalls>): Promise<UsesAnswer> {
@@ -28,12 +29,13 @@ async function otherWays({ graph }: Context, target: GraphNode): Promise<string[
     .filter((edge) => edge.detail === ALIAS)
     .map((edge) => edge.to)
     .sort();
-  const implicit = target.type === 'Method' && target.role !== 'constructor' && /^(__\w+__|\[.+\])$/.test(target.name);
   return [
     originals.length > 0 && `It is an alias of ${originals.join(', ')}, which may have callers under its own name.`,
     overrides.length > 0 &&
       `It has ${counted(overrides.length, 'direct override')}, whose own callers are not listed; find_references names them.`,
-    implicit && 'The language or a library may call it without naming it, and such calls are not listed.',
+    target.type === 'Method' &&
+      isCalledImplicitly(target.id) &&
+      'The language or a library may call it without naming it, and such calls are not listed.',
     (target.role === 'test' || target.role === 'route') && `It is a ${target.role}, so a framework runs it.`,
   ].filter((note) => note !== false);
 }

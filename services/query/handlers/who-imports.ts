@@ -1,9 +1,12 @@
 import type { UsesAnswer, whoImports } from '../../../contracts/operations/uses.ts';
-import { isWithin } from '../../../graph/tree.ts';
+import { distinct } from '../../../graph/collections.ts';
+import { symbolsIn } from '../../../graph/nodes.ts';
+import { isWithin, moduleNameOf } from '../../../graph/tree.ts';
 import { blindSpotsFor, isSource } from '../blind-spots.ts';
 import type { Context, InputOf } from '../context.ts';
 import { requireTarget } from '../targets.ts';
-import { mayImport, moduleNameOf, usesAnswer } from '../uses.ts';
+import { mayImport, usesAnswer } from '../uses.ts';
+import { listNote } from '../views.ts';
 
 export async function answerImporters(context: Context, input: InputOf<typeof whoImports>): Promise<UsesAnswer> {
   const { graph, tree } = context;
@@ -12,16 +15,30 @@ export async function answerImporters(context: Context, input: InputOf<typeof wh
   const paths = outside ? [] : tree.under(target.path).map((file) => file.path);
   const name = outside ? target.name.slice(target.name.indexOf(':') + 1) : moduleNameOf(target.path);
 
-  const [edges, unresolved, blindSpots] = await Promise.all([
+  const [edges, takers, unresolved, blindSpots] = await Promise.all([
     graph.edgesTo(outside ? [target.id] : paths, ['IMPORTS']),
+    target.type === 'File' ? importersOfNames(context, target.path) : [],
     outside ? [] : graph.unresolvedImports(),
     blindSpotsFor(context, [name], outside ? undefined : paths.filter(isSource)),
   ]);
   // The importers of a folder are those outside it.
   const isOutside = ({ from }: { from: string }): boolean => outside || !isWithin(from, target.path);
+  const direct = new Set(edges.map(({ from }) => from));
   return usesAnswer(context, target, {
     resolved: edges.filter(isOutside).map((edge) => ({ edge })),
     unresolved: unresolved.filter((site) => isOutside(site) && paths.some((path) => mayImport(site, path))),
     blindSpots,
+    notes: [
+      ...(outside && !target.id.endsWith(input.path) ? [`These are the importers of any part of ${name}.`] : []),
+      ...listNote(
+        'Other files take its names from a module that passes them on',
+        takers.filter((path) => path !== target.path && !direct.has(path)),
+      ),
+    ],
   });
+}
+
+async function importersOfNames({ graph }: Context, path: string): Promise<string[]> {
+  const ids = (await symbolsIn(graph, [path])).filter(({ parent }) => parent === path).map(({ id }) => id);
+  return distinct((await graph.edgesTo(ids, ['IMPORTS'])).map(({ from }) => from)).sort();
 }

@@ -21,6 +21,8 @@ const KINDS: TargetKind[] = ['symbol', 'file', 'folder'];
 /** What an impact question takes to have changed. */
 export interface Change {
   subject: string;
+  /** The symbol or file that the caller named. */
+  target?: GraphNode;
   nodes: GraphNode[];
   /** The starting points to show, when the caller did not name them. */
   listed: (GraphNode & { removed?: boolean })[];
@@ -47,7 +49,7 @@ async function changeOfTarget(context: Context, text: string): Promise<Change> {
   const node = await requireTarget(context, text, KINDS);
   const rest = { listed: [], orphans: [], notes: [] };
   if (node.type !== 'Directory')
-    return { subject: nodeLabel(node), nodes: await withContents(context.graph, node), ...rest };
+    return { subject: nodeLabel(node), target: node, nodes: await withContents(context.graph, node), ...rest };
 
   const paths = context.tree
     .under(node.path)

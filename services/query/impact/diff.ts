@@ -2,12 +2,13 @@ import parseDiff from 'parse-diff';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type GraphNode, symbolId } from '../../../contracts/graph.ts';
 import { counted } from '../../../contracts/operations/answer.ts';
+import { MASK } from '../../../contracts/parsing.ts';
 import { distinct, groupBy } from '../../../graph/collections.ts';
 import { innermostAt, inSourceOrder } from '../../../graph/nodes.ts';
 import { fileNameOf } from '../../../graph/tree.ts';
 import { languageOf } from '../../../languages/registry.ts';
 import type { Context } from '../context.ts';
-import { oneLine } from '../views.ts';
+import { listNote } from '../views.ts';
 import { type Change, MAX_CHANGED_FILES } from './change.ts';
 import { orphansOf } from './orphans.ts';
 
@@ -82,8 +83,8 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
     listed,
     orphans,
     notes: [
-      ...note('Not in the index, so not followed', unknown),
-      ...note('The diff does not fit the indexed text, so the whole file counts as changed', mismatched),
+      ...listNote('Not in the index, so not followed', unknown),
+      ...listNote('The diff does not fit the indexed text, so the whole file counts as changed', mismatched),
       ...(orphans.length > 0
         ? ['Uses of what was removed are matched by name and import, so they are marked heuristic.']
         : []),
@@ -106,7 +107,7 @@ function patchesOf({ pathsFor, tree }: Context, text: string): parseDiff.File[] 
     const candidates = pathsFor(typed);
     return candidates.find((path) => tree.file(path)) ?? candidates[0] ?? typed;
   };
-  const patches = parseDiff(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
+  const patches = parseDiff(text.replace(/^\uFEFF/, '').replace(text.includes('\n') ? /\r\n/g : /\r/g, '\n'))
     .map((patch) => ({
       ...patch,
       from: patch.new ? undefined : pathOf(patch.from),
@@ -147,7 +148,11 @@ function changedLines({ chunks }: parseDiff.File, side: Side): number[] {
 }
 
 function holds(source: string[], { chunks }: parseDiff.File, side: Side): boolean {
-  return linesOf(chunks, side).every(({ line, text }) => source[line - 1]?.trim() === text.trim());
+  return linesOf(chunks, side).every(({ line, text }) => {
+    const stored = source[line - 1]?.trim();
+    // The diff still holds the secret that the index has masked.
+    return stored === text.trim() || (stored?.includes(MASK) && text.trim().startsWith(stored.split(MASK, 1)[0]!));
+  });
 }
 
 /** What is left after a removal at the end of a file also fits the file as it was before. */
@@ -222,7 +227,7 @@ async function outlinesOf({ bus }: Context, formers: Former[]): Promise<{ former
       name: fileNameOf(path),
       path,
       start: 1,
-      end: text.split('\n').length,
+      end: text.replace(/\n$/, '').split('\n').length,
     };
     const symbols = (result && 'symbols' in result ? result.symbols : []).map(
       ({ qualifiedName, parent, ...symbol }) => ({
@@ -234,8 +239,4 @@ async function outlinesOf({ bus }: Context, formers: Former[]): Promise<{ former
     );
     return { former, outline: [file, ...symbols] };
   });
-}
-
-function note(title: string, paths: string[]): string[] {
-  return paths.length === 0 ? [] : [`${title} (${paths.length}): ${oneLine(paths.join(', '))}`];
 }

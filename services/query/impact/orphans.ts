@@ -1,10 +1,10 @@
 import { type GraphNode, pathOfId, type UnresolvedSite } from '../../../contracts/graph.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import type { Reach } from '../../../graph/impact.ts';
-import { folderOf, isWithin } from '../../../graph/tree.ts';
+import { folderOf, isWithin, moduleNameOf } from '../../../graph/tree.ts';
 import { importsModule } from '../../../graph/edges.ts';
 import type { Context } from '../context.ts';
-import { mayImport, moduleNameOf, unresolvedUses } from '../uses.ts';
+import { mayImport, unresolvedUses } from '../uses.ts';
 
 /** Barrels pass a module on, so its users may be this many imports away. */
 const IMPORT_LEVELS = 3;
