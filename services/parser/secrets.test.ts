@@ -31,6 +31,28 @@ const MASKED = [
   ],
   ['a.yaml', `db:\n  password: hunter2 # old\n  port: 5432`, `db:\n  password: REDACTED # old\n  port: 5432`],
   ['a.yaml', `password: hun&ter;2,x`, `password: REDACTED`],
+  [
+    'a.yaml',
+    `a:\n  password: |\n    one\n\n    two\n  port: 1`,
+    `a:\n  password: |\n    REDACTED\n\n    REDACTED\n  port: 1`,
+  ],
+  ['a.yml', `- api_key: >-\n    one\n  run: |\n    two`, `- api_key: >-\n    REDACTED\n  run: |\n    two`],
+  [
+    'a.yaml',
+    `data:\n  db: b25l\nkind: Secret\n---\ndata:\n  db: two`,
+    `data:\n  db: REDACTED\nkind: Secret\n---\ndata:\n  db: two`,
+  ],
+  ['a.yaml', `- name: DB_PASSWORD\n  value: hunter2`, `- name: DB_PASSWORD\n  value: REDACTED`],
+  ['a.py', `os.environ.get("DB_PASSWORD", "hunter2")`, `os.environ.get("DB_PASSWORD", "REDACTED")`],
+  ['a.js', `process.env.JWT_SECRET || 'hunter2'`, `process.env.JWT_SECRET || 'REDACTED'`],
+  ['a.py', `SECRET_KEY = (\n  "hunter2"\n)`, `SECRET_KEY = (\n  "REDACTED"\n)`],
+  ['a.py', `password: Optional[str] = """hunter2"""`, `password: Optional[str] = """REDACTED"""`],
+  [
+    'a.xml',
+    `<password>hunter2</password><add key="ApiKey" value="hunter2"/>`,
+    `<password>REDACTED</password><add key="ApiKey" value="REDACTED"/>`,
+  ],
+  ['a.md', `export DB_PASSWORD=hunter2`, `export DB_PASSWORD=REDACTED`],
   ['Dockerfile', `ENV DB_PASSWORD=hunter2`, `ENV DB_PASSWORD=REDACTED`],
   ['a.cs', `Open("Server=db;Password=hunter2;Port=1")`, `Open("Server=db;Password=REDACTED;Port=1")`],
 ];
@@ -55,6 +77,8 @@ test.each([
     `{"jsonwebtoken": "^9.0.2", "./secret": "./src/hidden.js", "#password": "src/check.js", "@app/secret": "workspace:*"}`,
   ],
   ['a.yaml', 'password: ${{ secrets.DB }}\nid-token: write\nsecret: true\napi_key: !vault x'],
+  ['a.yaml', 'secret: |\n  ${{ secrets.KEY }}\npassword:\n  description: Yours'],
+  ['a.py', `field("password", "Password"); form.get("password", "nothing")`],
   ['a.sh', 'export DB_PASSWORD="$1" API_KEY=$(cat key)'],
 ])('leaves ordinary %s alone: %s', (fileName, text) => {
   expect(maskSecrets(text, fileName)).toBe(text);

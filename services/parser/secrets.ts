@@ -1,7 +1,5 @@
+import { MASK } from '../../contracts/parsing.ts';
 import { extensionOf } from '../../languages/registry.ts';
-
-/** A bare word is valid wherever a value stood: in a string, a URL, YAML or a shell script. */
-const MASK = 'REDACTED';
 
 // Every pattern starts at a literal and repeats a bounded number of times, which keeps masking linear.
 const KNOWN_TOKEN = new RegExp(
@@ -22,14 +20,28 @@ const CREDENTIAL_AFTER_PREFIX = /(Bearer |Basic |hooks\.slack\.com\/services\/)(
 
 const SECRET_NAME = String.raw`pass(?:word|wd|phrase)|_pass|_pwd|secret|token|(?:api|secret|private|access|account|auth|signing|encryption|master)[_-]?key(?:_base)?`;
 const QUOTED_ASSIGNMENT = new RegExp(
-  String.raw`(${SECRET_NAME})((?:["']\]?)?(?:: ?(?:str|string|bytes|Final))?[ \t]{0,40}(?::=|=>|[:=])\s{0,40}[bru]?)` +
-    String.raw`(["'\x60])((?:(?!\3)[^\\\n]|\\.){4,2000})\3`,
+  String.raw`(${SECRET_NAME})((?:["']\]?)?(?:: ?(?:str|string|bytes|Final|Optional)(?:\[str\]| \| None)?)?[ \t]{0,40}(?::=|=>|[:=])\s{0,40}(?:\(\s{1,40})?[bru]?)` +
+    String.raw`("{3}|'{3}|["'\x60])((?:(?!\3)[^\\\n]|\\.){4,2000})\3`,
   'gi',
 );
 const BARE_SETTING = new RegExp(
   String.raw`(${SECRET_NAME})([ \t]{0,40}=[ \t]{0,40}|(?<=^[ \t-]{0,80}[\w.-]{0,80}):[ \t]{1,40})([^\s"'\x60=][^\s"'\x60]{2,2000}[^\s"'\x60;,])`,
   'gim',
 );
+const QUOTED_VALUE = String.raw`[^\s"'\\]{4,2000}(?=["'])`;
+/** Other ways to give a name its value. Each captures the name, and ends with the value. */
+const PAIRS = [
+  // The fallback of an environment variable.
+  String.raw`(?:env|environ\.get|environ\.setdefault)\(["']\w{0,60}?(${SECRET_NAME})["'],\s{0,40}(?:default=)?["'](${QUOTED_VALUE})`,
+  String.raw`env\.\w{0,60}?(${SECRET_NAME})\s{0,40}(?:\|\||\?\?)\s{0,40}["'](${QUOTED_VALUE})`,
+  // A shell command, also in a document.
+  String.raw`export \w{0,60}?(${SECRET_NAME})=([^\s"'\x60;]{4,2000})`,
+  // The variables of a container, and settings in XML.
+  String.raw`(?:name: |key=)["']?[\w.-]{0,60}?(${SECRET_NAME})["']?\s{1,80}value(?:: {1,9}["']?|=["'])([^\s"'\x60,]{4,2000})(?=["']| #|\n|$)`,
+  String.raw`<(${SECRET_NAME})>([^\s<]{4,2000})(?=</)`,
+].map((pattern) => new RegExp(pattern, 'gi'));
+const YAML_KEY = /^([ -]*)["']?([\w./-]+)["']?:(?: +(.*))?$/;
+const ENDS_IN_SECRET_NAME = new RegExp(`(?:${SECRET_NAME})$`, 'i');
 /** In a query string or a connection string, which can sit in any kind of file. */
 const PARAMETER = new RegExp(
   String.raw`([;?&]\w{0,20}?(?:password|pwd|secret|token|api_?key|accountkey))(=)([\w%+/=!@#-]{4,2000})(?=[;&"'\x60\n]|$)`,
@@ -57,7 +69,7 @@ const PLAIN_WORD = /^(?:true|false|null|none|string|text|boolean|required|option
 
 /** Replaces secret values, and nothing around them: lines and syntax stay as they were. Masking twice changes nothing. */
 export function maskSecrets(text: string, fileName: string): string {
-  const masked = text
+  let masked = text
     .replace(PRIVATE_KEY, (_, header: string, body: string) => header + maskKeyBody(body))
     .replace(KNOWN_TOKEN, MASK)
     .replace(URL_PASSWORD, (whole, start: string, value: string) => (STAND_IN.test(value) ? whole : start + MASK))
@@ -69,7 +81,45 @@ export function maskSecrets(text: string, fileName: string): string {
     .replace(PARAMETER, (whole, name: string, sign: string, value: string) =>
       /\d/.test(value) ? maskBare(whole, name, sign, value) : whole,
     );
-  return BARE_VALUE_FORMATS.has(extensionOf(fileName)) ? masked.replace(BARE_SETTING, maskBare) : masked;
+  for (const pair of PAIRS) {
+    masked = masked.replace(pair, (whole, name: string, value: string) =>
+      isSecret(name, value) ? whole.slice(0, -value.length) + MASK : whole,
+    );
+  }
+  const extension = extensionOf(fileName);
+  if (extension === '.yaml' || extension === '.yml')
+    masked = masked
+      .split(/^(?=---)/m)
+      .map(maskYamlBlocks)
+      .join('');
+  return BARE_VALUE_FORMATS.has(extension) ? masked.replace(BARE_SETTING, maskBare) : masked;
+}
+
+/** In one YAML document: the block scalar of a secret name, and every value under `data` in a Kubernetes Secret. */
+function maskYamlBlocks(document: string): string {
+  const isKubernetesSecret = /^kind: *["']?Secret\b/m.test(document);
+  let inData = false;
+  let blockIndent = Infinity;
+  const lines = document.split('\n').map((line) => {
+    const indent = line.search(/\S/);
+    if (indent < 0) return line;
+    if (indent > blockIndent) return isReference(line.trim()) ? line : line.slice(0, indent) + MASK;
+    blockIndent = Infinity;
+    const [, lead, key, value = ''] = YAML_KEY.exec(line) ?? [];
+    if (lead === undefined || key === undefined) return line;
+    if (lead === '') inData = isKubernetesSecret && (key === 'data' || key === 'stringData');
+    const isData = inData && lead !== '';
+    if (/^[|>][\d+-]{0,2} *(?:#|$)/.test(value)) {
+      if (isData || ENDS_IN_SECRET_NAME.test(key)) blockIndent = lead.length;
+      return line;
+    }
+    return isData && value !== '' && !isReference(value) ? line.slice(0, -value.length) + MASK : line;
+  });
+  return lines.join('\n');
+}
+
+function isReference(value: string): boolean {
+  return /\$\{|\{\{/.test(value);
 }
 
 /** Code that only mentions the header has no base64 after it, and is left alone. */
