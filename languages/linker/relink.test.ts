@@ -1,39 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LinkedFiles, linkFiles } from '../testing/link.ts';
+import { programOf, pythonStatement, typescriptStatement } from '../testing/programs.ts';
 
 const picture = (linked) => [...linked.edges, ...linked.unresolved].map((link) => JSON.stringify(link)).sort();
 
 const pick = fc.constantFrom;
-const name = pick('a', 'b', 'c');
-const type = pick('A', 'B');
-
-const typescriptStatement = fc.oneof(
-  fc.tuple(name, name).map(([own, other]) => `export function ${own}() { return ${other}(); }`),
-  fc.tuple(name, type).map(([own, made]) => `export function ${own}() { return new ${made}(); }`),
-  fc.tuple(name, name).map(([own, other]) => `export const ${own} = ${other};`),
-  fc.tuple(type, name).map(([own, other]) => `export class ${own} { run() { return ${other}(); } }`),
-  fc.tuple(type, type).map(([own, base]) => `export class ${own} extends ${base} { go() { return this.run(); } }`),
-  fc
-    .tuple(fc.oneof(name, type), pick('./x', './y', './z', '@/x'))
-    .map(([what, from]) => `import { ${what} } from '${from}';`),
-  pick('./x', './y', './z').map((from) => `export * from '${from}';`),
-  name.map((called) => `${called}().run().go().run();`),
-);
-const pythonStatement = fc.oneof(
-  fc.tuple(name, fc.oneof(name, type)).map(([own, other]) => `def ${own}():\n    return ${other}()`),
-  fc.tuple(name, name, type).map(([own, other, made]) => `def ${own}():\n    return ${other}() or ${made}()`),
-  fc.tuple(type, name).map(([own, other]) => `class ${own}:\n    def run(self):\n        return ${other}()`),
-  fc.tuple(type, type).map(([own, base]) => `class ${own}(${base}):\n    def go(self):\n        return self.run()`),
-  fc
-    .tuple(pick('x', 'y', 'p', 'p.z', '.z'), pick('a', 'b', 'c', 'A', 'B', '*', 'z'))
-    .map(([from, what]) => `from ${from} import ${what}`),
-  name.map((listed) => `__all__ = ['${listed}', 'A']`),
-  fc.oneof(name, pick('z.a', 'z.A')).map((called) => `${called}().run().go().run()`),
-);
 
 function edits(statement, paths, manifestEdit) {
-  const text = fc.array(statement, { minLength: 2, maxLength: 6 }).map((lines) => lines.join('\n'));
+  const text = programOf(statement);
   const edit = fc.oneof(
     { weight: 6, arbitrary: fc.tuple(pick(...paths), fc.option(text, { nil: undefined, freq: 6 })) },
     { weight: 1, arbitrary: manifestEdit },
