@@ -86,7 +86,7 @@ function isNumeric({ type }: Schema): boolean {
 
 /** A document is too long for a command line, so its flag names a file. */
 function isDocument(name: string): boolean {
-  return name === 'diff';
+  return name === 'diff' || name === 'list';
 }
 
 function numberFrom(name: string, word: string): number {

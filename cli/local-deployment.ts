@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { createInProcessBus } from '../adapters/in-process/bus.ts';
 import { openSqliteStore } from '../adapters/sqlite/store.ts';
 import type { Bus } from '../contracts/bus.ts';
@@ -18,7 +19,19 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
   const bus = createInProcessBus();
   const store = await openSqliteStore(home);
   const parser = await startParser({ bus });
-  const ingest = await startIngest({ bus, store, watch });
+  const ingest = await startIngest({
+    bus,
+    store,
+    watch,
+    remotes: {
+      mirrors: join(home, 'mirrors'),
+      allowed: 'any',
+      pollSeconds: 0,
+      jobs: 2,
+      works: false,
+      allowsFolders: true,
+    },
+  });
   return {
     call: createQuery({ bus, store }),
     bus,

@@ -44,7 +44,7 @@ export interface Requests {
   };
   /**
    * The unified diff of the working tree, untracked files included, against a revision: `HEAD` by default, and for a
-   * branch its merge base.
+   * branch its merge base. For a remote, the indexed commit takes the place of the working tree.
    */
   'ingest.diff': { message: { repository: Repository; base?: string }; reply: string };
   /** Runs an operation that ingest owns, on input that is already validated. */

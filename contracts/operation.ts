@@ -25,7 +25,17 @@ export interface Operation<
   render(output: z.output<Output>): string;
   /** True for an ordinary answer that says the target is unknown or ambiguous. The CLI then exits non-zero. */
   missed?(output: z.output<Output>): boolean;
+  /** For an operation whose work may go on after it has answered: the ids to follow with `get_job`. */
+  jobs?(output: z.output<Output>): string[];
 }
+
+/** One handler for each of these operations, by name. */
+export type HandlersOf<Operations extends readonly Pick<Operation, 'name' | 'input' | 'output'>[], Context> = {
+  [Each in Operations[number] as Each['name']]: (
+    input: z.output<Each['input']>,
+    context: Context,
+  ) => Promise<z.output<Each['output']>>;
+};
 
 export function defineOperation<const Name extends string, Input extends z.ZodObject, Output extends z.ZodType>(
   operation: Operation<Name, Input, Output>,

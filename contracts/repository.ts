@@ -1,11 +1,16 @@
-/** One checkout. Each has its own graph. */
+import { CodeatlasError } from './errors.ts';
+
+const LISTED_NAMES = 20;
+
+/** One checkout, or one branch of a remote. Each has its own graph. */
 export interface Repository {
   /** Safe to use as a file name. */
   id: string;
   /** What people call it; unique in a store. */
   name: string;
-  /** The absolute folder of the working tree. */
+  /** The absolute folder of the working tree, or the URL of the remote. */
   root: string;
+  isRemote?: true;
   /** Shared by the worktrees of one repository, and kept when its folder moves. Safe to use as a file name. */
   identity: string;
 }
@@ -40,3 +45,19 @@ export interface FileRecord {
 
 /** Whether a graph matched its source when an answer was given. */
 export type Freshness = { fresh: true } | { fresh: false; reason: string };
+
+export function unknownRepository(known: Repository[], repo: string): CodeatlasError {
+  return new CodeatlasError('not_found', `Unknown repository ${JSON.stringify(repo)}. ${choicesOf(known)}`);
+}
+
+export function unnamedRepository(known: Repository[]): CodeatlasError {
+  return new CodeatlasError('invalid_input', `No repository was named. ${choicesOf(known)}`);
+}
+
+export function choicesOf(known: Repository[]): string {
+  if (!known.length)
+    return "Nothing is indexed yet: run `codeatlas index` in a project's folder, or `codeatlas add <url>`.";
+  const names = known.map(({ name }) => name).sort();
+  const rest = names.length > LISTED_NAMES ? ` and ${names.length - LISTED_NAMES} more` : '';
+  return `Known repositories: ${names.slice(0, LISTED_NAMES).join(', ')}${rest}.`;
+}

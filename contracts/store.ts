@@ -1,3 +1,4 @@
+import { CodeatlasError } from './errors.ts';
 import type { EdgeType, GraphEdge, GraphNode, NodeType, UnresolvedSite } from './graph.ts';
 import type { ParsedFile } from './parsing.ts';
 import type { Records } from './records.ts';
@@ -111,4 +112,14 @@ export interface ParseCache {
   put(entries: ReadonlyMap<string, ParsedFile>): Promise<void>;
   /** Drops the oldest entries outside `keep` once they outnumber it. */
   prune(keep: ReadonlySet<string>): Promise<void>;
+}
+
+/** Gives nothing until a first generation is committed. */
+export async function generationOf(store: Store, id: string): Promise<Generation | undefined> {
+  try {
+    return await store.read(id, async (graph) => graph.generation);
+  } catch (error) {
+    if (error instanceof CodeatlasError && error.code === 'not_indexed') return undefined;
+    throw error;
+  }
 }

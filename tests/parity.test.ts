@@ -1,5 +1,7 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startGitServer } from '../adapters/git/testing/server.ts';
+import { join } from 'node:path';
 import { createClient } from '../client/index.ts';
 import { OPERATIONS } from '../contracts/operations/registry.ts';
 import { folderWith, repositoryWith, SHOP } from './testing/folders.ts';
@@ -8,8 +10,13 @@ import { ask, connect, productIn } from './testing/product.ts';
 const folder = repositoryWith(SHOP);
 const spare = folderWith({ 'a.py': 'a = 1\n' }, 'spare');
 const product = productIn(folder);
+const host = await startGitServer();
+afterAll(() => host.close());
+const [remote, listed] = ['mall', 'kiosk'].map((name) => host.push(folder, name));
+const listFile = join(folderWith({ 'list.txt': listed }, 'lists'), 'list.txt');
+let job;
 
-/** For each operation: its input, the same as a command line, and something that the answer must say. */
+/** For each operation: its input, the same as a command line, and what the answer or the refusal must say. */
 const EXAMPLES = {
   query_codebase: { input: { query: 'sales tax', top_k: 2 }, words: ['sales', 'tax', '--top-k', '2'], says: 'addTax' },
   get_source: {
@@ -35,11 +42,34 @@ const EXAMPLES = {
     says: 'Removed',
     before: () => product.output('index', spare),
   },
+  add_repo: {
+    input: { url: remote },
+    words: [remote],
+    says: 'done, indexed',
+    before: () => product.run('remove', 'mall'),
+  },
+  add_repos: {
+    input: { list: listed },
+    words: ['--list', listFile],
+    says: 'Added 1',
+    before: () => product.run('remove', 'kiosk'),
+  },
+  reindex_repo: { input: { repo: 'stall' }, words: ['stall'], says: 'done, indexed' },
+  pause_repo: { input: { repo: 'stall' }, words: ['stall'], says: 'Paused stall' },
+  resume_repo: { input: { repo: 'stall' }, words: ['stall'], says: 'Resumed stall' },
+  get get_job() {
+    return { input: { id: job?.id }, words: [job?.id], says: 'done, indexed' };
+  },
+  list_jobs: { input: { repo: 'stall' }, words: ['--repo', 'stall'], says: '(add, ' },
+  list_dead_letters: { input: {}, words: [], says: '0 dead letters' },
+  replay_dead_letter: { input: { id: '7' }, words: ['7'], refuses: 'No dead letter has the id "7"' },
+  discard_dead_letter: { input: { id: '7' }, words: ['7'], refuses: 'No dead letter has the id "7"' },
 };
 
 let api, overStdio, overHttp;
 beforeAll(async () => {
   await product.output('index');
+  ({ job } = JSON.parse(await product.output('add', host.push(folder, 'stall'), '--json')));
   const { url, token } = await product.serve();
   api = createClient({ url, token });
   overStdio = await product.mcp('--toolsets', 'all');
@@ -52,17 +82,32 @@ test('every operation has an example', () => {
 });
 
 test.each(OPERATIONS)('$name answers alike through the CLI, HTTP and MCP', async ({ name, cli, output, render }) => {
-  const { input, words, says, before } = EXAMPLES[name];
+  const { input, words, says, refuses, before } = EXAMPLES[name];
+  if (refuses) {
+    await expect(api.call(name, input)).rejects.toThrow(refuses);
+    expect((await product.run(cli.command, ...words)).stderr).toContain(refuses);
+    for (const client of [overStdio, overHttp]) {
+      expect((await client.callTool({ name, arguments: input })).content[0].text).toContain(refuses);
+    }
+    return;
+  }
   const prepared = async (work) => (await before?.(), work());
+  const answerOf = async (work) => steady(await prepared(work));
 
   const data = await prepared(() => api.call(name, input));
   expect(output.parse(data)).toEqual(data);
-  expect(JSON.parse(await prepared(() => product.output(cli.command, ...words, '--json')))).toEqual(data);
+  const printed = await answerOf(() => product.output(cli.command, ...words, '--json'));
+  expect(JSON.parse(printed)).toEqual(JSON.parse(steady(JSON.stringify(data))));
 
-  const text = render(data);
+  const text = steady(render(data));
   expect(text).toContain(says);
-  expect(await prepared(() => product.output(cli.command, ...words))).toBe(`${text}\n`);
-  expect(await prepared(() => api.text(name, input))).toBe(text);
-  expect(await prepared(() => ask(overStdio, name, input))).toBe(text);
-  if (name !== 'switch_project') expect(await prepared(() => ask(overHttp, name, input))).toBe(text);
+  expect(await answerOf(() => product.output(cli.command, ...words))).toBe(`${text}\n`);
+  expect(await answerOf(() => api.text(name, input))).toBe(text);
+  expect(await answerOf(() => ask(overStdio, name, input))).toBe(text);
+  if (name !== 'switch_project') expect(await answerOf(() => ask(overHttp, name, input))).toBe(text);
 });
+
+/** Each call that makes a job makes another one, with its own id and times. */
+function steady(text) {
+  return text.replace(/(?<=[a-z]:)[\da-f]{10}\b|\d{4}-\d\d-\d\dT[\d:.]+Z/g, '*');
+}

@@ -51,3 +51,7 @@ export async function firstCommit(root: string): Promise<string | undefined> {
   const { succeeded, output } = await runGit(root, ['rev-list', '--first-parent', '--max-parents=0', 'HEAD', '--']);
   return succeeded ? output.trim() : undefined;
 }
+
+export async function hasCommit(root: string, commit: string): Promise<boolean> {
+  return (await runGit(root, ['cat-file', '-e', commit])).succeeded;
+}

@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { entriesOf, gitOutput, runGit } from './run.ts';
 
+export const DIFF_FLAGS = ['--patch', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'];
+
 /**
  * The unified diff of the working tree against `base`, or against the merge base when `base` is a branch. Untracked
  * files that `isWanted` accepts appear as added.
@@ -21,8 +23,7 @@ export async function diffAgainst(
     gitOutput(root, ['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
   // Unlike `git diff`, this command never refreshes the index, and no setting changes its format.
-  const flags = ['--patch', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'];
-  const tracked = await gitOutput(root, ['diff-index', ...flags, start, '--'], settings);
+  const tracked = await gitOutput(root, ['diff-index', ...DIFF_FLAGS, start, '--'], settings);
   const added = entriesOf(untracked).filter(isWanted);
   return tracked + added.map((path) => additionOf(root, path)).join('');
 }

@@ -3,10 +3,10 @@ import { devNull } from 'node:os';
 import { dirname } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 
-const LARGEST_OUTPUT_MEGABYTES = 256;
+export const LARGEST_OUTPUT_MEGABYTES = 256;
 
 // A repository's own configuration can name programs, and reading a repository must never run them.
-const SAFE_SETTINGS = {
+export const SAFE_SETTINGS = {
   'core.fsmonitor': 'false',
   'core.hooksPath': devNull,
   'core.quotePath': 'false',
@@ -15,6 +15,8 @@ const SAFE_SETTINGS = {
 
 // Git sets these for hooks, where they would lead every command to the hook's repository.
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|NAMESPACE|DIFF_OPTS)$/;
+// A trace can hold request headers, and git's helpers have no use for our own secrets.
+const TELLING_VARIABLES = /^(GIT_TRACE|GIT_CURL_VERBOSE|CODEATLAS_)/;
 
 export interface GitResult {
   succeeded: boolean;
@@ -25,15 +27,7 @@ export interface GitResult {
 
 /** Runs a git command that only reads, in the checkout whose root is `root`. It takes no locks and fetches nothing. */
 export function runGit(root: string, command: string[], settings: Record<string, string> = {}): Promise<GitResult> {
-  const environment: NodeJS.ProcessEnv = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name))),
-    GIT_CEILING_DIRECTORIES: dirname(root),
-    GIT_OPTIONAL_LOCKS: '0',
-    GIT_NO_LAZY_FETCH: '1',
-    GIT_ALLOW_PROTOCOL: '',
-    GIT_TERMINAL_PROMPT: '0',
-    LC_ALL: 'C',
-  };
+  const environment: NodeJS.ProcessEnv = { ...gitEnvironment(), GIT_CEILING_DIRECTORIES: dirname(root) };
   const flags = Object.entries({ ...SAFE_SETTINGS, ...settings }).flatMap(([key, value], index) => {
     // `-c` would cut a key at its first `=`, and the repository chooses the names of its filters.
     if (!key.includes('=')) return ['-c', `${key}=${value}`];
@@ -51,6 +45,19 @@ export function runGit(root: string, command: string[], settings: Record<string,
       } else resolve({ succeeded: !error, output, complaint: errors.split('\n', 1)[0]!.replace(/^fatal: /, '') });
     });
   });
+}
+
+/** In it, git reaches no remote and asks no question. */
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  const isInherited = (name: string): boolean => !REPOSITORY_VARIABLES.test(name) && !TELLING_VARIABLES.test(name);
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => isInherited(name))),
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: '',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  };
 }
 
 /** The output of a command that must succeed. */

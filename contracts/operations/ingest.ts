@@ -6,7 +6,7 @@ export const LISTED_INCOMPLETE_FILES = 10;
 
 const repository = z.object({
   name: z.string(),
-  root: z.string().describe('The absolute folder of the working tree.'),
+  root: z.string().describe('The absolute folder of the working tree, or the URL of the remote.'),
 });
 
 const indexReport = z.object({
@@ -57,7 +57,7 @@ const switchProject = defineOperation({
 
 const removeRepo = defineOperation({
   name: 'remove_repo',
-  description: 'Forgets a repository and deletes its graph. Its folder is not touched.',
+  description: 'Forgets a repository and deletes its graph. Its folder or remote is not touched.',
   input: z.strictObject({ repo: z.string().min(1).describe('The name or folder of the repository.') }),
   output: z.object({ repository }),
   scope: 'write',

@@ -6,7 +6,9 @@ import { getImpact } from './get-impact.ts';
 import { getRelated } from './get-related.ts';
 import { getSource } from './get-source.ts';
 import { INGEST_OPERATIONS } from './ingest.ts';
+import { JOB_OPERATIONS } from './jobs.ts';
 import { queryCodebase } from './query-codebase.ts';
+import { REMOTE_OPERATIONS } from './remotes.ts';
 import { searchText } from './search-text.ts';
 import { getStatus, listRepos } from './status.ts';
 import { findReferences, whoCalls, whoImports } from './uses.ts';
@@ -25,6 +27,8 @@ export const OPERATIONS = [
   getStatus,
   exportGraph,
   ...INGEST_OPERATIONS,
+  ...REMOTE_OPERATIONS,
+  ...JOB_OPERATIONS,
 ] as const;
 
 // The type of `cli.positionals` depends on the input, so no single operation is assignable to the general type.

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineOperation } from '../operation.ts';
+import { REMOTE_STATES } from '../remotes.ts';
 import {
   answerFields,
   answerSchema,
@@ -17,7 +18,7 @@ const countsSchema = z.record(z.string(), z.number());
 export const listRepos = defineOperation({
   name: 'list_repos',
   description: 'The indexed repositories.',
-  input: z.strictObject(answerFields),
+  input: z.strictObject({ ...answerFields, state: z.enum(REMOTE_STATES).optional().describe('Of remotes') }),
   output: z.object({
     repositories: z.array(
       z.object({
@@ -29,22 +30,32 @@ export const listRepos = defineOperation({
         branch: z.string().optional(),
         /** Absent until a first index is complete. */
         indexed_at: z.string().optional(),
+        /** Only a remote has one. */
+        state: z.enum(REMOTE_STATES).optional(),
+        stale_reason: z.string().optional(),
       }),
     ),
+    /** The state that was asked for. */
+    state: z.enum(REMOTE_STATES).optional(),
     page: pageSchema,
   }),
   scope: 'read',
   toolset: 'core',
   service: 'query',
   cli: { command: 'repos', positionals: [] },
-  render: ({ repositories, page }) =>
+  render: ({ repositories, state, page }) =>
     renderLines([
-      page.total === 0
-        ? 'No repository is indexed yet. The first question about a folder indexes it.'
-        : `${counted(page.total, 'repository', 'repositories')}, as last indexed (a question brings its own up to date):`,
+      page.total === 0 && !state
+        ? 'No repository is indexed yet. The first question about a folder indexes it, and add_repo adds a remote.'
+        : counted(page.total, 'repository', 'repositories') +
+          (state ? ` in the state ${state}` : '') +
+          (repositories.some((entry) => !entry.state)
+            ? ', as last indexed (a question brings its folder up to date):'
+            : ''),
       ...repositories.map((entry) => {
-        const state = entry.indexed_at ? `${revisionLabel(entry)}, indexed ${entry.indexed_at}` : '(not indexed yet)';
-        return `${entry.name}${entry.current ? ' (current)' : ''} ${entry.root} ${state}`;
+        const version = entry.indexed_at ? `${revisionLabel(entry)}, indexed ${entry.indexed_at}` : '(not indexed yet)';
+        const freshness = entry.stale_reason ? `, NOT FRESH: ${entry.stale_reason}` : entry.state ? ', fresh' : '';
+        return `${entry.name}${entry.current ? ' (current)' : ''} ${entry.root} ${version}${freshness}`;
       }),
       pageLine(page),
     ]),

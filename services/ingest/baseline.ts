@@ -62,7 +62,7 @@ export function isCurrent(generation: Generation): boolean {
   return generation.indexerVersion === INDEXER_VERSION;
 }
 
-export function hasSameHead(generation: Generation, snapshot: Snapshot): boolean {
+export function hasSameHead(generation: Generation, snapshot: Pick<Snapshot, 'revision' | 'branch'>): boolean {
   return generation.revision === snapshot.revision && generation.branch === snapshot.branch;
 }
 

@@ -3,6 +3,9 @@ import { extensionOf, languageOf } from '../../languages/registry.ts';
 const LARGEST_SOURCE_MEGABYTES = 5;
 const LARGEST_TEXT_MEGABYTES = 1;
 
+export const SYMBOLIC_LINK = 'a symbolic link, which is never followed';
+export const GARBLED_NAME = 'its name is not valid UTF-8';
+
 const JUNK_FOLDERS = words(`
   node_modules bower_components jspm_packages .yarn .pnpm-store site-packages __pypackages__ .venv .tox .nox .eggs
   __pycache__ .mypy_cache .pytest_cache .ruff_cache .ipynb_checkpoints .nyc_output .next .nuxt .svelte-kit .angular

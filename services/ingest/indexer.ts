@@ -3,15 +3,11 @@ import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import type { Freshness, Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { type Baseline, isUpToDate, loadBaseline } from './baseline.ts';
+import { reidentified } from './repositories.ts';
 import type { FileSource, Snapshot } from './source.ts';
-import type { FileChange } from './update.ts';
+import type { Outcome } from './update.ts';
 
 const PHASES = { scan: 'scanning', parse: 'parsing', link: 'linking', write: 'writing' };
-
-export interface Outcome {
-  baseline: Baseline;
-  changes: FileChange[];
-}
 
 /** Keeps the graph of one repository up to date, one run at a time. */
 export class Indexer {
@@ -26,7 +22,7 @@ export class Indexer {
   constructor(
     private readonly bus: Bus,
     private readonly store: Store,
-    readonly repository: Repository,
+    public repository: Repository,
     private readonly source: FileSource,
   ) {}
 
@@ -84,7 +80,7 @@ export class Indexer {
     }
 
     this.activity = 'waiting for another process that is indexing it';
-    const { applyUpdate } = await import('./update.ts');
+    const { announce, applyUpdate } = await import('./update.ts');
     const { previous, ...outcome } = await store.write(repository.id, async (writer) => {
       signal.throwIfAborted();
       const previous = await loadBaseline(store, repository.id, this.baseline);
@@ -93,19 +89,18 @@ export class Indexer {
       this.report('scan', 0, 0);
       const snapshot = seen && !wasOvertaken ? seen : await source.snapshot();
       const isDone = previous && wasOvertaken && !force && (await isUpToDate(previous, snapshot, source));
-      const report = this.report.bind(this);
+      const other =
+        previous && (await reidentified(store, repository, previous.generation.revision, snapshot.revision));
+      this.repository = other ?? repository;
+      const input = { bus, store, source, snapshot, previous, signal, report: this.report.bind(this) };
       const outcome = isDone
         ? { baseline: previous, changes: [] }
-        : await applyUpdate(writer, { bus, store, repository, source, snapshot, previous, force, signal, report });
+        : await applyUpdate(writer, { ...input, repository: this.repository, force: force || other !== undefined });
       this.baseline = outcome.baseline;
       this.matched = snapshot;
       return { previous, ...outcome };
     });
-    const { generation } = outcome.baseline;
-    if (generation !== previous?.generation) {
-      const changedPaths = outcome.changes.map(({ before, after }) => (after ?? before)!.path);
-      await bus.publish('indexed', { repository, generation, changedPaths });
-    }
+    if (outcome.baseline.generation !== previous?.generation) await announce(bus, this.repository, outcome);
     return outcome;
   }
 

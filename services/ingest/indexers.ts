@@ -23,7 +23,11 @@ export class Indexers {
     const { id, root, name } = repository;
     const watching = this.watch === 'off' ? undefined : await import('./working-tree/watcher.ts');
     const existing = this.byId.get(id);
-    if (existing?.repository.root === root && existing.repository.name === name) return existing;
+    if (existing?.repository.root === root && existing.repository.name === name) {
+      // Another process may have changed its identity.
+      existing.repository = repository;
+      return existing;
+    }
     const watcher = watching && new watching.TreeWatcher(root, this.watch === 'auto', () => this.follow(indexer));
     const indexer: Indexer = new Indexer(this.bus, this.store, repository, new WorkingTree(root, watcher));
     this.byId.set(id, indexer);

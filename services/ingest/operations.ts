@@ -1,45 +1,43 @@
-import type * as z from 'zod';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { Session } from '../../contracts/operation.ts';
+import type { HandlersOf, Session } from '../../contracts/operation.ts';
 import {
   type IndexReport,
   type INGEST_OPERATIONS,
   LISTED_INCOMPLETE_FILES,
 } from '../../contracts/operations/ingest.ts';
-import type { Repository } from '../../contracts/repository.ts';
+import { remoteIdOf } from '../../contracts/remotes.ts';
+import { type Repository, unknownRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
-import type { Outcome } from './indexer.ts';
+import type { Outcome } from './update.ts';
 import type { Indexers } from './indexers.ts';
 import {
   findRepository,
+  foldersRefused,
   isFolder,
   knownRepository,
   repositoryAround,
   repositoryOfFolder,
-  unknownRepository,
 } from './repositories.ts';
+import type { Remotes } from './remotes/remotes.ts';
 
 interface Context {
   store: Store;
   indexers: Indexers;
   session: Session;
+  allowsFolders: boolean;
+  remotes(): Promise<Remotes>;
 }
 
-type Handlers = {
-  [Operation in (typeof INGEST_OPERATIONS)[number] as Operation['name']]: (
-    input: z.output<Operation['input']>,
-    context: Context,
-  ) => Promise<z.output<Operation['output']>>;
-};
-
-export function runOperation(name: string, input: unknown, context: Context): Promise<unknown> {
-  if (!Object.hasOwn(HANDLERS, name)) throw new CodeatlasError('not_found', `Ingest has no operation "${name}"`);
-  return HANDLERS[name as keyof Handlers](input as never, context);
+export async function runOperation(name: string, input: unknown, context: Context): Promise<unknown> {
+  if (!Object.hasOwn(HANDLERS, name)) return (await context.remotes()).operate(name, input, context.session);
+  if (!context.allowsFolders && name !== 'remove_repo') throw foldersRefused();
+  return HANDLERS[name as keyof typeof HANDLERS](input as never, context);
 }
 
-const HANDLERS: Handlers = {
+const HANDLERS: HandlersOf<typeof INGEST_OPERATIONS, Context> = {
   async index_repository({ path, repo, force }, { store, indexers, session }) {
     const { repository, subfolder } = await targetOf(store, path, repo, session);
+    requireFolder(repository);
     const outcome = await (await indexers.of(repository)).update(force);
     const note = `${subfolder} is part of this repository, so all of it is indexed; \`include\` in codeatlas.yaml narrows that`;
     return { ...reportOf(repository, outcome), note: subfolder ? note : undefined };
@@ -50,6 +48,7 @@ const HANDLERS: Handlers = {
     const named = known.find(({ name }) => name === path);
     if (!named && !/[\\/]/.test(path) && !isFolder(path, session)) throw unknownRepository(known, path);
     const repository = named ?? (await repositoryOfFolder(store, path, session)).repository;
+    requireFolder(repository);
     const indexer = await indexers.of(repository);
     // The switch holds even when the first index takes longer than the caller waits.
     const freshness = await indexer.refresh(session.patienceMilliseconds).catch((error: unknown) => {
@@ -60,15 +59,25 @@ const HANDLERS: Handlers = {
     return { repository: summaryOf(repository), pending: freshness.fresh ? undefined : freshness.reason };
   },
 
-  async remove_repo({ repo }, { store, indexers, session }) {
+  async remove_repo({ repo }, { store, indexers, session, allowsFolders, remotes }) {
     const known = await store.repositories();
-    const repository = knownRepository(known, repo, session);
+    const repository =
+      (await store.records.get('remote', remoteIdOf(repo)))?.repository ??
+      (allowsFolders ? knownRepository(known, repo, session) : known.find(({ name }) => name === repo));
     if (!repository) throw unknownRepository(known, repo);
     await indexers.drop(repository.id);
-    await store.removeRepository(repository.id);
+    await (repository.isRemote ? (await remotes()).remove(repository) : store.removeRepository(repository.id));
     return { repository: summaryOf(repository) };
   },
 };
+
+function requireFolder({ name, isRemote }: Repository): void {
+  if (!isRemote) return;
+  throw new CodeatlasError(
+    'invalid_input',
+    `${name} is a remote, not a folder. Name it as the repo of a question, or update it with reindex_repo`,
+  );
+}
 
 async function targetOf(
   store: Store,

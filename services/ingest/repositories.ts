@@ -1,16 +1,14 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { firstCommit } from '../../adapters/git/checkout.ts';
+import { firstCommit, hasCommit } from '../../adapters/git/checkout.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Session } from '../../contracts/operation.ts';
-import type { Repository } from '../../contracts/repository.ts';
+import { choicesOf, type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { hashOf } from './baseline.ts';
 import { statOf } from './working-tree/disk.ts';
 import { reachesFolder } from './working-tree/listing.ts';
-
-const LISTED_NAMES = 20;
 
 /** The repository that a call means. Only the session's own folder is registered on the way. */
 export async function findRepository(store: Store, repo: string | undefined, session: Session): Promise<Repository> {
@@ -29,7 +27,7 @@ export async function findRepository(store: Store, repo: string | undefined, ses
   // Some clients start their servers in `/`, which says nothing about the project.
   if (known.length === 1 && (!ownRoot || isTooWide(ownRoot))) return known[0]!;
   if (ownRoot) return ownRepository(store, known, ownRoot);
-  throw new CodeatlasError('invalid_input', `No repository was named. ${choicesOf(known)}`);
+  throw unnamedRepository(known);
 }
 
 /** The repository that the session's folder lies in, and never another in its place. */
@@ -64,8 +62,29 @@ export function knownRepository(known: Repository[], repo: string, session: Sess
   return known.find((repository) => repository.root === root);
 }
 
-export function unknownRepository(known: Repository[], repo: string): CodeatlasError {
-  return new CodeatlasError('not_found', `Unknown repository ${JSON.stringify(repo)}. ${choicesOf(known)}`);
+/**
+ * Saves and gives the repository with a new identity, when its folder now holds another one. Finding a first commit is
+ * slow, so that is done only when the commit that was indexed is gone.
+ */
+export async function reidentified(
+  store: Store,
+  repository: Repository,
+  indexed: string | undefined,
+  current: string | undefined,
+): Promise<Repository | undefined> {
+  const { root } = repository;
+  if (!current || current === indexed || (indexed && (await hasCommit(root, indexed)))) return undefined;
+  const other = { ...repository, identity: await identityOf(root) };
+  if (other.identity === repository.identity) return undefined;
+  await store.saveRepository(other);
+  return other;
+}
+
+export function foldersRefused(): CodeatlasError {
+  return new CodeatlasError(
+    'invalid_input',
+    'This server indexes only git remotes, not folders. Use add_repo and reindex_repo',
+  );
 }
 
 export function isFolder(path: string, session: Session): boolean {
@@ -87,13 +106,6 @@ function rootOfNamedFolder(known: Repository[], repo: string, session: Session):
   if (!isFolder(repo, session)) return undefined;
   const folder = realFolder(repo, session);
   return isPath ? rootOf(folder, known) : folder;
-}
-
-function choicesOf(known: Repository[]): string {
-  if (!known.length) return "Nothing is indexed yet: run `codeatlas index` in a project's folder.";
-  const names = known.map(({ name }) => name).sort();
-  const rest = names.length > LISTED_NAMES ? ` and ${names.length - LISTED_NAMES} more` : '';
-  return `Known repositories: ${names.slice(0, LISTED_NAMES).join(', ')}${rest}.`;
 }
 
 function absolutePath(path: string, { folder }: Session): string | undefined {

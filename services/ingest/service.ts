@@ -1,28 +1,53 @@
 import type { Bus } from '../../contracts/bus.ts';
+import type { Log } from '../../contracts/log.ts';
+import { freshnessOf } from '../../contracts/remotes.ts';
 import type { Store } from '../../contracts/store.ts';
 import { Indexers, type WatchMode } from './indexers.ts';
-import { findRepository } from './repositories.ts';
+import type { RemoteOptions } from './remotes/context.ts';
+import type { Remotes } from './remotes/remotes.ts';
+import { findRepository, foldersRefused } from './repositories.ts';
 
 export interface IngestOptions {
   bus: Bus;
   store: Store;
   watch: WatchMode;
+  remotes: RemoteOptions;
+  log?: Log;
 }
 
 /** Serves the `ingest` subjects. It is the only writer of graphs. */
-export async function startIngest({ bus, store, watch }: IngestOptions): Promise<{ close(): Promise<void> }> {
+export async function startIngest({
+  bus,
+  store,
+  watch,
+  remotes: options,
+  log,
+}: IngestOptions): Promise<{ close(): Promise<void> }> {
+  const { allowsFolders } = options;
   const indexers = new Indexers(bus, store, watch);
+  // A question about a folder never loads this part.
+  let loading: Promise<Remotes> | undefined;
+  const remotes = (): Promise<Remotes> =>
+    (loading ??= import('./remotes/remotes.ts').then(({ Remotes }) => new Remotes({ bus, store, log }, options)));
+  if (options.works) await (await remotes()).startWorking();
+
   const subscriptions = await Promise.all([
     bus.serve('ingest.refresh', async ({ repo, session }) => {
+      if (!allowsFolders) throw foldersRefused();
       const repository = await findRepository(store, repo, session);
+      if (repository.isRemote)
+        return { repository, freshness: freshnessOf(await store.records.get('remote', repository.id)) };
       const indexer = await indexers.of(repository);
-      return { repository, freshness: await indexer.refresh(session.patienceMilliseconds) };
+      const freshness = await indexer.refresh(session.patienceMilliseconds);
+      return { repository: indexer.repository, freshness };
     }),
     bus.serve('ingest.operation', async ({ name, input, session }) => {
       const { runOperation } = await import('./operations.ts');
-      return runOperation(name, input, { store, indexers, session });
+      return runOperation(name, input, { store, indexers, session, allowsFolders, remotes });
     }),
     bus.serve('ingest.diff', async ({ repository, base }) => {
+      if (repository.isRemote) return (await remotes()).diff(repository, base);
+      if (!allowsFolders) throw foldersRefused();
       const { diffAgainst } = await import('../../adapters/git/diff.ts');
       const records = await store.read(repository.id, (graph) => graph.files());
       // Untracked dependencies, secrets and huge files are not part of a change.
@@ -34,6 +59,7 @@ export async function startIngest({ bus, store, watch }: IngestOptions): Promise
     async close() {
       await Promise.all(subscriptions.map((subscription) => subscription.close()));
       await indexers.close();
+      await (await loading?.catch(() => {}))?.close();
     },
   };
 }

@@ -22,3 +22,9 @@ export interface SourceFile {
 
 /** The stamp of a file that could change again without its stamp showing it. It matches no stamp, not even itself. */
 export const UNSETTLED = '';
+
+/** Its record depends on the reason alone, so writing to the file causes no update. */
+export function skippedFile(path: string, reason: string): SourceFile {
+  // The path gets printed, where a line break or an escape code in it would do harm.
+  return { path: path.replace(/\p{Cc}/gu, '\uFFFD'), stamp: reason, skipped: reason };
+}

@@ -27,16 +27,18 @@ export interface UpdateInput {
   report(phase: Events['progress']['phase'], done: number, total: number): void;
 }
 
-export interface FileChange {
+interface FileChange {
   before?: FileRecord;
   after?: FileRecord;
 }
 
+export interface Outcome {
+  baseline: Baseline;
+  changes: FileChange[];
+}
+
 /** Writes and commits the generation that matches a snapshot. */
-export async function applyUpdate(
-  writer: GraphWriter,
-  input: UpdateInput,
-): Promise<{ baseline: Baseline; changes: FileChange[] }> {
+export async function applyUpdate(writer: GraphWriter, input: UpdateInput): Promise<Outcome> {
   const { bus, store, repository, snapshot, previous, force } = input;
   const kept = previous && !force && isCurrent(previous.generation) ? previous : undefined;
   if (!kept) await writer.startAfresh();
@@ -67,6 +69,11 @@ export async function applyUpdate(
     await results.prune(records.values());
   }
   return { baseline: { generation, records }, changes };
+}
+
+export function announce(bus: Bus, repository: Repository, { baseline, changes }: Outcome): Promise<void> {
+  const changedPaths = changes.map(({ before, after }) => (after ?? before)!.path);
+  return bus.publish('indexed', { repository, generation: baseline.generation, changedPaths });
 }
 
 class Update {

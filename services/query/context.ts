@@ -75,7 +75,9 @@ export function createContextFactory(bus: Bus): (call: Call) => Promise<Context>
       header,
       pager: defaultPager,
       tree: await treeOf(repository, graph),
-      rootName: fileNameOf(withSlashes(repository.root)),
+      rootName: repository.isRemote
+        ? fileNameOf(repository.root).replace(/\.git$/, '')
+        : fileNameOf(withSlashes(repository.root)),
       pathsFor: (text) => repositoryPaths(text, repository.root, session.folder),
       answer: (total, window, body, pager = defaultPager) =>
         pager.fit(total, window, (items, page) => ({ repository: header, ...body(items), page }), operation.render),

@@ -4,6 +4,7 @@ import type { CallOperation } from '../../contracts/operation.ts';
 import { operationNamed } from '../../contracts/operations/registry.ts';
 import type { Store } from '../../contracts/store.ts';
 import { type CommonInput, createContextFactory, type Handler } from './context.ts';
+import { locate } from './locate.ts';
 import { TargetMissed } from './miss.ts';
 import { validInput } from './validation.ts';
 
@@ -33,12 +34,15 @@ export function createQuery({ bus, store }: { bus: Bus; store: Store }): CallOpe
     if (name === 'list_repos') return (await import('./catalog.ts')).listRepositories(store, input, session);
 
     const load = HANDLERS[name];
-    if (!load) throw new CodeatlasError('unavailable', `Nothing here serves ${name}.`);
+    if (!load) {
+      const { JOB_HANDLERS } = await import('./jobs.ts');
+      return JOB_HANDLERS[name as keyof typeof JOB_HANDLERS](input as never, { bus, store });
+    }
     const [handler, { repository, freshness }] = await Promise.all([
       load(),
-      bus.request('ingest.refresh', { repo: input.repo, session }),
+      locate({ bus, store }, input.repo, session),
     ]);
-    return store.read(repository.id, async (graph) => {
+    const answering = store.read(repository.id, async (graph) => {
       const context = await createContext({ graph, repository, freshness, session, operation, input });
       try {
         return await handler(context, input as never);
@@ -48,6 +52,10 @@ export function createQuery({ bus, store }: { bus: Bus; store: Store }): CallOpe
         const shown = context.pager.window(miss.candidates);
         return context.answer(miss.candidates.length, shown, (candidates) => ({ miss: { ...miss, candidates } }));
       }
+    });
+    return answering.catch((error: unknown) => {
+      if (freshness.fresh || !(error instanceof CodeatlasError && error.code === 'not_indexed')) throw error;
+      throw new CodeatlasError('not_indexed', `${repository.name} is not indexed yet: ${freshness.reason}`);
     });
   };
 }

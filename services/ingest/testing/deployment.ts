@@ -14,7 +14,8 @@ import { startIngest } from '../service.ts';
 export async function deploy(watch: WatchMode = 'off', home = folderWith()) {
   const bus = createInProcessBus();
   const store = await openSqliteStore(home);
-  const services = [await startIngest({ bus, store, watch }), await startParser({ bus })];
+  const remotes = { mirrors: home, allowed: [], pollSeconds: 0, jobs: 1, works: false, allowsFolders: true };
+  const services = [await startIngest({ bus, store, watch, remotes }), await startParser({ bus })];
   const close = async () => {
     for (const part of [...services, store, bus]) await part.close();
   };

@@ -47,6 +47,10 @@ export function readRuleFile(path: string): string | undefined {
     // Going on without the rules would index what they are there to keep out.
     throw new CodeatlasError('invalid_input', `${path} cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
+  return ruleTextOf(path, bytes);
+}
+
+export function ruleTextOf(path: string, bytes: Buffer): string {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
   const text = new TextDecoder(encoding).decode(bytes);
   if (text.includes('\0')) throw new CodeatlasError('invalid_input', `${path} holds zero bytes; save it as UTF-8`);

@@ -1,10 +1,18 @@
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import { reasonToSkip } from '../file-kinds.ts';
-import type { SourceFile } from '../source.ts';
-import { reasonOfFailure, stampOf } from './disk.ts';
-import { enterFolder, type FolderRules, judgeEntry, ROOT_RULES, rulesOfSubfolder } from './rules.ts';
+import { GARBLED_NAME, reasonToSkip, SYMBOLIC_LINK } from '../file-kinds.ts';
+import { skippedFile, type SourceFile } from '../source.ts';
+import { readRuleFile, reasonOfFailure, stampOf } from './disk.ts';
+import {
+  enterFolder,
+  type FolderRules,
+  judgeEntry,
+  openCheckout,
+  ROOT_RULES,
+  type RuleSource,
+  rulesOfSubfolder,
+} from './rules.ts';
 
 /** What one folder directly holds for the index. */
 export interface Listing {
@@ -14,23 +22,47 @@ export interface Listing {
   subfolders: FolderRules[];
 }
 
+export type FolderEntry = Pick<Dirent, 'name' | 'isFile' | 'isDirectory'>;
+
+/** Where the entries are: on a disk, or in a commit. */
+export interface Tree extends RuleSource {
+  /** Gives nothing for a file that is gone. */
+  describe(path: string): SourceFile | undefined;
+}
+
 /** `known` are the folder's rules from an earlier listing, when no rule file has changed since. */
 export async function listFolder(root: string, inherited: FolderRules, known?: FolderRules): Promise<Listing> {
   const { prefix } = inherited;
-  const folder = `${root.endsWith(sep) ? root : root + sep}${prefix}`;
+  const top = root.endsWith(sep) ? root : root + sep;
   let entries: Dirent[];
   try {
-    entries = readdirSync(folder, { withFileTypes: true });
+    entries = readdirSync(top + prefix, { withFileTypes: true });
   } catch (error) {
     const reason = reasonOfUnlisted(prefix, error);
     if (!prefix) throw new CodeatlasError('not_found', `The folder ${root} ${reason ?? 'no longer exists'}`);
     return leftOut(prefix, reason);
   }
-  const rules = known ?? (await enterFolder(root, inherited, entries));
+  const since = Date.now();
+  const tree: Tree = {
+    readRules: (path) => readRuleFile(join(root, path)),
+    openCheckout: (folder) => openCheckout(root, folder),
+    describe: (path) => describeFile(path, top + path, since),
+  };
+  return chooseEntries(tree, inherited, entries, known);
+}
+
+/** Applies the rules to the entries of one folder. */
+export async function chooseEntries(
+  tree: Tree,
+  inherited: FolderRules,
+  entries: readonly FolderEntry[],
+  known?: FolderRules,
+): Promise<Listing> {
+  const { prefix } = inherited;
+  const rules = known ?? (await enterFolder(tree, inherited, entries));
   if (!rules || 'skipped' in rules) return leftOut(prefix, rules?.skipped);
 
   const listing: Listing = { rules, files: [], subfolders: [] };
-  const since = Date.now();
   for (const entry of entries) {
     const { name } = entry;
     if (entry.isDirectory()) {
@@ -40,7 +72,7 @@ export async function listFolder(root: string, inherited: FolderRules, known?: F
     }
     const judgement = judgeEntry(rules, name, false);
     if (judgement === 'out' || (judgement === 'tracked' && !(await rules.checkout!.tracks(prefix + name)))) continue;
-    const file = describeFile(prefix + name, folder + name, since);
+    const file = tree.describe(prefix + name);
     if (file) listing.files.push(file);
   }
   return listing;
@@ -60,7 +92,7 @@ export async function reachesFolder(root: string, path: string): Promise<boolean
 function describeFile(path: string, location: string, since: number): SourceFile | undefined {
   try {
     const stats = lstatSync(location);
-    if (stats.isSymbolicLink()) return skippedFile(path, 'a symbolic link, which is never followed');
+    if (stats.isSymbolicLink()) return skippedFile(path, SYMBOLIC_LINK);
     const reason = stats.isFile() ? reasonToSkip(path, stats.size) : 'not a regular file';
     return reason ? skippedFile(path, reason) : { path, stamp: stampOf(stats, since) };
   } catch (error) {
@@ -71,15 +103,9 @@ function describeFile(path: string, location: string, since: number): SourceFile
 
 function reasonOfUnlisted(path: string, error: unknown): string | undefined {
   // Such a name comes out of a listing changed, and then seems not to exist.
-  return reasonOfFailure(error) ?? (path.includes('\uFFFD') ? 'its name is not valid UTF-8' : undefined);
+  return reasonOfFailure(error) ?? (path.includes('\uFFFD') ? GARBLED_NAME : undefined);
 }
 
 function leftOut(prefix: string, reason: string | undefined): Listing {
   return { files: reason ? [skippedFile(prefix.slice(0, -1), reason)] : [], subfolders: [] };
-}
-
-/** Its record depends on the reason alone, so writing to the file causes no update. */
-function skippedFile(path: string, reason: string): SourceFile {
-  // The path gets printed, where a line break or an escape code in it would do harm.
-  return { path: path.replace(/\p{Cc}/gu, '\uFFFD'), stamp: reason, skipped: reason };
 }

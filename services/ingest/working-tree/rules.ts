@@ -31,6 +31,12 @@ export interface TrackedCheckout extends Checkout {
   tracks(path: string): Promise<boolean>;
 }
 
+export interface RuleSource {
+  /** The text of an ignore or settings file, if there is one at this path. */
+  readRules(path: string): string | undefined | Promise<string | undefined>;
+  openCheckout(prefix: string): Promise<TrackedCheckout | undefined>;
+}
+
 export const ROOT_RULES: FolderRules = { prefix: '', own: Patterns.NONE, git: Patterns.NONE };
 
 /**
@@ -38,15 +44,15 @@ export const ROOT_RULES: FolderRules = { prefix: '', own: Patterns.NONE, git: Pa
  * reason when it is skipped as a whole.
  */
 export async function enterFolder(
-  root: string,
+  source: RuleSource,
   inherited: FolderRules,
   entries: readonly { name: string; isFile(): boolean }[],
 ): Promise<FolderRules | { skipped: string } | undefined> {
   if (!entries.some(({ name }) => RULE_NAMES.has(name))) return inherited;
   const { prefix } = inherited;
   const found = new Map(entries.filter(({ name }) => RULE_NAMES.has(name)).map((entry) => [entry.name, entry]));
-  const read = (name: string): string | undefined =>
-    found.has(name) ? readRuleFile(join(root, prefix, name)) : undefined;
+  const read = async (name: string): Promise<string | undefined> =>
+    found.has(name) ? source.readRules(prefix + name) : undefined;
   const rules = { ...inherited };
 
   const isJunkFolder = [...JUNK_MARKERS].some((name) => found.has(name));
@@ -55,7 +61,7 @@ export async function enterFolder(
     if (rules.own.reincludesBelow(prefix)) rules.only = 'reincluded';
     else return isJunkFolder ? undefined : { skipped: 'a separate git checkout; index it by itself' };
   }
-  const checkout = found.has('.git') && (await openCheckout(root, prefix));
+  const checkout = found.has('.git') && (await source.openCheckout(prefix));
   if (checkout) {
     rules.checkout = checkout;
     rules.git = checkout.excludeFiles.reduce(
@@ -66,9 +72,9 @@ export async function enterFolder(
   }
   // Git does not follow a link to a .gitignore either.
   if (found.get('.gitignore')?.isFile())
-    rules.git = rules.git.with(prefix, read('.gitignore'), rules.checkout?.ignoreCase);
-  for (const name of OWN_IGNORE_FILES) rules.own = rules.own.with(prefix, read(name));
-  const settings = prefix ? undefined : read(SETTINGS_FILE);
+    rules.git = rules.git.with(prefix, await read('.gitignore'), rules.checkout?.ignoreCase);
+  for (const name of OWN_IGNORE_FILES) rules.own = rules.own.with(prefix, await read(name));
+  const settings = prefix ? undefined : await read(SETTINGS_FILE);
   if (settings) rules.scope = (await import('./scope.ts')).parseScope(settings);
   return rules;
 }
@@ -117,7 +123,7 @@ async function isTrackedFolder(checkout: TrackedCheckout, prefix: string): Promi
   return (await checkout.tracks(prefix)) || checkout.tracks(prefix.slice(0, -1));
 }
 
-async function openCheckout(root: string, prefix: string): Promise<TrackedCheckout | undefined> {
+export async function openCheckout(root: string, prefix: string): Promise<TrackedCheckout | undefined> {
   const folder = join(root, prefix.slice(0, -1));
   const checkout = await inspectCheckout(folder);
   let tracked: Promise<Set<string>> | undefined;

@@ -39,7 +39,11 @@ export async function changeOf(context: Context, { target, diff, base }: InputOf
     const { changeOfDiff } = await import('./diff.ts');
     if (diff !== undefined) return changeOfDiff(context, diff, 'the diff');
     const text = await context.bus.request('ingest.diff', { repository: context.repository, base });
-    return changeOfDiff(context, text, `the working tree's changes against ${oneLine(base ?? 'HEAD')}`);
+    return changeOfDiff(
+      context,
+      text,
+      `the ${context.repository.isRemote ? 'indexed commit' : 'working tree'}'s changes against ${oneLine(base ?? 'HEAD')}`,
+    );
   }
   const isTopic = /\s/.test(target) && !target.includes('::') && (await lookUp(context, target, KINDS)).length === 0;
   return (isTopic && (await changeOfTopic(context, target))) || changeOfTarget(context, target);

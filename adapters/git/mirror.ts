@@ -1,0 +1,126 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { isBranchName } from './address.ts';
+import { BlobReader } from './blobs.ts';
+import { DIFF_FLAGS } from './diff.ts';
+import { finishGit, GitFailure } from './process.ts';
+import { listReferences, reachRemote, type RemoteCall, type Tip } from './remote.ts';
+import { entriesOf } from './run.ts';
+
+const FETCH_SECONDS = 1800;
+const LOCAL_SECONDS = 300;
+const TIP = 'refs/heads/indexed';
+const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--no-auto-gc'];
+
+export interface TreeEntry {
+  path: string;
+  kind: 'file' | 'link' | 'submodule';
+  id: string;
+  size: number;
+  /** Its path is not valid UTF-8, and so was changed by reading it. */
+  isGarbled: boolean;
+}
+
+/** A bare copy of one branch of a remote. It is only a cache. A `GitFailure` may mean that it is damaged. */
+export class Mirror {
+  constructor(private readonly call: RemoteCall) {}
+
+  get exists(): boolean {
+    return existsSync(this.call.folder);
+  }
+
+  /** Gives the commit that was fetched, which may be later than `tip`. Only one process may do this at a time. */
+  async fetch({ revision, branch }: Tip & { revision: string }): Promise<string> {
+    await this.create(revision);
+    const source = branch === undefined ? 'HEAD' : `refs/heads/${branch}`;
+    await reachRemote(this.call, FETCH, [`+${source}:${TIP}`], FETCH_SECONDS);
+    return (await this.run('rev-parse', '--verify', `${TIP}^{commit}`)).toString().trim();
+  }
+
+  async entries(revision: string): Promise<TreeEntry[]> {
+    const output = await this.run('ls-tree', '-r', '-z', '--long', revision);
+    const isText = isUtf8(output);
+    return entriesOf(output.toString()).map((line) => {
+      const tab = line.indexOf('\t');
+      const [mode, , id, size] = line.slice(0, tab).split(/ +/);
+      const path = line.slice(tab + 1);
+      if (size === 'BAD') throw new GitFailure(`the mirror has lost ${id}`);
+      const kind = mode === '120000' ? 'link' : mode === '160000' ? 'submodule' : 'file';
+      return { path, kind, id: id!, size: Number(size), isGarbled: !isText && path.includes('\uFFFD') };
+    });
+  }
+
+  openBlobs(): BlobReader {
+    return new BlobReader({ folder: this.call.folder, signal: this.call.signal });
+  }
+
+  /** The unified diff from `base` to `revision`, or from their merge base when `base` is a branch. */
+  async diff(revision: string, base: string): Promise<string> {
+    const unknown = new CodeatlasError(
+      'invalid_input',
+      `${JSON.stringify(base)} is not a commit, branch or tag of ${this.call.endpoint.address.url}`,
+    );
+    const [, name = '', steps] = /^(?:origin\/)?([^~^]+)((?:[~^]\d*)*)$/.exec(base) ?? [];
+    if (name !== 'HEAD' && !(name && isBranchName(name))) throw unknown;
+    await this.require(revision);
+
+    const [branchName, tagName] = [`refs/heads/${name}`, `refs/tags/${name}`];
+    const listed = name === 'HEAD' ? undefined : (await listReferences(this.call, [branchName, tagName])).revisions;
+    const named = listed ? (listed.get(tagName) ?? listed.get(branchName)) : revision;
+    if (named) await this.require(named);
+    else if (!/^[\da-f]{4,64}$/.test(name)) throw unknown;
+    let start = await this.lookUp('rev-parse', '--verify', '--quiet', `${named ?? name}${steps}^{commit}`);
+    if (!start) throw unknown;
+    if (!steps && listed?.has(branchName) && !listed.has(tagName))
+      start = await this.lookUp('merge-base', start, revision);
+    if (!start) throw new CodeatlasError('invalid_input', `${base} shares no history with the indexed commit`);
+    return (await this.run('diff-tree', '-r', ...DIFF_FLAGS, start, revision, '--')).toString();
+  }
+
+  /** Packs what many fetches have left, when git thinks that it is time. */
+  async tidy(): Promise<void> {
+    await finishGit({ ...this.call, endpoint: undefined }, ['gc', '--auto', '--quiet'], FETCH_SECONDS);
+  }
+
+  remove(): Promise<void> {
+    return removeMirror(this.call.folder);
+  }
+
+  /** This moves no reference, so it can run beside `fetch`. */
+  private async require(object: string): Promise<void> {
+    await this.create(object);
+    if (await this.lookUp('rev-parse', '--verify', '--quiet', `${object}^{commit}`)) return;
+    await reachRemote(this.call, FETCH, [object], FETCH_SECONDS);
+  }
+
+  private async create(sampleId: string): Promise<void> {
+    if (this.exists) return;
+    await mkdir(this.call.folder, { recursive: true, mode: 0o700 });
+    await this.run(
+      'init',
+      '--bare',
+      '--quiet',
+      '--template=',
+      `--object-format=${sampleId.length > 40 ? 'sha256' : 'sha1'}`,
+    );
+  }
+
+  private async lookUp(...command: string[]): Promise<string | undefined> {
+    try {
+      return (await this.run(...command)).toString().trim();
+    } catch (error) {
+      if (error instanceof GitFailure) return undefined;
+      throw error;
+    }
+  }
+
+  private run(...command: string[]): Promise<Buffer> {
+    return finishGit({ ...this.call, endpoint: undefined }, command, LOCAL_SECONDS);
+  }
+}
+
+export function removeMirror(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true, maxRetries: 5 });
+}

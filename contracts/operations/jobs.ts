@@ -1,0 +1,142 @@
+import * as z from 'zod';
+import { defineOperation } from '../operation.ts';
+import { isRunning, type Job, JOB_REASONS, JOB_STATES } from '../remotes.ts';
+import { answerFields, counted, pageLine, pageSchema, renderLines } from './answer.ts';
+
+export const jobSchema = z.object({
+  id: z.string(),
+  repo: z.string(),
+  reason: z.enum(JOB_REASONS),
+  state: z.enum(JOB_STATES),
+  attempts: z.number(),
+  created_at: z.string(),
+  ended_at: z.string().optional(),
+  progress: z
+    .object({ phase: z.enum(['fetch', 'scan', 'parse', 'link', 'write']), done: z.number(), total: z.number() })
+    .optional(),
+  revision: z.string().optional().describe('The commit that it indexed.'),
+  error: z.string().optional().describe('Why it failed. A job that has not ended will be tried again.'),
+});
+export type JobView = z.output<typeof jobSchema>;
+
+export const getJob = defineOperation({
+  name: 'get_job',
+  description: 'The state, phase and progress of an indexing job.',
+  input: z.strictObject({ id: z.string().trim().min(1).max(300).describe('The id of the job.') }),
+  output: z.object({ job: jobSchema }),
+  scope: 'read',
+  toolset: 'admin',
+  service: 'query',
+  cli: { command: 'job', positionals: ['id'] },
+  render: ({ job }) => renderLines([jobLine(job)]),
+  missed: ({ job }) => hasFailed(job),
+  jobs: ({ job }) => [job.id],
+});
+
+export const listJobs = defineOperation({
+  name: 'list_jobs',
+  description: 'Indexing jobs, newest first.',
+  input: z.strictObject({
+    ...answerFields,
+    state: z.enum(JOB_STATES).optional().describe('Only jobs in this state.'),
+  }),
+  output: z.object({ jobs: z.array(jobSchema), page: pageSchema }),
+  scope: 'read',
+  toolset: 'admin',
+  service: 'query',
+  cli: { command: 'jobs', positionals: [] },
+  render: ({ jobs, page }) => renderLines([counted(page.total, 'job'), ...jobs.map(jobLine), pageLine(page)]),
+});
+
+const letterId = z.strictObject({ id: z.string().trim().min(1).max(300).describe('The id of the dead letter.') });
+
+export const listDeadLetters = defineOperation({
+  name: 'list_dead_letters',
+  description: 'The queued jobs that used up their attempts, oldest first.',
+  input: z.strictObject({ budget: answerFields.budget, offset: answerFields.offset }),
+  output: z.object({
+    dead_letters: z.array(
+      z.object({
+        id: z.string(),
+        queue: z.string(),
+        summary: z.string(),
+        error: z.string(),
+        attempts: z.number(),
+        failed_at: z.string(),
+      }),
+    ),
+    page: pageSchema,
+  }),
+  scope: 'read',
+  toolset: 'admin',
+  service: 'query',
+  cli: { command: 'dead-letters', positionals: [] },
+  render: ({ dead_letters, page }) =>
+    renderLines([
+      counted(page.total, 'dead letter'),
+      ...dead_letters.map(
+        ({ id, queue, summary, error, attempts, failed_at }) =>
+          `${id} ${queue} ${summary}, ${failed_at}, after ${counted(attempts, 'attempt')}: ${error}`,
+      ),
+      pageLine(page),
+    ]),
+});
+
+const replayDeadLetter = defineOperation({
+  name: 'replay_dead_letter',
+  description: 'Puts the job of a dead letter back in its queue.',
+  input: letterId,
+  output: z.object({ id: z.string() }),
+  scope: 'write',
+  toolset: 'admin',
+  service: 'query',
+  cli: { command: 'replay', positionals: ['id'] },
+  render: ({ id }) => `Dead letter ${id} is back in its queue.`,
+});
+
+const discardDeadLetter = defineOperation({
+  name: 'discard_dead_letter',
+  description: 'Deletes a dead letter without running its job.',
+  input: letterId,
+  output: z.object({ id: z.string() }),
+  scope: 'write',
+  toolset: 'admin',
+  service: 'query',
+  cli: { command: 'discard', positionals: ['id'] },
+  render: ({ id }) => `Discarded dead letter ${id}.`,
+});
+
+export const JOB_OPERATIONS = [getJob, listJobs, listDeadLetters, replayDeadLetter, discardDeadLetter] as const;
+
+export function viewOfJob(job: Job): JobView {
+  const { id, repo, reason, attempts, revision, error } = job;
+  // A job whose process died waits for another one.
+  const state = job.state === 'running' && !isRunning(job) ? 'queued' : job.state;
+  const progress = state === 'running' ? job.progress : undefined;
+  return {
+    id,
+    repo,
+    reason,
+    state,
+    attempts,
+    created_at: job.createdAt,
+    ended_at: job.endedAt,
+    progress,
+    revision,
+    error,
+  };
+}
+
+export function hasFailed({ state }: JobView): boolean {
+  return state === 'failed' || state === 'cancelled';
+}
+
+export function jobLine({ id, reason, state, created_at, progress, revision, error }: JobView): string {
+  const details = [
+    state,
+    progress && progress.phase + (progress.total > 1 ? ` ${progress.done} of ${progress.total} files` : ''),
+    revision && `indexed ${revision.slice(0, 10)}`,
+    error && (state === 'queued' || state === 'running' ? `the last attempt failed: ${error}` : error),
+  ];
+  return `Job ${id} (${reason}, ${created_at}): ${details.filter(Boolean).join(', ')}`;
+}

@@ -1,0 +1,131 @@
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import * as z from 'zod';
+import { parseAddress, placeOf } from '../../../adapters/git/address.ts';
+import { errorBodyOf } from '../../../contracts/error-body.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { Remote } from '../../../contracts/remotes.ts';
+import type { Ledger } from './context.ts';
+import { changeRemote, dispatch, withRequest } from './jobs.ts';
+import { inSpan } from './telemetry.ts';
+
+/** GitHub sends nothing larger. */
+const LARGEST_MEGABYTES = 25;
+const STATUSES: Record<string, number> = { invalid_input: 400, unauthorized: 401, not_found: 404, limit_exceeded: 413 };
+
+const text = z.string().nullish();
+const place = z.object({ clone_url: text, ssh_url: text, git_http_url: text, git_ssh_url: text, default_branch: text });
+const pushSchema = z.object({ ref: z.string(), repository: place.optional(), project: place.optional() });
+type Push = z.output<typeof pushSchema>;
+
+type Answer = { jobs: string[] } | { ignored: string };
+
+/**
+ * Serves `/webhooks/github` and `/webhooks/gitlab`. A payload only says where to look: what is indexed is always what
+ * the registered URL has. Without a secret, every request is refused.
+ */
+export function createWebhookHandler({
+  secret,
+  ...ledger
+}: Ledger & { secret?: string }): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+  return async (request, response) => {
+    const send = (status: number, body: object): void =>
+      void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    try {
+      const answer = await inSpan('webhook', {}, () => receive(ledger, request, secret));
+      send('jobs' in answer ? 202 : 200, answer);
+    } catch (error) {
+      const body = errorBodyOf(error);
+      const status = STATUSES[body.error.code];
+      ledger.log?.warn({ error }, 'A webhook was refused');
+      if (!request.complete) response.setHeader('connection', 'close');
+      send(status ?? 503, status ? body : { error: { code: 'unavailable', message: 'The push was not recorded' } });
+    }
+  };
+}
+
+async function receive(ledger: Ledger, request: IncomingMessage, secret: string | undefined): Promise<Answer> {
+  const host = /^\/webhooks\/(github|gitlab)\/?(?:\?|$)/.exec(request.url ?? '')?.[1];
+  if (!host || request.method !== 'POST')
+    throw new CodeatlasError('not_found', 'POST to /webhooks/github or /webhooks/gitlab');
+  if (!secret)
+    throw new CodeatlasError('unauthorized', 'Webhooks are off, because CODEATLAS_WEBHOOK_SECRET is not set');
+  const { headers } = request;
+  const proof = headers[host === 'github' ? 'x-hub-signature-256' : 'x-gitlab-token'];
+  const refusal = new CodeatlasError('unauthorized', "The webhook's secret is missing or wrong");
+  if (typeof proof !== 'string' || (host === 'gitlab' && !isSame(proof, secret))) throw refusal;
+  const body = await bodyOf(request);
+  if (host === 'github' && !isSame(proof, `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`))
+    throw refusal;
+
+  const isPush = host === 'github' ? headers['x-github-event'] === 'push' : headers['x-gitlab-event'] === 'Push Hook';
+  if (!isPush) return { ignored: 'not a push' };
+  const push = pushOf(body, headers['content-type']);
+  const branch = /^refs\/heads\/(.+)/.exec(push.ref)?.[1];
+  if (!branch) return { ignored: 'not a branch' };
+  const remotes = await remotesOf(ledger, push);
+  if (!remotes.length) return { ignored: 'not a registered repository' };
+
+  const jobs = [];
+  for (const { repository } of remotes.filter((remote) => follows(remote, branch, push))) {
+    const remote = await changeRemote(ledger.store, repository.id, (current) =>
+      withRequest(current, { reason: 'push', queue: 'index.push' }),
+    );
+    await dispatch(ledger, remote);
+    if (remote) jobs.push(remote.jobs.at(-1)!.id);
+  }
+  return jobs.length ? { jobs } : { ignored: 'not an indexed branch' };
+}
+
+async function remotesOf({ store }: Ledger, { repository, project }: Push): Promise<Remote[]> {
+  const urls = [repository, project].flatMap((given) => [
+    given?.clone_url,
+    given?.ssh_url,
+    given?.git_http_url,
+    given?.git_ssh_url,
+  ]);
+  const places = urls.flatMap((url) => {
+    try {
+      return url ? [placeOf(parseAddress(url))] : [];
+    } catch {
+      return [];
+    }
+  });
+  const remotes = await store.records.list('remote');
+  return remotes.filter((remote) => places.includes(placeOf(parseAddress(remote.repository.root))));
+}
+
+/** The default branch may have changed since the last look. */
+function follows({ branch: chosen, checked }: Remote, branch: string, { repository, project }: Push): boolean {
+  if (chosen !== undefined) return branch === chosen;
+  return [checked?.branch ?? branch, (project ?? repository)?.default_branch].includes(branch);
+}
+
+function pushOf(body: Buffer, contentType = ''): Push {
+  // GitHub's default is a form with one field.
+  const isForm = contentType.startsWith('application/x-www-form-urlencoded');
+  try {
+    return pushSchema.parse(JSON.parse(isForm ? new URLSearchParams(String(body)).get('payload')! : String(body)));
+  } catch {
+    throw new CodeatlasError('invalid_input', 'The body is not the JSON of a push');
+  }
+}
+
+async function bodyOf(request: IncomingMessage): Promise<Buffer> {
+  const limit = LARGEST_MEGABYTES * 2 ** 20;
+  const tooLarge = new CodeatlasError('limit_exceeded', `The body is larger than ${LARGEST_MEGABYTES} MB`);
+  if (Number(request.headers['content-length']) > limit) throw tooLarge;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    if ((size += chunk.length) > limit) throw tooLarge;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Takes the same time wherever the two differ, and whatever their lengths. */
+function isSame(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((value) => createHash('sha256').update(value).digest());
+  return timingSafeEqual(a!, b!);
+}

@@ -1,0 +1,47 @@
+import type { Bus } from '../../contracts/bus.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { HandlersOf } from '../../contracts/operation.ts';
+import { type JOB_OPERATIONS, listDeadLetters, listJobs, viewOfJob } from '../../contracts/operations/jobs.ts';
+import { findJob, remoteIdOf } from '../../contracts/remotes.ts';
+import { unknownRepository } from '../../contracts/repository.ts';
+import type { Store } from '../../contracts/store.ts';
+import { compareText } from '../../graph/collections.ts';
+import { Pager } from './pager.ts';
+
+/** These need no ingest process, because an operator wants them most when that is down. */
+export const JOB_HANDLERS: HandlersOf<typeof JOB_OPERATIONS, { bus: Bus; store: Store }> = {
+  async get_job({ id }, { store }) {
+    const job = await findJob(store.records, id);
+    if (!job) throw new CodeatlasError('not_found', `No job has the id ${JSON.stringify(id)}. Old jobs are forgotten.`);
+    return { job: viewOfJob(job) };
+  },
+
+  async list_jobs({ repo, state, ...paging }, { store }) {
+    const remotes = await store.records.list('remote');
+    const all = [...remotes.flatMap(({ jobs }) => jobs), ...(await store.records.list('job'))];
+    const ofRepo = all.filter((job) => repo === undefined || remoteIdOf(job.repo) === remoteIdOf(repo));
+    if (repo !== undefined && !ofRepo.length) {
+      const known = await store.repositories();
+      if (!known.some(({ name }) => name === repo)) throw unknownRepository(known, repo);
+    }
+    const jobs = [...new Map(ofRepo.map((job) => [job.id, viewOfJob(job)])).values()]
+      .filter((job) => state === undefined || job.state === state)
+      .sort((a, b) => compareText(b.created_at, a.created_at) || compareText(a.id, b.id));
+    const pager = new Pager(paging);
+    return pager.fit(jobs.length, pager.window(jobs), (jobs, page) => ({ jobs, page }), listJobs.render);
+  },
+
+  async list_dead_letters(paging, { bus }) {
+    const all = (await bus.deadLetters()).map(({ failedAt, ...letter }) => ({ ...letter, failed_at: failedAt }));
+    const pager = new Pager(paging);
+    return pager.fit(
+      all.length,
+      pager.window(all),
+      (dead_letters, page) => ({ dead_letters, page }),
+      listDeadLetters.render,
+    );
+  },
+
+  replay_dead_letter: ({ id }, { bus }) => bus.replay(id).then(() => ({ id })),
+  discard_dead_letter: ({ id }, { bus }) => bus.discard(id).then(() => ({ id })),
+};
