@@ -27,8 +27,12 @@ export async function dependenciesOn(
   targets: readonly GraphNode[],
   types: readonly EdgeType[],
 ): Promise<{ dependencies: Dependency[]; names: string[] }> {
-  const [bases, constructions] = await Promise.all([overriddenBases(graph, targets), constructionOf(graph, targets)]);
-  let pending: StandIn[] = [...targets.map((target) => ({ id: target.id, target })), ...bases, ...constructions];
+  const others = await Promise.all([
+    overriddenBases(graph, targets),
+    redeclaredFields(graph, targets),
+    constructionOf(graph, targets),
+  ]);
+  let pending: StandIn[] = [...targets.map((target) => ({ id: target.id, target })), ...others.flat()];
   const seen = new Set(pending.map(keyOf));
   const names = new Set<string>();
   const dependencies: Dependency[] = [];
@@ -77,6 +81,15 @@ async function overriddenBases(graph: GraphReader, targets: readonly GraphNode[]
     members.map((target) => ({ id: target.id, target })),
     'base',
     async (ids) => (await graph.edgesFrom(ids, ['OVERRIDES'])).map((edge) => [edge.from, edge.to]),
+  );
+}
+
+/** A field that a subclass declares or assigns again is still the same field of the instance. */
+async function redeclaredFields(graph: GraphReader, targets: readonly GraphNode[]): Promise<StandIn[]> {
+  return closure(
+    targets.filter((node) => node.type === 'Property').map((target) => ({ id: target.id, target })),
+    'heir',
+    async (ids) => (await graph.edgesTo(ids, ['OVERRIDES'])).map((edge) => [edge.to, edge.from]),
   );
 }
 

@@ -53,6 +53,11 @@ const MASKED = [
     `<password>REDACTED</password><add key="ApiKey" value="REDACTED"/>`,
   ],
   ['a.md', `export DB_PASSWORD=hunter2`, `export DB_PASSWORD=REDACTED`],
+  [
+    'a.py',
+    `MAPS_KEY = "${random(24)}"; CACHE_KEY = "users_by_name_version_2"`,
+    `MAPS_KEY = "REDACTED"; CACHE_KEY = "users_by_name_version_2"`,
+  ],
   ['Dockerfile', `ENV DB_PASSWORD=hunter2`, `ENV DB_PASSWORD=REDACTED`],
   ['a.cs', `Open("Server=db;Password=hunter2;Port=1")`, `Open("Server=db;Password=REDACTED;Port=1")`],
 ];

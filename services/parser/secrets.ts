@@ -34,6 +34,8 @@ const PAIRS = [
   // The fallback of an environment variable.
   String.raw`(?:env|environ\.get|environ\.setdefault)\(["']\w{0,60}?(${SECRET_NAME})["'],\s{0,40}(?:default=)?["'](${QUOTED_VALUE})`,
   String.raw`env\.\w{0,60}?(${SECRET_NAME})\s{0,40}(?:\|\||\?\?)\s{0,40}["'](${QUOTED_VALUE})`,
+  // Most keys are harmless names, but not those that are one long run of letters and digits.
+  String.raw`(_key)["']? ?[:=] ?["'](?=[a-z]{0,30}\d)([a-z\d]{20,2000})(?=["'])`,
   // A shell command, also in a document.
   String.raw`export \w{0,60}?(${SECRET_NAME})=([^\s"'\x60;]{4,2000})`,
   // The variables of a container, and settings in XML.

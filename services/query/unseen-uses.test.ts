@@ -10,6 +10,8 @@ const FILES = {
   'tests/conftest.py': 'from app.db import connect\ndef database():\n    return connect()\n',
   'app/encode.py':
     'import json\nclass Base(json.JSONEncoder): pass\nclass Encoder(Base):\n    def default(self, value): pass\nclass Plain(object):\n    def idle(self): pass\n',
+  'app/door.py':
+    'class Door:\n    def __init__(self):\n        self.state = 0\nclass Gate(Door):\n    def shut(self):\n        self.state = 1\n    def is_shut(self):\n        return self.state\n',
   'tests/test_db.py': 'def test_it(database):\n    pass\n',
   'package.json': '{ "workspaces": ["time"] }',
   'time/package.json': '{ "name": "@shop/clock", "main": "index.ts" }',
@@ -46,6 +48,11 @@ test('an unused method may be called by a base from a library', async () => {
   const notesOf = async (name) => (await shop.json('who_calls', { function: name })).notes;
   expect(await notesOf('Encoder.default')).toEqual(['The base of Base is not in the graph, and may call this method.']);
   expect(await notesOf('Plain.idle')).toEqual([]);
+});
+
+test('the uses of a field include those in a subclass that assigns it', async () => {
+  const { uses } = await shop.json('find_references', { target: 'Door.state' });
+  expect(uses.map(({ from }) => from)).toContain('app/door.py::Gate.is_shut');
 });
 
 test('impact goes from a field of an inline type to its function', async () => {
