@@ -19,7 +19,7 @@ export interface Change {
 
 const ENTITY_SIZE = 500;
 /** Removing a file is weighed without knowing what it holds. */
-const REMOVAL_SIZE = 40 * ENTITY_SIZE;
+const REMOVAL_SIZE = 20 * ENTITY_SIZE;
 
 /** Edges name ids, so a node that is gone stays as `Missing` for as long as an edge points to it. */
 const CLEAR_NODES = `

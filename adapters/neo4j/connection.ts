@@ -17,7 +17,7 @@ export type Parameters = Record<string, unknown>;
 export type Run = <Row>(cypher: string, parameters?: Parameters) => Promise<Row[]>;
 
 const QUERY_TIMEOUT_MS = 15_000;
-export const BULK_TIMEOUT_MS = 120_000;
+export const BULK_TIMEOUT_MS = 60_000;
 const CONNECT_TIMEOUT_MS = 8000;
 const MOST_ATTEMPTS = 8;
 const URL_SHAPE = /^(bolt|neo4j)(\+s|\+ssc)?:\/\/[^\s@/]+\/?$/;
@@ -103,9 +103,7 @@ export class Connection {
     if (!code || OUR_OWN_FAULT.test(code)) return error;
     this.prepared = undefined;
     if (code.endsWith('Security.Unauthorized')) return this.unavailable('it refused the user name or password', error);
-    // The driver puts general advice before the cause.
-    const cause = messageOf(error).split(/Caused by: |Socket responded with: /);
-    return this.unavailable(cause.at(-1)!.split('\n')[0]!.replace(/\.$/, ''), error);
+    return this.unavailable(rootCause(error), error);
   }
 
   private unavailable(reason: string, cause?: unknown): CodeatlasError {
@@ -116,6 +114,15 @@ export class Connection {
 /** The status code of an error from the driver or the server. It is empty for any other. */
 export function codeOf(error: unknown): string {
   return error instanceof neo4j.Neo4jError ? error.code : '';
+}
+
+/** The driver wraps a cause in errors about routing, and puts general advice before it. */
+function rootCause(error: unknown): string {
+  if (error instanceof Error && error.cause) return rootCause(error.cause);
+  const cause = messageOf(error)
+    .split(/Caused by: |Socket responded with: /)
+    .at(-1)!;
+  return cause.split('\n')[0]!.replace(/\.$/, '');
 }
 
 function firstColumn<Row>({ records }: QueryResult): Row[] {

@@ -61,10 +61,9 @@ export class Lease {
   fenced<Result>(work: (run: Run) => Promise<Result>): Promise<Result> {
     return this.connection.transaction(async (runInside) => {
       const run: Run = (cypher, parameters) => runInside(cypher, { ...parameters, ...this.parameters });
-      const [isHeld] = await run(`${HELD} RETURN true`);
+      // The fence goes first without being waited for, which saves a turn of a busy event loop.
+      const [[isHeld], result] = await Promise.all([run(`${HELD} ${EXTEND} RETURN true`), work(run)]);
       if (!isHeld) throw new CodeatlasError('unavailable', 'Another writer took over this repository.');
-      const result = await work(run);
-      await run(`${HELD} ${EXTEND}`);
       return result;
     });
   }

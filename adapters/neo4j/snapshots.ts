@@ -53,11 +53,7 @@ export class Snapshots {
 
   private async current(repo: string): Promise<Snapshot> {
     let snapshot = this.known.get(repo);
-    if (
-      !snapshot ||
-      snapshot.isOutdated ||
-      (await this.connection.run(QUIET_AT, { repo }))[0] !== snapshot.head.commit
-    ) {
+    if (!snapshot || snapshot.isOutdated || !(await snapshot.isQuiet())) {
       const head = await settledHead(this.connection, repo);
       snapshot = this.known.get(repo);
       if (!head) {
@@ -88,6 +84,8 @@ export class Snapshot {
   /** By their packed form. They outlive the cache's entries, because a search tells files apart by identity. */
   readonly searchFiles = new Map<string, SearchFile>();
   isOutdated = false;
+  private lastLook: Promise<unknown> = Promise.resolve();
+  private nextLook?: Promise<boolean>;
 
   constructor(
     private readonly connection: Connection,
@@ -97,6 +95,23 @@ export class Snapshot {
 
   get size(): number {
     return this.cache.size + this.searchFiles.size * 200;
+  }
+
+  /** Whether nothing later has begun to commit. Under load, those who ask during one look share the next. */
+  isQuiet(): Promise<boolean> {
+    if (this.nextLook) return this.nextLook;
+    const look = this.lastLook
+      .finally(() => (this.nextLook = undefined))
+      .then(async () => {
+        const [quietAt] = await this.connection.run(QUIET_AT, { repo: this.repo });
+        return quietAt === this.head.commit;
+      });
+    this.lastLook = this.nextLook = look;
+    // A failure reaches those who are already waiting, and nobody after them.
+    look.catch(() => {
+      if (this.lastLook === look) this.lastLook = Promise.resolve();
+    });
+    return look;
   }
 
   /** `cypher` has the build's id as `$build`, and ends by returning `row`. Fails once a later commit may show. */

@@ -20,7 +20,7 @@ import type { Lease } from './lease.ts';
 import type { Neo4jHead } from './snapshots.ts';
 
 /** A larger update would not fit a modest server's memory as one transaction. It goes into a hidden copy instead. */
-const LARGEST_UPDATE = 32 << 20;
+const LARGEST_UPDATE = 64 << 20;
 const BATCH_SIZE = 2 << 20;
 const FILES_PER_CHANGE = 200;
 
@@ -160,9 +160,14 @@ export class Neo4jWriter implements GraphWriter {
       const last = this.pending.findIndex((change) => (size += change.size) > 2 * BATCH_SIZE);
       const batch = this.pending.splice(0, last < 0 ? Infinity : last + 1);
       await this.writing;
-      this.writing = this.lease.fenced((run) => apply(run, batch, build));
-      // Its failure is met by the next step that waits for it.
-      this.writing.catch(() => {});
+      await new Promise<void>((sent) => {
+        this.writing = this.lease.fenced((run) => {
+          sent();
+          return apply(run, batch, build);
+        });
+        // Its failure is met by the next step that waits for it.
+        this.writing.catch(() => sent());
+      });
     }
     this.pendingSize = 0;
   }
