@@ -1,16 +1,17 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { ParsedFile } from '../../contracts/parsing.ts';
 import type { ParseCache } from '../../contracts/store.ts';
 import { inParts } from '../storage/lists.ts';
 import { BULK_TIMEOUT_MS, type Connection } from './connection.ts';
 import { digest } from './keys.ts';
-import { base64Of, bytesOf } from './properties.ts';
+import { base64Of } from './properties.ts';
 import { matchUnder } from './schema.ts';
 
 const KEYS_PER_QUERY = 500;
 
 /**
- * Keeps the link facts alone, which every update needs. Whole parse results would double what a cold index sends to
- * the one server, to save work that parsers can share.
+ * Keeps the link facts alone, which every update needs. The rest of a parse result is larger still, and would load the
+ * one server to save work that any number of parsers can share.
  */
 export class Neo4jParseCache implements ParseCache {
   constructor(
@@ -30,13 +31,16 @@ export class Neo4jParseCache implements ParseCache {
         `UNWIND range(0, size($keys) - 1) AS index MATCH (n:Facts {key: $keys[index]}) RETURN [index, n.facts]`,
         { keys: part.map((key) => this.keyOf(key)) },
       );
-      for (const [index, facts] of rows) if (facts !== null) found.set(part[index]!, bytesOf(facts));
+      for (const [index, facts] of rows)
+        if (facts !== null) found.set(part[index]!, inflateRawSync(Buffer.from(facts, 'base64')));
     }
     return found;
   }
 
   async put(entries: ReadonlyMap<string, ParsedFile>): Promise<void> {
-    const rows = [...entries].flatMap(([key, { facts }]) => (facts ? [[this.keyOf(key), base64Of(facts)]] : []));
+    const rows = [...entries].flatMap(([key, { facts }]) =>
+      facts ? [[this.keyOf(key), base64Of(deflateRawSync(facts, { level: 1 }))]] : [],
+    );
     if (rows.length === 0) return;
     await this.connection.run(
       'UNWIND $rows AS row MERGE (n:Facts {key: row[0]}) SET n.facts = row[1], n.storedAt = timestamp()',

@@ -93,8 +93,3 @@ export function unescaped(text: string): string {
 export function base64Of(view: ArrayBufferView): string {
   return bufferOf(view).toString('base64');
 }
-
-/** The result is a copy, because a small `Buffer` keeps a whole pool in memory. */
-export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(Buffer.from(base64, 'base64'));
-}

@@ -7,7 +7,6 @@ import { unpack, unpackSearchFile } from '../storage/packing.ts';
 import { listShelf, type Shelf } from '../storage/snapshot-cache.ts';
 import { digest } from './keys.ts';
 import {
-  bytesOf,
   EDGE_ROW,
   edgeOfRow,
   type EdgeRow,
@@ -26,6 +25,9 @@ const FILES_PER_QUERY = 200;
 const TOKENS_PER_QUERY = 500;
 /** Tokens hold nothing else, and Lucene cuts longer ones. So a prefix that can match has no search syntax in it. */
 const TOKEN = /^[\p{L}\p{N}\p{M}_]{1,255}$/u;
+
+/** Up to this many characters, a repository's source is cached and searched here, which is many times quicker. */
+const MOST_SOURCE_TO_HOLD = 8 << 20;
 
 const RECORDS: Shelf<Map<string, FileRecord>> = { sizeOf: (records) => records.size * 200 };
 const CONTAINING = listShelf<string>(50);
@@ -62,13 +64,10 @@ export class Neo4jReader extends CachedReader {
   }
 
   async filesContaining(text: string, { ignoreCase }: { ignoreCase: boolean }): Promise<string[]> {
-    const paths = await this.cache.get(CONTAINING, `${ignoreCase} ${text}`, async () => {
-      // Java's expressions fold the case of ASCII letters alone, which `toLower` does not.
-      const literal = Array.from(text, (character) => `\\x{${character.codePointAt(0)!.toString(16)}}`).join('');
-      const [test, wanted] = ignoreCase ? ['=~', `(?is).*?${literal}.*`] : ['CONTAINS', text];
-      const cypher = `${matchUnder('n', 'Source', '$build')} AND n.text ${test} $wanted RETURN n.path AS row`;
-      return (await this.snapshot.rows<string>(cypher, { wanted })).map(unescaped);
-    });
+    const isLarge = (this.snapshot.head.totals.sourceLength ?? 0) > MOST_SOURCE_TO_HOLD;
+    const paths = await this.cache.get(CONTAINING, `${ignoreCase} ${text}`, () =>
+      isLarge ? this.searchServer(text, ignoreCase) : this.searchHere(text, ignoreCase),
+    );
     return [...paths];
   }
 
@@ -138,7 +137,21 @@ export class Neo4jReader extends CachedReader {
 
   protected async loadEntries(paths: string[]): Promise<(Uint8Array | undefined)[]> {
     const entries = await this.payloads('FileData', 'entries', paths);
-    return entries.map((base64) => (base64 === undefined ? undefined : bytesOf(base64)));
+    return entries.map((base64) => (base64 === undefined ? undefined : Buffer.from(base64, 'base64')));
+  }
+
+  private async searchHere(text: string, ignoreCase: boolean): Promise<string[]> {
+    const sources = await this.sources((await this.files()).map(({ path }) => path));
+    const pattern = ignoreCase && new RegExp(eitherCase(text, 'u'), 'u');
+    return [...sources]
+      .filter(([, source]) => (pattern ? pattern.test(source) : source.includes(text)))
+      .map(([path]) => path);
+  }
+
+  private async searchServer(text: string, ignoreCase: boolean): Promise<string[]> {
+    const [test, wanted] = ignoreCase ? ['=~', `(?s).*?${eitherCase(text, 'x')}.*`] : ['CONTAINS', text];
+    const cypher = `${matchUnder('n', 'Source', '$build')} AND n.text ${test} $wanted RETURN n.path AS row`;
+    return (await this.snapshot.rows<string>(cypher, { wanted })).map(unescaped);
   }
 
   private searchFile(packed: string): SearchFile {
@@ -160,4 +173,13 @@ export class Neo4jReader extends CachedReader {
     }
     return parts.flat() as Row[];
   }
+}
+
+/** A pattern for `text` with its ASCII letters in either case. JavaScript escapes with `u`, and Java with `x`. */
+function eitherCase(text: string, escape: 'u' | 'x'): string {
+  return text.replace(/./gsu, (character) =>
+    /[A-Za-z]/.test(character)
+      ? `[${character.toLowerCase()}${character.toUpperCase()}]`
+      : `\\${escape}{${character.codePointAt(0)!.toString(16)}}`,
+  );
 }

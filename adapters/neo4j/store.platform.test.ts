@@ -132,19 +132,20 @@ test('readers see whole generations while updates commit', async () => {
     put(
       writing,
       number,
-      files.map((path) => file(path, [nameOf(number)], nameOf(number) + '!'.repeat(2000))),
+      files.map((path) => file(path, [nameOf(number)])),
+      files.map((path) => links(path, { dependencies: [number] })),
     );
   await write(0);
-  let isDone = false;
+  const state = { isDone: false };
   const seen = new Set<number>();
   const readAgainAndAgain = async () => {
     const store = await openForTest(options);
-    for (let turn = 0; !isDone; turn++) {
+    while (!state.isDone) {
       const [number, ...counts] = await store.read('repo', async (graph) => {
         const name = nameOf(graph.generation.number);
-        // A new text each turn makes even a warm read ask the server.
+        // This one is not cached, so even a warm read asks the server.
         const [holding, postings, named] = await Promise.all([
-          graph.filesContaining(name + '!'.repeat(turn % 2000), { ignoreCase: false }),
+          graph.dependents([graph.generation.number]),
           graph.searchPostings([`t${name}`]),
           graph.nodesByName([name]),
         ]);
@@ -157,7 +158,7 @@ test('readers see whole generations while updates commit', async () => {
   const writeAll = async () => {
     for (let number = 1; number < 16; number++) await write(number);
   };
-  await Promise.all([writeAll().finally(() => (isDone = true)), readAgainAndAgain(), readAgainAndAgain()]);
+  await Promise.all([writeAll().finally(() => (state.isDone = true)), readAgainAndAgain(), readAgainAndAgain()]);
   expect(seen.size).toBeGreaterThan(2);
 });
 

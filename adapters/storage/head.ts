@@ -9,10 +9,12 @@ export interface Head {
 }
 
 /** What one file adds to the totals, or the totals themselves. */
-export type Tally = Partial<Record<NodeType | EdgeType | 'unresolvedCalls' | 'searchFiles' | 'searchLength', number>>;
+export type Tally = Partial<
+  Record<NodeType | EdgeType | 'unresolvedCalls' | 'searchFiles' | 'searchLength' | 'sourceLength', number>
+>;
 
-export function contentTally({ nodes, search }: NonNullable<FileContent['content']>): Tally {
-  const tally: Tally = { searchFiles: 1, searchLength: search.length };
+export function contentTally({ text, nodes, search }: NonNullable<FileContent['content']>): Tally {
+  const tally: Tally = { searchFiles: 1, searchLength: search.length, sourceLength: text.length };
   for (const { type } of nodes) tally[type] = (tally[type] ?? 0) + 1;
   return tally;
 }

@@ -213,6 +213,19 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
       expect((await read((graph) => graph.filesContaining(text, { ignoreCase }))).sort()).toEqual(expected);
     });
 
+    test('finds the files containing a text in a large repository too', async () => {
+      await put(store, 1, [
+        file('a', [], 'é Needle (😀'),
+        file('b', [], 'É\nneedle (😀'),
+        file('c', [], '.'.repeat(9 << 20)),
+      ]);
+      const found = (text: string, ignoreCase: boolean) =>
+        read(async (graph) => (await graph.filesContaining(text, { ignoreCase })).sort());
+      expect(await found('Needle', false)).toEqual(['a']);
+      expect(await found('NEEDLE (😀', true)).toEqual(['a', 'b']);
+      expect(await found('é', true)).toEqual(['a']);
+    });
+
     test('postings are found by prefix, paths included', async () => {
       await put(store, 1, [file('shop/cart.py', ['pay', 'payment', 'жук']), file('b.py', ['pay'])]);
       const found = async (...prefixes: string[]) =>
