@@ -4,9 +4,12 @@ import { openSqliteStore } from '../adapters/sqlite/store.ts';
 import type { Bus } from '../contracts/bus.ts';
 import type { CallOperation } from '../contracts/operation.ts';
 import { startIngest } from '../services/ingest/service.ts';
+import { BURST_FLAGS } from '../services/parser/compiler-flags.ts';
 import { startParser } from '../services/parser/service.ts';
 import { createQuery } from '../services/query/service.ts';
 import type { Settings } from './settings.ts';
+
+const FILES_OF_A_LARGE_UPDATE = 100;
 
 export interface Deployment {
   call: CallOperation;
@@ -32,6 +35,7 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
       allowsFolders: true,
     },
   });
+  if (watch === 'off') await tuneForLargeUpdates(bus);
   return {
     call: createQuery({ bus, store }),
     bus,
@@ -39,4 +43,13 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
       for (const part of [ingest, parser, bus, store]) await part.close();
     },
   };
+}
+
+async function tuneForLargeUpdates(bus: Bus): Promise<void> {
+  const subscription = await bus.subscribe('progress', async ({ total }) => {
+    if (total < FILES_OF_A_LARGE_UPDATE) return;
+    await subscription.close();
+    const { setFlagsFromString } = await import('node:v8');
+    for (const flag of BURST_FLAGS) setFlagsFromString(flag);
+  });
 }

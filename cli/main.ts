@@ -28,8 +28,10 @@ const script = new Script(`(function (require, module, __filename) {${readFileSy
   cachedData,
 });
 if (usesCache && (!cachedData || script.cachedDataRejected)) {
-  // By then the code holds the functions that this command really calls.
-  process.once('exit', (status) => status === 0 && ifPossible(saveCompiledCode));
+  const { cachedDataVersionTag } = process.getBuiltinModule('node:v8');
+  const tag = cachedDataVersionTag();
+  // By then the code holds the functions that this command really calls. Under changed V8 flags it would be rejected.
+  process.once('exit', (status) => status === 0 && cachedDataVersionTag() === tag && ifPossible(saveCompiledCode));
 }
 
 const program = { exports: {} as typeof import('./program.ts') };

@@ -4,6 +4,8 @@ import type { Extraction } from '../contracts/parsing.ts';
 export interface Language {
   /** Extension, with its dot, to the name that answers and filters use. */
   extensions: Readonly<Record<string, string>>;
+  /** Roughly how fast one core reads it, to judge how many are worth starting. */
+  bytesPerSecond: number;
   loadExtractor(): Promise<Extractor>;
   /** Whether a file of this name could steer module resolution. */
   mayBeManifest(fileName: string): boolean;

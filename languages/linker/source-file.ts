@@ -31,7 +31,8 @@ export class SourceFile {
     /** Stubs declare the standard library, and have no nodes. */
     readonly isStub: boolean,
   ) {
-    this.declarations = Array.from({ length: facts.declarations.length / DECLARATION_WIDTH });
+    this.declarations = [];
+    this.declarations.length = facts.declarations.length / DECLARATION_WIDTH;
   }
 
   get declarationCount(): number {

@@ -2,6 +2,7 @@ import type { Language } from '../language.ts';
 
 export const python: Language = {
   extensions: { '.py': 'python', '.pyi': 'python', '.pyw': 'python' },
+  bytesPerSecond: 2_500_000,
   loadExtractor: async () => (await import('./extract.ts')).loadPythonExtractor(),
   mayBeManifest: (fileName) => fileName === 'pyproject.toml' || fileName === 'setup.cfg' || fileName === 'setup.py',
   loadManifestReader: async () => (await import('./manifests.ts')).readManifest,

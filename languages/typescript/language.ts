@@ -11,6 +11,7 @@ export const typescript: Language = {
     '.mjs': 'javascript',
     '.cjs': 'javascript',
   },
+  bytesPerSecond: 10_000_000,
   loadExtractor: async () => (await import('./extract.ts')).extractTypeScript,
   // A tsconfig can extend a JSON file of any name.
   mayBeManifest: (fileName) => fileName.endsWith('.json') || fileName === 'pnpm-workspace.yaml',

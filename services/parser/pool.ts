@@ -1,34 +1,42 @@
 import { availableParallelism } from 'node:os';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { ParseJob, ParseResult } from '../../contracts/parsing.ts';
+import { languageOf } from '../../languages/registry.ts';
 import { WorkerLost, WorkerProcess } from './worker-process.ts';
 
 const MOST_WORKERS = 8;
-// Each worker pays its own warm-up, so another one starts only when all have this much waiting.
-const BYTES_WORTH_A_WORKER = 1_500_000;
+/** One batch is parsed, and the others keep the worker busy while this process writes results. */
+const BATCHES_PER_WORKER = 3;
+/** Each worker pays its own warm-up, so another one starts only when each has this much work ahead. */
+const SECONDS_WORTH_A_WORKER = 0.8;
+const TEXT_BYTES_PER_SECOND = 30_000_000;
+
+interface Batch {
+  seconds: number;
+  start(worker: WorkerProcess): void;
+}
 
 /** Spreads jobs over worker processes. A file that crashes or hangs one costs that file alone. */
 export class ParserPool {
   private readonly workers: WorkerProcess[];
-  private readonly bytesWorthAWorker: number;
+  private readonly queue: Batch[] = [];
+  private queuedSeconds = 0;
+  /** How many of the workers take jobs. */
+  private hired: number;
   /** Takes one file at a time, so that its death names the culprit. */
   private readonly quarantine: WorkerProcess;
   private quarantineTurn: Promise<unknown> = Promise.resolve();
 
   constructor({ processes, patienceMilliseconds = 30_000 }: { processes?: number; patienceMilliseconds?: number }) {
-    this.bytesWorthAWorker = processes ? 1 : BYTES_WORTH_A_WORKER;
-    // One core stays with the process that writes the results.
-    const length = processes ?? Math.max(1, Math.min(availableParallelism() - 1, MOST_WORKERS));
+    const length = processes ?? Math.min(availableParallelism(), MOST_WORKERS);
+    this.hired = processes ?? 1;
     this.workers = Array.from({ length }, () => new WorkerProcess(patienceMilliseconds));
     this.quarantine = new WorkerProcess(patienceMilliseconds);
   }
 
   async parse(jobs: ParseJob[]): Promise<ParseResult[]> {
-    const worker =
-      this.workers.find(({ waitingBytes }) => waitingBytes < this.bytesWorthAWorker) ??
-      this.workers.reduce((best, other) => (other.waitingBytes < best.waitingBytes ? other : best));
     try {
-      return await worker.run({ jobs });
+      return await this.inTurn(jobs);
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
       const results: ParseResult[] = [];
@@ -39,6 +47,34 @@ export class ParserPool {
 
   close(): void {
     for (const worker of [...this.workers, this.quarantine]) worker.close();
+  }
+
+  private inTurn(jobs: ParseJob[]): Promise<ParseResult[]> {
+    return new Promise((resolve, reject) => {
+      const seconds = jobs.reduce(
+        (sum, { path, bytes }) => sum + bytes.length / (languageOf(path)?.bytesPerSecond ?? TEXT_BYTES_PER_SECOND),
+        0,
+      );
+      const start = (worker: WorkerProcess): void =>
+        void worker
+          .run({ jobs })
+          .then(resolve, reject)
+          .finally(() => this.dispatch());
+      this.queue.push({ seconds, start });
+      this.queuedSeconds += seconds;
+      if (this.hired < this.workers.length && this.queuedSeconds > this.hired * SECONDS_WORTH_A_WORKER) this.hired++;
+      this.dispatch();
+    });
+  }
+
+  private dispatch(): void {
+    while (this.queue.length) {
+      const worker = this.workers.slice(0, this.hired).reduce((best, other) => (other.load < best.load ? other : best));
+      if (worker.load >= BATCHES_PER_WORKER) return;
+      const batch = this.queue.shift()!;
+      this.queuedSeconds -= batch.seconds;
+      batch.start(worker);
+    }
   }
 
   private inQuarantine(job: ParseJob): Promise<ParseResult> {

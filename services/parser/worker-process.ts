@@ -9,7 +9,6 @@ const IDLE_MILLISECONDS = 5 * 60_000;
 const HEAP_MEGABYTES = 2048;
 
 interface Waiting {
-  bytes: number;
   resolve(results: ParseResult[]): void;
   reject(error: Error): void;
 }
@@ -27,15 +26,16 @@ export class WorkerProcess {
 
   constructor(private readonly patienceMilliseconds: number) {}
 
-  get waitingBytes(): number {
-    return this.waiting.reduce((sum, { bytes }) => sum + bytes, 0);
+  /** The requests that it has yet to answer. */
+  get load(): number {
+    return this.waiting.length;
   }
 
   run(request: WorkerRequest): Promise<ParseResult[]> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw closedError();
       this.child ??= this.start();
-      this.waiting.push({ bytes: request.jobs.reduce((sum, job) => sum + job.bytes.length, 0), resolve, reject });
+      this.waiting.push({ resolve, reject });
       // A failure to send is followed by `exit`, which tells more.
       this.child.send(request, () => {});
       if (this.waiting.length === 1) this.watchOver(this.child);

@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../contracts/errors.ts';
 import type { ParseJob, ParseResult } from '../../contracts/parsing.ts';
+import { BURST_FLAGS } from './compiler-flags.ts';
 import { parseFile } from './parse-file.ts';
 
 export interface WorkerRequest {
@@ -11,6 +13,7 @@ export interface WorkerRequest {
 
 export type WorkerReply = { results: ParseResult[] } | { failure: string };
 
+let requests = 0;
 let turn = Promise.resolve();
 process.on('message', (request: WorkerRequest) => {
   turn = turn.then(async () => void process.send!(await answer(request)));
@@ -18,6 +21,8 @@ process.on('message', (request: WorkerRequest) => {
 process.on('disconnect', () => process.exit());
 
 async function answer({ jobs, textOnlyBecause }: WorkerRequest): Promise<WorkerReply> {
+  // Not at the start, where any V8 flag would cost Node its precompiled modules, and one edit would wait for that.
+  if (++requests === 2) for (const flag of BURST_FLAGS) setFlagsFromString(flag);
   try {
     const results: ParseResult[] = [];
     for (const job of jobs) {
