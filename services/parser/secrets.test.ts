@@ -7,6 +7,9 @@ const random = (length: number) => 'a1B2c3D4e5'.repeat(20).slice(0, length);
 const [begin, end] = ['BEGIN', 'END'].map((word) => `-----${word} RSA PRIVATE KEY-----`);
 
 const MASKED = [
+  ['a.py', `DB_PASSWORD_PROD = "hunter"`, `DB_PASSWORD_PROD = "REDACTED"`],
+  ['a.py', `pwd = "hunter"`, `pwd = "REDACTED"`],
+  ['a.md', 'Run `db --password hunter2 -v`.', 'Run `db --password REDACTED -v`.'],
   ['a.ts', `use('ghp_${random(36)}');`, `use('REDACTED');`],
   ['a.ts', `// AKIA${random(16).toUpperCase()} is old`, '// REDACTED is old'],
   ['a.md', `Try sk-proj-${random(40)}.`, 'Try REDACTED.'],

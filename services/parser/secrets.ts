@@ -18,7 +18,7 @@ const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)((?:(?!
 const URL_PASSWORD = /(:\/\/[^\s:/@'"`]{0,100}:)([^\s/@'"`]{1,200})(?=@)/g;
 const CREDENTIAL_AFTER_PREFIX = /(Bearer |Basic |hooks\.slack\.com\/services\/)([\w+/=.~-]{20,2000})/g;
 
-const SECRET_NAME = String.raw`pass(?:word|wd|phrase)|_pass|_pwd|secret|token|(?:api|secret|private|access|account|auth|signing|encryption|master)[_-]?key(?:_base)?`;
+const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|_pass|pwd|secret|token|(?:api|secret|private|access|account|auth|signing|encryption|master)[_-]?key(?:_base)?)(?:_(?:prod(?:uction)?|live|stag(?:e|ing)|dev|test|\d))?`;
 const QUOTED_ASSIGNMENT = new RegExp(
   String.raw`(${SECRET_NAME})((?:["']\]?)?(?:: ?(?:str|string|bytes|Final|Optional)(?:\[str\]| \| None)?)?[ \t]{0,40}(?::=|=>|[:=])\s{0,40}(?:\(\s{1,40})?[bru]?)` +
     String.raw`("{3}|'{3}|["'\x60])((?:(?!\3)[^\\\n]|\\.){4,2000})\3`,
@@ -38,6 +38,7 @@ const PAIRS = [
   String.raw`(_key)["']? ?[:=] ?["'](?=[a-z]{0,30}\d)([a-z\d]{20,2000})(?=["'])`,
   // A shell command, also in a document.
   String.raw`export \w{0,60}?(${SECRET_NAME})=([^\s"'\x60;]{4,2000})`,
+  String.raw`--(password|api-key|client-secret|token)[ =]["']?(?=\S{0,60}\d)([^\s"'\x60;,]{4,2000})`,
   // The variables of a container, and settings in XML.
   String.raw`(?:name: |key=)["']?[\w.-]{0,60}?(${SECRET_NAME})["']?\s{1,80}value(?:: {1,9}["']?|=["'])([^\s"'\x60,]{4,2000})(?=["']| #|\n|$)`,
   String.raw`<(${SECRET_NAME})>([^\s<]{4,2000})(?=</)`,
@@ -164,7 +165,7 @@ function maskBare(whole: string, name: string, sign: string, value: string): str
 function isSecret(name: string, value: string): boolean {
   if (STAND_IN.test(value) || PLAIN_WORD.test(value)) return false;
   // Lexers, themes and injection all have tokens, and a compiler has passes.
-  if (/token|^_pass$/i.test(name)) return looksRandom(value) || (name === '_PASS' && /\d/.test(value));
+  if (/token|^_pass(?!w|p)/i.test(name)) return looksRandom(value) || (name === '_PASS' && /\d/.test(value));
   // `RESET_PASSWORD = 'reset-password'` and `apiKey: 'x-api-key'` only repeat the name.
   return /\d/.test(value) || !lettersOf(value).includes(lettersOf(name));
 }
