@@ -72,6 +72,8 @@ export interface ModuleResolver {
   resolve(importer: string, specifier: string): ModuleTarget | undefined;
   /** The module that `name` reaches inside a package. Outside the repository, only one that has a stub. */
   submodule?(parent: ModuleTarget, name: string): ModuleTarget | undefined;
+  /** The modules whose exports a framework passes to code in this file without an import, nearest first. */
+  providers?(path: string): ModuleTarget[];
 }
 
 export type ModuleTarget =

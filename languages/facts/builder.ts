@@ -95,6 +95,10 @@ export class FactsBuilder {
     return this.add(op, owner.index, after);
   }
 
+  provided(name: string, owner: Expression): Expression {
+    return this.add(Op.Provided, this.textIndex(name), owner);
+  }
+
   module(op: Op.Module | Op.Required, importNumber: number): Expression {
     return this.add(op, importNumber, 0);
   }

@@ -20,6 +20,8 @@ export enum Op {
   Declared,
   /** A name that the file does not bind. */
   Free,
+  /** What a framework passes in by name: a member of the second operand, or an export of this file or of a provider. */
+  Provided,
   /** The module that an import leads to. */
   Module,
   /** The same, as `require` and a default import see it: what it assigns to `WHOLE_MODULE`, if it does. */
@@ -84,6 +86,7 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.Name]: ['declaration'],
   [Op.Declared]: ['declaration'],
   [Op.Free]: ['text'],
+  [Op.Provided]: ['text', 'expression'],
   [Op.Module]: ['import'],
   [Op.Required]: ['import'],
   [Op.Member]: ['expression', 'text'],

@@ -60,6 +60,7 @@ function evaluate(file: SourceFile, expression: Expression): Type {
       return typeOfDeclarations([file.declaration(first)]);
     case Op.Name:
     case Op.Free:
+    case Op.Provided:
     case Op.Required:
       return typeOfAll(find(file, expression, Meaning.Value));
     case Op.Member: {

@@ -1,9 +1,9 @@
 import { Meaning, WHOLE_MODULE } from '../facts/model.ts';
 import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
-import { lookUp } from './members.ts';
+import { OUTSIDE_MEMBER, lookUp } from './members.ts';
 import { find, typeOfFound } from './names.ts';
 import type { SourceFile } from './source-file.ts';
-import { NOTHING, OUTSIDE, Tag, UNKNOWN_TYPE, union, type Found, type Module } from './types.ts';
+import { NOTHING, OUTSIDE, Tag, UNKNOWN_TYPE, union, type Found, type Module, type Type } from './types.ts';
 
 const NONE: readonly Found[] = [];
 
@@ -61,6 +61,21 @@ export function freeName(file: SourceFile, name: string, meanings: Meaning): rea
   if (imported.some(isKnown)) return imported;
   const global = exportOf(globals, name, meanings);
   return global.length ? global : imported;
+}
+
+/** What a framework would pass in under this name. When the repository has nothing, the framework has it itself. */
+export function providedName(file: SourceFile, name: string, owner: Type): readonly Found[] {
+  const { program } = file;
+  const member = lookUp(owner, name, Meaning.Value, program);
+  if (member.some(isKnown)) return member;
+  for (const target of [
+    { kind: 'file', path: file.path } as const,
+    ...(program.resolver.providers?.(file.path) ?? []),
+  ]) {
+    const exported = exportOf(program.module(target), name, Meaning.Value);
+    if (exported.some(isKnown)) return exported;
+  }
+  return [OUTSIDE_MEMBER];
 }
 
 export function exportOf(module: Module, name: string, meanings: Meaning): readonly Found[] {

@@ -2,7 +2,7 @@ import { Flag, Kind, MEANINGS, Meaning, Op, UNKNOWN, type Expression } from '../
 import { typeOfDeclarations, typeOfMember } from './declarations.ts';
 import { typeOf } from './evaluate.ts';
 import { lookUp, lookUpInherited } from './members.ts';
-import { freeName, importedModule, submoduleOf, wholeModule } from './modules.ts';
+import { freeName, importedModule, providedName, submoduleOf, wholeModule } from './modules.ts';
 import { CellTable, type Declaration, type SourceFile } from './source-file.ts';
 import { Tag, UNKNOWN_TYPE, declared, union, type Found, type Type } from './types.ts';
 
@@ -68,6 +68,8 @@ function findByOperator(file: SourceFile, expression: Expression, meanings: Mean
       const search = (): readonly Found[] => freeName(file, file.text(first), meanings);
       return file.program.memo.get(file.freeNames.at(first * 8 + meanings), search, undefined, NONE);
     }
+    case Op.Provided:
+      return providedName(file, file.text(first), typeOf(file, file.second(expression)));
     case Op.Required: {
       const module = importedModule(file, first);
       return module ? wholeModule(module, meanings) : [UNKNOWN_TYPE];

@@ -11,6 +11,7 @@ import {
   type Definition,
 } from './definitions.ts';
 import { elementOf, readExpression } from './expressions.ts';
+import { offerFixture, requestFixtures } from './fixtures.ts';
 import { Frame } from './frame.ts';
 import { addSymbol, bindName } from './names.ts';
 import { readBlock } from './statements.ts';
@@ -49,6 +50,8 @@ export function readFunction(outer: Frame, definition: Definition): void {
   const receiver = isMethod && !isStatic ? (isClassMethod ? 'class' : 'instance') : undefined;
   if (isMethod) frame.receiver = undefined;
   const parameters = readParameters(signatureFrame, frame, childOfType(node, 'parameters'), receiver, UNKNOWN);
+  const isFixture = decorators.includes('fixture');
+  if (isFixture || symbol?.role === 'test') requestFixtures(outer, definition, parameters);
   const annotation = childOfType(node, 'type');
   const declaredType = annotation ? readDeclaredType(signatureFrame, annotation) : UNKNOWN;
   outer.owner = owner;
@@ -77,8 +80,10 @@ export function readFunction(outer: Frame, definition: Definition): void {
     }
     return isAsync(text, node) && !isGenerator ? facts.builtin('Awaitable', [result]) : result;
   };
-  if (declaredType !== UNKNOWN) declaration.type = wrapped(declaredType);
-  else declaration.value = wrapped(resultOf(frame, node));
+  const result = declaredType || resultOf(frame, node);
+  if (declaredType !== UNKNOWN) declaration.type = wrapped(result);
+  else declaration.value = wrapped(result);
+  if (isFixture) offerFixture(outer, definition, declaration, isGenerator ? elementOf(frame, node, result) : result);
 }
 
 /** `expected` is the function type that the lambda is passed as. */

@@ -73,6 +73,10 @@ export class PythonModules implements ModuleResolver {
     return undefined;
   }
 
+  providers(path: string): ModuleTarget[] {
+    return [...foldersUpFrom(folderOf(path))].flatMap((folder) => this.source(child(folder, 'conftest')) ?? []);
+  }
+
   private relative(importer: string, specifier: string): ModuleTarget | undefined {
     const dotted = specifier.replace(/^\.+/, '');
     let folder = importer;

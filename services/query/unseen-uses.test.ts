@@ -38,7 +38,7 @@ test.each([
   ['package.json', 'Not code, so only its importers are known, and not what else reads it (1): package.json'],
   [
     'connect',
-    'Users of the fixtures in conftest.py are not followed, so any test in its folder may be affected (1): tests/',
+    'Hooks and autouse fixtures in conftest.py run unasked, so any test in its folder may be affected (1): tests/',
   ],
 ])('the impact of %s says where the graph ends', async (target, note) => {
   expect(await shop.json('get_impact', { target })).toMatchObject({ notes: [note], tests: [] });

@@ -14,11 +14,11 @@ export function isCalledImplicitly(id: string): boolean {
   return /\.(?:__(?!init__|new__)\w+__|\[.+\])(?:~\d+)?$/.test(qualifiedNameOfId(id) ?? '');
 }
 
-/** Pytest hands out the fixtures of a `conftest.py` by parameter name, which leaves no edge. */
+/** Pytest runs the hooks and automatic fixtures of a `conftest.py` unasked, which leaves no edge. */
 export function fixtureNotes(paths: readonly string[]): string[] {
   const folders = distinct(paths.filter((path) => fileNameOf(path) === 'conftest.py').map(folderOf));
   return listNote(
-    'Users of the fixtures in conftest.py are not followed, so any test in its folder may be affected',
+    'Hooks and autouse fixtures in conftest.py run unasked, so any test in its folder may be affected',
     folders.sort().map((folder) => `${folder}/`),
   );
 }
