@@ -21,11 +21,14 @@ export function printNote(text: string): void {
   writeLine(process.stderr, text);
 }
 
-/** Shows progress on one terminal line, which the next output replaces. */
 export function showProgress({ repository, phase, done, total }: Events['progress']): void {
+  showStatus(`${PHASES[phase]} ${repository.name}${total ? ` ${done}/${total}` : ''}`);
+}
+
+/** Shows one terminal line, which the next output replaces. */
+export function showStatus(line: string): void {
   if (Date.now() - progressShownAt < PROGRESS_INTERVAL_MILLISECONDS) return;
   progressShownAt = Date.now();
-  const line = `${PHASES[phase]} ${repository.name}${total ? ` ${done}/${total}` : ''}`;
   process.stderr.write(CLEAR_LINE + withoutControls(line).slice(0, (process.stderr.columns || 80) - 1));
 }
 

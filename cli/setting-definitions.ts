@@ -81,7 +81,7 @@ export const SETTINGS = {
   neo4jCaFile: { kind: 'file', help: 'The certificate authority of Neo4j, as PEM.', schema: optionalText },
 
   allowedRemotes: {
-    help: 'The URL prefixes of the git remotes that may be added, with commas between them. By default, none.',
+    help: 'The URL prefixes of the git remotes that may be added, with commas between them, or * for any host. By default, none.',
     schema: () => list(z.string()),
   },
   gitCredentials: { kind: 'secret', help: 'Lines of URL-PREFIX [USER] TOKEN for git remotes.', schema: optionalText },

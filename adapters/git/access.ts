@@ -1,5 +1,5 @@
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
-import { type Address, isUnder, parseAddress } from './address.ts';
+import { type Address, isUnder, parseAddress } from '../../contracts/address.ts';
 
 export interface Credential {
   user: string;
@@ -14,17 +14,22 @@ export interface Endpoint {
 
 /** GitHub and GitLab take any user name with a token. */
 const DEFAULT_USER = 'oauth2';
+/** It does not cover `file` URLs. */
+const ANY_HOST = '*';
 
 /** Which remotes may be reached, and with which credentials. */
 export class Access {
-  private readonly allowed?: Address[];
+  private readonly allowed: Address[];
+  private readonly allowsAnyHost: boolean;
   private readonly credentials: (Credential & { prefix: Address })[] = [];
 
   /** `credentials` are lines of `URL-PREFIX [USER] TOKEN`. */
   constructor(allowed: readonly string[] | 'any', credentials = '') {
-    if (allowed !== 'any') {
-      this.allowed = allowed.map((text, index) => prefixOf(text, `CODEATLAS_ALLOWED_REMOTES, entry ${index + 1}`));
-    }
+    const entries = allowed === 'any' ? [ANY_HOST] : allowed;
+    this.allowsAnyHost = entries.includes(ANY_HOST);
+    this.allowed = entries.flatMap((text, index) =>
+      text === ANY_HOST ? [] : prefixOf(text, `CODEATLAS_ALLOWED_REMOTES, entry ${index + 1}`),
+    );
     for (const { number, words } of wordsByLine(credentials)) {
       const origin = `CODEATLAS_GIT_CREDENTIALS, line ${number}`;
       if (words.length < 2 || words.length > 3 || !/^[!-~]+$/.test(words.at(-1)!)) {
@@ -42,7 +47,10 @@ export class Access {
   /** Fails with `invalid_input` unless the URL is allowed. */
   endpointOf(url: string): Endpoint {
     const address = parseAddress(url);
-    if (!(this.allowed?.some((prefix) => isUnder(address, prefix)) ?? address.scheme !== 'file')) {
+    if (!(
+      (this.allowsAnyHost && address.scheme !== 'file') ||
+      this.allowed.some((prefix) => isUnder(address, prefix))
+    )) {
       throw new CodeatlasError(
         'invalid_input',
         `${address.url} is not an allowed remote. Add a prefix of it to CODEATLAS_ALLOWED_REMOTES`,

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { isBranchName } from './address.ts';
+import { isBranchName } from '../../contracts/address.ts';
 import { BlobReader } from './blobs.ts';
 import { DIFF_FLAGS } from './diff.ts';
 import { finishGit, GitFailure } from './process.ts';

@@ -1,7 +1,7 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { finishGit, type GitCall, GitFailure } from './process.ts';
 import type { Endpoint } from './access.ts';
-import { isBranchName } from './address.ts';
+import { isBranchName } from '../../contracts/address.ts';
 
 const LISTING_SECONDS = 60;
 const REDIRECT = /returned error: 30[12378]/;

@@ -14,6 +14,7 @@ export function operationCommand(operation: Operation): Command {
     .summary(operation.description.split(/(?<=\.) /)[0] ?? '')
     .description(operation.description);
   const fields = addFields(command, operation);
+  if (operation.jobs) command.option('--wait', 'Follow its jobs to their end. The exit status is 1 if one fails.');
   command.option('--json', 'Print the answer as JSON.');
   withSettings(command, ['home', 'root', ...REMOTE_SETTINGS]);
   return command.action(async () => answer(operation, await readFields(command, fields), command.opts()));
@@ -48,7 +49,12 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
     const paging = 'cursor' in operation.input.shape ? { budget: PAGE_BYTES } : {};
     let cursor: string | undefined;
     do {
-      const output = await call(operation.name, { ...paging, ...input, ...(cursor && { cursor }) }, { folder: root });
+      let output = await call(operation.name, { ...paging, ...input, ...(cursor && { cursor }) }, { folder: root });
+      if (flags.wait) {
+        const { followJobs } = await import('../follow-jobs.ts');
+        // On this machine, nothing takes a job from a queue.
+        output = await followJobs(call, output, operation.jobs!(output), remote ? ['queued', 'running'] : ['running']);
+      }
       await print(flags.json ? JSON.stringify(output) : operation.render(output));
       if (operation.missed?.(output)) process.exitCode = EXIT_MISSED;
       cursor = (output as { next_cursor?: string }).next_cursor;

@@ -12,8 +12,6 @@ const PORTS = {
   summarizer: { metricsPort: 9468 },
   sentinel: { metricsPort: 9469 },
 };
-/** The stack is one person's, so it may fetch whatever that person may. */
-const ALLOWED_REMOTES = 'https://,ssh://,file://,http://127.0.0.1';
 const PASSED_ON = /^CODEATLAS_(ALLOWED_REMOTES|GIT_CREDENTIALS(_FILE)?|POLL_SECONDS|INDEX_JOBS|PARSE_JOBS)$/;
 
 console.log('Setting up.');
@@ -30,9 +28,8 @@ void interrupted.then(() => console.log('\nStopping.'));
 
 try {
   console.log('Starting NATS, Neo4j and the services. The first start also fetches Neo4j.');
-  const own = Object.entries(process.env).filter(([name]) => PASSED_ON.test(name));
-  const env = { CODEATLAS_ALLOWED_REMOTES: ALLOWED_REMOTES, ...Object.fromEntries(own) };
-  const stack = await startStack({ directory: DIRECTORY, ports: PORTS, env, signal });
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)));
+  const stack = await startStack({ directory: DIRECTORY, parts: PORTS, env, signal });
   console.log(greeting(stack));
   const deaths = Object.values(stack.processes).map(async ({ name, ended, logFile }) => {
     return `${name} ended with ${await ended} (see ${logFile}).`;

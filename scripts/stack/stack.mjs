@@ -21,16 +21,18 @@ const STOP_ORDER = [['mcp-gateway'], ['query', 'ingest', 'summarizer', 'sentinel
  * - `ownServers`: starts NATS and Neo4j even if CODEATLAS_NATS_URL and CODEATLAS_NEO4J_URL, in `env` or in this
  *   process, name running ones. On those, a stack without a `directory` gets a namespace of its own.
  * - `directory`: keeps data, logs and secrets. By default, a temporary one that `stop` removes.
- * - `ports`: by process name, `{ port, metricsPort }`, and for `NATS` and `NEO4J`, `{ port }`. By default, free ones.
+ * - `parts`: `{ port, metricsPort }` by process name, and more options for `NATS` and `NEO4J`. By default, ports are
+ *   any free ones.
  */
 export async function startStack(options = {}) {
-  const { parsers = 1, ingests = 1, without = [], ownServers = false, ports = {}, signal } = options;
+  const { parsers = 1, ingests = 1, without = [], ownServers = false, parts = {}, signal } = options;
   const directory = options.directory ?? mkdtempSync(join(tmpdir(), 'codeatlas-stack-'));
   for (const folder of ['secrets', 'logs']) mkdirSync(join(directory, folder), { recursive: true, mode: 0o700 });
   const secretFile = (name) => join(directory, 'secrets', name.toLowerCase());
   const env = {
     CODEATLAS_CONFIG: join(directory, 'config.yaml'),
-    CODEATLAS_ALLOWED_REMOTES: 'http://127.0.0.1',
+    // A stack is one person's, so it may fetch whatever that person may.
+    CODEATLAS_ALLOWED_REMOTES: '*,file:///',
     ...(!options.directory && { CODEATLAS_NAMESPACE: `stack-${randomBytes(6).toString('hex')}` }),
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => isInherited(name, ownServers))),
     ...Object.fromEntries(Object.values(SECRETS).map((name) => [`CODEATLAS_${name}_FILE`, secretFile(name)])),
@@ -45,7 +47,7 @@ export async function startStack(options = {}) {
 
   async function startServer(name) {
     const password = keptSecret(secretFile(`${name}_PASSWORD`));
-    const server = await SERVERS[name]({ directory: join(directory, name.toLowerCase()), password, ...ports[name] });
+    const server = await SERVERS[name]({ directory: join(directory, name.toLowerCase()), password, ...parts[name] });
     servers[name] = server;
     env[`CODEATLAS_${name}_URL`] = server.url;
     env[`CODEATLAS_${name}_USER`] = server.user;
@@ -63,7 +65,7 @@ export async function startStack(options = {}) {
       service,
       env: { ...env, ...own, ...moreEnv },
       logFile,
-      ...ports[name],
+      ...parts[name],
     });
     processes[name].launch();
     return processes[name];

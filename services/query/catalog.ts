@@ -1,3 +1,4 @@
+import { isSameRemote } from '../../contracts/address.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Session } from '../../contracts/operation.ts';
 import { listRepos } from '../../contracts/operations/status.ts';
@@ -20,8 +21,10 @@ export async function listRepositories(
     .sort((a, b) => b.root.length - a.root.length)[0];
   const { repo, state } = input;
   const named = all.filter(
-    ({ name, root }) =>
-      repo === undefined || name === repo || root === repo || repositoryPaths(repo, root, folder).at(-1) === '.',
+    ({ name, root, isRemote }) =>
+      repo === undefined ||
+      name === repo ||
+      (isRemote ? repo.includes(':') && isSameRemote(repo, root) : repositoryPaths(repo, root, folder).at(-1) === '.'),
   );
   if (repo !== undefined && named.length === 0) {
     throw new CodeatlasError('not_found', `No indexed repository is named ${JSON.stringify(repo)}.`);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch, type Headers } from 'undici';
 import * as z from 'zod';
 import { type Credential, withoutSecrets } from '../../../adapters/git/access.ts';
-import { parseAddress } from '../../../adapters/git/address.ts';
+import { parseAddress } from '../../../contracts/address.ts';
 import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
 import type { RemoteContext } from './context.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Address, isBranchName, parseAddress, placeOf } from '../../../adapters/git/address.ts';
+import { type Address, isBranchName, parseAddress, placeOf } from '../../../contracts/address.ts';
 import { removeMirror } from '../../../adapters/git/mirror.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type Remote, remoteIdOf } from '../../../contracts/remotes.ts';

@@ -1,7 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as z from 'zod';
-import { parseAddress, placeOf } from '../../../adapters/git/address.ts';
+import { parseAddress, placeOf } from '../../../contracts/address.ts';
 import { errorBodyOf } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Remote } from '../../../contracts/remotes.ts';

@@ -1,4 +1,4 @@
-import { CodeatlasError } from '../../contracts/errors.ts';
+import { CodeatlasError } from './errors.ts';
 
 /** The URL of a remote, or a prefix of such URLs. */
 export interface Address {
@@ -62,6 +62,16 @@ export function isUnder(address: Address, prefix: Address): boolean {
 /** The same for the https and ssh forms of one repository. */
 export function placeOf({ hostname, parts }: Address): string {
   return [hostname, ...parts].join('/').toLowerCase();
+}
+
+/** Whether any text is a URL of the remote at `url`. An ssh port says nothing about the web server beside it. */
+export function isSameRemote(text: string, url: string): boolean {
+  try {
+    const [one, other] = [parseAddress(text), parseAddress(url)];
+    return placeOf(one) === placeOf(other) && (one.port === other.port || [one.scheme, other.scheme].includes('ssh'));
+  } catch {
+    return false;
+  }
 }
 
 /** By git's rules for the name of a branch, which also keep it from being an option or a refspec. */
