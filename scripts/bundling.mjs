@@ -1,3 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { buildConstants } from './constants.mjs';
 
 /** The esbuild options for anything that runs the project's source on Node. */
@@ -14,3 +19,21 @@ export const NODE_BUNDLE = {
   },
   logLevel: 'warning',
 };
+
+/** Node 20 cannot import TypeScript. */
+export async function importSource(contents) {
+  const folder = mkdtempSync(join(tmpdir(), 'codeatlas-source-'));
+  const outfile = join(folder, 'source.mjs');
+  // The source is only read for its definitions, so what it loads when it runs is left out.
+  const skipLazy = {
+    name: 'skip-lazy-imports',
+    setup: ({ onResolve }) =>
+      onResolve({ filter: /./ }, ({ kind }) => (kind === 'dynamic-import' ? { external: true } : undefined)),
+  };
+  try {
+    await build({ ...NODE_BUNDLE, stdin: { contents, resolveDir: '.' }, outfile, plugins: [skipLazy] });
+    return await import(pathToFileURL(outfile));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}

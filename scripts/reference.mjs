@@ -1,11 +1,7 @@
 // Writes docs/reference.md from the registry and the commands. With --check, fails when the file is out of date.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
-import { NODE_BUNDLE } from './bundling.mjs';
+import { importSource } from './bundling.mjs';
 
 const PAGE = 'docs/reference.md';
 
@@ -100,22 +96,4 @@ function table(heading, rows) {
 
 function code(text) {
   return `\`${text}\``;
-}
-
-/** Node 20 cannot import TypeScript. */
-async function importSource(contents) {
-  const folder = mkdtempSync(join(tmpdir(), 'codeatlas-reference-'));
-  const outfile = join(folder, 'source.mjs');
-  // Commands are only described here, so what they load when they run is left out.
-  const skipLazy = {
-    name: 'skip-lazy-imports',
-    setup: ({ onResolve }) =>
-      onResolve({ filter: /./ }, ({ kind }) => (kind === 'dynamic-import' ? { external: true } : undefined)),
-  };
-  try {
-    await build({ ...NODE_BUNDLE, stdin: { contents, resolveDir: '.' }, outfile, plugins: [skipLazy] });
-    return await import(pathToFileURL(outfile));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }

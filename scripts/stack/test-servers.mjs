@@ -41,9 +41,12 @@ export function canRunPlatformTests() {
   const missing = serversToStart().flatMap(({ unavailable }) => unavailable() ?? []);
   if (!missing.length) return true;
   const suites = suitesIn(ROOT).map((path) => `  ${relative(ROOT, path)}`);
-  const advice = 'Or name running servers in CODEATLAS_NATS_URL and CODEATLAS_NEO4J_URL, each with _USER and _PASSWORD.';
+  const advice =
+    'Or name running servers in CODEATLAS_NATS_URL and CODEATLAS_NEO4J_URL, each with _USER and _PASSWORD.';
   process.once('exit', () => {
-    console.error(['These suites did NOT run, because they need real servers:', ...suites, ...missing, advice].join('\n'));
+    console.error(
+      ['These suites did NOT run, because they need real servers:', ...suites, ...missing, advice].join('\n'),
+    );
     if (process.env.CI) process.exitCode = 1;
   });
   return false;

@@ -1,0 +1,52 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { checkoutOf, scratch, spread } from './repositories.mjs';
+
+let made = 0;
+
+/** For each operation, what prepares its `n`th call and gives the input. The preparation is not timed. */
+export function inputsFor(product, { functions, files, phrases }) {
+  const id = (n) => spread(functions, n).id;
+  const addRemote = async () => {
+    const { name, job } = JSON.parse(await product.cli('add', tinyRemote(), '--json'));
+    return { repo: name, id: job.id };
+  };
+  let remote;
+  const someRemote = () => (remote ??= addRemote());
+  const onRemote = async () => ({ repo: (await someRemote()).repo });
+  return {
+    query_codebase: (n) => ({ query: spread(phrases, n) }),
+    get_source: (n) => ({ path: spread(functions, n).path, start_line: spread(functions, n).start }),
+    get_file_summary: (n) => ({ path: spread(files, n) }),
+    who_calls: (n) => ({ function: id(n) }),
+    find_references: (n) => ({ target: id(n) }),
+    who_imports: (n) => ({ path: spread(files, n) }),
+    get_impact: (n) => ({ target: id(n) }),
+    get_related: (n) => ({ target: id(n) }),
+    search_text: (n) => ({ pattern: spread(functions, n).name }),
+    list_repos: () => ({}),
+    get_status: () => ({}),
+    export_graph: () => ({}),
+    index_repository: () => ({ path: product.root }),
+    switch_project: () => ({ path: product.root }),
+    remove_repo: async () => ({ repo: (await addRemote()).repo }),
+    add_repo: () => ({ url: tinyRemote() }),
+    add_repos: () => ({ list: tinyRemote() }),
+    reindex_repo: onRemote,
+    pause_repo: onRemote,
+    resume_repo: onRemote,
+    get_job: async () => ({ id: (await someRemote()).id }),
+    list_jobs: () => ({}),
+    list_dead_letters: () => ({}),
+    // A local process starts without dead letters, so these two are timed as they refuse.
+    replay_dead_letter: () => ({ id: 'none' }),
+    discard_dead_letter: () => ({ id: 'none' }),
+  };
+}
+
+function tinyRemote() {
+  const folder = scratch();
+  writeFileSync(join(folder, 'main.py'), `def made${++made}():\n    return 1\n`);
+  return pathToFileURL(checkoutOf(folder)).href;
+}
