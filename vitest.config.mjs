@@ -6,11 +6,9 @@ const PLATFORM_TESTS = '**/*.platform.test.ts';
 const local = { name: 'local', exclude: [...configDefaults.exclude, PLATFORM_TESTS] };
 const platform = { name: 'platform', include: [PLATFORM_TESTS], globalSetup: 'scripts/stack/test-servers.mjs' };
 
-export default defineConfig({
+const projects = (canRunPlatformTests() ? [local, platform] : [local]).map((test) => ({
   define: buildConstants(),
-  test: {
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
-    projects: (canRunPlatformTests() ? [local, platform] : [local]).map((test) => ({ extends: true, test })),
-  },
-});
+  test: { testTimeout: 60_000, hookTimeout: 60_000, ...test },
+}));
+
+export default defineConfig({ test: { projects } });

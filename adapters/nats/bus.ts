@@ -52,7 +52,8 @@ export async function connectNatsBus(options: NatsOptions): Promise<Bus> {
         others,
         subject === PARSE_QUEUE ? serveParsing(store, handler as never, concurrency) : serve(link, subject, handler),
       ),
-    publish: (subject, event) => producing(subject, () => broadcastParcel(link, link.subject('events', subject), event)),
+    publish: (subject, event) =>
+      producing(subject, () => broadcastParcel(link, link.subject('events', subject), event)),
     subscribe: async (subject, listener) =>
       keep(
         others,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { deferred, type MsgHdrs } from '@nats-io/transport-node';
+import { deferred, type Msg, type MsgHdrs } from '@nats-io/transport-node';
 import type { Subscription } from '../../contracts/bus.ts';
 import { CodeatlasError, messageOf, type ErrorCode } from '../../contracts/errors.ts';
-import { NobodyListens, type Link } from './link.ts';
+import { rethrowAsGone, type Link } from './link.ts';
 import { receiveParcels, sendParcel } from './parcels.ts';
 import { within } from './waiting.ts';
 
@@ -16,11 +16,10 @@ export async function call<Reply>(link: Link, address: string, message: unknown)
   const replyTo = newAddress(link);
   const reply = deferred<Outcome<Reply>>();
   const mailbox = receiveParcels<Outcome<Reply>>(link, replyTo, (outcome) => reply.resolve(outcome));
+  const ask = (): Promise<Msg> => link.ask(`${address}.running`, replyTo);
   const probe = async (): Promise<undefined> => {
-    const answer = await link.ask(`${address}.running`, replyTo).catch((error) => {
-      if (!(error instanceof NobodyListens)) throw error;
-    });
-    if (!answer?.data.length) throw new CodeatlasError('unavailable', 'The service went away before it answered.');
+    const { data } = await link.insist(ask(), ask).catch(rethrowAsGone);
+    if (!data.length) throw new CodeatlasError('unavailable', 'The answer was lost on its way over NATS.');
   };
   try {
     await sendParcel(link, address, { message, replyTo });

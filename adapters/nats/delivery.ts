@@ -6,6 +6,13 @@ import { within } from './waiting.ts';
 /** A consumer learns of a job a moment after its stream does, so a pull must wait that long to be sure. */
 const PULL_MILLISECONDS = 20;
 
+export interface History {
+  /** How many attempts have been started and count. */
+  used: number;
+  /** Whether the last of them ended without a word. */
+  hasDied: boolean;
+}
+
 /** A job in the hands of this process. */
 export class Delivery {
   readonly id: string;
@@ -60,15 +67,15 @@ export class Delivery {
   }
 
   /** The first attempt is not written down, which keeps the usual job cheap. */
-  async usedAttempts(): Promise<number> {
-    if (this.count === 1) return 0;
+  async history(): Promise<History> {
+    if (this.count === 1) return { used: 0, hasDied: false };
     const record = await this.streams.get(ATTEMPTS, this.id);
-    return record ? deserialize(record.data) : 1;
+    return record ? deserialize(record.data) : { used: 1, hasDied: true };
   }
 
-  async recordAttempts(used: number): Promise<void> {
+  async record(history: History): Promise<void> {
     this.hasRecord = true;
-    await this.streams.put(ATTEMPTS, this.id, serialize(used));
+    await this.streams.put(ATTEMPTS, this.id, serialize(history));
   }
 
   async finish(): Promise<void> {
@@ -76,8 +83,9 @@ export class Delivery {
     if (this.hasRecord) await this.streams.remove(ATTEMPTS, this.id);
   }
 
-  handBack(delayMilliseconds: number): Promise<void> {
-    return this.acknowledge(delayMilliseconds ? `-NAK {"delay":${nanos(delayMilliseconds)}}` : '-NAK');
+  async handBack(history: History, delayMilliseconds: number): Promise<void> {
+    await this.record(history);
+    await this.acknowledge(delayMilliseconds ? `-NAK {"delay":${nanos(delayMilliseconds)}}` : '-NAK');
   }
 
   private async acknowledge(verdict: string): Promise<void> {

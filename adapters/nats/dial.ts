@@ -1,5 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { AuthorizationError, connect, credsAuthenticator, type NatsConnection } from '@nats-io/transport-node';
+import {
+  AuthorizationError,
+  connect,
+  credsAuthenticator,
+  TimeoutError,
+  type NatsConnection,
+} from '@nats-io/transport-node';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import type { Limits, NatsOptions } from './options.ts';
 
@@ -23,7 +29,7 @@ export async function dial(options: NatsOptions, limits: Limits): Promise<NatsCo
       token: options.token,
       authenticator: credentials && credsAuthenticator(credentials),
       ...(needsTls && { tls }),
-      timeout: 10_000,
+      timeout: limits.silence / 3,
       maxReconnectAttempts: -1,
       ignoreAuthErrorAbort: true,
       reconnectTimeWait: limits.poll,
@@ -32,9 +38,11 @@ export async function dial(options: NatsOptions, limits: Limits): Promise<NatsCo
       noAsyncTraces: true,
     });
   } catch (error) {
+    // The client notices a refused certificate only as silence.
+    const hint = needsTls && error instanceof TimeoutError ? '. Does it want a client certificate?' : '';
     throw error instanceof AuthorizationError
       ? new CodeatlasError('unauthorized', `NATS at ${hosts.join(', ')} refused the credentials.`)
-      : new CodeatlasError('unavailable', `Cannot connect to NATS at ${hosts.join(', ')}: ${messageOf(error)}`);
+      : new CodeatlasError('unavailable', `Cannot connect to NATS at ${hosts.join(', ')}: ${messageOf(error)}${hint}`);
   }
 }
 

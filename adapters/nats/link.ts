@@ -4,6 +4,8 @@ import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import type { Limits } from './options.ts';
 import { within } from './waiting.ts';
 
+const GONE = 'The service went away before it answered.';
+
 /** A connection on which nothing hangs: whatever goes wrong with it ends as `unavailable`. */
 export class Link {
   private isUp = true;
@@ -47,6 +49,17 @@ export class Link {
 
   ask(subject: string, data?: Uint8Array | string, headers?: MsgHdrs): Promise<Msg> {
     return this.guard(() => this.connection.request(subject, data, { headers, timeout: this.limits.silence }));
+  }
+
+  /**
+   * Waits for an answer that is due at once. NATS does not tell when a receiver dies with a question in its hands, but
+   * it refuses the next one, so `askAgain` runs at intervals and the first to end decides.
+   */
+  async insist(question: Promise<Msg>, askAgain: () => Promise<Msg>): Promise<Msg> {
+    for (const questions = [question]; ; questions.push(askAgain())) {
+      const answer = await within(this.limits.poll, Promise.race(questions));
+      if (answer) return answer;
+    }
   }
 
   /** Closing first hands over the messages that are already on their way. */
@@ -93,9 +106,14 @@ export class Link {
 
 /** The server knows no subscriber of the subject, so the message reached nobody. */
 export class NobodyListens extends CodeatlasError {
-  constructor(message = 'The service went away before it answered.') {
+  constructor(message = GONE) {
     super('unavailable', message);
   }
+}
+
+/** For a receiver that vanished after a message may have reached it. */
+export function rethrowAsGone(error: unknown): never {
+  throw error instanceof NobodyListens ? new CodeatlasError('unavailable', GONE) : error;
 }
 
 export function isUnavailable(error: unknown): boolean {

@@ -3,7 +3,7 @@ import { deserialize, serialize } from 'node:v8';
 import { headers as createHeaders, type Msg, type MsgHdrs } from '@nats-io/transport-node';
 import type { Subscription } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { Link } from './link.ts';
+import { rethrowAsGone, type Link } from './link.ts';
 import { traceHeaders } from './telemetry.ts';
 
 const PART_HEADER = 'Codeatlas-Part';
@@ -12,7 +12,10 @@ const LARGEST_PART = 512 * 1024;
 /** Sends a value of any size to one receiver. Each part is confirmed, so a busy receiver is never flooded. */
 export async function sendParcel(link: Link, subject: string, value: unknown): Promise<void> {
   for (const { data, headers } of partsOf(link, value)) {
-    const refusal = (await link.ask(subject, data, headers)).string();
+    const receipt = link.ask(subject, data, headers);
+    // An empty message is no part of anything. It only shows whether the receiver is still there.
+    const knock = (): Promise<Msg> => link.ask(subject).then(() => receipt, rethrowAsGone);
+    const refusal = (await link.insist(receipt, knock)).string();
     if (refusal) throw new CodeatlasError('unavailable', refusal);
   }
 }

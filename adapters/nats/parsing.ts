@@ -30,7 +30,13 @@ export async function requestParsing(store: JobStore, jobs: ParseJob[], isSuspec
   if (verdict !== 'killed parsers') return valueOf(verdict);
   if (jobs.length !== 1) return (await Promise.all(jobs.map((job) => requestParsing(store, [job], true)))).flat();
   const error = `it ended ${ATTEMPTS_OF_A_FILE} parser processes`;
-  await store.bury({ id: randomUUID(), queue: PARSE_QUEUE, summary: jobs[0]!.path, attempts: ATTEMPTS_OF_A_FILE, error });
+  await store.bury({
+    id: randomUUID(),
+    queue: PARSE_QUEUE,
+    summary: jobs[0]!.path,
+    attempts: ATTEMPTS_OF_A_FILE,
+    error,
+  });
   return [{ skipped: error }];
 }
 
@@ -100,6 +106,8 @@ async function awaitVerdict(store: JobStore, jobs: ParseJob[], isSuspect: boolea
       if (result) return result;
     }
   } catch (error) {
+    // This ends a pause that is still running.
+    verdict.reject(error);
     await streams.remove(PARSE_QUEUE, id).catch(() => {});
     throw error;
   } finally {

@@ -3,7 +3,6 @@ import type { Subscription } from '../../contracts/bus.ts';
 import { answer, call, newAddress } from './calls.ts';
 import { NobodyListens, type Link } from './link.ts';
 import { consuming } from './telemetry.ts';
-import { within } from './waiting.ts';
 
 /** Picks a server first and then calls it, so that all parts of a message reach the same one. */
 export async function request<Reply>(link: Link, subject: string, message: unknown): Promise<Reply> {
@@ -33,13 +32,9 @@ export function offerService(link: Link, subject: string, address?: string): Sub
 
 /** Asks again while nobody answers, so that a server with a blocked event loop is passed over. */
 export async function findServer(link: Link, subject: string): Promise<string> {
-  const questions: Promise<Msg>[] = [];
+  const ask = (): Promise<Msg> => link.ask(link.subject('servers', subject));
   try {
-    for (;;) {
-      questions.push(link.ask(link.subject('servers', subject)));
-      const offer = await within(link.limits.poll, Promise.race(questions));
-      if (offer) return offer.string();
-    }
+    return (await link.insist(ask(), ask)).string();
   } catch (error) {
     throw error instanceof NobodyListens ? new NobodyListens(`No service answers ${subject}.`) : error;
   }

@@ -90,6 +90,25 @@ export class Streams {
     return (await this.use((manager) => manager.streams.info(this.nameOf(stream)))).state.messages;
   }
 
+  /**
+   * A server that crashes can keep jobs in a queue that its consumer has passed and will never deliver. Most were
+   * finished, but nothing proves it, so they go to the back of the queue.
+   */
+  requeueStranded(queue: string): Promise<void> {
+    const name = this.nameOf(queue);
+    return this.use(async ({ consumers, streams }) => {
+      const consumer = await consumers.info(name, CONSUMER);
+      const passed = (consumer.num_ack_pending ? consumer.ack_floor : consumer.delivered).stream_seq;
+      for (;;) {
+        const { messages, first_seq: seq } = (await streams.info(name)).state;
+        const stranded = messages > 0 && seq <= passed && (await streams.getMessage(name, { seq }));
+        if (!stranded) return;
+        await this.put(queue, keyOf(stranded.subject), stranded.data, stranded.header);
+        await streams.deleteMessage(name, seq, false);
+      }
+    });
+  }
+
   private async createMissing(): Promise<void> {
     const { queueLength, redelivery } = this.link.limits;
     const { consumers } = this.manager;

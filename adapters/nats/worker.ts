@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { deferred } from '@nats-io/transport-node';
 import type { Subscription } from '../../contracts/bus.ts';
 import type { Attempt } from '../../contracts/queues.ts';
-import { Delivery } from './delivery.ts';
+import { Delivery, type History } from './delivery.ts';
 import type { JobStore } from './jobs.ts';
 import { isUnavailable, type Link } from './link.ts';
 import { consuming, type JobOutcome } from './telemetry.ts';
@@ -27,6 +27,7 @@ export class Worker<Job> implements Subscription {
   private readonly announcements: Subscription[];
   private readonly taking: Promise<void>;
   private wake = deferred<void>();
+  private nextRepair = 0;
   private isClosing = false;
   private isPastShutdown = false;
 
@@ -35,7 +36,9 @@ export class Worker<Job> implements Subscription {
     private readonly work: Work<Job>,
   ) {
     const link = (this.link = store.streams.link);
-    this.announcements = work.queues.map((queue) => link.listen(link.subject('added', queue), () => this.wake.resolve()));
+    this.announcements = work.queues.map((queue) =>
+      link.listen(link.subject('added', queue), () => this.wake.resolve()),
+    );
     this.taking = this.takeJobs();
   }
 
@@ -52,11 +55,18 @@ export class Worker<Job> implements Subscription {
   private async takeJobs(): Promise<void> {
     while (!this.isClosing) {
       this.wake = deferred();
+      await this.repairQueues().catch(() => {});
       const hasRoom = this.running.size < this.work.concurrency;
       // After a failure the job, if there was one, is delivered again.
       const hasTaken = hasRoom && (await this.takeJob().catch(() => false));
       if (!hasTaken) await within(this.link.limits.poll, this.wake);
     }
+  }
+
+  private async repairQueues(): Promise<void> {
+    if (performance.now() < this.nextRepair) return;
+    this.nextRepair = performance.now() + this.link.limits.redelivery;
+    for (const queue of this.work.queues) await this.store.streams.requeueStranded(queue);
   }
 
   private async takeJob(): Promise<boolean> {
@@ -74,12 +84,12 @@ export class Worker<Job> implements Subscription {
     if (delivery.count > 1) this.store.metrics.retries.add(1, { queue: delivery.queue });
     const job = delivery.job as Job;
     const allowed = this.work.attemptsFor(job);
-    const used = await delivery.usedAttempts();
-    // A last attempt runs alone, so that a job that kills its worker takes no other job's last attempt with it.
-    const isAlone = used === allowed - 1 && delivery.count > 1;
+    const history = await delivery.history();
+    // After a death the last attempt runs alone, so that it is clear which job kills its worker.
+    const isAlone = history.hasDied && history.used === allowed - 1;
     const heartbeats = setInterval(() => delivery.heartbeat(), this.link.limits.redelivery / 6);
     if (isAlone) await Promise.all(this.running.values());
-    const run = this.settle(delivery, job, used, allowed)
+    const run = this.settle(delivery, job, history, allowed)
       .then((outcome) => this.store.metrics.jobs.add(1, { queue: delivery.queue, outcome }))
       // Without an acknowledgement, the job is delivered again.
       .catch(() => {})
@@ -92,20 +102,21 @@ export class Worker<Job> implements Subscription {
     if (isAlone) await run;
   }
 
-  private async settle(delivery: Delivery, job: Job, used: number, allowed: number): Promise<JobOutcome> {
+  private async settle(delivery: Delivery, job: Job, history: History, allowed: number): Promise<JobOutcome> {
+    const { used } = history;
     if (used >= allowed) return this.giveUp(delivery, job, used, 'Its worker died or hung on the last attempt.');
-    if (this.isClosing) return this.postpone(delivery, used, 0);
+    if (this.isClosing) return this.postpone(delivery, history, 0);
     const attempt = used + 1;
-    if (delivery.count > 1) await delivery.recordAttempts(attempt);
+    if (delivery.count > 1) await delivery.record({ used: attempt, hasDied: true });
     const result = await this.attempt(delivery, job, { attempt, isLastAttempt: attempt === allowed });
-    if (result === 'recalled') return this.postpone(delivery, used, 0);
+    if (result === 'recalled') return this.postpone(delivery, history, 0);
     if (result === 'done') {
       await this.persist(() => delivery.finish());
       return 'done';
     }
-    if (isUnavailable(result.error)) return this.postpone(delivery, used, this.backOff(delivery.count));
+    if (isUnavailable(result.error)) return this.postpone(delivery, history, this.backOff(delivery.count));
     if (attempt === allowed) return this.giveUp(delivery, job, attempt, result.error);
-    await this.persist(() => delivery.handBack(this.backOff(attempt)));
+    await this.persist(() => delivery.handBack({ used: attempt, hasDied: false }, this.backOff(attempt)));
     return 'failed';
   }
 
@@ -123,11 +134,8 @@ export class Worker<Job> implements Subscription {
     });
   }
 
-  private async postpone(delivery: Delivery, used: number, delay: number): Promise<JobOutcome> {
-    await this.persist(async () => {
-      await delivery.recordAttempts(used);
-      await delivery.handBack(delay);
-    });
+  private async postpone(delivery: Delivery, history: History, delay: number): Promise<JobOutcome> {
+    await this.persist(() => delivery.handBack(history, delay));
     return 'postponed';
   }
 

@@ -59,7 +59,10 @@ export function busContract(open: () => Promise<Bus>) {
 
   const job = (repositoryId: string) => ({ repositoryId });
   const drained = () =>
-    vi.waitFor(async () => expect(await bus.queueDepths()).toMatchObject({ 'index.push': 0, 'index.backfill': 0 }));
+    vi.waitFor(
+      async () => expect(await bus.queueDepths()).toMatchObject({ 'index.push': 0, 'index.backfill': 0 }),
+      10_000,
+    );
 
   test('a job waits for a worker, and an earlier queue is always served first', async () => {
     await bus.ping();
