@@ -21,7 +21,7 @@ export class Delivery {
   readonly count: number;
   private readonly sequence: number;
   private readonly epoch: number;
-  private hasRecord: boolean;
+  private hasRecord = false;
 
   /** The client's own pulls wait a second at least, which is too long to look through several queues. */
   static take(streams: Streams, queue: string): Promise<Delivery | undefined> {
@@ -55,7 +55,6 @@ export class Delivery {
     const tokens = message.reply!.split('.');
     [this.count, this.sequence] = tokens.slice(tokens.length === 9 ? 4 : 6).map(Number) as [number, number];
     this.epoch = streams.link.epoch;
-    this.hasRecord = this.count > 1;
   }
 
   get job(): unknown {
@@ -68,14 +67,16 @@ export class Delivery {
 
   /** The first attempt is not written down, which keeps the usual job cheap. */
   async history(): Promise<History> {
-    if (this.count === 1) return { used: 0, hasDied: false };
+    // Older servers sometimes count a redelivery as the first, so the record is read whatever the count says.
     const record = await this.streams.get(ATTEMPTS, this.id);
-    return record ? deserialize(record.data) : { used: 1, hasDied: true };
+    this.hasRecord = record !== null;
+    if (record) return deserialize(record.data);
+    return this.count === 1 ? { used: 0, hasDied: false } : { used: 1, hasDied: true };
   }
 
-  async record(history: History): Promise<void> {
-    this.hasRecord = true;
-    await this.streams.put(ATTEMPTS, this.id, serialize(history));
+  /** If nothing more is heard of this attempt, its worker has died. */
+  async begin(attempt: number): Promise<void> {
+    if (attempt > 1 || this.hasRecord) await this.record({ used: attempt, hasDied: true });
   }
 
   async finish(): Promise<void> {
@@ -88,10 +89,16 @@ export class Delivery {
     await this.acknowledge(delayMilliseconds ? `-NAK {"delay":${nanos(delayMilliseconds)}}` : '-NAK');
   }
 
+  private async record(history: History): Promise<void> {
+    this.hasRecord = true;
+    await this.streams.put(ATTEMPTS, this.id, serialize(history));
+  }
+
   private async acknowledge(verdict: string): Promise<void> {
     const { link } = this.streams;
     // On a server that lost its streams, the same sequence number now belongs to another job.
     if (link.epoch !== this.epoch && (await this.streams.get(this.queue, this.id))?.seq !== this.sequence) return;
-    await link.ask(this.message.reply!, verdict);
+    // A server that has forgotten the delivery may answer nothing. It then delivers the job again.
+    await within(link.limits.redelivery / 6, link.ask(this.message.reply!, verdict));
   }
 }

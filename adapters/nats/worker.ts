@@ -107,7 +107,7 @@ export class Worker<Job> implements Subscription {
     if (used >= allowed) return this.giveUp(delivery, job, used, 'Its worker died or hung on the last attempt.');
     if (this.isClosing) return this.postpone(delivery, history, 0);
     const attempt = used + 1;
-    if (delivery.count > 1) await delivery.record({ used: attempt, hasDied: true });
+    await delivery.begin(attempt);
     const result = await this.attempt(delivery, job, { attempt, isLastAttempt: attempt === allowed });
     if (result === 'recalled') return this.postpone(delivery, history, 0);
     if (result === 'done') {
