@@ -7,7 +7,7 @@ const STALL_SECONDS = 60;
 const KEPT_ERROR_CHARACTERS = 64_000;
 
 export interface GitCall {
-  /** A bare repository. Its parent must exist. */
+  /** A bare repository. */
   folder: string;
   signal: AbortSignal;
   /** The only remote that the command can reach. */

@@ -33,7 +33,9 @@ export async function listReferences(
 ): Promise<{ revisions: Map<string, string>; head?: string }> {
   // With `--heads`, the server leaves out the many references of pull requests.
   const only = patterns.every((pattern) => pattern.startsWith('refs/heads/')) ? ['--heads'] : [];
-  const output = await reachRemote(call, ['ls-remote', '--symref', ...only], patterns, LISTING_SECONDS);
+  // Outside any repository, damage to a mirror cannot be taken for a fault of the remote.
+  const outside = { ...call, folder: `${call.folder}/none` };
+  const output = await reachRemote(outside, ['ls-remote', '--symref', ...only], patterns, LISTING_SECONDS);
   const head = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(output)?.[1];
   return {
     revisions: new Map(Array.from(output.matchAll(/^([\da-f]{40,64})\t(.+)$/gm), (line) => [line[2]!, line[1]!])),

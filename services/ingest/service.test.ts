@@ -235,3 +235,21 @@ describe('finding the repository', () => {
     expect([watcher.events.length, await watcher.store.repositories()]).toEqual([1, []]);
   });
 });
+
+test('another repository that is cloned into an indexed folder gets its own identity', async () => {
+  const { index, store } = await deploy();
+  const [root, other] = [checkoutWith({ 'a.py': 'a = 1\n' }), checkoutWith({ 'b.py': 'b = 1\n' }, 'other')];
+  const identities = async () => (await store.repositories()).map(({ identity }) => identity);
+  await index(other);
+  await index(root);
+  const [ofOther, ofRoot] = await identities();
+  git(root, 'checkout', '-q', '--orphan', 'pages');
+  git(root, 'commit', '-qm', 'Start anew');
+  await index(root);
+  expect(await identities()).toEqual([ofOther, ofRoot]);
+
+  rmSync(root, { recursive: true });
+  git(other, 'clone', '-q', other, root);
+  expect((await index(root)).files.indexed).toBe(1);
+  expect(await identities()).toEqual([ofOther, ofOther]);
+});

@@ -41,18 +41,21 @@ const HANDLERS: HandlersOf<typeof REMOTE_OPERATIONS, Context> = {
     const entries: Entry[] = found?.urls.map(({ url, path }) => ({ url, label: path })) ?? entriesOf(list!);
     const registrar = await Registrar.open(context);
     const remotes: Remote[] = [];
+    // On a laptop nothing else would finish what an interrupted command left.
+    const unfinished = new Set<Remote>();
     const refused = [];
     for (const { label, fault, ...wish } of entries) {
       try {
         if (fault) throw new CodeatlasError('invalid_input', fault);
         const { remote, isNew } = await registrar.register(wish);
         if (isNew) remotes.push(remote);
+        if (remote.jobs.length) unfinished.add(remote);
       } catch (error) {
         if (!(error instanceof CodeatlasError && error.code === 'invalid_input')) throw error;
         refused.push({ entry: label, reason: error.message });
       }
     }
-    const jobs = await start(context, remotes);
+    const jobs = await start(context, [...new Set([...remotes, ...unfinished])]);
     return {
       added: remotes.map(({ repository: { name, root } }, index) => ({ name, url: root, job: jobs[index]! })),
       known: entries.length - remotes.length - refused.length,

@@ -1,0 +1,63 @@
+import { request } from 'node:http';
+import { expect, test } from 'vitest';
+import { listen, SECRET, signed, startPlatform } from './testing/platform.ts';
+import { createWebhookHandler } from './webhooks.ts';
+
+async function setUp() {
+  const platform = await startPlatform();
+  const shop = platform.project('acme/shop');
+  await shop.add();
+  const post = async (host: string, body: string, headers: Record<string, string>, origin = platform.webhooks) => {
+    const response = await fetch(`${origin}/webhooks/${host}`, { method: 'POST', body, headers });
+    return { status: response.status, ...((await response.json()) as any) };
+  };
+  const body = JSON.stringify({ ref: 'refs/heads/main', after: '0'.repeat(40), repository: { clone_url: shop.url } });
+  return { ...platform, shop, post, body };
+}
+
+test('GitHub and GitLab pushes start a job for what the remote has, by any form of its URL', async () => {
+  const { shop, post, body, ended } = await setUp();
+  const form = String(new URLSearchParams({ payload: body }));
+  const project = { git_ssh_url: 'git@127.0.0.1:Acme/Shop.git', default_branch: null };
+  const gitlab = JSON.stringify({ object_kind: 'push', ref: 'refs/heads/main', project });
+  for (const [host, text, headers] of [
+    ['github', body, signed(body)],
+    ['github', form, { ...signed(form), 'content-type': 'application/x-www-form-urlencoded' }],
+    ['gitlab', gitlab, { 'x-gitlab-event': 'Push Hook', 'x-gitlab-token': SECRET }],
+  ] as const) {
+    const revision = shop.push();
+    const { status, jobs } = await post(host, text, headers);
+    expect([status, (await ended(jobs[0])).revision]).toEqual([202, revision]);
+  }
+});
+
+test('what is unsigned, malformed, too large or about something else starts no job', async () => {
+  const { shop, post, body, notify, call, bus, store, webhooks, lines } = await setUp();
+  const withoutSecret = await listen(createWebhookHandler({ bus, store, secret: '' }));
+  const answers = await Promise.all([
+    post('github', body, { 'x-github-event': 'push' }),
+    post('github', body, signed(body, 'another secret')),
+    post('github', `${body} `, signed(body)),
+    post('gitlab', body, { 'x-gitlab-event': 'Push Hook', 'x-gitlab-token': SECRET.slice(1) }),
+    post('github', body, signed(body, ''), withoutSecret),
+    post('github', '[', signed('[')),
+    post('other', body, signed(body)),
+    post('github', '{}', { ...signed('{}'), 'x-github-event': 'ping' }),
+  ]);
+  expect(answers.map(({ status }) => status)).toEqual([401, 401, 401, 401, 401, 400, 404, 200]);
+  const tooLarge = await new Promise((resolve) => {
+    const headers = { ...signed(''), 'content-length': 26 * 2 ** 20 };
+    request(`${webhooks}/webhooks/github`, { method: 'POST', headers }, ({ statusCode }) => resolve(statusCode))
+      .on('error', () => {})
+      .flushHeaders();
+  });
+  expect(tooLarge).toBe(413);
+  expect(await notify(shop.url, 'refs/tags/main')).toEqual({ ignored: 'not a branch' });
+  expect(await notify(shop.url, 'refs/heads/topic')).toEqual({ ignored: 'not an indexed branch' });
+  expect(await notify(shop.url.replace('shop', 'shop2'))).toEqual({ ignored: 'not a registered repository' });
+  expect((await call('list_jobs')).jobs).toHaveLength(1);
+  expect(lines.join()).not.toContain(SECRET.slice(1));
+
+  await store.close();
+  expect((await post('github', body, signed(body))).status).toBe(503);
+});
