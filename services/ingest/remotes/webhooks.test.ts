@@ -9,7 +9,7 @@ async function setUp() {
   await shop.add();
   const post = async (host: string, body: string, headers: Record<string, string>, origin = platform.webhooks) => {
     const response = await fetch(`${origin}/webhooks/${host}`, { method: 'POST', body, headers });
-    return { status: response.status, ...((await response.json()) as any) };
+    return { status: response.status, ...(await response.json()) };
   };
   const body = JSON.stringify({ ref: 'refs/heads/main', after: '0'.repeat(40), repository: { clone_url: shop.url } });
   return { ...platform, shop, post, body };

@@ -56,7 +56,7 @@ export function testJobs(backend: Backend) {
     expect((await ended(running)).revision).toBe(early);
     expect((await ended(ids[0])).revision).toBe(last);
     expect(await header('shop')).toMatchObject({ revision: last, fresh: true });
-    expect((await call('list_jobs', { repo: 'shop' })).jobs.map(({ reason }: any) => reason)).toEqual([
+    expect((await call('list_jobs', { repo: 'shop' })).jobs.map(({ reason }) => reason)).toEqual([
       'push',
       'push',
       'add',

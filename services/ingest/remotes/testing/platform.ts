@@ -57,7 +57,7 @@ export async function startPlatform(
     return { mirrors: remotes.mirrors, close };
   }
   const query = createQuery({ bus, store });
-  const call = (name: string, input: object = {}, session: Session = {}): Promise<any> => query(name, input, session);
+  const call = (name: string, input: object = {}, session: Session = {}) => query(name, input, session);
   const text = async (name: string, input: object = {}) => operationNamed(name).render(await call(name, input));
   const webhooks = await listen(createWebhookHandler({ bus, store, secret: SECRET, log }));
 
@@ -70,7 +70,7 @@ export async function startPlatform(
   const notify = async (url: string, ref = 'refs/heads/main', repository = {}) => {
     const body = JSON.stringify({ ref, repository: { clone_url: url, ...repository } });
     const response = await fetch(`${webhooks}/webhooks/github`, { method: 'POST', body, headers: signed(body) });
-    return (await response.json()) as any;
+    return response.json();
   };
 
   /** A checkout that is pushed to the server, but not yet registered. */
