@@ -7,7 +7,7 @@ import { startIngest } from '../services/ingest/service.ts';
 import { BURST_FLAGS } from '../services/parser/compiler-flags.ts';
 import { startParser } from '../services/parser/service.ts';
 import { createQuery } from '../services/query/service.ts';
-import type { Settings } from './settings.ts';
+import { readSettings, type Settings } from './settings.ts';
 
 const FILES_OF_A_LARGE_UPDATE = 100;
 
@@ -19,6 +19,7 @@ export interface Deployment {
 
 /** Wires every service to the in-process bus and the SQLite store. */
 export async function startLocalDeployment({ home, watch }: Settings<'home' | 'watch'>): Promise<Deployment> {
+  const { allowedRemotes, gitCredentials } = await readSettings(['allowedRemotes', 'gitCredentials'], {});
   const bus = createInProcessBus();
   const store = await openSqliteStore(home);
   const parser = await startParser({ bus });
@@ -28,7 +29,8 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
     watch,
     remotes: {
       mirrors: join(home, 'mirrors'),
-      allowed: 'any',
+      allowed: allowedRemotes.length ? allowedRemotes : ['*'],
+      credentials: gitCredentials,
       pollSeconds: 0,
       jobs: 2,
       works: false,

@@ -54,10 +54,10 @@ test('the longest prefix gives the credentials', () => {
 });
 
 test('a bad line of credentials is named, and not quoted', () => {
-  expect(() => new Access('any', '\nhidden')).toThrow(
+  expect(() => new Access(['*'], '\nhidden')).toThrow(
     /^CODEATLAS_GIT_CREDENTIALS, line 2: expected URL-PREFIX \[USER\] TOKEN$/,
   );
-  expect(() => new Access('any', 'hidden https://git.example')).toThrow(/^(?!.*hidden).*line 1/);
+  expect(() => new Access(['*'], 'hidden https://git.example')).toThrow(/^(?!.*hidden).*line 1/);
 });
 
 test('the forms of one URL name one place', () => {
@@ -68,4 +68,10 @@ test('the forms of one URL name one place', () => {
 test('a branch is never an option or a refspec', () => {
   expect(['main', 'release/1.2', 'fix#7', 'größe'].every(isBranchName)).toBe(true);
   expect(['-x', 'a:b', 'a*', 'a..b', 'a b', 'a.lock', 'a/', 'a\n', 'HEAD'].filter(isBranchName)).toEqual([]);
+});
+
+test('a star allows any host, but no folder', () => {
+  expect(new Access(['*']).endpointOf('git@other.example:a').address.hostname).toBe('other.example');
+  expect(() => new Access(['*']).endpointOf('file:///srv/a')).toThrow('not an allowed');
+  expect(new Access(['*', 'file:///']).endpointOf('file:///srv/a').address.url).toBe('file:///srv/a');
 });

@@ -24,8 +24,7 @@ export class Access {
   private readonly credentials: (Credential & { prefix: Address })[] = [];
 
   /** `credentials` are lines of `URL-PREFIX [USER] TOKEN`. */
-  constructor(allowed: readonly string[] | 'any', credentials = '') {
-    const entries = allowed === 'any' ? [ANY_HOST] : allowed;
+  constructor(entries: readonly string[], credentials = '') {
     this.allowsAnyHost = entries.includes(ANY_HOST);
     this.allowed = entries.flatMap((text, index) =>
       text === ANY_HOST ? [] : prefixOf(text, `CODEATLAS_ALLOWED_REMOTES, entry ${index + 1}`),

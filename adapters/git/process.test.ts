@@ -12,7 +12,7 @@ test('git and its helpers are ended when a remote never answers', async () => {
     hangUps.push(new Promise((resolve) => response.on('close', resolve)));
     return new Promise(() => {});
   };
-  const endpoint = new Access('any').endpointOf(host.create('shop'));
+  const endpoint = new Access(['*']).endpointOf(host.create('shop'));
   const call = { folder: folderWith(), endpoint, signal: new AbortController().signal };
   await expect(reachRemote(call, ['ls-remote'], [], 1)).rejects.toThrow('git ls-remote took more than 1 s');
   await Promise.all(hangUps);

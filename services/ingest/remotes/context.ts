@@ -13,8 +13,8 @@ const UNATTENDED_SECONDS_TRUSTED = 900;
 export interface RemoteOptions {
   /** The folder for git mirrors. It is only a cache. */
   mirrors: string;
-  /** URL prefixes. `any` allows every host, but no `file` URL. */
-  allowed: string[] | 'any';
+  /** URL prefixes. `*` allows every host, but no `file` URL. */
+  allowed: string[];
   /** Lines of `URL-PREFIX [USER] TOKEN`. */
   credentials?: string;
   /** 0 turns polling off. */

@@ -8,7 +8,7 @@ import { pruneJobs } from './upkeep.ts';
 testJobs(localBackend);
 
 test('on a laptop an operation runs its own job and no other', async () => {
-  const { project, call, store, header } = await startPlatform({ works: false, allowed: 'any' });
+  const { project, call, store, header } = await startPlatform({ works: false, allowed: ['*'] });
   const [shop, mall] = [project('shop'), project('mall')];
   expect((await call('add_repo', { url: shop.url })).job.state).toBe('done');
   await changeRemote(store, remoteIdOf('shop'), (remote) =>

@@ -198,7 +198,7 @@ test('git goes through the proxy that the standard variable names', async () => 
 });
 
 test('no operation reaches a folder on the server, unless its file URL is allowed', async () => {
-  const { project, call, store, bus, replica, startReplica, ended } = await startPlatform({ allowed: 'any' });
+  const { project, call, store, bus, replica, startReplica, ended } = await startPlatform({ allowed: ['*'] });
   const { root } = project('shop');
   const url = pathToFileURL(root).href;
   const attempts = [
