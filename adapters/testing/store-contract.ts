@@ -31,7 +31,8 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
         ...repository,
         name: 'é\0\ud800',
         root: '',
-        remote: { url: 'https://host/shop', branch: 'main' },
+        isRemote: true as const,
+        addedLater: { branch: 'main' },
       };
       await store.saveRepository(remote);
       expect(await store.repositories()).toEqual([remote]);

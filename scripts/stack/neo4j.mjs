@@ -17,6 +17,8 @@ const JAVA_OPTIONS = [
   '-Xms512m',
   '-Xmx1g',
   '-XX:+UseParallelGC',
+  // On a few cores, the optimising compiler costs a short-lived server more than it saves.
+  '-XX:TieredStopAtLevel=1',
   '-XX:+ExitOnOutOfMemoryError',
   '-cp',
   join(JARS, '*'),
@@ -131,7 +133,7 @@ async function settlePassword(home, wanted) {
   });
   try {
     const env = { ...process.env, NEO4J_HOME: home, NEO4J_CONF: join(home, 'conf') };
-    await run('java', ['-XX:TieredStopAtLevel=1', ...JAVA_OPTIONS, `@${argumentFile}`], { env });
+    await run('java', [...JAVA_OPTIONS, `@${argumentFile}`], { env });
   } finally {
     await rm(argumentFile);
   }
