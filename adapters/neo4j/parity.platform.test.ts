@@ -1,12 +1,15 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { OPERATIONS } from '../../contracts/operations/registry.ts';
 import { SHOP } from '../../services/query/testing/shop.ts';
 import { checkoutWith, folderWith, write } from '../git/testing/folders.ts';
 import { openSqliteStore } from '../sqlite/store.ts';
 import { servicesOn } from './testing/deployment.ts';
 import { openForTest } from './testing/server.ts';
+
+// A new server plans each query on first use, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 240_000 });
 
 const QUESTIONS: [string, object?][] = [
   ['index_repository'],

@@ -16,6 +16,9 @@ import { ensureSchema, lock, SCHEMA_VERSION } from './schema.ts';
 import { type Neo4jOptions, openNeo4jStore } from './store.ts';
 import { cypher, emptyNamespace, openForTest } from './testing/server.ts';
 
+// A new server plans each query on first use, which is slow on a busy machine.
+vi.setConfig({ testTimeout: 240_000 });
+
 const importOf = (from: string, name: string): GraphEdge => ({ ...call(from, packageId(name)), type: 'IMPORTS' });
 const repoKey = ({ namespace }: Neo4jOptions) => digest(namespace!) + digest('repo');
 
