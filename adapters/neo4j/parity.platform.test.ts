@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { JOB_OPERATIONS } from '../../contracts/operations/jobs.ts';
 import { OPERATIONS } from '../../contracts/operations/registry.ts';
 import { SHOP } from '../../services/query/testing/shop.ts';
 import { checkoutWith, folderWith, write } from '../git/testing/folders.ts';
@@ -40,7 +41,7 @@ const QUESTIONS: [string, object?][] = [
   ['switch_project', { path: 'shop' }],
 ];
 
-test('every operation answers alike on both stores, through edits, renames and deletions', async () => {
+test('every operation on a graph answers alike on both stores, through edits, renames and deletions', async () => {
   const root = checkoutWith(
     { ...SHOP, 'docs/prices.md': '# Prices\n\nA price is in cents.\n', 'web/broken.ts': 'function (' },
     'shop',
@@ -81,7 +82,10 @@ test('every operation answers alike on both stores, through edits, renames and d
   await compare('remove_repo', { repo: 'shop' });
   await compare('list_repos');
 
-  // The other operations of ingest keep their state in records, which the contract suite covers.
-  const unasked = OPERATIONS.filter(({ name, service }) => service === 'query' && !asked.has(name));
+  // Operations on remotes and jobs read no graph. They use records, which the contract suite covers.
+  const onJobs = new Set<string>(JOB_OPERATIONS.map(({ name }) => name));
+  const unasked = OPERATIONS.filter(
+    ({ name, service }) => service === 'query' && !onJobs.has(name) && !asked.has(name),
+  );
   expect(unasked.map(({ name }) => name)).toEqual([]);
 });
