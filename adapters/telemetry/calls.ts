@@ -4,11 +4,18 @@ import type { CallOperation } from '../../contracts/operation.ts';
 import { OPERATIONS } from '../../contracts/operations/registry.ts';
 import { IS_FAULT, measure } from './measure.ts';
 
+/** In seconds. The target of 0.1 is a boundary, so that which side a percentile is on is exact. */
+const BUCKETS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30];
+
 /** Counts, times, traces and logs each call. Arguments and answers are never recorded. */
 export function observeCalls(call: CallOperation, options: { interface: 'http' | 'mcp'; log?: Log }): CallOperation {
   const meter = metrics.getMeter('codeatlas.calls');
   const calls = meter.createCounter('codeatlas.calls', { description: 'Calls of operations, by how they ended.' });
-  const duration = meter.createHistogram('codeatlas.call.duration', { description: 'Time to answer.', unit: 's' });
+  const duration = meter.createHistogram('codeatlas.call.duration', {
+    description: 'Time to answer.',
+    unit: 's',
+    advice: { explicitBucketBoundaries: BUCKETS },
+  });
   const known = new Set<string>(OPERATIONS.map(({ name }) => name));
   // Prometheus sees no increase in a series that first appears above zero, and would miss the first error.
   for (const operation of known) {

@@ -1,16 +1,9 @@
 import type { RequestListener } from 'node:http';
-import { metrics as metricsApi } from '@opentelemetry/api';
+import { metrics } from '@opentelemetry/api';
 import { PrometheusExporter } from '@opentelemetry/exporter-prometheus';
-import { core, metrics, NodeSDK, resources, tracing } from '@opentelemetry/sdk-node';
+import { core, NodeSDK, resources, tracing } from '@opentelemetry/sdk-node';
 import type { Log } from '../../contracts/log.ts';
 
-/** The default buckets suit milliseconds, and our times are in seconds. Each target is a boundary: 0.1, 2 and 20. */
-const BUCKETS = {
-  'codeatlas.call.duration': [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30],
-  'codeatlas.store.duration': [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 20, 60, 300],
-  'codeatlas.index.duration': [0.25, 0.5, 1, 2, 5, 10, 20, 60, 180, 600, 1800],
-  'codeatlas.push_to_answer': [0.25, 0.5, 1, 2, 5, 10, 20, 60, 180, 600, 1800],
-};
 const TRACE_EXPORT_SETTINGS = [
   'OTEL_EXPORTER_OTLP_ENDPOINT',
   'OTEL_EXPORTER_OTLP_TRACES_ENDPOINT',
@@ -30,10 +23,6 @@ export function startSdk(
     // The process detector would publish the command line, where a secret may stand.
     resourceDetectors: [resources.serviceInstanceIdDetector, resources.hostDetector, resources.envDetector],
     metricReaders: [prometheus],
-    views: Object.entries(BUCKETS).map(([instrumentName, boundaries]) => ({
-      instrumentName,
-      aggregation: { type: metrics.AggregationType.EXPLICIT_BUCKET_HISTOGRAM, options: { boundaries } },
-    })),
     logRecordProcessors: [],
     // Left alone, the SDK exports to a default address. Spans are made even so, because their ids tie logs together.
     spanProcessors: TRACE_EXPORT_SETTINGS.some((name) => process.env[name])
@@ -50,7 +39,7 @@ export function startSdk(
 }
 
 function observeProcess(): void {
-  const meter = metricsApi.getMeter('codeatlas.process');
+  const meter = metrics.getMeter('codeatlas.process');
   meter
     .createObservableGauge('process.resident_memory_bytes', {
       description: 'Resident memory, without child processes.',
