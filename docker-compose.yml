@@ -56,7 +56,7 @@ services:
       <<: *graph-settings
       CODEATLAS_TOKEN_FILE: /run/secrets/token
       CODEATLAS_READ_TOKEN_FILE: /run/secrets/read-token
-      CODEATLAS_PUBLIC_HOSTS: query,${CODEATLAS_PUBLIC_HOSTS:-localhost,127.0.0.1}
+      CODEATLAS_PUBLIC_HOSTS: query,${CODEATLAS_PUBLIC_HOSTS:-}
     secrets: [nats-password, neo4j-password, token, read-token]
     ports: ['${PUBLISH_ADDRESS:-127.0.0.1}:7420:7420']
 
@@ -66,7 +66,9 @@ services:
     environment:
       <<: *telemetry-settings
       CODEATLAS_QUERY_URL: http://query:7420
-      CODEATLAS_PUBLIC_HOSTS: ${CODEATLAS_PUBLIC_HOSTS:-localhost,127.0.0.1}
+      # That call stays on this machine's own network.
+      CODEATLAS_ALLOW_PLAIN_HTTP: 'true'
+      CODEATLAS_PUBLIC_HOSTS:
     ports: ['${PUBLISH_ADDRESS:-127.0.0.1}:7421:7420']
     depends_on:
       query: { condition: service_healthy }

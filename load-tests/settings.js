@@ -1,4 +1,4 @@
-const LOOPBACK = /^http:\/\/(127\.0\.0\.1|\[::1\]):\d+\/?$/;
+const LOOPBACK = /^(http:\/\/(?:127\.0\.0\.1|\[::1\]):\d+)(?:\/|\/mcp)?$/;
 
 /** Reads k6's variables. A load test must not be able to hurt a shared server, or to run without end. */
 export function settingsFrom(env, addresses) {
@@ -13,8 +13,9 @@ export function settingsFrom(env, addresses) {
 }
 
 function loopbackUrl(name, url = '') {
-  if (!LOOPBACK.test(url)) throw new Error(`${name} must be on loopback, in the form http://127.0.0.1:7420.`);
-  return url.replace(/\/$/, '');
+  const origin = LOOPBACK.exec(url)?.[1];
+  if (!origin) throw new Error(`${name} must be on loopback, in the form http://127.0.0.1:7420.`);
+  return origin;
 }
 
 function boundedNumber(name, text, maximum) {

@@ -9,7 +9,9 @@ test('secrets differ from each other and between deployments, and a second run k
   const [first, second] = [folderWith(), folderWith()];
   const valuesIn = (folder) => {
     const read = generateSecrets(folder);
-    return readdirSync(folder).map(read).filter(Boolean);
+    return readdirSync(folder)
+      .filter((name) => name !== 'git-credentials')
+      .map(read);
   };
   const values = valuesIn(first);
   expect(new Set([...values, ...valuesIn(second)]).size).toBe(16);

@@ -1,0 +1,63 @@
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { connect as connectToNats } from '@nats-io/transport-node';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startGitServer } from '../../adapters/git/testing/server.ts';
+import { commitAll, repositoryWith, SHOP, writeFiles } from '../testing/folders.ts';
+import { callsTo } from '../testing/platform-calls.ts';
+import { ask, connect } from '../testing/product.ts';
+import { lacks } from '../testing/programs.ts';
+import { composeContainers, kubernetesContainers } from './testing/containers.ts';
+import { copyOfFiles } from './testing/files.ts';
+import { runAsProcesses } from './testing/processes.ts';
+
+const isSkipped = lacks(['docker-compose', 'kustomize', 'wget'], "The run of the deployments' commands");
+
+describe.skipIf(isSkipped)('the commands and variables, run as processes', { timeout: 240_000 }, () => {
+  test('of docker-compose.yml', async () => {
+    const { stop } = await deployAndUse(composeContainers);
+    expect(await stop()).toEqual([0, 0, 0, 0, 0, 0]);
+  });
+
+  test('of k8s/, where KEDA finds the consumer that it scales by', async () => {
+    const { scaler, urlOf, stop } = await deployAndUse(kubernetesContainers);
+    const [, name, port] = /^(\w+)\.codeatlas\.svc:(\d+)$/.exec(scaler.natsServerMonitoringEndpoint);
+    // KEDA makes this very request.
+    const parameters = new URLSearchParams({ acc: scaler.account, consumers: 'true', config: 'true' });
+    const { account_details } = await (await fetch(`${urlOf(name, port)}/jsz?${parameters}`)).json();
+    const stream = account_details[0].stream_detail.find((each) => each.name === scaler.stream);
+    expect(stream.consumer_detail).toMatchObject([{ name: scaler.consumer, num_pending: 0 }]);
+    expect(stream.consumer_detail[0].delivered.consumer_seq).toBeGreaterThan(0);
+    expect(await stop()).toEqual([0, 0, 0, 0, 0, 0]);
+  });
+});
+
+async function deployAndUse(containersOf) {
+  const host = await startGitServer();
+  onTestFinished(() => host.close());
+  const { secret, containers, scaler } = await containersOf(copyOfFiles(), { CODEATLAS_ALLOWED_REMOTES: host.url });
+  const { urlOf, portOf, stop } = await runAsProcesses(containers);
+  const [queryUrl, gatewayUrl, ingestUrl] = ['query', 'mcp-gateway', 'ingest'].map((name) =>
+    urlOf(name, containers[name].ports[0]),
+  );
+  const platform = callsTo({
+    queryUrl,
+    token: secret('token'),
+    webhookUrl: `${ingestUrl}/webhooks`,
+    webhookSecret: secret('webhook-secret'),
+  });
+
+  const checkout = repositoryWith(SHOP);
+  await platform.add(host.push(checkout, 'shop'));
+  writeFiles(checkout, {
+    'src/bill.ts': `import { addTax } from './price.ts';\nexport const bill = () => addTax(5);\n`,
+  });
+  commitAll(checkout);
+  await platform.announcePush(host.push(checkout, 'shop'));
+
+  const requestInit = { headers: { authorization: `Bearer ${secret('read-token')}` } };
+  const agent = await connect(new StreamableHTTPClientTransport(new URL('/mcp', gatewayUrl), { requestInit }));
+  expect(await ask(agent, 'who_calls', { function: 'addTax', repo: 'shop' })).toContain('src/bill.ts:2');
+  await agent.close();
+  await expect(connectToNats({ servers: `127.0.0.1:${portOf('nats', 4222)}` })).rejects.toThrow(/authorization/i);
+  return { scaler, urlOf, stop };
+}
