@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Access } from './access.ts';
-import { isBranchName, parseAddress, placeOf } from './address.ts';
+import { isBranchName, parseAddress, placeOf } from '../../contracts/address.ts';
 
 const access = new Access(
   ['https://git.example/acme/', 'git@git.example:acme', 'file:///srv/git'],
