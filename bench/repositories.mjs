@@ -71,6 +71,6 @@ function markCopy(folder, copy) {
   }
 }
 
-function git(cwd, ...words) {
+export function git(cwd, ...words) {
   return execFileSync('git', ['-c', 'gc.auto=0', ...words], { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 });
 }

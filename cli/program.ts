@@ -79,6 +79,7 @@ export function createProgram(commandName?: string): Command {
 }
 
 function usageProblem({ code, message }: CommanderError): string {
-  const problem = message.replace(/^error: /, '');
+  // The value of an unknown flag may be a secret.
+  const problem = message.replace(/^error: /, '').replace(/^(unknown option '[^=]*)=.*'/s, "$1'");
   return code === 'commander.unknownOption' ? `${problem}; text that looks like a flag goes after --` : problem;
 }

@@ -30,8 +30,13 @@ export async function importSource(contents) {
     setup: ({ onResolve }) =>
       onResolve({ filter: /./ }, ({ kind }) => (kind === 'dynamic-import' ? { external: true } : undefined)),
   };
+  // A test helper's parts that need the test runner are not used.
+  const skipRunner = {
+    name: 'skip-test-runner',
+    setup: ({ onResolve }) => onResolve({ filter: /^vitest$/ }, () => ({ external: true, sideEffects: false })),
+  };
   try {
-    await build({ ...NODE_BUNDLE, stdin: { contents, resolveDir: '.' }, outfile, plugins: [skipLazy] });
+    await build({ ...NODE_BUNDLE, stdin: { contents, resolveDir: '.' }, outfile, plugins: [skipLazy, skipRunner] });
     return await import(pathToFileURL(outfile));
   } finally {
     rmSync(folder, { recursive: true });

@@ -4,6 +4,7 @@ import { startGitServer } from '../adapters/git/testing/server.ts';
 import { join } from 'node:path';
 import { createClient } from '../client/index.ts';
 import { OPERATIONS } from '../contracts/operations/registry.ts';
+import { QUESTIONS, steady } from './testing/examples.ts';
 import { folderWith, repositoryWith, SHOP } from './testing/folders.ts';
 import { ask, connect, productIn } from './testing/product.ts';
 
@@ -18,22 +19,8 @@ let job;
 
 /** For each operation: its input, the same as a command line, and what the answer or the refusal must say. */
 const EXAMPLES = {
-  query_codebase: { input: { query: 'sales tax', top_k: 2 }, words: ['sales', 'tax', '--top-k', '2'], says: 'addTax' },
-  get_source: {
-    input: { path: 'src/price.ts', start_line: 3 },
-    words: ['src/price.ts', '3'],
-    says: 'net * 1.2',
-  },
-  get_file_summary: { input: { path: 'src/cart.ts' }, words: ['src/cart.ts'], says: 'total' },
-  who_calls: { input: { function: 'addTax' }, words: ['addTax'], says: 'src/cart.ts:5' },
-  find_references: { input: { target: 'Cart' }, words: ['Cart'], says: 'src/cart.test.ts' },
-  who_imports: { input: { path: 'src/price.ts' }, words: ['src/price.ts'], says: 'src/cart.ts:1' },
-  get_impact: { input: { target: 'addTax', depth: 2 }, words: ['addTax', '--depth', '2'], says: 'src/cart.test.ts' },
-  get_related: { input: { target: 'Cart.total' }, words: ['Cart.total'], says: 'addTax' },
-  search_text: { input: { pattern: '-> exact' }, words: ['-> exact'], says: 'src/price.ts:3' },
+  ...QUESTIONS,
   list_repos: { input: {}, words: [], says: 'shop' },
-  get_status: { input: {}, words: [], says: 'fresh' },
-  export_graph: { input: { format: 'jsonl' }, words: ['--format', 'jsonl'], says: '"to":"src/price.ts::addTax"' },
   index_repository: { input: { path: '.' }, words: ['.'], says: 'nothing changed' },
   switch_project: { input: { path: folder }, words: [folder], says: 'up to date' },
   remove_repo: {
@@ -106,8 +93,3 @@ test.each(OPERATIONS)('$name answers alike through the CLI, HTTP and MCP', async
   expect(await answerOf(() => ask(overStdio, name, input))).toBe(text);
   if (name !== 'switch_project') expect(await answerOf(() => ask(overHttp, name, input))).toBe(text);
 });
-
-/** Each call that makes a job makes another one, with its own id and times. */
-function steady(text) {
-  return text.replace(/(?<=[a-z]:)[\da-f]{10}\b|\d{4}-\d\d-\d\dT[\d:.]+Z/g, '*');
-}

@@ -50,7 +50,8 @@ export async function startStatusServer(
 
 class Readiness {
   private hasEnded = false;
-  private wasReady: boolean | undefined;
+  /** Why the last check failed. */
+  private cause: string | undefined;
 
   constructor(
     private readonly ready: () => Promise<void>,
@@ -64,11 +65,13 @@ class Readiness {
     });
     try {
       await Promise.race([timeout, (async () => this.ready())()]);
-      if (this.wasReady === false) this.log.info({}, 'The service is ready.');
-      return (this.wasReady = true);
+      if (this.cause !== undefined) this.log.info({}, 'The service is ready.');
+      this.cause = undefined;
+      return true;
     } catch (error) {
-      if (this.wasReady !== false) this.log.warn({ error }, 'The service is not ready.');
-      return (this.wasReady = false);
+      if (messageOf(error) !== this.cause) this.log.warn({ error }, 'The service is not ready.');
+      this.cause = messageOf(error);
+      return false;
     }
   }
 

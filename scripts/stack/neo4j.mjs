@@ -12,7 +12,7 @@ import envPaths from 'env-paths';
 
 const VERSION = '5.26.30';
 const JARS = join(envPaths('codeatlas', { suffix: '' }).cache, `neo4j-${VERSION}`);
-const JAVA_OPTIONS = [
+export const JAVA_OPTIONS = [
   ...['java.nio', 'java.io', 'sun.nio.ch'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
   '-Xms512m',
   '-Xmx1g',

@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startGitServer } from '../../adapters/git/testing/server.ts';
+import { createClient } from '../../client/index.ts';
+import { OPERATIONS } from '../../contracts/operations/registry.ts';
+import { startStack } from '../../scripts/stack/stack.mjs';
+import { QUESTIONS, steady } from '../testing/examples.ts';
+import { folderWith, repositoryWith, SHOP } from '../testing/folders.ts';
+import { finished, mcpOverHttp, remoteProductIn, STARTING } from '../testing/platform.ts';
+import { ask, productIn } from '../testing/product.ts';
+
+const shop = repositoryWith(SHOP);
+const host = await startGitServer();
+const [url, mall] = ['shop', 'mall'].map((name) => host.push(shop, name));
+const listFile = join(folderWith({ 'list.txt': `\uFEFF# Ours\r\n\r\n${mall}\r\n` }), 'list.txt');
+
+const withoutMall = ({ api }) => api.call('remove_repo', { repo: 'mall' }).catch(() => {});
+const withMall = async ({ api }) => finished(api, (await api.call('add_repo', { url: mall })).job);
+const aboutShop = ({ input, words, says }) => ({
+  input: { ...input, repo: 'shop' },
+  words: [...words, '--repo', 'shop'],
+  says,
+});
+
+/** `before` runs ahead of each call, on the deployment that gets it. */
+const EXAMPLES = {
+  ...Object.fromEntries(Object.entries(QUESTIONS).map(([name, example]) => [name, aboutShop(example)])),
+  list_repos: { input: {}, words: [], says: `shop ${url}` },
+  list_jobs: aboutShop({ input: {}, words: [], says: '1 job' }),
+  get_job: ({ job }) => ({ input: { id: job.id }, words: [job.id], says: 'done, indexed' }),
+  list_dead_letters: { input: {}, words: [], says: '0 dead letters' },
+  replay_dead_letter: { input: { id: '7' }, words: ['7'], refuses: 'No dead letter' },
+  discard_dead_letter: { input: { id: '7' }, words: ['7'], refuses: 'No dead letter' },
+  add_repo: { input: { url: mall }, words: [mall], says: 'Added mall', before: withoutMall },
+  add_repos: { input: { list: mall }, words: ['--list', listFile], says: 'Added 1', before: withoutMall },
+  reindex_repo: { input: { repo: 'mall' }, words: ['mall'], says: '(reindex, ', before: withMall },
+  remove_repo: { input: { repo: 'mall' }, words: ['mall'], says: 'Removed', before: withMall },
+  pause_repo: { input: { repo: 'shop' }, words: ['shop'], says: 'Paused shop' },
+  resume_repo: { input: { repo: 'shop' }, words: ['shop'], says: 'Resumed shop' },
+};
+/** These name a folder of the server, which a platform refuses. */
+const OF_FOLDERS = ['index_repository', 'switch_project'];
+
+let stack, local, platform, cli, mcp;
+beforeAll(async () => {
+  stack = await startStack({ without: ['summarizer', 'sentinel'] });
+  const server = await productIn(folderWith()).serve();
+  [local, platform] = await Promise.all(
+    [server, { url: stack.queryUrl, token: stack.token }].map(async ({ url: address, token }) => {
+      const api = createClient({ url: address, token });
+      return { api, job: await finished(api, (await api.call('add_repo', { url })).job) };
+    }),
+  );
+  cli = remoteProductIn(folderWith(), stack);
+  mcp = await mcpOverHttp(stack.mcpUrl, stack.token);
+}, STARTING);
+afterAll(() => Promise.all([stack?.stop(), host.close()]));
+
+test('every operation has an example', () => {
+  expect([...Object.keys(EXAMPLES), ...OF_FOLDERS].sort()).toEqual(OPERATIONS.map(({ name }) => name).sort());
+});
+
+const inOrder = Object.keys(EXAMPLES).map((name) => OPERATIONS.find((operation) => operation.name === name));
+test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP', async (operation) => {
+  const { name, render, jobs } = operation;
+  const [here, there] = [local, platform].map((each) => EXAMPLES[name].call?.(null, each) ?? EXAMPLES[name]);
+  const { input, words, says, refuses, before } = there;
+  if (refuses) {
+    const { code, message } = await local.api.call(name, here.input).catch((error) => error);
+    expect(message).toContain(refuses);
+    await expect(platform.api.call(name, input)).rejects.toMatchObject({ code, message });
+    expect((await cli.run(operation.cli.command, ...words)).stderr).toBe(`codeatlas: ${message}\n`);
+    expect(await ask(mcp, name, input)).toBe(message);
+    return;
+  }
+
+  await before?.(local);
+  const expected = await local.api.call(name, here.input);
+  const text = steady(render(expected));
+  expect(text).toContain(says);
+  const fromPlatform = async (work) => (await before?.(platform), work());
+
+  const waiting = jobs ? ['--wait'] : [];
+  expect(steady(await fromPlatform(() => cli.output(operation.cli.command, ...words, ...waiting)))).toBe(`${text}\n`);
+  const data = await fromPlatform(() => platform.api.call(name, input));
+  const tool = steady(await fromPlatform(() => ask(mcp, name, input)));
+  if (jobs && before) {
+    // A platform answers before its job has run.
+    const queued = text.replace(/done, indexed \w+/, 'queued');
+    expect([steady(render(data)), tool]).toEqual([queued, queued]);
+  } else {
+    expect(JSON.parse(steady(JSON.stringify(data)))).toEqual(JSON.parse(steady(JSON.stringify(expected))));
+    expect(tool).toBe(text);
+  }
+});
+
+test('the graph of a remote is that of its working tree', async () => {
+  expect(await cli.output('export', '--repo', 'shop')).toBe(await productIn(shop).output('export'));
+});
+
+test('no operation reaches a folder of the server', async () => {
+  for (const name of OF_FOLDERS) {
+    await expect(platform.api.call(name, { path: shop })).rejects.toMatchObject({ code: 'invalid_input' });
+  }
+  const refusal = await ask(mcp, 'index_repository', { path: shop });
+  expect(await cli.run('index', shop)).toEqual({ status: 2, stdout: '', stderr: `codeatlas: ${refusal}\n` });
+  await expect(platform.api.call('get_status', { repo: shop })).rejects.toMatchObject({ code: 'not_found' });
+});
