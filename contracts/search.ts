@@ -17,6 +17,8 @@ export interface SearchTotals {
 }
 
 export interface SearchFile {
+  /** A small number that no other file has in the same read, so that scores can be kept in arrays. */
+  index: number;
   path: string;
   language: string;
   length: number;

@@ -156,7 +156,7 @@ export class Neo4jReader extends CachedReader {
 
   private searchFile(packed: string): SearchFile {
     const { searchFiles } = this.snapshot;
-    if (!searchFiles.has(packed)) searchFiles.set(packed, unpackSearchFile(unpack(packed)));
+    if (!searchFiles.has(packed)) searchFiles.set(packed, unpackSearchFile(unpack(packed), searchFiles.size));
     return searchFiles.get(packed)!;
   }
 

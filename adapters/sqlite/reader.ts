@@ -153,6 +153,9 @@ export class SqliteReader extends CachedReader {
        FROM files WHERE id IN (SELECT value FROM json_each(?))`,
       pack(ids),
     )!;
-    for (const [id, row] of unpack<[number, SearchFileRow][]>(files)) this.searchFiles.set(id, unpackSearchFile(row));
+    const { searchFiles } = this;
+    for (const [id, row] of unpack<[number, SearchFileRow][]>(files)) {
+      searchFiles.set(id, unpackSearchFile(row, searchFiles.size));
+    }
   }
 }

@@ -68,6 +68,6 @@ export function packSearchFile({ path, language }: FileRecord, content: NonNulla
   return pack(row);
 }
 
-export function unpackSearchFile([path, language, length, types]: SearchFileRow): SearchFile {
-  return { path, language, length, types };
+export function unpackSearchFile([path, language, length, types]: SearchFileRow, index: number): SearchFile {
+  return { index, path, language, length, types };
 }

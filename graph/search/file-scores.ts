@@ -1,6 +1,7 @@
-import { type Field, FIELDS, readToken, type SearchFile, tokenPrefix } from '../../contracts/search.ts';
+import { type Field, FIELDS, type Posting, readToken, type SearchFile, tokenPrefix } from '../../contracts/search.ts';
 import { searchedPath, wordsOf } from '../../contracts/search-terms.ts';
 import type { GraphReader } from '../../contracts/store.ts';
+import { compareText } from '../collections.ts';
 import type { Concept } from './concepts.ts';
 import { type PathRole, roleOf } from './path-roles.ts';
 
@@ -18,6 +19,11 @@ const RARITY_FLOOR = 0.3;
 const MOST_CONCEPTS = 30;
 
 const ALL_FIELDS = Object.keys(FIELDS) as Field[];
+const WIDTH = ALL_FIELDS.length;
+const TEXT = ALL_FIELDS.indexOf('text');
+const SYMBOL_NAME = ALL_FIELDS.indexOf('symbolName');
+const FILE_NAME = ALL_FIELDS.indexOf('fileName');
+const FOLDER = ALL_FIELDS.indexOf('folder');
 
 /** A concept, with what the repository knows about it. */
 export interface WeighedConcept extends Concept {
@@ -36,68 +42,137 @@ export interface FileMatch {
   role?: PathRole;
 }
 
-/** Scores every wanted file that has any of the concepts. Rarity is always that in the whole repository. */
+/** The wanted files that have any of the concepts. There can be very many, so only those asked for become objects. */
+export interface FileScores {
+  concepts: WeighedConcept[];
+  count: number;
+  /** The best so many, best first. */
+  best(most: number): FileMatch[];
+  ofPaths(paths: ReadonlySet<string>): FileMatch[];
+}
+
+/** Rarity is always that in the whole repository, whichever files are wanted. */
 export async function scoreFiles(
   graph: GraphReader,
   concepts: readonly Concept[],
   isWanted: (file: SearchFile) => boolean,
-): Promise<{ concepts: WeighedConcept[]; matches: FileMatch[] }> {
-  const totals = await graph.searchTotals();
-  const averageLength = totals.length / totals.files || 1;
-  const known: (WeighedConcept & { counts: Counts })[] = [];
-  for (const concept of concepts) {
-    const { terms, counts } = await occurrences(graph, concept);
-    const rarity = RARITY_FLOOR + Math.log(1 + (totals.files - counts.size + 0.5) / (counts.size + 0.5));
-    if (counts.size > 0) known.push({ ...concept, importance: concept.weight * rarity, terms, counts });
-  }
-  const weighed = known.sort((a, b) => b.importance - a.importance).slice(0, MOST_CONCEPTS);
+): Promise<FileScores> {
+  const [totals, ...postings] = await Promise.all([
+    graph.searchTotals(),
+    ...concepts.map((concept) => graph.searchPostings(prefixesOf(concept))),
+  ]);
+  const places = new Places();
+  const weighed = concepts
+    .map((concept, index) => {
+      const found = occurrences(concept, postings[index]!, places);
+      const { length } = found.files;
+      const rarity = RARITY_FLOOR + Math.log(1 + (totals.files - length + 0.5) / (length + 0.5));
+      return { ...concept, ...found, importance: concept.weight * rarity };
+    })
+    .filter(({ files }) => files.length > 0)
+    .sort((a, b) => b.importance - a.importance)
+    .slice(0, MOST_CONCEPTS);
   const whole = weighed.reduce((sum, concept) => sum + concept.importance, 0);
 
-  const matches = new Map<SearchFile, FileMatch>();
+  const averageLength = totals.length / totals.files || 1;
+  const most = Math.min(
+    totals.files,
+    weighed.reduce((sum, { files }) => sum + files.length, 0),
+  );
+  const scores = new Float64Array(most);
+  const found = new Int32Array(most * WIDTH);
   for (const [index, concept] of weighed.entries()) {
     concept.importance /= whole;
-    for (const [file, inFile] of concept.counts) {
-      let match = matches.get(file);
-      if (!match) matches.set(file, (match = { file, score: 0, found: noFields() }));
-      // Spelled out, because this runs for every posting and computed keys are slow.
-      const { found } = match;
-      if (inFile.text) found.text |= 1 << index;
-      if (inFile.symbolName) found.symbolName |= 1 << index;
-      if (inFile.fileName) found.fileName |= 1 << index;
-      if (inFile.folder) found.folder |= 1 << index;
-      match.score += concept.importance * strength(file, inFile, file.length / averageLength);
+    const { files, counts, importance } = concept;
+    for (let row = 0; row < files.length; row++) {
+      const place = places.of(files[row]!);
+      scores[place]! += importance * strength(files[row]!, counts, row * WIDTH, averageLength);
+      for (let field = 0; field < WIDTH; field++) {
+        if (counts[row * WIDTH + field]) found[place * WIDTH + field]! |= 1 << index;
+      }
     }
   }
 
-  const wanted = [...matches.values()].filter((match) => isWanted(match.file));
-  for (const match of wanted) {
-    const { role } = traitsOf(match.file);
-    if (!role || concepts.some((concept) => role.askedBy.includes(concept.term))) continue;
-    match.role = role;
-    match.score *= role.weight;
-  }
-  return { concepts: weighed, matches: wanted };
+  const files = places.take();
+  const wanted = [...files.keys()].filter((place) => isWanted(files[place]!));
+  const loweringRole = (place: number): PathRole | undefined => {
+    const { role } = traitsOf(files[place]!);
+    return role && !concepts.some((concept) => role.askedBy.includes(concept.term)) ? role : undefined;
+  };
+  const matchAt = (place: number): FileMatch => {
+    const role = loweringRole(place);
+    const bits = (field: number): number => found[place * WIDTH + field]!;
+    return {
+      file: files[place]!,
+      score: scores[place]! * (role?.weight ?? 1),
+      found: { text: bits(TEXT), symbolName: bits(SYMBOL_NAME), fileName: bits(FILE_NAME), folder: bits(FOLDER) },
+      role,
+    };
+  };
+  const best = (limit: number): FileMatch[] => {
+    let kept: FileMatch[] = [];
+    let floor = -Infinity;
+    const trim = (): FileMatch[] =>
+      kept.sort((a, b) => b.score - a.score || compareText(a.file.path, b.file.path)).slice(0, limit);
+    for (const place of wanted) {
+      // A role can only lower a score.
+      if (scores[place]! < floor || kept.push(matchAt(place)) < 2 * limit) continue;
+      kept = trim();
+      floor = kept.at(-1)!.score;
+    }
+    return trim();
+  };
+  return {
+    concepts: weighed,
+    count: wanted.length,
+    best,
+    ofPaths: (paths) => (paths.size ? wanted.filter((place) => paths.has(files[place]!.path)).map(matchAt) : []),
+  };
 }
 
-type Counts = Map<SearchFile, Record<Field, number>>;
+/** Numbers files from 0 in the order that they are met. */
+class Places {
+  private files: SearchFile[] = [];
+  /** By the file's index, and one too high, so that 0 means none. */
+  private places = new Int32Array(1024);
 
-async function occurrences(
-  graph: GraphReader,
+  of(file: SearchFile): number {
+    if (file.index >= this.places.length) {
+      const larger = new Int32Array(file.index * 2);
+      larger.set(this.places);
+      this.places = larger;
+    }
+    return (this.places[file.index]! ||= this.files.push(file)) - 1;
+  }
+
+  /** Gives the files, and starts again. */
+  take(): SearchFile[] {
+    const { files } = this;
+    this.files = [];
+    this.places.fill(0);
+    return files;
+  }
+}
+
+/** `counts` has a row for each of `files`, with a column for each field. */
+function occurrences(
   concept: Concept,
-): Promise<{ terms: Map<string, number>; counts: Counts }> {
+  postings: readonly Posting[],
+  places: Places,
+): { terms: Map<string, number>; files: SearchFile[]; counts: Float64Array } {
   const terms = new Map<string, number>();
-  const counts: Counts = new Map();
-  for (const { token, files } of await graph.searchPostings(prefixesOf(concept))) {
+  const counts = new Float64Array(postings.reduce((sum, { files }) => sum + files.length, 0) * WIDTH);
+  for (const { token, files } of postings) {
     const { field, term, count } = readToken(token);
     const likeness = term === concept.term ? 1 : ABBREVIATION_WEIGHT;
+    const column = ALL_FIELDS.indexOf(field);
     terms.set(term, likeness);
     for (const file of files) {
-      let inFile = counts.get(file);
-      if (!inFile) counts.set(file, (inFile = noFields()));
-      inFile[field] = Math.max(inFile[field], likeness * count);
+      const cell = places.of(file) * WIDTH + column;
+      counts[cell] = Math.max(counts[cell]!, likeness * count);
     }
   }
-  return { terms, counts };
+  return { terms, files: places.take(), counts };
 }
 
 /** BM25's term frequency part, from 0 to 1. */
@@ -105,13 +180,15 @@ export function saturated(count: number, relativeLength: number): number {
   return count / (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
 }
 
-function strength(file: SearchFile, counts: Record<Field, number>, relativeLength: number): number {
+function strength(file: SearchFile, counts: Float64Array, row: number, averageLength: number): number {
+  const relativeLength = file.length / averageLength;
+  const inFileName = counts[row + FILE_NAME]!;
   return (
-    FIELD_WEIGHTS.text * saturated(counts.text, relativeLength) +
-    FIELD_WEIGHTS.symbolName * saturated(counts.symbolName, relativeLength) +
+    FIELD_WEIGHTS.text * saturated(counts[row + TEXT]!, relativeLength) +
+    FIELD_WEIGHTS.symbolName * saturated(counts[row + SYMBOL_NAME]!, relativeLength) +
     // A word says more about a file whose name has few others.
-    (counts.fileName && (FIELD_WEIGHTS.fileName * counts.fileName) / Math.sqrt(traitsOf(file).nameLength)) +
-    FIELD_WEIGHTS.folder * counts.folder
+    (inFileName && (FIELD_WEIGHTS.fileName * inFileName) / Math.sqrt(traitsOf(file).nameLength)) +
+    FIELD_WEIGHTS.folder * counts[row + FOLDER]!
   );
 }
 
@@ -126,10 +203,6 @@ function prefixesOf({ term, isCompound }: Concept): string[] {
     }
     return prefixes;
   });
-}
-
-function noFields(): Record<Field, number> {
-  return { text: 0, symbolName: 0, fileName: 0, folder: 0 };
 }
 
 interface Traits {

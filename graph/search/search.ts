@@ -2,6 +2,7 @@ import { CodeatlasError } from '../../contracts/errors.ts';
 import type { GraphNode, NodeType } from '../../contracts/graph.ts';
 import type { SearchFile } from '../../contracts/search.ts';
 import type { GraphReader } from '../../contracts/store.ts';
+import { compareText } from '../collections.ts';
 import { conceptsOf } from './concepts.ts';
 import { exactlyNamed, type ExactMatch, scoreNamesakes } from './exact-names.ts';
 import { type FileMatch, scoreFiles, type WeighedConcept } from './file-scores.ts';
@@ -44,12 +45,12 @@ export async function search(graph: GraphReader, query: string, options: SearchO
     (languages.length === 0 || languages.includes(language)) && (options.includes?.(path) ?? true);
   const isWantedType = (type: NodeType): boolean => kinds.length === 0 || kinds.includes(type);
 
-  const { concepts, matches } = await scoreFiles(
+  const scores = await scoreFiles(
     graph,
     conceptsOf(query),
-    (file) => isWantedFile(file) && file.types.some(isWantedType),
+    (file) => isWantedFile(file) && (kinds.length === 0 || file.types.some(isWantedType)),
   );
-  matches.sort((a, b) => b.score - a.score || compare(a.file.path, b.file.path));
+  const { concepts } = scores;
   const scoreNodes = nodeScorer(concepts, isWantedType);
   const rankNodes = async (files: FileMatch[]): Promise<NodeMatch[][]> => {
     const details = await graph.searchDetails(files.map(({ file }) => file.path));
@@ -61,10 +62,13 @@ export async function search(graph: GraphReader, query: string, options: SearchO
   const wantedPaths = new Set(records.filter(isWantedFile).map((record) => record.path));
   const exact = named.filter((node) => wantedPaths.has(node.path));
 
+  // Later files each give one hit, in this order, so no more of them can reach the page.
+  const matches = scores.best(CLOSELY_READ_FILES + wantedPaths.size + offset + limit);
+  const withExact = scores.ofPaths(wantedPaths);
   const close = matches.slice(0, CLOSELY_READ_FILES);
   const exactIds = new Set(exact.map((node) => node.id));
   const ranking: Ranked[] = [
-    ...(await rankExact(graph, exact, matches)),
+    ...(await rankExact(graph, exact, withExact)),
     ...(await rankNodes(close)).flatMap((nodes, index) => rankInFile(close[index]!, nodes, exactIds)),
     ...matches
       .slice(CLOSELY_READ_FILES)
@@ -72,8 +76,10 @@ export async function search(graph: GraphReader, query: string, options: SearchO
       .map((match) => ({ score: match.score, path: match.file.path, match })),
   ];
   // The sort is stable, so hits of one file keep their order.
-  ranking.sort((a, b) => b.score - a.score || compare(a.path, b.path));
+  ranking.sort((a, b) => b.score - a.score || compareText(a.path, b.path));
 
+  const listed = new Set(matches.map(({ file }) => file));
+  const unlisted = scores.count - matches.length - withExact.filter(({ file }) => !listed.has(file)).length;
   const page = ranking.slice(offset, offset + limit);
   const unread = page.filter((ranked) => !ranked.best);
   for (const [index, nodes] of (await rankNodes(unread.map((ranked) => ranked.match!))).entries()) {
@@ -81,7 +87,7 @@ export async function search(graph: GraphReader, query: string, options: SearchO
   }
   return {
     hits: page.map((ranked) => ({ node: ranked.best!.node, score: ranked.score, reasons: explain(ranked, concepts) })),
-    total: ranking.length,
+    total: ranking.length + unlisted,
   };
 }
 
@@ -133,8 +139,4 @@ function explain({ match, best, exact, isRepeat }: Ranked, concepts: readonly We
   }
   if (isRepeat) reasons.push('ranked lower because its file has a better hit');
   return reasons;
-}
-
-function compare(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }
