@@ -7,26 +7,63 @@ export const ROOT = '.';
 
 /** The files of one generation, and the folders that follow from them. */
 export class FileTree {
-  /** In path order, skipped files included. */
-  readonly files: readonly FileRecord[];
-  readonly folders = new Set([ROOT]);
-  readonly #byPath: Map<string, FileRecord>;
+  #folders: Set<string> | undefined;
+  readonly #selections = new Map<(file: FileRecord) => boolean, readonly FileRecord[]>();
 
-  constructor(files: readonly FileRecord[]) {
-    this.files = files.toSorted((a, b) => compareText(a.path, b.path));
-    this.#byPath = new Map(files.map((file) => [file.path, file]));
+  private constructor(
+    /** In path order, skipped files included. */
+    readonly files: readonly FileRecord[],
+  ) {}
+
+  static of(files: readonly FileRecord[]): FileTree {
+    return new FileTree(files.toSorted((a, b) => compareText(a.path, b.path)));
+  }
+
+  /** The tree after these paths changed. `records` are of those that still exist. */
+  updated(paths: readonly string[], records: readonly FileRecord[]): FileTree {
+    const byPath = new Map(records.map((record) => [record.path, record]));
+    const patched = (before: readonly FileRecord[], belongs: (file: FileRecord) => boolean): FileRecord[] => {
+      const files = [...before];
+      for (const path of paths) {
+        const place = placeOf(files, path);
+        const record = byPath.get(path);
+        files.splice(place, Number(files[place]?.path === path), ...(record && belongs(record) ? [record] : []));
+      }
+      return files;
+    };
+    const tree = new FileTree(patched(this.files, () => true));
+    for (const [test, files] of this.#selections) tree.#selections.set(test, patched(files, test));
+    if (paths.every((path) => byPath.has(path) && this.file(path))) tree.#folders = this.#folders;
+    return tree;
+  }
+
+  /** The result is kept, also through updates, so `test` must be a lasting function. */
+  where(test: (file: FileRecord) => boolean): readonly FileRecord[] {
+    if (!this.#selections.has(test)) this.#selections.set(test, this.files.filter(test));
+    return this.#selections.get(test)!;
+  }
+
+  get folders(): ReadonlySet<string> {
+    if (this.#folders) return this.#folders;
+    const folders = (this.#folders = new Set([ROOT]));
     for (const { path } of this.files) {
-      for (let folder = folderOf(path); !this.folders.has(folder); folder = folderOf(folder)) this.folders.add(folder);
+      for (let folder = folderOf(path); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
     }
+    return folders;
   }
 
   file(path: string): FileRecord | undefined {
-    return this.#byPath.get(path);
+    const file = this.files[placeOf(this.files, path)];
+    return file?.path === path ? file : undefined;
   }
 
   /** The files in a folder at any depth, or the one file of this path. */
   under(path: string): FileRecord[] {
-    return this.files.filter((file) => isWithin(file.path, path));
+    const { files } = this;
+    if (path === ROOT) return [...files];
+    const file = this.file(path);
+    // `0` is the character after `/`.
+    return file ? [file] : files.slice(placeOf(files, `${path}/`), placeOf(files, `${path}0`));
   }
 }
 
@@ -54,4 +91,15 @@ export function folderNode(path: string): GraphNode {
 
 export function hasContent(file: FileRecord): boolean {
   return file.status !== 'skipped';
+}
+
+/** Where a path is, or would be. */
+function placeOf(files: readonly FileRecord[], path: string): number {
+  let low = 0;
+  for (let high = files.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (compareText(files[middle]!.path, path) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -13,6 +13,7 @@ const BATCH_FILES = 200;
 /** Enough to keep every parser busy, and the bound on how much source is in memory. */
 const BATCHES_IN_FLIGHT = 48;
 const GENERATIONS_BETWEEN_PRUNES = 50;
+const MOST_LISTED_CHANGES = 20;
 
 export interface UpdateInput {
   bus: Bus;
@@ -53,6 +54,7 @@ export async function applyUpdate(writer: GraphWriter, input: UpdateInput): Prom
   if (changes.length) await update.writeLinks();
 
   input.report('write', 0, 1);
+  const paths = changes.map(({ before, after }) => (after ?? before)!.path);
   const isSame = kept && !changes.length && hasSameHead(kept.generation, snapshot);
   const generation = isSame
     ? kept.generation
@@ -62,6 +64,7 @@ export async function applyUpdate(writer: GraphWriter, input: UpdateInput): Prom
         branch: snapshot.branch,
         indexedAt: new Date().toISOString(),
         indexerVersion: INDEXER_VERSION,
+        ...(kept && paths.length <= MOST_LISTED_CHANGES && { changed: { since: kept.generation.indexedAt, paths } }),
       };
   await writer.commit(generation);
   input.report('write', 1, 1);

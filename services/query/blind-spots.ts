@@ -1,7 +1,6 @@
 import type { BlindSpots } from '../../contracts/operations/answer.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { distinct } from '../../graph/collections.ts';
-import type { FileTree } from '../../graph/tree.ts';
 import type { Language } from '../../languages/language.ts';
 import { python } from '../../languages/python/language.ts';
 import { extensionOf, languageOf } from '../../languages/registry.ts';
@@ -26,8 +25,6 @@ const OTHER_SOURCE = new Set(
     .map((extension) => `.${extension}`),
 );
 
-const doubtfulByTree = new WeakMap<FileTree, FileRecord[]>();
-
 /**
  * The files that may use one of `names` without the graph knowing. Those that were read bear on it only if they hold
  * a name. With `paths`, only files that could use code in those paths count.
@@ -38,7 +35,7 @@ export async function blindSpotsFor(
   paths?: readonly string[],
 ): Promise<BlindSpots | undefined> {
   const families = paths && new Set(paths.map(familyOf));
-  const doubtful = doubtfulFiles(tree).filter((file) => !families || families.has(familyOf(file.path)));
+  const doubtful = tree.where(isDoubtful).filter((file) => !families || families.has(familyOf(file.path)));
   const readable = doubtful.filter((file) => file.status !== 'skipped').map((file) => file.path);
   const words = distinct(names);
   const holding = new Set<string>();
@@ -87,11 +84,6 @@ function holdsAny(text: string, words: readonly string[]): boolean {
   return words.some((word) => present.has(word));
 }
 
-function doubtfulFiles(tree: FileTree): FileRecord[] {
-  let files = doubtfulByTree.get(tree);
-  if (!files) {
-    files = tree.files.filter((file) => (file.status === 'indexed' ? isTextOnlySource(file) : isSource(file.path)));
-    doubtfulByTree.set(tree, files);
-  }
-  return files;
+function isDoubtful(file: FileRecord): boolean {
+  return file.status === 'indexed' ? isTextOnlySource(file) : isSource(file.path);
 }

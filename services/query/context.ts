@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import type { Bus } from '../../contracts/bus.ts';
 import type { Operation, Session } from '../../contracts/operation.ts';
 import type { Answer, Header, MissAnswer } from '../../contracts/operations/answer.ts';
-import type { Freshness, Repository } from '../../contracts/repository.ts';
+import type { Freshness, Generation, Repository } from '../../contracts/repository.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 import type { LookupScope } from '../../graph/lookup.ts';
 import { fileNameOf, FileTree } from '../../graph/tree.ts';
@@ -43,20 +43,37 @@ interface Call {
   input: CommonInput;
 }
 
-const MAX_CACHED_TREES = 16;
+const MAX_CACHED_FILES = 300_000;
 
 export function createContextFactory(bus: Bus): (call: Call) => Promise<Context> {
   // Nearly every answer needs the list of files, and it changes only with the generation.
-  const trees = new Map<string, { version: string; tree: FileTree }>();
+  const trees = new Map<string, { generation: Generation; tree: FileTree }>();
 
   async function treeOf(repository: Repository, graph: GraphReader): Promise<FileTree> {
-    const version = `${graph.generation.number} ${graph.generation.indexedAt}`;
+    const { generation } = graph;
+    const { changed } = generation;
     const cached = trees.get(repository.id);
-    const tree = cached?.version === version ? cached.tree : new FileTree(await graph.files());
+    let tree: FileTree;
+    if (cached?.generation.indexedAt === generation.indexedAt && cached.generation.number === generation.number) {
+      tree = cached.tree;
+    } else if (changed && cached?.generation.indexedAt === changed.since) {
+      tree = cached.tree.updated(changed.paths, await graph.files(changed.paths));
+    } else {
+      tree = FileTree.of(await graph.files());
+    }
     trees.delete(repository.id);
-    trees.set(repository.id, { version, tree });
-    if (trees.size > MAX_CACHED_TREES) trees.delete(trees.keys().next().value!);
+    trees.set(repository.id, { generation, tree });
+    if (tree !== cached?.tree) forgetOldest();
     return tree;
+  }
+
+  function forgetOldest(): void {
+    let files = [...trees.values()].reduce((sum, { tree }) => sum + tree.files.length, 0);
+    for (const [id, { tree }] of trees) {
+      if (files <= MAX_CACHED_FILES || trees.size === 1) return;
+      trees.delete(id);
+      files -= tree.files.length;
+    }
   }
 
   return async ({ graph, repository, freshness, session, operation, input }) => {

@@ -7,6 +7,7 @@ import { createInProcessBus } from '../../adapters/in-process/bus.ts';
 import { openSqliteStore } from '../../adapters/sqlite/store.ts';
 import { programOf, pythonStatement, typescriptStatement } from '../../languages/testing/programs.ts';
 import { startIngest } from '../../services/ingest/service.ts';
+import { NO_REMOTES } from '../../services/ingest/testing/deployment.ts';
 import { startParser } from '../../services/parser/service.ts';
 import { createQuery } from '../../services/query/service.ts';
 
@@ -63,7 +64,7 @@ export async function checkUpdates(store, steps: number) {
 async function serve(store, parserBus, watch) {
   const bus = createInProcessBus();
   await bus.serve('parser.parse', (jobs) => parserBus.request('parser.parse', jobs));
-  const ingest = await startIngest({ bus, store, watch });
+  const ingest = await startIngest({ bus, store, watch, remotes: NO_REMOTES });
   return { call: createQuery({ bus, store }), close: () => ingest.close() };
 }
 

@@ -10,12 +10,13 @@ import { startParser } from '../../parser/service.ts';
 import type { WatchMode } from '../indexers.ts';
 import { startIngest } from '../service.ts';
 
+export const NO_REMOTES = { mirrors: '', allowed: [], pollSeconds: 0, jobs: 1, works: false, allowsFolders: true };
+
 /** Ingest with a real store and real parsers, closed after the test. */
 export async function deploy(watch: WatchMode = 'off', home = folderWith()) {
   const bus = createInProcessBus();
   const store = await openSqliteStore(home);
-  const remotes = { mirrors: home, allowed: [], pollSeconds: 0, jobs: 1, works: false, allowsFolders: true };
-  const services = [await startIngest({ bus, store, watch, remotes }), await startParser({ bus })];
+  const services = [await startIngest({ bus, store, watch, remotes: NO_REMOTES }), await startParser({ bus })];
   const close = async () => {
     for (const part of [...services, store, bus]) await part.close();
   };

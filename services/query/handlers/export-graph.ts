@@ -22,7 +22,7 @@ export async function answerExport(
 
   for (; (part - 1) * FILES_IN_PART < files.length; part++, row = 0) {
     const paths = files.slice((part - 1) * FILES_IN_PART, part * FILES_IN_PART).map((file) => file.path);
-    const partRows = part === 0 ? await derivedRows(context, new FileTree(files)) : await fileRows(context, paths);
+    const partRows = part === 0 ? await derivedRows(context, FileTree.of(files)) : await fileRows(context, paths);
     for (; row < partRows.length; row++) {
       bytes += Buffer.byteLength(JSON.stringify(partRows[row])) + 1;
       if (bytes > context.pager.budget && rows.length > 0) {
