@@ -7,13 +7,11 @@ const BUCKETS = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 5, 20, 60, 300];
 
 /** Times and traces each read and write of a graph as a whole, the caller's work inside it included, and each commit. */
 export function observeStore<Observed extends Store>(store: Observed): Observed {
-  const duration = metrics
-    .getMeter('codeatlas.store')
-    .createHistogram('codeatlas.store.duration', {
-      description: 'Time of reads, writes and commits.',
-      unit: 's',
-      advice: { explicitBucketBoundaries: BUCKETS },
-    });
+  const duration = metrics.getMeter('codeatlas.store').createHistogram('codeatlas.store.duration', {
+    description: 'Time of reads, writes and commits.',
+    unit: 's',
+    advice: { explicitBucketBoundaries: BUCKETS },
+  });
   const timed = <Result>(action: string, repository: string, run: () => Promise<Result>): Promise<Result> =>
     measure(`store ${action}`, { repository }, run, ({ outcome, seconds }) =>
       duration.record(seconds, { action, outcome }),
