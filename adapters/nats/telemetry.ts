@@ -35,7 +35,8 @@ export function traceHeaders(): MsgHdrs {
 }
 
 /** `postponed` is a retry that used up no attempt. `exhausted` is a job without attempts left. */
-export type JobOutcome = 'done' | 'failed' | 'postponed' | 'exhausted';
+const JOB_OUTCOMES = ['done', 'failed', 'postponed', 'exhausted'] as const;
+export type JobOutcome = (typeof JOB_OUTCOMES)[number];
 
 /** Instruments bind to the SDK that is registered when this is constructed. */
 export class QueueMetrics {
@@ -49,6 +50,11 @@ export class QueueMetrics {
   readonly deadLetters = this.meter.createCounter<{ queue: string }>('codeatlas.job.dead_letters', {
     description: 'Jobs that became dead letters.',
   });
+
+  /** A rate misses the value that a series begins with. */
+  startAtZero(queue: string): void {
+    for (const outcome of JOB_OUTCOMES) this.jobs.add(0, { queue, outcome });
+  }
 
   /** Returns a function that ends the observation. */
   observe(read: () => Promise<{ depths: Record<string, number>; deadLetters: number }>): () => void {

@@ -39,6 +39,7 @@ export class Worker<Job> implements Subscription {
     this.announcements = work.queues.map((queue) =>
       link.listen(link.subject('added', queue), () => this.wake.resolve()),
     );
+    for (const queue of work.queues) store.metrics.startAtZero(queue);
     this.taking = this.takeJobs();
   }
 

@@ -34,6 +34,11 @@ export class IndexMetrics {
     ...SECONDS,
   });
 
+  constructor() {
+    // A rate misses the value that a series begins with.
+    this.files.add(0);
+  }
+
   succeeded(job: Job, files: number): void {
     this.files.add(files);
     this.duration.record(secondsSince(job.startedAt!), { outcome: files ? 'indexed' : 'unchanged' });
