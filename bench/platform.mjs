@@ -1,7 +1,7 @@
 // Measures the platform on real servers. usage: npm run bench:platform -- <git folder> [--kills]
 import { createHmac } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { createClient } from '../dist/client.js';
@@ -29,6 +29,8 @@ const { connectNatsBus, startGitServer } = await importSource(
 );
 
 const root = checkoutOf(givenFolder(positionals[0]));
+// An export holds the repository's name, which locally is that of its folder.
+const repo = basename(root);
 const files = sourceFiles(root);
 const lines = files.reduce((sum, path) => sum + readFileSync(join(root, path), 'utf8').split('\n').length - 1, 0);
 const local = productIn(root);
@@ -42,16 +44,16 @@ const api = createClient({ url: stack.queryUrl, token: stack.token });
 const bus = await connectNatsBus(stack.nats);
 try {
   console.log(`${files.length} source files, ${lines} lines. A column named after a part holds its processor seconds.`);
-  printTable('Cold index, on servers that have just started', await coldIndex('first'));
-  await requireLocalExport('first');
+  printTable('Cold index, on servers that have just started', await coldIndex(repo));
+  await requireLocalExport();
   console.log('\nThe export equals the local one.');
-  printTable('Cold index of a second copy, which shares no cache', await coldIndex('second'));
-  await pushes('first');
-  await requireLocalExport('first');
+  printTable('Cold index of a second copy, which shares no cache', await coldIndex(`${repo}-copy`));
+  await pushes();
+  await requireLocalExport();
   await storage();
   const { megabytes, rows } = await parseRates(stack, bus, root);
   printTable(`Parsing a pre-filled queue of ${megabytes.toFixed(0)} MB`, rows);
-  if (values.kills) printTable('kill -9 in mid-index, and an immediate restart', await kills('first'));
+  if (values.kills) printTable('kill -9 in mid-index, and an immediate restart', await kills());
 } finally {
   await bus.close();
   await Promise.all([stack.stop(), host.close()]);
@@ -62,8 +64,9 @@ async function coldIndex(name) {
   const marks = {};
   const subscription = await bus.subscribe('progress', ({ phase }) => (marks[phase] ??= usageOf(stack)));
   const start = usageOf(stack);
-  await finished((await api.call('add_repo', { url })).job);
+  const { ended } = await untilIndexed(async () => (await api.call('add_repo', { url })).job);
   marks.done = usageOf(stack);
+  await ended;
   await subscription.close();
   const ends = Object.keys(STAGES).map((phase) => marks[phase]);
   return [
@@ -73,17 +76,19 @@ async function coldIndex(name) {
   ];
 }
 
-async function pushes(repo) {
+async function pushes() {
   const times = [];
   const before = usageOf(stack);
   for (let round = 0; round < PUSHES; round++) {
-    const { name, url } = pushOneEdit(repo, spread(files, round));
+    const { name, url } = pushOneEdit(spread(files, round));
+    let ended;
     const untilAnswered = async () => {
-      await finished(await sendWebhook(url));
+      ({ ended } = await untilIndexed(() => sendWebhook(url)));
       const { hits } = await api.call('query_codebase', { query: name, top_k: 1, repo });
-      if (!hits[0]?.id.endsWith(name)) throw new Error(`The job is done, and the graph lacks ${name}.`);
+      if (!hits[0]?.id.endsWith(name)) throw new Error(`The push is indexed, and the graph lacks ${name}.`);
     };
     times.push((await milliseconds(untilAnswered)) / 1000);
+    await ended;
   }
   const { 'wall s': _wall, bench: _bench, ...costs } = usageBetween(before, usageOf(stack), PUSHES);
   const row = { 'first s': times[0], 'median s': percentile(times, 0.5), 'slowest s': Math.max(...times), ...costs };
@@ -102,23 +107,23 @@ async function storage() {
   await stack.neo4j.restart();
 }
 
-async function kills(repo) {
+async function kills() {
   const rows = [];
   for (const victim of VICTIM_NAMES) {
-    pushOneEdit(repo, spread(files, PUSHES + rows.length));
+    pushOneEdit(spread(files, PUSHES + rows.length));
     const { part, started } = await killInMidIndex(stack, victim, () => api.call('reindex_repo', { repo }));
     const killedAt = performance.now();
     await part.restart();
     const { attempts } = await finished(started.job);
     const seconds = (performance.now() - killedAt) / 1000;
-    await requireLocalExport(repo);
+    await requireLocalExport();
     if ((await api.call('list_dead_letters', {})).page.total) throw new Error(`Killing ${victim} left a dead letter.`);
     rows.push({ victim, 'kill to done s': seconds, attempts: `${attempts}`, graph: 'equals the local one' });
   }
   return rows;
 }
 
-function pushOneEdit(repo, path) {
+function pushOneEdit(path) {
   const name = addFunction(root, path);
   git(root, '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '-qam', 'Edit');
   return { name, url: host.push(root, repo) };
@@ -134,8 +139,20 @@ async function sendWebhook(url) {
   return { id: answer.jobs[0] };
 }
 
+/** Listens for the new graph, because asking often enough to time it would load what is measured. */
+async function untilIndexed(startJob) {
+  let announce;
+  const indexed = new Promise((resolve) => (announce = resolve));
+  const subscription = await bus.subscribe('indexed', announce);
+  const ended = finished(await startJob());
+  await Promise.race([indexed, ended]);
+  await subscription.close();
+  return { ended };
+}
+
 async function finished({ id }) {
-  for (; ; await sleep(100)) {
+  for (;;) {
+    await sleep(1000);
     const answer = await api.call('get_job', { id }).catch((error) => {
       if (error.code !== 'unavailable') throw error;
     });
@@ -144,9 +161,11 @@ async function finished({ id }) {
   }
 }
 
-async function requireLocalExport(repo) {
+async function requireLocalExport() {
   const remote = ['--remote', stack.queryUrl, '--token-file', stack.env.CODEATLAS_TOKEN_FILE, '--repo', repo];
-  if ((await local.cli('export', ...remote)) !== (await local.cli('export'))) {
-    throw new Error(`The export of ${repo} differs from the local one.`);
-  }
+  const [there, here] = [await local.cli('export', ...remote), await local.cli('export')];
+  if (there === here) return;
+  const [thereLines, hereLines] = [there.split('\n'), here.split('\n')];
+  const at = thereLines.findIndex((line, index) => line !== hereLines[index]);
+  throw new Error(`The export of ${repo} differs at line ${at + 1}:\n${thereLines[at]}\nLocally:\n${hereLines[at]}`);
 }
