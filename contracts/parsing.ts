@@ -42,7 +42,8 @@ export interface ParsedFile extends Extraction {
   search: SearchDocuments;
 }
 
-export type ParseResult = ParsedFile | { skipped: string };
+/** `version` is the parser's `INDEXER_VERSION`. */
+export type ParseResult = (ParsedFile & { version?: string }) | { skipped: string };
 
 /** Replaces a secret in stored text. A bare word is valid wherever a value stood: in a string, a URL, YAML or a script. */
 export const MASK = 'REDACTED';

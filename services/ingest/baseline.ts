@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
+import { INDEXER_VERSION } from '../../contracts/version.ts';
 import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from './source.ts';
-import { INDEXER_VERSION } from './version.ts';
 
 // Hashing this many files again on each look is cheaper than a write to note their new stamps.
 const FILES_WORTH_RESTAMPING = 32;

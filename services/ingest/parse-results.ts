@@ -4,9 +4,9 @@ import { CodeatlasError } from '../../contracts/errors.ts';
 import type { ParsedFile, ParseJob, ParseResult } from '../../contracts/parsing.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
 import type { ParseCache, Store } from '../../contracts/store.ts';
+import { INDEXER_VERSION } from '../../contracts/version.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { hashOf } from './baseline.ts';
-import { INDEXER_VERSION } from './version.ts';
 
 export type HashedJob = ParseJob & { hash: string };
 type Content = Pick<FileRecord, 'path' | 'hash'>;
@@ -35,6 +35,13 @@ export class ParseResults {
         'parser.parse',
         missing.map(({ path, bytes }) => ({ path, bytes })),
       );
+      // During an upgrade. Facts of another version would be misread, and then cached as this one's.
+      if (replies.some((reply) => !('skipped' in reply) && reply.version !== INDEXER_VERSION)) {
+        throw new CodeatlasError(
+          'unavailable',
+          'The parser is of another version of Codeatlas; restart whichever is older',
+        );
+      }
       const parsed = new Map<string, ParsedFile>();
       for (const [index, reply] of replies.entries()) {
         const key = keyOf(missing[index]!);

@@ -253,3 +253,16 @@ test('another repository that is cloned into an indexed folder gets its own iden
   expect((await index(root)).files.indexed).toBe(1);
   expect(await identities()).toEqual([ofOther, ofOther]);
 });
+
+test('takes nothing from a parser of another version', async () => {
+  const { bus, index, graph } = await deploy();
+  const folder = folderWith({ 'a.ts': 'export function a() {}' });
+  const request = bus.request.bind(bus);
+  const older = vi.spyOn(bus, 'request').mockImplementation(async (subject, message) => {
+    const reply = await request(subject, message);
+    return subject === 'parser.parse' ? reply.map((file) => ({ ...file, symbols: [], version: 'older' })) : reply;
+  });
+  await expect(index(folder)).rejects.toMatchObject({ code: 'unavailable' });
+  older.mockRestore();
+  expect(await graph(folder)).toContain('a.ts::a 1-1');
+});

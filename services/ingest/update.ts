@@ -2,11 +2,11 @@ import { setImmediate } from 'node:timers/promises';
 import type { Bus, Events } from '../../contracts/bus.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
 import type { FileContent, GraphWriter, Store } from '../../contracts/store.ts';
+import { INDEXER_VERSION } from '../../contracts/version.ts';
 import { type Baseline, hashOf, hasSameHead, isCurrent, suspectFiles } from './baseline.ts';
 import { fileContentOf } from './file-content.ts';
 import { type HashedJob, ParseResults } from './parse-results.ts';
 import type { FileSource, Snapshot, SourceFile } from './source.ts';
-import { INDEXER_VERSION } from './version.ts';
 
 const BATCH_BYTES = 256 * 1024;
 const BATCH_FILES = 200;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { messageOf } from '../../contracts/errors.ts';
 import type { Extraction, ParseJob, ParseResult } from '../../contracts/parsing.ts';
+import { INDEXER_VERSION } from '../../contracts/version.ts';
 import type { Extractor, Language } from '../../languages/language.ts';
 import { extensionOf, languageOf, LANGUAGES } from '../../languages/registry.ts';
 import { searchDocuments } from '../../languages/search/documents.ts';
@@ -29,6 +30,7 @@ export async function parseFile({ path, bytes }: ParseJob, textOnlyBecause?: str
     text,
     lineCount: countLines(text),
     manifest,
+    version: INDEXER_VERSION,
     search: searchDocuments(text, extraction.symbols),
   };
 }
