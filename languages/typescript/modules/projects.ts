@@ -31,12 +31,17 @@ export class Projects {
   /** The project that includes a file. One that none includes, such as a test, goes by the nearest. */
   ofFile(path: string): Project | undefined {
     if (!this.byFile.has(path)) {
-      const candidates = [...foldersUpFrom(folderOf(path))].flatMap((folder) => this.inFolder(folder));
+      const candidates = this.above(path);
       const nearest = candidates.find(({ paths, baseUrl }) => paths.length || baseUrl !== undefined);
       const including = candidates.find((project) => project.includes(path));
       this.byFile.set(path, including ?? nearest);
     }
     return this.byFile.get(path);
+  }
+
+  /** The projects of every folder that holds a file, nearest first. */
+  above(path: string): Project[] {
+    return [...foldersUpFrom(folderOf(path))].flatMap((folder) => this.inFolder(folder));
   }
 
   /** A folder's own project, then those that it refers to. */

@@ -129,6 +129,22 @@ describe('workspaces', () => {
   ])('%s', (specifier, expected) => expect(resolve('packages/app/m.ts', specifier)).toBe(expected));
 });
 
+test('a bundled workspace package is found through the paths of a tsconfig further up', () => {
+  const resolve = resolverOf(
+    {
+      'package.json': { workspaces: ['*'] },
+      'tsconfig.json': { compilerOptions: { paths: { kit: ['./kit/src/public/all.ts'], outside: ['./shim.ts'] } } },
+      'kit/package.json': { name: 'kit', exports: { import: './dist/index.js', require: './refuse.cjs' } },
+      'app/tsconfig.json': {},
+    },
+    ['kit/src/public/all.ts', 'kit/refuse.cjs', 'shim.ts'],
+  );
+  expect([resolve('app/m.ts', 'kit'), resolve('app/m.ts', 'outside')]).toEqual([
+    'kit/src/public/all.ts',
+    'npm:outside',
+  ]);
+});
+
 describe('manifests', () => {
   test('a new version changes nothing that resolution sees', () => {
     const read = (version) =>

@@ -70,6 +70,12 @@ class Resolver implements ModuleResolver {
     if (!parts) return /^[a-z]+:/.test(specifier) ? { kind: 'package', name: specifier } : undefined;
     const home = this.packages.named(parts.name, folderOf(importer));
     if (!home) return { kind: 'package', name: `npm:${parts.name}` };
+    // Where a bundler builds the package, only a mapping further up knows which source is behind each entry.
+    const mapped = this.projects.above(importer).flatMap((project) => mappedPaths(project, specifier));
+    const source = first(mapped, (path) =>
+      pathWithin(home.folder, path) === undefined ? undefined : this.fileOrFolder(path),
+    );
+    if (source) return source;
     const { exports } = home;
     if (!exports) return parts.subpath ? this.inPackage(home, parts.subpath) : this.folder(home.folder);
     const targets = underConditions(exports, (conditions) => resolveExports(exports, parts.subpath, conditions));
