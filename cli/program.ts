@@ -1,14 +1,21 @@
 import { Command, CommanderError } from 'commander';
 import { CodeatlasError } from '../contracts/errors.ts';
 import { errorBodyOf } from '../contracts/error-body.ts';
-import { operationNamed, OPERATIONS } from '../contracts/operations/registry.ts';
+import type { Operation } from '../contracts/operation.ts';
+import { findOperation } from '../contracts/operations/loading.ts';
+import type * as Registry from '../contracts/operations/registry.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { operationCommand } from './commands/operation.ts';
 import { EXIT_FAILED, printNote } from './output.ts';
 import { readSettings, REMOTE_SETTINGS, withSettings } from './settings.ts';
 
-export function run(commandLine: string[]): Promise<void> {
-  return runProgram(commandLine, createProgram(commandLine[0]));
+/** Knowing the operation that is about to run spares loading the others, and deriving their flags. */
+export async function run(commandLine: string[]): Promise<void> {
+  const named = await findOperation(({ cli }) => cli.command === commandLine[0]);
+  return runProgram(
+    commandLine,
+    named ? programOf([named]) : createProgram(await import('../contracts/operations/registry.ts')),
+  );
 }
 
 /** Runs one command line. A failure becomes one line on stderr and an exit status. */
@@ -40,8 +47,7 @@ export async function runProgram(commandLine: string[], program: Command): Promi
   }
 }
 
-/** Knowing the command that is about to run spares deriving the flags of all the other operations. */
-export function createProgram(commandName?: string): Command {
+function programOf(operations: Operation[]): Command {
   const program = new Command('codeatlas')
     .description(manifest.description)
     .version(manifest.version)
@@ -49,12 +55,12 @@ export function createProgram(commandName?: string): Command {
     .exitOverride()
     .configureOutput({ outputError() {} })
     .addHelpText('after', '\nStart with `codeatlas index` in a repository, then `codeatlas query <words>`.');
+  for (const operation of operations) program.addCommand(operationCommand(operation).copyInheritedSettings(program));
+  return program;
+}
 
-  const named = OPERATIONS.find((operation) => operation.cli.command === commandName);
-  for (const { name } of named ? [named] : OPERATIONS) {
-    program.addCommand(operationCommand(operationNamed(name)).copyInheritedSettings(program));
-  }
-  if (named) return program;
+export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): Command {
+  const program = programOf(OPERATIONS.map(({ name }) => operationNamed(name)));
 
   withSettings(program.command('watch'), ['home', 'root'])
     .description('Keeps the graph up to date with edits and branch switches, until stopped.')

@@ -1,5 +1,6 @@
 // The program with its `serve` commands. It is a bundle of its own, so that no other command reads a server's code.
 import type { Command } from 'commander';
+import * as registry from '../contracts/operations/registry.ts';
 import { addServeCommands } from './commands/serve.ts';
 import { createProgram, runProgram } from './program.ts';
 
@@ -10,7 +11,7 @@ export async function run(commandLine: string[]): Promise<void> {
 }
 
 export function createWholeProgram(): Command {
-  const program = createProgram();
+  const program = createProgram(registry);
   addServeCommands(program.commands.find((command) => command.name() === 'serve')!);
   return program;
 }

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { CodeatlasError } from './errors.ts';
 
 export const TOOLSETS = ['core', 'graph', 'admin'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
@@ -41,6 +42,10 @@ export function defineOperation<const Name extends string, Input extends z.ZodOb
   operation: Operation<Name, Input, Output>,
 ): Operation<Name, Input, Output> {
   return operation;
+}
+
+export function unknownOperation(name: string): CodeatlasError {
+  return new CodeatlasError('not_found', `There is no operation named ${JSON.stringify(name)}.`);
 }
 
 /** Who sent an HTTP request. */

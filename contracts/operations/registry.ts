@@ -1,5 +1,4 @@
-import { CodeatlasError } from '../errors.ts';
-import type { Operation } from '../operation.ts';
+import { unknownOperation, type Operation } from '../operation.ts';
 import { exportGraph } from './export-graph.ts';
 import { getFileSummary } from './get-file-summary.ts';
 import { getImpact } from './get-impact.ts';
@@ -36,6 +35,6 @@ const BY_NAME = new Map(OPERATIONS.map((operation) => [operation.name as string,
 
 export function operationNamed(name: string): Operation {
   const operation = BY_NAME.get(name);
-  if (!operation) throw new CodeatlasError('not_found', `There is no operation named ${JSON.stringify(name)}.`);
+  if (!operation) throw unknownOperation(name);
   return operation;
 }

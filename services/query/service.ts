@@ -1,7 +1,7 @@
 import type { Bus } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { CallOperation } from '../../contracts/operation.ts';
-import { operationNamed } from '../../contracts/operations/registry.ts';
+import { unknownOperation, type CallOperation, type Operation } from '../../contracts/operation.ts';
+import { findOperation } from '../../contracts/operations/loading.ts';
 import type { Store } from '../../contracts/store.ts';
 import { type CommonInput, createContextFactory, type Handler } from './context.ts';
 import { locate } from './locate.ts';
@@ -25,9 +25,12 @@ const HANDLERS: Record<string, () => Promise<Handler>> = {
 
 export function createQuery({ bus, store }: { bus: Bus; store: Store }): CallOperation {
   const createContext = createContextFactory(bus);
+  const operations = new Map<string, Operation>();
 
   return async (name, rawInput, session) => {
-    const operation = operationNamed(name);
+    const operation = operations.get(name) ?? (await findOperation((each) => each.name === name));
+    if (!operation) throw unknownOperation(name);
+    operations.set(name, operation);
     const input: CommonInput = validInput(operation, rawInput);
     if (operation.service === 'ingest') return bus.request('ingest.operation', { name, input, session });
     // This one is about the store itself, and must not start indexing the caller's folder.
