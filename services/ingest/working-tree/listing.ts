@@ -1,6 +1,5 @@
-import { type Dirent, lstatSync, readdir } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { promisify } from 'node:util';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { GARBLED_NAME, reasonToSkip, SYMBOLIC_LINK } from '../file-kinds.ts';
 import { skippedFile, type SourceFile } from '../source.ts';
@@ -14,9 +13,6 @@ import {
   type RuleSource,
   rulesOfSubfolder,
 } from './rules.ts';
-
-// Lighter than the one in `fs/promises`, which a short command would also have to load.
-const readFolder = promisify(readdir);
 
 /** What one folder directly holds for the index. */
 export interface Listing {
@@ -40,7 +36,7 @@ export async function listFolder(root: string, inherited: FolderRules, known?: F
   const top = root.endsWith(sep) ? root : root + sep;
   let entries: Dirent[];
   try {
-    entries = await readFolder(top + prefix, { withFileTypes: true });
+    entries = readdirSync(top + prefix, { withFileTypes: true });
   } catch (error) {
     const reason = reasonOfUnlisted(prefix, error);
     if (!prefix) throw new CodeatlasError('not_found', `The folder ${root} ${reason ?? 'no longer exists'}`);

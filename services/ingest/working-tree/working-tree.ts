@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from '../source.ts';
 import { readPlainFile, reasonOfFailure, stampOf, statOf } from './disk.ts';
 import { listFolder, type Listing } from './listing.ts';
-import { type FolderRules, ROOT_RULES, RULE_NAMES } from './rules.ts';
+import { ROOT_RULES, RULE_NAMES } from './rules.ts';
 import type { TreeWatcher } from './watcher.ts';
 
 /** The files of a folder on this machine. With a watcher that misses nothing, only changed folders are listed again. */
@@ -55,37 +55,25 @@ export class WorkingTree implements FileSource {
     const since = Date.now();
     const files = new Map<string, SourceFile>();
     const listings = new Map<string, Listing>();
-    const keep = (prefix: string, listing: Listing, next: FolderRules[]): void => {
+    const pending = [ROOT_RULES];
+    for (const inherited of pending) {
+      const { prefix } = inherited;
+      let listing = this.listings.get(prefix);
+      if (!listing || stale.has(prefix) || listing.files.some(({ stamp }) => stamp === UNSETTLED)) {
+        // Watching starts first, so that no change falls between the two.
+        this.watcher?.watchFolder(prefix);
+        listing = await listFolder(this.root, inherited, listing?.rules);
+        for (const file of listing.rules?.checkout?.stateFiles ?? []) {
+          if (this.watcher && !this.stateStamps.has(file)) this.stateStamps.set(file, stateStampOf(file, since));
+        }
+      }
       listings.set(prefix, listing);
       for (const file of listing.files) files.set(file.path, file);
-      for (const subfolder of listing.subfolders) next.push(subfolder);
-    };
-    // The folders of one level are read together, so that the system's share of the work runs on other cores.
-    for (let level = [ROOT_RULES]; level.length > 0;) {
-      const next: FolderRules[] = [];
-      const unlisted = level.filter(({ prefix }) => {
-        const listing = this.listings.get(prefix);
-        if (!listing || stale.has(prefix) || listing.files.some(({ stamp }) => stamp === UNSETTLED)) return true;
-        keep(prefix, listing, next);
-        return false;
-      });
-      const listed = await Promise.all(unlisted.map((inherited) => this.list(inherited, since)));
-      listed.forEach((listing, index) => keep(unlisted[index]!.prefix, listing, next));
-      level = next;
+      for (const subfolder of listing.subfolders) pending.push(subfolder);
     }
     this.listings = listings;
     const checkout = listings.get('')!.rules?.checkout;
     return { files, revision: checkout?.revision, branch: checkout?.branch };
-  }
-
-  private async list(inherited: FolderRules, since: number): Promise<Listing> {
-    // Watching starts first, so that no change falls between the two.
-    this.watcher?.watchFolder(inherited.prefix);
-    const listing = await listFolder(this.root, inherited, this.listings.get(inherited.prefix)?.rules);
-    for (const file of listing.rules?.checkout?.stateFiles ?? []) {
-      if (this.watcher && !this.stateStamps.has(file)) this.stateStamps.set(file, stateStampOf(file, since));
-    }
-    return listing;
   }
 
   private hasStateChanged(): boolean {
