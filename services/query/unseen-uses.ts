@@ -3,6 +3,7 @@ import type { GraphReader } from '../../contracts/store.ts';
 import { distinct } from '../../graph/collections.ts';
 import { inSourceOrder } from '../../graph/nodes.ts';
 import { isTestPath } from '../../graph/search/path-roles.ts';
+import { filesWithWord } from '../../graph/search/words.ts';
 import { fileNameOf, folderOf, moduleNameOf } from '../../graph/tree.ts';
 import type { Context } from './context.ts';
 import { listNote } from './views.ts';
@@ -52,8 +53,11 @@ async function stringNotes(graph: GraphReader, target: GraphNode): Promise<strin
   const name = target.type === 'File' ? module : target.name;
   // A package may pass a symbol on under its own name.
   const owners = [...folderOf(target.path).split('/'), module];
+  if (!/^\w+$/.test(name)) return [];
+  const endsString = new RegExp(String.raw`[.:]${name}(?:[.:]\w+)*["']`);
   const places: string[] = [];
-  for (const [path, text] of await graph.sources(await graph.filesContaining(name, { ignoreCase: false }))) {
+  for (const [path, text] of await graph.sources(await filesWithWord(graph, name))) {
+    if (!endsString.test(text)) continue;
     for (const match of text.matchAll(/(["'])(\w+(?:[.:]\w+)+)\1/g)) {
       const parts = match[2]!.split(/[.:]/);
       const before = parts.slice(0, Math.max(0, parts.lastIndexOf(name)));
