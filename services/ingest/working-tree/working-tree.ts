@@ -10,6 +10,10 @@ export class WorkingTree implements FileSource {
   private last?: Snapshot;
   /** By folder prefix. */
   private listings = new Map<string, Listing>();
+  /** How many there were after the last scan. Fewer means that some were forgotten since. */
+  private listedCount = 0;
+  /** The folders with a file that has no stamp yet. */
+  private unsettled: string[] = [];
   /** What no event tells about: git's own files, and the root being swapped for another folder. */
   private stateStamps = new Map<string, string>();
   private rootInode?: number;
@@ -34,7 +38,7 @@ export class WorkingTree implements FileSource {
       // A folder of this name may be another folder now.
       else if (this.listings.has(`${path}/`)) this.forget(`${path}/`);
     }
-    this.last = await this.scan(stale);
+    this.last = (last && (await this.patch(last, stale))) ?? (await this.scan(stale));
     return this.last;
   }
 
@@ -51,6 +55,28 @@ export class WorkingTree implements FileSource {
     this.watcher?.close();
   }
 
+  /** The usual edit changes files in known folders, and needs no walk of the others. Anything else gives nothing. */
+  private async patch(last: Snapshot, stale: ReadonlySet<string>): Promise<Snapshot | undefined> {
+    if (this.listings.size !== this.listedCount) return undefined;
+    const listed = new Map<string, Listing>();
+    for (const prefix of new Set([...stale, ...this.unsettled])) {
+      const before = this.listings.get(prefix);
+      if (!before?.rules) return undefined;
+      const listing = await listFolder(this.root, before.rules, before.rules);
+      const names = ({ subfolders }: Listing): string => subfolders.map((folder) => folder.prefix).join('\0');
+      if (!listing.rules || names(listing) !== names(before)) return undefined;
+      listed.set(prefix, listing);
+    }
+    const files = new Map(last.files);
+    for (const [prefix, listing] of listed) {
+      for (const { path } of this.listings.get(prefix)!.files) files.delete(path);
+      for (const file of listing.files) files.set(file.path, file);
+      this.listings.set(prefix, listing);
+    }
+    this.unsettled = [...listed].filter(([, listing]) => isUnsettled(listing)).map(([prefix]) => prefix);
+    return { ...last, files };
+  }
+
   private async scan(stale: ReadonlySet<string>): Promise<Snapshot> {
     const since = Date.now();
     const files = new Map<string, SourceFile>();
@@ -59,7 +85,7 @@ export class WorkingTree implements FileSource {
     for (const inherited of pending) {
       const { prefix } = inherited;
       let listing = this.listings.get(prefix);
-      if (!listing || stale.has(prefix) || listing.files.some(({ stamp }) => stamp === UNSETTLED)) {
+      if (!listing || stale.has(prefix) || isUnsettled(listing)) {
         // Watching starts first, so that no change falls between the two.
         this.watcher?.watchFolder(prefix);
         listing = await listFolder(this.root, inherited, listing?.rules);
@@ -72,6 +98,8 @@ export class WorkingTree implements FileSource {
       for (const subfolder of listing.subfolders) pending.push(subfolder);
     }
     this.listings = listings;
+    this.listedCount = listings.size;
+    this.unsettled = [...listings.keys()].filter((prefix) => isUnsettled(listings.get(prefix)!));
     const checkout = listings.get('')!.rules?.checkout;
     return { files, revision: checkout?.revision, branch: checkout?.branch };
   }
@@ -98,4 +126,8 @@ export class WorkingTree implements FileSource {
 function stateStampOf(file: string, since: number): string {
   const stats = statOf(file);
   return stats ? stampOf(stats, since) : 'absent';
+}
+
+function isUnsettled({ files }: Listing): boolean {
+  return files.some(({ stamp }) => stamp === UNSETTLED);
 }
