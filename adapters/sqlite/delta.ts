@@ -1,8 +1,8 @@
 import { pathOfId } from '../../contracts/graph.ts';
+import { groupBy } from '../../contracts/group-by.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { FileContent, FileLinks } from '../../contracts/store.ts';
 import { addTally, contentTally, linksTally, type Tally } from '../storage/head.ts';
-import { groupsOf } from '../storage/lists.ts';
 import {
   bufferOf,
   linkTokens,
@@ -91,7 +91,7 @@ export class Delta {
 
   private insertLinks(file: number, links: FileLinks): void {
     const { path, edges, unresolved } = links;
-    for (const [target, group] of groupsOf(edges, (edge) => pathOfId(edge.to))) {
+    for (const [target, group] of groupBy(edges, (edge) => pathOfId(edge.to))) {
       const types = group.reduce((bits, edge) => bits | edgeTypeBit(edge.type), 0);
       const packed = packEdges(path, target, group);
       this.database.run('INSERT INTO edges VALUES (?, ?, ?, ?)', file, pack(target), types, packed);

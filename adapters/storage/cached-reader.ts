@@ -1,10 +1,11 @@
 import type { EdgeType, GraphEdge, GraphNode, UnresolvedSite } from '../../contracts/graph.ts';
+import { groupBy } from '../../contracts/group-by.ts';
 import { EDGE_TYPES, NODE_TYPES, pathOfId } from '../../contracts/graph.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { Posting, SearchDetails, SearchTotals } from '../../contracts/search.ts';
 import type { GraphCounts, GraphReader } from '../../contracts/store.ts';
 import type { Head, Tally } from './head.ts';
-import { gather, groupedBy, groupsOf } from './lists.ts';
+import { gather, groupedBy } from './lists.ts';
 import { nameKey, UNRESOLVED_IMPORT_KEY, unpackSites } from './packing.ts';
 import { listShelf, type Shelf, type SnapshotCache } from './snapshot-cache.ts';
 
@@ -159,7 +160,7 @@ export abstract class CachedReader implements GraphReader {
 
   private async edgesAt(end: 'from' | 'to', ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]> {
     const byPath = await this.cache.getMany(EDGES[end], ids.map(pathOfId), async (missing) =>
-      (await this.loadEdges(end, missing)).map((edges) => groupsOf(edges, (edge) => edge[end])),
+      (await this.loadEdges(end, missing)).map((edges) => groupBy(edges, (edge) => edge[end])),
     );
     return gather(new Set(ids), (id) => byPath.get(pathOfId(id))!.get(id)).filter((edge) => types.includes(edge.type));
   }

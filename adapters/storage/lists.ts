@@ -1,22 +1,13 @@
+import { groupBy } from '../../contracts/group-by.ts';
+
 /** For each key, its items. Items with other keys are left out. */
 export function groupedBy<Item>(
   keys: readonly string[],
   items: readonly Item[],
   keyOf: (item: Item) => string,
 ): Item[][] {
-  const groups = groupsOf(items, keyOf);
+  const groups = groupBy(items, keyOf);
   return keys.map((key) => groups.get(key) ?? []);
-}
-
-export function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 export function inParts<Item>(items: readonly Item[], size: number): Item[][] {
