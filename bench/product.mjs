@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -27,7 +28,9 @@ export function productIn(root) {
     async overCli() {
       const call = ({ cli: { command, positionals } }, input) => {
         const flags = Object.keys(input).filter((field) => !positionals.includes(field));
-        const words = flags.map((field) => `--${field.replaceAll('_', '-')}=${input[field]}`);
+        const words = flags.map(
+          (field) => `--${field.replaceAll('_', '-')}=${field === 'list' ? fileOf(input.list) : input[field]}`,
+        );
         return cli(command, ...words, '--', ...positionals.flatMap((field) => input[field] ?? []).map(String));
       };
       return { call, close: async () => {} };
@@ -87,4 +90,11 @@ export async function subjectsOf(product) {
   const phrase = ({ name, path }) =>
     `${name.replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ')} in ${path.split('/').at(-2) ?? 'code'}`.trim().toLowerCase();
   return { functions, phrases: functions.map(phrase), files: sourceFiles(product.root) };
+}
+
+/** The command takes a list from a file. */
+function fileOf(text) {
+  const path = join(scratch(), 'list.txt');
+  writeFileSync(path, text);
+  return path;
 }
