@@ -8,14 +8,15 @@ import type { NatsSettings } from './service-settings.ts';
 
 const RETRY_MILLISECONDS = 500;
 
-/** Waits for as long as NATS is out of reach. Wrong settings or credentials fail, because waiting cannot mend them. */
-export async function connectBus(settings: NatsSettings, { log, keep, dependOn }: ServiceProcess): Promise<Bus> {
+/**
+ * Waits for as long as NATS is out of reach. Wrong settings or credentials fail, because waiting cannot mend them.
+ * A later outage does not by itself end readiness: reading a graph and recording a push need only the store.
+ */
+export async function connectBus(settings: NatsSettings, { log, keep }: ServiceProcess): Promise<Bus> {
   const options = optionsOf(settings);
   for (let lastCause: string | undefined; ; await sleep(RETRY_MILLISECONDS)) {
     try {
-      const bus = keep(await connectNatsBus(options));
-      dependOn(() => bus.ping());
-      return bus;
+      return keep(await connectNatsBus(options));
     } catch (error) {
       if (!(error instanceof CodeatlasError && error.code === 'unavailable')) throw error;
       if (error.message !== lastCause) log.warn({ error }, 'The service is waiting for NATS.');

@@ -7,6 +7,7 @@ import { openStore } from './store.ts';
 export function serveIdle(service: string, settings: SettingsOf<'idle'>): Promise<void> {
   return runService(service, settings, async (process) => {
     await openStore(settings, process);
-    await connectBus(settings, process);
+    const bus = await connectBus(settings, process);
+    process.dependOn(() => bus.ping());
   });
 }

@@ -6,6 +6,7 @@ import type { SettingsOf } from './service-settings.ts';
 export function serveParser(settings: SettingsOf<'parser'>): Promise<void> {
   return runService('parser', settings, async (process) => {
     const bus = await connectBus(settings, process);
+    process.dependOn(() => bus.ping());
     process.keep(await startParser({ bus, processes: settings.parseJobs }));
   });
 }

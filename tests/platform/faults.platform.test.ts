@@ -78,6 +78,12 @@ describe.skipIf((natsUnavailable() ?? neo4jUnavailable()) && !process.env.CI)('o
       const { part, started } = await killInMidIndex(stack, victim, () => api.call('reindex_repo', { repo: 'chain' }));
       const meanwhile = await api.call('who_calls', question).then(codeIn, ({ code }) => code);
       expect(meanwhile).toEqual(victim === 'Neo4j' ? 'unavailable' : codeIn(before));
+      if (['NATS', 'Neo4j'].includes(victim)) {
+        const readiness = () =>
+          Promise.all(['query', 'ingest', 'parser'].map((name) => stack.processes[name].status('/readyz')));
+        const expected = victim === 'NATS' ? [200, 200, 503] : [503, 503, 200];
+        await eventually(async () => expect(await readiness()).toEqual(expected));
+      }
       const latecomer = ['NATS', 'Neo4j'].includes(victim) && (await waitingService());
       await part.restart();
       const job = await finished(api, started.job);
