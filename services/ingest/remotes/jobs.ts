@@ -28,7 +28,8 @@ export function withRequest(remote: Remote, { reason, queue, force }: JobRequest
     const isWoken = each.attempts > 0 && each.state === 'queued' && remote.jobs.length === 1;
     return isPromoted || isWoken ? { ...each, queue: isPromoted ? queue : each.queue, isEnqueued: false } : each;
   });
-  return { ...remote, jobs };
+  // A poll under way may have seen an older tip, so it loses its claim. Its time stays, which spaces the polls.
+  return { ...remote, jobs, poll: remote.poll && { ...remote.poll, by: job.id } };
 }
 
 /** Gives nothing when there is no such remote. */

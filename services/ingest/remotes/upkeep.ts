@@ -66,15 +66,13 @@ export async function pruneMirrors({ store, options }: RemoteContext): Promise<v
   }
 }
 
-async function pollRemote(context: RemoteContext, { repository, branch, checked }: Remote): Promise<void> {
+async function pollRemote(context: RemoteContext, { repository, branch, poll: claim }: Remote): Promise<void> {
   const { store, options, signal, log } = context;
   const at = new Date();
   const generation = await generationOf(store, repository.id);
   // A job that came in between knows better.
   const note = (change: Partial<Remote>): Promise<unknown> =>
-    changeRemote(store, repository.id, (remote) =>
-      remote.jobs.length || remote.checked?.at !== checked?.at ? remote : { ...remote, ...change },
-    );
+    changeRemote(store, repository.id, (remote) => (remote.poll?.by === claim!.by ? { ...remote, ...change } : remote));
   let tip;
   try {
     tip = await findTip(remoteCallOf(context, repository), branch);

@@ -140,6 +140,27 @@ export function testJobs(backend: Backend) {
     expect((await call('list_dead_letters')).dead_letters).toEqual([]);
   });
 
+  test('a poll that saw the old tip does not call a failed push fresh', async () => {
+    const { project, store, replica, header } = await start();
+    const shop = project('shop');
+    await shop.add();
+    const update = store.records.update.bind(store.records);
+    // The poll's first write is its claim, and the second is what it saw.
+    vi.spyOn(store.records, 'update')
+      .mockImplementationOnce(update)
+      .mockImplementationOnce(async (...write) => {
+        shop.push({ 'codeatlas.yaml': 'includes: []\n' });
+        await shop.announce();
+        return update(...write);
+      });
+    await replica.pollNow();
+    expect(await header('shop')).toMatchObject({
+      fresh: false,
+      stale_reason: expect.stringContaining('codeatlas.yaml'),
+    });
+    expect((await store.records.get('remote', remoteIdOf('shop')))!.poll?.at).toBeDefined();
+  });
+
   test('pushes wait while a repository is paused', async () => {
     const { project, call, notify, header, ended, bus } = await start();
     const shop = project('shop');

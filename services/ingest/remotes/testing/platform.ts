@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type RequestListener } from 'node:h
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { expect, onTestFinished, vi } from 'vitest';
+import { Access } from '../../../../adapters/git/access.ts';
 import { checkoutWith, commit, type Files, folderWith, git, write } from '../../../../adapters/git/testing/folders.ts';
 import { startGitServer } from '../../../../adapters/git/testing/server.ts';
 import { createInProcessBus } from '../../../../adapters/in-process/bus.ts';
@@ -18,6 +19,7 @@ import { startParser } from '../../../parser/service.ts';
 import { createQuery } from '../../../query/service.ts';
 import { startIngest } from '../../service.ts';
 import type { RemoteOptions } from '../context.ts';
+import { poll } from '../upkeep.ts';
 import { createWebhookHandler } from '../webhooks.ts';
 
 export const SECRET = 'a webhook secret';
@@ -54,7 +56,10 @@ export async function startPlatform(
     let closing: Promise<void>;
     const close = () => (closing ??= ingest.close());
     onTestFinished(close);
-    return { mirrors: remotes.mirrors, close };
+    const access = new Access(remotes.allowed, remotes.credentials);
+    /** One round. With polling off, every remote is due. */
+    const pollNow = () => poll({ bus, store, options: remotes, access, signal: new AbortController().signal });
+    return { mirrors: remotes.mirrors, close, pollNow };
   }
   const query = createQuery({ bus, store });
   const call = (name: string, input: object = {}, session: Session = {}) => query(name, input, session);
