@@ -150,14 +150,14 @@ function withFirstJobStarted(remote: Remote): Remote {
   const { failure } = remote;
   // A message for a failing remote without a job is a dead letter that was replayed.
   const isReplay = failure && !remote.jobs.length;
-  const { jobs } = isReplay
-    ? withRequest(remote, { reason: 'replay', queue: 'index.push', force: failure.force })
-    : remote;
+  const { jobs } = isReplay ? withRequest(remote, { reason: 'replay', queue: 'index.push' }) : remote;
   const [job, ...rest] = jobs;
   if (!job) return remote;
   const now = new Date().toISOString();
   const started: Job = {
     ...job,
+    // A rebuild that failed is still owed, until an operator says otherwise.
+    force: job.force || (job.reason !== 'reindex' && failure?.force),
     state: 'running',
     isEnqueued: true,
     attempts: job.attempts + 1,

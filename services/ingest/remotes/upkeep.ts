@@ -66,7 +66,7 @@ export async function pruneMirrors({ store, options }: RemoteContext): Promise<v
   }
 }
 
-async function pollRemote(context: RemoteContext, { repository, branch, poll: claim }: Remote): Promise<void> {
+async function pollRemote(context: RemoteContext, { repository, branch, failure, poll: claim }: Remote): Promise<void> {
   const { store, options, signal, log } = context;
   const at = new Date();
   const generation = await generationOf(store, repository.id);
@@ -79,9 +79,9 @@ async function pollRemote(context: RemoteContext, { repository, branch, poll: cl
   } catch (error) {
     if (signal.aborted) return;
     log?.warn({ repo: repository.name, error }, 'Polling a repository failed');
-    return void (await note({ failure: { cause: errorBodyOf(error).error.message } }));
+    return void (await note({ failure: { ...failure, cause: errorBodyOf(error).error.message } }));
   }
-  if (isIndexed(generation, tip))
+  if (isIndexed(generation, tip) && !failure?.force)
     return void (await note({ checked: checkOf(options, at, tip.branch), failure: undefined }));
   // After an upgrade every graph is built anew, which must not hold up pushes.
   const isUpdate = generation && isCurrent(generation);

@@ -161,6 +161,32 @@ export function testJobs(backend: Backend) {
     expect((await store.records.get('remote', remoteIdOf('shop')))!.poll?.at).toBeDefined();
   });
 
+  test.each(['poll', 'push', 'replay', 'reindex'])(
+    'a failed rebuild outlasts a failing poll, up to a %s',
+    async (next) => {
+      const { project, host, store, call, ended, replica, header } = await start();
+      const shop = project('shop');
+      await shop.add();
+      host.intercept = (_, response) => response.writeHead(502).end();
+      expect((await ended((await call('reindex_repo', { repo: 'shop' })).job.id)).state).toBe('failed');
+      const [letter] = await eventually(async () => {
+        const { dead_letters } = await call('list_dead_letters');
+        expect(dead_letters).toHaveLength(1);
+        return dead_letters;
+      });
+      await replica.pollNow();
+
+      host.intercept = undefined;
+      if (next === 'poll') await replica.pollNow();
+      if (next === 'push') await shop.announce();
+      if (next === 'replay') await call('replay_dead_letter', { id: letter.id });
+      if (next === 'reindex') await call('reindex_repo', { repo: 'shop', force: false });
+      await eventually(async () => expect((await header('shop')).fresh).toBe(true));
+      const { number } = await store.read(remoteIdOf('shop'), async (graph) => graph.generation);
+      expect(number).toBe(next === 'reindex' ? 1 : 2);
+    },
+  );
+
   test('pushes wait while a repository is paused', async () => {
     const { project, call, notify, header, ended, bus } = await start();
     const shop = project('shop');
