@@ -47,7 +47,7 @@ export class Remotes {
       await bus.work(['index.push', 'index.backfill'], run, { concurrency: options.jobs }),
       { close: async () => stopObserving() },
     );
-    this.repeat(RECONCILE_SECONDS, () => reconcile(context));
+    this.repeat(RECONCILE_SECONDS, () => this.runner.handBackStranded().then(() => reconcile(context)));
     this.repeat(PRUNE_SECONDS, () => pruneJobs(store).then(() => pruneMirrors(context)));
     if (options.pollSeconds)
       this.repeat(Math.min(options.pollSeconds / 2, LONGEST_POLL_ROUND_SECONDS), () => poll(context));

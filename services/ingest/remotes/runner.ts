@@ -17,6 +17,8 @@ export const KEEPS_CRASHING = `Ingest died ${MOST_INTERRUPTIONS} times while ind
 /** Runs the jobs that the records of remotes hold. */
 export class Runner {
   private readonly running = new Set<Promise<unknown>>();
+  /** Attempts whose end the store could not record, with the ids of their remotes. */
+  private readonly stranded = new Map<Job, string>();
 
   constructor(
     private readonly context: RemoteContext,
@@ -34,9 +36,28 @@ export class Runner {
     await Promise.allSettled(this.running);
   }
 
+  /** A job that an outage left as running looks like a crash. Only this process knows better, so it tells the store. */
+  async handBackStranded(): Promise<void> {
+    for (const [attempt, id] of this.stranded) {
+      this.stranded.delete(attempt);
+      await changeRemote(this.context.store, id, (remote) => ({
+        ...remote,
+        jobs: remote.jobs.map((job) => (job.id === attempt.id ? handedBack(job, attempt) : job)),
+      })).catch(this.strand(id, attempt));
+    }
+  }
+
+  private strand(id: string, attempt: Job): (error: unknown) => never {
+    return (error) => {
+      this.stranded.set(attempt, id);
+      throw error;
+    };
+  }
+
   private async run(id: string, isLastAttempt: boolean): Promise<void> {
     const { store, options, signal } = this.context;
     signal.throwIfAborted();
+    await this.handBackStranded();
     const remote = await store.records.get('remote', id);
     if (!remote || remote.paused || !(remote.jobs.length || remote.failure)) return;
     const turn = (mayLoseMirror: boolean): Promise<void> =>
@@ -82,7 +103,7 @@ export class Runner {
       reporter.stop();
       if (reporter.wasRemoved()) return;
       if (this.context.signal.aborted || (mayLoseMirror && error instanceof MirrorLost)) {
-        await changeJob(store, id, job.id, { state: 'queued' });
+        await changeJob(store, id, job.id, { state: 'queued' }).catch(this.strand(id, job));
         throw error;
       }
       this.metrics.failed(job);
@@ -91,10 +112,11 @@ export class Runner {
       const isOutage = code === 'unavailable' && options.works;
       // Another attempt cannot mend the repository's own fault, and each poll of a failing one is itself a retry.
       const isHopeless = (code !== 'internal' && code !== 'unavailable') || (job.reason === 'poll' && remote.failure);
-      if (isOutage || !(isHopeless || isLastAttempt))
-        await changeJob(store, id, job.id, { state: 'queued', error: message });
-      else
-        await this.end(id, job, { state: 'failed', error: message }, { failure: { cause: message, force: job.force } });
+      const recording =
+        isOutage || !(isHopeless || isLastAttempt)
+          ? changeJob(store, id, job.id, { state: 'queued', error: message })
+          : this.end(id, job, { state: 'failed', error: message }, { failure: { cause: message, force: job.force } });
+      await recording.catch(this.strand(id, job));
       if (options.works && (isOutage || !isHopeless)) throw error;
     }
   }
@@ -144,7 +166,13 @@ interface Reporter {
   stop(): void;
 }
 
-/** The caller holds the lease, so a job that is found running has lost its process. */
+/** Another replica may have started the job again first, and counted an interruption. */
+function handedBack(job: Job, attempt: Job): Job {
+  if (job.attempts === attempt.attempts) return { ...job, state: 'queued' };
+  return { ...job, interruptions: Math.max(job.interruptions! - 1, 0) };
+}
+
+/** The caller holds the lease, so a job that is found running has lost its process, or was stranded. */
 function withFirstJobStarted(remote: Remote): Remote {
   if (remote.paused) return remote;
   const { failure } = remote;
