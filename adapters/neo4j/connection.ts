@@ -10,6 +10,11 @@ export interface ConnectionOptions {
   database?: string;
   /** Paths of PEM files. They replace the system's certificate authorities. */
   trustedCertificates?: string[];
+  /**
+   * A job is retried without limit on `unavailable`. With this, work that a running server fails, as for lack of memory
+   * or time, is an ordinary error instead.
+   */
+  runsJobs?: boolean;
 }
 
 export type Parameters = Record<string, unknown>;
@@ -19,12 +24,15 @@ export type Run = <Row>(cypher: string, parameters?: Parameters) => Promise<Row[
 const QUERY_TIMEOUT_MS = 15_000;
 export const BULK_TIMEOUT_MS = 60_000;
 const CONNECT_TIMEOUT_MS = 8000;
+const PROBE_TIMEOUT_MS = 5000;
 const MOST_ATTEMPTS = 8;
 const URL_SHAPE = /^(bolt|neo4j)(\+s|\+ssc)?:\/\/[^\s@/]+\/?$/;
 
 /** These roll a transaction back for certain. After a lost connection it may have committed, so that is not retried. */
 const WORTH_RETRYING = /DeadlockDetected|Transaction\.Outdated|NotALeader/;
 const OUR_OWN_FAULT = /^Neo\.ClientError\.(Statement|Schema)\./;
+/** These are about the state of the server, whatever the work. So is every code of the driver's own. */
+const OUTAGE = /^(?!Neo\.)|\.(Security|Cluster)\.|Database(Unavailable|NotFound)|ReadOnly|Transaction\.Terminated/;
 
 /** Runs Cypher within a time limit, and reports a server that cannot answer as `unavailable`. */
 export class Connection {
@@ -43,18 +51,19 @@ export class Connection {
   /** One statement in a transaction of its own, which takes one round trip. */
   async run<Row>(cypher: string, parameters?: Parameters, timeout = QUERY_TIMEOUT_MS): Promise<Row[]> {
     await this.ready();
-    return this.runAlone(cypher, parameters, timeout);
+    return this.judged(this.runAlone(cypher, parameters, timeout));
   }
 
   /** `work` may be run again. Statements that it does not wait for are sent at once, and run in order. */
   async transaction<Result>(work: (run: Run) => Promise<Result>): Promise<Result> {
     await this.ready();
-    return this.inSession(BULK_TIMEOUT_MS, async (session) => {
+    const committing = this.inSession(BULK_TIMEOUT_MS, async (session) => {
       const transaction = await session.beginTransaction({ timeout: BULK_TIMEOUT_MS });
       const result = await work(async (cypher, parameters) => firstColumn(await transaction.run(cypher, parameters)));
       await transaction.commit();
       return result;
     });
+    return this.judged(committing);
   }
 
   async close(): Promise<void> {
@@ -71,6 +80,19 @@ export class Connection {
     }));
   }
 
+  /** A server that fails some work, and then answers, is not down. */
+  private async judged<Result>(work: Promise<Result>): Promise<Result> {
+    try {
+      return await work;
+    } catch (error) {
+      if (!(this.options.runsJobs && error instanceof CodeatlasError)) throw error;
+      const { cause } = error;
+      if (!(cause instanceof TooSlow) && OUTAGE.test(codeOf(cause))) throw error;
+      await this.runAlone('RETURN 1', {}, PROBE_TIMEOUT_MS).catch(() => Promise.reject(error));
+      throw cause;
+    }
+  }
+
   private runAlone<Row>(cypher: string, parameters: Parameters | undefined, timeout: number): Promise<Row[]> {
     return this.inSession(timeout, async (session) => firstColumn(await session.run(cypher, parameters, { timeout })));
   }
@@ -83,7 +105,10 @@ export class Connection {
       let timer: NodeJS.Timeout | undefined;
       // The server's own time limit is of no use when it is the server that hangs.
       const late = new Promise<never>((_, reject) => {
-        timer = setTimeout(() => reject(this.unavailable(`no answer in ${timeout / 1000} s`)), timeout);
+        timer = setTimeout(() => {
+          const cause = new TooSlow(`Neo4j did not finish a transaction in ${timeout / 1000} s.`);
+          reject(this.unavailable(`no answer in ${timeout / 1000} s`, cause));
+        }, timeout);
       });
       try {
         return await Promise.race([work(session), late]);
@@ -110,6 +135,8 @@ export class Connection {
     return new CodeatlasError('unavailable', `Neo4j at ${this.options.url} is unavailable: ${reason}.`, { cause });
   }
 }
+
+class TooSlow extends Error {}
 
 /** The status code of an error from the driver or the server. It is empty for any other. */
 export function codeOf(error: unknown): string {

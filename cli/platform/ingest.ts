@@ -20,7 +20,7 @@ export function serveIngest(settings: SettingsOf<'ingest'>): Promise<void> {
   };
   return runService('ingest', settings, async (process) => {
     const { log, keep } = process;
-    const store = await openStore(settings, process);
+    const store = await openStore(settings, process, { runsJobs: true });
     const bus = await connectBus(settings, process);
     keep(await startIngest({ bus, store, watch: 'off', remotes, log }));
     const webhooks = createWebhookHandler({ bus, store, log, secret: settings.webhookSecret });

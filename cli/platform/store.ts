@@ -7,7 +7,11 @@ import type { ServiceProcess } from './service-process.ts';
 import type { Neo4jSettings } from './service-settings.ts';
 
 /** Opens while Neo4j is down too. Until that answers, the service is not ready. */
-export async function openStore(settings: Neo4jSettings, { keep, dependOn }: ServiceProcess): Promise<Store> {
+export async function openStore(
+  settings: Neo4jSettings,
+  { keep, dependOn }: ServiceProcess,
+  { runsJobs = false } = {},
+): Promise<Store> {
   const { neo4jUrl: url, neo4jUser: user, neo4jPassword: password, neo4jDatabase: database, neo4jCaFile } = settings;
   // The driver would read it only when it connects, and report an outage.
   if (neo4jCaFile) {
@@ -17,7 +21,7 @@ export async function openStore(settings: Neo4jSettings, { keep, dependOn }: Ser
   }
   const trustedCertificates = neo4jCaFile ? [neo4jCaFile] : [];
   const { namespace } = settings;
-  const store = keep(await openNeo4jStore({ url, user, password, database, trustedCertificates, namespace }));
+  const store = keep(await openNeo4jStore({ url, user, password, database, trustedCertificates, namespace, runsJobs }));
   dependOn(() => store.ping());
   return observeStore(store);
 }

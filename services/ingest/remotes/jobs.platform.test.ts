@@ -6,5 +6,5 @@ import { testJobs } from './testing/job-suite.ts';
 
 testJobs(async () => ({
   bus: await connectNatsBus({ ...testNatsOptions(), limits: { attempts: 3, backOff: 20, poll: 100 } }),
-  store: await openNeo4jStore(emptyNamespace()),
+  store: await openNeo4jStore({ ...emptyNamespace(), runsJobs: true }),
 }));
