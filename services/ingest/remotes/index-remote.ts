@@ -9,6 +9,7 @@ import { hasSameHead, isCurrent, loadBaseline } from '../baseline.ts';
 import { announce, applyUpdate } from '../update.ts';
 import { CommitFiles } from './commit-files.ts';
 import { type RemoteContext, remoteCallOf } from './context.ts';
+import { isDamaged } from './mirror-damage.ts';
 import { inSpan } from './telemetry.ts';
 
 /** The mirror failed, and was thrown away. An attempt with a new one may succeed. */
@@ -39,12 +40,14 @@ export async function indexRemote(
   };
 
   const fetching = inSpan('fetch', attributes, async (): Promise<Tip> => {
-    // Asking first keeps a remote that is down from costing the mirror.
     const { revision, branch: found } = await findTip(call, branch);
-    return {
-      revision: revision && (await mirror.fetch({ revision, branch: found }).catch(dropDamaged)),
-      branch: found,
-    };
+    if (!revision) return { revision, branch: found };
+    const fetched = await mirror.fetch({ revision, branch: found }).catch(async (error: unknown) => {
+      // A failure of the network must not cost the whole history. A first fetch has left nothing worth keeping.
+      if (error instanceof GitFailure && wasCached && !(await isDamaged(call, revision))) throw error;
+      return dropDamaged(error);
+    });
+    return { revision: fetched, branch: found };
   });
   // Neither may outlive the lease, so both are awaited before one's failure counts.
   const loading = loadBaseline(store, repository.id);

@@ -117,6 +117,22 @@ test('a damaged mirror is replaced without costing an attempt', async () => {
   }
 });
 
+test('a fetch that loses its connection keeps the mirror', async () => {
+  const { project, replica, host } = await startPlatform();
+  const shop = project('shop');
+  const first = (await shop.add()).revision;
+  const revision = shop.push();
+  let posts = 0;
+  // The first one lists the tip.
+  host.intercept = ({ method }, response) => {
+    if (method === 'POST' && ++posts > 1) response.writeHead(200).destroy();
+  };
+  expect((await shop.announce()).state).toBe('failed');
+  expect(git(join(replica.mirrors, remoteIdOf('shop')), 'rev-parse', 'indexed')).toBe(first);
+  host.intercept = undefined;
+  expect(await shop.announce()).toMatchObject({ state: 'done', revision });
+});
+
 test('impact compares with a base on a replica that has no mirror yet', async () => {
   const { project, host, text, replica, startReplica } = await startPlatform();
   const shop = project('shop', { 'a.py': 'def one():\n    return 1\n\n\ndef two():\n    return 2\n' });
