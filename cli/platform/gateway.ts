@@ -36,6 +36,7 @@ export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
     const call = observeCalls(forward, { interface: 'mcp', log });
     const app = createApp({
       ...settings,
+      log,
       scopeOf: (token) =>
         clientWith(token)
           .scope({ signal: AbortSignal.timeout(TOKEN_CHECK_MILLISECONDS) })

@@ -26,7 +26,8 @@ export function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
     let query: CallOperation = () => Promise.reject(stillStarting());
     const call = observeCalls((...args) => inTime(query(...args)), { interface: 'http', log: process.log });
     const api = { call, session: sessionIn(undefined), version: manifest.version };
-    const server = await startHttpServer(settings, observeRequests(createApp({ ...settings, scopeOf, api })));
+    const app = createApp({ ...settings, scopeOf, api, log: process.log });
+    const server = await startHttpServer(settings, observeRequests(app));
     query = createQuery({ bus: await connectBus(settings, process), store });
     return process.keep(server);
   });

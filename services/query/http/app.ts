@@ -1,9 +1,10 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import express, { type Express } from 'express';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { Log } from '../../../contracts/log.ts';
 import { mayCall, type Caller, type CallOperation, type Session } from '../../../contracts/operation.ts';
 import { operationNamed, OPERATIONS } from '../../../contracts/operations/registry.ts';
-import { BODY_LIMIT_BYTES, Forbidden, sendError } from './errors.ts';
+import { BODY_LIMIT_BYTES, Forbidden, sendErrors } from './errors.ts';
 import { requireOwnOrigin, requireToken, type ScopeOf } from './guards.ts';
 import { openApiDocument } from './openapi.ts';
 
@@ -12,6 +13,7 @@ export interface AppOptions {
   host: string;
   publicHosts: string[];
   scopeOf: ScopeOf;
+  log?: Log;
   /** Serves the operations. */
   api?: Api;
   /** More handlers by path, behind the same guards. Each reads its own body. */
@@ -24,7 +26,7 @@ interface Api {
   version: string;
 }
 
-export function createApp({ host, publicHosts, scopeOf, api, routes = {} }: AppOptions): RequestListener {
+export function createApp({ host, publicHosts, scopeOf, log, api, routes = {} }: AppOptions): RequestListener {
   const app = express().disable('x-powered-by').disable('etag');
   app.use((_request, response, next) => {
     response.set({ 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' });
@@ -46,7 +48,7 @@ export function createApp({ host, publicHosts, scopeOf, api, routes = {} }: AppO
   app.use(({ method, path }) => {
     throw new CodeatlasError('not_found', `No route ${method} ${path}; ${known}`);
   });
-  return app.use(sendError);
+  return app.use(sendErrors(log));
 }
 
 function addOperations(app: Express, { call, session }: Api): void {

@@ -1,6 +1,7 @@
-import type { NextFunction, Request, Response } from 'express';
+import type { ErrorRequestHandler } from 'express';
 import { errorBodyOf, type ErrorBody } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { Log } from '../../../contracts/log.ts';
 
 export const BODY_LIMIT_BYTES = 8 * 1024 * 1024;
 
@@ -21,13 +22,19 @@ export class Forbidden extends CodeatlasError {
   }
 }
 
-/** Express knows an error handler by its four parameters. */
-export function sendError(error: unknown, _request: Request, response: Response, _next: NextFunction): void {
-  const body = errorBodyOf(requestFault(error) ?? error);
-  if (body.error.code === 'internal') console.error(error);
-  if (body.error.code === 'unavailable') response.set('Retry-After', '1');
-  if (body.error.code === 'unauthorized') response.set('WWW-Authenticate', 'Bearer');
-  response.status(error instanceof Forbidden ? 403 : STATUS_BY_CODE[body.error.code]).json(body);
+/** Without a log, a failure that nobody foresaw goes to standard error. */
+export function sendErrors(log: Log | undefined): ErrorRequestHandler {
+  // Express knows an error handler by its four parameters.
+  return (error: unknown, _request, response, _next) => {
+    const body = errorBodyOf(requestFault(error) ?? error);
+    if (body.error.code === 'internal') {
+      if (log) log.error({ error }, 'A request failed.');
+      else console.error(error);
+    }
+    if (body.error.code === 'unavailable') response.set('Retry-After', '1');
+    if (body.error.code === 'unauthorized') response.set('WWW-Authenticate', 'Bearer');
+    response.status(error instanceof Forbidden ? 403 : STATUS_BY_CODE[body.error.code]).json(body);
+  };
 }
 
 /** Express marks what is the caller's fault, such as a body that is not JSON, with a status below 500. */
