@@ -2,7 +2,7 @@ import { isSameRemote } from '../../contracts/address.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Session } from '../../contracts/operation.ts';
 import { listRepos } from '../../contracts/operations/status.ts';
-import { conditionOf, type RemoteState } from '../../contracts/remotes.ts';
+import { conditionOf, remoteIdOf, type RemoteState } from '../../contracts/remotes.ts';
 import { generationOf, type Store } from '../../contracts/store.ts';
 import { compareText } from '../../graph/collections.ts';
 import { type CommonInput, type FoundOf, repositoryPaths } from './context.ts';
@@ -21,9 +21,10 @@ export async function listRepositories(
     .sort((a, b) => b.root.length - a.root.length)[0];
   const { repo, state } = input;
   const named = all.filter(
-    ({ name, root, isRemote }) =>
+    ({ id, name, root, isRemote }) =>
       repo === undefined ||
       name === repo ||
+      id === remoteIdOf(repo) ||
       (isRemote ? repo.includes(':') && isSameRemote(repo, root) : repositoryPaths(repo, root, folder).at(-1) === '.'),
   );
   if (repo !== undefined && named.length === 0) {

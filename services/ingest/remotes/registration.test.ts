@@ -43,6 +43,13 @@ test('a list as people save it registers its good lines, and names the bad ones'
   await expect(call('add_repos', {})).rejects.toThrow('Give one of');
 });
 
+test('the list finds a remote by its name in any case, as questions do', async () => {
+  const { project, call, header } = await startPlatform();
+  await project('Shop').add();
+  expect((await header('sHOP')).name).toBe('Shop');
+  expect((await call('list_repos', { repo: 'sHOP' })).repositories).toMatchObject([{ name: 'Shop' }]);
+});
+
 test('a GitHub organisation is read page by page, through a rate limit', async () => {
   const { host, call } = await startPlatform({}, { login: LOGIN });
   const repo = (name: string, more = {}) => ({
