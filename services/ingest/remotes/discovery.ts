@@ -7,8 +7,9 @@ import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
 import type { RemoteContext } from './context.ts';
 
 const MOST_PAGES = 100;
-const REQUEST_SECONDS = 30;
-const LONGEST_WAIT_SECONDS = 30;
+// Together these stay under the 28 seconds that a platform gives a call, so that the caller learns the cause.
+const REQUEST_SECONDS = 15;
+const TOTAL_WAIT_SECONDS = 10;
 const ATTEMPTS = 3;
 
 interface Search {
@@ -72,7 +73,7 @@ export async function discover(
   }
   // The owner's own address decides whether the API may be asked, and with which token.
   const { address, credential } = access.endpointOf(`${base.url}/${owner}`);
-  const client = { dispatcher: new EnvHttpProxyAgent(), credential, signal, subject: address.url };
+  const client = { dispatcher: new EnvHttpProxyAgent(), credential, signal, subject: address.url, waitedSeconds: 0 };
   const all = [];
   try {
     const first = new URL(host.firstPage(base.url, owner));
@@ -97,10 +98,14 @@ interface Client {
   credential?: Credential;
   signal: AbortSignal;
   subject: string;
+  waitedSeconds: number;
 }
 
 async function readPage(client: Client, url: URL): Promise<{ body: unknown; next?: string }> {
   const { dispatcher, credential, signal } = client;
+  const unreachable = (error: Error): never => {
+    throw failure(client, 'unavailable', messageOf(error.cause ?? error));
+  };
   for (let attempt = 1; ; attempt++) {
     const response = await fetch(url, {
       dispatcher,
@@ -111,19 +116,20 @@ async function readPage(client: Client, url: URL): Promise<{ body: unknown; next
         'user-agent': 'codeatlas',
         ...(credential && { authorization: `Bearer ${credential.token}` }),
       },
-    }).catch((error: Error) => {
-      throw failure(client, 'unavailable', messageOf(error.cause ?? error));
-    });
+    }).catch(unreachable);
     const { status, headers } = response;
     if (response.ok) {
       const next = /<([^>]*)>\s*;\s*rel="next"/.exec(headers.get('link') ?? '')?.[1];
-      return { body: await response.json().catch(() => undefined), next };
+      const body = await response
+        .json()
+        .catch((error) => (error instanceof SyntaxError ? undefined : unreachable(error)));
+      return { body, next };
     }
     await response.body?.cancel();
     const limited = secondsOfRateLimit(status, headers);
     if (limited === undefined && status < 500) throw failure(client, 'invalid_input', refusalOf(status, credential));
     const seconds = limited ?? attempt;
-    if (attempt === ATTEMPTS || seconds > LONGEST_WAIT_SECONDS) {
+    if (attempt === ATTEMPTS || (client.waitedSeconds += seconds) > TOTAL_WAIT_SECONDS) {
       const problem =
         limited === undefined ? `status ${status}` : `its rate limit is used up; try again in ${seconds} s`;
       throw failure(client, 'unavailable', problem);

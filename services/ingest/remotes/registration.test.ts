@@ -122,6 +122,7 @@ test('a listing that fails says why, registers nothing and goes nowhere else', a
   const page = JSON.stringify([{ full_name: 'acme/one', clone_url: host.create('acme/one'), fork: false }]);
   for (const [status, headers, body, says] of [
     [429, { 'retry-after': '600' }, '', 'try again in 600 s'],
+    [429, { 'retry-after': '29' }, '', 'try again in 29 s'],
     [404, {}, '', 'it does not exist, or it needs a token'],
     [302, { location: elsewhere }, '', 'redirects elsewhere'],
     [200, { link: `<${elsewhere}>; rel="next"` }, page, 'on another server'],
@@ -132,6 +133,13 @@ test('a listing that fails says why, registers nothing and goes nowhere else', a
   }
   await expect(call('add_repos', { github: 'acme', base_url: elsewhere })).rejects.toThrow('not an allowed remote');
   expect([visits, await store.repositories()]).toEqual([[], []]);
+});
+
+test('the waits of a listing count together', async () => {
+  const { host, call } = await startPlatform();
+  const waits = [1, 10];
+  host.intercept = (_, response) => response.writeHead(429, { 'retry-after': waits.shift() ?? 0 }).end();
+  await expect(call('add_repos', { github: 'acme', base_url: host.url })).rejects.toThrow('try again in 10 s');
 });
 
 test('a listing goes through the proxy that the standard variable names', async () => {
