@@ -41,7 +41,7 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
       const { bus } = deployment;
       await bus.subscribe('progress', showProgress);
       await bus.subscribe('indexed', ({ repository, generation }) => {
-        if (generation.number === 1) firstIndexOf = repository.root;
+        if (generation.number === 1 && !repository.isRemote) firstIndexOf = repository.root;
       });
     }
 
