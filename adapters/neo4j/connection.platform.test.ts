@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { errorBodyOf } from '../../contracts/error-body.ts';
+import { file, paths, put } from '../testing/sample-graph.ts';
 import { Connection } from './connection.ts';
-import { emptyNamespace } from './testing/server.ts';
+import { emptyNamespace, openForTest } from './testing/server.ts';
 
 test.each([
   [true, 'internal'],
@@ -12,3 +13,10 @@ test.each([
   const failure = await connection.run("CALL db.index.fulltext.queryNodes('absent', 'word')").catch(errorBodyOf);
   expect(failure).toEqual({ error: { code, message: expect.stringContaining('absent') } });
 });
+
+test('a routing URL with a named database writes and reads the same graph', async () => {
+  const direct = emptyNamespace();
+  const routed = await openForTest({ ...direct, url: direct.url.replace(/^bolt/, 'neo4j'), database: 'neo4j' });
+  await put(routed, 1, [file('a.py', ['pay'])]);
+  expect([await paths(routed), await paths(await openForTest(direct))]).toEqual([['a.py'], ['a.py']]);
+}, 240_000);
