@@ -22,7 +22,7 @@ export const JOB_HANDLERS: HandlersOf<typeof JOB_OPERATIONS, { bus: Bus; store: 
     const ofRepo = all.filter((job) => repo === undefined || remoteIdOf(job.repo) === remoteIdOf(repo));
     if (repo !== undefined && !ofRepo.length) {
       const known = await store.repositories();
-      if (!known.some(({ name }) => name === repo)) throw unknownRepository(known, repo);
+      if (!known.some(({ name }) => remoteIdOf(name) === remoteIdOf(repo))) throw unknownRepository(known, repo);
     }
     const jobs = [...new Map(ofRepo.map((job) => [job.id, viewOfJob(job)])).values()]
       .filter((job) => state === undefined || job.state === state)
