@@ -13,6 +13,8 @@ import type { SettingsOf } from './service-settings.ts';
 
 /** The query service checks a token without asking any server, so a slow answer means that it is in trouble. */
 const TOKEN_CHECK_MILLISECONDS = 5000;
+/** Under load this spares half of all requests to the query service, which still judges the token of each call. */
+const TOKEN_TRUST_MILLISECONDS = 100;
 
 /** The gateway holds no secret. The query service judges each caller's token. */
 export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
@@ -24,6 +26,22 @@ export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
     return connection.fetch(url, { ...init, headers });
   };
   const clientWith = (token: string): Client => createClient({ ...connection, token, fetch: traced });
+
+  const checks = new Map<string, ReturnType<Client['scope']>>();
+  const scopeOf = (token: string): ReturnType<Client['scope']> => {
+    const known = checks.get(token);
+    if (known) return known;
+    const check = clientWith(token)
+      .scope({ signal: AbortSignal.timeout(TOKEN_CHECK_MILLISECONDS) })
+      .catch((error: unknown) => {
+        if (error instanceof CodeatlasError) throw error;
+        throw new CodeatlasError('unavailable', 'The query service does not answer.', { cause: error });
+      });
+    const forget = (): boolean => checks.delete(token);
+    checks.set(token, check);
+    check.then(() => setTimeout(forget, TOKEN_TRUST_MILLISECONDS).unref(), forget);
+    return check;
+  };
 
   return runService('mcp-gateway', settings, async ({ log, keep, dependOn }) => {
     dependOn(async () => {
@@ -37,13 +55,7 @@ export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
     const app = createApp({
       ...settings,
       log,
-      scopeOf: (token) =>
-        clientWith(token)
-          .scope({ signal: AbortSignal.timeout(TOKEN_CHECK_MILLISECONDS) })
-          .catch((error: unknown) => {
-            if (error instanceof CodeatlasError) throw error;
-            throw new CodeatlasError('unavailable', 'The query service does not answer.', { cause: error });
-          }),
+      scopeOf,
       routes: { '/mcp': createMcpHttpHandler({ call, toolsets, session: {}, version: manifest.version }) },
     });
     return keep(await startHttpServer(settings, observeRequests(app)));

@@ -210,8 +210,11 @@ test('a stopping server finishes the answer under way, and exits', async () => {
 
 test('without query the gateway answers 503, and all stop cleanly with no secret in a log', async () => {
   expect(await stack.processes.query.stop()).toBe(0);
-  const response = await fetch(stack.mcpUrl, { method: 'POST', headers: { authorization: `Bearer ${stack.token}` } });
-  expect([response.status, (await response.json()).error.code]).toEqual([503, 'unavailable']);
+  // The gateway trusts a token that it has just checked for a moment longer.
+  await eventually(async () => {
+    const response = await fetch(stack.mcpUrl, { method: 'POST', headers: { authorization: `Bearer ${stack.token}` } });
+    expect([response.status, (await response.json()).error.code]).toEqual([503, 'unavailable']);
+  });
   expect(await stack.processes['mcp-gateway'].status('/readyz')).toBe(503);
 
   const { token, readToken, webhookSecret, env } = stack;
