@@ -1,4 +1,5 @@
 import type { EdgeType, Evidence, GraphEdge, UnresolvedSite } from '../../contracts/graph.ts';
+import { listAt } from './list-at.ts';
 
 /** Gathers one file's uses into one edge for each type, source and target. */
 export class LinkCollector {
@@ -29,12 +30,6 @@ export class LinkCollector {
       this.unresolved.push(siblings.at(-1)!);
     }
   }
-}
-
-function listAt<Value>(table: Map<string, Value[]>, key: string): Value[] {
-  let list = table.get(key);
-  if (!list) table.set(key, (list = []));
-  return list;
 }
 
 function addLine(lines: number[], line: number): void {

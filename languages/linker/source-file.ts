@@ -9,6 +9,7 @@ import {
   type Kind,
   type Op,
 } from '../facts/model.ts';
+import { listAt } from './list-at.ts';
 import { Cell } from './memo.ts';
 import type { Program } from './program.ts';
 import type { Found, Module, Type } from './types.ts';
@@ -91,7 +92,7 @@ export class SourceFile {
     if (this.exportTable) return this.exportTable;
     const table = (this.exportTable = new Map<string, Expression[]>());
     const { exports } = this.facts;
-    for (let at = 0; at < exports.length; at += 2) append(table, this.text(exports[at]!), exports[at + 1]!);
+    for (let at = 0; at < exports.length; at += 2) listAt(table, this.text(exports[at]!)).push(exports[at + 1]!);
     return table;
   }
 
@@ -169,7 +170,8 @@ export class Declaration {
     if (this.memberTable) return this.memberTable;
     const table = (this.memberTable = new Map<string, Declaration[]>());
     for (const { file, index } of this.namesakes) {
-      for (const member of file.declarationsIn(file.field(index, Field.Members))) append(table, member.name, member);
+      for (const member of file.declarationsIn(file.field(index, Field.Members)))
+        listAt(table, member.name).push(member);
     }
     return table;
   }
@@ -194,10 +196,4 @@ export class CellTable<Key, Value> {
     if (!cell) this.cells.set(key, (cell = new Cell<Value>()));
     return cell;
   }
-}
-
-function append<Value>(table: Map<string, Value[]>, key: string, value: Value): void {
-  const values = table.get(key);
-  if (values) values.push(value);
-  else table.set(key, [value]);
 }

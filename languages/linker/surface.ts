@@ -9,6 +9,7 @@ import {
   type Operand,
 } from '../facts/model.ts';
 import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
+import { listAt } from './list-at.ts';
 
 const EXPRESSION_FIELDS = [Field.Type, Field.Value, Field.Parameters, Field.TypeParameters, Field.Members, Field.Bases];
 
@@ -25,7 +26,7 @@ export function changedKeys(path: string, before: Facts | undefined, after: Fact
 
   const users = new Map<string, string[]>();
   for (const [id, { uses }] of current) {
-    for (const used of uses) (users.get(used) ?? users.set(used, []).get(used)!).push(id);
+    for (const used of uses) listAt(users, used).push(id);
   }
   for (const id of changed) for (const user of users.get(id) ?? []) changed.add(user);
 
@@ -61,7 +62,7 @@ class Surface {
     const exported = new Map<string, Expression[]>();
     for (let at = 0; at < facts.exports.length; at += 2) {
       const id = EXPORT + facts.texts[facts.exports[at]!];
-      exported.set(id, [...(exported.get(id) ?? []), facts.exports[at + 1]!]);
+      listAt(exported, id).push(facts.exports[at + 1]!);
     }
     for (const [id, expressions] of exported) this.units.set(id, this.describe(expressions));
     // Describing one unit can add more to this map, and the loop reaches those too.
