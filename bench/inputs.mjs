@@ -1,12 +1,21 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { accessInputs } from './inputs/access.mjs';
+import { endpointInputs } from './inputs/endpoints.mjs';
+import { historyInputs } from './inputs/history.mjs';
+import { organisationInputs } from './inputs/organisation.mjs';
+import { pageInputs } from './inputs/pages.mjs';
+import { structureInputs } from './inputs/structure.mjs';
+import { summarizerInputs } from './inputs/summarizer.mjs';
+import { markInputs } from './inputs/marks.mjs';
 import { checkoutOf, scratch, spread } from './repositories.mjs';
 
 let made = 0;
 
 /** For each operation, what prepares its `n`th call and gives the input. The preparation is not timed. */
-export function inputsFor(product, { functions, files, phrases }) {
+export function inputsFor(product, subjects) {
+  const { functions, files, phrases } = subjects;
   const id = (n) => spread(functions, n).id;
   const addRemote = async () => {
     const { name, job } = JSON.parse(await product.cli('add', tinyRemote(), '--json'));
@@ -42,6 +51,14 @@ export function inputsFor(product, { functions, files, phrases }) {
     // A local process starts without dead letters, so these two are timed as they refuse.
     replay_dead_letter: () => ({ id: 'none' }),
     discard_dead_letter: () => ({ id: 'none' }),
+    ...markInputs(product, subjects),
+    ...accessInputs(product, subjects),
+    ...endpointInputs(product, subjects),
+    ...organisationInputs(product, subjects),
+    ...historyInputs(product, subjects),
+    ...structureInputs(product, subjects),
+    ...pageInputs(product, subjects),
+    ...summarizerInputs(product, subjects),
   };
 }
 

@@ -11,7 +11,9 @@ import { readSettings, REMOTE_SETTINGS, withSettings } from './settings.ts';
 
 /** Knowing the operation that is about to run spares loading the others, and deriving their flags. */
 export async function run(commandLine: string[]): Promise<void> {
-  const named = await findOperation(({ cli }) => cli.command === commandLine[0]);
+  const named = await findOperation(({ cli }) =>
+    cli.command.split(' ').every((word, index) => word === commandLine[index]),
+  );
   return runProgram(
     commandLine,
     named ? programOf([named]) : createProgram(await import('../contracts/operations/registry.ts')),
@@ -55,8 +57,18 @@ function programOf(operations: Operation[]): Command {
     .exitOverride()
     .configureOutput({ outputError() {} })
     .addHelpText('after', '\nStart with `codeatlas index` in a repository, then `codeatlas query <words>`.');
-  for (const operation of operations) program.addCommand(operationCommand(operation).copyInheritedSettings(program));
+  for (const operation of operations) {
+    const [first, second] = operation.cli.command.split(' ');
+    const parent = second ? groupIn(program, first!) : program;
+    parent.addCommand(operationCommand(operation).copyInheritedSettings(program));
+    if (second) parent.summary(parent.commands.map((command) => command.name()).join(', '));
+  }
   return program;
+}
+
+/** A command such as `token`, which only holds others. */
+function groupIn(program: Command, name: string): Command {
+  return program.commands.find((command) => command.name() === name) ?? program.command(name);
 }
 
 export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): Command {

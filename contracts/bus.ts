@@ -47,8 +47,14 @@ export interface Requests {
    * branch its merge base. For a remote, the indexed commit takes the place of the working tree.
    */
   'ingest.diff': { message: { repository: Repository; base?: string }; reply: string };
-  /** Runs an operation that ingest owns, on input that is already validated. */
-  'ingest.operation': { message: { name: string; input: unknown; session: Session }; reply: unknown };
+  'ingest.operation': OperationRequest;
+  'summarizer.operation': OperationRequest;
+}
+
+/** Runs an operation that the service owns, on input that is already validated. */
+interface OperationRequest {
+  message: { name: string; input: unknown; session: Session };
+  reply: unknown;
 }
 
 export interface Events {

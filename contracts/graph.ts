@@ -1,18 +1,27 @@
+import type { Marks } from './marks.ts';
+
 export const SYMBOL_TYPES = ['Class', 'Interface', 'Function', 'Method', 'Property', 'Variable', 'Type'] as const;
-export const NODE_TYPES = ['Repo', 'Directory', 'File', 'Package', ...SYMBOL_TYPES] as const;
-export const EDGE_TYPES = ['CONTAINS', 'IMPORTS', 'CALLS', 'REFERENCES', 'EXTENDS', 'IMPLEMENTS', 'OVERRIDES'] as const;
+/** Where repositories meet. An `Export` is a name that a package gives to its users. */
+export const KEY_TYPES = ['Export', 'Endpoint', 'Topic', 'ConfigKey', 'Table'] as const;
+export const NODE_TYPES = ['Repo', 'Directory', 'File', 'Package', ...SYMBOL_TYPES, ...KEY_TYPES] as const;
+/** Between files, symbols and packages. */
+export const CODE_EDGE_TYPES = ['IMPORTS', 'CALLS', 'REFERENCES', 'EXTENDS', 'IMPLEMENTS', 'OVERRIDES'] as const;
+/** From a file or symbol to a key. */
+export const KEY_EDGE_TYPES = ['PROVIDES', 'CONSUMES'] as const;
+export const EDGE_TYPES = ['CONTAINS', ...CODE_EDGE_TYPES, ...KEY_EDGE_TYPES] as const;
 /** `exact` follows scopes and imports alone; `inferred` also went through a type. */
 export const EVIDENCE = ['exact', 'inferred'] as const;
 export const SYMBOL_ROLES = ['constructor', 'test', 'route'] as const;
 
 export type SymbolType = (typeof SYMBOL_TYPES)[number];
+export type KeyType = (typeof KEY_TYPES)[number];
 export type NodeType = (typeof NODE_TYPES)[number];
 export type EdgeType = (typeof EDGE_TYPES)[number];
 export type Evidence = (typeof EVIDENCE)[number];
 export type SymbolRole = (typeof SYMBOL_ROLES)[number];
 
 /**
- * A file or a symbol. Folders, packages and `CONTAINS` edges follow from paths, `parent` and import edges, so no
+ * A file or a symbol. Folders, packages, keys and `CONTAINS` edges follow from paths, `parent` and edges, so no
  * writer supplies them.
  */
 export interface GraphNode {
@@ -30,6 +39,7 @@ export interface GraphNode {
   doc?: string;
   exported?: boolean;
   role?: SymbolRole;
+  marks?: Marks;
 }
 
 /** There is one edge for each type, source and target. It belongs to the file of its source. */
@@ -42,7 +52,8 @@ export interface GraphEdge {
   evidence: Evidence;
   /**
    * On `IMPORTS` of a file or package, the specifier as first written; a name in an import or export list is an
-   * `IMPORTS` of its symbol, and has none. On `REFERENCES`, `ALIAS` when `from` is another name for `to`.
+   * `IMPORTS` of its symbol, and has none. On `REFERENCES`, `ALIAS` when `from` is another name for `to`. On an
+   * edge to a key, JSON whose shape depends on the key's type.
    */
   detail?: string;
 }
@@ -85,4 +96,14 @@ export function packageId(name: string): string {
 
 export function packageNameOfId(id: string): string | undefined {
   return id.startsWith(PACKAGE_PREFIX) ? id.slice(PACKAGE_PREFIX.length) : undefined;
+}
+
+/** The id of a key, such as `/Topic/orders.created`. It never holds `::`, so `pathOfId` leaves it whole. */
+export function keyId(type: KeyType, name: string): string {
+  return `/${type}/${name.replace(/%|:(?=:)/g, encodeURIComponent)}`;
+}
+
+export function keyOfId(id: string): { type: KeyType; name: string } | undefined {
+  const type = id[0] === '/' ? KEY_TYPES.find((each) => id.startsWith(`/${each}/`)) : undefined;
+  return type && { type, name: id.slice(type.length + 2).replace(/%(25|3A)/g, decodeURIComponent) };
 }

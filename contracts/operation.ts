@@ -1,10 +1,12 @@
 import type * as z from 'zod';
 import { CodeatlasError } from './errors.ts';
 
-export const TOOLSETS = ['core', 'graph', 'admin'] as const;
+export const TOOLSETS = ['core', 'graph', 'features', 'knowledge', 'org', 'admin'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
 export type Scope = 'read' | 'write';
+
+export type Service = 'query' | 'ingest' | 'summarizer';
 
 /** All that the HTTP route, OpenAPI, the MCP tool, the CLI command, the client and the reference are made from. */
 export interface Operation<
@@ -20,8 +22,10 @@ export interface Operation<
   output: Output;
   scope: Scope;
   toolset: Toolset;
-  service: 'query' | 'ingest';
-  /** Fields that are not positional become flags: `top_k` is `--top-k`. */
+  service: Service;
+  /** Only a person may do it, so it never becomes a tool. */
+  isForPeople?: true;
+  /** A command is one word, or a group's and its own. Fields that are not positional become flags: `--top-k`. */
   cli: { command: string; positionals: readonly (keyof Input['shape'] & string)[] };
   render(output: z.output<Output>): string;
   /** True for an ordinary answer that says the target is unknown or ambiguous. The CLI then exits non-zero. */
@@ -69,6 +73,14 @@ export interface Session {
   patienceMilliseconds?: number;
   /** The caller's bearer token, where calls are passed on to a server that checks it. */
   token?: string;
+  /** Without it, the caller counts as an agent. */
+  actor?: Actor;
+}
+
+/** Who a call is made by, as records name them. */
+export interface Actor {
+  kind: 'person' | 'agent';
+  name: string;
 }
 
 /** Validates the input and runs an operation by name. Failures are `CodeatlasError`s. */

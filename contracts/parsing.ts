@@ -1,4 +1,5 @@
 import type { SymbolRole, SymbolType } from './graph.ts';
+import type { Marks } from './marks.ts';
 import type { SearchDocuments } from './search.ts';
 
 export interface OutlineSymbol {
@@ -14,6 +15,7 @@ export interface OutlineSymbol {
   doc?: string;
   exported?: boolean;
   role?: SymbolRole;
+  marks?: Marks;
 }
 
 /** What a language reads from one text. It never depends on the file's folder, so it can be cached by content. */
@@ -21,6 +23,8 @@ export interface Extraction {
   symbols: OutlineSymbol[];
   /** The file's own doc comment. */
   doc?: string;
+  /** The file's own marks. */
+  marks?: Marks;
   /** Encoded link facts. Only files in a resolved language have them. */
   facts?: Uint8Array;
   /** Why the file was only partly understood, with the line where there is one. */

@@ -20,8 +20,10 @@ export const RECORDS_FORMAT = 1;
  */
 export interface Records {
   get<Kind extends RecordKind>(kind: Kind, id: string): Promise<RecordKinds[Kind] | undefined>;
-  /** In no promised order. */
-  list<Kind extends RecordKind>(kind: Kind): Promise<RecordKinds[Kind][]>;
+  /** Those of these ids that exist, in one round trip. */
+  getMany<Kind extends RecordKind>(kind: Kind, ids: readonly string[]): Promise<Map<string, RecordKinds[Kind]>>;
+  /** All of a kind, or those whose id starts with `prefix`, in no promised order. */
+  list<Kind extends RecordKind>(kind: Kind, prefix?: string): Promise<RecordKinds[Kind][]>;
   /**
    * Replaces a record with what `change` makes of it, atomically across processes, and gives the new value once it is
    * on disk. `undefined` stands for no record, so returning it deletes. `change` may be run again, so it must have no

@@ -12,6 +12,10 @@ export interface Store {
   saveRepository(repository: Repository): Promise<void>;
   /** Forgets a repository and its graph. */
   removeRepository(id: string): Promise<void>;
+  /** The current generation of every indexed repository, by id, in one round trip. */
+  generations(): Promise<Map<string, Generation>>;
+  /** The ids of the repositories that are worth reading for this. It may name too many, but never too few. */
+  repositoriesWith(wanted: Wanted): Promise<string[]>;
 
   /**
    * Runs `work` on one complete generation, whatever is written meanwhile. `work` may be run again, so it must have no
@@ -27,10 +31,29 @@ export interface Store {
 
   /** The cache of parse results that all checkouts with this identity share. */
   parseCache(identity: string): ParseCache;
+  /** Goes with its repository. */
+  derived(repositoryId: string): DerivedCache;
   readonly records: Records;
   /** Fails with `unavailable` while the store cannot work. */
   ping(): Promise<void>;
   close(): Promise<void>;
+}
+
+/** Any one of these is enough. */
+export interface Wanted {
+  /** Of files and symbols, as for `nodesByName`. */
+  names?: readonly string[];
+  /** Ids of packages and keys that an edge ends in. */
+  targets?: readonly string[];
+}
+
+/**
+ * What was costly to work out from a repository, and can be worked out again. Each name holds one text, which must
+ * itself tell what it was made from. Any entry may vanish at any time.
+ */
+export interface DerivedCache {
+  get(name: string): Promise<string | undefined>;
+  put(name: string, text: string): Promise<void>;
 }
 
 /** Lists come in no promised order, and what does not exist is left out. Their items may be shared: never change one. */
@@ -50,6 +73,8 @@ export interface GraphReader {
   nodesByName(names: readonly string[]): Promise<GraphNode[]>;
   /** Each file's own node and its symbols. */
   nodesInFiles(paths: readonly string[]): Promise<GraphNode[]>;
+  /** The files and symbols that have `marks`. */
+  markedNodes(): Promise<GraphNode[]>;
   /** Every distinct name, to suggest near matches from. */
   names(): Promise<string[]>;
 
@@ -115,11 +140,14 @@ export interface ParseCache {
 }
 
 /** Gives nothing until a first generation is committed. */
-export async function generationOf(store: Store, id: string): Promise<Generation | undefined> {
-  try {
-    return await store.read(id, async (graph) => graph.generation);
-  } catch (error) {
+export function generationOf(store: Store, id: string): Promise<Generation | undefined> {
+  return ifIndexed(store.read(id, async (graph) => graph.generation));
+}
+
+/** The result of a read, or nothing when its repository is not indexed. */
+export function ifIndexed<Result>(reading: Promise<Result>): Promise<Result | undefined> {
+  return reading.catch((error: unknown) => {
     if (error instanceof CodeatlasError && error.code === 'not_indexed') return undefined;
     throw error;
-  }
+  });
 }

@@ -1,7 +1,5 @@
-import { EDGE_TYPES, type GraphEdge, type GraphNode } from '../contracts/graph.ts';
+import type { GraphEdge, GraphNode } from '../contracts/graph.ts';
 import { folderOf } from './tree.ts';
-
-export const STORED_EDGES = EDGE_TYPES.filter((type) => type !== 'CONTAINS');
 
 /** The edge into a folder, file or symbol from what holds it. */
 export function containment({ id, path, parent, start }: GraphNode): GraphEdge {

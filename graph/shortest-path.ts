@@ -1,9 +1,9 @@
-import { type GraphEdge, type GraphNode, packageNameOfId } from '../contracts/graph.ts';
+import { CODE_EDGE_TYPES, type GraphEdge, type GraphNode, packageNameOfId } from '../contracts/graph.ts';
 import type { Connection } from '../contracts/operations/get-related.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText } from './collections.ts';
 import { constructorsOf } from './dependents.ts';
-import { containment, STORED_EDGES } from './edges.ts';
+import { containment } from './edges.ts';
 import { withContents } from './nodes.ts';
 
 const MAX_VISITED = 50_000;
@@ -70,7 +70,7 @@ async function dependencySteps(graph: GraphReader, ids: string[]): Promise<Step[
   const [outgoing, overrides, nodes] = await Promise.all([
     graph.edgesFrom(
       ids,
-      STORED_EDGES.filter((type) => type !== 'OVERRIDES'),
+      CODE_EDGE_TYPES.filter((type) => type !== 'OVERRIDES'),
     ),
     graph.edgesTo(ids, ['OVERRIDES']),
     graph.nodesById(ids),
@@ -87,8 +87,8 @@ async function dependencySteps(graph: GraphReader, ids: string[]): Promise<Step[
 
 async function anySteps(graph: GraphReader, ids: string[]): Promise<Step[]> {
   const [outgoing, incoming, nodes] = await Promise.all([
-    graph.edgesFrom(ids, STORED_EDGES),
-    graph.edgesTo(ids, STORED_EDGES),
+    graph.edgesFrom(ids, CODE_EDGE_TYPES),
+    graph.edgesTo(ids, CODE_EDGE_TYPES),
     graph.nodesById(ids),
   ]);
   const holders = nodes.filter((node) => node.type === 'Class' || node.type === 'Interface' || node.type === 'File');

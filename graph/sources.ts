@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+import type { GraphNode } from '../contracts/graph.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { distinct } from './collections.ts';
 
@@ -18,4 +20,14 @@ export async function lineReader(graph: GraphReader, paths: Iterable<string>): P
     }
     return line < starts.length ? text.slice(starts[line - 1], starts[line]! - 1) : undefined;
   };
+}
+
+/** The lines of a node, from the source of its file. */
+export function bodyOf({ start, end }: Pick<GraphNode, 'start' | 'end'>, lines: readonly string[]): string {
+  return lines.slice(start - 1, end).join('\n');
+}
+
+/** Tells bodies apart by all but their white space, so moving or indenting one keeps its hash. */
+export function bodyHash(body: string): string {
+  return hash('sha256', body.replace(/\s+/g, ''), 'base64url').slice(0, 16);
 }

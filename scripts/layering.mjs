@@ -24,7 +24,8 @@ const RULES = [
   {
     name: 'only-contracts-below',
     breaks: (from, to) =>
-      /^(languages|graph|adapters|client)\//.test(from) && leaves(to, ['contracts', from.split('/')[0]]),
+      /^(languages|graph|adapters|client)\//.test(from) &&
+      leaves(to, ['contracts', from.split('/')[0], ...(from.startsWith('graph/') ? ['languages'] : [])]),
     fix: 'Move what both sides need into contracts/, or let a service bring the two together.',
   },
   {

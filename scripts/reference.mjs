@@ -10,11 +10,10 @@ const { OPERATIONS, createWholeProgram, toJSONSchema } = await importSource(`
   export { createWholeProgram } from './cli/server-program.ts';
   export { toJSONSchema } from 'zod';
 `);
-const { commands } = createWholeProgram();
-const commandOf = (operation) => commands.find((command) => command.name() === operation.cli.command);
-const otherCommands = commands
-  .filter((command) => !OPERATIONS.some((operation) => commandOf(operation) === command))
-  .flatMap((command) => (command.commands.length ? command.commands : command));
+const commands = createWholeProgram().commands.flatMap((each) => (each.commands.length ? each.commands : each));
+const wordsOf = (command) => (command.parent.parent ? `${command.parent.name()} ${command.name()}` : command.name());
+const commandOf = (operation) => commands.find((command) => wordsOf(command) === operation.cli.command);
+const otherCommands = commands.filter((command) => !OPERATIONS.some((operation) => commandOf(operation) === command));
 
 const sections = [
   '# Reference',

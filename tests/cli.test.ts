@@ -13,7 +13,7 @@ const product = productIn(shop);
 
 test('help lists every command, and the version is the package’s', async () => {
   const help = await product.output();
-  for (const command of [...OPERATIONS.map(({ cli }) => cli.command), 'watch', 'mcp', 'serve']) {
+  for (const command of [...OPERATIONS.map(({ cli }) => cli.command.split(' ')[0]), 'watch', 'mcp', 'serve']) {
     expect(help).toContain(`\n  ${command} `);
   }
   expect(await product.output('help', 'query')).toContain('--top-k <number>');

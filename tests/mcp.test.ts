@@ -60,7 +60,11 @@ test('the default tools and the instructions fit what clients keep', async () =>
 
 test('tool schemas change only on purpose', async () => {
   const { tools } = await (await productIn(shop).mcp('--toolsets', 'all')).listTools();
-  await expect(`${JSON.stringify(tools, null, 2)}\n`).toMatchFileSnapshot('snapshots/tools.json');
+  for (const tool of tools) {
+    await expect(`${JSON.stringify(tool, null, 2)}\n`).toMatchFileSnapshot(`snapshots/${tool.name}.json`);
+  }
+  const kept = readdirSync(`${import.meta.dirname}/snapshots`);
+  expect(kept.sort()).toEqual(tools.map(({ name }) => `${name}.json`).sort());
 });
 
 test('what is unknown is an ordinary answer, and a malformed call is an error', async () => {

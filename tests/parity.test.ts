@@ -68,28 +68,33 @@ test('every operation has an example', () => {
   expect(Object.keys(EXAMPLES).sort()).toEqual(OPERATIONS.map(({ name }) => name).sort());
 });
 
-test.each(OPERATIONS)('$name answers alike through the CLI, HTTP and MCP', async ({ name, cli, output, render }) => {
-  const { input, words, says, refuses, before } = EXAMPLES[name];
+test.each(OPERATIONS)('$name answers alike through the CLI, HTTP and MCP', async (operation) => {
+  const { name, cli, output, render, isForPeople } = operation;
+  const { input, words, says, refuses, before, varies } = EXAMPLES[name];
+  const command = cli.command.split(' ');
+  const clients = isForPeople ? [] : name === 'switch_project' ? [overStdio] : [overStdio, overHttp];
   if (refuses) {
     await expect(api.call(name, input)).rejects.toThrow(refuses);
-    expect((await product.run(cli.command, ...words)).stderr).toContain(refuses);
-    for (const client of [overStdio, overHttp]) {
+    expect((await product.run(...command, ...words)).stderr).toContain(refuses);
+    for (const client of clients) {
       expect((await client.callTool({ name, arguments: input })).content[0].text).toContain(refuses);
     }
     return;
   }
-  const prepared = async (work) => (await before?.(), work());
+  const prepared = async (work) => (await before?.({ api }), work());
   const answerOf = async (work) => steady(await prepared(work));
 
   const data = await prepared(() => api.call(name, input));
   expect(output.parse(data)).toEqual(data);
-  const printed = await answerOf(() => product.output(cli.command, ...words, '--json'));
-  expect(JSON.parse(printed)).toEqual(JSON.parse(steady(JSON.stringify(data))));
-
   const text = steady(render(data));
-  expect(text).toContain(says);
-  expect(await answerOf(() => product.output(cli.command, ...words))).toBe(`${text}\n`);
-  expect(await answerOf(() => api.text(name, input))).toBe(text);
-  expect(await answerOf(() => ask(overStdio, name, input))).toBe(text);
-  if (name !== 'switch_project') expect(await answerOf(() => ask(overHttp, name, input))).toBe(text);
+  const texts = [
+    await answerOf(async () => (await product.output(...command, ...words)).replace(/\n$/, '')),
+    await answerOf(() => api.text(name, input)),
+  ];
+  for (const client of clients) texts.push(await answerOf(() => ask(client, name, input)));
+  for (const each of [text, ...texts]) expect(each).toContain(says);
+  if (varies) return;
+  for (const each of texts) expect(each).toBe(text);
+  const printed = await answerOf(() => product.output(...command, ...words, '--json'));
+  expect(JSON.parse(printed)).toEqual(JSON.parse(steady(JSON.stringify(data))));
 });

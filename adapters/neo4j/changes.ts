@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { NODE_TYPES, packageNameOfId } from '../../contracts/graph.ts';
+import { keyOfId, NODE_TYPES, packageNameOfId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileContent, FileLinks } from '../../contracts/store.ts';
 import { linkTokens, pack, packSearchFile, packSites, searchTokens } from '../storage/packing.ts';
@@ -75,7 +75,7 @@ const PUT_LINKS = `
 
 const RESTAMP = 'UNWIND $files AS file MATCH (data:FileData {key: $build + file[0]}) SET data.stamp = file[1]';
 
-/** Removes the folders, packages and missing nodes that nothing needs any more. */
+/** Removes the folders, packages, keys and missing nodes that nothing needs any more. */
 export const TIDY = `
   MATCH (n:Code {derivedIn: $build}) USING INDEX n:Code(derivedIn)
   WHERE NOT (n)<-[:${LINK_TYPES}]-() AND NOT (n)-[:CONTAINS*]->(:File)
@@ -163,9 +163,9 @@ function removal(cypher: string, paths: readonly string[]): Change {
 
 /** What the end of an edge becomes when the build has no such node. */
 function endRow(id: string): [key: string, label: string, properties: Parameters] {
-  const name = packageNameOfId(id);
+  const { type, name } = keyOfId(id) ?? { type: 'Package', name: packageNameOfId(id) };
   if (name === undefined) return [nodeKey(id), 'Missing', { id: escaped(id) }];
-  return [nodeKey(id), 'Package', { id: escaped(id), type: 'Package', ...nameProperties(name) }];
+  return [nodeKey(id), type, { id: escaped(id), type, ...nameProperties(name) }];
 }
 
 function foldersOf(paths: readonly string[]): Parameters[] {

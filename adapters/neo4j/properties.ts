@@ -1,13 +1,13 @@
 import neo4j from 'neo4j-driver';
 import type { EdgeType, Evidence, GraphEdge, GraphNode, NodeType, SymbolRole } from '../../contracts/graph.ts';
-import { bufferOf } from '../storage/packing.ts';
+import { bufferOf, pack, unpack } from '../storage/packing.ts';
 import type { Parameters } from './connection.ts';
 
 /** An indexed value must stay under about 8 kB. */
 const LONGEST_INDEXED_NAME = 1000;
 
 export function nodeProperties(node: GraphNode, position: number): Parameters {
-  const { id, type, name, path, start, end, parent, signature, doc, exported, role } = node;
+  const { id, type, name, path, start, end, parent, signature, doc, exported, role, marks } = node;
   return {
     id: escaped(id),
     type,
@@ -21,6 +21,7 @@ export function nodeProperties(node: GraphNode, position: number): Parameters {
     doc: doc && escaped(doc),
     exported,
     role,
+    marks: marks && pack(marks),
   };
 }
 
@@ -31,7 +32,7 @@ export function nameProperties(name: string): { name: string; fullName?: string 
 
 /** The Cypher that makes a `NodeRow` of `n`. */
 export const NODE_ROW = `[n.id, n.type, coalesce(n.fullName, n.name), n.path, n.start, n.end,
-  n.parent, n.signature, n.doc, n.exported, n.role]`;
+  n.parent, n.signature, n.doc, n.exported, n.role, n.marks]`;
 
 export type NodeRow = [
   id: string,
@@ -45,6 +46,7 @@ export type NodeRow = [
   doc: string | null,
   exported: boolean | null,
   role: SymbolRole | null,
+  marks: string | null,
 ];
 
 export function nodeOfRow([
@@ -59,6 +61,7 @@ export function nodeOfRow([
   doc,
   exported,
   role,
+  marks,
 ]: NodeRow): GraphNode {
   const node: GraphNode = { id: unescaped(id), type, name: unescaped(name), path: unescaped(path), start, end };
   if (parent !== null) node.parent = unescaped(parent);
@@ -66,6 +69,7 @@ export function nodeOfRow([
   if (doc !== null) node.doc = unescaped(doc);
   if (exported !== null) node.exported = exported;
   if (role !== null) node.role = role;
+  if (marks !== null) node.marks = unpack(marks);
   return node;
 }
 

@@ -99,6 +99,11 @@ export class Neo4jReader extends CachedReader {
     return groupedBy(names, rows.map(nodeOfRow), (node) => node.name);
   }
 
+  protected async loadMarked(): Promise<GraphNode[]> {
+    const cypher = `${matchUnder('n', 'Code', '$build')} AND n.marks IS NOT NULL RETURN ${NODE_ROW} AS row`;
+    return (await this.snapshot.rows<NodeRow>(cypher)).map(nodeOfRow);
+  }
+
   protected async loadNames(): Promise<string[]> {
     const cypher = `${matchUnder('n', 'Code', '$build')} AND n.position IS NOT NULL
       RETURN DISTINCT coalesce(n.fullName, n.name) AS row`;

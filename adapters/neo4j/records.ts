@@ -5,7 +5,7 @@ import { digest } from './keys.ts';
 import { escaped } from './properties.ts';
 import { lock, matchUnder } from './schema.ts';
 
-const STORED = 'RETURN n {.format, .value}';
+const STORED = 'n {.format, .value}';
 
 /** A record that does not exist has no lock, so writers take that of its kind, for the length of one statement. */
 const SWAP = `
@@ -16,13 +16,15 @@ const SWAP = `
 export function recordTable(connection: Connection, namespace: string): RecordTable {
   const kindKeyOf = (kind: string): string => namespace + digest(kind);
   return {
-    async get(kind, id) {
-      const key = kindKeyOf(kind) + digest(id);
-      return (await connection.run<StoredRecord>(`MATCH (n:Record {key: $key}) ${STORED}`, { key }))[0];
+    async get(kind, ids) {
+      const keys = ids.map((id) => kindKeyOf(kind) + digest(id));
+      const cypher = `UNWIND $keys AS key MATCH (n:Record {key: key}) RETURN [key, ${STORED}]`;
+      const found = new Map(await connection.run<[string, StoredRecord]>(cypher, { keys }));
+      return keys.map((key) => found.get(key));
     },
-    async list(kind) {
-      const cypher = `${matchUnder('n', 'Record', '$kindKey')} ${STORED}`;
-      return connection.run<StoredRecord>(cypher, { kindKey: kindKeyOf(kind) });
+    async list(kind, prefix) {
+      const cypher = `${matchUnder('n', 'Record', '$kindKey')} AND n.id STARTS WITH $prefix RETURN ${STORED}`;
+      return connection.run<StoredRecord>(cypher, { kindKey: kindKeyOf(kind), prefix: escaped(prefix) });
     },
     async swap(kind, id, expected = '', value) {
       const kindKey = kindKeyOf(kind);

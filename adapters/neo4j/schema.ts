@@ -12,7 +12,18 @@ export const BUILD_LABELS = ['Code', ...PAYLOAD_LABELS] as const;
 /** The relationship types that writers supply. */
 export const LINK_TYPES = EDGE_TYPES.filter((type) => type !== 'CONTAINS').join('|');
 
-const KEYED_LABELS = ['Schema', 'Repo', 'Head', 'Lease', 'Build', 'Facts', 'Record', 'RecordKind', ...BUILD_LABELS];
+const KEYED_LABELS = [
+  'Schema',
+  'Repo',
+  'Head',
+  'Lease',
+  'Build',
+  'Facts',
+  'Derived',
+  'Record',
+  'RecordKind',
+  ...BUILD_LABELS,
+];
 const OWN_TOKENS =
   "OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace', `fulltext.eventually_consistent`: false}}";
 

@@ -3,8 +3,10 @@ import type { Repository } from '../../contracts/repository.ts';
 import type { ParseCache, Store } from '../../contracts/store.ts';
 import { pack, unpack } from '../storage/packing.ts';
 import { recordsIn } from '../storage/records.ts';
+import { generationsIn, holdersIn } from './across.ts';
 import { sweepBuilds } from './builds.ts';
 import { codeOf, Connection, type ConnectionOptions } from './connection.ts';
+import { derivedCacheOf, FORGET_DERIVED } from './derived.ts';
 import { digest } from './keys.ts';
 import { Lease } from './lease.ts';
 import { Neo4jParseCache } from './parse-cache.ts';
@@ -69,11 +71,15 @@ export async function openNeo4jStore(options: Neo4jOptions): Promise<Store> {
     async removeRepository(id) {
       const before = await repositories();
       await inTurn(id, (lease) => lease.fenced((run) => run(FORGET)));
+      await connection.run(FORGET_DERIVED, { repo: keyOf(id) });
       const identity = before.find((repository) => repository.id === id)?.identity;
       const isShared = before.some((other) => other.id !== id && other.identity === identity);
       if (identity !== undefined && !isShared) await parseCache(identity).prune(new Set());
       await sweeping;
     },
+    generations: () => generationsIn(connection, namespace),
+    repositoriesWith: (wanted) => holdersIn(connection, namespace, wanted),
+    derived: (id) => derivedCacheOf(connection, keyOf(id)),
     read: (id, work) => snapshots.read(keyOf(id), work),
     write: (id, work) =>
       inTurn(id, async (lease) => {

@@ -14,7 +14,7 @@ import {
   unpack,
 } from '../storage/packing.ts';
 import type { Database } from './database.ts';
-import { edgeTypeBit, packEdges, packNodes } from './packing.ts';
+import { edgeTypeBit, MARKED_KEY, packEdges, packNodes } from './packing.ts';
 import type { SqliteHead } from './schema.ts';
 
 /** Writes changes into a graph's open transaction, and keeps its totals. */
@@ -58,7 +58,8 @@ export class Delta {
       database.run('INSERT INTO sources VALUES (?, ?)', file, Buffer.from(text));
       database.run('INSERT INTO outlines VALUES (?, ?, ?, ?)', file, pack(tally), pack(names), packNodes(path, nodes));
       database.run('INSERT INTO search_entries VALUES (?, ?)', file, bufferOf(search.entries));
-      this.index('name_keys', file, names.map(nameKey).join(' '));
+      const keys = names.map(nameKey).concat(nodes.some((node) => node.marks) ? MARKED_KEY : []);
+      this.index('name_keys', file, keys.join(' '));
       this.index('search_tokens', file, searchTokens(path, content));
     }
   }

@@ -1,5 +1,6 @@
 import type { EdgeType, GraphEdge, GraphNode } from '../../contracts/graph.ts';
 import { EDGE_TYPES, EVIDENCE, NODE_TYPES } from '../../contracts/graph.ts';
+import type { Marks } from '../../contracts/marks.ts';
 import { pack, unpack } from '../storage/packing.ts';
 
 // In the rows below, ids are stored without the path that they start with.
@@ -16,33 +17,39 @@ type NodeRow = [
   doc: Optional<'doc'>,
   exported: Optional<'exported'>,
   role: Optional<'role'>,
+  marks?: Marks,
 ];
 
 export function packNodes(path: string, nodes: readonly GraphNode[]): string {
   return pack(
-    nodes.map((node): NodeRow => [
-      node.id.slice(path.length),
-      NODE_TYPES.indexOf(node.type),
-      node.name,
-      node.start,
-      node.end,
-      node.parent?.slice(path.length) ?? null,
-      node.signature ?? null,
-      node.doc ?? null,
-      node.exported ?? null,
-      node.role ?? null,
-    ]),
+    nodes.map((node): NodeRow => {
+      const row: NodeRow = [
+        node.id.slice(path.length),
+        NODE_TYPES.indexOf(node.type),
+        node.name,
+        node.start,
+        node.end,
+        node.parent?.slice(path.length) ?? null,
+        node.signature ?? null,
+        node.doc ?? null,
+        node.exported ?? null,
+        node.role ?? null,
+      ];
+      if (node.marks) row.push(node.marks);
+      return row;
+    }),
   );
 }
 
 export function unpackNodes(path: string, json: string): GraphNode[] {
-  return unpack<NodeRow[]>(json).map(([id, type, name, start, end, parent, signature, doc, exported, role]) => {
+  return unpack<NodeRow[]>(json).map(([id, type, name, start, end, parent, signature, doc, exported, role, marks]) => {
     const node: GraphNode = { id: path + id, type: NODE_TYPES[type]!, name, path, start, end };
     if (parent !== null) node.parent = path + parent;
     if (signature !== null) node.signature = signature;
     if (doc !== null) node.doc = doc;
     if (exported !== null) node.exported = exported;
     if (role !== null) node.role = role;
+    if (marks) node.marks = marks;
     return node;
   });
 }
@@ -83,3 +90,6 @@ export function unpackEdges(source: string, target: string, json: string): Graph
 export function edgeTypeBit(type: EdgeType): number {
   return 1 << EDGE_TYPES.indexOf(type);
 }
+
+/** Among a file's name keys when any of its nodes has marks. */
+export const MARKED_KEY = 'marked';

@@ -21,12 +21,15 @@ export class SqliteRecordTable implements RecordTable {
     private readonly file: string,
   ) {}
 
-  get(kind: string, id: string): Promise<StoredRecord | undefined> {
-    return this.use((database) => whenFree(() => stored(database, kind, id)));
+  get(kind: string, ids: readonly string[]): Promise<(StoredRecord | undefined)[]> {
+    return this.use((database) => whenFree(() => ids.map((id) => stored(database, kind, id))));
   }
 
-  list(kind: string): Promise<StoredRecord[]> {
-    return this.use((database) => whenFree(() => database.all<StoredRecord>(OF_KIND, kind)));
+  list(kind: string, prefix: string): Promise<StoredRecord[]> {
+    // Ids are stored as JSON, and no text in UTF-8 has the byte FF.
+    const sql = `${OF_KIND} AND id >= ? AND id < ? || x'ff'`;
+    const start = pack(prefix).slice(0, -1);
+    return this.use((database) => whenFree(() => database.all<StoredRecord>(sql, kind, start, start)));
   }
 
   swap(kind: string, id: string, expected: string | undefined, value: string | undefined): Promise<boolean> {

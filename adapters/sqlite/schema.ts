@@ -3,7 +3,7 @@ import { Damage, unpack } from '../storage/packing.ts';
 import type { Database } from './database.ts';
 
 /** Raise it with any change to how things are stored. Graphs and caches of another are rebuilt. */
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 /** An inverted index from tokens to file ids, with no text and no positions. A larger buffer means fewer merges. */
 function tokenIndex(name: string): string {

@@ -1,9 +1,11 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { Store } from '../../contracts/store.ts';
+import { EDGE_TYPES } from '../../contracts/graph.ts';
+import { type GraphReader, ifIndexed, type Store } from '../../contracts/store.ts';
 import { recordsIn } from '../storage/records.ts';
 import { Catalogue } from './catalogue.ts';
+import { derivedCacheIn } from './derived.ts';
 import { explained } from './failures.ts';
 import { GraphFiles } from './graph-files.ts';
 import { SqliteParseCache } from './parse-cache.ts';
@@ -30,10 +32,40 @@ export async function openSqliteStore(folder: string): Promise<Store> {
     return graphs.get(id)!;
   }
 
+  function derivedFolder(id: string): string {
+    return join(home, 'derived', fileName(id));
+  }
+
+  /** By the id of each indexed repository. */
+  function ofEach<Result>(work: (reader: GraphReader) => Promise<Result>): Promise<Map<string, Result>> {
+    return explained(home, async () => {
+      const results = new Map<string, Result>();
+      for (const { id } of await catalogue.repositories()) {
+        const result = await ifIndexed(graph(id).read(work));
+        if (result !== undefined) results.set(id, result);
+      }
+      return results;
+    });
+  }
+
   return {
     repositories: () => explained(home, () => catalogue.repositories()),
     saveRepository: (repository) => explained(home, () => catalogue.save(repository)),
-    removeRepository: (id) => explained(home, () => graph(id).remove()),
+    removeRepository: (id) =>
+      explained(home, async () => {
+        await graph(id).remove();
+        rmSync(derivedFolder(id), { recursive: true, force: true });
+      }),
+    generations: () => ofEach(async ({ generation }) => generation),
+    async repositoriesWith({ names = [], targets = [] }) {
+      const found = await ofEach(
+        async (reader) =>
+          (names.length > 0 && (await reader.nodesByName(names)).length > 0) ||
+          (targets.length > 0 && (await reader.edgesTo(targets, EDGE_TYPES)).length > 0),
+      );
+      return [...found.keys()].filter((id) => found.get(id));
+    },
+    derived: (id) => derivedCacheIn(derivedFolder(id)),
     read: (id, work) => explained(home, () => graph(id).read(work)),
     write: (id, work) => explained(home, () => graph(id).write(work)),
     parseCache(identity) {

@@ -27,6 +27,7 @@ const NAMED = listShelf<GraphNode>(NODE_SIZE);
 const NAMES = listShelf<string>(16);
 const EDGES = { from: edgeShelf(), to: edgeShelf() };
 const SITES = listShelf<UnresolvedSite>(40);
+const MARKED = listShelf<GraphNode>(300);
 const SITES_BY_TOKEN = listShelf<UnresolvedSite>(8);
 const POSTINGS: Shelf<Posting[]> = { sizeOf: (postings) => postings.reduce((n, { files }) => n + files.length * 4, 0) };
 const ENTRIES: Shelf<Uint32Array | undefined> = { sizeOf: (entries) => entries?.byteLength ?? 0 };
@@ -52,6 +53,7 @@ export abstract class CachedReader implements GraphReader {
   protected abstract loadSources(paths: string[]): Promise<(string | undefined)[]>;
   protected abstract loadOutlines(paths: string[]): Promise<GraphNode[][]>;
   protected abstract loadNamed(names: string[]): Promise<GraphNode[][]>;
+  protected abstract loadMarked(): Promise<GraphNode[]>;
   protected abstract loadNames(): Promise<string[]>;
   /** The edges that have this end in each file or package. */
   protected abstract loadEdges(end: 'from' | 'to', paths: string[]): Promise<GraphEdge[][]>;
@@ -88,6 +90,10 @@ export abstract class CachedReader implements GraphReader {
 
   async nodesInFiles(paths: readonly string[]): Promise<GraphNode[]> {
     return gather((await this.outlines(paths)).values(), (outline) => outline.nodes);
+  }
+
+  async markedNodes(): Promise<GraphNode[]> {
+    return [...(await this.cache.get(MARKED, '', () => this.loadMarked()))];
   }
 
   async names(): Promise<string[]> {

@@ -10,8 +10,9 @@ export interface StoredRecord {
 
 /** What a store must offer to keep records. */
 export interface RecordTable {
-  get(kind: string, id: string): Promise<StoredRecord | undefined>;
-  list(kind: string): Promise<StoredRecord[]>;
+  /** One result for each id, in order. */
+  get(kind: string, ids: readonly string[]): Promise<(StoredRecord | undefined)[]>;
+  list(kind: string, prefix: string): Promise<StoredRecord[]>;
   /** Durably stores `value` in the current format, or deletes without one, if the stored value is still `expected`. */
   swap(kind: string, id: string, expected: string | undefined, value: string | undefined): Promise<boolean>;
 }
@@ -20,13 +21,17 @@ export interface RecordTable {
 export function recordsIn(table: RecordTable): Records {
   return {
     async get(kind, id) {
-      const stored = await table.get(kind, id);
+      const [stored] = await table.get(kind, [id]);
       return stored && valueOf(stored);
     },
-    list: async (kind) => (await table.list(kind)).map(valueOf),
+    async getMany(kind, ids) {
+      const found = ids.length > 0 ? await table.get(kind, ids) : [];
+      return new Map(found.flatMap((stored, index) => (stored ? [[ids[index]!, valueOf(stored)]] : [])));
+    },
+    list: async (kind, prefix = '') => (await table.list(kind, prefix)).map(valueOf),
     async update(kind, id, change) {
       for (;;) {
-        const stored = await table.get(kind, id);
+        const [stored] = await table.get(kind, [id]);
         const next = change(stored && valueOf(stored));
         const value = next === undefined ? undefined : pack(next);
         if (await table.swap(kind, id, stored?.value, value)) return next;

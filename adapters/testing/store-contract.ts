@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { EDGE_TYPES, type GraphEdge, packageId, type UnresolvedSite } from '../../contracts/graph.ts';
+import { EDGE_TYPES, type GraphEdge, keyId, keyOfId, packageId, type UnresolvedSite } from '../../contracts/graph.ts';
 import type { ParsedFile } from '../../contracts/parsing.ts';
 import { token, tokenPrefix } from '../../contracts/search.ts';
 import type { FileContent, FileLinks, GraphReader, Store } from '../../contracts/store.ts';
@@ -36,6 +36,39 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
       };
       await store.saveRepository(remote);
       expect(await store.repositories()).toEqual([remote]);
+    });
+
+    test('are found by what they name and what their edges end in', async () => {
+      const topic = keyId('Topic', 'orders::100%');
+      const consumes: GraphEdge = { ...call('a.py', topic), type: 'CONSUMES', detail: '{}' };
+      for (const id of ['repo', 'empty', 'unindexed']) await store.saveRepository({ ...repository, id, name: id });
+      await put(store, 3, [file('a.py', ['pay'])], [links('a.py', { edges: [consumes] })]);
+      await store.write('empty', (writer) => writer.commit(generation(1)));
+
+      expect(Object.fromEntries(await store.generations())).toEqual({ repo: generation(3), empty: generation(1) });
+      expect(await store.repositoriesWith({ names: ['other', 'pay'] })).toEqual(['repo']);
+      expect(await store.repositoriesWith({ targets: [topic] })).toEqual(['repo']);
+      expect(await store.repositoriesWith({ names: ['other'], targets: [packageId('npm:pay')] })).toEqual([]);
+      expect(await read((graph) => graph.edgesTo([topic], ['CONSUMES']))).toEqual([consumes]);
+      expect(keyOfId(topic)).toEqual({ type: 'Topic', name: 'orders::100%' });
+    });
+
+    test('keep marks, and find the nodes that have them', async () => {
+      const marked = file('a.py', ['old', 'new']);
+      marked.content.nodes[1].marks = { deprecated: 'Use new.' };
+      await put(store, 1, [marked, file('b.py', ['other'])]);
+      expect(await read((graph) => graph.markedNodes())).toEqual([marked.content.nodes[1]]);
+      await put(store, 2, [file('a.py', ['old'])]);
+      expect(await read((graph) => graph.markedNodes())).toEqual([]);
+    });
+
+    test('keep what was derived from them until they are removed', async () => {
+      await store.saveRepository(repository);
+      for (const text of ['first', 'é second']) await store.derived('repo').put('history/1', text);
+      expect(await store.derived('repo').get('history/1')).toBe('é second');
+      expect(await store.derived('rep').get('history/1')).toBeUndefined();
+      await store.removeRepository('repo');
+      expect(await store.derived('repo').get('history/1')).toBeUndefined();
     });
 
     test('see nothing of each other', async () => {
@@ -341,6 +374,13 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
       await store.records.update('note', 'never there', () => undefined);
       expect(await store.records.get('note', id)).toBeUndefined();
       expect(await store.records.list('note')).toEqual([1]);
+    });
+
+    test('are read by several ids, or by the start of their ids', async () => {
+      for (const id of ['a/1', 'a/😀', 'a0', 'b"/1']) await store.records.update('note', id, () => id);
+      expect([...(await store.records.getMany('note', ['a0', 'none', 'a/1'])).keys()]).toEqual(['a0', 'a/1']);
+      expect((await store.records.list('note', 'a/')).sort()).toEqual(['a/1', 'a/😀']);
+      expect(await store.records.list('note', 'b"')).toEqual(['b"/1']);
     });
 
     test('stay as they were when a change fails', async () => {

@@ -10,7 +10,7 @@ const LOOKS_LIKE_A_FLAG = /^--?[a-z][\w-]*(=|$)/i;
 
 /** The command of an operation, made from its definition alone. */
 export function operationCommand(operation: Operation): Command {
-  const command = new TextCommand(operation.cli.command)
+  const command = new TextCommand(operation.cli.command.split(' ').at(-1))
     .summary(operation.description.split(/(?<=\.) /)[0] ?? '')
     .description(operation.description);
   const fields = addFields(command, operation);

@@ -23,6 +23,8 @@ export const EDGE_VERBS: Record<EdgeType, string> = {
   EXTENDS: 'extends',
   IMPLEMENTS: 'implements',
   OVERRIDES: 'overrides',
+  PROVIDES: 'provides',
+  CONSUMES: 'consumes',
 };
 
 const linkSchema = z.object({

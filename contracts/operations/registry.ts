@@ -11,6 +11,14 @@ import { REMOTE_OPERATIONS } from './remotes.ts';
 import { searchText } from './search-text.ts';
 import { getStatus, listRepos } from './status.ts';
 import { findReferences, whoCalls, whoImports } from './uses.ts';
+import { ACCESS_OPERATIONS } from './access/index.ts';
+import { ENDPOINT_OPERATIONS } from './endpoints/index.ts';
+import { ORGANISATION_OPERATIONS } from './organisation/index.ts';
+import { HISTORY_OPERATIONS } from './history/index.ts';
+import { STRUCTURE_OPERATIONS } from './structure/index.ts';
+import { PAGE_OPERATIONS } from './pages/index.ts';
+import { SUMMARIZER_OPERATIONS } from './summarizer/index.ts';
+import { MARK_OPERATIONS } from './marks/index.ts';
 
 export const OPERATIONS = [
   queryCodebase,
@@ -25,9 +33,17 @@ export const OPERATIONS = [
   listRepos,
   getStatus,
   exportGraph,
+  ...ENDPOINT_OPERATIONS,
+  ...ORGANISATION_OPERATIONS,
+  ...HISTORY_OPERATIONS,
+  ...STRUCTURE_OPERATIONS,
+  ...PAGE_OPERATIONS,
+  ...SUMMARIZER_OPERATIONS,
+  ...MARK_OPERATIONS,
   ...INGEST_OPERATIONS,
   ...REMOTE_OPERATIONS,
   ...JOB_OPERATIONS,
+  ...ACCESS_OPERATIONS,
 ] as const;
 
 // The type of `cli.positionals` depends on the input, so no single operation is assignable to the general type.

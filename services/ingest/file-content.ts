@@ -10,9 +10,9 @@ export function fileContentOf({ path, stamp }: SourceFile, hash: string, result:
   const file = { path, stamp, hash, language: languageNameOf(path) };
   if ('skipped' in result) return { record: { ...file, lineCount: 0, status: 'skipped', reason: result.skipped } };
 
-  const { text, search, lineCount, problem, manifest, doc, symbols } = result;
+  const { text, search, lineCount, problem, manifest, doc, marks, symbols } = result;
   const nodes: GraphNode[] = [
-    { id: path, type: 'File', name: posix.basename(path), path, start: 1, end: lineCount, doc },
+    { id: path, type: 'File', name: posix.basename(path), path, start: 1, end: lineCount, doc, marks },
   ];
   for (const symbol of symbols) {
     nodes.push({
@@ -27,6 +27,7 @@ export function fileContentOf({ path, stamp }: SourceFile, hash: string, result:
       doc: symbol.doc,
       exported: symbol.exported,
       role: symbol.role,
+      marks: symbol.marks,
     });
   }
   return {

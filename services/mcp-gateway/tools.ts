@@ -17,9 +17,9 @@ const tools = new Map<Operation, Tool>();
  * the server outside any project.
  */
 export function operationsFor(toolsets: readonly Toolset[], transport: Transport): Operation[] {
-  return OPERATIONS.filter(({ name, toolset }) =>
-    name === SWITCH_PROJECT ? transport === 'stdio' : toolsets.includes(toolset),
-  ).map(({ name }) => operationNamed(name));
+  return OPERATIONS.map(({ name }) => operationNamed(name)).filter(({ name, toolset, isForPeople }) =>
+    name === SWITCH_PROJECT ? transport === 'stdio' : !isForPeople && toolsets.includes(toolset),
+  );
 }
 
 export function toolOf(operation: Operation): Tool {

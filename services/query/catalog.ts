@@ -1,17 +1,17 @@
 import { isSameRemote } from '../../contracts/address.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { Session } from '../../contracts/operation.ts';
 import { listRepos } from '../../contracts/operations/status.ts';
 import { conditionOf, remoteIdOf, type RemoteState } from '../../contracts/remotes.ts';
-import { generationOf, type Store } from '../../contracts/store.ts';
+import { generationOf } from '../../contracts/store.ts';
+import type { Call } from '../../graph/answers/call.ts';
 import { compareText } from '../../graph/collections.ts';
-import { type CommonInput, type FoundOf, repositoryPaths } from './context.ts';
-import { Pager } from './pager.ts';
+import { type CommonInput, type FoundOf, repositoryPaths } from '../../graph/answers/context.ts';
+import { Pager } from '../../graph/answers/pager.ts';
 
+/** It is about the store itself, and must not start indexing the caller's folder. */
 export async function listRepositories(
-  store: Store,
+  { store, session: { folder } }: Call,
   input: CommonInput & { state?: RemoteState },
-  { folder }: Session,
 ): Promise<FoundOf<typeof listRepos>> {
   const all = (await store.repositories()).sort((a, b) => compareText(a.name, b.name));
   const current = all

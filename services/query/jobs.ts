@@ -6,7 +6,7 @@ import { findJob, remoteIdOf } from '../../contracts/remotes.ts';
 import { unknownRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { compareText } from '../../graph/collections.ts';
-import { Pager } from './pager.ts';
+import { Pager } from '../../graph/answers/pager.ts';
 
 /** These need no ingest process, because an operator wants them most when that is down. */
 export const JOB_HANDLERS: HandlersOf<typeof JOB_OPERATIONS, { bus: Bus; store: Store }> = {

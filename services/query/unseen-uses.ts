@@ -5,8 +5,8 @@ import { inSourceOrder } from '../../graph/nodes.ts';
 import { isTestPath } from '../../graph/search/path-roles.ts';
 import { filesWithWord } from '../../graph/search/words.ts';
 import { fileNameOf, folderOf, moduleNameOf } from '../../graph/tree.ts';
-import type { Context } from './context.ts';
-import { listNote } from './views.ts';
+import type { Context } from '../../graph/answers/context.ts';
+import { listNote } from '../../graph/answers/views.ts';
 
 const NAMES_BASE = /\bclass \w+(?:(?:<.*>)? extends |\((?!\)|(?:\w+\.)?(?:object|ABC|Generic|Protocol)\b|metaclass=))/;
 

@@ -5,10 +5,10 @@ import { compareText } from '../../graph/collections.ts';
 import { isTestPath } from '../../graph/search/path-roles.ts';
 import { lineReader } from '../../graph/sources.ts';
 import { moduleNameOf } from '../../graph/tree.ts';
-import { familyOf } from './blind-spots.ts';
-import type { Context } from './context.ts';
+import { familyOf } from '../../graph/answers/blind-spots.ts';
+import type { Context } from '../../graph/answers/context.ts';
 import { fixtureNotes, unusedNotes } from './unseen-uses.ts';
-import { oneLine, viewOf } from './views.ts';
+import { oneLine, viewOf } from '../../graph/answers/views.ts';
 
 const MAX_CODE = 110;
 const USUAL_LINE_BYTES = 90;
@@ -21,6 +21,8 @@ const KIND_OF_EDGE: Record<EdgeType, Use['kind']> = {
   REFERENCES: 'reference',
   CONTAINS: 'reference',
   IMPORTS: 'import',
+  PROVIDES: 'reference',
+  CONSUMES: 'reference',
 };
 
 /** The answer that callers, references and importers share: one entry for each line, with its code. */

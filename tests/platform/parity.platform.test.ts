@@ -16,11 +16,10 @@ const listFile = join(folderWith({ 'list.txt': `\uFEFF# Ours\r\n\r\n${mall}\r\n`
 
 const withoutMall = ({ api }) => api.call('remove_repo', { repo: 'mall' }).catch(() => {});
 const withMall = async ({ api }) => finished(api, (await api.call('add_repo', { url: mall })).job);
-const aboutShop = ({ input, words, says }) => ({
-  input: { ...input, repo: 'shop' },
-  words: [...words, '--repo', 'shop'],
-  says,
-});
+const aboutShop = (example) =>
+  example.takesNoRepo
+    ? example
+    : { ...example, input: { ...example.input, repo: 'shop' }, words: [...example.words, '--repo', 'shop'] };
 
 /** `before` runs ahead of each call, on the deployment that gets it. */
 const EXAMPLES = {
@@ -43,7 +42,7 @@ const OF_FOLDERS = ['index_repository', 'switch_project'];
 
 let stack, local, platform, cli, mcp;
 beforeAll(async () => {
-  stack = await startStack({ without: ['summarizer', 'sentinel'] });
+  stack = await startStack({ without: ['sentinel'] });
   const server = await productIn(folderWith()).serve();
   [local, platform] = await Promise.all(
     [server, { url: stack.queryUrl, token: stack.token }].map(async ({ url: address, token }) => {
@@ -62,15 +61,16 @@ test('every operation has an example', () => {
 
 const inOrder = Object.keys(EXAMPLES).map((name) => OPERATIONS.find((operation) => operation.name === name));
 test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP', async (operation) => {
-  const { name, render, jobs } = operation;
+  const { name, render, jobs, isForPeople } = operation;
+  const command = operation.cli.command.split(' ');
   const [here, there] = [local, platform].map((each) => EXAMPLES[name].call?.(null, each) ?? EXAMPLES[name]);
-  const { input, words, says, refuses, before } = there;
+  const { input, words, says, refuses, before, varies } = there;
   if (refuses) {
     const { code, message } = await local.api.call(name, here.input).catch((error) => error);
     expect(message).toContain(refuses);
     await expect(platform.api.call(name, input)).rejects.toMatchObject({ code, message });
-    expect((await cli.run(operation.cli.command, ...words)).stderr).toBe(`codeatlas: ${message}\n`);
-    expect(await ask(mcp, name, input)).toBe(message);
+    expect((await cli.run(...command, ...words)).stderr).toBe(`codeatlas: ${message}\n`);
+    if (!isForPeople) expect(await ask(mcp, name, input)).toBe(message);
     return;
   }
 
@@ -81,9 +81,14 @@ test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP',
   const fromPlatform = async (work) => (await before?.(platform), work());
 
   const waiting = jobs ? ['--wait'] : [];
-  expect(steady(await fromPlatform(() => cli.output(operation.cli.command, ...words, ...waiting)))).toBe(`${text}\n`);
+  const printed = steady(await fromPlatform(() => cli.output(...command, ...words, ...waiting)));
   const data = await fromPlatform(() => platform.api.call(name, input));
-  const tool = steady(await fromPlatform(() => ask(mcp, name, input)));
+  const tool = steady(isForPeople ? render(data) : await fromPlatform(() => ask(mcp, name, input)));
+  if (varies) {
+    for (const each of [printed, render(data), tool]) expect(each).toContain(says);
+    return;
+  }
+  expect(printed).toBe(`${text}\n`);
   if (jobs && before) {
     // A platform answers before its job has run.
     const queued = text.replace(/done, indexed \w+/, 'queued');

@@ -1,4 +1,17 @@
-/** For each question about the code of `SHOP`: its input, the same as a command line, and what the answer must say. */
+import { ACCESS_EXAMPLES } from './examples/access.ts';
+import { ENDPOINT_EXAMPLES } from './examples/endpoints.ts';
+import { HISTORY_EXAMPLES } from './examples/history.ts';
+import { ORGANISATION_EXAMPLES } from './examples/organisation.ts';
+import { PAGE_EXAMPLES } from './examples/pages.ts';
+import { STRUCTURE_EXAMPLES } from './examples/structure.ts';
+import { SUMMARIZER_EXAMPLES } from './examples/summarizer.ts';
+import { MARK_EXAMPLES } from './examples/marks.ts';
+
+/**
+ * Examples on the code of `SHOP`, for both deployments: an `input`, the same as command line `words`, and what the
+ * answer `says` or with what it `refuses`. `before({ api })` runs ahead of each call. `varies` marks answers that differ
+ * from call to call, and `takesNoRepo` operations without that field.
+ */
 export const QUESTIONS = {
   query_codebase: { input: { query: 'sales tax', top_k: 2 }, words: ['sales', 'tax', '--top-k', '2'], says: 'addTax' },
   get_source: {
@@ -15,6 +28,14 @@ export const QUESTIONS = {
   search_text: { input: { pattern: '-> exact' }, words: ['-> exact'], says: 'src/price.ts:3' },
   get_status: { input: {}, words: [], says: 'fresh' },
   export_graph: { input: { format: 'jsonl' }, words: ['--format', 'jsonl'], says: '"to":"src/price.ts::addTax"' },
+  ...MARK_EXAMPLES,
+  ...ACCESS_EXAMPLES,
+  ...ENDPOINT_EXAMPLES,
+  ...ORGANISATION_EXAMPLES,
+  ...HISTORY_EXAMPLES,
+  ...STRUCTURE_EXAMPLES,
+  ...PAGE_EXAMPLES,
+  ...SUMMARIZER_EXAMPLES,
 };
 
 /** Each call that makes a job makes another one, with its own id and times. */

@@ -1,11 +1,11 @@
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import { type GraphEdge, type GraphNode, packageNameOfId } from '../../../contracts/graph.ts';
+import { CODE_EDGE_TYPES, type GraphEdge, type GraphNode, packageNameOfId } from '../../../contracts/graph.ts';
 import type { exportGraph, ExportRow } from '../../../contracts/operations/export-graph.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
-import { containment, STORED_EDGES } from '../../../graph/edges.ts';
+import { containment } from '../../../graph/edges.ts';
 import { inSourceOrder, packageNode } from '../../../graph/nodes.ts';
 import { FileTree, folderNode, hasContent, ROOT } from '../../../graph/tree.ts';
-import type { Context, FoundOf, InputOf } from '../context.ts';
+import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
 
 const FILES_IN_PART = 64;
 
@@ -57,7 +57,7 @@ async function fileRows({ graph }: Context, paths: string[]): Promise<ExportRow[
   const nodes = (await graph.nodesInFiles(paths)).sort(inSourceOrder);
   const edges = await graph.edgesFrom(
     nodes.map((node) => node.id),
-    STORED_EDGES,
+    CODE_EDGE_TYPES,
   );
   const bySource = groupBy(
     edges.sort((a, b) => compareText(a.type, b.type) || compareText(a.to, b.to)),

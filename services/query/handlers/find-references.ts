@@ -1,13 +1,12 @@
-import type { EdgeType, GraphEdge } from '../../../contracts/graph.ts';
+import { CODE_EDGE_TYPES, type EdgeType, type GraphEdge } from '../../../contracts/graph.ts';
 import type { findReferences, UsesAnswer, Via } from '../../../contracts/operations/uses.ts';
 import type { GraphReader } from '../../../contracts/store.ts';
 import { compareText } from '../../../graph/collections.ts';
 import { dependenciesOn } from '../../../graph/dependents.ts';
-import { STORED_EDGES } from '../../../graph/edges.ts';
 
-import { blindSpotsFor } from '../blind-spots.ts';
-import type { Context, InputOf } from '../context.ts';
-import { requireTarget } from '../targets.ts';
+import { blindSpotsFor } from '../../../graph/answers/blind-spots.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { requireTarget } from '../../../graph/answers/targets.ts';
 import { unresolvedUses, usesAnswer } from '../uses.ts';
 
 const INHERITANCE: EdgeType[] = ['EXTENDS', 'IMPLEMENTS', 'OVERRIDES'];
@@ -15,7 +14,7 @@ const INHERITANCE: EdgeType[] = ['EXTENDS', 'IMPLEMENTS', 'OVERRIDES'];
 export async function answerReferences(context: Context, input: InputOf<typeof findReferences>): Promise<UsesAnswer> {
   const { graph } = context;
   const target = await requireTarget(context, input.target, ['symbol']);
-  const { dependencies, names } = await dependenciesOn(graph, [target], STORED_EDGES);
+  const { dependencies, names } = await dependenciesOn(graph, [target], CODE_EDGE_TYPES);
   const heirs = dependencies.filter(({ edge }) => INHERITANCE.includes(edge.type)).map(({ edge }) => edge.from);
   const [indirect, unresolved, blindSpots] = await Promise.all([
     indirectHeirs(graph, target.id, heirs),

@@ -4,10 +4,10 @@ import { compareText, groupBy } from '../../../graph/collections.ts';
 import { importsModule } from '../../../graph/edges.ts';
 import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
 import { folderOf, hasContent } from '../../../graph/tree.ts';
-import { blindSpotsOf, isTextOnlySource } from '../blind-spots.ts';
-import type { Context, InputOf } from '../context.ts';
-import { requireTarget } from '../targets.ts';
-import { firstParagraph, oneLine, tally, viewOf } from '../views.ts';
+import { blindSpotsOf, isTextOnlySource } from '../../../graph/answers/blind-spots.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { requireTarget } from '../../../graph/answers/targets.ts';
+import { firstParagraph, oneLine, tally, viewOf } from '../../../graph/answers/views.ts';
 
 const MAX_SUMMARY = 400;
 const MAX_SHORT_SUMMARY = 80;

@@ -4,12 +4,12 @@ import type { Affected, getImpact, Impact } from '../../../contracts/operations/
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { MAX_FOLLOWED, type Reach, type Spread, spreadOf } from '../../../graph/impact.ts';
 import { isRunnableTest, isTestPath } from '../../../graph/search/path-roles.ts';
-import { blindSpotsFor, isSource } from '../blind-spots.ts';
-import type { Context, InputOf } from '../context.ts';
+import { blindSpotsFor, isSource } from '../../../graph/answers/blind-spots.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { type Change, changeOf } from '../impact/change.ts';
 import { fixtureNotes, isCalledImplicitly, unusedNotes } from '../unseen-uses.ts';
 import { unresolvedUses } from '../uses.ts';
-import { listNote, viewOf } from '../views.ts';
+import { listNote, viewOf } from '../../../graph/answers/views.ts';
 
 const DEFAULT_DEPTH = 3;
 /** So many starting points and test files come before the affected code, so that a first page shows some of each. */

@@ -1,15 +1,14 @@
-import { type EdgeType, type GraphEdge, type GraphNode, pathOfId } from '../../../contracts/graph.ts';
+import { CODE_EDGE_TYPES, type EdgeType, type GraphEdge, type GraphNode, pathOfId } from '../../../contracts/graph.ts';
 import type { Connection, getRelated, Link, Neighbours } from '../../../contracts/operations/get-related.ts';
 import type { GraphReader } from '../../../contracts/store.ts';
 import { compareText } from '../../../graph/collections.ts';
-import { STORED_EDGES } from '../../../graph/edges.ts';
 import { MAX_FOLLOWED } from '../../../graph/impact.ts';
 import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
 import { shortestPath } from '../../../graph/shortest-path.ts';
-import { blindSpotsFor } from '../blind-spots.ts';
-import type { Context, InputOf } from '../context.ts';
-import { requireTarget } from '../targets.ts';
-import { viewOf } from '../views.ts';
+import { blindSpotsFor } from '../../../graph/answers/blind-spots.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { requireTarget } from '../../../graph/answers/targets.ts';
+import { viewOf } from '../../../graph/answers/views.ts';
 
 const EDGE_ORDER: EdgeType[] = ['EXTENDS', 'IMPLEMENTS', 'OVERRIDES', 'CALLS', 'IMPORTS', 'REFERENCES'];
 
@@ -40,7 +39,7 @@ async function neighbours(context: Context, target: GraphNode, depth: number): P
   const { graph } = context;
   const [{ outgoing, truncated }, edgesIn, symbols, sites, blindSpots] = await Promise.all([
     outgoingWithin(graph, target.id, depth),
-    graph.edgesTo([target.id], STORED_EDGES),
+    graph.edgesTo([target.id], CODE_EDGE_TYPES),
     symbolsIn(graph, [target.path]),
     graph.unresolvedInFiles([target.path]),
     blindSpotsFor(context, [target.name], [target.path]),
@@ -95,7 +94,7 @@ async function outgoingWithin(
   let truncated = false;
   for (let distance = 1, level = [id]; distance <= depth && level.length > 0; distance++) {
     truncated ||= level.length > MAX_FOLLOWED;
-    const edges = await graph.edgesFrom(level.slice(0, MAX_FOLLOWED), STORED_EDGES);
+    const edges = await graph.edgesFrom(level.slice(0, MAX_FOLLOWED), CODE_EDGE_TYPES);
     level = [];
     for (const edge of edges.sort(inReadingOrder)) {
       if (distance === 1 || !seen.has(edge.to)) outgoing.push({ edge, distance });

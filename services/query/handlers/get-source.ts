@@ -4,10 +4,10 @@ import type { Miss } from '../../../contracts/operations/answer.ts';
 import type { getSource } from '../../../contracts/operations/get-source.ts';
 import { distinct, groupBy } from '../../../graph/collections.ts';
 import { lineReader } from '../../../graph/sources.ts';
-import type { Context, FoundOf, InputOf } from '../context.ts';
-import { TargetMissed } from '../miss.ts';
-import { requireTarget } from '../targets.ts';
-import { clipped } from '../views.ts';
+import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
+import { TargetMissed } from '../../../graph/answers/miss.ts';
+import { requireTarget } from '../../../graph/answers/targets.ts';
+import { clipped } from '../../../graph/answers/views.ts';
 
 const SHORTEST_LINE_BYTES = 8;
 const CANDIDATES_OF_EACH_MISS = 3;

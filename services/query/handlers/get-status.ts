@@ -3,9 +3,9 @@ import type { getStatus } from '../../../contracts/operations/status.ts';
 import { compareText } from '../../../graph/collections.ts';
 import { hasContent } from '../../../graph/tree.ts';
 import { extensionOf } from '../../../languages/registry.ts';
-import { isTextOnlySource } from '../blind-spots.ts';
-import type { Context, FoundOf } from '../context.ts';
-import { oneLine, tally } from '../views.ts';
+import { isTextOnlySource } from '../../../graph/answers/blind-spots.ts';
+import type { Context, FoundOf } from '../../../graph/answers/context.ts';
+import { oneLine, tally } from '../../../graph/answers/views.ts';
 
 export async function answerStatus(context: Context): Promise<FoundOf<typeof getStatus>> {
   const { graph, tree } = context;

@@ -5,11 +5,11 @@ import type { queryCodebase } from '../../../contracts/operations/query-codebase
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { search } from '../../../graph/search/search.ts';
-import { blindSpotsOf, isSource } from '../blind-spots.ts';
-import type { Context, FoundOf, InputOf } from '../context.ts';
-import { Pager } from '../pager.ts';
-import { pathFilter } from '../targets.ts';
-import { viewOf } from '../views.ts';
+import { blindSpotsOf, isSource } from '../../../graph/answers/blind-spots.ts';
+import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
+import { Pager } from '../../../graph/answers/pager.ts';
+import { pathFilter } from '../../../graph/answers/targets.ts';
+import { viewOf } from '../../../graph/answers/views.ts';
 
 const DEFAULT_HITS = 10;
 const MAIN_CALLERS = 2;

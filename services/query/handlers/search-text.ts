@@ -4,9 +4,9 @@ import { batchesOf, distinct, groupBy } from '../../../graph/collections.ts';
 import { innermostAt, symbolsIn } from '../../../graph/nodes.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { hasContent } from '../../../graph/tree.ts';
-import { blindSpotsOf } from '../blind-spots.ts';
-import type { Context, FoundOf, InputOf } from '../context.ts';
-import { pathFilter } from '../targets.ts';
+import { blindSpotsOf } from '../../../graph/answers/blind-spots.ts';
+import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
+import { pathFilter } from '../../../graph/answers/targets.ts';
 
 const FILES_IN_BATCH = 200;
 const MAX_SHOWN = 160;

@@ -2,9 +2,9 @@ import { ALIAS, type GraphNode } from '../../../contracts/graph.ts';
 import { counted } from '../../../contracts/operations/answer.ts';
 import type { UsesAnswer, whoCalls } from '../../../contracts/operations/uses.ts';
 import { dependenciesOn } from '../../../graph/dependents.ts';
-import { blindSpotsFor } from '../blind-spots.ts';
-import type { Context, InputOf } from '../context.ts';
-import { requireTarget } from '../targets.ts';
+import { blindSpotsFor } from '../../../graph/answers/blind-spots.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { requireTarget } from '../../../graph/answers/targets.ts';
 import { isCalledImplicitly } from '../unseen-uses.ts';
 import { unresolvedUses, usesAnswer } from '../uses.ts';
 

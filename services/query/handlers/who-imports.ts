@@ -2,11 +2,11 @@ import type { UsesAnswer, whoImports } from '../../../contracts/operations/uses.
 import { distinct } from '../../../graph/collections.ts';
 import { symbolsIn } from '../../../graph/nodes.ts';
 import { isWithin, moduleNameOf } from '../../../graph/tree.ts';
-import { blindSpotsFor, isSource } from '../blind-spots.ts';
-import type { Context, InputOf } from '../context.ts';
-import { requireTarget } from '../targets.ts';
+import { blindSpotsFor, isSource } from '../../../graph/answers/blind-spots.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { requireTarget } from '../../../graph/answers/targets.ts';
 import { mayImport, usesAnswer } from '../uses.ts';
-import { listNote } from '../views.ts';
+import { listNote } from '../../../graph/answers/views.ts';
 
 export async function answerImporters(context: Context, input: InputOf<typeof whoImports>): Promise<UsesAnswer> {
   const { graph, tree } = context;

@@ -7,10 +7,10 @@ import { lookUp, type TargetKind } from '../../../graph/lookup.ts';
 import { withContents } from '../../../graph/nodes.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { hasContent } from '../../../graph/tree.ts';
-import { isSource } from '../blind-spots.ts';
-import type { Context, InputOf } from '../context.ts';
-import { requireTarget } from '../targets.ts';
-import { oneLine } from '../views.ts';
+import { isSource } from '../../../graph/answers/blind-spots.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { requireTarget } from '../../../graph/answers/targets.ts';
+import { oneLine } from '../../../graph/answers/views.ts';
 
 export const MAX_CHANGED_FILES = 2000;
 const TOPIC_HITS = 5;
@@ -38,7 +38,7 @@ export async function changeOf(context: Context, { target, diff, base }: InputOf
   if (target === undefined) {
     const { changeOfDiff } = await import('./diff.ts');
     if (diff !== undefined) return changeOfDiff(context, diff, 'the diff');
-    const text = await context.bus.request('ingest.diff', { repository: context.repository, base });
+    const text = await context.call.bus.request('ingest.diff', { repository: context.repository, base });
     return changeOfDiff(
       context,
       text,

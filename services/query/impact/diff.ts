@@ -7,8 +7,8 @@ import { distinct, groupBy } from '../../../graph/collections.ts';
 import { innermostAt, inSourceOrder } from '../../../graph/nodes.ts';
 import { fileNameOf } from '../../../graph/tree.ts';
 import { languageOf } from '../../../languages/registry.ts';
-import type { Context } from '../context.ts';
-import { listNote } from '../views.ts';
+import type { Context } from '../../../graph/answers/context.ts';
+import { listNote } from '../../../graph/answers/views.ts';
 import { type Change, MAX_CHANGED_FILES } from './change.ts';
 import { orphansOf } from './orphans.ts';
 
@@ -208,7 +208,10 @@ function nodesAt(fileNodes: GraphNode[], lines: number[]): GraphNode[] {
 }
 
 /** Only the parser can tell which symbols deleted lines belonged to. */
-async function outlinesOf({ bus }: Context, formers: Former[]): Promise<{ former: Former; outline: GraphNode[] }[]> {
+async function outlinesOf(
+  { call: { bus } }: Context,
+  formers: Former[],
+): Promise<{ former: Former; outline: GraphNode[] }[]> {
   const parsed = formers.filter(({ path }) => languageOf(path));
   const results =
     parsed.length === 0

@@ -3,7 +3,7 @@ import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import type { Reach } from '../../../graph/impact.ts';
 import { folderOf, isWithin, moduleNameOf } from '../../../graph/tree.ts';
 import { importsModule } from '../../../graph/edges.ts';
-import type { Context } from '../context.ts';
+import type { Context } from '../../../graph/answers/context.ts';
 import { mayImport, unresolvedUses } from '../uses.ts';
 
 /** Barrels pass a module on, so its users may be this many imports away. */

@@ -1,20 +1,21 @@
 import { posix } from 'node:path';
 import type * as z from 'zod';
-import type { Bus } from '../../contracts/bus.ts';
-import type { Operation, Session } from '../../contracts/operation.ts';
 import type { Answer, Header, MissAnswer } from '../../contracts/operations/answer.ts';
-import type { Freshness, Generation, Repository } from '../../contracts/repository.ts';
+import type { Generation, Repository } from '../../contracts/repository.ts';
 import type { GraphReader } from '../../contracts/store.ts';
-import type { LookupScope } from '../../graph/lookup.ts';
-import { fileNameOf, FileTree } from '../../graph/tree.ts';
+import type { LookupScope } from '../lookup.ts';
+import { fileNameOf, FileTree } from '../tree.ts';
+import type { Call, Located } from './call.ts';
 import { Pager } from './pager.ts';
+import type { Sight } from './sight.ts';
 
-/** All that a handler gets. It never sees the store. */
+/** One generation of one repository, as a call sees it. */
 export interface Context extends LookupScope {
   repository: Repository;
   header: Header;
   pager: Pager;
-  bus: Pick<Bus, 'request'>;
+  sight: Sight;
+  call: Call;
   /** Puts the header and the page around a body, with as many items of `window` as fit the budget. */
   answer<Item, Body>(
     total: number,
@@ -34,18 +35,9 @@ export interface CommonInput {
   offset?: number;
 }
 
-interface Call {
-  graph: GraphReader;
-  repository: Repository;
-  freshness: Freshness;
-  session: Session;
-  operation: Operation;
-  input: CommonInput;
-}
-
 const MAX_CACHED_FILES = 300_000;
 
-export function createContextFactory(bus: Bus): (call: Call) => Promise<Context> {
+export function createContextFactory(): (call: Call, located: Located, graph: GraphReader) => Promise<Context> {
   // Nearly every answer needs the list of files, and it changes only with the generation.
   const trees = new Map<string, { generation: Generation; tree: FileTree }>();
 
@@ -76,7 +68,8 @@ export function createContextFactory(bus: Bus): (call: Call) => Promise<Context>
     }
   }
 
-  return async ({ graph, repository, freshness, session, operation, input }) => {
+  return async (call, { repository, freshness }, graph) => {
+    const { session, operation, input } = call;
     const { revision, branch } = graph.generation;
     const header: Header = {
       name: repository.name,
@@ -87,7 +80,8 @@ export function createContextFactory(bus: Bus): (call: Call) => Promise<Context>
     const defaultPager = new Pager(input);
     return {
       graph,
-      bus,
+      call,
+      sight: call.sightOf(repository),
       repository,
       header,
       pager: defaultPager,

@@ -1,6 +1,6 @@
 import { type GraphNode, pathOfId } from '../../contracts/graph.ts';
-import { kindOf, lookUp, type TargetKind } from '../../graph/lookup.ts';
-import { isWithin } from '../../graph/tree.ts';
+import { kindOf, lookUp, type TargetKind } from '../lookup.ts';
+import { isWithin } from '../tree.ts';
 import { blindSpotsFor, doubtAbout } from './blind-spots.ts';
 import type { Context } from './context.ts';
 import { TargetMissed } from './miss.ts';
@@ -20,7 +20,7 @@ export async function requireTarget(context: Context, text: string, kinds: reado
   const unsuitable = await whyUnsuitable(context, text, kinds);
   if (unsuitable) throw new TargetMissed({ target, reason: 'unsuitable', advice: unsuitable, candidates: [] });
 
-  const { nearMatches } = await import('../../graph/near-matches.ts');
+  const { nearMatches } = await import('../near-matches.ts');
   const candidates = (await nearMatches(context, text, kinds)).map(viewOf);
   const symbolic = kinds.includes('symbol');
   throw new TargetMissed({

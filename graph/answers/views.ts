@@ -1,6 +1,6 @@
 import type { GraphNode } from '../../contracts/graph.ts';
 import type { NodeView } from '../../contracts/operations/answer.ts';
-import { compareText, groupBy } from '../../graph/collections.ts';
+import { compareText, groupBy } from '../collections.ts';
 
 const MAX_DETAIL = 160;
 

@@ -1,6 +1,6 @@
 import type { BlindSpots } from '../../contracts/operations/answer.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
-import { distinct } from '../../graph/collections.ts';
+import { distinct } from '../collections.ts';
 import type { Language } from '../../languages/language.ts';
 import { python } from '../../languages/python/language.ts';
 import { extensionOf, languageOf } from '../../languages/registry.ts';

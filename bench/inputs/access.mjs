@@ -1,0 +1,3 @@
+export function accessInputs(_product, _subjects) {
+  return {};
+}

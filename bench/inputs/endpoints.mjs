@@ -1,0 +1,3 @@
+export function endpointInputs(_product, _subjects) {
+  return {};
+}

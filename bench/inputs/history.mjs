@@ -1,0 +1,3 @@
+export function historyInputs(_product, _subjects) {
+  return {};
+}

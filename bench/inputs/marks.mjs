@@ -1,0 +1,3 @@
+export function markInputs(_product, _subjects) {
+  return {};
+}

@@ -1,0 +1,3 @@
+export function organisationInputs(_product, _subjects) {
+  return {};
+}

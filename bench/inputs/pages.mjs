@@ -1,0 +1,3 @@
+export function pageInputs(_product, _subjects) {
+  return {};
+}

@@ -1,0 +1,3 @@
+export function structureInputs(_product, _subjects) {
+  return {};
+}

@@ -1,0 +1,3 @@
+export function summarizerInputs(_product, _subjects) {
+  return {};
+}

@@ -1,0 +1,1 @@
+export const ENDPOINT_OPERATIONS = [] as const;

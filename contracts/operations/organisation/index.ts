@@ -1,0 +1,1 @@
+export const ORGANISATION_OPERATIONS = [] as const;

@@ -1,0 +1,1 @@
+export const PAGE_OPERATIONS = [] as const;

@@ -1,0 +1,1 @@
+export const SUMMARIZER_OPERATIONS = [] as const;

@@ -1,0 +1,81 @@
+import type { Bus } from '../../contracts/bus.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { unknownOperation, type Operation, type Session } from '../../contracts/operation.ts';
+import type { MissAnswer } from '../../contracts/operations/answer.ts';
+import type { Freshness, Repository } from '../../contracts/repository.ts';
+import type { Store } from '../../contracts/store.ts';
+import { type CommonInput, type Context, createContextFactory, type Handler } from './context.ts';
+import { locate } from './locate.ts';
+import { TargetMissed } from './miss.ts';
+import { WHOLE_SIGHT, type Sight } from './sight.ts';
+
+/** One call of an operation, as its caller may see things. */
+export interface Call {
+  operation: Operation;
+  input: CommonInput;
+  session: Session;
+  bus: Bus;
+  /** It shows only the repositories and files that the caller may see. Records are not narrowed: see `Sight`. */
+  store: Store;
+  sightOf(repository: Repository): Sight;
+  /** The repository that a `repo` field means, brought up to date. */
+  locate(repo: string | undefined): Promise<Located>;
+  /** Runs `work` on one generation. It may be run again, so it must have no effects. */
+  read<Result>(located: Located, work: (context: Context) => Promise<Result>): Promise<Result>;
+}
+
+export interface Located {
+  repository: Repository;
+  freshness: Freshness;
+}
+
+export type CallHandler = (call: Call, input: never) => Promise<unknown>;
+
+/** By operation. Each loads on first use, so that a one-shot command pays for one alone. */
+export type Handlers = Record<string, () => Promise<CallHandler>>;
+
+/** Runs an operation on input that is already validated. */
+export type Answering = (operation: Operation, input: CommonInput, session: Session) => Promise<unknown>;
+
+/** The one way in which any service gives a handler its view of the store. */
+export function createAnswering({ bus, store }: { bus: Bus; store: Store }, handlers: Handlers): Answering {
+  const createContext = createContextFactory();
+  return async (operation, input, session) => {
+    const load = handlers[operation.name];
+    if (!load) throw unknownOperation(operation.name);
+    const call: Call = {
+      operation,
+      input,
+      session,
+      bus,
+      store,
+      sightOf: () => WHOLE_SIGHT,
+      locate: (repo) => locate(call, repo, session),
+      read: (located, work) =>
+        call.store
+          .read(located.repository.id, async (graph) => work(await createContext(call, located, graph)))
+          .catch((error: unknown) => Promise.reject(explainedBy(located, error))),
+    };
+    return (await load())(call, input as never);
+  };
+}
+
+/** For a question about the one repository that its `repo` field means. A missed target is an ordinary answer. */
+export function inRepository(handler: Handler): CallHandler {
+  return async (call, input) =>
+    call.read(await call.locate(call.input.repo), (context) => orMiss(context, handler(context, input)));
+}
+
+export function orMiss<Result>(context: Context, answering: Promise<Result>): Promise<Result | MissAnswer> {
+  return answering.catch((error: unknown) => {
+    if (!(error instanceof TargetMissed)) throw error;
+    const { miss } = error;
+    const shown = context.pager.window(miss.candidates);
+    return context.answer(miss.candidates.length, shown, (candidates) => ({ miss: { ...miss, candidates } }));
+  });
+}
+
+function explainedBy({ repository, freshness }: Located, error: unknown): unknown {
+  if (freshness.fresh || !(error instanceof CodeatlasError && error.code === 'not_indexed')) return error;
+  return new CodeatlasError('not_indexed', `${repository.name} is not indexed yet: ${freshness.reason}`);
+}

@@ -1,0 +1,47 @@
+import { type Handlers, inRepository } from '../../../graph/answers/call.ts';
+import { ACCESS_HANDLERS } from '../access/handlers.ts';
+import { ENDPOINT_HANDLERS } from '../endpoints/handlers.ts';
+import { HISTORY_HANDLERS } from '../history/handlers.ts';
+import { ORGANISATION_HANDLERS } from '../organisation/handlers.ts';
+import { PAGE_HANDLERS } from '../pages/handlers.ts';
+import { STRUCTURE_HANDLERS } from '../structure/handlers.ts';
+import { MARK_HANDLERS } from '../marks/handlers.ts';
+
+const JOB_OPERATIONS = [
+  'get_job',
+  'list_jobs',
+  'list_dead_letters',
+  'replay_dead_letter',
+  'discard_dead_letter',
+] as const;
+
+export const HANDLERS: Handlers = {
+  query_codebase: async () => inRepository((await import('./query-codebase.ts')).answerQuery),
+  get_source: async () => inRepository((await import('./get-source.ts')).answerSource),
+  get_file_summary: async () => inRepository((await import('./get-file-summary.ts')).answerFileSummary),
+  who_calls: async () => inRepository((await import('./who-calls.ts')).answerCallers),
+  find_references: async () => inRepository((await import('./find-references.ts')).answerReferences),
+  who_imports: async () => inRepository((await import('./who-imports.ts')).answerImporters),
+  get_impact: async () => inRepository((await import('./get-impact.ts')).answerImpact),
+  get_related: async () => inRepository((await import('./get-related.ts')).answerRelated),
+  search_text: async () => inRepository((await import('./search-text.ts')).answerTextSearch),
+  get_status: async () => inRepository((await import('./get-status.ts')).answerStatus),
+  export_graph: async () => inRepository((await import('./export-graph.ts')).answerExport),
+  list_repos: async () => (await import('../catalog.ts')).listRepositories,
+  ...Object.fromEntries(
+    JOB_OPERATIONS.map((name) => [
+      name,
+      async () => {
+        const { JOB_HANDLERS } = await import('../jobs.ts');
+        return (call, input) => JOB_HANDLERS[name](input, call);
+      },
+    ]),
+  ),
+  ...MARK_HANDLERS,
+  ...ACCESS_HANDLERS,
+  ...ENDPOINT_HANDLERS,
+  ...ORGANISATION_HANDLERS,
+  ...HISTORY_HANDLERS,
+  ...STRUCTURE_HANDLERS,
+  ...PAGE_HANDLERS,
+};
