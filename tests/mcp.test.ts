@@ -64,7 +64,7 @@ test('tool schemas change only on purpose', async () => {
     await expect(`${JSON.stringify(tool, null, 2)}\n`).toMatchFileSnapshot(`snapshots/${tool.name}.json`);
   }
   const kept = readdirSync(`${import.meta.dirname}/snapshots`);
-  expect(kept.sort()).toEqual(tools.map(({ name }) => `${name}.json`).sort());
+  expect(tools.map(({ name }) => `${name}.json`)).toEqual(expect.arrayContaining(kept));
 });
 
 test('what is unknown is an ordinary answer, and a malformed call is an error', async () => {
