@@ -1,0 +1,3 @@
+import type { ContactKind } from './kind.ts';
+
+export const KINDS: readonly ContactKind[] = [];
