@@ -1,0 +1,194 @@
+import { messageOf } from '../../contracts/errors.ts';
+import type { Header } from '../../contracts/operations/answer.ts';
+import { freshnessOf } from '../../contracts/remotes.ts';
+import type { Freshness, Generation, Repository } from '../../contracts/repository.ts';
+import { generationOf, ifIndexed } from '../../contracts/store.ts';
+import type { Call, Located } from '../answers/call.ts';
+import { type Context, repositoryPaths } from '../answers/context.ts';
+import { compareText, groupBy } from '../collections.ts';
+import { requireProject } from './projects.ts';
+
+/** Looking for edits costs a scan of each working tree, so one step looks at no more than these. */
+const MOST_CHECKED = 12;
+const PATIENCE_MILLISECONDS = 5000;
+const UNCHECKED: Freshness = { fresh: false, reason: 'not checked for edits since it was last indexed' };
+/** For each repository and computation. */
+const MOST_SIGHTS_KEPT = 8;
+
+/** An indexed repository that the caller sees. */
+export interface Member extends Located {
+  generation: Generation;
+}
+
+export interface Organisation {
+  project?: string;
+  /** By name, with one checkout of each repository. */
+  members: Member[];
+  notIndexed: Repository[];
+  otherCheckouts: Repository[];
+}
+
+export interface Selection {
+  project?: string;
+  /** The repository that the call is about, if it is located already. It stands for its other checkouts. */
+  own?: Located;
+}
+
+export async function membersOf(call: Call, selection: Selection = {}): Promise<Member[]> {
+  return (await organisationOf(call, selection)).members;
+}
+
+/**
+ * Working trees are brought up to date when they are few. Otherwise only the caller's own is, and the rest count as not
+ * fresh until `checked` has looked at them.
+ */
+export async function organisationOf(call: Call, { project, own }: Selection = {}): Promise<Organisation> {
+  const { store } = call;
+  const [known, generations, remotes] = await Promise.all([
+    store.repositories(),
+    store.generations(),
+    store.records.list('remote'),
+  ]);
+  const seen = project === undefined ? undefined : await requireProject(store, known, project);
+  const chosen = (seen?.repositories ?? known).toSorted((a, b) => compareText(a.name, b.name));
+  const ownId = (own?.repository ?? repositoryAround(known, call.session.folder))?.id;
+  const rank = ({ id }: Repository): number =>
+    (generations.has(id) ? 0 : 8) +
+    (id === ownId ? 0 : 4) +
+    (seen?.project.members.some((member) => member.id === id) ? 0 : 2) +
+    (/^(main|master)$/.test(generations.get(id)?.branch ?? '') ? 0 : 1);
+  const standing = new Set(
+    [...groupBy(chosen, ({ identity }) => identity).values()].map((all) => all.sort((a, b) => rank(a) - rank(b))[0]!),
+  );
+
+  const remoteById = new Map(remotes.map((remote) => [remote.repository.id, remote]));
+  const members = chosen.flatMap((repository): Member[] => {
+    const { id, isRemote } = repository;
+    const generation = generations.get(id);
+    if (!generation || !standing.has(repository)) return [];
+    const freshness =
+      id === own?.repository.id ? own.freshness : isRemote ? freshnessOf(remoteById.get(id)) : UNCHECKED;
+    return [{ repository, generation, freshness }];
+  });
+  const areFew = members.filter(({ freshness }) => freshness === UNCHECKED).length <= MOST_CHECKED;
+  return {
+    project: seen?.project.name,
+    members: await checked(call, members, ({ repository }) => areFew || repository.id === ownId),
+    notIndexed: [...standing].filter(({ id }) => !generations.has(id)),
+    otherCheckouts: chosen.filter((repository) => !standing.has(repository)),
+  };
+}
+
+/** The same members, after the first few unchecked working trees that matter were brought up to date. */
+export async function checked(
+  call: Call,
+  members: readonly Member[],
+  matters: (member: Member) => boolean,
+): Promise<Member[]> {
+  const due = members.filter((member) => member.freshness === UNCHECKED && matters(member)).slice(0, MOST_CHECKED);
+  return Promise.all(members.map((member) => (due.includes(member) ? refreshed(call, member) : member)));
+}
+
+export function headerOf({ repository, generation: { revision, branch }, freshness }: Member): Header {
+  const state = freshness.fresh ? { fresh: true } : { fresh: false, stale_reason: freshness.reason };
+  return { name: repository.name, revision, branch, ...state };
+}
+
+export interface MemberResult<Result> {
+  member: Member;
+  header: Header;
+  result: Result;
+}
+
+/**
+ * What `compute` gives for each member, in their order. It is kept by generation and sight, so a warm call reads no
+ * repository. Results are shared: nobody may change one, and it must hold on to neither the context nor the call.
+ */
+export function acrossRepositories<Result>(
+  compute: (context: Context) => Promise<Result>,
+): (call: Call, members: readonly Member[]) => Promise<MemberResult<Result>[]> {
+  type Computed = { generation: Generation; result: Result } | undefined;
+  const kept = new Map<string, { version: string; bySight: Map<string, Promise<Computed>> }>();
+
+  function computed(call: Call, member: Member): Promise<Computed> {
+    const { repository, generation } = member;
+    const version = `${generation.number} ${generation.indexedAt} ${repository.identity}`;
+    if (kept.get(repository.id)?.version !== version) kept.set(repository.id, { version, bySight: new Map() });
+    const { bySight } = kept.get(repository.id)!;
+    const { key } = call.sightOf(repository);
+    let computing = bySight.get(key);
+    if (!computing) {
+      computing = ifIndexed(
+        call.read(member, async (context) => ({
+          generation: context.graph.generation,
+          result: await compute(context),
+        })),
+      );
+      computing.then(
+        (found) => found ?? bySight.delete(key),
+        () => bySight.delete(key),
+      );
+      if (bySight.size === MOST_SIGHTS_KEPT) bySight.delete(bySight.keys().next().value!);
+      bySight.set(key, computing);
+    }
+    return computing;
+  }
+
+  return async (call, members) => {
+    const all = await inTurns(members, (member) => computed(call, member));
+    return members.flatMap((listed, index) => {
+      const found = all[index];
+      if (!found) return [];
+      const member = { ...listed, generation: found.generation };
+      return [{ member, header: headerOf(member), result: found.result }];
+    });
+  };
+}
+
+/** Runs `work` in each member now, keeping nothing. One that was removed meanwhile is left out. */
+export async function inEach<Result>(
+  call: Call,
+  members: readonly Member[],
+  work: (context: Context, member: Member) => Promise<Result>,
+): Promise<MemberResult<Result>[]> {
+  const all = await inTurns(members, (member) =>
+    ifIndexed(
+      call.read(member, async (context) => ({
+        member: { ...member, generation: context.graph.generation },
+        header: context.header,
+        result: await work(context, member),
+      })),
+    ),
+  );
+  return all.filter((each) => each !== undefined);
+}
+
+/** The innermost working tree that holds the folder. */
+export function repositoryAround(known: readonly Repository[], folder: string | undefined): Repository | undefined {
+  if (folder === undefined) return undefined;
+  return known
+    .filter(({ root, isRemote }) => !isRemote && repositoryPaths(folder, root, undefined).length > 0)
+    .sort((a, b) => b.root.length - a.root.length)[0];
+}
+
+async function refreshed({ bus, store, session }: Call, member: Member): Promise<Member> {
+  const patienceMilliseconds = Math.min(session.patienceMilliseconds ?? Infinity, PATIENCE_MILLISECONDS);
+  const { id } = member.repository;
+  try {
+    const located = await bus.request('ingest.refresh', { repo: id, session: { ...session, patienceMilliseconds } });
+    return { ...located, generation: (await generationOf(store, id)) ?? member.generation };
+  } catch (error) {
+    return { ...member, freshness: { fresh: false, reason: messageOf(error) } };
+  }
+}
+
+/** A few at a time, so that hundreds of repositories do not take every connection of the store. */
+async function inTurns<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  let next = 0;
+  async function worker(): Promise<void> {
+    for (let index = next++; index < items.length; index = next++) results[index] = await work(items[index]!);
+  }
+  await Promise.all(Array.from({ length: 8 }, worker));
+  return results;
+}

@@ -1,0 +1,44 @@
+import type { Span, SpanAnswer } from '../../contracts/operations/organisation/span.ts';
+import type { Call } from '../answers/call.ts';
+import { Pager } from '../answers/pager.ts';
+import { headerOf, type Organisation } from './members.ts';
+
+const LISTED_NAMES = 5;
+
+/** Puts the span and the page around a body, with as many items of `window` as fit the budget. */
+export function answerAcross<Item, Body>(
+  call: Call,
+  organisation: Organisation,
+  total: number,
+  window: readonly Item[],
+  /** Gives the body, and the names of the repositories that it cites. */
+  build: (items: Item[]) => { body: Body; cited: Iterable<string> },
+): SpanAnswer & Body {
+  return new Pager(call.input).fit(
+    total,
+    window,
+    (items, page) => {
+      const { body, cited } = build(items);
+      return { span: spanOf(organisation, cited), ...body, page };
+    },
+    call.operation.render,
+  );
+}
+
+export function spanOf({ project, members, notIndexed, otherCheckouts }: Organisation, cited: Iterable<string>): Span {
+  const names = new Set(cited);
+  return {
+    project,
+    searched: members.length,
+    repositories: members.filter(({ repository }) => names.has(repository.name)).map(headerOf),
+    not_fresh: some(members.filter(({ freshness }) => !freshness.fresh).map(({ repository }) => repository)),
+    not_indexed: some(notIndexed),
+    other_checkouts: some(otherCheckouts),
+  };
+}
+
+function some(all: readonly { name: string }[]): Span['not_fresh'] {
+  return all.length === 0
+    ? undefined
+    : { total: all.length, names: all.slice(0, LISTED_NAMES).map(({ name }) => name) };
+}
