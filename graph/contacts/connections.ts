@@ -1,0 +1,60 @@
+import type { Call } from '../answers/call.ts';
+import {
+  acrossRepositories,
+  type Member,
+  type MemberResult,
+  membersOf,
+  type Selection,
+} from '../organisation/members.ts';
+import { type Contacts, contactsOf } from './contacts.ts';
+import type { Connection } from './kind.ts';
+import { KINDS } from './kinds.ts';
+
+/** One for each project and set of rights that was asked about lately. */
+const MOST_KEPT = 16;
+
+export interface Network {
+  /** Every repository that was looked at, with its contacts. */
+  parties: MemberResult<Contacts>[];
+  /** Shared: the same list comes back for as long as no party changes. */
+  connections: readonly Connection[];
+}
+
+const contactsAcross = acrossRepositories(contactsOf);
+let kept: Network[] = [];
+
+/** Where consumers meet providers, between repositories and within each. */
+export async function connectionsOf(call: Call, selection: Selection = {}): Promise<Network> {
+  return connectionsAmong(call, await membersOf(call, selection));
+}
+
+export async function connectionsAmong(call: Call, members: readonly Member[]): Promise<Network> {
+  const parties = await contactsAcross(call, members);
+  const known = kept.find((network) => areSame(network.parties, parties));
+  const network = { parties, connections: known?.connections ?? connect(parties) };
+  kept = [network, ...kept.filter((other) => other !== known)].slice(0, MOST_KEPT);
+  return network;
+}
+
+/** Contacts are one object for as long as their generation and sight last. */
+function areSame(some: Network['parties'], others: Network['parties']): boolean {
+  return (
+    some.length === others.length &&
+    some.every(
+      ({ result, header }, index) => result === others[index]!.result && header.name === others[index]!.header.name,
+    )
+  );
+}
+
+function connect(parties: Network['parties']): Connection[] {
+  return KINDS.flatMap((kind) =>
+    kind.connect(
+      parties.map(({ member, header, result }) => ({
+        repository: member.repository,
+        header,
+        contacts: result.all.filter(({ type }) => type === kind.type),
+        learnt: result.learnt[kind.type],
+      })),
+    ),
+  );
+}
