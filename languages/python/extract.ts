@@ -3,8 +3,10 @@ import { FactsBuilder } from '../facts/builder.ts';
 import { Lines } from '../facts/lines.ts';
 import { Outline, tidyDoc } from '../facts/outline.ts';
 import type { Extractor } from '../language.ts';
+import { addAnchors, mayHaveAnchors } from '../marks/anchors.ts';
 import { loadGrammar } from '../tree-sitter/runtime.ts';
 import { treeReader, type TreeReader } from '../tree-sitter/syntax-tree.ts';
+import { commentsOf } from './comments.ts';
 import { Frame, type SourceFile } from './frame.ts';
 import { lookUp } from './names.ts';
 import { readInPieces } from './recovery.ts';
@@ -41,12 +43,14 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
   facts.publicNames = file.publicNames ?? undefined;
   markExported(file.outline.symbols, facts.publicNames);
   const doc = docstring(text, nodes[0]);
-  return {
+  const extraction = {
     symbols: file.outline.symbols.sort((first, second) => first.start - second.start),
     doc: doc && tidyDoc(doc),
     facts: facts.finish(),
     problem,
   };
+  if (mayHaveAnchors(text)) addAnchors(extraction, text, commentsOf(text, nodes));
+  return extraction;
 }
 
 /** `__all__` decides at the top where there is one, and otherwise a leading underscore does. */

@@ -1,5 +1,5 @@
 import type { TreeReader } from '../tree-sitter/syntax-tree.ts';
-import type { Node, NodeType } from './syntax.ts';
+import { type Node, type NodeType, stringsIn } from './syntax.ts';
 
 const TOP_LEVEL_DEFINITION = /^(?:@|(?:async +)?def |class )/gm;
 
@@ -19,8 +19,4 @@ export function readInPieces(text: string, firstAttempt: readonly Node[], readTr
     isDecorated = text[index] === '@';
   }
   return starts.flatMap((start, position) => readTree(text.slice(start, starts[position + 1]), start).nodes);
-}
-
-function stringsIn(node: Node): Node[] {
-  return node.type === 'string' ? [node] : node.children.flatMap(stringsIn);
 }

@@ -90,3 +90,7 @@ export function endOfCode(node: Node): number {
 export function isClassName(text: string, node: Node): boolean {
   return (node.type === 'identifier' || node.type === 'attribute') && /^_*[A-Z].*[a-z]/.test(lastNameOf(text, node));
 }
+
+export function stringsIn(node: Node): Node[] {
+  return node.type === 'string' ? [node] : node.children.flatMap(stringsIn);
+}

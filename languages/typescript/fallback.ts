@@ -3,7 +3,9 @@ import type { Extraction } from '../../contracts/parsing.ts';
 import { FactsBuilder } from '../facts/builder.ts';
 import { Flag, Kind, WHOLE_MODULE } from '../facts/model.ts';
 import type { Declaration } from '../facts/scope.ts';
+import { addAnchors, mayHaveAnchors } from '../marks/anchors.ts';
 import { outlineWithTreeSitter } from '../tree-sitter/outline.ts';
+import { loadGrammar } from '../tree-sitter/runtime.ts';
 import type { Dialect } from './parse.ts';
 
 const KINDS: Readonly<Record<SymbolType, Kind>> = {
@@ -21,7 +23,8 @@ const KINDS: Readonly<Record<SymbolType, Kind>> = {
  * file's own uses are lost until it parses again.
  */
 export async function extractOutline(text: string, dialect: Dialect): Promise<Extraction> {
-  const symbols = await outlineWithTreeSitter(dialect === 'ts' ? 'typescript' : 'tsx', text);
+  const grammar = dialect === 'ts' ? 'typescript' : 'tsx';
+  const symbols = await outlineWithTreeSitter(grammar, text);
   const facts = new FactsBuilder();
   const listed = listedExports(text);
   const declarations = new Map<string | undefined, Declaration>();
@@ -44,7 +47,15 @@ export async function extractOutline(text: string, dialect: Dialect): Promise<Ex
     if (!isOfInstance) declaration.flags = Flag.Static;
     (parent.members ??= []).push(declaration);
   }
-  return { symbols, facts: facts.finish() };
+  const extraction = { symbols, facts: facts.finish() };
+  if (mayHaveAnchors(text)) {
+    // The parser that gave up has read no comments past the error.
+    const comments = (await loadGrammar(grammar)).parse(text, (root) =>
+      root.descendantsOfType('comment').map(({ startIndex, endIndex }) => ({ start: startIndex, end: endIndex })),
+    );
+    addAnchors(extraction, text, comments);
+  }
+  return extraction;
 }
 
 const SINGLE_EXPORT =

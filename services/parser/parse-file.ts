@@ -3,6 +3,8 @@ import { messageOf } from '../../contracts/errors.ts';
 import type { Extraction, ParseJob, ParseResult } from '../../contracts/parsing.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
 import type { Extractor, Language } from '../../languages/language.ts';
+import { addAnchors, mayHaveAnchors } from '../../languages/marks/anchors.ts';
+import { textComments } from '../../languages/marks/text-comments.ts';
 import { extensionOf, languageOf, LANGUAGES } from '../../languages/registry.ts';
 import { searchDocuments } from '../../languages/search/documents.ts';
 import { decode } from './decode.ts';
@@ -37,7 +39,7 @@ export async function parseFile({ path, bytes }: ParseJob, textOnlyBecause?: str
 
 async function extract(text: string, fileName: string): Promise<Extraction> {
   const language = languageOf(fileName);
-  if (!language) return { symbols: [], doc: MARKDOWN.has(extensionOf(fileName)) ? markdownSummary(text) : undefined };
+  if (!language) return extractText(text, fileName);
   if (!extractors.has(language)) extractors.set(language, language.loadExtractor());
   const extractor = await extractors.get(language)!;
   try {
@@ -48,6 +50,12 @@ async function extract(text: string, fileName: string): Promise<Extraction> {
     const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
     return textOnly(isTooDeep ? 'nested too deeply to parse' : `the parser failed on it (${firstLine(error)})`);
   }
+}
+
+function extractText(text: string, fileName: string): Extraction {
+  const extraction = { symbols: [], doc: MARKDOWN.has(extensionOf(fileName)) ? markdownSummary(text) : undefined };
+  if (mayHaveAnchors(text)) addAnchors(extraction, text, textComments(text, fileName));
+  return extraction;
 }
 
 function textOnly(reason: string): Extraction {

@@ -1,5 +1,6 @@
 import type * as ast from 'oxc-parser';
 import type { Extraction } from '../../../contracts/parsing.ts';
+import { addAnchors, mayHaveAnchors } from '../../marks/anchors.ts';
 import { readCommentDefinitions } from '../jsdoc/definitions.ts';
 import { finishCommonJs } from './commonjs.ts';
 import { finishDefinitions } from './definitions.ts';
@@ -34,7 +35,10 @@ export function readProgram(text: string, { program, comments }: ast.ParseResult
   const codeStart = program.body[0]?.start ?? text.length;
   const firstLine = reader.lineAt(codeStart);
   const startsWithDefinition = symbols.some(({ start }) => start === firstLine);
-  return { symbols, doc: reader.comments.fileDoc(codeStart, startsWithDefinition), facts: reader.facts.finish() };
+  const doc = reader.comments.fileDoc(codeStart, startsWithDefinition);
+  const extraction = { symbols, doc, facts: reader.facts.finish() };
+  if (mayHaveAnchors(text)) addAnchors(extraction, text, comments);
+  return extraction;
 }
 
 /** The `Foo` of `Foo.bar = …`. */
