@@ -7,6 +7,8 @@ import { startIngest } from '../services/ingest/service.ts';
 import { BURST_FLAGS } from '../services/parser/compiler-flags.ts';
 import { startParser } from '../services/parser/service.ts';
 import { createQuery } from '../services/query/service.ts';
+import { startSummarizer } from '../services/summarizer/service.ts';
+import { MODEL_SETTINGS } from './platform/service-settings.ts';
 import { readSettings, type Settings } from './settings.ts';
 
 const FILES_OF_A_LARGE_UPDATE = 100;
@@ -37,12 +39,18 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
       allowsFolders: true,
     },
   });
+  const summarizer = await startSummarizer({
+    bus,
+    store,
+    settings: () => readSettings(MODEL_SETTINGS, {}),
+    followsIndexing: false,
+  });
   if (watch === 'off') await tuneForLargeUpdates(bus);
   return {
     call: createQuery({ bus, store }),
     bus,
     async close() {
-      for (const part of [ingest, parser, bus, store]) await part.close();
+      for (const part of [summarizer, ingest, parser, bus, store]) await part.close();
     },
   };
 }

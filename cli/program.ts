@@ -90,10 +90,31 @@ export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): 
       await mcp(flags);
     });
 
+  addConfigCommands(program.command('config').description("Shows and changes the settings in the user's config file."));
+
   // Its own commands are in cli/server-program.ts.
   program.command('serve').description('Runs services until stopped.');
 
   return program;
+}
+
+function addConfigCommands(config: Command): void {
+  config
+    .command('set')
+    .description('Stores a setting. The rest of the file stays as it is.')
+    .argument('<key>', 'Such as provider or model_api_key.')
+    .argument('[value]', 'Without it, or with -, the value is read from standard input.')
+    .action(async (key, value) => (await import('./commands/config.ts')).setSetting(key, value));
+  config
+    .command('unset')
+    .description('Removes a setting.')
+    .argument('<key>', 'Such as provider.')
+    .action(async (key) => (await import('./commands/config.ts')).unsetSetting(key));
+  config
+    .command('show')
+    .description('Lists the settings that the file and the environment give, with secrets masked.')
+    .option('--json', 'Print the answer as JSON.')
+    .action(async (flags) => (await import('./commands/config.ts')).showSettings(flags));
 }
 
 function usageProblem({ code, message }: CommanderError): string {

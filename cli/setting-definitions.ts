@@ -99,6 +99,65 @@ export const SETTINGS = {
     help: 'How many parsing processes run. By default, one for each core.',
     schema: () => whole(1, 1024, availableParallelism()),
   },
+
+  provider: {
+    help: 'Where prompts go: anthropic, bedrock, or openai for any compatible endpoint. Without it, nothing is sent.',
+    schema: () => z.enum(['anthropic', 'bedrock', 'openai'], 'expected anthropic, bedrock or openai').optional(),
+  },
+  model: {
+    help: 'The name of the model. For anthropic and bedrock, Claude Haiku 4.5 by default.',
+    schema: optionalText,
+  },
+  modelUrl: {
+    help: "The provider's base URL, such as http://localhost:11434/v1 for Ollama. By default, the provider's own.",
+    schema: () =>
+      z
+        .url({ protocol: /^https?$/, error: 'expected an http or https URL', abort: true })
+        .refine((url) => !/\/\/[^/]*@/.test(url), 'expected a URL without credentials; use model_api_key')
+        .optional(),
+  },
+  modelApiKey: {
+    kind: 'secret',
+    help: "The provider's API key.",
+    schema: () =>
+      z
+        .string('expected text')
+        .regex(/^[!-~]+$/, 'expected ASCII characters, without spaces')
+        .optional(),
+  },
+  modelPrice: {
+    help: 'US dollars for a million tokens in and out, such as 1,5. By default, the list price where it is known.',
+    schema: () =>
+      z
+        .preprocess(String, z.string().regex(/^\d*\.?\d+\s*,\s*\d*\.?\d+$/, 'expected two prices, such as 1,5'))
+        .transform((text) => ({ input: parseFloat(text), output: parseFloat(text.split(',')[1]!) }))
+        .optional(),
+  },
+  modelContextTokens: {
+    help: 'The most tokens of a prompt and its reply: by default 4096 for openai, and 12000 for the others.',
+    schema: () => whole(2048, 1_000_000, 0).transform((tokens) => tokens || undefined),
+  },
+  modelTimeoutSeconds: {
+    help: 'How long a reply may take. By default, 120 seconds.',
+    schema: () => whole(1, 3600, 120),
+  },
+  modelConcurrency: { help: 'How many prompts a job sends at once. By default, 4.', schema: () => whole(1, 64, 4) },
+  modelDailyCost: {
+    help: 'The most US dollars to spend in a day (UTC). By default, 20.',
+    schema: () => z.coerce.number('expected a number').min(0, 'expected 0 or more').default(20),
+  },
+  modelDailyTokens: {
+    help: 'The most tokens to use in a day, whatever their price. By default, 20 million.',
+    schema: () => whole(0, 1e12, 20_000_000),
+  },
+  modelDailyQuestionTokens: {
+    help: "How many of a day's tokens may go to answering callers. By default, 1 million.",
+    schema: () => whole(0, 1e12, 1_000_000),
+  },
+  modelExcludedRepos: {
+    help: 'The repositories that never go to a model, with commas between them. * stands for any text.',
+    schema: () => list(z.string()),
+  },
 } satisfies Record<string, Setting>;
 
 function optionalText(): z.ZodType<string | undefined> {

@@ -56,6 +56,10 @@ export function missingSetting(name: SettingName): CodeatlasError {
   return new CodeatlasError('invalid_input', `Set ${variableOf(name)} or ${otherWay}: ${help}`);
 }
 
+export function configPath(): string {
+  return process.env.CODEATLAS_CONFIG || join(USER_FOLDERS.config, 'config.yaml');
+}
+
 function valueOf(name: SettingName, sources: Source[]): unknown {
   const { kind, schema }: Setting = SETTINGS[name];
   let given: Given | undefined;
@@ -81,7 +85,7 @@ function secretIn(source: Source, name: SettingName): Given | undefined {
 }
 
 async function configSource(): Promise<Source[]> {
-  const path = process.env.CODEATLAS_CONFIG || join(USER_FOLDERS.config, 'config.yaml');
+  const path = configPath();
   if (!process.env.CODEATLAS_CONFIG && !existsSync(path)) return [];
   const config = await readConfig(path);
   const source: Source = (name) => ({
@@ -111,12 +115,12 @@ async function readConfig(path: string): Promise<Record<string, unknown>> {
   }
 }
 
-function readText(path: string): string {
+export function readText(path: string): string {
   return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
 }
 
 /** No shell expands the tilde in a config file or in an MCP client's arguments. */
-function pathOf(value: unknown, base = '.'): string {
+export function pathOf(value: unknown, base = '.'): string {
   return resolve(base, String(value).replace(/^~(?=$|[/\\])/, homedir));
 }
 
@@ -128,7 +132,7 @@ function badSetting({ origin }: Given, problem: string): CodeatlasError {
   return new CodeatlasError('invalid_input', `${origin}: ${problem}`);
 }
 
-function keyOf(name: string): string {
+export function keyOf(name: string): string {
   return name.replace(/[A-Z]/g, '_$&').toLowerCase();
 }
 
@@ -136,6 +140,6 @@ function flagOf(name: string): string {
   return `--${keyOf(name).replaceAll('_', '-')}`;
 }
 
-function variableOf(name: string): string {
+export function variableOf(name: string): string {
   return `CODEATLAS_${keyOf(name).toUpperCase()}`;
 }

@@ -35,12 +35,13 @@ export function addServeCommands(serve: Command): void {
     SERVICE_SETTINGS.gateway,
     async (settings) => (await import('../platform/gateway.ts')).serveGateway(settings),
   );
-  for (const service of ['summarizer', 'sentinel']) {
-    add(
-      service,
-      'Platform: connects and reports its health. It has no jobs yet.',
-      SERVICE_SETTINGS.idle,
-      async (settings) => (await import('../platform/idle.ts')).serveIdle(service, settings),
-    );
-  }
+  add('summarizer', 'Platform: makes every call to a model.', SERVICE_SETTINGS.summarizer, async (settings) =>
+    (await import('../platform/summarizer.ts')).serveSummarizer(settings),
+  );
+  add(
+    'sentinel',
+    'Platform: connects and reports its health. It has no jobs yet.',
+    SERVICE_SETTINGS.idle,
+    async (settings) => (await import('../platform/idle.ts')).serveIdle('sentinel', settings),
+  );
 }

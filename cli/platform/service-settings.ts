@@ -16,6 +16,22 @@ const NATS = [
 const NEO4J = ['neo4jUrl', 'neo4jUser', 'neo4jPassword', 'neo4jDatabase', 'neo4jCaFile'] as const;
 const REMOTES = ['home', 'allowedRemotes', 'gitCredentials', 'webhookSecret', 'pollSeconds', 'indexJobs'] as const;
 
+/** The summarizer's, in both deployments. */
+export const MODEL_SETTINGS = [
+  'provider',
+  'model',
+  'modelUrl',
+  'modelApiKey',
+  'modelPrice',
+  'modelContextTokens',
+  'modelTimeoutSeconds',
+  'modelConcurrency',
+  'modelDailyCost',
+  'modelDailyTokens',
+  'modelDailyQuestionTokens',
+  'modelExcludedRepos',
+] as const;
+
 /** A service reads these alone, so it needs no secret that is not its own. */
 export const SERVICE_SETTINGS = {
   all: ['port', 'host', 'publicHosts', 'token', 'readToken', 'toolsets', 'watch', 'home', 'root'],
@@ -23,6 +39,7 @@ export const SERVICE_SETTINGS = {
   parser: ['parseJobs', ...PROCESS, ...NATS],
   query: ['port', 'publicHosts', 'token', 'readToken', ...PROCESS, ...NATS, ...NEO4J],
   gateway: ['port', 'publicHosts', 'queryUrl', 'allowPlainHttp', 'toolsets', ...PROCESS],
+  summarizer: [...MODEL_SETTINGS, ...PROCESS, ...NATS, ...NEO4J],
   idle: [...PROCESS, ...NATS, ...NEO4J],
 } as const;
 

@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { mkdir, realpath, rename, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { type Document, parseDocument } from 'yaml';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { print, printNote } from '../output.ts';
+import { SETTINGS, type Setting } from '../setting-definitions.ts';
+import { configPath, keyOf, pathOf, readText, type SettingName, variableOf } from '../settings.ts';
+
+const MASK = '********';
+const NAMES = Object.keys(SETTINGS) as SettingName[];
+
+/** Without a value it reads standard input, which keeps a secret out of the shell's history. */
+export async function setSetting(typedKey: string, given: string | undefined): Promise<void> {
+  const name = nameOf(typedKey);
+  const key = keyOf(name);
+  const { kind, schema }: Setting = SETTINGS[name];
+  const value = (given === undefined || given === '-' ? await readValue(key) : given).trim();
+  if (!value)
+    throw new CodeatlasError('invalid_input', `${key}: the value is empty; \`config unset\` removes a setting`);
+  const { data, error } = schema().safeParse(value);
+  if (error) throw new CodeatlasError('invalid_input', `${key}: ${error.issues[0]!.message}`);
+
+  const document = readDocument();
+  const isPath = kind === 'folder' || kind === 'file';
+  // In the file, a relative path would start at the file's own folder.
+  document.set(key, isPath ? pathOf(value) : typeof data === 'number' || typeof data === 'boolean' ? data : value);
+  if (kind === 'secret' && document.has(`${key}_file`)) document.delete(`${key}_file`);
+  await save(document);
+  await print(`Set ${key} to ${shown(name, document.get(key))} in ${configPath()}`);
+  if (process.env[variableOf(name)]) printNote(`${variableOf(name)} is set, and comes before the file.`);
+}
+
+export async function unsetSetting(typedKey: string): Promise<void> {
+  const document = readDocument();
+  // A key that is not a setting stops every command, so it must be removable.
+  const key = document.has(typedKey) ? typedKey : keyOf(nameOf(typedKey));
+  const present = [key, `${key}_file`].filter((each) => document.has(each));
+  for (const each of present) document.delete(each);
+  if (present.length > 0) await save(document);
+  await print(`${present.length > 0 ? `Removed ${key} from` : `${key} is not set in`} ${configPath()}`);
+}
+
+/** Each setting that the environment or the file gives, and where it comes from. */
+export async function showSettings({ json }: { json?: boolean }): Promise<void> {
+  const config = readDocument().toJS() ?? {};
+  const settings = NAMES.flatMap((name) => {
+    const { kind }: Setting = SETTINGS[name];
+    const forms = kind === 'secret' ? [name, `${name}File`] : [name];
+    const given = [
+      ...forms.map((form) => ({ form, value: process.env[variableOf(form)], from: variableOf(form) })),
+      ...forms.map((form) => ({ form, value: config[keyOf(form)], from: 'file' })),
+    ].find(({ value }) => (value ?? '') !== '');
+    return given ? [{ key: keyOf(given.form), value: shown(name, given.value), from: given.from }] : [];
+  });
+  const lines = settings.map(({ key, value, from }) => `${key}: ${value}${from === 'file' ? '' : ` (from ${from})`}`);
+  const file = configPath();
+  await print(json ? JSON.stringify({ file, settings }) : [`# ${file}`, ...lines].join('\n'));
+}
+
+function nameOf(key: string): SettingName {
+  const name = NAMES.find((each) => keyOf(each) === key.replaceAll('-', '_'));
+  if (name) return name;
+  // What was typed may be a secret in the wrong place.
+  throw new CodeatlasError('invalid_input', `No setting has that key. The settings are ${NAMES.map(keyOf).join(', ')}`);
+}
+
+function shown(name: SettingName, value: unknown): string {
+  const { kind }: Setting = SETTINGS[name];
+  return kind === 'secret' ? MASK : String(value).replace(/(?<=\/\/)[^/\s]+(?=@)/g, MASK);
+}
+
+function readValue(key: string): Promise<string> {
+  if (process.stdin.isTTY) printNote(`Type the value of ${key}, then Enter and Ctrl-D.`);
+  return text(process.stdin);
+}
+
+function readDocument(): Document {
+  const path = configPath();
+  const document = parseDocument(existsSync(path) ? readText(path) : '');
+  // The rest of a YAML error quotes the file, which may hold a secret.
+  const problem =
+    document.errors[0]?.message.replace(/:?\n.*/s, '') ??
+    ((document.toJS() ?? {}).constructor !== Object && 'expected lines of "key: value"');
+  if (problem) throw new CodeatlasError('invalid_input', `${path}: ${problem}`);
+  // A file of `---` alone holds an empty scalar, which takes no keys.
+  if (document.toJS() === null) document.contents = null;
+  return document;
+}
+
+/** The file is replaced in one step, and a link to it stays a link. */
+async function save(document: Document): Promise<void> {
+  const path = await realpath(configPath()).catch(configPath);
+  const draft = `${path}.${process.pid}`;
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await writeFile(draft, document.toString({ lineWidth: 0 }), { mode: 0o600, flush: true });
+  await rename(draft, path);
+}

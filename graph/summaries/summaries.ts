@@ -1,0 +1,61 @@
+import { hash } from 'node:crypto';
+import { symbolId } from '../../contracts/graph.ts';
+import type { FileRecord, Repository } from '../../contracts/repository.ts';
+import type { Summary } from '../../contracts/summaries.ts';
+import type { Context } from '../answers/context.ts';
+import { type FileTree, hasContent } from '../tree.ts';
+
+/** By the id of a file, symbol, feature, component or system. */
+export type Summaries = ReadonlyMap<string, Summary>;
+
+const NONE: Summaries = new Map();
+// A context gets the same tree for as long as its generation and its sight are the same.
+const known = new WeakMap<FileTree, { revision: number; summaries: Summaries }>();
+
+/**
+ * What a model wrote about the files as they are now, as far as the caller may see it. Whoever shows one must mark it as
+ * a model's. The same map comes back until something changes, so a `WeakMap` can keep what is made from it.
+ */
+export async function summariesOf(context: Context): Promise<Summaries> {
+  if (context.sight.level !== 'code') return NONE;
+  const head = await context.call.store.records.get('summary_revision', context.repository.identity);
+  if (!head) return NONE;
+  const last = known.get(context.tree);
+  if (last?.revision === head.revision) return last.summaries;
+  const summaries = await load(context);
+  known.set(context.tree, { revision: head.revision, summaries });
+  return summaries;
+}
+
+export function fileSummaryId({ identity }: Repository, file: FileRecord): string {
+  return `${identity}/${file.hash}/${file.path}`;
+}
+
+/** Changes when one of these files changes or goes. */
+export function stampOf(tree: FileTree, paths: readonly string[]): string {
+  return hash('sha256', JSON.stringify(paths.map((path) => [path, tree.file(path)?.hash]))).slice(0, 32);
+}
+
+async function load({ call, repository, tree, sight }: Context): Promise<Summaries> {
+  const { records } = call.store;
+  const files = tree.where(hasContent).filter(({ path }) => sight.sees(path));
+  const ids = files.map((file) => fileSummaryId(repository, file));
+  const [ofFiles, ofGroups] = await Promise.all([
+    records.getMany('file_summary', ids),
+    records.get('group_summaries', repository.identity),
+  ]);
+
+  const summaries = new Map<string, Summary>();
+  files.forEach(({ path }, index) => {
+    const record = ofFiles.get(ids[index]!);
+    if (!record) return;
+    const origin = { model: record.model, paths: [path] };
+    summaries.set(path, { text: record.text, ...origin });
+    for (const [name, text] of record.symbols) summaries.set(symbolId(path, name), { text, ...origin });
+  });
+  for (const { id, stamp, ...summary } of ofGroups?.groups ?? []) {
+    if (summaries.has(id) || !summary.paths.every((path) => sight.sees(path))) continue;
+    if (stamp === stampOf(tree, summary.paths)) summaries.set(id, summary);
+  }
+  return summaries;
+}

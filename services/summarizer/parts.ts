@@ -1,0 +1,23 @@
+// Every part of the summarizer is listed here. Each loads on first use, because every command reads this file.
+import type { Requests } from '../../contracts/bus.ts';
+import type { Call } from '../../graph/answers/call.ts';
+import type { Task } from './jobs/task.ts';
+import type { Summarizer } from './summarizer.ts';
+
+export type SummarizerHandler = (summarizer: Summarizer, call: Call, input: never) => Promise<unknown>;
+
+/** By operation. */
+export const HANDLERS: Record<string, () => Promise<SummarizerHandler>> = {};
+
+/** What other services ask over the bus. */
+export const SUBJECTS: {
+  [Subject in keyof Requests]?: (
+    summarizer: Summarizer,
+    message: Requests[Subject]['message'],
+  ) => Promise<Requests[Subject]['reply']>;
+} = {
+  'summarizer.operation': (summarizer, request) => summarizer.answer(request),
+};
+
+/** Slow work on one repository, by name. The platform runs each for every new generation, and `jobs.start` on request. */
+export const TASKS: Record<string, () => Promise<Task>> = {};
