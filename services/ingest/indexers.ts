@@ -29,7 +29,12 @@ export class Indexers {
       return existing;
     }
     const watcher = watching && new watching.TreeWatcher(root, this.watch === 'auto', () => this.follow(indexer));
-    const indexer: Indexer = new Indexer(this.bus, this.store, repository, new WorkingTree(root, watcher));
+    const indexer: Indexer = new Indexer(
+      this.bus,
+      this.store,
+      repository,
+      new WorkingTree(root, watcher, this.store.derived(id)),
+    );
     this.byId.set(id, indexer);
     await existing?.close();
     return indexer;

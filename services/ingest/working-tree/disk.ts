@@ -1,7 +1,11 @@
-import { closeSync, constants, openSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, statfsSync, type Stats, statSync } from 'node:fs';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { UNSETTLED } from '../source.ts';
 
+/** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs: every write passes through this kernel. */
+const LOCAL_FILE_SYSTEMS = new Set([
+  0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e,
+]);
 // File times advance with the kernel's timer, or on some file systems only every second or two.
 const FINE_TICK_MILLISECONDS = 20;
 const COARSE_TICK_MILLISECONDS = 2020;
@@ -16,6 +20,11 @@ export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, since: number): 
     return time > since - tick && time < Date.now() + tick;
   };
   return isRecent(ctimeMs) || isRecent(mtimeMs) ? UNSETTLED : `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+}
+
+/** Only Linux names its file systems by lasting numbers. */
+export function isOnLocalDisk(folder: string): boolean {
+  return process.platform === 'linux' && LOCAL_FILE_SYSTEMS.has(statfsSync(folder).type);
 }
 
 /** Follows links, and gives nothing for whatever cannot be reached. */

@@ -10,6 +10,7 @@ import {
   judgeEntry,
   openCheckout,
   ROOT_RULES,
+  RULE_NAMES,
   type RuleSource,
   rulesOfSubfolder,
 } from './rules.ts';
@@ -20,6 +21,8 @@ export interface Listing {
   rules?: FolderRules;
   files: SourceFile[];
   subfolders: FolderRules[];
+  /** The paths of its entries that can change the rules. */
+  ruleFiles?: string[];
 }
 
 export type FolderEntry = Pick<Dirent, 'name' | 'isFile' | 'isDirectory'>;
@@ -65,6 +68,7 @@ export async function chooseEntries(
   const listing: Listing = { rules, files: [], subfolders: [] };
   for (const entry of entries) {
     const { name } = entry;
+    if (RULE_NAMES.has(name)) (listing.ruleFiles ??= []).push(prefix + name);
     if (entry.isDirectory()) {
       const subfolder = await rulesOfSubfolder(rules, name);
       if (subfolder) listing.subfolders.push(subfolder);
@@ -89,7 +93,7 @@ export async function reachesFolder(root: string, path: string): Promise<boolean
   return listing.rules.only !== 'reincluded';
 }
 
-function describeFile(path: string, location: string, since: number): SourceFile | undefined {
+export function describeFile(path: string, location: string, since: number): SourceFile | undefined {
   try {
     const stats = lstatSync(location);
     if (stats.isSymbolicLink()) return skippedFile(path, SYMBOLIC_LINK);

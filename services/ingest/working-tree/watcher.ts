@@ -1,11 +1,8 @@
-import { type FSWatcher, statfsSync, watch } from 'node:fs';
+import { type FSWatcher, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { isOnLocalDisk } from './disk.ts';
 
-/** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs: every write passes through this kernel. */
-const LOCAL_FILE_SYSTEMS = new Set([
-  0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e,
-]);
 // The kernel drops events once 16,384 are waiting, and Node does not say so. Far fewer already end all trust.
 const TRUSTED_BURST = 2000;
 const SETTLING_MILLISECONDS = 25;
@@ -55,7 +52,7 @@ export class TreeWatcher {
     if (!this.usesEvents || this.watchers.has(prefix) || (recursive && prefix)) return;
     const folder = join(this.root, prefix);
     try {
-      if (!recursive && !LOCAL_FILE_SYSTEMS.has(statfsSync(folder).type)) return this.stopEvents();
+      if (!recursive && !isOnLocalDisk(folder)) return this.stopEvents();
       const watcher = watch(folder, { persistent: false, recursive }, (_, name) => this.note(prefix, name));
       this.watchers.set(
         prefix,

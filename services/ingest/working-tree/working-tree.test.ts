@@ -166,31 +166,36 @@ test('a file has no stamp while a second write could leave the same times', () =
   expect([stamp(now - 100.5), stamp(wholeSecond - 4000), stamp(now + 1e7)]).not.toContain(UNSETTLED);
 });
 
-describe('a watched tree', () => {
-  function watched(root: string) {
-    const tree = new WorkingTree(root, new TreeWatcher(root, true, async () => {}));
-    onTestFinished(() => tree.close());
-    return tree;
-  }
+function watched(root: string) {
+  const tree = new WorkingTree(root, new TreeWatcher(root, true, async () => {}));
+  onTestFinished(() => tree.close());
+  return tree;
+}
 
-  /** Waits out recent stamps, after which only events can tell of a change. */
-  async function settle(tree: WorkingTree) {
-    await setTimeout(30);
-    return tree.snapshot();
-  }
+/** Waits out recent stamps, after which only events can tell of a change. */
+async function settle(tree: WorkingTree) {
+  await setTimeout(30);
+  return tree.snapshot();
+}
 
-  test.runIf(process.platform === 'linux')('is not scanned again while nothing changes', async () => {
-    const tree = watched(checkoutWith(empty('a/b.ts')));
-    expect(await settle(tree)).toBe(await tree.snapshot());
-  });
+/** Each snapshot is a new process's, which has only what the one before it stored. */
+function revisited(root: string) {
+  const texts = new Map();
+  const derived = {
+    get: async (name) => texts.get(name),
+    put: vi.fn(async (name, text) => void texts.set(name, text)),
+  };
+  return { snapshot: () => new WorkingTree(root, undefined, derived).snapshot(), derived };
+}
 
+describe.each([watched, revisited])('a $name tree', (open) => {
   test('equals a fresh scan straight after any changes', async () => {
     const folder = fc.constantFrom('a', 'b', 'a/a', 'b/c/d');
     const step = fc.tuple(fc.constantFrom('write', 'write', 'remove', 'move', 'mkdir', 'ignore'), folder, folder);
     await fc.assert(
       fc.asyncProperty(fc.array(fc.array(step, { maxLength: 3 }), { minLength: 4, maxLength: 6 }), async (rounds) => {
         const root = folderWith(empty('a/a/f.ts b/g.ts'));
-        const tree = watched(root);
+        const tree = open(root);
         for (const [round, steps] of rounds.entries()) {
           await settle(tree);
           for (const [kind, one, other] of steps) {
@@ -211,20 +216,10 @@ describe('a watched tree', () => {
     );
   });
 
-  test('sees a change whose event the kernel dropped', async () => {
-    const root = folderWith(empty('busy/a.log busy/b.log quiet/a.ts'));
-    const tree = watched(root);
-    await settle(tree);
-    for (let count = 0; count < 17_000; count++)
-      writeFileSync(join(root, `busy/${count % 2 ? 'a' : 'b'}.log`), 'x', { flag: 'a' });
-    write(root, empty('quiet/b.ts'));
-    expect(await listed(tree)).toEqual(['quiet/a.ts', 'quiet/b.ts']);
-  });
-
   test("follows what changes only in git's own folder", async () => {
     const root = checkoutWith({ '.gitignore': 'forced.ts', 'forced.ts': '' });
     write(root, empty('local.ts'));
-    const tree = watched(root);
+    const tree = open(root);
     await settle(tree);
     write(root, { '.git/info/exclude': 'local.ts' });
     expect(await listed(tree)).toEqual([]);
@@ -234,5 +229,43 @@ describe('a watched tree', () => {
     await settle(tree);
     commit(root);
     expect((await tree.snapshot()).revision).toBe(git(root, 'rev-parse', 'HEAD'));
+  });
+});
+
+describe.runIf(process.platform === 'linux')('a revisited tree', () => {
+  test('is not listed again while no entry comes or goes, and still shows edits', async () => {
+    const root = checkoutWith(empty('a/b.ts'));
+    const tree = revisited(root);
+    const { files } = await settle(tree);
+    write(root, { 'a/b.ts': 'edited' });
+    expect((await settle(tree)).files.get('a/b.ts').stamp).not.toBe(files.get('a/b.ts').stamp);
+    expect(tree.derived.put).toHaveBeenCalledOnce();
+  });
+
+  test("follows a file that git's settings include", async () => {
+    const [root, user] = [checkoutWith(empty('a.ts')), folderWith({ excludes: 'local.ts' })];
+    git(root, 'config', 'include.path', join(user, 'more'));
+    write(root, empty('local.ts'));
+    const tree = revisited(root);
+    await settle(tree);
+    write(user, { more: `[core]\nexcludesFile = ${join(user, 'excludes')}\n` });
+    expect(await listed(tree)).toEqual(['a.ts']);
+  });
+});
+
+describe('a watched tree', () => {
+  test.runIf(process.platform === 'linux')('is not scanned again while nothing changes', async () => {
+    const tree = watched(checkoutWith(empty('a/b.ts')));
+    expect(await settle(tree)).toBe(await tree.snapshot());
+  });
+
+  test('sees a change whose event the kernel dropped', async () => {
+    const root = folderWith(empty('busy/a.log busy/b.log quiet/a.ts'));
+    const tree = watched(root);
+    await settle(tree);
+    for (let count = 0; count < 17_000; count++)
+      writeFileSync(join(root, `busy/${count % 2 ? 'a' : 'b'}.log`), 'x', { flag: 'a' });
+    write(root, empty('quiet/b.ts'));
+    expect(await listed(tree)).toEqual(['quiet/a.ts', 'quiet/b.ts']);
   });
 });

@@ -1,9 +1,13 @@
 import { join } from 'node:path';
+import type { DerivedCache } from '../../../contracts/store.ts';
 import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from '../source.ts';
 import { readPlainFile, reasonOfFailure, stampOf, statOf } from './disk.ts';
 import { listFolder, type Listing } from './listing.ts';
+import { receiptOf, snapshotFrom } from './receipt.ts';
 import { ROOT_RULES, RULE_NAMES } from './rules.ts';
 import type { TreeWatcher } from './watcher.ts';
+
+const RECEIPT = 'scan';
 
 /** The files of a folder on this machine. With a watcher that misses nothing, only changed folders are listed again. */
 export class WorkingTree implements FileSource {
@@ -21,9 +25,12 @@ export class WorkingTree implements FileSource {
   constructor(
     private readonly root: string,
     private readonly watcher?: TreeWatcher,
+    /** Without a watcher, it lets one process spare the next a scan. */
+    private readonly derived?: DerivedCache,
   ) {}
 
   async snapshot(): Promise<Snapshot> {
+    if (!this.watcher && this.derived) return this.snapshotByReceipt(this.derived);
     const changedPaths = await this.watcher?.takeChanges();
     const last = changedPaths && !this.hasStateChanged() ? this.last : undefined;
     if (last && !changedPaths?.size) return last;
@@ -53,6 +60,18 @@ export class WorkingTree implements FileSource {
 
   close(): void {
     this.watcher?.close();
+  }
+
+  private async snapshotByReceipt(derived: DerivedCache): Promise<Snapshot> {
+    const known = await derived.get(RECEIPT);
+    const vouchedFor = known && (await snapshotFrom(this.root, known));
+    if (vouchedFor) return vouchedFor;
+    const since = Date.now();
+    this.forget('');
+    const snapshot = await this.scan(new Set());
+    const receipt = receiptOf(this.root, this.listings, since);
+    if (receipt) await derived.put(RECEIPT, receipt);
+    return snapshot;
   }
 
   /** The usual edit changes files in known folders, and needs no walk of the others. Anything else gives nothing. */
