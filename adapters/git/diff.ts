@@ -57,7 +57,7 @@ async function emptyTree(root: string): Promise<string> {
 }
 
 /** Git has no switch for all filters, so each one that is configured is emptied by name. */
-async function withoutFilters(root: string): Promise<Record<string, string>> {
+export async function withoutFilters(root: string): Promise<Record<string, string>> {
   const { output } = await runGit(root, ['config', '-z', '--name-only', '--get-regexp', String.raw`^filter\.`]);
   return Object.fromEntries(entriesOf(output).map((key) => [key, '']));
 }

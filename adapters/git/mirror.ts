@@ -7,7 +7,7 @@ import { BlobReader } from './blobs.ts';
 import { DIFF_FLAGS } from './diff.ts';
 import { finishGit, GitFailure } from './process.ts';
 import { listReferences, reachRemote, type RemoteCall, type Tip } from './remote.ts';
-import { entriesOf } from './run.ts';
+import { entriesOf, type ReadGit } from './run.ts';
 
 const FETCH_SECONDS = 1800;
 const LOCAL_SECONDS = 300;
@@ -77,6 +77,13 @@ export class Mirror {
       start = await this.lookUp('merge-base', start, revision);
     if (!start) throw new CodeatlasError('invalid_input', `${base} shares no history with the indexed commit`);
     return (await this.run('diff-tree', '-r', ...DIFF_FLAGS, start, revision, '--')).toString();
+  }
+
+  /** A replica that did not index `revision` fetches it first. */
+  async readerAt(revision: string): Promise<ReadGit> {
+    await this.require(revision);
+    const call = { ...this.call, endpoint: undefined };
+    return async (command, input) => (await finishGit(call, command, LOCAL_SECONDS, input)).toString();
   }
 
   /** Packs what many fetches have left, when git thinks that it is time. */

@@ -18,7 +18,7 @@ export interface GitCall {
 export class GitFailure extends Error {}
 
 /** The output of a command that must succeed within `seconds`. */
-export async function finishGit(call: GitCall, command: string[], seconds: number): Promise<Buffer> {
+export async function finishGit(call: GitCall, command: string[], seconds: number, input?: string): Promise<Buffer> {
   const limit = new AbortController();
   const timer = setTimeout(
     () => limit.abort(new Error(`git ${command[0]} took more than ${seconds} s`)),
@@ -27,7 +27,7 @@ export async function finishGit(call: GitCall, command: string[], seconds: numbe
   const { child, ended } = startGit({ ...call, signal: AbortSignal.any([call.signal, limit.signal]) }, command);
   const chunks: Buffer[] = [];
   let size = 0;
-  child.stdin.end();
+  child.stdin.end(input);
   child.stdout.on('data', (chunk: Buffer) => {
     if ((size += chunk.length) <= LARGEST_OUTPUT_MEGABYTES * 2 ** 20) chunks.push(chunk);
     else

@@ -18,6 +18,9 @@ const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_D
 // A trace can hold request headers, and git's helpers have no use for our own secrets.
 const TELLING_VARIABLES = /^(GIT_TRACE|GIT_CURL_VERBOSE|CODEATLAS_)/;
 
+/** Gives the output of a command that only reads and must succeed, in a checkout or in a mirror. */
+export type ReadGit = (command: string[], input?: string) => Promise<string>;
+
 export interface GitResult {
   succeeded: boolean;
   output: string;
@@ -26,7 +29,7 @@ export interface GitResult {
 }
 
 /** Runs a git command that only reads, in the checkout whose root is `root`. It takes no locks and fetches nothing. */
-export function runGit(root: string, command: string[], settings: Record<string, string> = {}): Promise<GitResult> {
+export function runGit(root: string, command: string[], settings: Record<string, string> = {}, input?: string): Promise<GitResult> {
   const environment: NodeJS.ProcessEnv = { ...gitEnvironment(), GIT_CEILING_DIRECTORIES: dirname(root) };
   const flags = Object.entries({ ...SAFE_SETTINGS, ...settings }).flatMap(([key, value], index) => {
     // `-c` would cut a key at its first `=`, and the repository chooses the names of its filters.
@@ -36,7 +39,7 @@ export function runGit(root: string, command: string[], settings: Record<string,
   });
   const options = { env: environment, maxBuffer: LARGEST_OUTPUT_MEGABYTES * 2 ** 20, windowsHide: true };
   return new Promise((resolve, reject) => {
-    execFile('git', ['-C', root, ...flags, ...command], options, (error, output, errors) => {
+    const child = execFile('git', ['-C', root, ...flags, ...command], options, (error, output, errors) => {
       if (error?.code === 'ENOENT') resolve({ succeeded: false, output: '', complaint: 'git is not installed' });
       else if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
         reject(new CodeatlasError('limit_exceeded', `git ${command[0]} gave more than ${LARGEST_OUTPUT_MEGABYTES} MB`));
@@ -44,6 +47,8 @@ export function runGit(root: string, command: string[], settings: Record<string,
         reject(new CodeatlasError('unavailable', `git ${command[0]} did not finish: ${error.signal ?? error.code}`));
       } else resolve({ succeeded: !error, output, complaint: errors.split('\n', 1)[0]!.replace(/^fatal: /, '') });
     });
+    // A broken pipe shows as the end of the process.
+    child.stdin?.on('error', () => {}).end(input);
   });
 }
 
@@ -61,8 +66,8 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
 }
 
 /** The output of a command that must succeed. */
-export async function gitOutput(root: string, command: string[], settings?: Record<string, string>): Promise<string> {
-  const { succeeded, output, complaint } = await runGit(root, command, settings);
+export async function gitOutput(root: string, command: string[], settings?: Record<string, string>, input?: string): Promise<string> {
+  const { succeeded, output, complaint } = await runGit(root, command, settings, input);
   if (!succeeded) throw new CodeatlasError('unavailable', `git ${command[0]} failed in ${root}: ${complaint}`);
   return output;
 }

@@ -2,6 +2,7 @@ import type { Bus } from '../../contracts/bus.ts';
 import type { Log } from '../../contracts/log.ts';
 import { freshnessOf } from '../../contracts/remotes.ts';
 import type { Store } from '../../contracts/store.ts';
+import type { Historian } from './history/historian.ts';
 import { Indexers, type WatchMode } from './indexers.ts';
 import type { RemoteOptions } from './remotes/context.ts';
 import type { Remotes } from './remotes/remotes.ts';
@@ -30,6 +31,11 @@ export async function startIngest({
   const remotes = (): Promise<Remotes> =>
     (loading ??= import('./remotes/remotes.ts').then(({ Remotes }) => new Remotes({ bus, store, log }, options)));
   if (options.works) await (await remotes()).startWorking();
+  let loadingHistory: Promise<Historian> | undefined;
+  const historian = (): Promise<Historian> =>
+    (loadingHistory ??= import('./history/historian.ts').then(
+      ({ Historian }) => new Historian({ store, allowsFolders, remotes }),
+    ));
 
   const subscriptions = await Promise.all([
     bus.serve('ingest.refresh', async ({ repo, session }) => {
@@ -54,9 +60,13 @@ export async function startIngest({
       const indexed = new Set(records.filter(({ status }) => status !== 'skipped').map(({ path }) => path));
       return diffAgainst(repository.root, base, (path) => indexed.has(path));
     }),
+    bus.serve('ingest.history', async (message) => (await historian()).log(message)),
+    bus.serve('ingest.messages', async (message) => (await historian()).messages(message)),
+    bus.serve('ingest.lines', async (message) => (await historian()).lines(message)),
   ]);
   return {
     async close() {
+      await (await loadingHistory)?.close();
       await Promise.all(subscriptions.map((subscription) => subscription.close()));
       await indexers.close();
       await (await loading?.catch(() => {}))?.close();

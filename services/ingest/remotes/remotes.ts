@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Access } from '../../../adapters/git/access.ts';
 import { Mirror } from '../../../adapters/git/mirror.ts';
 import { GitFailure } from '../../../adapters/git/process.ts';
+import type { ReadGit } from '../../../adapters/git/run.ts';
 import type { Subscription } from '../../../contracts/bus.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Session } from '../../../contracts/operation.ts';
@@ -74,6 +75,10 @@ export class Remotes {
     return new Mirror(remoteCallOf(this.context, repository)).diff(revision, base).catch((error: unknown) => {
       throw error instanceof GitFailure ? new CodeatlasError('unavailable', error.message) : error;
     });
+  }
+
+  gitOf(repository: Repository, revision: string): Promise<ReadGit> {
+    return new Mirror(remoteCallOf(this.context, repository)).readerAt(revision);
   }
 
   /** Jobs under way are handed back, and the last generation of each graph stays. */
