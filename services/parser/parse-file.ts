@@ -9,7 +9,7 @@ import { extensionOf, languageOf, LANGUAGES } from '../../languages/registry.ts'
 import { searchDocuments } from '../../languages/search/documents.ts';
 import { decode } from './decode.ts';
 import { markdownSummary } from './markdown.ts';
-import { maskSecrets } from './secrets.ts';
+import { maskSecrets } from '../../languages/secrets.ts';
 
 const MARKDOWN = new Set(['.md', '.mdx', '.markdown']);
 const MINIFIABLE = new Set(['.js', '.mjs', '.cjs', '.css']);

@@ -79,7 +79,7 @@ test.each([
   ['a.ts', `const labels = { password: 'Mot de passe', RESET_PASSWORD: 'reset-password', apiKey: 'OPENAI_KEY' };`],
   ['a.ts', 'const secret = `${prefix}-${id}`, url = `https://${user}:${password}@host`;'],
   ['a.ts', `if (pem.startsWith('${begin}')) return parseTheKeyWithAVeryLongFunctionNameIndeedYes(pem);`],
-  ['a.ts', `import task from './sk-learning-rate-scheduler-version-2';`],
+  ['a.ts', `import task from '../services/parser/sk-learning-rate-scheduler-version-2';`],
   [
     'package.json',
     `{"jsonwebtoken": "^9.0.2", "./secret": "./src/hidden.js", "#password": "src/check.js", "@app/secret": "workspace:*"}`,

@@ -1,5 +1,5 @@
-import { MASK } from '../../contracts/parsing.ts';
-import { extensionOf } from '../../languages/registry.ts';
+import { MASK } from '../contracts/parsing.ts';
+import { extensionOf } from './registry.ts';
 
 // Every pattern starts at a literal and repeats a bounded number of times, which keeps masking linear.
 const KNOWN_TOKEN = new RegExp(
