@@ -55,7 +55,8 @@ async function committedState(
 ): Promise<{ path: string; edits: Edit[] } | undefined> {
   const settings = await withoutFilters(root);
   const git = (...command: string[]): Promise<string> => gitOutput(root, ['--literal-pathspecs', ...command], settings);
-  const diff = (...flags: string[]): Promise<string> => git('diff-index', '-M', '--no-ext-diff', '--no-textconv', ...flags);
+  const diff = (...flags: string[]): Promise<string> =>
+    git('diff-index', '-M', '--no-ext-diff', '--no-textconv', ...flags);
   let before = path;
   if (!(await git('ls-tree', revision, '--', path))) {
     const moves = await diff('-z', '--name-status', '--diff-filter=R', revision, '--');
@@ -92,7 +93,9 @@ function covers({ start, added }: Edit, line: number): boolean {
 function originsOf(output: string): Map<number, { commit: string; path: string }> {
   const shared = new Map<string, { commit: string; path: string }>();
   const origins = new Map<number, { commit: string; path: string }>();
-  for (const [, commit, start, count, name] of output.matchAll(/^([\da-f]{40,64}) \d+ (\d+) (\d+)\n[^]*?^filename (.*)$/gm)) {
+  for (const [, commit, start, count, name] of output.matchAll(
+    /^([\da-f]{40,64}) \d+ (\d+) (\d+)\n[^]*?^filename (.*)$/gm,
+  )) {
     const key = commit! + name;
     if (!shared.has(key)) shared.set(key, { commit: commit!, path: unquoted(name!) });
     for (let step = 0; step < Number(count); step++) origins.set(Number(start) + step, shared.get(key)!);
@@ -101,5 +104,7 @@ function originsOf(output: string): Map<number, { commit: string; path: string }
 }
 
 function unquoted(name: string): string {
-  return name.startsWith('"') ? name.slice(1, -1).replace(/\\(["\\t])/g, (_, sign) => (sign === 't' ? '\t' : sign)) : name;
+  return name.startsWith('"')
+    ? name.slice(1, -1).replace(/\\(["\\t])/g, (_, sign) => (sign === 't' ? '\t' : sign))
+    : name;
 }

@@ -59,7 +59,9 @@ export async function readCommits(git: ReadGit, ids: readonly string[], isPartia
       const [id, time] = head!.split(' ');
       commits.push({ id: id!, time: Number(time) || 0, author, subject, changes: [] });
     } else if (field[0] === 'R') {
-      commits.at(-1)!.changes.push({ kind: field === 'R100' ? '=' : 'R', from: fields[place++], path: fields[place++]! });
+      commits
+        .at(-1)!
+        .changes.push({ kind: field === 'R100' ? '=' : 'R', from: fields[place++], path: fields[place++]! });
     } else {
       commits.at(-1)!.changes.push({ kind: field === 'A' || field === 'D' ? field : 'M', path: fields[place++]! });
     }

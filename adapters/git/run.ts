@@ -29,7 +29,12 @@ export interface GitResult {
 }
 
 /** Runs a git command that only reads, in the checkout whose root is `root`. It takes no locks and fetches nothing. */
-export function runGit(root: string, command: string[], settings: Record<string, string> = {}, input?: string): Promise<GitResult> {
+export function runGit(
+  root: string,
+  command: string[],
+  settings: Record<string, string> = {},
+  input?: string,
+): Promise<GitResult> {
   const environment: NodeJS.ProcessEnv = { ...gitEnvironment(), GIT_CEILING_DIRECTORIES: dirname(root) };
   const flags = Object.entries({ ...SAFE_SETTINGS, ...settings }).flatMap(([key, value], index) => {
     // `-c` would cut a key at its first `=`, and the repository chooses the names of its filters.
@@ -66,7 +71,12 @@ export function gitEnvironment(): NodeJS.ProcessEnv {
 }
 
 /** The output of a command that must succeed. */
-export async function gitOutput(root: string, command: string[], settings?: Record<string, string>, input?: string): Promise<string> {
+export async function gitOutput(
+  root: string,
+  command: string[],
+  settings?: Record<string, string>,
+  input?: string,
+): Promise<string> {
   const { succeeded, output, complaint } = await runGit(root, command, settings, input);
   if (!succeeded) throw new CodeatlasError('unavailable', `git ${command[0]} failed in ${root}: ${complaint}`);
   return output;

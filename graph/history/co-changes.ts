@@ -25,7 +25,8 @@ export function coChangesOf(files: ReadonlyMap<string, FileHistory>): CoChange[]
       const partner = candidates[other]!;
       // Both files count, or a changelog would be everybody's partner.
       const strength = (2 * together) / (changes.length + partner.changes.length);
-      if (together >= MIN_TOGETHER && strength >= MIN_STRENGTH) pairs.push({ a: partner.path, b: path, together, strength });
+      if (together >= MIN_TOGETHER && strength >= MIN_STRENGTH)
+        pairs.push({ a: partner.path, b: path, together, strength });
     }
   });
   const rank = ({ together, strength }: CoChange): number => strength * Math.log(together);

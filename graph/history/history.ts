@@ -19,7 +19,10 @@ const replays = new Map<string, Replay>();
  */
 export async function historyOf(context: Context): Promise<History> {
   if (!context.header.revision) {
-    return without({ kind: 'no_git', text: 'There is no history: this is not a git checkout, or it has no commit yet.' });
+    return without({
+      kind: 'no_git',
+      text: 'There is no history: this is not a git checkout, or it has no commit yet.',
+    });
   }
   const reading = readHistory(context).catch((error: unknown) => without(unavailable(context, 'The history', error)));
   const patience = context.call.session.patienceMilliseconds;
@@ -48,7 +51,8 @@ const readHistory = remembered(async (context: Context): Promise<History> => {
   const { call, repository, header } = context;
   const stored = await storedReplay(context);
   // A clone can be deepened while its revision stays the same.
-  if (stored && !stored.gaps.some(({ kind }) => kind === 'shallow' || kind === 'partial')) return historyIn(context, stored);
+  if (stored && !stored.gaps.some(({ kind }) => kind === 'shallow' || kind === 'partial'))
+    return historyIn(context, stored);
   const text = await call.bus.request('ingest.history', { repository, revision: header.revision! });
   return historyIn(context, keep(context, replayOf(context, JSON.parse(text) as CommitLog)));
 });
@@ -102,7 +106,12 @@ function historyIn({ tree }: Context, replay: Replay): History {
     if (file) files.set(path, file);
   }
   let pairs: CoChange[] | undefined;
-  const history = { files, commits: replay.commits, gaps: replay.gaps, coChanges: () => (pairs ??= coChangesOf(files)) };
+  const history = {
+    files,
+    commits: replay.commits,
+    gaps: replay.gaps,
+    coChanges: () => (pairs ??= coChangesOf(files)),
+  };
   histories.set(tree, { replay, history });
   return history;
 }

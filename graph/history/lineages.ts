@@ -107,7 +107,8 @@ function people(authors: readonly LoggedAuthor[]): (author: number) => { author:
     if (!byNumber.has(number)) {
       const { name, email } = authors[number]!;
       const key = (name.includes(' ') || !email ? name : email).normalize().toLowerCase();
-      if (!byKey.has(key)) byKey.set(key, { author: { name, email }, isBot: BOT.test(name) || email.includes('[bot]') });
+      if (!byKey.has(key))
+        byKey.set(key, { author: { name, email }, isBot: BOT.test(name) || email.includes('[bot]') });
       byNumber.set(number, byKey.get(key)!);
     }
     return byNumber.get(number)!;

@@ -2,7 +2,13 @@ import { historyOfLines } from '../../../adapters/git/lines.ts';
 import { formatCommits } from '../../../adapters/git/log.ts';
 import { gitOutput, type ReadGit } from '../../../adapters/git/run.ts';
 import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
-import { type AtRevision, type LinesHistory, type LinesQuestion, storedLog, storeLog } from '../../../contracts/history.ts';
+import {
+  type AtRevision,
+  type LinesHistory,
+  type LinesQuestion,
+  storedLog,
+  storeLog,
+} from '../../../contracts/history.ts';
 import type { Store } from '../../../contracts/store.ts';
 import type { Remotes } from '../remotes/remotes.ts';
 import { foldersRefused } from '../repositories.ts';
@@ -29,8 +35,13 @@ export class Historian {
     const key = `${repository.id} ${revision}`;
     if (!this.reading.has(key)) {
       const cache = this.options.store.derived(repository.id);
-      const reading = this.withGit(place, async (git) => storeLog(cache, await readLog(git, revision, await storedLog(cache))));
-      this.reading.set(key, reading.finally(() => this.reading.delete(key)));
+      const reading = this.withGit(place, async (git) =>
+        storeLog(cache, await readLog(git, revision, await storedLog(cache))),
+      );
+      this.reading.set(
+        key,
+        reading.finally(() => this.reading.delete(key)),
+      );
     }
     return this.reading.get(key)!;
   }
@@ -53,7 +64,10 @@ export class Historian {
     await Promise.allSettled(this.reading.values());
   }
 
-  private async withGit<Result>({ repository, revision }: AtRevision, work: (git: ReadGit) => Promise<Result>): Promise<Result> {
+  private async withGit<Result>(
+    { repository, revision }: AtRevision,
+    work: (git: ReadGit) => Promise<Result>,
+  ): Promise<Result> {
     const { allowsFolders, remotes } = this.options;
     if (!repository.isRemote && !allowsFolders) throw foldersRefused();
     try {

@@ -25,7 +25,9 @@ async function read(previous, limit) {
     return gitOutput(root, command, {}, input);
   };
   const log = await readLog(reader, git('rev-parse', 'HEAD'), previous, limit);
-  const rows = log.commits.map(([, , , subject, changes]) => `${subject}: ${changes.map(([k, p]) => k + log.paths[p])}`);
+  const rows = log.commits.map(
+    ([, , , subject, changes]) => `${subject}: ${changes.map(([k, p]) => k + log.paths[p])}`,
+  );
   return { log, rows, compared: compared.length };
 }
 

@@ -1,7 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { ancestryOf, type Commit, formatCommits, ignoredRevisions, readCommits } from '../../../adapters/git/log.ts';
 import type { ReadGit } from '../../../adapters/git/run.ts';
-import { type CommitLog, LOG_VERSION, type LoggedChange, type LoggedCommit, MAX_COMMITS } from '../../../contracts/history.ts';
+import {
+  type CommitLog,
+  LOG_VERSION,
+  type LoggedChange,
+  type LoggedCommit,
+  MAX_COMMITS,
+} from '../../../contracts/history.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
 import { forEachAtOnce } from '../remotes/concurrency.ts';
 
@@ -16,7 +22,10 @@ export async function readLog(
   previous: CommitLog | undefined,
   limit = MAX_COMMITS,
 ): Promise<CommitLog> {
-  const [{ ids, ...extent }, ignored] = await Promise.all([ancestryOf(git, revision, limit), ignoredRevisions(git, revision)]);
+  const [{ ids, ...extent }, ignored] = await Promise.all([
+    ancestryOf(git, revision, limit),
+    ignoredRevisions(git, revision),
+  ]);
   const reused = previous?.isPartial === extent.isPartial ? previous : undefined;
   const paths = new Numbering(reused?.paths);
   const authors = new Numbering(reused?.authors.map(({ written }) => written));
@@ -27,7 +36,8 @@ export async function readLog(
     missing.slice(index * COMMITS_PER_PROCESS, (index + 1) * COMMITS_PER_PROCESS),
   );
   await forEachAtOnce(batches, Math.min(availableParallelism(), MAX_PROCESSES), async (batch) => {
-    for (const commit of await readCommits(git, batch, extent.isPartial)) known.set(commit.id, logged(commit, paths, authors));
+    for (const commit of await readCommits(git, batch, extent.isPartial))
+      known.set(commit.id, logged(commit, paths, authors));
   });
   const commits = ids.map((id) => known.get(id)!);
 
