@@ -5,7 +5,11 @@ export type ErrorCode =
   | 'not_found'
   | 'not_indexed'
   | 'limit_exceeded'
+  /** The token is missing, wrong, expired or revoked. */
   | 'unauthorized'
+  /** A valid token does not mend it. It is never about something hidden, which is `not_found`. */
+  | 'forbidden'
+  | 'rate_limited'
   /** Trying again later may work. */
   | 'unavailable';
 

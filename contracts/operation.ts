@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Access } from './access.ts';
 import { CodeatlasError } from './errors.ts';
 
 export const TOOLSETS = ['core', 'graph', 'features', 'knowledge', 'org', 'admin'] as const;
@@ -75,6 +76,8 @@ export interface Session {
   token?: string;
   /** Without it, the caller counts as an agent. */
   actor?: Actor;
+  /** Without it, the caller sees everything. Only the query service makes one, from a token. */
+  access?: Access;
 }
 
 /** Who a call is made by, as records name them. */

@@ -11,6 +11,8 @@ export const IS_FAULT: Record<Outcome, boolean> = {
   not_indexed: false,
   limit_exceeded: false,
   unauthorized: false,
+  forbidden: false,
+  rate_limited: false,
   unavailable: true,
   internal: true,
 };

@@ -15,7 +15,7 @@ export interface Call {
   input: CommonInput;
   session: Session;
   bus: Bus;
-  /** It shows only the repositories and files that the caller may see. Records are not narrowed: see `Sight`. */
+  /** It shows only the repositories and files that the caller may see. Of records, only remotes and jobs are narrowed: see `Sight`. */
   store: Store;
   sightOf(repository: Repository): Sight;
   /** The repository that a `repo` field means, brought up to date. */
@@ -56,6 +56,10 @@ export function createAnswering({ bus, store }: { bus: Bus; store: Store }, hand
           .read(located.repository.id, async (graph) => work(await createContext(call, located, graph)))
           .catch((error: unknown) => Promise.reject(explainedBy(located, error))),
     };
+    if (session.access) {
+      const { narrow } = await import('../access/narrow.ts');
+      Object.assign(call, narrow(call, session.access));
+    }
     return (await load())(call, input as never);
   };
 }

@@ -38,13 +38,13 @@ export interface CommonInput {
 const MAX_CACHED_FILES = 300_000;
 
 export function createContextFactory(): (call: Call, located: Located, graph: GraphReader) => Promise<Context> {
-  // Nearly every answer needs the list of files, and it changes only with the generation.
+  // Nearly every answer needs the list of files, and it changes only with the generation and the sight.
   const trees = new Map<string, { generation: Generation; tree: FileTree }>();
 
-  async function treeOf(repository: Repository, graph: GraphReader): Promise<FileTree> {
+  async function treeOf(key: string, graph: GraphReader): Promise<FileTree> {
     const { generation } = graph;
     const { changed } = generation;
-    const cached = trees.get(repository.id);
+    const cached = trees.get(key);
     let tree: FileTree;
     if (cached?.generation.indexedAt === generation.indexedAt && cached.generation.number === generation.number) {
       tree = cached.tree;
@@ -53,8 +53,8 @@ export function createContextFactory(): (call: Call, located: Located, graph: Gr
     } else {
       tree = FileTree.of(await graph.files());
     }
-    trees.delete(repository.id);
-    trees.set(repository.id, { generation, tree });
+    trees.delete(key);
+    trees.set(key, { generation, tree });
     if (tree !== cached?.tree) forgetOldest();
     return tree;
   }
@@ -78,14 +78,15 @@ export function createContextFactory(): (call: Call, located: Located, graph: Gr
       ...(freshness.fresh ? { fresh: true } : { fresh: false, stale_reason: freshness.reason }),
     };
     const defaultPager = new Pager(input);
+    const sight = call.sightOf(repository);
     return {
       graph,
       call,
-      sight: call.sightOf(repository),
+      sight,
       repository,
       header,
       pager: defaultPager,
-      tree: await treeOf(repository, graph),
+      tree: await treeOf(`${repository.id}/${sight.key}`, graph),
       rootName: repository.isRemote
         ? fileNameOf(repository.root).replace(/\.git$/, '')
         : fileNameOf(withSlashes(repository.root)),

@@ -8,9 +8,11 @@ export const BODY_LIMIT_BYTES = 8 * 1024 * 1024;
 export const STATUS_BY_CODE: Record<ErrorBody['error']['code'], number> = {
   invalid_input: 400,
   unauthorized: 401,
+  forbidden: 403,
   not_found: 404,
   not_indexed: 409,
   limit_exceeded: 413,
+  rate_limited: 429,
   internal: 500,
   unavailable: 503,
 };

@@ -1,0 +1,29 @@
+import type { Sight } from '../answers/sight.ts';
+
+const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+
+/** Git's diff without the files that are hidden. A file that was renamed to or from a hidden path goes with them. */
+export function narrowedDiff(diff: string, sight: Sight): string {
+  if (!sight.key) return diff;
+  // Each line of content starts with a mark, so only a header can start like this.
+  const parts = diff.split(/(?<=\n)(?=diff --git )/);
+  return parts.filter((part) => pathsOf(part)?.every((path) => sight.sees(path))).join('');
+}
+
+function pathsOf(part: string): string[] | undefined {
+  const [first, ...header] = part.split('\n@@ ', 1)[0]!.split('\n');
+  const moved = header.flatMap((line) => /^(?:rename|copy) (?:from|to) (.*)/s.exec(line)?.[1] ?? []);
+  if (moved.length > 0) return moved.map(unquoted);
+  // Both names are the same, and may hold spaces.
+  const [, quote = '', path] = /^diff --git ("?)a\/(.*)\1 \1b\/\2\1$/s.exec(first!) ?? [];
+  return path === undefined ? undefined : [unquoted(quote + path + quote)];
+}
+
+/** Git quotes a name as C does, with the bytes outside ASCII in octal. */
+function unquoted(name: string): string {
+  if (!name.startsWith('"')) return name;
+  return name.slice(1, -1).replace(/((?:\\[0-7]{3})+)|\\(.)/g, (_, octal: string | undefined, letter: string) => {
+    if (!octal) return ESCAPES[letter] ?? letter;
+    return Buffer.from(octal.match(/\d+/g)!.map((byte) => parseInt(byte, 8))).toString();
+  });
+}

@@ -1,0 +1,89 @@
+import type { Access } from '../../contracts/access.ts';
+import type { Bus, Requests } from '../../contracts/bus.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { freshnessOf, remoteIdOf } from '../../contracts/remotes.ts';
+import { type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
+import type { Call, Located } from '../answers/call.ts';
+import { repositoryPaths } from '../answers/context.ts';
+import type { Sight } from '../answers/sight.ts';
+import { narrowedDiff } from './diff.ts';
+import { WITHHELD_CAUSE } from './records.ts';
+import { sightsOf } from './sights.ts';
+import { narrowedStore } from './store.ts';
+
+/** The parts of a call that reach repositories, as a caller with this access has them. */
+export function narrow(
+  { bus, store: whole, session, operation }: Call,
+  access: Access,
+): Pick<Call, 'bus' | 'store' | 'sightOf' | 'locate'> {
+  const sights = sightsOf(access);
+  const store = narrowedStore(whole, bus, sights);
+
+  function sightOf({ name }: Repository): Sight {
+    const sight = sights(name);
+    if (!sight) throw new Error('A handler holds a repository that its store did not give.');
+    return sight;
+  }
+
+  /** Ingest knows every repository and registers folders, so it is asked only once the repository is settled. */
+  async function find(repo: string | undefined): Promise<Located> {
+    const remote = repo === undefined ? undefined : await store.records.get('remote', remoteIdOf(repo));
+    if (remote) return { repository: remote.repository, freshness: freshnessOf(remote) };
+    const repository = meant(await store.repositories(), repo, session.folder);
+    if (repository.isRemote)
+      return { repository, freshness: freshnessOf(await store.records.get('remote', repository.id)) };
+
+    const { patienceMilliseconds } = session;
+    const refreshing = bus.request('ingest.refresh', { repo: repository.id, session: { patienceMilliseconds } });
+    if (!sightOf(repository).key) return refreshing;
+    const { freshness } = await refreshing.catch((error: unknown) => {
+      const code = error instanceof CodeatlasError ? error.code : 'unavailable';
+      throw new CodeatlasError(code, `${repository.name} has no graph yet: ${WITHHELD_CAUSE}`, { cause: error });
+    });
+    const reason = `its update is pending or has failed; ${WITHHELD_CAUSE}`;
+    return { repository, freshness: freshness.fresh ? freshness : { fresh: false, reason } };
+  }
+
+  async function diff(message: Requests['ingest.diff']['message']): Promise<string> {
+    const sight = sightOf(message.repository);
+    if (sight.level !== 'code') throw needsCode('Comparing revisions', message.repository);
+    return narrowedDiff(await bus.request('ingest.diff', message), sight);
+  }
+
+  const request: Bus['request'] = (subject, message) =>
+    subject === 'ingest.diff' ? (diff(message as never) as never) : bus.request(subject, message);
+
+  return {
+    store,
+    sightOf,
+    bus: Object.create(bus, { request: { value: request } }),
+    async locate(repo) {
+      const located = await find(repo);
+      if (operation.scope !== 'read' && sightOf(located.repository).level !== 'code')
+        throw needsCode(operation.name, located.repository);
+      return located;
+    },
+  };
+}
+
+/** By name, or by a folder in it. It never looks at the disk, which would tell what else is there. */
+function meant(known: Repository[], repo: string | undefined, folder: string | undefined): Repository {
+  const around = (path: string): Repository | undefined =>
+    known
+      .filter(({ root, isRemote }) => !isRemote && repositoryPaths(path, root, folder).length > 0)
+      .sort((a, b) => b.root.length - a.root.length)[0];
+  if (repo === undefined) {
+    const repository = (folder && around(folder)) || (known.length === 1 && known[0]);
+    if (!repository) throw unnamedRepository(known);
+    return repository;
+  }
+  const isAbsolute = /^([a-z]:)?[\\/]/i.test(repo);
+  const path = isAbsolute ? repo : folder && /[\\/]|^\.+$/.test(repo) && `${folder}/${repo}`;
+  const repository = known.find(({ name, id }) => name === repo || id === repo) ?? (path && around(path));
+  if (!repository) throw unknownRepository(known, repo);
+  return repository;
+}
+
+function needsCode(what: string, { name }: Repository): CodeatlasError {
+  return new CodeatlasError('forbidden', `${what} needs the level code, and this token sees ${name} as metadata.`);
+}
