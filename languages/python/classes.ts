@@ -2,6 +2,7 @@ import { Kind, Meaning, Op, SiteKind } from '../facts/model.ts';
 import type { Declaration } from '../facts/scope.ts';
 import { readTypeParameters, readTypes } from './annotations.ts';
 import { describeDefinition, readDecorators, type Definition } from './definitions.ts';
+import { noteDeprecation } from './deprecations.ts';
 import { readExpression } from './expressions.ts';
 import { addFieldAccess } from './field-access.ts';
 import { Frame, type EnclosingClass } from './frame.ts';
@@ -16,6 +17,7 @@ export function readClass(outer: Frame, definition: Definition): void {
   const { facts, text } = outer;
   const { node, name } = definition;
   const symbol = addSymbol(outer, { ...describeDefinition(outer, definition), type: 'Class' });
+  noteDeprecation(outer, definition, symbol);
   const { owner } = outer;
   outer.owner = symbol;
   readDecorators(outer, definition);

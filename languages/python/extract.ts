@@ -4,9 +4,11 @@ import { Lines } from '../facts/lines.ts';
 import { Outline, tidyDoc } from '../facts/outline.ts';
 import type { Extractor } from '../language.ts';
 import { addAnchors, mayHaveAnchors } from '../marks/anchors.ts';
+import { Deprecations, markDeprecated } from '../marks/deprecations.ts';
 import { loadGrammar } from '../tree-sitter/runtime.ts';
 import { treeReader, type TreeReader } from '../tree-sitter/syntax-tree.ts';
 import { commentsOf } from './comments.ts';
+import { mayDeprecate, moduleAdvice } from './deprecations.ts';
 import { Frame, type SourceFile } from './frame.ts';
 import { lookUp } from './names.ts';
 import { readInPieces } from './recovery.ts';
@@ -27,6 +29,7 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
     lines: new Lines(text),
     facts,
     outline: new Outline(),
+    deprecations: mayDeprecate(text) ? new Deprecations() : undefined,
     readTree,
     origins: new Map(),
     declarations: new Map(),
@@ -43,12 +46,14 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
   facts.publicNames = file.publicNames ?? undefined;
   markExported(file.outline.symbols, facts.publicNames);
   const doc = docstring(text, nodes[0]);
-  const extraction = {
+  const extraction: Extraction = {
     symbols: file.outline.symbols.sort((first, second) => first.start - second.start),
     doc: doc && tidyDoc(doc),
     facts: facts.finish(),
     problem,
   };
+  file.deprecations?.finish();
+  if (file.deprecations) markDeprecated(extraction, moduleAdvice(file, nodes));
   if (mayHaveAnchors(text)) addAnchors(extraction, text, commentsOf(text, nodes));
   return extraction;
 }

@@ -5,6 +5,7 @@ import type { Lines } from '../facts/lines.ts';
 import type { Expression, SiteKind } from '../facts/model.ts';
 import type { Outline, SymbolDetails } from '../facts/outline.ts';
 import { Scope, type Declaration } from '../facts/scope.ts';
+import type { Deprecations } from '../marks/deprecations.ts';
 import type { TreeReader } from '../tree-sitter/syntax-tree.ts';
 import type { Node, NodeType } from './syntax.ts';
 
@@ -17,6 +18,8 @@ export interface SourceFile {
   readonly lines: Lines;
   readonly facts: FactsBuilder;
   readonly outline: Outline;
+  /** Absent in a file that cannot deprecate anything. */
+  readonly deprecations: Deprecations | undefined;
   /** For annotations in strings. */
   readonly readTree: TreeReader<NodeType>;
   /** Imported names, each with the dotted path that it stands for. */

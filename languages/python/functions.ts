@@ -10,6 +10,7 @@ import {
   readDecorators,
   type Definition,
 } from './definitions.ts';
+import { noteDeprecation } from './deprecations.ts';
 import { elementOf, readExpression } from './expressions.ts';
 import { offerFixture, requestFixtures } from './fixtures.ts';
 import { Frame } from './frame.ts';
@@ -35,6 +36,7 @@ export function readFunction(outer: Frame, definition: Definition): void {
     type: isProperty ? 'Property' : isMethod ? 'Method' : 'Function',
     role: roleOf(outer, definition),
   });
+  noteDeprecation(outer, definition, symbol);
   const frame = new Frame(outer.file, 'function', outer);
   frame.symbol = frame.owner = symbol;
 

@@ -6,7 +6,7 @@ const LONGEST_COMMENT = 1500;
 const DIRECTIVE =
   /^[\s/*]*(?:eslint|oxlint|tslint|biome-|prettier-|istanbul |[cv]8 |global |@ts-|@flow|@jsx|[#@]__|#(?:end)?region|<reference)/;
 const LICENCE = /copyright|@license|@preserve|spdx-license|licensed under|\blicen[cs]e\b.*\b(?:file|found)|\(c\) \d/i;
-const FILE_TAG = /@(?:file(?:overview)?|overview|module|packageDocumentation)\b/;
+export const FILE_TAG = /@(?:file(?:overview)?|overview|module|packageDocumentation)\b/;
 
 /** Finds the comment that documents a definition or the file. */
 export class Comments {

@@ -97,7 +97,8 @@ function addSymbol(reader: Reader, definition: Definition): OutlineSymbol | unde
     headEnd = isShort && reader.lineAt(value.start) === reader.lineAt(value.end) ? value.end : value.start;
   }
   const { name, span, headStart, exported } = definition;
-  return reader.addSymbol(definition.parent, definition.home, { name, type, span, headStart, headEnd, exported });
+  const symbol = { name, type, span, headStart, headEnd, exported, value };
+  return reader.addSymbol(definition.parent, definition.home, symbol);
 }
 
 function readValue(

@@ -1,9 +1,11 @@
 import type * as ast from 'oxc-parser';
 import type { Extraction } from '../../../contracts/parsing.ts';
 import { addAnchors, mayHaveAnchors } from '../../marks/anchors.ts';
+import { markDeprecated } from '../../marks/deprecations.ts';
 import { readCommentDefinitions } from '../jsdoc/definitions.ts';
 import { finishCommonJs } from './commonjs.ts';
 import { finishDefinitions } from './definitions.ts';
+import { fileAdvice } from './deprecations.ts';
 import { Reader } from './reader.ts';
 import { readStatement, readStatements } from './statements.ts';
 import { pathOf } from './syntax.ts';
@@ -36,7 +38,9 @@ export function readProgram(text: string, { program, comments }: ast.ParseResult
   const firstLine = reader.lineAt(codeStart);
   const startsWithDefinition = symbols.some(({ start }) => start === firstLine);
   const doc = reader.comments.fileDoc(codeStart, startsWithDefinition);
-  const extraction = { symbols, doc, facts: reader.facts.finish() };
+  const extraction: Extraction = { symbols, doc, facts: reader.facts.finish() };
+  reader.deprecations?.finish();
+  if (reader.deprecations) markDeprecated(extraction, fileAdvice(comments, codeStart));
   if (mayHaveAnchors(text)) addAnchors(extraction, text, comments);
   return extraction;
 }

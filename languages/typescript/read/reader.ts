@@ -6,8 +6,10 @@ import { Lines } from '../../facts/lines.ts';
 import { Flag, Kind, Meaning, Op, UNKNOWN, type Expression, type SiteKind } from '../../facts/model.ts';
 import { Outline, type SymbolDetails } from '../../facts/outline.ts';
 import { Scope, type Declaration } from '../../facts/scope.ts';
+import { Deprecations } from '../../marks/deprecations.ts';
 import { ELEMENT_MEMBER } from '../members.ts';
 import { Comments, withoutComments } from './comments.ts';
+import { taggedAdvice, wrappedAdvice } from './deprecations.ts';
 
 export const EVERY_MEANING = Meaning.Value | Meaning.Type | Meaning.Namespace;
 
@@ -62,6 +64,7 @@ interface NewSymbol extends Omit<SymbolDetails, 'start' | 'end' | 'doc' | 'signa
   /** Where the signature starts and ends, if it is not the whole span. */
   headStart?: number;
   headEnd?: number;
+  value?: ast.Expression | null;
 }
 
 /** What has been learned about one file, and where in it the walk stands. */
@@ -69,6 +72,8 @@ export class Reader {
   readonly facts = new FactsBuilder();
   readonly outline = new Outline();
   readonly comments: Comments;
+  /** Absent in a file that cannot deprecate anything. */
+  readonly deprecations: Deprecations | undefined;
   readonly moduleScope = new Scope();
   readonly string = this.facts.builtin('String');
   readonly number = this.facts.builtin('Number');
@@ -125,6 +130,7 @@ export class Reader {
     readonly isJavaScript: boolean,
   ) {
     this.lines = new Lines(text);
+    this.deprecations = text.includes('deprecate') ? new Deprecations() : undefined;
     this.comments = new Comments(text, comments);
   }
 
@@ -163,7 +169,7 @@ export class Reader {
 
   addSymbol(parent: OutlineSymbol | undefined, home: object, symbol: NewSymbol): OutlineSymbol {
     const { span, headStart = span.start, headEnd = span.end } = symbol;
-    return this.outline.add(parent, home, {
+    const added = this.outline.add(parent, home, {
       name: symbol.name,
       type: symbol.type,
       start: this.lines.at(span.start),
@@ -173,6 +179,12 @@ export class Reader {
       exported: symbol.exported,
       role: symbol.role,
     });
+    if (this.deprecations && !/^(?:\w+ )*set [^=:(<]/.test(this.text.slice(headStart, headEnd))) {
+      const isOverload = headEnd === span.end && (symbol.type === 'Function' || symbol.type === 'Method');
+      const advice = taggedAdvice(this.comments, span.start) ?? wrappedAdvice(this.text, symbol.value);
+      this.deprecations.note(added, advice, isOverload);
+    }
+    return added;
   }
 
   /** Reads with `symbol`, if there is one, as the parent of new symbols and the owner of uses. */
