@@ -1,6 +1,7 @@
 import type { Header } from '../../contracts/operations/answer.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import type { Context } from '../answers/context.ts';
+import { isTestPath } from '../search/path-roles.ts';
 import type { Contact, ContactType } from './contacts.ts';
 
 /** How the contacts of one type are put together within a repository, and matched across repositories. */
@@ -43,4 +44,9 @@ export interface End<Detail = unknown> {
 
 export function endOf<Detail>({ repository }: Pick<Party, 'repository'>, contact: Contact<Detail>): End<Detail> {
   return { repository: repository.name, symbol: contact.symbol, path: contact.path, line: contact.lines[0]!, contact };
+}
+
+/** A test meets the code of its own repository, and no other. */
+export function mayMeet(provider: End, consumer: End): boolean {
+  return provider.repository === consumer.repository || !(isTestPath(provider.path) || isTestPath(consumer.path));
 }

@@ -1,0 +1,125 @@
+import { type Channel, TOPIC_GAP, type TopicDetail, topicOfKeyName } from '../../../contracts/data-contacts.ts';
+import { groupBy } from '../../collections.ts';
+import { type Connection, type ContactKind, type End, endOf, mayMeet } from '../kind.ts';
+import { isLiteral, type Match, matchTopic } from './patterns.ts';
+
+/** The channel comes from the key's name, so it is there at every access level. */
+export type Topic = TopicDetail & { channel: Channel };
+type TopicEnd = End<Topic>;
+/** The declared type of each AMQP exchange. */
+type Exchanges = Map<string, string>;
+
+const BROKERS: Record<Channel, string> = {
+  nats: 'NATS subject',
+  kafka: 'Kafka topic',
+  'amqp-queue': 'AMQP queue',
+  'amqp-route': 'AMQP exchange',
+  'amqp-exchange': 'AMQP exchange',
+};
+
+export const topics: ContactKind<Topic, Exchanges> = {
+  type: 'Topic',
+
+  async compose(written) {
+    const contacts = written.map((contact) => {
+      const { channel, name } = topicOfKeyName(contact.name);
+      return { ...contact, name, detail: { ...contact.detail, channel } };
+    });
+    const declared = groupBy(contacts, ({ detail }) => detail.channel === 'amqp-exchange');
+    return {
+      contacts: declared.get(false) ?? [],
+      learnt: new Map(declared.get(true)?.map(({ name }) => splitRoute(name))),
+    };
+  },
+
+  connect(parties) {
+    const exchanges = new Map(parties.flatMap(({ learnt }) => [...(learnt ?? [])]));
+    const ends = parties.flatMap((party) => party.contacts.map((contact) => endOf(party, contact)));
+    const byChannel = groupBy(ends, ({ contact }) => contact.detail!.channel);
+    const queueReaders = byName(byChannel.get('amqp-queue') ?? [], 'consumes');
+    return [...byChannel].flatMap(([channel, all]) =>
+      matchesIn(channel, all, exchanges)
+        .flatMap(({ provider, consumer, match }) => {
+          const direct = connection(channel, provider, consumer, match);
+          return channel === 'amqp-route' ? throughQueues(direct, queueReaders) : direct;
+        })
+        .filter(({ provider, consumer }) => mayMeet(provider, consumer)),
+    );
+  },
+};
+
+function matchesIn(
+  channel: Channel,
+  ends: TopicEnd[],
+  exchanges: Exchanges,
+): { provider: TopicEnd; consumer: TopicEnd; match: Match }[] {
+  const subscribers = byName(ends, 'consumes');
+  const everyName = [...subscribers.keys()];
+  const patterns = everyName.filter((name) => !isLiteral(name));
+  const byExchange = groupBy(everyName, (name) => splitRoute(name)[0]);
+  const candidatesFor = (name: string): string[] => {
+    if (channel === 'amqp-route') return byExchange.get(splitRoute(name)[0]) ?? [];
+    return isLiteral(name) ? [name, ...patterns] : everyName;
+  };
+  return [...byName(ends, 'provides')].flatMap(([name, providers]) =>
+    candidatesFor(name).flatMap((pattern) => {
+      const match =
+        channel === 'amqp-route' ? matchRoute(pattern, name, exchanges) : matchTopic(channel, pattern, name);
+      const consumers = (match && subscribers.get(pattern)) || [];
+      return consumers.flatMap((consumer) => providers.map((provider) => ({ provider, consumer, match })));
+    }),
+  );
+}
+
+function matchRoute(binding: string, route: string, exchanges: Exchanges): Match {
+  const [exchange, key] = splitRoute(route);
+  const pattern = splitRoute(binding)[1];
+  const type = exchanges.get(exchange);
+  if (exchange.includes(TOPIC_GAP)) return matchTopic('amqp-route', pattern, key) && 'possible';
+  if (type === 'fanout') return 'certain';
+  if (type === 'headers') return 'possible';
+  // The exchange alone is some evidence, unlike a gap in a subject.
+  if (key === TOPIC_GAP || pattern === TOPIC_GAP) return pattern === '#' ? 'certain' : 'possible';
+  if (type === 'direct' && /[*#]/.test(pattern)) return pattern === key ? 'certain' : undefined;
+  return matchTopic('amqp-route', pattern, key);
+}
+
+function connection(channel: Channel, provider: TopicEnd, consumer: TopicEnd, match: Match): Connection<Topic> {
+  const [name, pattern] = [provider.contact.name, consumer.contact.name];
+  const reason = name === pattern ? `same ${BROKERS[channel]}` : `${BROKERS[channel]} subscribed as ${pattern}`;
+  const certain = match === 'certain';
+  return {
+    type: 'Topic',
+    name,
+    provider,
+    consumer,
+    certain,
+    reason: certain ? reason : `${reason}, but known only in part`,
+  };
+}
+
+/** A binding stands for the readers of its queue, and is the consumer itself only when none is known. */
+function throughQueues(bound: Connection<Topic>, queueReaders: Map<string, TopicEnd[]>): Connection<Topic>[] {
+  const { repository, path, line, contact } = bound.consumer;
+  const connections = (contact.detail!.queues ?? []).flatMap((queue) =>
+    (queueReaders.get(queue) ?? []).map((consumer) => ({
+      ...bound,
+      consumer,
+      certain: bound.certain && isLiteral(queue),
+      reason: `${bound.reason}; queue ${queue} is bound at ${repository} ${path}:${line}`,
+    })),
+  );
+  return connections.length > 0 ? connections : [bound];
+}
+
+function byName(ends: TopicEnd[], role: 'provides' | 'consumes'): Map<string, TopicEnd[]> {
+  return groupBy(
+    ends.filter(({ contact }) => contact.role === role),
+    ({ contact }) => contact.name,
+  );
+}
+
+function splitRoute(route: string): [exchange: string, key: string] {
+  const slash = route.indexOf('/');
+  return [route.slice(0, slash), route.slice(slash + 1)];
+}
