@@ -1,5 +1,5 @@
-/** About how many characters or bytes of stored data may be held unpacked. */
-const BUDGET = 24 << 20;
+/** About how many characters or bytes of stored data each of a cache's two halves may hold unpacked. */
+const HALF = 16 << 20;
 /** What an entry costs beside its content, so that look-ups that find nothing count too. */
 const ENTRY_COST = 100;
 
@@ -17,10 +17,24 @@ interface Entry {
   loading?: Promise<void>;
 }
 
-/** What has been read from one commit. All reads of that commit share it, and share loads that are under way. */
+interface Half {
+  size: number;
+  shelves: Map<Shelf<never>, Map<string, Entry>>;
+}
+
+/**
+ * What has been read from one commit. All reads of that commit share it, and share loads that are under way. When the
+ * newer half is full it takes the older one's place, so what is in steady use is never dropped.
+ */
 export class SnapshotCache {
-  size = 0;
-  private readonly shelves = new Map<Shelf<never>, Map<string, Entry>>();
+  private newer: Half = { size: 0, shelves: new Map() };
+  private older?: Half;
+
+  constructor(private readonly halfSize = HALF) {}
+
+  get size(): number {
+    return this.newer.size + (this.older?.size ?? 0);
+  }
 
   async get<Value>(shelf: Shelf<Value>, key: string, load: () => Value | Promise<Value>): Promise<Value> {
     return (await this.getMany(shelf, [key], async () => [await load()])).get(key)!;
@@ -32,19 +46,20 @@ export class SnapshotCache {
     keys: readonly string[],
     load: (keys: string[]) => Promise<Value[]>,
   ): Promise<Map<string, Value>> {
-    if (this.size > BUDGET) {
-      this.shelves.clear();
-      this.size = 0;
-    }
-    if (!this.shelves.has(shelf)) this.shelves.set(shelf, new Map());
-    const known = this.shelves.get(shelf)!;
+    if (this.newer.size > this.halfSize) [this.older, this.newer] = [this.newer, { size: 0, shelves: new Map() }];
+    const { newer, older } = this;
+    if (!newer.shelves.has(shelf)) newer.shelves.set(shelf, new Map());
+    const known = newer.shelves.get(shelf)!;
     const wanted = new Map<string, Entry>();
     const missing: string[] = [];
     for (const key of keys) {
       let entry = known.get(key);
       if (!entry) {
-        known.set(key, (entry = {}));
-        missing.push(key);
+        const earlier = older?.shelves.get(shelf)?.get(key);
+        // One that is still loading may fail, and would then be forgotten in the older half alone.
+        if (earlier && !earlier.loading) newer.size += shelf.sizeOf((entry = earlier).value as Value) + ENTRY_COST;
+        else missing.push(key);
+        known.set(key, (entry ??= {}));
       }
       wanted.set(key, entry);
     }
@@ -53,7 +68,7 @@ export class SnapshotCache {
         (values) => {
           for (const [index, value] of values.entries()) {
             Object.assign(wanted.get(missing[index]!)!, { value, loading: undefined });
-            this.size += shelf.sizeOf(value) + ENTRY_COST;
+            newer.size += shelf.sizeOf(value) + ENTRY_COST;
           }
         },
         (error: unknown) => {
