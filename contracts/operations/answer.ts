@@ -58,7 +58,7 @@ export const missSchema = answerSchema.extend({
     reason: z.enum(['ambiguous', 'unknown', 'unsuitable']),
     /** Why the target does not suit the question, or what else to try. */
     advice: z.string().optional(),
-    candidates: z.array(nodeSchema),
+    candidates: z.array(nodeSchema.extend({ type: z.enum([...NODE_TYPES, 'System', 'Component', 'Feature']) })),
     blind_spots: blindSpotsSchema.optional(),
   }),
 });
