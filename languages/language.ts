@@ -11,6 +11,7 @@ export interface Language {
   mayBeManifest(fileName: string): boolean;
   loadManifestReader(): Promise<ManifestReader>;
   loadRules(): Promise<LinkRules>;
+  loadPublicationReader(): Promise<PublicationReader>;
 }
 
 /** Broken source gives what could be read and a `problem`. Only the extension of `fileName` may matter. */
@@ -83,5 +84,29 @@ export type ModuleTarget =
   | { kind: 'asset' }
   /** A package without a file of its own. */
   | { kind: 'folder'; path: string }
-  /** `name` starts with its ecosystem: `npm:react`, `node:fs`, `python:os`. */
-  | { kind: 'package'; name: string; stub?: string };
+  /**
+   * `name` starts with its ecosystem: `npm:react`, `node:fs`, `python:os`. So does `module`, which is the very module
+   * within it: `npm:react/jsx-runtime`. The standard library has none, since no repository publishes it.
+   */
+  | { kind: 'package'; name: string; stub?: string; module?: string };
+
+/** The packages that a repository offers to others. `repositoryName` helps where no manifest names one. */
+export type PublicationReader = (
+  repository: { manifests: TreeView['manifests']; paths: readonly string[] },
+  repositoryName: string,
+) => Publication[];
+
+/** A module, with all below it, that other repositories can import. */
+export interface Publication {
+  /** With its ecosystem: `npm:@shop/core`, `python:yaml`, or `python:shop.billing` in a namespace package. */
+  module: string;
+  /** The name that it is installed by. */
+  distribution: string;
+  /** Its manifest, or else its own first file. */
+  path: string;
+  /** Why imports of that name elsewhere may not mean it. */
+  doubt?: string;
+  /** An import that leads to it from within the repository. A submodule's name goes after the specifier. */
+  importer: string;
+  specifier: string;
+}

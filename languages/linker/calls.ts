@@ -1,9 +1,11 @@
+import { CALL_STEP, INSTANCE_STEP, parameterStep } from '../../contracts/exports.ts';
 import { Flag, Op, UNKNOWN, type Expression } from '../facts/model.ts';
 import { bindTypeParameters } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
 import { typeOf, typesOf } from './evaluate.ts';
 import { infer, mayAccept } from './inference.ts';
 import { withoutNarrowing } from './names.ts';
+import { stepFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import { expectationOf, parameterAt, parametersOf, returnTypeOf, signaturesOf, type Signature } from './signatures.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
@@ -55,7 +57,10 @@ export function expectedArgument(file: SourceFile, call: Expression, position: n
     const signature = choose(signaturesOf(callee, invocation.isNew, file.program), invocation);
     const value = invocation.values[position];
     const taker = signature && value && takerOf(parametersOf(signature), value, position);
-    if (!taker) return UNKNOWN_TYPE;
+    if (!taker) {
+      const isPlaced = invocation.values.slice(0, position + 1).every((each) => !each.keyword && !each.isSpread);
+      return isPlaced ? stepFrom(callee, parameterStep(position), UNKNOWN_TYPE) : UNKNOWN_TYPE;
+    }
     const expected = expectationOf(signature, taker, position);
     return expected.isOpen ? substitute(expected, typeArgumentsFor(signature, invocation, counts)) : expected;
   });
@@ -68,7 +73,8 @@ export function parameterType(context: Type, position: number, program: Program)
     const taker = signature && parameterAt(parametersOf(signature), position);
     return taker ? [expectationOf(signature, taker, position)] : [];
   });
-  return types.length ? union(types) : UNKNOWN_TYPE;
+  if (types.length) return union(types);
+  return mapUnion(context, (part) => stepFrom(part, parameterStep(position), UNKNOWN_TYPE));
 }
 
 function invocationAt(file: SourceFile, call: Expression): Invocation {
@@ -87,9 +93,9 @@ function invocationAt(file: SourceFile, call: Expression): Invocation {
 
 function resultOf(callee: Type, invocation: Invocation): Type {
   if (callee.tag === Tag.Nothing) return NOTHING;
-  if (callee.tag === Tag.Outside) return invocation.isNew ? OUTSIDE_INSTANCE : UNKNOWN_TYPE;
+  if (callee.tag === Tag.Outside && invocation.isNew) return stepFrom(callee, INSTANCE_STEP, OUTSIDE_INSTANCE);
   const signature = choose(signaturesOf(callee, invocation.isNew, invocation.program), invocation);
-  if (!signature) return UNKNOWN_TYPE;
+  if (!signature) return stepFrom(callee, invocation.isNew ? INSTANCE_STEP : CALL_STEP, UNKNOWN_TYPE);
   const result = returnTypeOf(signature);
   return result.isOpen ? substitute(result, typeArgumentsFor(signature, invocation)) : result;
 }

@@ -1,11 +1,13 @@
+import { AWAIT_STEP, ELEMENT_STEP, INSTANCE_STEP } from '../../contracts/exports.ts';
 import { CONSTRUCT_MEMBER, Kind, Meaning, Op, type Expression } from '../facts/model.ts';
 import { asInstanceOf, basesOf, bindTypeParameters, canonical, typeParametersOf } from './ancestry.ts';
 import { expectedArgument, parameterType, resultOfCall, resultOfCalling } from './calls.ts';
 import { innerTypeOf, typeOfDeclarations } from './declarations.ts';
-import { OUTSIDE_MEMBER, apparent, builtin, lookUp } from './members.ts';
+import { apparent, builtin, lookUp } from './members.ts';
 import { importedModule } from './modules.ts';
 import { find, findType, typeOfAll, typeOfFound } from './names.ts';
 import { narrow } from './narrowing.ts';
+import { originsOf, stepFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
 import {
@@ -16,9 +18,12 @@ import {
   classOf,
   instance,
   intersection,
+  isOpaque,
+  isOutsideMember,
   literal,
   mapUnion,
   parameter,
+  outside,
   predicate,
   substitute,
   tuple,
@@ -65,8 +70,9 @@ function evaluate(file: SourceFile, expression: Expression): Type {
       return typeOfAll(find(file, expression, Meaning.Value));
     case Op.Member: {
       const found = find(file, expression, Meaning.Value);
-      if (!found.every(isMissing) || program.rules.classesAreObjects) return typeOfAll(found);
-      return throughIndexer(typeOf(file, first), UNKNOWN_TYPE, program);
+      if (!found.every(isOutsideMember) || program.rules.classesAreObjects) return typeOfAll(found);
+      const result = throughIndexer(typeOf(file, first), UNKNOWN_TYPE, program);
+      return result.tag === Tag.Unknown ? outside(result, found.flatMap(originsOf)) : result;
     }
     case Op.Module:
       return importedModule(file, first) ?? UNKNOWN_TYPE;
@@ -123,11 +129,7 @@ function evaluate(file: SourceFile, expression: Expression): Type {
   }
 }
 
-function isMissing(found: Found): boolean {
-  return found === OUTSIDE_MEMBER;
-}
-
-function namedType(found: Found, given: readonly Type[], program: Program): Type {
+export function namedType(found: Found, given: readonly Type[], program: Program): Type {
   if (found.tag === Tag.Declarations) {
     for (const declaration of found.declarations) {
       const { kind } = declaration;
@@ -155,9 +157,9 @@ function instanceMadeBy(value: Type, given: readonly Type[], program: Program): 
     case Tag.Function:
       return value.declarations[0]!.hasMembers ? instance(value.declarations[0]!) : value;
     case Tag.Outside:
-      return OUTSIDE_INSTANCE;
+      return stepFrom(value, INSTANCE_STEP, OUTSIDE_INSTANCE);
     case Tag.Module:
-      return value.target.kind === 'package' ? OUTSIDE_INSTANCE : UNKNOWN_TYPE;
+      return value.target.kind === 'package' ? stepFrom(value, INSTANCE_STEP, OUTSIDE_INSTANCE) : UNKNOWN_TYPE;
     case Tag.Tuple:
       return union(value.parts.map((part) => instanceMadeBy(part, given, program)));
     case Tag.Intersection:
@@ -168,13 +170,14 @@ function instanceMadeBy(value: Type, given: readonly Type[], program: Program): 
     case Tag.Object:
       return resultOfCalling(memberType(value, CONSTRUCT_MEMBER, program), [], program);
     default:
-      return UNKNOWN_TYPE;
+      return stepFrom(value, INSTANCE_STEP, UNKNOWN_TYPE);
   }
 }
 
-function awaited(type: Type, program: Program): Type {
+export function awaited(type: Type, program: Program): Type {
   return mapUnion(type, (part) => {
-    if (part.tag === Tag.OutsideInstance) return UNKNOWN_TYPE;
+    if (part.tag === Tag.OutsideInstance) return stepFrom(part, AWAIT_STEP, UNKNOWN_TYPE);
+    if (isOpaque(part)) return stepFrom(part, AWAIT_STEP, part);
     if (part.tag !== Tag.Instance) return part;
     for (const [name, position] of Object.entries(program.rules.awaitables)) {
       const awaitable = builtin(name, [], program);
@@ -193,6 +196,7 @@ export function elementOf(type: Type, program: Program): Type {
   return mapUnion(type, (part) => {
     if (part.tag === Tag.Tuple) return union(part.parts);
     if (part.tag === Tag.Nothing) return part;
+    if (isOpaque(part)) return stepFrom(part, ELEMENT_STEP, UNKNOWN_TYPE);
     const step = (current: Type, method: string): Type =>
       resultOfCalling(memberType(current, method, program), [], program);
     return program.rules.iteration.reduce(step, part);
@@ -206,10 +210,10 @@ function indexed(type: Type, key: Type, program: Program): Type {
   return mapUnion(key, (part) => {
     if (part.tag === Tag.Literal && !isPosition && !program.rules.classesAreObjects) {
       const found = lookUp(type, String(part.value), Meaning.Value, program);
-      if (!found.every(isMissing)) return typeOfAll(found);
+      if (!found.every(isOutsideMember)) return typeOfAll(found);
     }
     const result = throughIndexer(type, part, program);
-    return isPosition && result.tag === Tag.Unknown ? elementOf(type, program) : result;
+    return isPosition && result.tag === Tag.Unknown && !result.origins.length ? elementOf(type, program) : result;
   });
 }
 

@@ -1,4 +1,5 @@
-import type { EdgeType, Evidence, GraphEdge, UnresolvedSite } from '../../contracts/graph.ts';
+import { EXPORT_USES, type ExportDetail, type ExportUse } from '../../contracts/exports.ts';
+import { type EdgeType, type Evidence, type GraphEdge, keyId, type UnresolvedSite } from '../../contracts/graph.ts';
 import { listAt } from './list-at.ts';
 
 /** Gathers one file's uses into one edge for each type, source and target. */
@@ -7,6 +8,8 @@ export class LinkCollector {
   readonly unresolved: UnresolvedSite[] = [];
   private readonly edgesByTarget = new Map<string, GraphEdge[]>();
   private readonly unresolvedByName = new Map<string, UnresolvedSite[]>();
+  /** By export name, then by user, then by line. */
+  private readonly exportUses = new Map<string, Map<string, Map<number, ExportUse>>>();
 
   addEdge(type: EdgeType, from: string, to: string, line: number, evidence: Evidence, detail?: string): void {
     const siblings = listAt(this.edgesByTarget, to);
@@ -18,6 +21,31 @@ export class LinkCollector {
     } else {
       siblings.push({ type, from, to, lines: [line], evidence, detail });
       this.edges.push(siblings.at(-1)!);
+    }
+  }
+
+  /** Of several uses on one line, the most telling counts. A name that ends in a call or the like names nothing. */
+  addExportUse(use: ExportUse, from: string, name: string, line: number): void {
+    if (name.endsWith(')')) return;
+    let users = this.exportUses.get(name);
+    if (!users) this.exportUses.set(name, (users = new Map()));
+    let lines = users.get(from);
+    if (!lines) users.set(from, (lines = new Map()));
+    const other = lines.get(line);
+    if (!other || EXPORT_USES.indexOf(use) < EXPORT_USES.indexOf(other)) lines.set(line, use);
+  }
+
+  /** The edges to exports. Call it once, when every use is in. */
+  finishExports(): void {
+    for (const [name, users] of this.exportUses) {
+      const to = keyId('Export', name);
+      const evidence = name.includes('(') ? 'inferred' : 'exact';
+      for (const [from, byLine] of users) {
+        const lines = [...byLine.keys()].sort((left, right) => left - right);
+        const uses = lines.map((line) => byLine.get(line)!);
+        const detail: ExportDetail = { uses: uses.every((use) => use === uses[0]) ? [uses[0]!] : uses };
+        this.edges.push({ type: 'CONSUMES', from, to, lines, evidence, detail: JSON.stringify(detail) });
+      }
     }
   }
 

@@ -1,3 +1,4 @@
+import type { ExportUse } from '../../contracts/exports.ts';
 import { ALIAS, packageId, type EdgeType } from '../../contracts/graph.ts';
 import type { FileLinks } from '../../contracts/store.ts';
 import { Field, Flag, IMPORT_WIDTH, Kind, Meaning, Op, SITE_WIDTH, SiteKind, UNKNOWN } from '../facts/model.ts';
@@ -9,21 +10,20 @@ import { apparent, lookUp } from './members.ts';
 import { TOO_DEEP } from './memo.ts';
 import { importedModule, moduleMember } from './modules.ts';
 import { withoutNarrowing } from './names.ts';
+import { originsOf } from './outside.ts';
 import { NOT_LOADED } from './program.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
-import { targetsOf } from './targets.ts';
+import { ANY_MEANING, targetsOf } from './targets.ts';
 import { Tag, alternatives, classOf, type Module } from './types.ts';
 
-const ANY_MEANING = Meaning.Value | Meaning.Type | Meaning.Namespace;
-
-const SITES: Readonly<Record<SiteKind, { edge: EdgeType; meanings: Meaning }>> = {
-  [SiteKind.Call]: { edge: 'CALLS', meanings: Meaning.Value },
-  [SiteKind.Reference]: { edge: 'REFERENCES', meanings: Meaning.Value },
-  [SiteKind.TypeReference]: { edge: 'REFERENCES', meanings: Meaning.Type },
-  [SiteKind.Mention]: { edge: 'IMPORTS', meanings: ANY_MEANING },
-  [SiteKind.Alias]: { edge: 'REFERENCES', meanings: Meaning.Value },
-  [SiteKind.Extends]: { edge: 'EXTENDS', meanings: Meaning.Type },
-  [SiteKind.Implements]: { edge: 'IMPLEMENTS', meanings: Meaning.Type },
+const SITES: Readonly<Record<SiteKind, { edge: EdgeType; use: ExportUse; meanings: Meaning }>> = {
+  [SiteKind.Call]: { edge: 'CALLS', use: 'call', meanings: Meaning.Value },
+  [SiteKind.Reference]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Value },
+  [SiteKind.TypeReference]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Type },
+  [SiteKind.Mention]: { edge: 'IMPORTS', use: 'import', meanings: ANY_MEANING },
+  [SiteKind.Alias]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Value },
+  [SiteKind.Extends]: { edge: 'EXTENDS', use: 'subclass', meanings: Meaning.Type },
+  [SiteKind.Implements]: { edge: 'IMPLEMENTS', use: 'implementation', meanings: Meaning.Type },
 };
 
 /** Gives nothing when the facts of other files are needed first. The program then knows which. */
@@ -50,6 +50,7 @@ class FileLinker {
       if (file.field(index, Field.Bases) !== UNKNOWN) this.attempt(this.linkOverrides, index);
     }
     if (!this.isComplete) return undefined;
+    links.finishExports();
     const dependencies = file.program.memo.dependencies();
     return { path: file.path, edges: links.edges, unresolved: links.unresolved, dependencies };
   }
@@ -97,9 +98,9 @@ class FileLinker {
     const written = sites[at + 3]!;
     const expression = file.op(written) === Op.Instance ? file.first(written) : written;
     if (file.op(expression) === Op.Super) return this.linkClasses('CALLS', at, expression);
-    const { edge, meanings } = SITES[kind];
+    const { edge, use, meanings } = SITES[kind];
     const target = kind === SiteKind.Call ? this.calledThrough(expression) : expression;
-    const { nodes, isDoubtful } = targetsOf(file, target, meanings);
+    const { nodes, origins, modules, isDoubtful } = targetsOf(file, target, meanings);
     for (const { id, evidence, isOnlyPassed } of nodes) {
       const from = this.ownerId(at);
       // A symbol that mentions itself tells nobody anything, but recursion does.
@@ -113,6 +114,9 @@ class FileLinker {
         kind === SiteKind.Alias ? ALIAS : undefined,
       );
     }
+    // A module that is called or extended is what its package assigns to `module.exports`.
+    if (use === 'call' || use === 'subclass') for (const module of modules) origins.push(...originsOf(module));
+    for (const origin of origins) links.addExportUse(use, this.ownerId(at), origin, line);
     if (isDoubtful) this.leaveUnresolved(at);
     // `cls()` names no class, and may make any subclass, so it only refers to the class that it is known to hold.
     if (kind === SiteKind.Call && !nodes.length && this.namesLocal(expression)) {
@@ -136,11 +140,15 @@ class FileLinker {
 
   private linkClasses(edge: EdgeType, at: number, expression: Expression): void {
     const { file } = this;
+    const line = file.facts.sites[at + 2]!;
     for (const part of alternatives(typeOf(file, expression))) {
+      if (edge === 'CALLS') {
+        for (const origin of originsOf(part)) this.links.addExportUse('call', this.ownerId(at), origin, line);
+      }
       const made = part.tag === Tag.ClassOf ? apparent(part.inner, file.program) : undefined;
       const id = made?.tag === Tag.Instance ? made.declaration.nodeId : undefined;
       const evidence = file.op(expression) === Op.Super ? 'exact' : 'inferred';
-      if (id) this.links.addEdge(edge, this.ownerId(at), id, file.facts.sites[at + 2]!, evidence);
+      if (id) this.links.addEdge(edge, this.ownerId(at), id, line, evidence);
     }
   }
 
@@ -182,6 +190,7 @@ class FileLinker {
       for (const base of bases) {
         const side = member.has(Flag.Static) ? classOf(base) : base;
         for (const found of lookUp(side, member.name, Meaning.Value, file.program)) {
+          for (const origin of originsOf(found)) this.links.addExportUse('override', from, origin, member.line);
           const overridden =
             found.tag === Tag.Declarations ? found.declarations.find((each) => each.nodeId) : undefined;
           if (!overridden || overridden.has(Flag.Private) || overridden.nodeId === from) continue;

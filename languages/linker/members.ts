@@ -3,16 +3,20 @@ import { ancestryOf, argumentsOf, canonical, ownInstance } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
 import { exportOf, moduleMember } from './modules.ts';
 import { select } from './names.ts';
+import { alsoFrom, stepFrom, stepped } from './outside.ts';
 import type { Program } from './program.ts';
 import type { Declaration } from './source-file.ts';
 import {
   OUTSIDE,
   OUTSIDE_INSTANCE,
+  OUTSIDE_MEMBER,
   Tag,
   UNKNOWN_TYPE,
   classOf,
+  classOrigins,
   declared,
   instance,
+  isOutsideMember,
   objectType,
   parameter,
   substitute,
@@ -25,9 +29,6 @@ import {
 
 const NONE: readonly Found[] = [];
 const UNKNOWN_MEMBER: readonly Found[] = [UNKNOWN_TYPE];
-
-/** A member of something outside: no use of the repository's, though what it holds could be anything. */
-export const OUTSIDE_MEMBER: Type = { tag: Tag.Unknown, isOpen: false, size: 1 };
 const OUTSIDE_MEMBERS: readonly Found[] = [OUTSIDE_MEMBER];
 
 /** The member of each alternative of a type. Empty when the type is known, and has no such member. */
@@ -93,13 +94,13 @@ enum Side {
 function lookUpFor(type: Type, receiver: Type, name: string, meanings: Meaning, program: Program): readonly Found[] {
   switch (type.tag) {
     case Tag.Unknown:
-      return UNKNOWN_MEMBER;
+      return type.origins.length ? [stepFrom(type, name, UNKNOWN_TYPE)] : UNKNOWN_MEMBER;
     case Tag.Nothing:
       return NONE;
     case Tag.Outside:
-      return [OUTSIDE];
+      return [stepFrom(type, name, OUTSIDE)];
     case Tag.OutsideInstance:
-      return OUTSIDE_MEMBERS;
+      return [stepFrom(type, name, OUTSIDE_MEMBER)];
     case Tag.Module:
       return moduleMember(type, name, meanings);
     case Tag.Instance:
@@ -144,14 +145,17 @@ function inAncestors(type: Instance, receiver: Type, name: string, side: Side, s
   for (const ancestor of ancestryOf(type.declaration).slice(start)) {
     const bound = (): Type => (ancestor.isOpen ? substitute(ancestor, argumentsOf(type)) : ancestor);
     let found = NONE;
-    if (ancestor.tag !== Tag.Instance) found = lookUpFor(bound(), receiver, name, Meaning.Value, program);
+    if (ancestor.tag === Tag.OutsideInstance && side === Side.Static && !program.rules.classesAreObjects) {
+      found = [stepped(classOrigins(ancestor), name, OUTSIDE_MEMBER)];
+    } else if (ancestor.tag !== Tag.Instance) found = lookUpFor(bound(), receiver, name, Meaning.Value, program);
     else if (ancestor.declaration.members.has(name)) {
       found = own(bound() as Instance, receiver, name, side, Meaning.Value);
     } else if (ancestor.declaration.file.isStub) found = OUTSIDE_MEMBERS;
     if (found.some((each) => each.tag === Tag.Declarations)) return found;
     // An ancestor that cannot be seen into surely has a constructor, but hardly the member of a later mixin.
     if (found.length && name === program.rules.constructorMember) return found;
-    if (fallback === NONE || found[0] === UNKNOWN_TYPE) fallback = found;
+    const isInDoubt = found[0]?.tag === Tag.Unknown && !isOutsideMember(found[0]);
+    fallback = fallback === NONE ? found : isInDoubt ? alsoFrom(found, fallback) : alsoFrom(fallback, found);
   }
   return fallback;
 }

@@ -1,9 +1,10 @@
 import { Meaning, WHOLE_MODULE } from '../facts/model.ts';
 import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
-import { OUTSIDE_MEMBER, lookUp } from './members.ts';
+import { lookUp } from './members.ts';
 import { find, typeOfFound } from './names.ts';
+import { alsoFrom, stepped } from './outside.ts';
 import type { SourceFile } from './source-file.ts';
-import { NOTHING, OUTSIDE, Tag, UNKNOWN_TYPE, union, type Found, type Module, type Type } from './types.ts';
+import { NOTHING, OUTSIDE, OUTSIDE_MEMBER, Tag, UNKNOWN_TYPE, union, type Found, type Module, type Type } from './types.ts';
 
 const NONE: readonly Found[] = [];
 
@@ -49,7 +50,7 @@ export function moduleMember(module: Module, name: string, meanings: Meaning): r
     if (target.kind === 'file' && target.declarations) {
       return moduleMember(program.module({ kind: 'file', path: target.declarations }), name, meanings);
     }
-    return isOutside(module) ? [OUTSIDE] : member;
+    return isOutside(module) ? outsideExport(module, name) : member;
   };
   return module.program.memo.get(module.lookUps.at(`${meanings}.${name}`), search, undefined, NONE);
 }
@@ -112,15 +113,20 @@ function throughWildcards(file: SourceFile, name: string, meanings: Meaning): re
     const publicNames = sourceFile?.facts.publicNames;
     if (publicNames ? !publicNames.includes(name) : !rules.wildcardCarries(name)) continue;
     if (!source) {
-      fallback = [UNKNOWN_TYPE];
+      fallback = alsoFrom([UNKNOWN_TYPE], fallback);
       continue;
     }
     const found = publicNames ? moduleMember(source, name, meanings) : exportOf(source, name, meanings);
     if (found.some(isKnown)) return found;
     // An outside package may or may not hold the name, so the search goes on.
-    if (fallback === NONE) fallback = isOutside(source) ? [OUTSIDE] : found;
+    const possible = isOutside(source) ? outsideExport(source, name) : found;
+    fallback = fallback === NONE ? possible : alsoFrom(fallback, possible);
   }
   return fallback;
+}
+
+function outsideExport({ target }: Module, name: string): readonly Found[] {
+  return [target.kind === 'package' && target.module ? stepped([`${target.module}#`], name, OUTSIDE) : OUTSIDE];
 }
 
 function fileOf({ program, target }: Module): SourceFile | undefined {

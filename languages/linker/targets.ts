@@ -1,21 +1,33 @@
 import type { Evidence } from '../../contracts/graph.ts';
 import { Flag, Kind, Meaning, Op, UNKNOWN, type Expression } from '../facts/model.ts';
-import { OUTSIDE_MEMBER } from './members.ts';
 import { find, findType, withoutNarrowing } from './names.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
-import { Tag } from './types.ts';
+import { Tag, isOpaque, isOutsideMember, type Found, type Module } from './types.ts';
+
+export const ANY_MEANING = Meaning.Value | Meaning.Type | Meaning.Namespace;
 
 /** The graph nodes that an expression names. */
 export interface Targets {
   /** One that is only passed leads on to others, so it is referred to and not called. */
   readonly nodes: { id: string; evidence: Evidence; isOnlyPassed: boolean }[];
+  /** The export names that it may be, in outside packages. */
+  readonly origins: string[];
+  /** The modules that it names. */
+  readonly modules: Module[];
   /** It may name something else in the repository too. */
   isDoubtful: boolean;
 }
 
 export function targetsOf(file: SourceFile, expression: Expression, meanings: Meaning): Targets {
-  const targets: Targets = { nodes: [], isDoubtful: false };
+  const targets: Targets = { nodes: [], origins: [], modules: [], isDoubtful: false };
   collect(file, expression, meanings, true, targets, []);
+  return targets;
+}
+
+/** For what was found by a name that no file of the repository holds. */
+export function targetsAmong(found: readonly Found[], meanings: Meaning): Targets {
+  const targets: Targets = { nodes: [], origins: [], modules: [], isDoubtful: false };
+  for (const each of found) collectFound(each, meanings, true, targets, []);
   return targets;
 }
 
@@ -30,25 +42,31 @@ function collect(
   const found = meanings === Meaning.Type ? findType(file, expression) : find(file, expression, meanings);
   if (!found.length) targets.isDoubtful = true;
   for (const each of found) {
-    if (each.tag === Tag.Unknown && each !== OUTSIDE_MEMBER) targets.isDoubtful = true;
-    if (each.tag !== Tag.Declarations || each.declarations[0]!.file.isStub) continue;
-    const isExact = isExactSoFar && (!each.owner || isStaticPath(file, expression));
-    const hasNode = each.declarations.some((declaration) => declaration.hasSymbol);
-    for (const declaration of each.declarations) {
-      const id = declaration.nodeId;
-      const count = targets.nodes.length;
-      const isFollowed = id ? declaration.has(Flag.Forwards) : !hasNode;
-      if (isFollowed && passesAlong(declaration) && !passed.includes(declaration)) {
-        const { isDoubtful } = targets;
-        passed.push(declaration);
-        file.program.memo.descend();
-        collect(declaration.file, declaration.value, meanings, isExact, targets, passed);
-        file.program.memo.ascend();
-        if (id) targets.isDoubtful = isDoubtful;
-      }
-      const evidence = isExact ? 'exact' : 'inferred';
-      if (id) targets.nodes.push({ id, evidence, isOnlyPassed: targets.nodes.length > count });
+    const isThroughType = each.tag === Tag.Declarations && each.owner && !each.declarations[0]!.file.isStub;
+    collectFound(each, meanings, isExactSoFar && (!isThroughType || isStaticPath(file, expression)), targets, passed);
+  }
+}
+
+function collectFound(found: Found, meanings: Meaning, isExact: boolean, targets: Targets, passed: Declaration[]): void {
+  if (found.tag === Tag.Unknown && !isOutsideMember(found)) targets.isDoubtful = true;
+  if (isOpaque(found)) for (const origin of found.origins) targets.origins.push(origin);
+  if (found.tag === Tag.Module) targets.modules.push(found);
+  if (found.tag !== Tag.Declarations || found.declarations[0]!.file.isStub) return;
+  const hasNode = found.declarations.some((declaration) => declaration.hasSymbol);
+  for (const declaration of found.declarations) {
+    const id = declaration.nodeId;
+    const count = targets.nodes.length;
+    const isFollowed = id ? declaration.has(Flag.Forwards) : !hasNode;
+    if (isFollowed && passesAlong(declaration) && !passed.includes(declaration)) {
+      const { isDoubtful } = targets;
+      passed.push(declaration);
+      declaration.file.program.memo.descend();
+      collect(declaration.file, declaration.value, meanings, isExact, targets, passed);
+      declaration.file.program.memo.ascend();
+      if (id) targets.isDoubtful = isDoubtful;
     }
+    const evidence = isExact ? 'exact' : 'inferred';
+    if (id) targets.nodes.push({ id, evidence, isOnlyPassed: targets.nodes.length > count });
   }
 }
 

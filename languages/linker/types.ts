@@ -1,3 +1,4 @@
+import { INSTANCE_STEP } from '../../contracts/exports.ts';
 import type { ModuleTarget } from '../language.ts';
 import type { Program } from './program.ts';
 import type { CellTable, Declaration } from './source-file.ts';
@@ -34,6 +35,14 @@ interface Shape<Name extends Tag> {
   readonly size: number;
 }
 
+/** Something that cannot be seen into. */
+export interface Opaque extends Shape<Tag.Unknown | Tag.Nothing | Tag.Outside | Tag.OutsideInstance> {
+  /** A member of something outside: no use of the repository's, though what it holds could be anything. */
+  readonly isOutsideMember: boolean;
+  /** The export names of outside packages that lead to it. */
+  readonly origins: readonly string[];
+}
+
 export interface Module extends Shape<Tag.Module> {
   readonly program: Program;
   readonly target: ModuleTarget;
@@ -59,7 +68,7 @@ export interface ObjectType extends Shape<Tag.Object> {
 }
 
 export type Type =
-  | Shape<Tag.Unknown | Tag.Nothing | Tag.Outside | Tag.OutsideInstance>
+  | Opaque
   | Module
   | Instance
   | FunctionType
@@ -91,11 +100,35 @@ export interface Declarations {
 export type Found = Declarations | Type;
 
 const LARGEST = 400;
+const MOST_ORIGINS = 6;
 
-export const UNKNOWN_TYPE: Type = { tag: Tag.Unknown, isOpen: false, size: 1 };
-export const NOTHING: Type = { tag: Tag.Nothing, isOpen: false, size: 1 };
-export const OUTSIDE: Type = { tag: Tag.Outside, isOpen: false, size: 1 };
-export const OUTSIDE_INSTANCE: Type = { tag: Tag.OutsideInstance, isOpen: false, size: 1 };
+export const UNKNOWN_TYPE = opaque(Tag.Unknown, false, []);
+export const NOTHING = opaque(Tag.Nothing, false, []);
+export const OUTSIDE = opaque(Tag.Outside, false, []);
+export const OUTSIDE_INSTANCE = opaque(Tag.OutsideInstance, false, []);
+export const OUTSIDE_MEMBER = opaque(Tag.Unknown, true, []);
+
+export function isOpaque(found: Found): found is Opaque {
+  return found.tag <= Tag.OutsideInstance;
+}
+
+export function isOutsideMember(found: Found): boolean {
+  return found.tag === Tag.Unknown && found.isOutsideMember;
+}
+
+/** The same kind of thing, with these origins. */
+export function outside({ tag, isOutsideMember }: Opaque, origins: readonly string[]): Opaque {
+  return opaque(tag, isOutsideMember, origins);
+}
+
+export function withOrigins(type: Opaque, more: readonly string[]): Opaque {
+  return more.length ? outside(type, [...new Set([...type.origins, ...more])].slice(0, MOST_ORIGINS)) : type;
+}
+
+/** The origins of the class of an outside instance. */
+export function classOrigins({ origins }: Opaque): string[] {
+  return origins.flatMap((origin) => (origin.endsWith(INSTANCE_STEP) ? origin.slice(0, -INSTANCE_STEP.length) : []));
+}
 
 export function declared(
   declarations: readonly Declaration[],
@@ -129,8 +162,9 @@ export function literal(value: string | number): Type {
 
 export function classOf(inner: Type): Type {
   if (inner.tag === Tag.Union) return union(inner.parts.map(classOf));
-  if (inner.tag === Tag.OutsideInstance) return OUTSIDE;
-  if (inner.tag === Tag.Unknown || inner.tag === Tag.Nothing) return inner;
+  if (inner.tag === Tag.OutsideInstance) return outside(OUTSIDE, classOrigins(inner));
+  if (inner.tag === Tag.Unknown) return inner.origins.length ? outside(inner, []) : inner;
+  if (inner.tag === Tag.Nothing) return inner;
   return { tag: Tag.ClassOf, isOpen: inner.isOpen, size: inner.size + 1, inner };
 }
 
@@ -148,7 +182,10 @@ export function union(types: readonly Type[]): Type {
   const parts: Type[] = [];
   for (const type of types) {
     for (const part of alternatives(type)) {
-      if (part.tag !== Tag.Nothing && !parts.some((other) => isSame(other, part))) parts.push(part);
+      if (part.tag === Tag.Nothing) continue;
+      const same = parts.findIndex((other) => isSame(other, part));
+      if (same < 0) parts.push(part);
+      else if (isOpaque(part)) parts[same] = withOrigins(parts[same] as Opaque, part.origins);
     }
     if (parts.length > LARGEST) return UNKNOWN_TYPE;
   }
@@ -204,6 +241,7 @@ export function bind(type: Type, bindings: Bindings | undefined): Type {
 function isSame(left: Type, right: Type): boolean {
   if (left === right) return true;
   if (left.tag !== right.tag || left.size !== right.size) return false;
+  if (isOpaque(left)) return left.isOutsideMember === (right as Opaque).isOutsideMember;
   const other = right as Type & Partial<Record<'declaration' | 'declarations' | 'value' | 'inner' | 'parts', unknown>>;
   switch (left.tag) {
     case Tag.Literal:
@@ -229,6 +267,10 @@ function isSame(left: Type, right: Type): boolean {
 
 function areSame(left: readonly Type[], right: readonly Type[]): boolean {
   return left.length === right.length && left.every((part, index) => isSame(part, right[index]!));
+}
+
+function opaque(tag: Opaque['tag'], isOutsideMember: boolean, origins: readonly string[]): Opaque {
+  return { tag, isOpen: false, size: 1, isOutsideMember, origins };
 }
 
 function composite(tag: Tag.Union | Tag.Intersection | Tag.Tuple, parts: readonly Type[]): Type {

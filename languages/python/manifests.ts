@@ -6,6 +6,12 @@ import type { ManifestReader } from '../language.ts';
 export interface PythonManifest {
   /** The project's name, as it would be imported. */
   name?: string;
+  /** The name that it is installed by, as written. */
+  distribution?: string;
+  /** It says that it is no package. */
+  isPrivate?: true;
+  /** The single modules that it lists for installing. */
+  modules?: string[];
   /** Folders that hold top-level modules. */
   roots: string[];
   /** Packages whose folder goes by another name: dotted name and folder. */
@@ -33,8 +39,13 @@ function readPyproject(text: string): PythonManifest {
     ...tool('pytest.ini_options.pythonpath'),
     ...tool('pytest.pythonpath'),
   ];
-  const [name] = [...tool('flit.module.name'), ...valuesAt(document, 'project.name'), ...tool('poetry.name')];
-  return manifest(name, roots, tool('setuptools.package-dir').filter(isTable).flatMap(Object.entries));
+  const [distribution] = [...valuesAt(document, 'project.name'), ...tool('poetry.name')];
+  const [name = distribution] = tool('flit.module.name');
+  return {
+    ...manifest(name, roots, tool('setuptools.package-dir').filter(isTable).flatMap(Object.entries)),
+    ...published(distribution ?? name, tool('setuptools.py-modules')),
+    isPrivate: [...tool('uv.package'), ...tool('poetry.package-mode')].includes(false) || undefined,
+  };
 }
 
 function readSetupConfig(text: string): PythonManifest {
@@ -48,20 +59,32 @@ function readSetupConfig(text: string): PythonManifest {
   };
   const folders = option('options', 'package[_-]dir').map((item) => item.split('=').map((part) => part.trim()));
   const pythonPath = option('tool:pytest', 'pythonpath').flatMap((line) => line.split(/\s+/));
-  return manifest(option('metadata', 'name')[0], [...option('options.packages.find', 'where'), ...pythonPath], folders);
+  const [name] = option('metadata', 'name');
+  return {
+    ...manifest(name, [...option('options.packages.find', 'where'), ...pythonPath], folders),
+    ...published(name, option('options', 'py[_-]modules')),
+  };
 }
 
-/** A script is never run, so only a `package_dir` that is written out counts. */
+/** A script is never run, so only what is written out counts. */
 function readSetupScript(text: string): PythonManifest | undefined {
   if (!/\b(setuptools|distutils|skbuild)\b/.test(text)) return undefined;
   const table = /\bpackage_dir\s*=\s*\{([^{}]*)\}/.exec(text)?.[1] ?? '';
   const folders = [...table.matchAll(/["']([\w.]*)["']\s*:\s*["']([^"']*)["']/g)].map((match) => match.slice(1));
-  return manifest(undefined, [], folders);
+  const name = /\bsetup\s*\([^]*?\bname\s*=\s*["']([\w.-]+)["']/.exec(text)?.[1];
+  const modules = /\bpy_modules\s*=\s*[[(]([^\])]*)/.exec(text)?.[1]!.match(/(?<=["'])\w+(?=["'])/g) ?? [];
+  return { ...manifest(undefined, [], folders), ...published(name, modules) };
+}
+
+function published(name: unknown, modules: unknown[]): Pick<PythonManifest, 'distribution' | 'modules'> {
+  return {
+    distribution: isText(name) ? name : undefined,
+    modules: modules.length > 0 ? modules.filter(isText) : undefined,
+  };
 }
 
 /** In `packageFolders`, the empty name stands for all packages. */
 function manifest(name: unknown, roots: unknown[], packageFolders: unknown[][]): PythonManifest {
-  const isText = (value: unknown): value is string => typeof value === 'string';
   const pairs = packageFolders.filter((pair): pair is [string, string] => pair.length === 2 && pair.every(isText));
   return {
     name: isText(name) ? name.replace(/[-.]/g, '_') : undefined,
@@ -84,6 +107,10 @@ function valuesAt(root: unknown, path: string): unknown[] {
   const step = (values: unknown[], key: string): unknown[] =>
     values.filter(isTable).flatMap((table) => table[key] ?? []);
   return path.split('.').reduce(step, [root]);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === 'string';
 }
 
 function isTable(value: unknown): value is Record<string, unknown> {

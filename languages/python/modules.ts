@@ -51,7 +51,9 @@ export class PythonModules implements ModuleResolver {
     const elsewhere = isStandard ? [] : this.inOtherProjects(top, specifier);
     // Which of two projects is installed cannot be told.
     if (elsewhere.length > 0) return elsewhere.length === 1 ? elsewhere[0] : undefined;
-    return namespace ?? { kind: 'package', name: `python:${top}`, stub: stubOf(specifier) };
+    const stub = stubOf(specifier);
+    const module = isStandard || stub ? undefined : `python:${specifier}`;
+    return namespace ?? { kind: 'package', name: `python:${top}`, stub, module };
   }
 
   submodule(parent: ModuleTarget, name: string): ModuleTarget | undefined {

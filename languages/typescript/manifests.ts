@@ -28,6 +28,7 @@ function readPackage(json: Json): PackageManifest {
   return {
     kind: 'package',
     name: string(json.name),
+    isPrivate: json.private === true || undefined,
     entries: strings([json.source, json.main, json.module, json.types, json.typings])!,
     exports: json.exports as PackageManifest['exports'],
     imports: json.imports as PackageManifest['imports'],

@@ -6,6 +6,7 @@ export type Manifest = PackageManifest | ProjectManifest | WorkspaceManifest;
 export interface PackageManifest {
   kind: 'package';
   name?: string;
+  isPrivate?: true;
   /** `source`, `main` and their like, best first. */
   entries: string[];
   exports?: PathConditionsMap;

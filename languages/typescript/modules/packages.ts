@@ -47,6 +47,15 @@ export class Packages {
     return undefined;
   }
 
+  /** The outside package behind a name, which differs after `"name": "npm:other@1"`. */
+  installedAs(name: string, from: string): string {
+    for (const folder of foldersUpFrom(from)) {
+      const target = this.byFolder.get(folder)?.redirects.find(([dependency]) => dependency === name)?.[1];
+      if (target?.startsWith('npm:')) return target.slice('npm:'.length);
+    }
+    return name;
+  }
+
   private workspaceAt(root: string): Map<string, Package> | undefined {
     const globs = this.memberGlobs.get(root);
     if (!globs || this.workspaces.has(root)) return this.workspaces.get(root);

@@ -69,7 +69,10 @@ class Resolver implements ModuleResolver {
       return { kind: 'package', name: `node:${parts.name}` };
     if (!parts) return /^[a-z]+:/.test(specifier) ? { kind: 'package', name: specifier } : undefined;
     const home = this.packages.named(parts.name, folderOf(importer));
-    if (!home) return { kind: 'package', name: `npm:${parts.name}` };
+    if (!home) {
+      const name = `npm:${this.packages.installedAs(parts.name, folderOf(importer))}`;
+      return { kind: 'package', name, module: parts.subpath ? `${name}/${parts.subpath}` : name };
+    }
     // Where a bundler builds the package, only a mapping further up knows which source is behind each entry.
     const mapped = this.projects.above(importer).flatMap((project) => mappedPaths(project, specifier));
     const source = first(mapped, (path) =>
@@ -79,7 +82,9 @@ class Resolver implements ModuleResolver {
     const { exports } = home;
     if (!exports) return parts.subpath ? this.inPackage(home, parts.subpath) : this.folder(home.folder);
     const targets = underConditions(exports, (conditions) => resolveExports(exports, parts.subpath, conditions));
-    return first(targets, (target) => this.inPackage(home, target));
+    const built = first(targets, (target) => this.inPackage(home, target));
+    // A bundler may name its output freely, while the source keeps the name of the entry.
+    return built ?? (targets.length ? this.inPackage(home, joinPath('src', parts.subpath)) : undefined);
   }
 
   private privateImport(importer: string, specifier: string): ModuleTarget | undefined {

@@ -1,0 +1,54 @@
+import { type ExportPath, isMemberStep } from '../contracts/exports.ts';
+import type { FileRecord } from '../contracts/repository.ts';
+import type { Language, Publication } from './language.ts';
+import { FileTree } from './linker/tree.ts';
+import { LANGUAGES, languageOf } from './registry.ts';
+
+const COPIED = /(?:^|\/)_?(?:vendor(?:ed)?|third[_-]?party|node_modules|site-packages|external)\//;
+const SAMPLE = /(?:^|\/)_*(?:tests?|e2e|fixtures?|mocks?|testdata|examples?|playground|templates?)_*\//;
+
+/** The packages that these files offer to other repositories, for each language that has any. */
+export async function publicationsIn(
+  files: ReadonlyMap<string, FileRecord>,
+  repositoryName: string,
+): Promise<Map<Language, Publication[]>> {
+  const tree = new FileTree(files);
+  const found = new Map<Language, Publication[]>();
+  for (const language of LANGUAGES) {
+    const paths = [...files.keys()].filter((path) => languageOf(path) === language).sort();
+    if (paths.length === 0) continue;
+    const read = await language.loadPublicationReader();
+    const publications = read({ manifests: tree.manifestsOf(language), paths }, repositoryName);
+    found.set(
+      language,
+      publications.flatMap((each) => (isSample(each) ? [] : { ...each, doubt: copyDoubt(each) ?? each.doubt })),
+    );
+  }
+  return found;
+}
+
+/**
+ * The rest of the module's name after the publication's, and the steps from there. Nothing when the path leads
+ * elsewhere. In a namespace package, the first steps may still be needed to reach the publication.
+ */
+export function pathWithinPublication(
+  { module: published }: Pick<Publication, 'module'>,
+  { module, steps }: ExportPath,
+): { submodule: string; steps: string[] } | undefined {
+  const separator = published.startsWith('python:') ? '.' : '/';
+  if (module === published || module.startsWith(published + separator)) {
+    return { submodule: module.slice(published.length), steps };
+  }
+  const [step, ...rest] = steps;
+  if (separator !== '.' || !step || !isMemberStep(step) || !published.startsWith(`${module}.`)) return undefined;
+  return pathWithinPublication({ module: published }, { module: `${module}.${step}`, steps: rest });
+}
+
+/** A package that is itself called `test` or `template` lies among its siblings in a workspace. */
+function isSample({ path }: Publication): boolean {
+  return SAMPLE.test(path.replace(/^(?:packages|libs?)\/[^/]+\//, ''));
+}
+
+function copyDoubt({ path }: Publication): string | undefined {
+  return COPIED.test(path) ? `${path} looks like a vendored copy` : undefined;
+}
