@@ -12,7 +12,8 @@ export interface Dependency {
   via?: Via;
 }
 
-interface StandIn {
+/** A target, or a node whose calls and references reach it. */
+export interface StandIn {
   id: string;
   target: GraphNode;
   as?: Via['as'];
@@ -26,7 +27,7 @@ export async function dependenciesOn(
   graph: GraphReader,
   targets: readonly GraphNode[],
   types: readonly EdgeType[],
-): Promise<{ dependencies: Dependency[]; names: string[] }> {
+): Promise<{ dependencies: Dependency[]; names: string[]; standIns: StandIn[] }> {
   const others = await Promise.all([
     overriddenBases(graph, targets),
     redeclaredFields(graph, targets),
@@ -36,8 +37,10 @@ export async function dependenciesOn(
   const seen = new Set(pending.map(keyOf));
   const names = new Set<string>();
   const dependencies: Dependency[] = [];
+  let standIns: StandIn[] = [];
 
   while (pending.length > 0) {
+    standIns = standIns.concat(pending);
     const edges = await graph.edgesTo(distinct(pending.map(({ id }) => id)), types);
     const incoming = groupBy(edges, (edge) => edge.to);
     const aliases: StandIn[] = [];
@@ -59,7 +62,8 @@ export async function dependenciesOn(
     }
     pending = aliases;
   }
-  return { dependencies: (await withoutSuperCalls(graph, dependencies)).sort(inFixedOrder), names: [...names] };
+  const kept = await withoutSuperCalls(graph, dependencies);
+  return { dependencies: kept.sort(inFixedOrder), names: [...names], standIns };
 }
 
 function inFixedOrder(a: Dependency, b: Dependency): number {

@@ -11,6 +11,8 @@ export interface Language {
   mayBeManifest(fileName: string): boolean;
   loadManifestReader(): Promise<ManifestReader>;
   loadRules(): Promise<LinkRules>;
+  /** What the names of its packages start with, before a colon. */
+  ecosystem: string;
   loadPublicationReader(): Promise<PublicationReader>;
 }
 

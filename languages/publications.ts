@@ -1,28 +1,25 @@
 import { type ExportPath, isMemberStep } from '../contracts/exports.ts';
 import type { FileRecord } from '../contracts/repository.ts';
-import type { Language, Publication } from './language.ts';
+import type { Publication } from './language.ts';
 import { FileTree } from './linker/tree.ts';
 import { LANGUAGES, languageOf } from './registry.ts';
 
 const COPIED = /(?:^|\/)_?(?:vendor(?:ed)?|third[_-]?party|node_modules|site-packages|external)\//;
 const SAMPLE = /(?:^|\/)_*(?:tests?|e2e|fixtures?|mocks?|testdata|examples?|playground|templates?)_*\//;
 
-/** The packages that these files offer to other repositories, for each language that has any. */
+/** The packages that these files offer to other repositories. */
 export async function publicationsIn(
   files: ReadonlyMap<string, FileRecord>,
   repositoryName: string,
-): Promise<Map<Language, Publication[]>> {
+): Promise<Publication[]> {
   const tree = new FileTree(files);
-  const found = new Map<Language, Publication[]>();
+  const found: Publication[] = [];
   for (const language of LANGUAGES) {
     const paths = [...files.keys()].filter((path) => languageOf(path) === language).sort();
     if (paths.length === 0) continue;
     const read = await language.loadPublicationReader();
     const publications = read({ manifests: tree.manifestsOf(language), paths }, repositoryName);
-    found.set(
-      language,
-      publications.flatMap((each) => (isSample(each) ? [] : { ...each, doubt: copyDoubt(each) ?? each.doubt })),
-    );
+    for (const each of publications) if (!isSample(each)) found.push({ ...each, doubt: copyDoubt(each) ?? each.doubt });
   }
   return found;
 }

@@ -24,6 +24,8 @@ export interface Organisation {
   project?: string;
   /** By name, with one checkout of each repository. */
   members: Member[];
+  /** The indexed repositories outside the project. They are never brought up to date. */
+  outsiders: Member[];
   notIndexed: Repository[];
   otherCheckouts: Repository[];
 }
@@ -32,6 +34,8 @@ export interface Selection {
   project?: string;
   /** The repository that the call is about, if it is located already. It stands for its other checkouts. */
   own?: Located;
+  /** For a remark in passing, which is not worth a look at any working tree. */
+  asIndexed?: boolean;
 }
 
 export async function membersOf(call: Call, selection: Selection = {}): Promise<Member[]> {
@@ -42,7 +46,7 @@ export async function membersOf(call: Call, selection: Selection = {}): Promise<
  * Working trees are brought up to date when they are few. Otherwise only the caller's own is, and the rest count as not
  * fresh until `checked` has looked at them.
  */
-export async function organisationOf(call: Call, { project, own }: Selection = {}): Promise<Organisation> {
+export async function organisationOf(call: Call, { project, own, asIndexed }: Selection = {}): Promise<Organisation> {
   const { store } = call;
   const [known, generations, remotes] = await Promise.all([
     store.repositories(),
@@ -50,32 +54,35 @@ export async function organisationOf(call: Call, { project, own }: Selection = {
     store.records.list('remote'),
   ]);
   const seen = project === undefined ? undefined : await requireProject(store, known, project);
-  const chosen = (seen?.repositories ?? known).toSorted((a, b) => compareText(a.name, b.name));
+  const chosen = new Set(seen?.repositories ?? known);
+  const byName = known.toSorted((a, b) => compareText(a.name, b.name));
   const ownId = (own?.repository ?? repositoryAround(known, call.session.folder))?.id;
-  const rank = ({ id }: Repository): number =>
-    (generations.has(id) ? 0 : 8) +
-    (id === ownId ? 0 : 4) +
-    (seen?.project.members.some((member) => member.id === id) ? 0 : 2) +
-    (/^(main|master)$/.test(generations.get(id)?.branch ?? '') ? 0 : 1);
+  const rank = (repository: Repository): number =>
+    (chosen.has(repository) ? 0 : 16) +
+    (generations.has(repository.id) ? 0 : 8) +
+    (repository.id === ownId ? 0 : 4) +
+    (seen?.project.members.some(({ id }) => id === repository.id) ? 0 : 2) +
+    (/^(main|master)$/.test(generations.get(repository.id)?.branch ?? '') ? 0 : 1);
   const standing = new Set(
-    [...groupBy(chosen, ({ identity }) => identity).values()].map((all) => all.sort((a, b) => rank(a) - rank(b))[0]!),
+    [...groupBy(byName, ({ identity }) => identity).values()].map((all) => all.sort((a, b) => rank(a) - rank(b))[0]!),
   );
 
   const remoteById = new Map(remotes.map((remote) => [remote.repository.id, remote]));
-  const members = chosen.flatMap((repository): Member[] => {
+  const indexed = byName.flatMap((repository): Member[] => {
     const { id, isRemote } = repository;
     const generation = generations.get(id);
     if (!generation || !standing.has(repository)) return [];
-    const freshness =
-      id === own?.repository.id ? own.freshness : isRemote ? freshnessOf(remoteById.get(id)) : UNCHECKED;
-    return [{ repository, generation, freshness }];
+    if (id === own?.repository.id) return [{ repository, generation, freshness: own.freshness }];
+    return [{ repository, generation, freshness: isRemote ? freshnessOf(remoteById.get(id)) : UNCHECKED }];
   });
+  const members = indexed.filter(({ repository }) => chosen.has(repository));
   const areFew = members.filter(({ freshness }) => freshness === UNCHECKED).length <= MOST_CHECKED;
   return {
     project: seen?.project.name,
-    members: await checked(call, members, ({ repository }) => areFew || repository.id === ownId),
-    notIndexed: [...standing].filter(({ id }) => !generations.has(id)),
-    otherCheckouts: chosen.filter((repository) => !standing.has(repository)),
+    members: asIndexed ? members : await checked(call, members, ({ repository }) => areFew || repository.id === ownId),
+    outsiders: indexed.filter(({ repository }) => !chosen.has(repository)),
+    notIndexed: byName.filter((each) => chosen.has(each) && standing.has(each) && !generations.has(each.id)),
+    otherCheckouts: byName.filter((each) => chosen.has(each) && !standing.has(each)),
   };
 }
 
@@ -87,6 +94,21 @@ export async function checked(
 ): Promise<Member[]> {
   const due = members.filter((member) => member.freshness === UNCHECKED && matters(member)).slice(0, MOST_CHECKED);
   return Promise.all(members.map((member) => (due.includes(member) ? refreshed(call, member) : member)));
+}
+
+/** What `find` gives once the working trees that it draws on are up to date, as far as `checked` goes. */
+export async function onceChecked<Result>(
+  call: Call,
+  first: Organisation,
+  find: (organisation: Organisation) => Promise<Result>,
+  drawsOn: (result: Result) => Iterable<string>,
+): Promise<{ organisation: Organisation; result: Result }> {
+  const result = await find(first);
+  const names = new Set(drawsOn(result));
+  const members = await checked(call, first.members, ({ repository }) => names.has(repository.name));
+  const organisation = { ...first, members };
+  const isSame = members.every(({ generation }, at) => generation.indexedAt === first.members[at]!.generation.indexedAt);
+  return { organisation, result: isSame ? result : await find(organisation) };
 }
 
 export function headerOf({ repository, generation: { revision, branch }, freshness }: Member): Header {
@@ -112,7 +134,7 @@ export function acrossRepositories<Result>(
 
   function computed(call: Call, member: Member): Promise<Computed> {
     const { repository, generation } = member;
-    const version = `${generation.number} ${generation.indexedAt} ${repository.identity}`;
+    const version = `${generation.number} ${generation.indexedAt} ${repository.identity} ${repository.name}`;
     if (kept.get(repository.id)?.version !== version) kept.set(repository.id, { version, bySight: new Map() });
     const { bySight } = kept.get(repository.id)!;
     const { key } = call.sightOf(repository);
@@ -171,11 +193,14 @@ export function repositoryAround(known: readonly Repository[], folder: string | 
     .sort((a, b) => b.root.length - a.root.length)[0];
 }
 
-async function refreshed({ bus, store, session }: Call, member: Member): Promise<Member> {
+async function refreshed({ bus, store, session, locate }: Call, member: Member): Promise<Member> {
   const patienceMilliseconds = Math.min(session.patienceMilliseconds ?? Infinity, PATIENCE_MILLISECONDS);
   const { id } = member.repository;
   try {
-    const located = await bus.request('ingest.refresh', { repo: id, session: { ...session, patienceMilliseconds } });
+    // Why an update fails may name what a narrowed caller must not see.
+    const located = await (session.access
+      ? locate(id)
+      : bus.request('ingest.refresh', { repo: id, session: { patienceMilliseconds } }));
     return { ...located, generation: (await generationOf(store, id)) ?? member.generation };
   } catch (error) {
     return { ...member, freshness: { fresh: false, reason: messageOf(error) } };

@@ -12,8 +12,9 @@ import {
 } from '../../contracts/exports.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { Kind, Meaning } from '../facts/model.ts';
-import type { Language, Publication } from '../language.ts';
+import type { Publication } from '../language.ts';
 import { pathWithinPublication } from '../publications.ts';
+import { LANGUAGES } from '../registry.ts';
 import { parameterType, resultOfCalling } from './calls.ts';
 import { awaited, elementOf, namedType } from './evaluate.ts';
 import { lookUp } from './members.ts';
@@ -32,10 +33,10 @@ const NOWHERE: ExportResolution = { symbols: [], onward: [] };
 /** What each export name leads to in a package of this repository, in order. It reads only the facts on the way. */
 export async function resolveExports(
   source: FactsSource & { files: ReadonlyMap<string, FileRecord> },
-  language: Language,
   publication: Publication,
   names: readonly string[],
 ): Promise<ExportResolution[]> {
+  const language = LANGUAGES.find(({ ecosystem }) => publication.module.startsWith(`${ecosystem}:`))!;
   const program = new Program(language, await language.loadRules(), new FileTree(source.files), source);
   const resolutions = new Map<string, ExportResolution>();
   for (let pending = names; pending.length;) {

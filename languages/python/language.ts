@@ -7,5 +7,6 @@ export const python: Language = {
   mayBeManifest: (fileName) => fileName === 'pyproject.toml' || fileName === 'setup.cfg' || fileName === 'setup.py',
   loadManifestReader: async () => (await import('./manifests.ts')).readManifest,
   loadRules: async () => (await import('./rules.ts')).rules,
+  ecosystem: 'python',
   loadPublicationReader: async () => (await import('./publications.ts')).readPublications,
 };

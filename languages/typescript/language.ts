@@ -17,5 +17,6 @@ export const typescript: Language = {
   mayBeManifest: (fileName) => fileName.endsWith('.json') || fileName === 'pnpm-workspace.yaml',
   loadManifestReader: async () => (await import('./manifests.ts')).readManifest,
   loadRules: async () => (await import('./rules.ts')).rules,
+  ecosystem: 'npm',
   loadPublicationReader: async () => (await import('./publications.ts')).readPublications,
 };
