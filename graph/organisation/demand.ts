@@ -145,7 +145,9 @@ async function loadUses(call: Call, publishers: Publishers, packages: readonly s
     const imported = new Set(imports.map(({ to }) => to));
     const byName = groupBy(edges, ({ to }) => to);
     const { uses } = ledgers.get(member)!;
-    const loaded = new Map(wanted.map((name) => [name, imported.has(packageId(name)) ? new Map<string, Use[]>() : null]));
+    const loaded = new Map(
+      wanted.map((name) => [name, imported.has(packageId(name)) ? new Map<string, Use[]>() : null]),
+    );
     for (const [id, all] of byName) {
       const key = keyOfId(id);
       if (key?.type === 'Export') loaded.get(packageOfExport(key.name))?.set(key.name, all.flatMap(usesOf));

@@ -107,7 +107,9 @@ export async function onceChecked<Result>(
   const names = new Set(drawsOn(result));
   const members = await checked(call, first.members, ({ repository }) => names.has(repository.name));
   const organisation = { ...first, members };
-  const isSame = members.every(({ generation }, at) => generation.indexedAt === first.members[at]!.generation.indexedAt);
+  const isSame = members.every(
+    ({ generation }, at) => generation.indexedAt === first.members[at]!.generation.indexedAt,
+  );
   return { organisation, result: isSame ? result : await find(organisation) };
 }
 

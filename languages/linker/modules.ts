@@ -4,7 +4,17 @@ import { lookUp } from './members.ts';
 import { find, typeOfFound } from './names.ts';
 import { alsoFrom, stepped } from './outside.ts';
 import type { SourceFile } from './source-file.ts';
-import { NOTHING, OUTSIDE, OUTSIDE_MEMBER, Tag, UNKNOWN_TYPE, union, type Found, type Module, type Type } from './types.ts';
+import {
+  NOTHING,
+  OUTSIDE,
+  OUTSIDE_MEMBER,
+  Tag,
+  UNKNOWN_TYPE,
+  union,
+  type Found,
+  type Module,
+  type Type,
+} from './types.ts';
 
 const NONE: readonly Found[] = [];
 

@@ -47,7 +47,13 @@ function collect(
   }
 }
 
-function collectFound(found: Found, meanings: Meaning, isExact: boolean, targets: Targets, passed: Declaration[]): void {
+function collectFound(
+  found: Found,
+  meanings: Meaning,
+  isExact: boolean,
+  targets: Targets,
+  passed: Declaration[],
+): void {
   if (found.tag === Tag.Unknown && !isOutsideMember(found)) targets.isDoubtful = true;
   if (isOpaque(found)) for (const origin of found.origins) targets.origins.push(origin);
   if (found.tag === Tag.Module) targets.modules.push(found);

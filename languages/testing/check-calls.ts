@@ -21,7 +21,9 @@ export async function checkCalls(files: Files) {
     .flatMap((edge) => edge.lines.map((line) => `${edge.from.split('::')[0]}:${line} -> ${edge.to}`));
   expect([...new Set(actual)].sort()).toEqual(expected.sort());
   const ids = new Set([...Object.keys(files), ...linked.symbols.map((symbol) => symbol.id)]);
-  const ends = linked.edges.flatMap((edge) => (edge.type === 'IMPORTS' ? [edge.from] : [edge.from, edge.to]));
+  const ends = linked.edges.flatMap((edge) =>
+    edge.type === 'IMPORTS' || edge.type === 'CONSUMES' ? [edge.from] : [edge.from, edge.to],
+  );
   expect(ends.filter((id) => !ids.has(id))).toEqual([]);
   return linked;
 }

@@ -30,7 +30,8 @@ interface Context {
 }
 
 export async function runOperation(name: string, input: unknown, context: Context): Promise<unknown> {
-  if (name === RESOLVE_EXPORTS) return (await import('./exports.ts')).resolveForQuery(context.indexers.bus, context.store, input as never);
+  if (name === RESOLVE_EXPORTS)
+    return (await import('./exports.ts')).resolveForQuery(context.indexers.bus, context.store, input as never);
   if (!Object.hasOwn(HANDLERS, name)) return (await context.remotes()).operate(name, input, context.session);
   if (!context.allowsFolders && name !== 'remove_repo') throw foldersRefused();
   return HANDLERS[name as keyof typeof HANDLERS](input as never, context);
