@@ -23,6 +23,10 @@ export function addFields(command: Command, { input, cli: { positionals } }: Ope
 
   const fromArguments = positionals.map((name, place): Field => {
     const schema = schemas[name] ?? {};
+    if (isDocument(name)) {
+      command.argument(`[${name}]`, helpFor(schema, 'a file, or standard input'), '-');
+      return { name, schema, place };
+    }
     // The last argument takes all the remaining words, so that a question needs no quotes.
     const takesWords = place === positionals.length - 1 && !isNumeric(schema) && !ONE_WORD_FIELDS.includes(name);
     const label = takesWords ? `${name}...` : name;
@@ -84,9 +88,9 @@ function isNumeric({ type }: Schema): boolean {
   return type === 'integer' || type === 'number';
 }
 
-/** A document is too long for a command line, so its flag names a file. */
+/** A document is too long for a command line, so its flag or argument names a file. */
 function isDocument(name: string): boolean {
-  return name === 'diff' || name === 'list';
+  return name === 'diff' || name === 'list' || name === 'trace';
 }
 
 function numberFrom(name: string, word: string): number {

@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { CodeatlasError } from '../../contracts/errors.ts';
 import type { LinesHistory, LinesQuestion } from '../../contracts/history.ts';
 import { withoutFilters } from './diff.ts';
 import { gitOutput, type ReadGit } from './run.ts';
@@ -31,7 +34,7 @@ export async function historyOfLines(
   const blaming = ['blame', '--incremental', '--no-textconv', '--no-ignore-revs-file', '-w', '-M', ...skips, range];
   const logging = 'log -s -M --format=%H --no-merges --no-show-signature --no-follow --no-textconv --no-ext-diff';
   const [blamed, logged] = await Promise.all([
-    git([...blaming, revision, '--', committed.path]),
+    git([...blaming, ...(follows ? ['-C'] : []), revision, '--', committed.path]),
     follows ? git([...logging.split(' '), `${range}:${committed.path}`, revision, '--']) : undefined,
   ]);
 
@@ -59,6 +62,10 @@ async function committedState(
     git('diff-index', '-M', '--no-ext-diff', '--no-textconv', ...flags);
   let before = path;
   if (!(await git('ls-tree', revision, '--', path))) {
+    for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder)) {
+      if (existsSync(join(root, folder, '.git')))
+        throw new CodeatlasError('unavailable', `${folder} is a submodule; index it by itself`);
+    }
     const moves = await diff('-z', '--name-status', '--diff-filter=R', revision, '--');
     const move = [...moves.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].find(([, , to]) => to === path);
     if (!move) return undefined;

@@ -1,14 +1,9 @@
+import type { AuthorView } from '../../contracts/operations/history/views.ts';
 import { compareText } from '../collections.ts';
 import type { Author, Commit } from './model.ts';
 
-export interface Authorship extends Author {
-  commits: number;
-  /** The day of their latest commit. */
-  last: string;
-}
-
 /** Who made these commits. Much and recent work comes first. */
-export function authorsOf(commits: Iterable<Commit>): Authorship[] {
+export function authorsOf(commits: Iterable<Commit>): AuthorView[] {
   const tallies = new Map<Author, { count: number; weight: number; time: number }>();
   for (const { author, weight, time } of commits) {
     const tally = tallies.get(author) ?? { count: 0, weight: 0, time };

@@ -1,10 +1,11 @@
 import { messageOf } from '../../contracts/errors.ts';
 import { type CommitLog, MAX_COMMITS, storedLogOf } from '../../contracts/history.ts';
+import type { Gap } from '../../contracts/operations/history/views.ts';
 import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
 import { coChangesOf } from './co-changes.ts';
 import { type Lineages, lineagesOf } from './lineages.ts';
-import type { CoChange, FileHistory, Gap, History } from './model.ts';
+import type { CoChange, FileHistory, History } from './model.ts';
 
 const MAX_KEPT_COMMITS = 200_000;
 
@@ -109,6 +110,7 @@ function historyIn({ tree }: Context, replay: Replay): History {
   const history = {
     files,
     commits: replay.commits,
+    tracks: replay.tracks,
     gaps: replay.gaps,
     coChanges: () => (pairs ??= coChangesOf(files)),
   };
@@ -117,5 +119,5 @@ function historyIn({ tree }: Context, replay: Replay): History {
 }
 
 function without(gap: Gap): History {
-  return { files: new Map(), commits: new Map(), coChanges: () => [], gaps: [gap] };
+  return { files: new Map(), commits: new Map(), tracks: () => false, coChanges: () => [], gaps: [gap] };
 }

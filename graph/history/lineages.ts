@@ -13,10 +13,12 @@ interface Lineage {
   commits: Commit[];
   changes: Commit[];
   formerPaths: number[];
+  isDeleted?: boolean;
 }
 
 export interface Lineages {
   commits: Map<string, Commit>;
+  tracks(path: string): boolean;
   fileAt(path: string): FileHistory | undefined;
 }
 
@@ -34,10 +36,11 @@ export function lineagesOf(log: CommitLog, sight: Sight): Lineages {
   const latest = visible.reduce((time, { logged }) => (logged[1] <= now ? Math.max(time, logged[1]) : time), 0);
   const ignored = new Set(log.ignored);
   const personOf = people(log.authors);
-  const commits = visible.map(({ logged: [id, time, written, subject], changes, isWhole }): Commit => {
+  const commits = visible.map(({ logged: [id, time, written, subject], changes, isWhole }, place): Commit => {
     const { author, isBot } = personOf(written);
     return {
       id,
+      place,
       time,
       weight: 0.5 ** (Math.max(0, latest - time) / HALF_LIFE_SECONDS),
       author,
@@ -55,6 +58,10 @@ export function lineagesOf(log: CommitLog, sight: Sight): Lineages {
   const files = new Map<string, FileHistory>();
   return {
     commits: new Map(commits.map((commit) => [commit.id, commit])),
+    tracks(path) {
+      const lineage = byPath.get(path);
+      return lineage !== undefined && !lineage.isDeleted && log.paths[lineage.path] === path;
+    },
     fileAt(path) {
       const lineage = byPath.get(path);
       if (lineage && !files.has(path)) {
@@ -93,6 +100,7 @@ function follow(lineages: Map<number, Lineage>, [kind, path, from]: LoggedChange
     lineage.path = path;
   }
   lineages.set(path, lineage);
+  if (lineage.path === path) lineage.isDeleted = kind === 'D';
   if (lineage.commits.at(-1) === commit) return;
   lineage.commits.push(commit);
   const isWork = commit.noise ? commit.noise === 'sweeping' && kind === 'A' : kind !== '=' && kind !== 'D';

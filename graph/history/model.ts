@@ -1,3 +1,5 @@
+import type { Gap } from '../../contracts/operations/history/views.ts';
+
 /** The git history of the files in one generation, as one caller may see it. */
 export interface History {
   /** By present path. A file that no commit is known for has no entry. */
@@ -6,6 +8,8 @@ export interface History {
   commits: ReadonlyMap<string, Commit>;
   /** Pairs of files that keep changing together, strongest first. They are worked out on first use. */
   coChanges(): readonly CoChange[];
+  /** Whether the last commit has a file at this path, indexed or not. */
+  tracks(path: string): boolean;
   /** What is missing. It is empty when the history is whole. */
   gaps: readonly Gap[];
 }
@@ -23,6 +27,8 @@ export interface FileHistory {
 
 export interface Commit {
   id: string;
+  /** Its place in `History.commits`, from 0. */
+  place: number;
   /** Seconds since 1970. */
   time: number;
   /** What it adds to `heat`. */
@@ -49,10 +55,4 @@ export interface CoChange {
   together: number;
   /** The share of the two files' changes that they had together, from 0 to 1. */
   strength: number;
-}
-
-export interface Gap {
-  kind: 'no_git' | 'shallow' | 'partial' | 'limit' | 'pending' | 'unavailable';
-  /** One sentence for the reader. */
-  text: string;
 }

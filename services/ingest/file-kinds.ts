@@ -2,6 +2,8 @@ import { extensionOf, languageOf } from '../../languages/registry.ts';
 
 const LARGEST_SOURCE_MEGABYTES = 5;
 const LARGEST_TEXT_MEGABYTES = 1;
+/** As much as GitHub reads. */
+const LARGEST_CODEOWNERS_MEGABYTES = 3;
 
 export const SYMBOLIC_LINK = 'a symbolic link, which is never followed';
 export const GARBLED_NAME = 'its name is not valid UTF-8';
@@ -82,7 +84,8 @@ export function reasonToSkip(path: string, size: number): string | undefined {
   if (!isSource && SECRET_FILE.test(path) && !/\.(?:example|sample|template)$/.test(path)) return 'secret file';
   if (path.includes('::')) return 'its path holds "::", which separates a path from a symbol in ids';
   if (/\p{Cc}/u.test(path)) return 'its path holds a control character';
-  const limit = isSource ? LARGEST_SOURCE_MEGABYTES : LARGEST_TEXT_MEGABYTES;
+  const textLimit = /(?:^|\/)CODEOWNERS$/.test(path) ? LARGEST_CODEOWNERS_MEGABYTES : LARGEST_TEXT_MEGABYTES;
+  const limit = isSource ? LARGEST_SOURCE_MEGABYTES : textLimit;
   return size > limit * 2 ** 20 ? `larger than ${limit} MB` : undefined;
 }
 

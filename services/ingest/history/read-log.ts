@@ -60,7 +60,7 @@ export async function readLog(
 
 /** Masking comes first, since a secret that is cut short would not be recognised. */
 export function maskedMessage(text: string, characters: number): string {
-  const masked = maskSecrets(text.trim(), '');
+  const masked = maskSecrets(text.trim().replace(/\r\n?/g, '\n'), '');
   return masked.length > characters ? `${masked.slice(0, characters).replace(/[\uD800-\uDBFF]$/, '')}…` : masked;
 }
 

@@ -1,3 +1,7 @@
-import type { Handlers } from '../../../graph/answers/call.ts';
+import { type Handlers, inRepository } from '../../../graph/answers/call.ts';
 
-export const HISTORY_HANDLERS: Handlers = {};
+export const HISTORY_HANDLERS: Handlers = {
+  get_history: async () => inRepository((await import('./get-history.ts')).answerHistory),
+  get_owner: async () => inRepository((await import('./get-owner.ts')).answerOwner),
+  route_incident: async () => (await import('./route-incident.ts')).answerIncident,
+};
