@@ -5,6 +5,7 @@ import {
   EXPRESSION_WIDTH,
   Field,
   Kind,
+  Note,
   Op,
   SITE_WIDTH,
   SiteKind,
@@ -15,10 +16,13 @@ import {
 import type { Declaration, Scope } from './scope.ts';
 
 type Wrapper = Op.Spread | Op.ClassOf | Op.Await | Op.Element;
+type Group = Op.Intersection | Op.Tuple | Op.Template | Op.Sequence | Op.Dictionary;
 type Pairing = Op.Index | Op.Narrowed | Op.Excluded | Op.Guarded | Op.Discriminated | Op.Assigned;
 
 /** Longer strings are prose or data, not keys that steer a type or name a route. */
 const LONGEST_TEXT = 200;
+const LONGEST_QUERY = 8000;
+const QUERY = /^(?:[\s(]|\\n|--.*\n)*(?:select|insert|update|delete|with|create|alter|drop|merge|truncate)\s/i;
 
 /** Collects one file's link facts. Each language's extractor walks its own syntax tree and reports here. */
 export class FactsBuilder {
@@ -30,6 +34,8 @@ export class FactsBuilder {
   private readonly items: number[] = [];
   private readonly declarations: Declaration[] = [];
   private readonly sites: number[] = [];
+  private readonly written: number[] = [];
+  private readonly notes: number[] = [];
   private readonly imports: number[] = [];
   private readonly exports: number[] = [];
   private readonly wildcards: number[] = [];
@@ -78,6 +84,32 @@ export class FactsBuilder {
   /** Records a use that may become an edge from `owner`, or from the file. Uses of plain locals are dropped later. */
   addSite(kind: SiteKind, owner: OutlineSymbol | undefined, line: number, target: Expression): void {
     if (target !== UNKNOWN) this.sites.push(kind, owner ? this.textIndex(owner.qualifiedName) : 0, line, target);
+  }
+
+  /** Records where a call or a subscript stands. */
+  addWritten(owner: OutlineSymbol | undefined, line: number, expression: Expression): void {
+    if (expression !== UNKNOWN) this.written.push(owner ? this.textIndex(owner.qualifiedName) : 0, line, expression);
+  }
+
+  note(kind: Exclude<Note, Note.Value>, declaration: Declaration, value: Expression): void {
+    this.notes.push(kind, declaration.index, value);
+  }
+
+  /** Gives `type`, which nothing else may share, and notes the value that it stands for. */
+  valued(type: Expression, value: Expression): Expression {
+    if (value !== UNKNOWN) this.notes.push(Note.Value, type, value);
+    return type;
+  }
+
+  /** Prose is left out: a text with white space in it names nothing, unless it is a query. */
+  template(parts: readonly (string | Expression)[]): Expression {
+    const literal = parts.filter((part) => typeof part === 'string').join('');
+    if (/\s/.test(literal) && !QUERY.test(literal)) return UNKNOWN;
+    if (literal.length > LONGEST_QUERY) return UNKNOWN;
+    const values = parts
+      .filter((part) => part !== '')
+      .map((part) => (typeof part === 'string' ? this.add(Op.Text, this.textIndex(part), 0) : part));
+    return this.group(Op.Template, values);
   }
 
   /** Becomes a `Name` or a `Free` when the file is finished. */
@@ -147,12 +179,13 @@ export class FactsBuilder {
     return distinct.length === 1 ? distinct[0]! : this.add(Op.Union, this.list(distinct), 0);
   }
 
-  group(op: Op.Intersection | Op.Tuple, parts: readonly Expression[]): Expression {
+  group(op: Group, parts: readonly Expression[]): Expression {
     return this.add(op, this.list(parts), 0);
   }
 
   text(value: string): Expression {
-    return this.add(Op.Text, value.length > LONGEST_TEXT ? 0 : this.textIndex(value), 0);
+    const isKept = value.length <= LONGEST_TEXT || (value.length <= LONGEST_QUERY && QUERY.test(value));
+    return isKept ? this.add(Op.Text, this.textIndex(value), 0) : this.add(Op.Text, 0, 1);
   }
 
   integer(value: number): Expression {
@@ -179,6 +212,8 @@ export class FactsBuilder {
       items: new Int32Array(this.items),
       declarations,
       sites: this.siteTable(),
+      written: new Int32Array(this.written),
+      notes: new Int32Array(this.notes),
       imports: new Int32Array(this.imports),
       exports: new Int32Array(this.exports),
       wildcards: new Int32Array(this.wildcards),

@@ -51,6 +51,7 @@ export enum Op {
   /** Also an object with spreads. Earlier parts hide later ones. */
   Intersection,
   Tuple,
+  /** The second operand is 1 when the text was too long to keep. */
   Text,
   /** A whole number from 0 up, which can index a tuple. */
   Integer,
@@ -64,6 +65,12 @@ export enum Op {
   ParameterOf,
   /** The return type `x is T` or `TypeGuard[T]`: the type, and the position of the parameter. */
   Predicate,
+  /** Texts and values, joined into one text. This and the next two are found only in notes. */
+  Template,
+  /** Every item of an array, list or set, in order. */
+  Sequence,
+  /** Keys and values in turn. A `Spread` takes the place of a key. */
+  Dictionary,
   /** A subject that `instanceof` or `isinstance` showed to be of a type. */
   Narrowed,
   /** A subject that was shown not to be of a type, or to fail what a `Guarded` or `Discriminated` tests. */
@@ -104,13 +111,16 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.Union]: ['expression'],
   [Op.Intersection]: ['expression'],
   [Op.Tuple]: ['expression'],
-  [Op.Text]: ['text'],
+  [Op.Text]: ['text', 'number'],
   [Op.Integer]: ['number'],
   [Op.Builtin]: ['text', 'expression'],
   [Op.Instance]: ['expression', 'expression'],
   [Op.Expected]: ['expression', 'number'],
   [Op.ParameterOf]: ['expression', 'number'],
   [Op.Predicate]: ['expression', 'number'],
+  [Op.Template]: ['expression'],
+  [Op.Sequence]: ['expression'],
+  [Op.Dictionary]: ['expression'],
   [Op.Narrowed]: ['expression', 'expression'],
   [Op.Excluded]: ['expression', 'expression'],
   [Op.Guarded]: ['expression', 'expression'],
@@ -225,6 +235,24 @@ export const SITE_WIDTH = 4;
 /** The text of the specifier, the line, and the text of a name taken from it that may be a module itself. */
 export const IMPORT_WIDTH = 3;
 
+/** What types have no use for, but routes, URLs, topics and queries are made of. */
+export enum Note {
+  /** What an expression is as a value. The subject of every other note is a declaration. */
+  Value,
+  /** A value of a variable that its `value` does not tell: beside a declared type, as a default, or assigned later. */
+  Held,
+  /** What `+=` adds to a variable. */
+  Appended,
+  /** What the body of a function with a declared return type returns. */
+  Returned,
+  Decorator,
+}
+export const NOTE_KINDS = Note.Decorator + 1;
+/** Kind, subject, expression. */
+export const NOTE_WIDTH = 3;
+/** The text of the enclosing symbol's qualified name, the line, and the expression. */
+export const WRITTEN_WIDTH = 3;
+
 /** The export that stands for the module itself: `module.exports = x`, `export = x`. */
 export const WHOLE_MODULE = '=';
 /** The member that `new` uses on a value that is not a class. */
@@ -240,6 +268,9 @@ export interface Facts {
   /** The first row is unused, so that 0 can mean none. */
   declarations: Int32Array;
   sites: Int32Array;
+  /** Each `Call` and `New` that is written in the source, and each `Index` whose key may be a text. */
+  written: Int32Array;
+  notes: Int32Array;
   imports: Int32Array;
   /** Pairs of a name's text and its expression. A name may come more than once. */
   exports: Int32Array;

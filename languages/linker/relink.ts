@@ -1,5 +1,7 @@
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileLinks } from '../../contracts/store.ts';
+import { linkContacts } from '../contacts/link-contacts.ts';
+import { linksOfDocument, mayBeDocument } from '../contacts/documents.ts';
 import { decodeFacts } from '../facts/encoding.ts';
 import type { Language } from '../language.ts';
 import { folderOf } from '../paths.ts';
@@ -7,6 +9,7 @@ import { LANGUAGES, languageOf } from '../registry.ts';
 import { fileKey, folderKey } from './keys.ts';
 import { linkFile } from './link-file.ts';
 import { Program, type FactsSource } from './program.ts';
+import type { SourceFile } from './source-file.ts';
 import { changedKeys } from './surface.ts';
 import { FileTree, isManifestOf } from './tree.ts';
 
@@ -41,6 +44,12 @@ export async function* relink(input: RelinkInput): AsyncGenerator<FileLinks[]> {
       for (let at = 0; at < window.length; at += BATCH) yield await linkBatch(program, window.slice(at, at + BATCH));
     }
   }
+  const documents = stale
+    .filter((path) => !languageOf(path) && mayBeDocument(path))
+    .map((path) => input.files.get(path)!);
+  const facts = await input.loadFacts(documents);
+  const links = documents.flatMap(({ path }, index) => (facts[index] ? [linksOfDocument(path, facts[index])] : []));
+  if (links.length) yield links;
 }
 
 async function linkBatch(program: Program, paths: readonly string[]): Promise<FileLinks[]> {
@@ -48,13 +57,23 @@ async function linkBatch(program: Program, paths: readonly string[]): Promise<Fi
   for (let pending = paths; pending.length;) {
     pending = pending.filter((path) => {
       const file = program.file(path);
-      const links = file ? linkFile(file) : { path, edges: [], unresolved: [], dependencies: [] };
+      const links = file ? linkWithContacts(file) : { path, edges: [], unresolved: [], dependencies: [] };
       if (links) linked.push(links);
       return !links;
     });
     if (pending.length) await program.loadWanted();
   }
   return linked;
+}
+
+function linkWithContacts(file: SourceFile): FileLinks | undefined {
+  const links = linkFile(file);
+  const contacts = links && linkContacts(file);
+  if (!contacts) return undefined;
+  links.edges.push(...contacts.edges);
+  if (contacts.dependencies.length)
+    links.dependencies = [...new Set([...links.dependencies, ...contacts.dependencies])];
+  return links;
 }
 
 async function stalePaths(input: RelinkInput, tree: FileTree): Promise<Set<string>> {

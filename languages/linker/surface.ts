@@ -2,16 +2,20 @@ import {
   DECLARATION_WIDTH,
   Field,
   Kind,
+  Note,
   OPERANDS,
   Op,
+  WRITTEN_WIDTH,
   type Expression,
   type Facts,
   type Operand,
 } from '../facts/model.ts';
+import { Notes, callLabels } from '../facts/notes.ts';
 import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
 import { listAt } from './list-at.ts';
 
 const EXPRESSION_FIELDS = [Field.Type, Field.Value, Field.Parameters, Field.TypeParameters, Field.Members, Field.Bases];
+const DECLARATION_NOTES = [Note.Held, Note.Appended, Note.Decorator];
 
 /**
  * The keys of whatever other files could see differently after an edit. Lines, comments and the parts of a body that
@@ -32,6 +36,7 @@ export function changedKeys(path: string, before: Facts | undefined, after: Fact
 
   const keys = wildcardsOf(before) === wildcardsOf(after) ? [] : [wildcardsKey(path)];
   for (const id of changed) {
+    if (id.startsWith(BODY)) keys.push(bodyKey(path, id.slice(BODY.length)));
     if (!id.startsWith(EXPORT)) continue;
     const name = id.slice(EXPORT.length);
     keys.push(exportKey(path, name));
@@ -40,7 +45,13 @@ export function changedKeys(path: string, before: Facts | undefined, after: Fact
   return keys;
 }
 
+/** The calls in a function and what it returns, which only those who follow a wrapper look at. */
+export function bodyKey(path: string, qualifiedName: string): number {
+  return exportKey(path, BODY + qualifiedName);
+}
+
 const EXPORT = 'export ';
+const BODY = 'body ';
 
 /** An export or a named symbol, written out without positions. It refers to other symbols by name alone. */
 interface Unit {
@@ -53,8 +64,12 @@ class Surface {
   private readonly unitIds = new Map<number, string>();
   private readonly takenIds = new Set<string>();
   private readonly previous = new Map<number, number>();
+  private readonly notes: Notes;
+  private readonly labels: Map<Expression, string>;
 
   constructor(private readonly facts: Facts) {
+    this.notes = new Notes(facts);
+    this.labels = callLabels(facts);
     for (let index = 1; index < facts.declarations.length / DECLARATION_WIDTH; index++) {
       const next = this.field(index, Field.Next);
       if (next) this.previous.set(next, index);
@@ -65,12 +80,26 @@ class Surface {
       listAt(exported, id).push(facts.exports[at + 1]!);
     }
     for (const [id, expressions] of exported) this.units.set(id, this.describe(expressions));
+    for (const [id, expressions] of this.bodies()) this.units.set(id, this.describe(expressions, true));
     // Describing one unit can add more to this map, and the loop reaches those too.
     for (const [declaration, id] of this.unitIds) this.units.set(id, this.describe([-declaration]));
   }
 
+  private bodies(): Map<string, Expression[]> {
+    const { written, texts, declarations } = this.facts;
+    const bodies = new Map<string, Expression[]>();
+    for (let at = 0; at < written.length; at += WRITTEN_WIDTH) {
+      if (written[at]) listAt(bodies, BODY + texts[written[at]!]).push(written[at + 2]!);
+    }
+    for (let index = 1; index < declarations.length / DECLARATION_WIDTH; index++) {
+      const returned = this.notes.of(Note.Returned, index);
+      if (returned.length) listAt(bodies, BODY + texts[this.field(index, Field.Symbol)]).push(...returned);
+    }
+    return bodies;
+  }
+
   /** A root is an expression, or a declaration's index negated. Shared parts are written once, and then by number. */
-  private describe(roots: readonly number[]): Unit {
+  private describe(roots: readonly number[], isBody = false): Unit {
     const { expressions, items, texts, imports } = this.facts;
     const unit: Unit = { shape: '', uses: new Set() };
     const words: (string | number)[] = [];
@@ -79,9 +108,21 @@ class Surface {
       if (!numbers.has(part)) numbers.set(part, numbers.size);
       words.push(numbers.get(part)!);
     };
+    const use = (declaration: number): void => {
+      const id = this.unitId(declaration);
+      unit.uses.add(id);
+      words.push(id);
+    };
+    const writeNotes = (kind: Note, subject: number): void => {
+      for (const note of this.notes.of(kind, subject)) {
+        words.push(`note ${kind}`);
+        refer(note);
+      }
+    };
     const write: Record<Operand, (value: number) => unknown> = {
       expression: refer,
-      declaration: (index) => refer(-index),
+      // Or each method's body would spell out its whole class.
+      declaration: (index) => (isBody && this.field(index, Field.Symbol) ? use(index) : refer(-index)),
       text: (index) => words.push(texts[index]!),
       import: (at) => words.push(texts[imports[at]!]!),
       number: (value) => words.push(value),
@@ -93,21 +134,20 @@ class Surface {
         write.text(this.field(-part, Field.Name));
         write.text(this.field(-part, Field.Symbol));
         for (const field of EXPRESSION_FIELDS) refer(this.field(-part, field));
+        for (const kind of DECLARATION_NOTES) writeNotes(kind, -part);
         const mergesWithNamesakes = this.field(-part, Field.Kind) !== Kind.Variable || this.field(-part, Field.Members);
         if (mergesWithNamesakes || roots[0] === part) this.namesakesOf(-part).forEach(write.declaration);
         continue;
       }
       const op: Op = expressions[part]!;
       const [first, second] = [expressions[part + 1]!, expressions[part + 2]!];
-      words.push(op);
+      words.push(op, this.labels.get(part) ?? '');
+      writeNotes(Note.Value, part);
       if (op === Op.List) {
         words.push(second);
         items.subarray(first, first + second).forEach(refer);
-      } else if (op === Op.Name && this.field(first, Field.Symbol)) {
-        const id = this.unitId(first);
-        unit.uses.add(id);
-        words.push(id);
-      } else if (op === Op.Name) this.namesakesOf(first).forEach(write.declaration);
+      } else if (op === Op.Name && this.field(first, Field.Symbol)) use(first);
+      else if (op === Op.Name) this.namesakesOf(first).forEach(write.declaration);
       else OPERANDS[op].forEach((operand, index) => write[operand](index ? second : first));
     }
     unit.shape = JSON.stringify(words);

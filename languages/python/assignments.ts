@@ -1,5 +1,5 @@
 import type { OutlineSymbol } from '../../contracts/parsing.ts';
-import { Flag, Kind, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
+import { Flag, Kind, Note, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
 import { readDeclaredType } from './annotations.ts';
 import { readExpression } from './expressions.ts';
@@ -50,6 +50,7 @@ export function readAssignment(frame: Frame, statement: Node, following?: Node):
   declaration.type = type;
   declaration.line = details.start;
   if (enclosing) declaration.flags |= Flag.Static;
+  if (isEnumMember) facts.note(Note.Held, declaration, value);
   if (type !== UNKNOWN && frame.kind === 'function') {
     frame.narrow(name, narrowedByAssignment(frame, exactly(frame, declaration), value));
   }

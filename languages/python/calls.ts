@@ -29,6 +29,12 @@ export function readCall(frame: Frame, node: Node): Expression {
     return isSpread(text, item) ? facts.wrap(Op.Spread, value) : value;
   });
   facts.setArguments(call, values);
+  // In a chain of calls, each is on the line of its own name.
+  facts.addWritten(
+    frame.owner,
+    frame.lineOf((calleeNode?.type === 'attribute' && calleeNode.children[1]) || node),
+    call,
+  );
   return call;
 }
 

@@ -1,4 +1,4 @@
-import { Kind, Meaning, Op, SiteKind } from '../facts/model.ts';
+import { Kind, Meaning, Note, Op, SiteKind } from '../facts/model.ts';
 import type { Declaration } from '../facts/scope.ts';
 import { readTypeParameters, readTypes } from './annotations.ts';
 import { describeDefinition, readDecorators, type Definition } from './definitions.ts';
@@ -20,7 +20,7 @@ export function readClass(outer: Frame, definition: Definition): void {
   noteDeprecation(outer, definition, symbol);
   const { owner } = outer;
   outer.owner = symbol;
-  readDecorators(outer, definition);
+  const decorators = readDecorators(outer, definition);
 
   // Type parameters have a scope around the class body, where its methods can see them.
   const parameterList = childOfType(node, 'type_parameter');
@@ -44,6 +44,7 @@ export function readClass(outer: Frame, definition: Definition): void {
   declaration.line = outer.lineOf(node);
   declaration.bases = bases;
   declaration.typeParameters = typeParameters;
+  for (const decorator of decorators) facts.note(Note.Decorator, declaration, decorator);
 
   const baseNames = baseNodes.map((base) => lastNameOf(text, base));
   const enclosingClass: EnclosingClass = {

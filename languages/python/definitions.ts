@@ -1,3 +1,4 @@
+import type { Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
 import { readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
@@ -55,8 +56,8 @@ export function decoratorNames({ text, file }: Frame, { decorators }: Definition
   });
 }
 
-export function readDecorators(frame: Frame, { decorators }: Definition): void {
-  for (const decorator of decorators) readExpression(frame, decorator);
+export function readDecorators(frame: Frame, { decorators }: Definition): Expression[] {
+  return decorators.map((decorator) => readExpression(frame, decorator));
 }
 
 /** `@app.route(...)`, `@api_view(...)` and `@router.get("/path")`, but not `@mock.patch("module.name")`. */

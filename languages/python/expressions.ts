@@ -1,5 +1,5 @@
 import { Flow } from '../facts/flow.ts';
-import { Kind, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
+import { Kind, Note, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
 import { readType, readTypes } from './annotations.ts';
 import { assignTarget, readAssignment } from './assignments.ts';
 import { readCall } from './calls.ts';
@@ -7,10 +7,13 @@ import { readCondition } from './conditions.ts';
 import type { Frame } from './frame.ts';
 import { readLambda } from './functions.ts';
 import { bindName, implicitCall, lookUp, memberOf, valueOfName } from './names.ts';
+import { readStringParts } from './strings.ts';
 import { isAsync, isClassName, operatorBetween, stringContent, textOf, type Node } from './syntax.ts';
 
 /** A literal with more items than this is a table, and its later items count as unknown. */
 const MOST_ITEMS = 12;
+/** The strings in a longer table would only fill the facts. */
+const MOST_STRINGS = 48;
 // prettier-ignore
 const OPERATOR_METHODS = new Map([
   ['+', '__add__'], ['-', '__sub__'], ['*', '__mul__'], ['/', '__truediv__'], ['//', '__floordiv__'], ['%', '__mod__'],
@@ -34,8 +37,7 @@ export function readExpression(frame: Frame, node: Node | undefined, use = SiteK
     case 'string': {
       const content = stringContent(text, node);
       if (content) return facts.text(content.value);
-      readExpressions(frame, children);
-      return facts.builtin('str');
+      return facts.valued(facts.builtin('str'), facts.template(readStringParts(frame, node)));
     }
     case 'none':
       return facts.nothing;
@@ -55,19 +57,21 @@ export function readExpression(frame: Frame, node: Node | undefined, use = SiteK
     case 'float':
       return facts.builtin('float');
     case 'concatenated_string':
-      for (const part of children) readExpressions(frame, part.children);
-      return facts.builtin('str');
+      return facts.valued(
+        facts.builtin('str'),
+        facts.template(children.flatMap((part) => readStringParts(frame, part))),
+      );
     case 'subscript':
       return readSubscript(frame, node, use);
     case 'tuple':
     case 'expression_list':
     case 'pattern_list':
       return children.length > MOST_ITEMS || children.some((child) => isSpread(text, child))
-        ? facts.builtin('tuple', [readItems(frame, children)])
+        ? readSequence(frame, 'tuple', children)
         : facts.group(Op.Tuple, readExpressions(frame, children));
     case 'list':
     case 'set':
-      return facts.builtin(node.type, [readItems(frame, children)]);
+      return readSequence(frame, node.type, children);
     case 'dictionary':
       return readDictionary(frame, children);
     case 'list_comprehension':
@@ -113,6 +117,9 @@ export function readExpression(frame: Frame, node: Node | undefined, use = SiteK
     }
     case 'assignment':
       return readAssignment(frame, node);
+    case 'augmented_assignment':
+      readAugmented(frame, node);
+      return UNKNOWN;
     case 'keyword_argument':
       return readExpression(frame, children[1]);
     case 'as_pattern':
@@ -176,32 +183,66 @@ function readSubscript(frame: Frame, { children }: Node, use: SiteKind): Express
   if (isGenericClass) return facts.generic(Op.Applied, object, readTypes(frame, keyNodes));
   const keys = readExpressions(frame, keyNodes);
   if (object === UNKNOWN) return UNKNOWN;
-  return facts.pair(Op.Index, object, keys.length === 1 ? keys[0]! : facts.group(Op.Tuple, keys));
+  const indexed = facts.pair(Op.Index, object, keys.length === 1 ? keys[0]! : facts.group(Op.Tuple, keys));
+  const [key] = keyNodes;
+  if (key && key.type !== 'integer' && key.type !== 'slice') facts.addWritten(frame.owner, frame.lineOf(key), indexed);
+  return indexed;
 }
 
-function readItems(frame: Frame, items: readonly Node[]): Expression {
-  const values = items.map((item, position) => {
-    // The strings in a long table would only fill the facts.
-    if (position >= MOST_ITEMS && item.type === 'string' && item.children.length === 0) return UNKNOWN;
-    const value = readExpression(frame, item);
-    return isSpread(frame.text, item) ? frame.facts.wrap(Op.Element, value) : value;
-  });
-  if (values.length > MOST_ITEMS) values.splice(MOST_ITEMS, Infinity, UNKNOWN);
-  return values.length > 0 ? frame.facts.union(values) : UNKNOWN;
+function readSequence(frame: Frame, container: string, nodes: readonly Node[]): Expression {
+  const { facts, text } = frame;
+  const values = readItems(frame, nodes);
+  const items = values.map((value, position) =>
+    isSpread(text, nodes[position]!) ? facts.wrap(Op.Spread, value) : value,
+  );
+  return facts.valued(facts.builtin(container, [itemType(frame, nodes, values)]), facts.group(Op.Sequence, items));
+}
+
+function readItems(frame: Frame, nodes: readonly Node[]): Expression[] {
+  return nodes.map((node, position) =>
+    position >= MOST_STRINGS && node.type === 'string' && node.children.length === 0
+      ? UNKNOWN
+      : readExpression(frame, node),
+  );
+}
+
+function itemType({ facts, text }: Frame, nodes: readonly Node[], values: readonly Expression[]): Expression {
+  const types = values
+    .slice(0, MOST_ITEMS)
+    .map((value, position) => (isSpread(text, nodes[position]!) ? facts.wrap(Op.Element, value) : value));
+  if (values.length > MOST_ITEMS) types.push(UNKNOWN);
+  return types.length > 0 ? facts.union(types) : UNKNOWN;
 }
 
 function readDictionary(frame: Frame, items: readonly Node[]): Expression {
-  const keys: Node[] = [];
-  const values: Node[] = [];
+  const { facts } = frame;
+  const keyNodes: Node[] = [];
+  const valueNodes: Node[] = [];
+  const entries: Expression[] = [];
   for (const item of items) {
     if (item.type === 'pair' && item.children.length === 2) {
-      keys.push(item.children[0]!);
-      values.push(item.children[1]!);
+      keyNodes.push(item.children[0]!);
+      valueNodes.push(item.children[1]!);
     } else {
-      readExpression(frame, item);
+      entries.push(facts.wrap(Op.Spread, readExpression(frame, item)), UNKNOWN);
     }
   }
-  return frame.facts.builtin('dict', [readItems(frame, keys), readItems(frame, values)]);
+  const keys = readItems(frame, keyNodes);
+  const values = readItems(frame, valueNodes);
+  for (let position = 0; position < Math.min(keys.length, MOST_STRINGS); position++)
+    entries.push(keys[position]!, values[position]!);
+  if (keys.length > MOST_STRINGS) entries.push(UNKNOWN, UNKNOWN);
+  const type = facts.builtin('dict', [itemType(frame, keyNodes, keys), itemType(frame, valueNodes, values)]);
+  return facts.valued(type, facts.group(Op.Dictionary, entries));
+}
+
+function readAugmented(frame: Frame, { children }: Node): void {
+  const [, added] = readExpressions(frame, children);
+  const [target, source] = children;
+  if (target?.type !== 'identifier' || !source || operatorBetween(frame.text, target, source) !== '+=') return;
+  let last = frame.scope.own(textOf(frame.text, target));
+  while (last?.next) last = last.next;
+  if (last) frame.facts.note(Note.Appended, last, added!);
 }
 
 function readComprehension(outer: Frame, node: Node, container: string): Expression {

@@ -1,5 +1,5 @@
 import type { SymbolRole } from '../../contracts/graph.ts';
-import { Flag, Kind, Op, UNKNOWN, type Expression } from '../facts/model.ts';
+import { Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
 import type { Declaration } from '../facts/scope.ts';
 import { readDeclaredType, readTypeParameters } from './annotations.ts';
@@ -43,7 +43,7 @@ export function readFunction(outer: Frame, definition: Definition): void {
   // Decorators, defaults and annotations see the scope outside, but their edges start at the function.
   const { owner } = outer;
   outer.owner = symbol;
-  readDecorators(outer, definition);
+  const decoratorValues = readDecorators(outer, definition);
   const typeParameters = readTypeParameters(frame, childOfType(node, 'type_parameter'));
   const signatureFrame = typeParameters ? frame : outer;
   const isClassMethod =
@@ -65,6 +65,7 @@ export function readFunction(outer: Frame, definition: Definition): void {
   declaration.line = outer.lineOf(node);
   declaration.parameters = parameters;
   declaration.typeParameters = typeParameters;
+  for (const decorator of decoratorValues) facts.note(Note.Decorator, declaration, decorator);
   if (isProperty) declaration.flags |= Flag.Getter;
   if (isMethod && receiver !== 'instance') declaration.flags |= Flag.Static;
   if (decorators.includes('overload')) {
@@ -85,6 +86,8 @@ export function readFunction(outer: Frame, definition: Definition): void {
   const result = declaredType || resultOf(frame, node);
   if (declaredType !== UNKNOWN) declaration.type = wrapped(result);
   else declaration.value = wrapped(result);
+  if (declaredType !== UNKNOWN && frame.returns.length)
+    facts.note(Note.Returned, declaration, facts.union(frame.returns));
   if (isFixture) offerFixture(outer, definition, declaration, isGenerator ? elementOf(frame, node, result) : result);
 }
 
@@ -140,6 +143,7 @@ function readParameters(
     const parameter = bindName(frame, Kind.Variable, textOf(text, nameNode));
     parameter.type = type;
     if (hasDefault) parameter.flags |= Flag.Optional;
+    if (defaultValue !== UNKNOWN && defaultValue !== facts.nothing) facts.note(Note.Held, parameter, defaultValue);
 
     if (text.startsWith('**', item.start)) {
       // No position leads here, so it is no part of the signature.

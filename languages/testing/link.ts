@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { symbolId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileLinks } from '../../contracts/store.ts';
+import { readDocument } from '../contacts/documents.ts';
 import { relink } from '../linker/relink.ts';
 import { LANGUAGES, languageOf } from '../registry.ts';
 
@@ -84,7 +85,7 @@ export class LinkedFiles {
     const reader = await LANGUAGES.find((language) => language.mayBeManifest(fileName))?.loadManifestReader();
     const extraction = await extract(fileName, text);
     this.extractions.set(path, extraction);
-    this.facts.set(hash, extraction?.facts);
+    this.facts.set(hash, extraction ? extraction.facts : await readDocument(text, fileName));
     const manifest = JSON.stringify(reader?.(text, fileName));
     return { path, hash, stamp: hash, language: '', lineCount: 0, status: 'indexed', manifest };
   }

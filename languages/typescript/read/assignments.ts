@@ -1,5 +1,6 @@
 import type * as ast from 'oxc-parser';
-import { Kind, Meaning, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Kind, Meaning, Note, UNKNOWN, type Expression } from '../../facts/model.ts';
+import type { Declaration } from '../../facts/scope.ts';
 import { memberOfThis, readMemberDefinition } from './assigned-members.ts';
 import { readCommonJsExport } from './commonjs.ts';
 import { readExpression, readUse } from './expressions.ts';
@@ -18,7 +19,9 @@ export function readAssignment(reader: Reader, node: ast.AssignmentExpression, s
     return value;
   }
   if (!STORING_OPERATORS.has(operator)) {
-    readExpression(reader, right);
+    const added = readExpression(reader, right);
+    const variable = operator === '+=' ? variableAt(reader, left) : undefined;
+    if (variable) reader.facts.note(Note.Appended, variable, added);
     return readExpression(reader, left);
   }
   const defined = readCommonJsExport(reader, node, span) ?? readMemberDefinition(reader, node, span);
@@ -36,14 +39,19 @@ export function assignTo(reader: Reader, pattern: ast.AssignmentTarget, value: E
   });
 }
 
+function variableAt(reader: Reader, target: ast.Expression): Declaration | undefined {
+  return target.type === 'Identifier' ? reader.scope.find(target.name, Meaning.Value) : memberOfThis(reader, target);
+}
+
 function store(reader: Reader, target: ast.Expression, value: Expression | undefined, isCertain: boolean): void {
   const path = pathOf(target);
   if (!path) return;
   const { facts } = reader;
   const isVariable = target.type === 'Identifier';
-  const declaration = isVariable ? reader.scope.find(path, Meaning.Value) : memberOfThis(reader, target);
+  const declaration = variableAt(reader, target);
   const values = declaration && reader.assignedValues.get(declaration);
   if (value !== undefined) values?.push(value);
+  if (value !== undefined && !values && declaration?.kind === Kind.Variable) facts.note(Note.Held, declaration, value);
   const isTracked = isVariable && values !== undefined && isCertain;
   if (isTracked) reader.trackedNames.add(path);
   reader.flow.assign(path, isTracked ? value : undefined);

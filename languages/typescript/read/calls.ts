@@ -1,7 +1,7 @@
 import type * as ast from 'oxc-parser';
 import { Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import { memberOfThis } from './assigned-members.ts';
-import { narrowed, readExpression, readReference } from './expressions.ts';
+import { narrowed, readExpression, readReference, templateOf } from './expressions.ts';
 import { readFunction } from './functions.ts';
 import { inlineHandlerOf } from './handlers.ts';
 import { addImport } from './modules.ts';
@@ -48,6 +48,7 @@ export function readCall(reader: Reader, node: Call, values: Expression[] = []):
     }
   }
   if (call) facts.setArguments(call, values);
+  if (!isBound) noteWritten(reader, node.callee, call);
   // With nothing in it, the union never reads as another name for the function.
   if (isBound) return facts.union([callee, facts.nothing]);
   if (reader.pushedValues.size && node.arguments[0]?.type !== 'SpreadElement') notePush(reader, node.callee, values);
@@ -58,7 +59,20 @@ export function readTaggedTemplate(reader: Reader, node: ast.TaggedTemplateExpre
   const tag = readCallee(reader, node.tag);
   readTypeArguments(reader, node.typeArguments);
   const values = node.quasi.expressions.map((part) => readExpression(reader, part));
-  return tag && reader.facts.call(Op.Call, tag, [UNKNOWN, ...values]);
+  if (!tag) return UNKNOWN;
+  const { facts } = reader;
+  const call = facts.call(Op.Call, tag, [
+    facts.valued(facts.placeholder(), templateOf(reader, node.quasi, values)),
+    ...values,
+  ]);
+  noteWritten(reader, node.tag, call);
+  return call;
+}
+
+/** In a chain of calls, each is on the line of its own name. */
+function noteWritten(reader: Reader, callee: ast.Expression, call: Expression): void {
+  const { start } = callee.type === 'MemberExpression' ? callee.property : callee;
+  reader.facts.addWritten(reader.owner, reader.lineAt(start), call);
 }
 
 function readArgument(reader: Reader, node: ast.Argument, context: Expression): Expression {

@@ -1,5 +1,5 @@
 import type * as ast from 'oxc-parser';
-import { Flag, Kind, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Flag, Kind, Note, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
 import { documentedHeritage, readTemplates, tagsBefore } from '../jsdoc/annotations.ts';
 import type { Tag } from '../jsdoc/tags.ts';
@@ -20,7 +20,7 @@ export function readClass(reader: Reader, node: ast.Class, declaration: Declarat
   reader.enterScope();
   if (node.type === 'ClassExpression' && node.id) reader.bindOwnName(node.id.name, declaration);
   reader.inside(declaration.symbol, () => {
-    readDecorators(reader, node);
+    readDecorators(reader, node, declaration);
     declaration.typeParameters = tags ? readTemplates(reader, tags) : readTypeParameters(reader, node.typeParameters);
     const base = readBases(reader, node, declaration, tags);
     reader.enclosingType = declaration;
@@ -48,8 +48,9 @@ export function afterDecorators({ decorators }: { decorators: ast.Decorator[] })
   return decorators.at(-1)?.end;
 }
 
-function readDecorators(reader: Reader, { decorators }: { decorators: ast.Decorator[] }): void {
-  for (const { expression } of decorators) readExpression(reader, expression);
+function readDecorators(reader: Reader, { decorators }: { decorators: ast.Decorator[] }, target: Declaration): void {
+  for (const { expression } of decorators)
+    reader.facts.note(Note.Decorator, target, readExpression(reader, expression));
 }
 
 /** Gives the name after `extends`, if that is a name. */
@@ -97,7 +98,7 @@ function readMembers(
     const name = keyName(element.key, element.computed) ?? '[computed]';
     const isMethod = 'kind' in element;
     const member = isMethod ? readMethod(reader, element, name, owner) : readField(reader, element, name, owner);
-    reader.inside(member.symbol, () => readDecorators(reader, element));
+    reader.inside(member.symbol, () => readDecorators(reader, element, member));
     if (element.static) member.flags |= Flag.Static;
     if (element.accessibility === 'private' || name[0] === '#') member.flags |= Flag.Private;
     if (isMethod && element.kind === 'set') setters.push(member);
@@ -169,10 +170,12 @@ function homeOf({ receiver }: Reader, owner: Declaration): object {
 function addParameterProperties(reader: Reader, node: ast.Function, method: Declaration, owner: Declaration): void {
   for (const [position, written] of node.params.entries()) {
     if (written.type !== 'TSParameterProperty') continue;
-    const { name, type, value } = method.parameters![position]!;
+    const parameter = method.parameters![position]!;
+    const { name, type, value } = parameter;
     const property = reader.facts.declare(Kind.Variable, name);
     property.type = type;
     property.value = value;
+    reader.facts.note(Note.Held, property, reader.facts.declared(parameter));
     if (written.accessibility === 'private') property.flags = Flag.Private;
     const symbol = { name, type: 'Property', span: written, headStart: afterDecorators(written) } as const;
     property.symbol = reader.addSymbol(reader.parent, owner, symbol);

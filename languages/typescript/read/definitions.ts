@@ -1,7 +1,7 @@
 import type * as ast from 'oxc-parser';
 import type { SymbolType } from '../../../contracts/graph.ts';
 import type { OutlineSymbol } from '../../../contracts/parsing.ts';
-import { Kind, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Kind, Note, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration, Scope } from '../../facts/scope.ts';
 import { documentedType, tagsBefore } from '../jsdoc/annotations.ts';
 import { readClass } from './classes.ts';
@@ -70,9 +70,11 @@ export function define(reader: Reader, definition: Definition): Declaration {
     const body = isPlainFunction ? declaration : reader.facts.declare(Kind.Function, name);
     body.symbol = symbol;
     readFunction(reader, value, body, { context, tags, receiver: definition.receiver });
+    if (!isPlainFunction) reader.facts.note(Note.Held, declaration, reader.facts.declared(body));
   } else {
     const result = readValue(reader, value, declaration, context, definition);
-    if (!isTyped) settle(reader, declaration, value, result);
+    if (isTyped) reader.facts.note(Note.Held, declaration, result);
+    else settle(reader, declaration, value, result);
   }
   reader.parent = parent;
   reader.owner = owner;

@@ -18,6 +18,8 @@ import { readType, readTypeArguments } from './types.ts';
 const COMPARISONS = new Set(['==', '!=', '===', '!==', '<', '<=', '>', '>=', 'in', 'instanceof']);
 /** Larger numbers index no tuple. */
 const LARGEST_POSITION = 255;
+/** A longer sum is generated text, and no URL or query. */
+const MOST_JOINED = 64;
 
 /** Records the uses in an expression, and gives its value. `context` is the type that is expected of it. */
 export function readExpression(reader: Reader, node: ast.Expression, context: Expression = UNKNOWN): Expression {
@@ -58,9 +60,10 @@ export function readExpression(reader: Reader, node: ast.Expression, context: Ex
     case 'UpdateExpression':
       readExpression(reader, node.argument);
       return reader.number;
-    case 'TemplateLiteral':
-      for (const part of node.expressions) readExpression(reader, part);
-      return reader.string;
+    case 'TemplateLiteral': {
+      const values = node.expressions.map((part) => readExpression(reader, part));
+      return joined(reader, templateOf(reader, node, values));
+    }
     case 'ChainExpression':
     case 'TSNonNullExpression':
       return readExpression(reader, node.expression, context);
@@ -78,8 +81,8 @@ export function readExpression(reader: Reader, node: ast.Expression, context: Ex
         return readExpression(reader, node.expression, context);
       }
       const type = readType(reader, written);
-      readExpression(reader, node.expression, type);
-      return asType(reader, type);
+      const value = readExpression(reader, node.expression, type);
+      return value ? facts.valued(asType(reader, type) || facts.placeholder(), value) : asType(reader, type);
     }
     case 'TSSatisfiesExpression':
       return readExpression(reader, node.expression, readType(reader, node.typeAnnotation));
@@ -137,6 +140,7 @@ export function readReference(reader: Reader, wrapped: ast.Expression): Expressi
   const property = node.property as ast.Expression;
   const key = readExpression(reader, property);
   const indexed = object && facts.pair(Op.Index, object, key);
+  if (property.type !== 'Literal') facts.addWritten(reader.owner, reader.lineAt(property.start), indexed);
   if (!indexed || !mayBeSymbol(reader, property)) return indexed;
   return facts.group(Op.Intersection, [facts.member(object, keyName(property, true)!), indexed]);
 }
@@ -172,19 +176,33 @@ function readBinary(reader: Reader, node: ast.BinaryExpression | ast.PrivateInEx
   // Generated code joins thousands of strings, so the left side is followed in a loop.
   const operands: ast.Expression[] = [];
   let left: ast.Expression | ast.PrivateIdentifier = node;
-  for (; left.type === 'BinaryExpression'; left = left.left) operands.push(left.right);
+  let isSum = true;
+  for (; left.type === 'BinaryExpression'; left = left.left) {
+    operands.push(left.right);
+    isSum &&= left.operator === '+';
+  }
   if (left.type !== 'PrivateIdentifier') operands.push(left);
   let hasText = false;
+  const values: Expression[] = [];
   for (const operand of operands.reverse()) {
-    readExpression(reader, operand);
+    values.push(readExpression(reader, operand));
     hasText ||= operand.type === 'TemplateLiteral' || (operand.type === 'Literal' && typeof operand.value === 'string');
   }
   if (COMPARISONS.has(node.operator)) return reader.boolean;
-  return node.operator === '+' && hasText
-    ? reader.string
-    : node.operator === '+'
-      ? reader.stringOrNumber
-      : reader.number;
+  if (node.operator !== '+') return reader.number;
+  const { facts } = reader;
+  const mayBeText = isSum && values.length <= MOST_JOINED && !values.includes(reader.number);
+  const template = mayBeText ? facts.group(Op.Template, values) : UNKNOWN;
+  if (hasText) return joined(reader, template);
+  return template ? facts.valued(facts.union([reader.string, reader.number]), template) : reader.stringOrNumber;
+}
+
+export function templateOf({ facts }: Reader, { quasis }: ast.TemplateLiteral, values: Expression[]): Expression {
+  return facts.template(quasis.flatMap(({ value }, index) => [value.cooked ?? value.raw, values[index] ?? '']));
+}
+
+function joined({ facts, string }: Reader, template: Expression): Expression {
+  return template ? facts.valued(facts.builtin('String'), template) : string;
 }
 
 function readYield(reader: Reader, { argument, delegate }: ast.YieldExpression): Expression {

@@ -1,6 +1,6 @@
 import type * as ast from 'oxc-parser';
 import { Flow } from '../../facts/flow.ts';
-import { Flag, Kind, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import { Scope, type Declaration } from '../../facts/scope.ts';
 import { documentedParameter, documentedType, readTemplates, tagsBefore } from '../jsdoc/annotations.ts';
 import type { Tag } from '../jsdoc/tags.ts';
@@ -71,7 +71,7 @@ export function readFunction(
     } else {
       declaration.value = node.async ? facts.builtin('Promise', [facts.wrap(Op.Await, result)]) : result;
     }
-  }
+  } else if (frame.returns.length) facts.note(Note.Returned, declaration, facts.union(frame.returns));
   reader.scope = scope;
   reader.hoistingScope = hoistingScope;
   reader.flow = flow;
@@ -152,7 +152,7 @@ function readParameter(
   tags: readonly Tag[] | undefined,
 ): Declaration {
   const { facts } = reader;
-  if (written.decorators) for (const { expression } of written.decorators) readExpression(reader, expression);
+  const decorators = written.decorators?.map(({ expression }) => readExpression(reader, expression));
   const node = written.type === 'TSParameterProperty' ? written.parameter : written;
   const isRest = node.type === 'RestElement';
   const pattern = isRest ? node.argument : node.type === 'AssignmentPattern' ? node.left : node;
@@ -167,6 +167,8 @@ function readParameter(
   if (annotation) parameter.type = readType(reader, annotation.typeAnnotation);
   else if (tags) isTyped = documentedParameter(reader, tags, parameter, position);
   const fallback = node.type === 'AssignmentPattern' ? readExpression(reader, node.right, parameter.type) : UNKNOWN;
+  if (fallback) facts.note(Note.Held, parameter, fallback);
+  if (decorators) for (const decorator of decorators) facts.note(Note.Decorator, parameter, decorator);
 
   if (!isTyped) {
     const expected = facts.positional(Op.ParameterOf, context, position);

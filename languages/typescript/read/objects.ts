@@ -14,6 +14,8 @@ const MOST_SHOWN_MEMBERS = 100;
 /** How many values of an array decide its element type. */
 const SAMPLED_VALUES = 24;
 const LONGEST_TUPLE = 8;
+/** A longer array is data. */
+const LONGEST_SEQUENCE = 200;
 
 export function readObject(reader: Reader, node: ast.ObjectExpression, context: Expression): Expression {
   const { facts } = reader;
@@ -116,17 +118,23 @@ export function addSetters(owner: Declaration, setters: readonly Declaration[]):
 export function readArray(reader: Reader, node: ast.ArrayExpression, context: Expression): Expression {
   const { facts } = reader;
   const values: Expression[] = [];
+  const items: Expression[] = [];
   let isTuple = node.elements.length > 1 && node.elements.length <= LONGEST_TUPLE;
   for (const [position, element] of node.elements.entries()) {
     let value = facts.nothing;
     if (element?.type === 'SpreadElement') {
       isTuple = false;
-      value = facts.wrap(Op.Element, readExpression(reader, element.argument));
+      const spread = readExpression(reader, element.argument);
+      items.push(facts.wrap(Op.Spread, spread));
+      value = facts.wrap(Op.Element, spread);
     } else if (element) {
       const expected = context && usesContext(element) && facts.pair(Op.Index, context, facts.integer(position));
       value = readExpression(reader, element, expected || UNKNOWN);
+      items.push(value);
     }
     if (position < SAMPLED_VALUES) values.push(value);
   }
-  return isTuple ? facts.group(Op.Tuple, values) : facts.builtin('Array', [facts.union(values)]);
+  if (isTuple) return facts.group(Op.Tuple, values);
+  const sequence = items.length <= LONGEST_SEQUENCE ? facts.group(Op.Sequence, items) : UNKNOWN;
+  return facts.valued(facts.builtin('Array', [facts.union(values)]), sequence);
 }

@@ -1,0 +1,125 @@
+import { Field, Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
+import type { Declaration, SourceFile } from '../../linker/source-file.ts';
+import { bodyKey } from '../../linker/surface.ts';
+import { NOTHING, UNKNOWN_VALUE, either, memberOf, optionsOf, type Call, type Place, type Value } from '../values.ts';
+import { Defined, Instance, valueOfType } from './declarations.ts';
+import { evaluate, evaluateAll, readMember } from './expressions.ts';
+import { indexOf } from './file-index.ts';
+import { Frame } from './frame.ts';
+import { standardCall, standardMethod } from './standard.ts';
+
+/** A call in the facts. Any other expression reads as a call of itself without arguments, as a bare decorator is. */
+export class CallSite implements Call {
+  private readonly written: readonly Expression[];
+  private readonly values = new Map<Expression, Value>();
+  readonly calleeExpression: Expression;
+
+  constructor(
+    readonly frame: Frame,
+    readonly file: SourceFile,
+    readonly expression: Expression,
+  ) {
+    const isCall = file.op(expression) === Op.Call || file.op(expression) === Op.New;
+    this.calleeExpression = isCall ? file.first(expression) : expression;
+    this.written = isCall ? file.list(file.second(expression)) : [];
+  }
+
+  get id(): string {
+    return indexOf(this.file).callId(this.expression);
+  }
+
+  get place(): Place | undefined {
+    return this.file === this.frame.session.file ? indexOf(this.file).placeOf(this.expression) : undefined;
+  }
+
+  get callee(): Value {
+    return this.valueOf(this.calleeExpression);
+  }
+
+  get count(): number {
+    return this.written.filter((each) => this.file.op(each) !== Op.Keyword).length;
+  }
+
+  argument(position: number, keyword?: string): Value {
+    const { file, written } = this;
+    const named = keyword === undefined ? undefined : this.withKeyword(keyword);
+    if (named) return this.valueOf(named);
+    for (const [index, argument] of written.entries()) {
+      if (file.op(argument) === Op.Spread) return this.spreadFrom(argument, keyword);
+      if (index === position && file.op(argument) !== Op.Keyword) return this.valueOf(argument);
+    }
+    return NOTHING;
+  }
+
+  keyword(name: string): Value {
+    return this.argument(-1, name);
+  }
+
+  private withKeyword(name: string): Expression | undefined {
+    const { file } = this;
+    return this.written.find((each) => file.op(each) === Op.Keyword && file.text(file.second(each)) === name);
+  }
+
+  private spreadFrom(spread: Expression, keyword: string | undefined): Value {
+    const value = this.valueOf(this.file.first(spread));
+    if (value.kind === 'structure' && keyword) return memberOf(value, keyword);
+    return { kind: 'unknown', name: '', isPassed: value.kind === 'unknown' && value.isPassed };
+  }
+
+  private valueOf(expression: Expression): Value {
+    let value = this.values.get(expression);
+    if (!value) this.values.set(expression, (value = evaluate(this.frame, this.file, expression)));
+    return value;
+  }
+}
+
+export function resultOf(call: CallSite): Value {
+  const { frame, file, calleeExpression } = call;
+  if (file.op(calleeExpression) !== Op.Member) return resultOfCalling(call.callee, call);
+  const receiver = evaluate(frame, file, file.first(calleeExpression));
+  const name = file.text(file.second(calleeExpression));
+  return standardMethod(receiver, name, call) ?? resultOfCalling(readMember(receiver, name), call);
+}
+
+/** The frame in which the body of a function runs for this call. */
+export function frameOfCall(outer: Frame, callee: Declaration, call: Call): Frame {
+  const passed = new Map<Declaration, () => Value>();
+  for (const parameter of callee.parameters) {
+    if (parameter.has(Flag.Receiver)) continue;
+    const position = passed.size;
+    passed.set(parameter, () => (parameter.has(Flag.Rest) ? UNKNOWN_VALUE : call.argument(position, parameter.name)));
+  }
+  return new Frame(outer.session, outer, passed);
+}
+
+export function returnedBy(frame: Frame, callee: Declaration): Value {
+  const { file, type, index } = callee;
+  if (type === UNKNOWN) return evaluate(frame, file, callee.value);
+  const typed = valueOfType(frame, file, type);
+  // Looking into a body ties this file to it, which only a text or a framework's object is worth.
+  if (!callee.hasSymbol || !(typed.kind === 'outside' || isTextType(file, type))) return typed;
+  dependOnBody(callee);
+  const returned = either(evaluateAll(frame, file, indexOf(file).notes.of(Note.Returned, index)));
+  return optionsOf(returned).some(({ kind }) => kind !== 'unknown') ? returned : typed;
+}
+
+export function dependOnBody({ file, index }: Declaration): void {
+  file.program.memo.depend(bodyKey(file.path, file.text(file.field(index, Field.Symbol))));
+}
+
+function resultOfCalling(callee: Value, call: CallSite): Value {
+  if (callee.kind === 'either') return either(callee.options.map((option) => resultOfCalling(option, call)));
+  if (callee.kind === 'outside') {
+    return standardCall(callee, call) ?? { kind: 'outside', origin: `${callee.origin}()`, parent: callee, call };
+  }
+  if (!(callee instanceof Defined)) return UNKNOWN_VALUE;
+  if (callee.isClass) return new Instance(callee, call);
+  if (callee.declaration.kind !== Kind.Function) return UNKNOWN_VALUE;
+  return returnedBy(frameOfCall(callee.frame, callee.declaration, call), callee.declaration);
+}
+
+function isTextType(file: SourceFile, type: Expression): boolean {
+  const name = file.op(type) === Op.Instance ? file.first(type) : type;
+  const isGlobal = file.op(name) === Op.Free || file.op(name) === Op.Builtin;
+  return isGlobal && file.text(file.first(name)) === file.program.rules.stringType;
+}

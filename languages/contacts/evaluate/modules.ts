@@ -1,0 +1,54 @@
+import { Meaning, WHOLE_MODULE } from '../../facts/model.ts';
+import { absentNameKey, exportKey } from '../../linker/keys.ts';
+import { importedModule, moduleMember } from '../../linker/modules.ts';
+import type { SourceFile } from '../../linker/source-file.ts';
+import { Tag, type Found, type Module } from '../../linker/types.ts';
+import { NOTHING, UNKNOWN_VALUE, either, memberOf, type Value } from '../values.ts';
+import { valueOfDeclarations } from './declarations.ts';
+import { evaluateAll } from './expressions.ts';
+import type { Frame } from './frame.ts';
+
+export function importedValue(frame: Frame, file: SourceFile, importNumber: number, isWhole: boolean): Value {
+  const module = importedModule(file, importNumber);
+  if (module?.target.kind === 'package') {
+    return { kind: 'outside', origin: file.text(file.facts.imports[importNumber]!).replace(/^node:/, '') };
+  }
+  if (!module) return UNKNOWN_VALUE;
+  return (isWhole && ownExport(frame, module, WHOLE_MODULE)) || moduleValue(frame, module);
+}
+
+export function moduleValue(frame: Frame, module: Module): Value {
+  const { target } = module;
+  if (target.kind !== 'file' && target.kind !== 'folder') return UNKNOWN_VALUE;
+  return { kind: 'structure', path: target.path, names: () => [], get: (name) => exportOf(frame, module, name) };
+}
+
+/** What the linker found, but for the standard library's stubs. */
+export function valueOfFound(frame: Frame, found: readonly Found[]): Value {
+  const values = found.map((each) => {
+    if (each.tag === Tag.Module) return moduleValue(frame, each);
+    if (each.tag !== Tag.Declarations || each.declarations[0]!.file.isStub) return NOTHING;
+    return valueOfDeclarations(frame.session.root, each.declarations);
+  });
+  return either(values);
+}
+
+function exportOf(frame: Frame, module: Module, name: string): Value {
+  const own = ownExport(frame, module, name);
+  // A package that imports its own submodule leads back to itself.
+  if (own && own.kind !== 'unknown') return own;
+  const whole = own ? undefined : ownExport(frame, module, WHOLE_MODULE);
+  if (whole) return name === 'default' ? whole : memberOf(whole, name);
+  const found = moduleMember(module, name, Meaning.Value | Meaning.Type);
+  const value = valueOfFound(frame, own ? found.filter((each) => each.tag === Tag.Module) : found);
+  return value.kind === 'nothing' && own ? own : value;
+}
+
+/** The linker's own look-up would lose which outside thing an export passes along. */
+function ownExport(frame: Frame, { program, target }: Module, name: string): Value | undefined {
+  if (target.kind !== 'file' || !program.owns(target.path)) return undefined;
+  const file = program.file(target.path);
+  const expressions = file?.exports.get(name);
+  program.memo.depend(expressions || name === WHOLE_MODULE ? exportKey(target.path, name) : absentNameKey(name));
+  return expressions && either(evaluateAll(frame.session.root, file!, expressions));
+}
