@@ -35,7 +35,7 @@ export interface Framework {
 
 /**
  * It becomes an edge to `keyId(type, name)`. Findings with the same ends share one edge, whose `detail` is a JSON
- * array with one `{ line, ...detail }` for each.
+ * array with one `{ line, ...detail }` for each, so whoever reads an edge makes a contact of each entry.
  */
 export interface Finding extends Partial<Place> {
   edge: (typeof KEY_EDGE_TYPES)[number];

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { messageOf } from '../../contracts/errors.ts';
 import type { Extraction, ParseJob, ParseResult } from '../../contracts/parsing.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
+import { readDocument } from '../../languages/contacts/documents.ts';
 import type { Extractor, Language } from '../../languages/language.ts';
 import { addAnchors, mayHaveAnchors } from '../../languages/marks/anchors.ts';
 import { textComments } from '../../languages/marks/text-comments.ts';
@@ -52,9 +53,17 @@ async function extract(text: string, fileName: string): Promise<Extraction> {
   }
 }
 
-function extractText(text: string, fileName: string): Extraction {
-  const extraction = { symbols: [], doc: MARKDOWN.has(extensionOf(fileName)) ? markdownSummary(text) : undefined };
+async function extractText(text: string, fileName: string): Promise<Extraction> {
+  const extraction: Extraction = {
+    symbols: [],
+    doc: MARKDOWN.has(extensionOf(fileName)) ? markdownSummary(text) : undefined,
+  };
   if (mayHaveAnchors(text)) addAnchors(extraction, text, textComments(text, fileName));
+  try {
+    extraction.facts = await readDocument(text, fileName);
+  } catch (error) {
+    extraction.problem = firstLine(error);
+  }
   return extraction;
 }
 

@@ -18,7 +18,7 @@ class FileIndex {
   private noteTable: Notes | undefined;
   private labels: Map<Expression, string> | undefined;
   private rows: Map<Expression, number> | undefined;
-  private bodies: Map<number, Expression[]> | undefined;
+  private bodies: Map<string, Expression[]> | undefined;
   private functions: Int32Array | undefined;
   private classes: Int32Array | undefined;
   private takers: Map<number, Expression> | undefined;
@@ -50,10 +50,10 @@ class FileIndex {
     if (!this.bodies) {
       this.bodies = new Map();
       for (let at = 0; at < written.length; at += WRITTEN_WIDTH) {
-        if (written[at]) listAt(this.bodies, written[at]!).push(written[at + 2]!);
+        if (written[at]) listAt(this.bodies, this.file.text(written[at]!)).push(written[at + 2]!);
       }
     }
-    return this.bodies.get(this.file.field(index, Field.Symbol)) ?? [];
+    return this.bodies.get(this.file.text(this.file.field(index, Field.Symbol))) ?? [];
   }
 
   functionOf(parameter: Declaration): Declaration | undefined {
