@@ -1,4 +1,3 @@
-import type { Records } from './records.ts';
 import type { Job } from './remotes.ts';
 
 declare module './records.ts' {
@@ -60,11 +59,6 @@ export interface Spending {
 
 export function modelWorkId(task: string, repositoryId: string): string {
   return `${task}:${repositoryId}`;
-}
-
-export async function findModelJob(records: Records, id: string): Promise<ModelJob | undefined> {
-  const work = await records.get('model_work', id.slice(0, id.lastIndexOf(':')));
-  return work?.jobs.find((job) => job.id === id);
 }
 
 export function isUnfinished(job: ModelJob | undefined): job is ModelJob {

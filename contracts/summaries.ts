@@ -9,6 +9,8 @@ declare module './records.ts' {
   }
 }
 
+export const SUMMARIES_TASK = 'summaries';
+
 /** What a model wrote about a file, a symbol, a feature, a component or a system. */
 export interface Summary extends Partial<Explanation> {
   /** One line of one to three sentences. */

@@ -13,7 +13,15 @@ const WASM = [
   'tree-sitter-typescript/tree-sitter-tsx.wasm',
 ].map((file) => `node_modules/${file}`);
 /** Few commands use these, so they stay out of the script that every command reads. */
-const LARGE_LIBRARIES = ['re2js', 'undici', 'yaml'];
+const LARGE_LIBRARIES = [
+  '@anthropic-ai/bedrock-sdk',
+  '@anthropic-ai/sdk',
+  '@anthropic-ai/sdk/lib/transform-json-schema',
+  'openai',
+  're2js',
+  'undici',
+  'yaml',
+];
 const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/errors'];
 
 rmSync('dist', { recursive: true, force: true });

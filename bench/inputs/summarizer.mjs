@@ -1,3 +1,3 @@
 export function summarizerInputs(_product, _subjects) {
-  return {};
+  return { summarize: () => ({ estimate: true }) };
 }

@@ -50,10 +50,14 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
     let cursor: string | undefined;
     do {
       let output = await call(operation.name, { ...paging, ...input, ...(cursor && { cursor }) }, { folder: root });
-      if (flags.wait) {
+      // On this machine, the summarizer's jobs run in this process.
+      const runsHere = !remote && operation.service === 'summarizer' && Boolean(operation.jobs?.(output).length);
+      if (flags.wait || runsHere) {
+        if (runsHere && process.stderr.isTTY) printNote(`${operation.render(output)}\n`);
         const { followJobs } = await import('../follow-jobs.ts');
-        // On this machine, nothing takes a job from a queue.
-        output = await followJobs(call, output, operation.jobs!(output), remote ? ['queued', 'running'] : ['running']);
+        // On this machine, nothing takes an indexing job from a queue.
+        const awaited = remote || runsHere ? (['queued', 'running'] as const) : (['running'] as const);
+        output = await followJobs(call, output, operation.jobs!(output), [...awaited]);
       }
       await print(flags.json ? JSON.stringify(output) : operation.render(output));
       if (operation.missed?.(output)) process.exitCode = EXIT_MISSED;

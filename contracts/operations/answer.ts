@@ -156,7 +156,7 @@ export function missVerdict({ target, reason, advice }: Omit<Miss, 'candidates'>
   return advice ? `${verdict} ${advice}` : verdict;
 }
 
-function headerLine(header: Header): string {
+export function headerLine(header: Header): string {
   return `${header.name} ${revisionLabel(header)}, ${header.fresh ? 'fresh' : `NOT FRESH: ${header.stale_reason}`}`;
 }
 

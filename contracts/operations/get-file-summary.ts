@@ -15,12 +15,16 @@ import {
   textField,
 } from './answer.ts';
 
+/** What a model wrote, which may be wrong. `summary` is always the code's own. */
+const modelSummary = z.object({ text: z.string(), model: z.string() }).optional();
+
 const fileSchema = answerSchema.extend({
   file: z.object({
     path: z.string(),
     language: z.string(),
     line_count: z.number(),
     summary: z.string().optional(),
+    model_summary: modelSummary,
     symbol_count: z.number(),
     /** A large file's outline leaves out the fields of its type aliases and object literals. */
     unlisted_fields: z.number(),
@@ -29,7 +33,9 @@ const fileSchema = answerSchema.extend({
   }),
   /** `to` is absent when the import could not be resolved. */
   imports: z.array(z.object({ line: z.number(), specifier: z.string(), to: z.string().optional() })),
-  symbols: z.array(nodeSchema.extend({ depth: z.number(), exported: z.boolean().optional() })),
+  symbols: z.array(
+    nodeSchema.extend({ depth: z.number(), exported: z.boolean().optional(), model_summary: modelSummary }),
+  ),
   blind_spots: blindSpotsSchema.optional(),
 });
 
@@ -49,6 +55,7 @@ const folderSchema = answerSchema.extend({
       line_count: z.number().optional(),
       skipped: z.boolean().optional(),
       summary: z.string().optional(),
+      model_summary: modelSummary,
     }),
   ),
 });
@@ -80,6 +87,7 @@ function fileLines({ file, imports, symbols, blind_spots }: FileSummary): (strin
   return [
     `${file.path}: ${facts.join(', ')}`,
     file.summary,
+    file.model_summary && `[model ${file.model_summary.model}] ${file.model_summary.text}`,
     ...section(
       file.unlisted_fields > 0
         ? `Symbols, without ${counted(file.unlisted_fields, 'field')} of types and objects`
@@ -95,11 +103,15 @@ function fileLines({ file, imports, symbols, blind_spots }: FileSummary): (strin
 }
 
 function symbolLine(symbol: FileSummary['symbols'][number], index: number): string {
-  const { name, signature, summary, depth, type } = symbol;
+  const { name, signature, depth, type } = symbol;
   // A page that starts inside a class must say which.
   const label = index === 0 && depth > 0 ? shortName(symbol.id) : name;
   const declaration = signature?.includes(label) ? signature : [type, label, signature].filter(Boolean).join(' ');
-  return `${'  '.repeat(depth)}${rangeLabel(symbol)} ${declaration}${summary ? ` -- ${summary}` : ''}`;
+  return `${'  '.repeat(depth)}${rangeLabel(symbol)} ${declaration}${remark(symbol)}`;
+}
+
+function remark({ summary, model_summary }: { summary?: string; model_summary?: { text: string } }): string {
+  return summary ? ` -- ${summary}` : model_summary ? ` -- [model] ${model_summary.text}` : '';
 }
 
 function importTarget(to: string | undefined): string {
@@ -110,12 +122,12 @@ function importTarget(to: string | undefined): string {
 function folderLines({ folder, entries }: FolderSummary): string[] {
   return [
     `${folder.path}/: ${counted(folder.file_count, 'file')}, ${counted(folder.line_count, 'line')} (${folder.languages.join(', ')})`,
-    ...entries.map(({ path, depth, file_count, line_count = 0, skipped, summary }, index) => {
+    ...entries.map(({ path, depth, file_count, line_count = 0, skipped, ...entry }, index) => {
       const name = index === 0 && depth > 0 ? path : path.slice(path.lastIndexOf('/') + 1);
       const size = file_count
         ? `/ (${counted(file_count, 'file')})`
         : ` (${skipped ? 'skipped' : counted(line_count, 'line')})`;
-      return `${'  '.repeat(depth)}${name}${size}${summary ? ` -- ${summary}` : ''}`;
+      return `${'  '.repeat(depth)}${name}${size}${remark(entry)}`;
     }),
   ];
 }

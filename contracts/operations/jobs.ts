@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isHeld, type ModelJob } from '../model-jobs.ts';
 import { defineOperation } from '../operation.ts';
 import { isRunning, type Job, JOB_REASONS, JOB_STATES } from '../remotes.ts';
 import { answerFields, counted, pageLine, pageSchema, renderLines } from './answer.ts';
@@ -6,22 +7,30 @@ import { answerFields, counted, pageLine, pageSchema, renderLines } from './answ
 export const jobSchema = z.object({
   id: z.string(),
   repo: z.string(),
-  reason: z.enum(JOB_REASONS),
+  reason: z.enum([...JOB_REASONS, 'request', 'indexed']),
   state: z.enum(JOB_STATES),
   attempts: z.number(),
   created_at: z.string(),
   ended_at: z.string().optional(),
   progress: z
-    .object({ phase: z.enum(['fetch', 'scan', 'parse', 'link', 'write']), done: z.number(), total: z.number() })
+    .object({
+      phase: z.enum(['fetch', 'scan', 'parse', 'link', 'write', 'model']),
+      done: z.number(),
+      total: z.number(),
+    })
     .optional(),
   revision: z.string().optional().describe('The commit that it indexed.'),
+  spent: z
+    .object({ calls: z.number(), tokens: z.number(), cost: z.number() })
+    .optional()
+    .describe('On a model, in US dollars. A request under way counts at the most that it can take.'),
   error: z.string().optional().describe('Why it failed. A job that has not ended will be tried again.'),
 });
 export type JobView = z.output<typeof jobSchema>;
 
 export const getJob = defineOperation({
   name: 'get_job',
-  description: 'The state, phase and progress of an indexing job.',
+  description: 'The state, phase and progress of a job: indexing, or work for a model.',
   input: z.strictObject({ id: z.string().trim().min(1).max(300).describe('The id of the job.') }),
   output: z.object({ job: jobSchema }),
   scope: 'read',
@@ -127,16 +136,44 @@ export function viewOfJob(job: Job): JobView {
   };
 }
 
+export function viewOfModelJob(job: ModelJob): JobView {
+  const { id, repo, reason, attempts, spent, error } = job;
+  const state = job.state === 'running' && !isHeld(job) ? 'queued' : job.state;
+  const progress = job.progress && { phase: 'model' as const, ...job.progress };
+  return {
+    id,
+    repo,
+    reason,
+    state,
+    attempts,
+    created_at: job.createdAt,
+    ended_at: job.endedAt,
+    progress,
+    spent,
+    error,
+  };
+}
+
+export function dollars(amount: number): string {
+  return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+}
+
 export function hasFailed({ state }: JobView): boolean {
   return state === 'failed' || state === 'cancelled';
 }
 
-export function jobLine({ id, reason, state, created_at, progress, revision, error }: JobView): string {
+export function jobLine({ id, reason, state, created_at, progress, revision, spent, error }: JobView): string {
   const details = [
     state,
-    progress && progress.phase + (progress.total > 1 ? ` ${progress.done} of ${progress.total} files` : ''),
+    progress && progressLabel(progress),
+    spent && `${counted(spent.calls, 'call')}, ${spent.tokens} tokens${spent.cost ? `, ${dollars(spent.cost)}` : ''}`,
     revision && `indexed ${revision.slice(0, 10)}`,
     error && (state === 'queued' || state === 'running' ? `the last attempt failed: ${error}` : error),
   ];
   return `Job ${id} (${reason}, ${created_at}): ${details.filter(Boolean).join(', ')}`;
+}
+
+function progressLabel({ phase, done, total }: NonNullable<JobView['progress']>): string {
+  if (phase === 'model') return `${done} of ${total}`;
+  return phase + (total > 1 ? ` ${done} of ${total} files` : '');
 }

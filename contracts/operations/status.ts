@@ -12,6 +12,7 @@ import {
   revisionLabel,
   section,
 } from './answer.ts';
+import { jobLine, jobSchema } from './jobs.ts';
 
 const countsSchema = z.record(z.string(), z.number());
 
@@ -77,6 +78,16 @@ export const getStatus = defineOperation({
     nodes: countsSchema,
     edges: countsSchema,
     unresolved: z.object({ calls: z.number(), imports: z.number() }),
+    /** What a model wrote about the files as they are now. Absent when there is nothing, and no job has run. */
+    summaries: z
+      .object({
+        files: z.number(),
+        symbols: z.number(),
+        groups: z.number(),
+        models: z.array(z.string()),
+        job: jobSchema.optional(),
+      })
+      .optional(),
     incomplete: z.array(z.object({ path: z.string(), status: z.enum(['partial', 'skipped']), reason: z.string() })),
     unresolved_imports: z.array(z.object({ path: z.string(), line: z.number(), specifier: z.string() })),
   }),
@@ -85,7 +96,7 @@ export const getStatus = defineOperation({
   service: 'query',
   cli: { command: 'status', positionals: [] },
   render: (status) => {
-    const { files, unresolved } = status;
+    const { files, unresolved, summaries } = status;
     const incomplete = (wanted: string): string[] =>
       status.incomplete.filter((file) => file.status === wanted).map(({ path, reason }) => `${path}: ${reason}`);
     return renderAnswer(status, [
@@ -96,6 +107,10 @@ export const getStatus = defineOperation({
       tally('Nodes', status.nodes),
       tally('Edges', status.edges),
       `Unresolved: ${counted(unresolved.calls, 'call')}, ${counted(unresolved.imports, 'import')}`,
+      summaries &&
+        `Summaries by ${summaries.models.join(', ') || 'a model'}: ${counted(summaries.files, 'file')}, ` +
+          `${counted(summaries.symbols, 'symbol')}, ${counted(summaries.groups, 'group')}`,
+      summaries?.job && jobLine(summaries.job),
       ...section('Partly parsed', incomplete('partial')),
       ...section('Skipped', incomplete('skipped')),
       ...section(

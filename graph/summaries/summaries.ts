@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { symbolId } from '../../contracts/graph.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
-import type { Summary } from '../../contracts/summaries.ts';
+import type { FileSummaryRecord, Summary } from '../../contracts/summaries.ts';
 import type { Context } from '../answers/context.ts';
 import { type FileTree, hasContent } from '../tree.ts';
 
@@ -31,6 +31,11 @@ export function fileSummaryId({ identity }: Repository, file: FileRecord): strin
   return `${identity}/${file.hash}/${file.path}`;
 }
 
+/** Of the file itself, and of its symbols. */
+export function textsIn(path: string, { text, symbols }: FileSummaryRecord): [id: string, text: string][] {
+  return [[path, text], ...symbols.map(([name, text]): [string, string] => [symbolId(path, name), text])];
+}
+
 /** Changes when one of these files changes or goes. */
 export function stampOf(tree: FileTree, paths: readonly string[]): string {
   return hash('sha256', JSON.stringify(paths.map((path) => [path, tree.file(path)?.hash]))).slice(0, 32);
@@ -50,8 +55,7 @@ async function load({ call, repository, tree, sight }: Context): Promise<Summari
     const record = ofFiles.get(ids[index]!);
     if (!record) return;
     const origin = { model: record.model, paths: [path] };
-    summaries.set(path, { text: record.text, ...origin });
-    for (const [name, text] of record.symbols) summaries.set(symbolId(path, name), { text, ...origin });
+    for (const [id, text] of textsIn(path, record)) summaries.set(id, { text, ...origin });
   });
   for (const { id, stamp, ...summary } of ofGroups?.groups ?? []) {
     if (summaries.has(id) || !summary.paths.every((path) => sight.sees(path))) continue;

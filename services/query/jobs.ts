@@ -1,19 +1,20 @@
-import type { Bus } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { HandlersOf } from '../../contracts/operation.ts';
 import { type JOB_OPERATIONS, listDeadLetters, listJobs, viewOfJob } from '../../contracts/operations/jobs.ts';
 import { findJob, remoteIdOf } from '../../contracts/remotes.ts';
 import { unknownRepository } from '../../contracts/repository.ts';
-import type { Store } from '../../contracts/store.ts';
+import type { Call } from '../../graph/answers/call.ts';
 import { compareText } from '../../graph/collections.ts';
 import { Pager } from '../../graph/answers/pager.ts';
+import { findModelJob } from '../../graph/summaries/jobs.ts';
 
 /** These need no ingest process, because an operator wants them most when that is down. */
-export const JOB_HANDLERS: HandlersOf<typeof JOB_OPERATIONS, { bus: Bus; store: Store }> = {
-  async get_job({ id }, { store }) {
-    const job = await findJob(store.records, id);
+export const JOB_HANDLERS: HandlersOf<typeof JOB_OPERATIONS, Call> = {
+  async get_job({ id }, call) {
+    const indexing = await findJob(call.store.records, id);
+    const job = indexing ? viewOfJob(indexing) : await findModelJob(call, id);
     if (!job) throw new CodeatlasError('not_found', `No job has the id ${JSON.stringify(id)}. Old jobs are forgotten.`);
-    return { job: viewOfJob(job) };
+    return { job };
   },
 
   async list_jobs({ repo, state, ...paging }, { store }) {

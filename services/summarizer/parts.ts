@@ -1,5 +1,6 @@
 // Every part of the summarizer is listed here. Each loads on first use, because every command reads this file.
 import type { Requests } from '../../contracts/bus.ts';
+import { SUMMARIES_TASK } from '../../contracts/summaries.ts';
 import type { Call } from '../../graph/answers/call.ts';
 import type { Task } from './jobs/task.ts';
 import type { Summarizer } from './summarizer.ts';
@@ -7,7 +8,9 @@ import type { Summarizer } from './summarizer.ts';
 export type SummarizerHandler = (summarizer: Summarizer, call: Call, input: never) => Promise<unknown>;
 
 /** By operation. */
-export const HANDLERS: Record<string, () => Promise<SummarizerHandler>> = {};
+export const HANDLERS: Record<string, () => Promise<SummarizerHandler>> = {
+  summarize: async () => (await import('./summaries/summarize.ts')).answerSummarize,
+};
 
 /** What other services ask over the bus. */
 export const SUBJECTS: {
@@ -20,4 +23,6 @@ export const SUBJECTS: {
 };
 
 /** Slow work on one repository, by name. The platform runs each for every new generation, and `jobs.start` on request. */
-export const TASKS: Record<string, () => Promise<Task>> = {};
+export const TASKS: Record<string, () => Promise<Task>> = {
+  [SUMMARIES_TASK]: async () => (await import('./summaries/task.ts')).SUMMARIES,
+};

@@ -8,6 +8,7 @@ import type { Store } from '../../contracts/store.ts';
 import { type Answering, type Call, createAnswering, type Handlers } from '../../graph/answers/call.ts';
 import type { CommonInput, Context } from '../../graph/answers/context.ts';
 import { Jobs } from './jobs/jobs.ts';
+import { Models } from './models/models.ts';
 import { HANDLERS } from './parts.ts';
 import type { SummarizerOptions } from './service.ts';
 import type { SummarizerSettings } from './settings.ts';
@@ -22,6 +23,7 @@ export class Summarizer {
   readonly store: Store;
   readonly log?: Log;
   readonly jobs = new Jobs(this);
+  readonly models = new Models(this);
   private readonly answering: Answering;
 
   constructor(

@@ -1,1 +1,3 @@
-export const SUMMARIZER_OPERATIONS = [] as const;
+import { summarize } from './summarize.ts';
+
+export const SUMMARIZER_OPERATIONS = [summarize] as const;

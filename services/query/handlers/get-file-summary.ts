@@ -8,9 +8,12 @@ import { blindSpotsOf, isTextOnlySource } from '../../../graph/answers/blind-spo
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
 import { firstParagraph, oneLine, tally, viewOf } from '../../../graph/answers/views.ts';
+import { type Summaries, summariesOf } from '../../../graph/summaries/summaries.ts';
 
 const MAX_SUMMARY = 400;
 const MAX_SHORT_SUMMARY = 80;
+/** A model's sentence is slower to come to the point than a doc comment. */
+const MAX_SHORT_MODEL_SUMMARY = 140;
 /** A tree is opened level by level while it stays this small. It does not follow the budget, so offsets stay valid. */
 const MAX_TREE_ENTRIES = 120;
 /** A lone `src/` tells nothing, so a tree this small is opened whatever that brings. */
@@ -30,11 +33,12 @@ export async function answerFileSummary(
 async function summarizeFile(context: Context, node: GraphNode): Promise<FileSummary> {
   const { graph } = context;
   const record = context.tree.file(node.path)!;
-  const [nodes, outgoing, incoming, unresolved] = await Promise.all([
+  const [nodes, outgoing, incoming, unresolved, summaries] = await Promise.all([
     symbolsIn(graph, [node.path]),
     graph.edgesFrom([node.id], ['IMPORTS']).then((edges) => edges.filter(importsModule)),
     graph.edgesTo([node.id], ['IMPORTS']),
     graph.unresolvedInFiles([node.path]),
+    summariesOf(context),
   ]);
   const depths = new Map<string | undefined, number>();
   const detailed = nodes.length <= MAX_DETAILED;
@@ -57,6 +61,7 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
     language: record.language,
     line_count: record.lineCount,
     summary: (node.doc && oneLine(firstParagraph(node.doc), MAX_SUMMARY)) || definitionsOf(nodes),
+    ...writtenAbout(summaries, node.id),
     symbol_count: nodes.length,
     unlisted_fields: nodes.length - listed.length,
     import_count: imports.length,
@@ -71,6 +76,7 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
       ...view,
       ...(view.signature && !detailed && { signature: oneLine(view.signature, MAX_SHORT_SIGNATURE) }),
       ...(summarized && { summary: oneLine(summary, MAX_SHORT_SUMMARY) }),
+      ...(!summarized && writtenAbout(summaries, view.id, MAX_SHORT_MODEL_SUMMARY)),
       depth: item.depth,
       exported: item.symbol.exported,
     };
@@ -82,6 +88,11 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
     imports: items.filter((item) => 'specifier' in item),
     blind_spots: blindSpotsOf(doubtful ? [record] : []),
   }));
+}
+
+function writtenAbout(summaries: Summaries, id: string, limit = Infinity): Pick<FileSummary['file'], 'model_summary'> {
+  const summary = summaries.get(id);
+  return summary ? { model_summary: { text: oneLine(summary.text, limit), model: summary.model } } : {};
 }
 
 /** A file without a doc comment is summed up by the largest things that it offers. */
@@ -125,13 +136,17 @@ async function summarizeFolder(context: Context, path: string): Promise<FolderSu
     context.graph,
     window.filter((entry) => entry.depth === 0).map((entry) => entry.path),
   );
+  const summaries = await summariesOf(context);
   const shown = window.map((entry) => {
     const file = tree.file(entry.path);
     if (!file) return { ...entry, file_count: fileCounts.get(entry.path) };
     if (!hasContent(file)) return { ...entry, skipped: true };
     const node = nodes.get(file.path);
     const summary = node && viewOf(node).summary;
-    return { ...entry, line_count: file.lineCount, ...(summary && { summary: oneLine(summary, MAX_SHORT_SUMMARY) }) };
+    const said = summary
+      ? { summary: oneLine(summary, MAX_SHORT_SUMMARY) }
+      : node && writtenAbout(summaries, file.path, MAX_SHORT_MODEL_SUMMARY);
+    return { ...entry, line_count: file.lineCount, ...said };
   });
   const folder = {
     path,

@@ -1,15 +1,21 @@
 import { EDGE_TYPES, NODE_TYPES, pathOfId } from '../../../contracts/graph.ts';
 import type { getStatus } from '../../../contracts/operations/status.ts';
-import { compareText } from '../../../graph/collections.ts';
+import { compareText, distinct } from '../../../graph/collections.ts';
 import { hasContent } from '../../../graph/tree.ts';
 import { extensionOf } from '../../../languages/registry.ts';
 import { isTextOnlySource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, FoundOf } from '../../../graph/answers/context.ts';
 import { oneLine, tally } from '../../../graph/answers/views.ts';
+import { lastSummaryJob } from '../../../graph/summaries/jobs.ts';
+import { summariesOf } from '../../../graph/summaries/summaries.ts';
 
 export async function answerStatus(context: Context): Promise<FoundOf<typeof getStatus>> {
   const { graph, tree } = context;
-  const [counts, sites] = await Promise.all([graph.counts(), graph.unresolvedImports()]);
+  const [counts, sites, summaries] = await Promise.all([
+    graph.counts(),
+    graph.unresolvedImports(),
+    summaryStatus(context),
+  ]);
   const [partial, skipped] = (['partial', 'skipped'] as const).map((status) =>
     tree.files
       .filter((file) => file.status === status)
@@ -29,6 +35,7 @@ export async function answerStatus(context: Context): Promise<FoundOf<typeof get
     nodes: inOrder(NODE_TYPES, counts.nodes),
     edges: inOrder(EDGE_TYPES, counts.edges),
     unresolved: { calls: counts.unresolvedCalls, imports: imports.length },
+    summaries,
   };
   const all = [...incomplete, ...imports];
   return context.answer(all.length, context.pager.window(all, 20), (items) => ({
@@ -36,6 +43,15 @@ export async function answerStatus(context: Context): Promise<FoundOf<typeof get
     incomplete: items.filter((item) => 'status' in item),
     unresolved_imports: items.filter((item) => 'specifier' in item),
   }));
+}
+
+async function summaryStatus(context: Context): Promise<FoundOf<typeof getStatus>['summaries']> {
+  const [summaries, job] = await Promise.all([summariesOf(context), lastSummaryJob(context)]);
+  if (summaries.size === 0 && !job) return undefined;
+  const inFiles = [...summaries.keys()].filter((id) => context.tree.file(pathOfId(id)));
+  const files = inFiles.filter((id) => id === pathOfId(id)).length;
+  const models = distinct(Array.from(summaries.values(), ({ model }) => model)).sort();
+  return { files, symbols: inFiles.length - files, groups: summaries.size - inFiles.length, models, job };
 }
 
 function inOrder<Key extends string>(

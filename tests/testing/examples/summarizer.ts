@@ -1,1 +1,3 @@
-export const SUMMARIZER_EXAMPLES = {};
+export const SUMMARIZER_EXAMPLES = {
+  summarize: { input: { estimate: true }, words: ['--estimate'], says: 'Estimate for claude-haiku-4-5' },
+};

@@ -1,0 +1,54 @@
+import type { Anthropic } from '@anthropic-ai/sdk';
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { SummarizerSettings } from '../settings.ts';
+import { clientOptions } from './connection.ts';
+import type { Provider, ProviderReply } from './provider.ts';
+
+const FAULTS: Partial<Record<Anthropic.StopReason, ProviderReply['fault']>> = {
+  max_tokens: 'truncated',
+  model_context_window_exceeded: 'truncated',
+  refusal: 'refused',
+};
+
+export async function anthropicProvider({ modelUrl, modelApiKey }: SummarizerSettings): Promise<Provider> {
+  // The environment's key is meant for Anthropic, so it goes nowhere else.
+  const apiKey = modelApiKey ?? (modelUrl ? undefined : process.env.ANTHROPIC_API_KEY);
+  if (!apiKey) {
+    const otherWay = modelUrl ? '' : ', or set ANTHROPIC_API_KEY';
+    throw new CodeatlasError(
+      'invalid_input',
+      `Anthropic needs a key: run \`codeatlas config set model_api_key\`${otherWay}.`,
+    );
+  }
+  const { Anthropic } = await import('@anthropic-ai/sdk');
+  const baseURL = modelUrl ?? 'https://api.anthropic.com';
+  return providerOver(new Anthropic({ ...clientOptions(baseURL), baseURL, apiKey, openTelemetry: false }).messages);
+}
+
+/** Without a key, the SDK signs with the AWS credentials that it finds, for the region in AWS_REGION. */
+export async function bedrockProvider({ modelUrl, modelApiKey }: SummarizerSettings): Promise<Provider> {
+  const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
+  const options = { ...clientOptions(modelUrl), baseURL: modelUrl, apiKey: modelApiKey, openTelemetry: false as const };
+  return providerOver(new AnthropicBedrock(options).messages);
+}
+
+async function providerOver(messages: Pick<Anthropic.Messages, 'create'>): Promise<Provider> {
+  const { transformJSONSchema } = await import('@anthropic-ai/sdk/lib/transform-json-schema');
+  return async ({ model, system, user, schema, maxTokens, signal }) => {
+    const { content, stop_reason, usage } = await messages.create(
+      {
+        model,
+        max_tokens: maxTokens,
+        system,
+        messages: [{ role: 'user', content: user }],
+        output_config: { format: { type: 'json_schema', schema: transformJSONSchema(schema) } },
+      },
+      { signal },
+    );
+    return {
+      text: (content ?? []).map((block) => (block.type === 'text' ? block.text : '')).join(''),
+      fault: stop_reason ? FAULTS[stop_reason] : undefined,
+      usage: usage && { input: usage.input_tokens, output: usage.output_tokens },
+    };
+  };
+}
