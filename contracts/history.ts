@@ -66,6 +66,8 @@ export interface LinesHistory {
   blame: { start: number; end: number; origin?: { commit: string; path: string } }[];
   /** Newest first. */
   commits?: string[];
+  /** The file's name in the commit, if it was moved since. */
+  movedFrom?: string;
 }
 
 const LOG = 'history';

@@ -47,7 +47,8 @@ export async function historyOfLines(
     if (run && run.origin === origin) run.end = line;
     else blame.push({ start: line, end: line, ...(origin && { origin }) });
   }
-  return { blame, ...(logged !== undefined && { commits: logged.match(/^[\da-f]{40,64}$/gm) ?? [] }) };
+  const movedFrom = committed.path === path ? undefined : committed.path;
+  return { blame, movedFrom, ...(logged !== undefined && { commits: logged.match(/^[\da-f]{40,64}$/gm) ?? [] }) };
 }
 
 /** The file's name in the commit, and what was edited since. A new file has neither. */

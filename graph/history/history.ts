@@ -110,7 +110,7 @@ function historyIn({ tree }: Context, replay: Replay): History {
   const history = {
     files,
     commits: replay.commits,
-    tracks: replay.tracks,
+    committedFile: (path: string) => (replay.isCommitted(path) ? replay.fileAt(path) : undefined),
     gaps: replay.gaps,
     coChanges: () => (pairs ??= coChangesOf(files)),
   };
@@ -119,5 +119,5 @@ function historyIn({ tree }: Context, replay: Replay): History {
 }
 
 function without(gap: Gap): History {
-  return { files: new Map(), commits: new Map(), tracks: () => false, coChanges: () => [], gaps: [gap] };
+  return { files: new Map(), commits: new Map(), committedFile: () => undefined, coChanges: () => [], gaps: [gap] };
 }

@@ -18,7 +18,7 @@ interface Lineage {
 
 export interface Lineages {
   commits: Map<string, Commit>;
-  tracks(path: string): boolean;
+  isCommitted(path: string): boolean;
   fileAt(path: string): FileHistory | undefined;
 }
 
@@ -58,7 +58,7 @@ export function lineagesOf(log: CommitLog, sight: Sight): Lineages {
   const files = new Map<string, FileHistory>();
   return {
     commits: new Map(commits.map((commit) => [commit.id, commit])),
-    tracks(path) {
+    isCommitted(path) {
       const lineage = byPath.get(path);
       return lineage !== undefined && !lineage.isDeleted && log.paths[lineage.path] === path;
     },

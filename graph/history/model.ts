@@ -8,8 +8,8 @@ export interface History {
   commits: ReadonlyMap<string, Commit>;
   /** Pairs of files that keep changing together, strongest first. They are worked out on first use. */
   coChanges(): readonly CoChange[];
-  /** Whether the last commit has a file at this path, indexed or not. */
-  tracks(path: string): boolean;
+  /** The file that the last commit has at this path, indexed or not. */
+  committedFile(path: string): FileHistory | undefined;
   /** What is missing. It is empty when the history is whole. */
   gaps: readonly Gap[];
 }

@@ -7,7 +7,7 @@ import { remembered } from '../answers/remember.ts';
 import { distinct, groupBy } from '../collections.ts';
 import { kindOf } from '../lookup.ts';
 import { unavailable } from './history.ts';
-import type { Commit, History } from './model.ts';
+import type { Commit, FileHistory, History } from './model.ts';
 import { commitView } from './views.ts';
 
 const MAX_KEPT_QUESTIONS = 200;
@@ -22,7 +22,10 @@ export interface Past {
 
 /** A symbol's past is that of its lines. When git cannot follow them, its file's stands in, and a gap says so. */
 export async function pastOf(context: Context, history: History, node: GraphNode): Promise<Past> {
-  const files = context.tree.under(node.path).flatMap(({ path }) => history.files.get(path) ?? []);
+  const files =
+    node.type === 'Directory' || history.files.has(node.path)
+      ? context.tree.under(node.path).flatMap(({ path }) => history.files.get(path) ?? [])
+      : await beforeStagedMove(context, history, node);
   const inOrder = (commits: readonly Commit[]): Commit[] => distinct(commits).sort((a, b) => a.place - b.place);
   const whole: Past = {
     commits: inOrder(files.flatMap(({ commits }) => commits)),
@@ -49,7 +52,8 @@ export async function pastOf(context: Context, history: History, node: GraphNode
 
 /** By commit, most lines first. Uncommitted lines lead. */
 export async function blameOf(context: Context, history: History, node: GraphNode): Promise<BlameView[] | Gap> {
-  if (!context.tree.file(node.path)?.lineCount) return [];
+  // An empty file counts as one line here, and as none in git.
+  if (node.end <= 1 && !(await context.graph.sources([node.path])).get(node.path)) return [];
   const lines = await linesOf(context, history, node);
   if ('kind' in lines) return lines;
   const groups = groupBy(lines.blame, ({ origin }) =>
@@ -69,6 +73,14 @@ export async function blameOf(context: Context, history: History, node: GraphNod
     .sort((a, b) => Number(b.origin === 'uncommitted') - Number(a.origin === 'uncommitted') || b.lines - a.lines);
 }
 
+async function beforeStagedMove(context: Context, history: History, node: GraphNode): Promise<FileHistory[]> {
+  if (history.commits.size === 0 || context.repository.isRemote) return [];
+  const lines = await linesOf(context, history, node);
+  const from = 'kind' in lines ? undefined : lines.movedFrom;
+  const file = from && history.committedFile(from);
+  return file ? [{ ...file, formerPaths: [from, ...file.formerPaths] }] : [];
+}
+
 function originCommit(
   { sight }: Context,
   history: History,
@@ -86,8 +98,9 @@ async function linesOf(context: Context, history: History, node: GraphNode): Pro
   const key = `${header.revision} ${id}`;
   if (!kept.has(key)) {
     if (kept.size === MAX_KEPT_QUESTIONS) kept.delete(kept.keys().next().value!);
-    const ignored =
-      history.files.get(path)?.commits.flatMap((commit) => (commit.noise === 'ignored' ? commit.id : [])) ?? [];
+    // After a staged move, the file's own commits are not known yet.
+    const commits = history.files.get(path)?.commits ?? [...history.commits.values()];
+    const ignored = commits.flatMap((commit) => (commit.noise === 'ignored' ? commit.id : []));
     const question = { path, start, end, ignored, follows: node.type !== 'File' };
     kept.set(key, call.bus.request('ingest.lines', { repository, revision: header.revision!, ...question }));
   }

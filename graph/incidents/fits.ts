@@ -7,6 +7,8 @@ import { fileNameOf, type FileTree, folderOf, ROOT } from '../tree.ts';
 
 /** For each frame and repository, only the files whose paths fit best are read. */
 const MAX_FILES = 12;
+/** Any repository may be deployed to these, so they do not point to one of that name. */
+const DEPLOY_FOLDERS = new Set('app apps code server service srv task web workspace www'.split(' '));
 const POINTS = { wholePath: 2, repositoryName: 3, package: 3, function: 3, class: 2, source: 3 };
 
 export interface PlacedFrame extends Frame {
@@ -142,7 +144,14 @@ function judge(
   const node = around ?? (named.length === 1 ? named[0]! : file);
 
   const isNamedInPath =
-    place.kind === 'own' && place.names.slice(0, -1).some((each) => each === rootName || each === repository.name);
+    place.kind === 'own' &&
+    [rootName, repository.name].some(
+      (each) =>
+        place.names.includes(each) &&
+        !DEPLOY_FOLDERS.has(each) &&
+        !LAYOUT_FOLDERS.has(each) &&
+        !path.split('/').includes(each),
+    );
   const evidence: [holds: boolean, points: number, reason: string][] = [
     [place.kind === 'dependency', POINTS.package, `the repository publishes ${place.packageName ?? place.names[0]}`],
     [isNamedInPath, POINTS.repositoryName, "the frame's path names the repository"],

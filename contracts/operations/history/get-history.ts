@@ -104,7 +104,7 @@ export const getHistory = defineOperation({
           (churn.changes < churn.commits
             ? `; ${churn.changes} without bots, moves, and sweeping or ignored commits.`
             : '.')
-        : gaps.length === 0 && 'No commit has touched it.',
+        : gaps.length === 0 && 'No commit of this repository has touched it.',
       churn?.former_paths.length ? `Formerly ${churn.former_paths.join(', ')}` : undefined,
       ...gapLines(gaps),
       ...part('authors', 'Authors, by recent work', answer.authors.map(authorLine)),

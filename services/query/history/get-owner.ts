@@ -48,7 +48,7 @@ export async function answerOwner(
 
 /** An ignore file can keep the very file that the host reads out of the index. */
 function unindexedNote({ tree }: Context, history: History, { host }: Owners): string | undefined {
-  const path = DIALECTS[host].locations.find((location) => tree.file(location) || history.tracks(location));
+  const path = DIALECTS[host].locations.find((location) => tree.file(location) || history.committedFile(location));
   if (path === undefined || tree.file(path)) return undefined;
   return `${HOST_NAMES[host]} reads ${path}, which is committed but not indexed. If an ignore rule or codeatlas.yaml leaves it out, include it.`;
 }

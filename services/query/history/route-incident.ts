@@ -104,7 +104,7 @@ async function scopeOf(call: Call, { repo, project }: Input): Promise<Organisati
     if (!meansFolder) return organisation;
   }
   const own = await call.locate(repo);
-  const all = await organisationOf(call, { project, own });
+  const all = await organisationOf(call, { project, own, asIndexed: true });
   const isOwn = ({ id }: Repository): boolean => id === own.repository.id;
   return {
     ...all,
@@ -176,7 +176,7 @@ function whyBlamed(failures: readonly Failure[], steps: readonly Step[], blamed:
   const { failure } = steps[blamed]!;
   const subject = {
     cause: failure === 0 ? 'the root cause' : 'a cause',
-    member: 'the first exception of the group that reaches indexed code',
+    member: "the group's first exception that has one",
     handled: 'an exception that was being handled',
     raised: failures.length === 1 ? 'the trace' : 'the exception that was raised',
   }[failures[failure]!.role];
@@ -184,7 +184,7 @@ function whyBlamed(failures: readonly Failure[], steps: readonly Step[], blamed:
   const inPackages = passed.filter(({ place }) => place.kind === 'dependency').length;
   const unknown = passed.find(({ place }) => place.kind === 'own');
   return [
-    `it is the innermost frame of ${subject} that is in an indexed repository.`,
+    `it is the innermost indexed frame of ${subject}.`,
     inPackages > 0 && `Frames in outside packages before it: ${inPackages}.`,
     unknown &&
       `The fault may lie deeper: ${clipped(unknown.file, SHOWN_PATH)}:${unknown.line} fits no indexed file for sure.`,
