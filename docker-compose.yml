@@ -100,6 +100,22 @@ services:
   summarizer:
     <<: *with-graph
     command: [serve, summarizer]
+    environment:
+      <<: *graph-settings
+      CODEATLAS_PROVIDER:
+      CODEATLAS_MODEL:
+      CODEATLAS_MODEL_URL:
+      CODEATLAS_MODEL_PRICE:
+      CODEATLAS_MODEL_CONTEXT_TOKENS:
+      CODEATLAS_MODEL_TIMEOUT_SECONDS:
+      CODEATLAS_MODEL_CONCURRENCY:
+      CODEATLAS_MODEL_DAILY_COST:
+      CODEATLAS_MODEL_DAILY_TOKENS:
+      CODEATLAS_MODEL_DAILY_QUESTION_TOKENS:
+      CODEATLAS_MODEL_EXCLUDED_REPOS:
+      CODEATLAS_MODEL_API_KEY_FILE: /run/secrets/model-api-key
+      AWS_REGION:
+    secrets: [nats-password, neo4j-password, model-api-key]
 
   sentinel:
     <<: *with-graph
@@ -185,6 +201,7 @@ secrets:
   read-token: { file: secrets/read-token }
   webhook-secret: { file: secrets/webhook-secret }
   git-credentials: { file: secrets/git-credentials }
+  model-api-key: { file: secrets/model-api-key }
   nats-password: { file: secrets/nats-password }
   nats-auth.conf: { file: secrets/nats-auth.conf }
   neo4j-password: { file: secrets/neo4j-password }

@@ -118,12 +118,13 @@ export const SETTINGS = {
   },
   modelApiKey: {
     kind: 'secret',
-    help: "The provider's API key.",
+    help: "The provider's API key, or none.",
     schema: () =>
       z
         .string('expected text')
         .regex(/^[!-~]+$/, 'expected ASCII characters, without spaces')
-        .optional(),
+        .optional()
+        .transform((key) => (key === 'none' ? undefined : key)),
   },
   modelPrice: {
     help: 'US dollars for a million tokens in and out, such as 1,5. By default, the list price where it is known.',

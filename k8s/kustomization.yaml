@@ -47,3 +47,5 @@ secretGenerator:
     files: [secrets/nats-password, secrets/neo4j-password, secrets/token, secrets/read-token]
   - name: ingest
     files: [secrets/nats-password, secrets/neo4j-password, secrets/git-credentials, secrets/webhook-secret]
+  - name: summarizer
+    files: [secrets/nats-password, secrets/neo4j-password, secrets/model-api-key]

@@ -162,3 +162,17 @@ spec:
     - to:
         - ipBlock: { cidr: 0.0.0.0/0, except: [169.254.0.0/16] }
       ports: [{ port: 22 }, { port: 443 }]
+---
+# Narrow this to your model's provider, or remove it if you use none. A server in the cluster needs a rule of its own.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: to-models
+spec:
+  podSelector:
+    matchLabels: { app.kubernetes.io/name: summarizer }
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - ipBlock: { cidr: 0.0.0.0/0, except: [169.254.0.0/16] }
+      ports: [{ port: 443 }]

@@ -146,3 +146,31 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: Indexing has failed for an hour on at least one repository.
+
+  - name: CodeatlasModelCallsFailing
+    interval: 1m
+    input_series:
+      - { series: 'codeatlas_model_calls_total{outcome="ok"}', values: 0+9x60 540x80 }
+      - { series: 'codeatlas_model_calls_total{outcome="rate_limited"}', values: 0+1x140 }
+    alert_rule_test:
+      - { eval_time: 90m, alertname: CodeatlasModelCallsFailing }
+      - eval_time: 130m
+        alertname: CodeatlasModelCallsFailing
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: Over half of the calls to the model fail.
+
+  - name: CodeatlasModelJobsStuck
+    interval: 1m
+    input_series:
+      - { series: 'codeatlas_model_backlog{task="summaries"}', values: 3x900 }
+      - { series: 'codeatlas_model_jobs_total{task="summaries", outcome="done"}', values: 0+1x400 400x500 }
+    alert_rule_test:
+      - { eval_time: 7h, alertname: CodeatlasModelJobsStuck }
+      - eval_time: 14h
+        alertname: CodeatlasModelJobsStuck
+        exp_alerts:
+          - exp_labels: { severity: warning, task: summaries }
+            exp_annotations:
+              summary: Repositories wait for summaries, and no such job has succeeded for six hours.

@@ -6,6 +6,7 @@ import { parse, stringify } from 'yaml';
 import { startGitServer } from '../adapters/git/testing/server.ts';
 import { startCollector } from '../adapters/telemetry/testing/collector.ts';
 import { startStack } from '../scripts/stack/stack.mjs';
+import { startModelServer } from '../services/summarizer/testing/model-server.ts';
 import { commitAll, folderWith, repositoryWith, SHOP, writeFiles } from '../tests/testing/folders.ts';
 import { callsTo } from '../tests/testing/platform-calls.ts';
 import { ask, connect } from '../tests/testing/product.ts';
@@ -16,12 +17,12 @@ const SELECTOR = /\b(codeatlas_\w+|up)(\{[^}]*\})?/g;
 
 const read = (path) => readFileSync(join(import.meta.dirname, path), 'utf8');
 const checkout = repositoryWith(SHOP);
-let collector, host, stack, platform, agent;
+let collector, host, model, stack, platform, agent;
 let pushes = 0;
 
 beforeAll(async () => {
-  [collector, host] = await Promise.all([startCollector(), startGitServer()]);
-  const env = { ...collector.env, CODEATLAS_LOG_LEVEL: 'debug', CODEATLAS_PARSE_JOBS: '1' };
+  [collector, host, model] = await Promise.all([startCollector(), startGitServer(), startModelServer()]);
+  const env = { ...collector.env, ...model.env(), CODEATLAS_LOG_LEVEL: 'debug', CODEATLAS_PARSE_JOBS: '1' };
   stack = await startStack({ parsers: 2, env });
   platform = callsTo(stack);
   const requestInit = { headers: { authorization: `Bearer ${stack.readToken}` } };
@@ -31,10 +32,10 @@ beforeAll(async () => {
 }, 180_000);
 afterAll(async () => {
   await stack?.stop();
-  await Promise.all([collector.close(), host.close()]);
+  await Promise.all([collector.close(), host.close(), model.close()]);
 });
 
-/** A push, calls by both interfaces, and two errors. */
+/** A push and its summaries, calls by both interfaces, and two errors. */
 async function work() {
   const name = `added${++pushes}`;
   writeFiles(checkout, { [`src/${name}.ts`]: `export function ${name}() {}\n` });
@@ -42,6 +43,10 @@ async function work() {
   await platform.announcePush(host.push(checkout, 'shop'));
   expect(await ask(agent, 'get_source', { path: name, repo: 'shop' })).toContain(`function ${name}`);
   await platform.call('query_codebase', { query: ARGUMENT, repo: 'shop' });
+  await eventually(async () => {
+    const { summaries } = await platform.call('get_status', { repo: 'shop' });
+    expect([summaries?.files, summaries?.job.state]).toEqual([2 + pushes, 'done']);
+  });
   expect((await platform.send('who_calls', { function: ARGUMENT, depth: ARGUMENT })).status).toBe(400);
   expect((await platform.send('list_repos', {}, ARGUMENT)).status).toBe(401);
 }
@@ -91,7 +96,14 @@ describe('traces and logs', () => {
       expect(Object.keys(JSON.parse(line))).toEqual(expect.arrayContaining(['level', 'message']));
     const passwords = [process.env.CODEATLAS_NATS_PASSWORD, process.env.CODEATLAS_NEO4J_PASSWORD].filter(Boolean);
     const recorded = JSON.stringify([lines, collector.spans]);
-    for (const text of [ARGUMENT, stack.token, stack.readToken, stack.webhookSecret, ...passwords]) {
+    for (const text of [
+      ARGUMENT,
+      stack.token,
+      stack.readToken,
+      stack.webhookSecret,
+      model.env().CODEATLAS_MODEL_API_KEY,
+      ...passwords,
+    ]) {
       expect(recorded).not.toContain(text);
     }
   });
@@ -142,7 +154,7 @@ describe.skipIf(lacks(['prometheus'], 'The check of dashboards and alerts'))('Pr
     for (const { expr, legendFormat } of targets) {
       const series = await query(expr);
       // Nothing waits in a healthy stack.
-      const least = ['Queue lag', 'Dead letters'].includes(title) ? 0 : Number.MIN_VALUE;
+      const least = ['Queue lag', 'Dead letters', 'Backlog'].includes(title) ? 0 : Number.MIN_VALUE;
       expect(
         series.filter(({ value }) => value >= least),
         expr,

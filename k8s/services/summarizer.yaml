@@ -17,11 +17,12 @@ spec:
           env:
             - { name: CODEATLAS_NATS_PASSWORD_FILE, value: /etc/secrets/nats-password }
             - { name: CODEATLAS_NEO4J_PASSWORD_FILE, value: /etc/secrets/neo4j-password }
+            - { name: CODEATLAS_MODEL_API_KEY_FILE, value: /etc/secrets/model-api-key }
           resources:
-            requests: { cpu: 50m, memory: 128Mi }
-            limits: { cpu: 1, memory: 512Mi }
+            requests: { cpu: 100m, memory: 256Mi }
+            limits: { cpu: 1, memory: 2Gi }
           volumeMounts:
             - { name: secrets, mountPath: /etc/secrets, readOnly: true }
       volumes:
         - name: secrets
-          secret: { secretName: graph }
+          secret: { secretName: summarizer }

@@ -78,3 +78,22 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Indexing has failed for an hour on at least one repository.
+
+      - alert: CodeatlasModelCallsFailing
+        expr: >-
+          sum(increase(codeatlas_model_calls_total{outcome!="ok"}[30m]))
+          / sum(increase(codeatlas_model_calls_total[30m])) > 0.5
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: Over half of the calls to the model fail.
+
+      # A cap stops jobs before they call, so the alert above would not see it.
+      - alert: CodeatlasModelJobsStuck
+        expr: >-
+          max by (task) (codeatlas_model_backlog) > 0
+          unless sum by (task) (increase(codeatlas_model_jobs_total{outcome="done"}[1h])) > 0
+        for: 6h
+        labels: { severity: warning }
+        annotations:
+          summary: Repositories wait for {{ $labels.task }}, and no such job has succeeded for six hours.

@@ -65,6 +65,7 @@ export class Jobs {
       if ((await load()).isEnabled(this.summarizer.settings)) tasks.push(name);
     }
     if (tasks.length === 0) return;
+    for (const task of tasks) this.metrics.begin(task);
     const subscription = await this.summarizer.bus.subscribe('indexed', ({ repository }) => {
       if (!isExcluded(this.summarizer.settings, repository)) for (const task of tasks) this.pursue(task, repository);
     });

@@ -13,6 +13,7 @@ import { type Messages, messagesOf, type Question, tokensOf } from './prompt.ts'
 import type { Provider, ProviderReply } from './provider.ts';
 
 const ATTEMPTS = 3;
+const SHORTEST_REAL_KEY = 8;
 const LONGEST_PAUSE_SECONDS = 60;
 /** A caller is waiting, so a longer pause is worse than the failure. */
 const LONGEST_PAUSE_OF_A_QUESTION_SECONDS = 5;
@@ -106,7 +107,8 @@ export class Models {
       failure =
         error instanceof ModelFailure ? error : timeout.aborted ? this.timedOut() : failureOf(error, profile.name);
       // Servers quote a key that they do not know.
-      if (settings.modelApiKey) failure.message = failure.message.replaceAll(settings.modelApiKey, '********');
+      const { modelApiKey: key = '' } = settings;
+      if (key.length >= SHORTEST_REAL_KEY) failure.message = failure.message.replaceAll(key, '********');
       if (failure.isFree) await settle(NOTHING);
       throw failure;
     } finally {

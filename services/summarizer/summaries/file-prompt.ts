@@ -64,11 +64,19 @@ export function fileSummaryOf(
   reply: z.output<typeof schema>,
   { material, symbols }: FileMaterial,
 ): Pick<FileSummaryRecord, 'text' | 'symbols'> {
-  const texts = new Map(reply.symbols.map(({ name, summary }) => [name.trim(), grounded(summary, material)]));
+  const texts = new Map(reply.symbols.map(({ name, summary }) => [meant(name, symbols), grounded(summary, material)]));
   return {
     text: groundedSummary(reply.summary, material),
     symbols: symbols.flatMap((name) => (texts.get(name) ? [[name, clipped(texts.get(name)!, MAX_SHORT_TEXT)]] : [])),
   };
+}
+
+/** Models also write `def total()` for `Cart.total`. */
+function meant(written: string, symbols: string[]): string | undefined {
+  if (symbols.includes(written)) return written;
+  const name = written.replace(/\(.*/s, '').trim().split(/\s|::/).at(-1);
+  const matches = symbols.filter((symbol) => symbol === name || symbol.endsWith(`.${name}`));
+  return matches.length === 1 ? matches[0] : undefined;
 }
 
 /** Anchored symbols first, and then the longest, with a bonus for what is public. Locals and fields are left out. */

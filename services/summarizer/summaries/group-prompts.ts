@@ -128,7 +128,8 @@ function featurePrompt(group: Group, scope: GroupScope): GroupPrompt | false {
       ...overviewOf(reply, material),
       inputs: kept(reply.inputs),
       outputs: kept(reply.outputs),
-      checks: kept(reply.checks),
+      // A bare name is nothing to try.
+      checks: kept(reply.checks.filter((check) => /\S\s+\S/.test(check))),
     }),
   };
 }
@@ -175,7 +176,7 @@ function overviewOf(reply: { summary: string; name: string }, material: string):
 
 function nameOf(text: string, material: string): string | undefined {
   const title = grounded(text, material).replace(/\.$/, '');
-  return /\p{L}/u.test(title) && title.length < MAX_NAME ? title : undefined;
+  return /\p{L}/u.test(title) && !/::|\/.*\./.test(title) && title.length < MAX_NAME ? title : undefined;
 }
 
 /** Size depends on the group's own files alone, which centrality does not. */

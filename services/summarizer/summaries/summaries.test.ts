@@ -108,7 +108,7 @@ test('invented symbols, identifiers and files are dropped', async () => {
   const { summarize, json, home } = await shop();
   server.respond = (request) => {
     if (about('src/price.ts')(request)) {
-      const symbols = ['addTax', 'addFee'].map((name) => ({ name, summary: 'Adds.' }));
+      const symbols = ['function addTax(net)', 'addFee'].map((name) => ({ name, summary: 'Adds.' }));
       return { reply: { summary: 'Has addTax. Has addFee.', symbols } };
     }
     const features = [
@@ -117,10 +117,13 @@ test('invented symbols, identifiers and files are dropped', async () => {
       { name: 'checkout', summary: 'Known already.', files: ['src/stock.ts', 'src/cart.ts'] },
     ];
     if (request.schema.properties.features) return { reply: { features } };
-    return { reply: { ...plausibleReply(request), checks: ['Try it.', 'Call refundAll().'] } };
+    return { reply: { ...plausibleReply(request), checks: ['Try it.', 'Call refundAll().', 'total'] } };
   };
   await summarize();
-  expect((await json('get_file_summary', { path: 'src/price.ts' })).file.model_summary.text).toBe('Has addTax.');
+  expect(await json('get_file_summary', { path: 'src/price.ts' })).toMatchObject({
+    file: { model_summary: { text: 'Has addTax.' } },
+    symbols: [{ model_summary: { text: 'Adds.' } }],
+  });
   const store = await openSqliteStore(home);
   const [[{ groups }], files] = [await store.records.list('group_summaries'), await store.records.list('file_summary')];
   await store.close();

@@ -70,7 +70,7 @@ function requestOf({ url: path, headers }, body) {
     headers,
     body,
     system: body.system ?? textOf('system'),
-    material: textOf('user').split('\n').slice(1, -1).join('\n'),
+    material: /^<(.+)>\n([^]*)\n<\/\1>/.exec(textOf('user'))[2],
     schema: body.output_config?.format.schema ?? body.response_format?.json_schema.schema,
   };
 }
