@@ -55,9 +55,8 @@ services:
     environment:
       <<: *graph-settings
       CODEATLAS_TOKEN_FILE: /run/secrets/token
-      CODEATLAS_READ_TOKEN_FILE: /run/secrets/read-token
       CODEATLAS_PUBLIC_HOSTS: query,${CODEATLAS_PUBLIC_HOSTS:-}
-    secrets: [nats-password, neo4j-password, token, read-token]
+    secrets: [nats-password, neo4j-password, token]
     ports: ['${PUBLISH_ADDRESS:-127.0.0.1}:7420:7420']
 
   mcp-gateway:
@@ -198,7 +197,6 @@ volumes:
 
 secrets:
   token: { file: secrets/token }
-  read-token: { file: secrets/read-token }
   webhook-secret: { file: secrets/webhook-secret }
   git-credentials: { file: secrets/git-credentials }
   model-api-key: { file: secrets/model-api-key }

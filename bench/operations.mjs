@@ -60,7 +60,7 @@ async function timesOf({ call }, operation, inputAt, plan) {
   const times = [];
   for (let index = 0; index < warmUp + calls; index++) {
     const input = await inputAt(index);
-    const isRefusal = input.id === 'none';
+    const isRefusal = input.id === 'none' || input.cypher === 'none';
     times.push(await milliseconds(() => call(operation, input).catch((error) => isRefusal || Promise.reject(error))));
   }
   return times.slice(warmUp);

@@ -40,7 +40,7 @@ export const SETTINGS = {
   allowPlainHttp: {
     kind: 'switch',
     help: 'Send tokens over plain HTTP to addresses other than loopback.',
-    schema: () => z.union([z.boolean(), z.stringbool()], 'expected true or false').default(false),
+    schema: onOrOff,
   },
 
   port: { help: 'The port to listen on: 7420 by default, and any free one for 0.', schema: () => port(7420) },
@@ -50,8 +50,32 @@ export const SETTINGS = {
     schema: () =>
       list(z.string().regex(/^(https?:\/\/)?[\w.-]+(:\d+)?\/?$/, 'expected names such as atlas.example.com')),
   },
-  token: { kind: 'secret', help: 'The bearer token for every operation. A server takes several.', schema: tokens },
-  readToken: { kind: 'secret', help: 'The bearer tokens for read operations alone.', schema: tokens },
+  token: { kind: 'secret', help: "The bearer token. A server takes several, each an operator's.", schema: tokens },
+  oidcIssuer: {
+    help: 'The issuer URL of the OIDC provider whose JWTs are accepted. By default, none are.',
+    schema: () =>
+      z
+        .string()
+        .regex(
+          /^(https:\/\/[^\s@?#]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?(\/[^\s@?#]*)?)$/,
+          'expected an https URL',
+        )
+        .optional(),
+  },
+  oidcAudience: { help: 'The audience that those JWTs must name.', schema: optionalText },
+  oidcGroupsClaim: {
+    help: "The claim that lists a user's groups. By default, groups.",
+    schema: () => z.string().default('groups'),
+  },
+  oidcPeopleClients: {
+    help: "The OIDC clients whose JWTs count as a person's, with commas between them. Others count as an agent's.",
+    schema: () => list(z.string()),
+  },
+  cypherAcrossNamespaces: {
+    kind: 'switch',
+    help: 'Allow query_graph although it reaches the graphs of other installations in the same Neo4j database.',
+    schema: onOrOff,
+  },
   metricsPort: { help: 'The port of /metrics, /healthz and /readyz. By default, 9464.', schema: () => port(9464) },
   logLevel: { help: 'debug, info (the default), warn or error.', schema: () => z.enum(LOG_LEVELS).default('info') },
   namespace: {
@@ -160,6 +184,10 @@ export const SETTINGS = {
     schema: () => list(z.string()),
   },
 } satisfies Record<string, Setting>;
+
+function onOrOff(): z.ZodType<boolean> {
+  return z.union([z.boolean(), z.stringbool()], 'expected true or false').default(false);
+}
 
 function optionalText(): z.ZodType<string | undefined> {
   return z.string('expected text').optional();

@@ -14,8 +14,10 @@ export interface Client {
   call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Output<Name>>;
   /** The answer as the text that agents and the CLI show. */
   text<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<string>;
-  /** What the token may do: `write` covers every operation. */
-  scope(options?: CallOptions): Promise<'read' | 'write'>;
+  /** What decides which operations the token may call. */
+  rights(
+    options?: CallOptions,
+  ): Promise<{ scope: 'read' | 'write' | 'admin'; kind: 'person' | 'agent'; is_restricted: boolean }>;
 }
 
 export interface ClientOptions {
@@ -63,7 +65,7 @@ export function createClient({ url, token, allowPlainHttp = false, fetch: send =
   return {
     call: async (name, input, options) => JSON.parse(await ask(name, input ?? {}, 'application/json', options)),
     text: (name, input, options) => ask(name, input ?? {}, 'text/plain', options),
-    scope: async (options) => JSON.parse(await ask('access', undefined, 'application/json', options)).scope,
+    rights: async (options) => JSON.parse(await ask('access', undefined, 'application/json', options)),
   };
 }
 

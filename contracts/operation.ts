@@ -1,11 +1,22 @@
 import type * as z from 'zod';
 import type { Access } from './access.ts';
+import type { Limits } from './accounts.ts';
 import { CodeatlasError } from './errors.ts';
 
 export const TOOLSETS = ['core', 'graph', 'features', 'knowledge', 'org', 'admin'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
-export type Scope = 'read' | 'write';
+/**
+ * Each covers those before it. `write` stores something about a repository that the caller sees at the level `code`, and
+ * `admin` runs the installation.
+ */
+export const SCOPES = ['read', 'write', 'admin'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export const ACTOR_KINDS = ['person', 'agent'] as const;
+
+/** With the value `agent`, it makes a person's token count as an agent's. */
+export const ACTOR_HEADER = 'codeatlas-actor';
 
 export type Service = 'query' | 'ingest' | 'summarizer';
 
@@ -26,6 +37,10 @@ export interface Operation<
   service: Service;
   /** Only a person may do it, so it never becomes a tool. */
   isForPeople?: true;
+  /** It shows or hands out rights. Every other `admin` operation is for callers from whom nothing is hidden. */
+  isAboutAccess?: true;
+  /** It only reads, although its scope is not `read`. */
+  changesNothing?: true;
   /** A command is one word, or a group's and its own. Fields that are not positional become flags: `--top-k`. */
   cli: { command: string; positionals: readonly (keyof Input['shape'] & string)[] };
   render(output: z.output<Output>): string;
@@ -56,11 +71,30 @@ export function unknownOperation(name: string): CodeatlasError {
 /** Who sent an HTTP request. */
 export interface Caller {
   token: string;
-  scope: Scope;
+  rights: Rights;
 }
 
-export function mayCall(granted: Scope, { scope }: Pick<Operation, 'scope'>): boolean {
-  return granted === 'write' || scope === 'read';
+/** All that decides which operations a token may call. */
+export interface Rights {
+  scope: Scope;
+  kind: Actor['kind'];
+  /** Some repository or path is, or could be, hidden from it. */
+  is_restricted: boolean;
+}
+
+/** Why these rights do not reach, or nothing when they do. */
+export function refusalOf(rights: Rights, { name, scope, isForPeople, isAboutAccess }: Operation): string | undefined {
+  if (SCOPES.indexOf(rights.scope) < SCOPES.indexOf(scope))
+    return `${name} needs the scope ${scope}, and this token has ${rights.scope}.`;
+  if (isForPeople && rights.kind !== 'person') return `Only a person may call ${name}, and this is an agent's call.`;
+  if (scope === 'admin' && rights.is_restricted && !isAboutAccess)
+    return `${name} needs a token that sees all code: a grant of * at the level code, and no deny glob.`;
+  return undefined;
+}
+
+/** What a scope is called at an OIDC provider. */
+export function oauthScopeOf(scope: Scope): string {
+  return `codeatlas:${scope}`;
 }
 
 /** What is known about a caller beyond the input of one call. */
@@ -78,12 +112,24 @@ export interface Session {
   actor?: Actor;
   /** Without it, the caller sees everything. Only the query service makes one, from a token. */
   access?: Access;
+  /** What the query service found the token to be. */
+  credential?: Credential;
+  /** Names this call in the audit log, which wants to know the repositories that it reads. */
+  trail?: string;
 }
 
 /** Who a call is made by, as records name them. */
 export interface Actor {
-  kind: 'person' | 'agent';
+  kind: (typeof ACTOR_KINDS)[number];
   name: string;
+}
+
+export interface Credential {
+  id: string;
+  scope: Scope;
+  teams: string[];
+  expiresAt?: string;
+  limits?: Limits;
 }
 
 /** Validates the input and runs an operation by name. Failures are `CodeatlasError`s. */

@@ -34,9 +34,24 @@ export interface Store {
   /** Goes with its repository. */
   derived(repositoryId: string): DerivedCache;
   readonly records: Records;
+  /** Runs a user's read-only query on all graphs. A store without Cypher fails with `invalid_input`. */
+  cypher(query: string, limits: CypherLimits): Promise<CypherResult>;
   /** Fails with `unavailable` while the store cannot work. */
   ping(): Promise<void>;
   close(): Promise<void>;
+}
+
+export interface CypherLimits {
+  rows: number;
+  seconds: number;
+}
+
+export interface CypherResult {
+  columns: string[];
+  /** JSON values. */
+  rows: unknown[][];
+  /** There were more rows. */
+  isCut: boolean;
 }
 
 /** Any one of these is enough. */

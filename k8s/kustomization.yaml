@@ -44,7 +44,7 @@ secretGenerator:
   - name: graph
     files: [secrets/nats-password, secrets/neo4j-password]
   - name: query
-    files: [secrets/nats-password, secrets/neo4j-password, secrets/token, secrets/read-token]
+    files: [secrets/nats-password, secrets/neo4j-password, secrets/token]
   - name: ingest
     files: [secrets/nats-password, secrets/neo4j-password, secrets/git-credentials, secrets/webhook-secret]
   - name: summarizer

@@ -2,7 +2,8 @@ const LOOPBACK = /^(http:\/\/(?:127\.0\.0\.1|\[::1\]):\d+)(?:\/|\/mcp)?$/;
 
 /** Reads k6's variables. A load test must not be able to hurt a shared server, or to run without end. */
 export function settingsFrom(env, addresses) {
-  if (!env.TOKEN) throw new Error('TOKEN must hold a token of the platform. The read token is enough.');
+  if (!env.TOKEN)
+    throw new Error('TOKEN must hold a token of the platform. It needs the scope read, and calls enough for the rate.');
   return {
     urls: Object.fromEntries(addresses.map((name) => [name, loopbackUrl(name, env[name])])),
     token: env.TOKEN,

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const GENERATED = ['token', 'read-token', 'webhook-secret', 'nats-password', 'neo4j-password', 'grafana-password'];
+const GENERATED = ['token', 'webhook-secret', 'nats-password', 'neo4j-password', 'grafana-password'];
 
 const folder = process.argv[2] ?? join(import.meta.dirname, '../secrets');
 // The folder keeps other users out. Each file is mounted alone, and must be readable by its container's user.

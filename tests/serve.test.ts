@@ -37,7 +37,8 @@ test.each([
   ['serve query', { TOKEN: '' }, 'Set CODEATLAS_TOKEN'],
   ['serve query', { TOKEN_FILE: 'short' }, 'set this or CODEATLAS_TOKEN, not both'],
   ['serve query --token-file short', {}, '--token-file: expected at least 16'],
-  ['serve query', { READ_TOKEN: TOKEN }, 'must differ'],
+  ['serve query', { OIDC_ISSUER: 'http://127.0.0.1:PORT' }, 'Set CODEATLAS_OIDC_AUDIENCE'],
+  ['serve query', { OIDC_ISSUER: 'http://0.0.0.0:PORT', OIDC_AUDIENCE: 'atlas' }, 'expected an https URL'],
   ['serve query', { NATS_URL: 'nats://me:never-shown@127.0.0.1:PORT' }, 'holds credentials'],
   ['serve mcp-gateway', { QUERY_URL: 'http://0.0.0.0:PORT' }, 'CODEATLAS_ALLOW_PLAIN_HTTP'],
   ['repos --remote http://0.0.0.0:PORT', {}, 'unencrypted'],
@@ -58,16 +59,18 @@ test('tokens come from a file as people save it, and a public name passes the gu
   const file = join(folderWith({ tokens: `\uFEFF${tokens.join('\r\n')}\r\n\r\n` }), 'tokens');
   const env = {
     CODEATLAS_TOKEN: TOKEN,
-    CODEATLAS_READ_TOKEN: 'only-for-reading-it',
     CODEATLAS_PUBLIC_HOSTS: 'Atlas.example',
   };
   const { url } = await productIn(folder, { env }).serve('--token-file', file);
   const scopeOf = (token) =>
     createClient({ url, token })
-      .scope()
-      .catch(({ code }) => code);
-  const scopes = await Promise.all([...tokens, env.CODEATLAS_READ_TOKEN, TOKEN].map(scopeOf));
-  expect(scopes).toEqual(['write', 'write', 'read', 'unauthorized']);
+      .rights()
+      .then(
+        ({ scope }) => scope,
+        ({ code }) => code,
+      );
+  const scopes = await Promise.all([...tokens, TOKEN].map(scopeOf));
+  expect(scopes).toEqual(['admin', 'admin', 'unauthorized']);
 
   const statusWith = async (headers) =>
     (await once(request(`${url}/healthz`, { headers }).end(), 'response'))[0].statusCode;

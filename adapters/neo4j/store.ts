@@ -6,6 +6,7 @@ import { recordsIn } from '../storage/records.ts';
 import { generationsIn, holdersIn } from './across.ts';
 import { sweepBuilds } from './builds.ts';
 import { codeOf, Connection, type ConnectionOptions } from './connection.ts';
+import { runCypher } from './cypher.ts';
 import { derivedCacheOf, FORGET_DERIVED } from './derived.ts';
 import { digest } from './keys.ts';
 import { Lease } from './lease.ts';
@@ -19,6 +20,8 @@ import { Neo4jWriter } from './writer.ts';
 export interface Neo4jOptions extends ConnectionOptions {
   /** Stores with different namespaces share a database and see nothing of each other. */
   namespace?: string;
+  /** Lets `cypher` run although it would reach the graphs of other namespaces. */
+  cypherAcrossNamespaces?: boolean;
 }
 
 const PING_TIMEOUT_MS = 5000;
@@ -92,6 +95,10 @@ export async function openNeo4jStore(options: Neo4jOptions): Promise<Store> {
       }),
     parseCache,
     records: recordsIn(recordTable(connection, namespace)),
+    cypher(query, limits) {
+      const target = { driver: connection['driver'], database: options.database };
+      return runCypher({ ...target, namespace: options.cypherAcrossNamespaces ? undefined : namespace }, query, limits);
+    },
     async ping() {
       await connection.run('RETURN 1', {}, PING_TIMEOUT_MS);
     },

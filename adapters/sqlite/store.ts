@@ -74,6 +74,10 @@ export async function openSqliteStore(folder: string): Promise<Store> {
       return caches.get(identity)!;
     },
     records: recordsIn(records),
+    async cypher() {
+      const instead = 'Ask a platform with --remote, or use `codeatlas export`';
+      throw new CodeatlasError('invalid_input', `Cypher needs Neo4j, and this graph is in SQLite. ${instead}.`);
+    },
     async ping() {
       await explained(home, () => catalogue.repositories());
     },

@@ -1,14 +1,15 @@
 import { Console } from 'node:console';
 import manifest from '../../package.json' with { type: 'json' };
-import type { CallOperation, Scope } from '../../contracts/operation.ts';
+import type { CallOperation, Rights } from '../../contracts/operation.ts';
 import { serveMcpOnStdio } from '../../services/mcp-gateway/stdio.ts';
 import { runUntilStopped, sessionIn } from '../server-process.ts';
 import type { Deployment } from '../local-deployment.ts';
 import { readSettings, type Flags, type Settings } from '../settings.ts';
+import { localActor } from '../user.ts';
 
 interface Backend {
   call: CallOperation;
-  scope(): Promise<Scope>;
+  rights(): Promise<Rights>;
   close(): Promise<void>;
 }
 
@@ -19,9 +20,14 @@ export async function mcp(flags: Flags): Promise<void> {
   const settings = await readSettings(['toolsets', 'watch', 'home', 'root', 'remote'], flags);
   const { toolsets, root, remote } = settings;
   const { close, ...backend } = remote
-    ? await (await import('../remote/deployment.ts')).connectRemoteDeployment(remote, flags)
+    ? await (await import('../remote/deployment.ts')).connectRemoteDeployment(remote, flags, { isAgent: true })
     : localBackend(settings);
-  const options = { ...backend, toolsets, session: sessionIn(root), version: manifest.version };
+  const options = {
+    ...backend,
+    toolsets,
+    session: { ...sessionIn(root), actor: localActor() },
+    version: manifest.version,
+  };
   await runUntilStopped(close, (stop) => serveMcpOnStdio(options).then(stop));
 }
 
@@ -38,7 +44,7 @@ function localBackend(settings: Settings<'home' | 'watch'>): Backend {
         });
       return (await deployment).call(name, input, session);
     },
-    scope: async () => 'write',
+    rights: async () => ({ scope: 'admin', kind: 'agent', is_restricted: false }),
     close: async () => (await deployment)?.close(),
   };
 }

@@ -4,6 +4,7 @@ import { addFields, readFields } from '../fields.ts';
 import NEXT_STEPS from '../next-steps.json' with { type: 'json' };
 import { EXIT_MISSED, print, printNote, showProgress } from '../output.ts';
 import { readSettings, REMOTE_SETTINGS, withSettings, type Flags } from '../settings.ts';
+import { localActor } from '../user.ts';
 
 const PAGE_BYTES = 16_000_000;
 const LOOKS_LIKE_A_FLAG = /^--?[a-z][\w-]*(=|$)/i;
@@ -49,7 +50,11 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
     const paging = 'cursor' in operation.input.shape ? { budget: PAGE_BYTES } : {};
     let cursor: string | undefined;
     do {
-      let output = await call(operation.name, { ...paging, ...input, ...(cursor && { cursor }) }, { folder: root });
+      let output = await call(
+        operation.name,
+        { ...paging, ...input, ...(cursor && { cursor }) },
+        { folder: root, actor: localActor() },
+      );
       // On this machine, the summarizer's jobs run in this process.
       const runsHere = !remote && operation.service === 'summarizer' && Boolean(operation.jobs?.(output).length);
       if (flags.wait || runsHere) {

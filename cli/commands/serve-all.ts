@@ -1,32 +1,32 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openSqliteStore } from '../../adapters/sqlite/store.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { CallOperation } from '../../contracts/operation.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { createMcpHttpHandler } from '../../services/mcp-gateway/http.ts';
 import { createApp } from '../../services/query/http/app.ts';
-import { scopeAmong } from '../../services/query/http/guards.ts';
 import { startHttpServer } from '../../services/query/http/server.ts';
 import { startLocalDeployment } from '../local-deployment.ts';
 import { print } from '../output.ts';
+import { prepareGate } from '../platform/gate.ts';
 import type { SettingsOf } from '../platform/service-settings.ts';
 import { runUntilStopped, sessionIn } from '../server-process.ts';
 
 export async function serveAll(settings: SettingsOf<'all'>): Promise<void> {
-  const { token, readToken, toolsets } = settings;
+  const { token, toolsets, home } = settings;
   const deployment = await startLocalDeployment(settings);
-  const tokenPath = join(settings.home, 'token');
-  // The caller's token has been checked by now, and goes no further.
-  const call: CallOperation = (name, input) => deployment.call(name, input, api.session);
+  const tokenPath = join(home, 'token');
+  const openGate = await prepareGate({ ...settings, token: token.length ? token : [keptToken(tokenPath)] });
+  const store = await openSqliteStore(home);
+  const { call, rightsOf, ...gate } = openGate({ store, call: deployment.call });
   const api = { call, session: sessionIn(settings.root), version: manifest.version };
-  const scopeOf = scopeAmong(token.length ? token : [keptToken(tokenPath)], readToken);
   const routes = { '/mcp': createMcpHttpHandler({ ...api, toolsets }) };
-  const server = await startHttpServer(settings, createApp({ ...settings, scopeOf, api, routes }));
+  const server = await startHttpServer(settings, createApp({ ...settings, rightsOf, api, routes }));
 
   const close = async (): Promise<void> => {
     await server.close();
-    await deployment.close();
+    for (const part of [gate, store, deployment]) await part.close();
   };
   const greeting = `Listening on ${server.url}
   API      POST ${server.url}/v1/<operation>

@@ -2,7 +2,7 @@ import { context, propagation } from '@opentelemetry/api';
 import { observeCalls, observeRequests } from '../../adapters/telemetry/telemetry.ts';
 import { createClient, type Client } from '../../client/index.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { CallOperation, Session } from '../../contracts/operation.ts';
+import { ACTOR_HEADER, type CallOperation, type Session } from '../../contracts/operation.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { createMcpHttpHandler } from '../../services/mcp-gateway/http.ts';
 import { createApp } from '../../services/query/http/app.ts';
@@ -11,7 +11,7 @@ import { connectionTo } from '../remote/connection.ts';
 import { runService } from './service-process.ts';
 import type { SettingsOf } from './service-settings.ts';
 
-/** The query service checks a token without asking any server, so a slow answer means that it is in trouble. */
+/** The query service checks a token with a few small reads, so a slow answer means that it is in trouble. */
 const TOKEN_CHECK_MILLISECONDS = 5000;
 /** Under load this spares half of all requests to the query service, which still judges the token of each call. */
 const TOKEN_TRUST_MILLISECONDS = 100;
@@ -21,18 +21,18 @@ export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
   const { queryUrl, allowPlainHttp, toolsets } = settings;
   const connection = connectionTo(queryUrl, allowPlainHttp);
   const traced: typeof fetch = (url, init) => {
-    const headers = { ...init?.headers };
+    const headers = { ...init?.headers, [ACTOR_HEADER]: 'agent' };
     propagation.inject(context.active(), headers);
     return connection.fetch(url, { ...init, headers });
   };
   const clientWith = (token: string): Client => createClient({ ...connection, token, fetch: traced });
 
-  const checks = new Map<string, ReturnType<Client['scope']>>();
-  const scopeOf = (token: string): ReturnType<Client['scope']> => {
+  const checks = new Map<string, ReturnType<Client['rights']>>();
+  const rightsOf = (token: string): ReturnType<Client['rights']> => {
     const known = checks.get(token);
     if (known) return known;
     const check = clientWith(token)
-      .scope({ signal: AbortSignal.timeout(TOKEN_CHECK_MILLISECONDS) })
+      .rights({ signal: AbortSignal.timeout(TOKEN_CHECK_MILLISECONDS) })
       .catch((error: unknown) => {
         if (error instanceof CodeatlasError) throw error;
         throw new CodeatlasError('unavailable', 'The query service does not answer.', { cause: error });
@@ -55,7 +55,7 @@ export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
     const app = createApp({
       ...settings,
       log,
-      scopeOf,
+      rightsOf,
       routes: { '/mcp': createMcpHttpHandler({ call, toolsets, session: {}, version: manifest.version }) },
     });
     return keep(await startHttpServer(settings, observeRequests(app)));

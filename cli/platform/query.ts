@@ -3,12 +3,12 @@ import { CodeatlasError } from '../../contracts/errors.ts';
 import type { CallOperation } from '../../contracts/operation.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { createApp } from '../../services/query/http/app.ts';
-import { scopeAmong } from '../../services/query/http/guards.ts';
 import { startHttpServer } from '../../services/query/http/server.ts';
 import { createQuery } from '../../services/query/service.ts';
 import { sessionIn } from '../server-process.ts';
 import { missingSetting } from '../settings.ts';
 import { connectBus } from './bus.ts';
+import { prepareGate } from './gate.ts';
 import { runService, stillStarting } from './service-process.ts';
 import type { SettingsOf } from './service-settings.ts';
 import { openStore } from './store.ts';
@@ -16,19 +16,22 @@ import { openStore } from './store.ts';
 /** Load balancers give up after 30 seconds or more, and say less about why. */
 const DEADLINE_MILLISECONDS = 28_000;
 
-export function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
+export async function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
   if (!settings.token.length) throw missingSetting('token');
-  const scopeOf = scopeAmong(settings.token, settings.readToken);
+  const openGate = await prepareGate(settings);
 
   return runService('query', settings, async (process) => {
-    const store = await openStore(settings, process);
+    const store = await openStore(settings, process, { cypherAcrossNamespaces: settings.cypherAcrossNamespaces });
     // It listens before NATS is there, so that a caller is told why there is no answer.
     let query: CallOperation = () => Promise.reject(stillStarting());
-    const call = observeCalls((...args) => inTime(query(...args)), { interface: 'http', log: process.log });
+    const gate = process.keep(openGate({ store, call: (...args) => inTime(query(...args)), log: process.log }));
+    const call = observeCalls(gate.call, { interface: 'http', log: process.log });
     const api = { call, session: sessionIn(undefined), version: manifest.version };
-    const app = createApp({ ...settings, scopeOf, api, log: process.log });
+    const app = createApp({ ...settings, rightsOf: gate.rightsOf, api, log: process.log });
     const server = await startHttpServer(settings, observeRequests(app));
-    query = createQuery({ bus: await connectBus(settings, process), store });
+    const bus = await connectBus(settings, process);
+    await gate.listenOn(bus);
+    query = createQuery({ bus, store });
     return process.keep(server);
   });
 }

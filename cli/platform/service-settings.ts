@@ -14,6 +14,7 @@ const NATS = [
   'natsReplicas',
 ] as const;
 const NEO4J = ['neo4jUrl', 'neo4jUser', 'neo4jPassword', 'neo4jDatabase', 'neo4jCaFile'] as const;
+const GATE = ['token', 'oidcIssuer', 'oidcAudience', 'oidcGroupsClaim', 'oidcPeopleClients'] as const;
 const REMOTES = ['home', 'allowedRemotes', 'gitCredentials', 'webhookSecret', 'pollSeconds', 'indexJobs'] as const;
 
 /** The summarizer's, in both deployments. */
@@ -34,11 +35,11 @@ export const MODEL_SETTINGS = [
 
 /** A service reads these alone, so it needs no secret that is not its own. */
 export const SERVICE_SETTINGS = {
-  all: ['port', 'host', 'publicHosts', 'token', 'readToken', 'toolsets', 'watch', 'home', 'root'],
+  all: ['port', 'host', 'publicHosts', ...GATE, 'toolsets', 'watch', 'home', 'root'],
   ingest: ['port', ...REMOTES, ...PROCESS, ...NATS, ...NEO4J],
   parser: ['parseJobs', ...PROCESS, ...NATS],
-  query: ['port', 'publicHosts', 'token', 'readToken', ...PROCESS, ...NATS, ...NEO4J],
-  gateway: ['port', 'publicHosts', 'queryUrl', 'allowPlainHttp', 'toolsets', ...PROCESS],
+  query: ['port', 'publicHosts', ...GATE, 'cypherAcrossNamespaces', ...PROCESS, ...NATS, ...NEO4J],
+  gateway: ['port', 'publicHosts', 'queryUrl', 'allowPlainHttp', 'oidcIssuer', 'toolsets', ...PROCESS],
   summarizer: [...MODEL_SETTINGS, ...PROCESS, ...NATS, ...NEO4J],
   idle: [...PROCESS, ...NATS, ...NEO4J],
 } as const;
@@ -47,5 +48,6 @@ export type SettingsOf<Service extends keyof typeof SERVICE_SETTINGS> = Settings
   (typeof SERVICE_SETTINGS)[Service][number]
 >;
 export type ProcessSettings = Settings<(typeof PROCESS)[number]>;
+export type GateSettings = Settings<(typeof GATE)[number]>;
 export type NatsSettings = Settings<(typeof NATS)[number]>;
 export type Neo4jSettings = Settings<'namespace' | (typeof NEO4J)[number]>;

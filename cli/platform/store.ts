@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { openNeo4jStore } from '../../adapters/neo4j/store.ts';
+import { type Neo4jOptions, openNeo4jStore } from '../../adapters/neo4j/store.ts';
 import { observeStore } from '../../adapters/telemetry/telemetry.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import type { Store } from '../../contracts/store.ts';
@@ -10,7 +10,7 @@ import type { Neo4jSettings } from './service-settings.ts';
 export async function openStore(
   settings: Neo4jSettings,
   { keep, dependOn }: ServiceProcess,
-  { runsJobs = false } = {},
+  options: Pick<Neo4jOptions, 'runsJobs' | 'cypherAcrossNamespaces'> = {},
 ): Promise<Store> {
   const { neo4jUrl: url, neo4jUser: user, neo4jPassword: password, neo4jDatabase: database, neo4jCaFile } = settings;
   // The driver would read it only when it connects, and report an outage.
@@ -21,7 +21,9 @@ export async function openStore(
   }
   const trustedCertificates = neo4jCaFile ? [neo4jCaFile] : [];
   const { namespace } = settings;
-  const store = keep(await openNeo4jStore({ url, user, password, database, trustedCertificates, namespace, runsJobs }));
+  const store = keep(
+    await openNeo4jStore({ url, user, password, database, trustedCertificates, namespace, ...options }),
+  );
   dependOn(() => store.ping());
   return observeStore(store);
 }

@@ -2,26 +2,33 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { createClient } from '../../client/index.ts';
-import type { CallOperation, Operation, Scope } from '../../contracts/operation.ts';
+import { ACTOR_HEADER, type CallOperation, type Operation, type Rights } from '../../contracts/operation.ts';
 import { operationNamed } from '../../contracts/operations/registry.ts';
 import type { Deployment } from '../local-deployment.ts';
 import { missingSetting, readSettings, type Flags } from '../settings.ts';
 import { connectionTo } from './connection.ts';
 import { projectAround, projectNamed, withinProject, type Project } from './project.ts';
 
-const SCOPE_MILLISECONDS = 5000;
+const RIGHTS_MILLISECONDS = 5000;
 
 export interface RemoteDeployment extends Omit<Deployment, 'bus'> {
-  scope(): Promise<Scope>;
+  rights(): Promise<Rights>;
 }
 
 /** A platform, behind the same face as the services of this machine. Only this side knows the caller's folder. */
-export async function connectRemoteDeployment(url: string, flags: Flags): Promise<RemoteDeployment> {
+export async function connectRemoteDeployment(
+  url: string,
+  flags: Flags,
+  { isAgent = false } = {},
+): Promise<RemoteDeployment> {
   const { token, allowPlainHttp } = await readSettings(['token', 'allowPlainHttp'], flags);
   if (!token[0]) throw missingSetting('token');
-  const client = createClient({ ...connectionTo(url, allowPlainHttp), token: token[0] });
+  const connection = connectionTo(url, allowPlainHttp);
+  const asAgent: typeof fetch = (address, init) =>
+    connection.fetch(address, { ...init, headers: { ...init?.headers, [ACTOR_HEADER]: 'agent' } });
+  const client = createClient({ ...connection, token: token[0], ...(isAgent && { fetch: asAgent }) });
   let project: Project | undefined;
-  let scope: Scope | undefined;
+  let rights: Rights | undefined;
 
   const call: CallOperation = async (name, given, { folder = '.' }) => {
     let input = given as Record<string, unknown>;
@@ -41,16 +48,16 @@ export async function connectRemoteDeployment(url: string, flags: Flags): Promis
 
   return {
     call,
-    async scope() {
+    async rights() {
       // A client that gets no tools gives up on the server, so the calls are left to say what is wrong.
-      scope ??= await client.scope({ signal: AbortSignal.timeout(SCOPE_MILLISECONDS) }).catch(() => undefined);
-      return scope ?? 'read';
+      rights ??= await client.rights({ signal: AbortSignal.timeout(RIGHTS_MILLISECONDS) }).catch(() => undefined);
+      return rights ?? { scope: 'read', kind: 'agent', is_restricted: true };
     },
     close: async () => {},
   };
 }
 
-/** In a list, `repo` is a filter, and a change must name what it changes. */
+/** In a list, `repo` is a filter, and an administrator must name what it changes. */
 function isAboutCode({ name, scope, input }: Operation): boolean {
-  return scope === 'read' && 'repo' in input.shape && !name.startsWith('list_');
+  return scope !== 'admin' && 'repo' in input.shape && !name.startsWith('list_');
 }

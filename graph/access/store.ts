@@ -44,7 +44,7 @@ export function narrowedStore(store: Store, bus: Bus, sights: Sights): Store {
   };
 
   const refuse = (): never => {
-    throw new CodeatlasError('forbidden', 'Changing a repository needs a token that sees everything.');
+    throw new CodeatlasError('forbidden', 'This needs a token that sees all code.');
   };
 
   return {
@@ -94,6 +94,7 @@ export function narrowedStore(store: Store, bus: Bus, sights: Sights): Store {
     saveRepository: refuse,
     removeRepository: refuse,
     write: refuse,
+    cypher: refuse,
     ping: () => store.ping(),
     close: refuse,
   };

@@ -4,6 +4,7 @@ import { unknownOperation, type Operation, type Session } from '../../contracts/
 import type { MissAnswer } from '../../contracts/operations/answer.ts';
 import type { Freshness, Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
+import { leavingTrail } from '../access/trail.ts';
 import { type CommonInput, type Context, createContextFactory, type Handler } from './context.ts';
 import { locate } from './locate.ts';
 import { TargetMissed } from './miss.ts';
@@ -60,7 +61,8 @@ export function createAnswering({ bus, store }: { bus: Bus; store: Store }, hand
       const { narrow } = await import('../access/narrow.ts');
       Object.assign(call, narrow(call, session.access));
     }
-    return (await load())(call, input as never);
+    const answer = async (): Promise<unknown> => (await load())(call, input as never);
+    return session.trail ? leavingTrail(call, session.trail, answer) : answer();
   };
 }
 

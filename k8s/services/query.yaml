@@ -24,7 +24,6 @@ spec:
             - { name: CODEATLAS_NATS_PASSWORD_FILE, value: /etc/secrets/nats-password }
             - { name: CODEATLAS_NEO4J_PASSWORD_FILE, value: /etc/secrets/neo4j-password }
             - { name: CODEATLAS_TOKEN_FILE, value: /etc/secrets/token }
-            - { name: CODEATLAS_READ_TOKEN_FILE, value: /etc/secrets/read-token }
           ports:
             - { name: http, containerPort: 7420 }
           # Calls still arrive for a moment after a pod has left its Service.

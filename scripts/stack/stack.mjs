@@ -4,10 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startNats } from './nats.mjs';
 import { startNeo4j } from './neo4j.mjs';
+import { keptReadToken } from './read-token.mjs';
 import { ServiceProcess } from './service.mjs';
 
 const SERVERS = { NATS: startNats, NEO4J: startNeo4j };
-const SECRETS = { token: 'TOKEN', readToken: 'READ_TOKEN', webhookSecret: 'WEBHOOK_SECRET' };
+const SECRETS = { token: 'TOKEN', webhookSecret: 'WEBHOOK_SECRET' };
 /** Each group needs the ones before it. */
 const START_ORDER = [['parser', 'ingest', 'query', 'summarizer', 'sentinel'], ['mcp-gateway']];
 const STOP_ORDER = [['mcp-gateway'], ['query', 'ingest', 'summarizer', 'sentinel'], ['parser']];
@@ -43,7 +44,7 @@ export async function startStack(options = {}) {
 
   const servers = {};
   const processes = {};
-  let stopping;
+  let stopping, readToken;
 
   async function startServer(name) {
     const password = keptSecret(secretFile(`${name}_PASSWORD`));
@@ -94,6 +95,9 @@ export async function startStack(options = {}) {
       );
       await Promise.all(launched.map((each) => each.untilReady(signal)));
     }
+    if (processes.query) {
+      readToken = await keptReadToken(processes.query.url, keptSecret(secretFile('TOKEN')), secretFile('READ_TOKEN'));
+    }
   } catch (error) {
     await stop();
     throw error;
@@ -104,6 +108,8 @@ export async function startStack(options = {}) {
     mcpUrl: processes['mcp-gateway'] && `${processes['mcp-gateway'].url}/mcp`,
     webhookUrl: processes.ingest && `${processes.ingest.url}/webhooks`,
     ...Object.fromEntries(secrets),
+    /** An agent's, which reads every repository. */
+    readToken,
     directory,
     env,
     processes,

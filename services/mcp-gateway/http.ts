@@ -2,13 +2,13 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { Caller, Scope, Toolset } from '../../contracts/operation.ts';
+import type { Caller, Rights, Toolset } from '../../contracts/operation.ts';
 import { toolsetSelection } from '../../contracts/toolsets.ts';
 import { createMcpServer, type GatewayOptions } from './server.ts';
 
 /** Stateless Streamable HTTP. It checks no token, Host or Origin: the server that mounts it does. */
 export function createMcpHttpHandler(
-  options: Omit<GatewayOptions, 'scope'>,
+  options: Omit<GatewayOptions, 'rights'>,
 ): (request: IncomingMessage, response: ServerResponse, caller: Caller) => Promise<void> {
   const toolsetsOf = (url = ''): readonly Toolset[] => {
     const named = new URL(url, 'http://localhost').searchParams.getAll('toolsets');
@@ -19,15 +19,18 @@ export function createMcpHttpHandler(
   };
   const handle = toNodeHandler(
     createMcpHandler(({ requestInfo, authInfo }) => {
-      const { token, scopes } = authInfo!;
-      const scope = async (): Promise<Scope> => scopes[0] as Scope;
+      const { token, extra } = authInfo!;
+      const rights = async (): Promise<Rights> => extra!.rights as Rights;
       const session = { ...options.session, token };
-      return createMcpServer({ ...options, session, scope, toolsets: toolsetsOf(requestInfo?.url) }, 'http');
+      return createMcpServer({ ...options, session, rights, toolsets: toolsetsOf(requestInfo?.url) }, 'http');
     }),
   );
-  return async (request, response, { token, scope }) => {
+  return async (request, response, { token, rights }) => {
     // Inside the SDK a bad URL would come out as an internal error.
     toolsetsOf(request.url);
-    await handle(Object.assign(request, { auth: { token, scopes: [scope], clientId: '' } }), response);
+    await handle(
+      Object.assign(request, { auth: { token, scopes: [rights.scope], clientId: '', extra: { rights } } }),
+      response,
+    );
   };
 }

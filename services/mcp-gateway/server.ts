@@ -1,10 +1,10 @@
 import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult } from '@modelcontextprotocol/server';
 import { errorBodyOf } from '../../contracts/error-body.ts';
 import {
-  mayCall,
+  refusalOf,
   type CallOperation,
   type Operation,
-  type Scope,
+  type Rights,
   type Session,
   type Toolset,
 } from '../../contracts/operation.ts';
@@ -15,24 +15,27 @@ export interface GatewayOptions {
   toolsets: readonly Toolset[];
   session: Session;
   /** What the caller may do. Other tools are not offered. */
-  scope(): Promise<Scope>;
+  rights(): Promise<Rights>;
   version: string;
 }
 
 /** Uses the SDK's low-level server, so that input is validated once, with the same messages as everywhere else. */
 export function createMcpServer(
-  { call, toolsets, session, scope, version }: GatewayOptions,
+  { call, toolsets, session, rights, version }: GatewayOptions,
   transport: Transport,
 ): Server {
   const offered = async (): Promise<Operation[]> => {
-    const granted = await scope();
+    const granted = await rights();
     // Switching changes only the session.
-    return operationsFor(toolsets, transport).filter((each) => mayCall(granted, each) || each.name === SWITCH_PROJECT);
+    return operationsFor(toolsets, transport).filter(
+      (each) => !refusalOf(granted, each) || each.name === SWITCH_PROJECT,
+    );
   };
   const server = new Server(
     { name: 'codeatlas', version },
     { capabilities: { tools: {} }, instructions: instructionsFor(toolsets, transport) },
   );
+  session = { ...session, actor: { kind: 'agent', name: session.actor?.name ?? 'mcp' } };
   let hasProject = false;
 
   server.setRequestHandler('tools/list', async () => ({ tools: (await offered()).map(toolOf) }));

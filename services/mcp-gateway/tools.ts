@@ -8,6 +8,8 @@ export type Transport = 'stdio' | 'http';
 export const SWITCH_PROJECT = 'switch_project';
 export const HOW_TO_SWITCH = `If no repository is found, or the wrong one answers, call ${SWITCH_PROJECT} with your project's absolute folder.`;
 
+/** Clients cut the instructions here. */
+const INSTRUCTION_BYTES = 2000;
 const NOTIONAL_MAXIMUM = 1_000_000;
 
 const tools = new Map<Operation, Tool>();
@@ -27,7 +29,10 @@ export function toolOf(operation: Operation): Tool {
     name: operation.name,
     description: operation.description,
     inputSchema: inputSchemaOf(operation),
-    annotations: { readOnlyHint: operation.scope === 'read', openWorldHint: false },
+    annotations: {
+      readOnlyHint: operation.scope === 'read' || operation.changesNothing === true,
+      openWorldHint: false,
+    },
     ...(operation.toolset === 'core' && { _meta: { 'anthropic/alwaysLoad': true } }),
   };
   tools.set(operation, tool);
@@ -43,15 +48,22 @@ export function instructionsFor(toolsets: readonly Toolset[], transport: Transpo
       'by name only: check them. An unknown or ambiguous name gives candidates: call again with one of their ids.',
     transport === 'stdio' ? HOW_TO_SWITCH : 'To ask about another repository, pass its name as repo.',
   ];
-  const others = TOOLSETS.filter((toolset) => !toolsets.includes(toolset)).map((toolset) => {
-    const names = operationsFor([toolset], 'http').map(({ name }) => name);
-    return `${toolset} (${names.join(', ')})`;
-  });
-  if (others.length) {
-    const how = transport === 'stdio' ? 'starting the server with --toolsets ' : 'ending the URL with ?toolsets=';
-    lines.push(`The user can list more tools by ${how}all, or some sets with commas between: ${others.join('; ')}.`);
+  const others = TOOLSETS.filter((toolset) => !toolsets.includes(toolset)).map((toolset) => ({
+    toolset,
+    names: operationsFor([toolset], 'http').map(({ name }) => name),
+  }));
+  if (others.length === 0) return lines.join('\n');
+  const how = transport === 'stdio' ? 'starting the server with --toolsets ' : 'ending the URL with ?toolsets=';
+  // Each set names as many of its tools as there is room for.
+  for (let most = Math.max(...others.map(({ names }) => names.length)); ; most--) {
+    const sets = others.map(({ toolset, names }) => {
+      const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
+      return `${toolset} (${shown.join(', ')})`;
+    });
+    const hint = `The user can list more tools by ${how}all, or some sets with commas between: ${sets.join('; ')}.`;
+    const text = [...lines, hint].join('\n');
+    if (text.length < INSTRUCTION_BYTES || most === 0) return text;
   }
-  return lines.join('\n');
 }
 
 /** Every byte here is paid for in each conversation, so what tells a model nothing is left out. */

@@ -54,7 +54,7 @@ async function deployAndUse(containersOf) {
   commitAll(checkout);
   await platform.announcePush(host.push(checkout, 'shop'));
 
-  const requestInit = { headers: { authorization: `Bearer ${secret('read-token')}` } };
+  const requestInit = { headers: { authorization: `Bearer ${secret('token')}` } };
   const agent = await connect(new StreamableHTTPClientTransport(new URL('/mcp', gatewayUrl), { requestInit }));
   expect(await ask(agent, 'who_calls', { function: 'addTax', repo: 'shop' })).toContain('src/bill.ts:2');
   await agent.close();

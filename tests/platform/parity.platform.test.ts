@@ -59,7 +59,10 @@ test('every operation has an example', () => {
   expect([...Object.keys(EXAMPLES), ...OF_FOLDERS].sort()).toEqual(OPERATIONS.map(({ name }) => name).sort());
 });
 
-const inOrder = Object.keys(EXAMPLES).map((name) => OPERATIONS.find((operation) => operation.name === name));
+// Only a platform answers Cypher, and access.platform.test.ts asks it.
+const inOrder = Object.keys(EXAMPLES)
+  .filter((name) => name !== 'query_graph')
+  .map((name) => OPERATIONS.find((operation) => operation.name === name));
 test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP', async (operation) => {
   const { name, render, jobs, isForPeople } = operation;
   const command = operation.cli.command.split(' ');

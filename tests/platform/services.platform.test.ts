@@ -50,9 +50,9 @@ describe('tokens', () => {
     expect(await statusOf(stack.mcpUrl, stack.readToken, request('tools/list'))).toBe(200);
   });
 
-  test('a read token can call no write operation, and is offered none', async () => {
+  test('a read token can call no other operation, and is offered none', async () => {
     const namesOf = (scope) => OPERATIONS.filter((each) => each.scope === scope).map(({ name }) => name);
-    for (const name of namesOf('write')) {
+    for (const name of [...namesOf('write'), ...namesOf('admin')]) {
       expect(await statusOf(`${stack.queryUrl}/v1/${name}`, stack.readToken, { repo: 'shop' })).toBe(403);
     }
     const overStdio = await remoteProductIn(shop, stack, { CODEATLAS_TOKEN: stack.readToken }).mcp('--toolsets', 'all');

@@ -2,17 +2,20 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import express, { type Express } from 'express';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Log } from '../../../contracts/log.ts';
-import { mayCall, type Caller, type CallOperation, type Session } from '../../../contracts/operation.ts';
+import { ACTOR_HEADER, type Caller, type CallOperation, type Session } from '../../../contracts/operation.ts';
 import { operationNamed, OPERATIONS } from '../../../contracts/operations/registry.ts';
-import { BODY_LIMIT_BYTES, Forbidden, sendErrors } from './errors.ts';
-import { requireOwnOrigin, requireToken, type ScopeOf } from './guards.ts';
+import { BODY_LIMIT_BYTES, sendErrors } from './errors.ts';
+import { requireOwnOrigin, requireToken, type RightsOf } from './guards.ts';
 import { openApiDocument } from './openapi.ts';
+import { protectedResource } from './protected-resource.ts';
 
 export interface AppOptions {
   /** The address that the server listens on. */
   host: string;
   publicHosts: string[];
-  scopeOf: ScopeOf;
+  rightsOf: RightsOf;
+  /** Where clients can sign in. */
+  oidcIssuer?: string;
   log?: Log;
   /** Serves the operations. */
   api?: Api;
@@ -21,12 +24,21 @@ export interface AppOptions {
 }
 
 interface Api {
+  /** It judges the session's token. */
   call: CallOperation;
   session: Session;
   version: string;
 }
 
-export function createApp({ host, publicHosts, scopeOf, log, api, routes = {} }: AppOptions): RequestListener {
+export function createApp({
+  host,
+  publicHosts,
+  rightsOf,
+  oidcIssuer,
+  log,
+  api,
+  routes = {},
+}: AppOptions): RequestListener {
   const app = express().disable('x-powered-by').disable('etag');
   app.use((_request, response, next) => {
     response.set({ 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff' });
@@ -38,7 +50,8 @@ export function createApp({ host, publicHosts, scopeOf, log, api, routes = {} }:
   if (api) app.get('/openapi.json', (_request, response) => response.json((document ??= openApiDocument(api.version))));
   app.get('/healthz', (_request, response) => response.json({ status: 'ok' }));
 
-  app.use(requireToken(scopeOf));
+  if (oidcIssuer) app.use(protectedResource(oidcIssuer, publicHosts, Object.keys(routes)));
+  app.use(requireToken(rightsOf));
   for (const [path, handler] of Object.entries(routes)) {
     app.all(path, (request, response) => handler(request, response, response.locals.caller));
   }
@@ -52,16 +65,15 @@ export function createApp({ host, publicHosts, scopeOf, log, api, routes = {} }:
 }
 
 function addOperations(app: Express, { call, session }: Api): void {
-  app.get('/v1/access', (_request, response) => response.json({ scope: response.locals.caller.scope }));
+  app.get('/v1/access', (_request, response) => response.json(response.locals.caller.rights));
 
   // Any content type is read as JSON: `curl -d` sends another, and ignoring its body would answer another question.
   const readBody = express.json({ limit: BODY_LIMIT_BYTES, type: () => true });
   for (const operation of OPERATIONS.map(({ name }) => operationNamed(name))) {
     app.post(`/v1/${operation.name}`, readBody, async (request, response) => {
-      if (!mayCall(response.locals.caller.scope, operation)) {
-        throw new Forbidden(`${operation.name} needs the operator's token, and this one may only read`);
-      }
-      const output = await call(operation.name, request.body ?? {}, session);
+      const { token } = response.locals.caller;
+      const actor = request.get(ACTOR_HEADER) === 'agent' ? ({ kind: 'agent', name: 'http' } as const) : undefined;
+      const output = await call(operation.name, request.body ?? {}, { ...session, token, actor });
       if (request.accepts('json', 'text') === 'text') response.type('text').send(operation.render(output));
       else response.json(output);
     });

@@ -2,6 +2,7 @@ import type { ErrorRequestHandler } from 'express';
 import { errorBodyOf, type ErrorBody } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Log } from '../../../contracts/log.ts';
+import { RateLimited } from '../access/limits.ts';
 
 export const BODY_LIMIT_BYTES = 8 * 1024 * 1024;
 
@@ -17,13 +18,6 @@ export const STATUS_BY_CODE: Record<ErrorBody['error']['code'], number> = {
   unavailable: 503,
 };
 
-/** A refusal that sending a valid token does not mend. */
-export class Forbidden extends CodeatlasError {
-  constructor(message: string) {
-    super('unauthorized', message);
-  }
-}
-
 /** Without a log, a failure that nobody foresaw goes to standard error. */
 export function sendErrors(log: Log | undefined): ErrorRequestHandler {
   // Express knows an error handler by its four parameters.
@@ -34,8 +28,9 @@ export function sendErrors(log: Log | undefined): ErrorRequestHandler {
       else console.error(error);
     }
     if (body.error.code === 'unavailable') response.set('Retry-After', '1');
-    if (body.error.code === 'unauthorized') response.set('WWW-Authenticate', 'Bearer');
-    response.status(error instanceof Forbidden ? 403 : STATUS_BY_CODE[body.error.code]).json(body);
+    if (error instanceof RateLimited) response.set('Retry-After', String(error.retryAfterSeconds));
+    if (body.error.code === 'unauthorized') response.set('WWW-Authenticate', response.locals.challenge ?? 'Bearer');
+    response.status(STATUS_BY_CODE[body.error.code]).json(body);
   };
 }
 

@@ -1,0 +1,28 @@
+import type { Log } from '../../contracts/log.ts';
+import type { CallOperation } from '../../contracts/operation.ts';
+import type { Store } from '../../contracts/store.ts';
+import { createGate, type Gate } from '../../services/query/access/gate.ts';
+import type { VerifyJwt } from '../../services/query/access/oidc.ts';
+import { missingSetting } from '../settings.ts';
+import type { GateSettings } from './service-settings.ts';
+
+/** Checks the settings at once, and gives what opens the gate when there is a store. */
+export async function prepareGate(
+  settings: GateSettings,
+): Promise<(parts: { store: Store; call: CallOperation; log?: Log }) => Gate> {
+  const verifyJwt = await verifierFor(settings);
+  return (parts) => createGate({ ...parts, operatorTokens: settings.token, verifyJwt });
+}
+
+async function verifierFor(settings: GateSettings): Promise<VerifyJwt | undefined> {
+  const { oidcIssuer: issuer, oidcAudience: audience } = settings;
+  if (!issuer && !audience) return undefined;
+  if (!issuer) throw missingSetting('oidcIssuer');
+  // Without it, a token that the provider made for any other service would do.
+  if (!audience) throw missingSetting('oidcAudience');
+  const { connectionTo } = await import('../remote/connection.ts');
+  const { jwtVerifier } = await import('../../services/query/access/oidc.ts');
+  const { fetch } = connectionTo(issuer, false);
+  const { oidcGroupsClaim: groupsClaim, oidcPeopleClients: peopleClients } = settings;
+  return jwtVerifier({ issuer, audience, groupsClaim, peopleClients, fetch });
+}
