@@ -38,9 +38,13 @@ export async function nearMatches(
 }
 
 /** A slip of the fingers is nearer than a part of a longer name, and anything else is no match. */
-function gap(word: string, name: string): number {
-  const allowed = word.length < 3 ? 0 : Math.min(3, Math.ceil(word.length / 4));
+export function gap(word: string, name: string): number {
+  const allowed = mostEdits(word);
   const edits = Math.abs(word.length - name.length) <= allowed ? distance(word, name) : Infinity;
   if (edits <= allowed) return edits;
   return word.length >= 4 && name.includes(word) ? allowed + (name.length - word.length) : Infinity;
+}
+
+export function mostEdits(word: string): number {
+  return word.length < 3 ? 0 : Math.min(3, Math.ceil(word.length / 4));
 }

@@ -23,11 +23,15 @@ export async function requireTarget(context: Context, text: string, kinds: reado
   const { nearMatches } = await import('../near-matches.ts');
   const candidates = (await nearMatches(context, text, kinds)).map(viewOf);
   const symbolic = kinds.includes('symbol');
+  const imported = symbolic
+    ? await (await import('../organisation/declarations.ts')).adviceOnImport(context, text)
+    : undefined;
   throw new TargetMissed({
     target,
     reason: 'unknown',
     advice:
-      candidates.length > 0 ? undefined : 'It may be ignored, or come from outside; search_text finds any mention.',
+      imported ??
+      (candidates.length > 0 ? undefined : 'It may be ignored, or come from outside; search_text finds any mention.'),
     candidates,
     blind_spots: symbolic ? await blindSpotsFor(context, [text.split(/[.:]/).at(-1) || text]) : undefined,
   });

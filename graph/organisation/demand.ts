@@ -7,7 +7,7 @@ import { inEach } from './members.ts';
 import { type Ledger, packagesOf, type Party, type Publisher, type Publishers, resolvedBy } from './publishers.ts';
 
 /** How many packages may lie between a use and its declaration. */
-const MOST_BETWEEN = 3;
+export const MOST_BETWEEN = 3;
 const MOST_KEPT = 256;
 export const OVERLOADED = 'it depends on which overload is called';
 

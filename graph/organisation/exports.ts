@@ -1,4 +1,4 @@
-import { type ExportUse, packageOfExport } from '../../contracts/exports.ts';
+import { type ExportResolution, type ExportUse, packageOfExport } from '../../contracts/exports.ts';
 import { type Evidence, type GraphNode, pathOfId } from '../../contracts/graph.ts';
 import type { Via } from '../../contracts/operations/uses.ts';
 import type { Publication } from '../../languages/language.ts';
@@ -53,25 +53,33 @@ export async function consumersOfSymbols(
   nodes: readonly GraphNode[],
   selection: Omit<Selection, 'own'> = {},
 ): Promise<SymbolConsumers> {
-  const { call } = context;
-  const packages = packagesOf(await ledgerOf(context));
-  const first = await organisationOf(call, { ...selection, own: locatedOf(context) });
-  if (packages.length === 0) return { organisation: first, consumers: [], importers: [] };
-
-  async function find(organisation: Organisation): Promise<Omit<SymbolConsumers, 'organisation'>> {
-    const demand = await demandIn(call, organisation, packages);
-    const names = await exportNamesOf(context, nodes, [...demand.byName.keys()]);
-    const importers = organisation.members.map(({ repository }) => repository.name);
-    return {
-      consumers: await consumersOfNames(call, organisation, names, packages),
-      importers: importers.filter((name) => demand.importers.has(name)),
-    };
-  }
-  if (selection.asIndexed) return { organisation: first, ...(await find(first)) };
-  const { organisation, result } = await onceChecked(call, first, find, ({ consumers }) =>
-    consumers.map(({ repository }) => repository),
+  const first = await organisationOf(context.call, { ...selection, own: locatedOf(context) });
+  if (selection.asIndexed) return { organisation: first, ...(await consumersAmong(context, first, nodes)) };
+  const { organisation, result } = await onceChecked(
+    context.call,
+    first,
+    (current) => consumersAmong(context, current, nodes),
+    ({ consumers }) => consumers.map(({ repository }) => repository),
   );
   return { organisation, ...result };
+}
+
+/** The same, among repositories that are settled already. */
+export async function consumersAmong(
+  context: Context,
+  organisation: Organisation,
+  nodes: readonly GraphNode[],
+): Promise<Omit<SymbolConsumers, 'organisation'>> {
+  const packages = packagesOf(await ledgerOf(context));
+  if (packages.length === 0) return { consumers: [], importers: [] };
+  const demand = await demandIn(context.call, organisation, packages);
+  const names = await exportNamesOf(context, nodes, [...demand.byName.keys()]);
+  return {
+    consumers: await consumersOfNames(context.call, organisation, names, packages),
+    importers: organisation.members
+      .map(({ repository }) => repository.name)
+      .filter((name) => demand.importers.has(name)),
+  };
 }
 
 /**
@@ -84,22 +92,32 @@ export async function exportNamesOf(
   candidates: readonly string[],
 ): Promise<ExportName[]> {
   if (candidates.length === 0) return [];
-  const ledger = await ledgerOf(context);
   const { standIns } = await dependenciesOn(context.graph, nodes, ['REFERENCES']);
   const byId = groupBy(standIns, ({ id }) => id);
-  const byPackage = groupBy(candidates, packageOfExport);
   const found: ExportName[] = [];
+  for (const { name, publication, resolution } of await resolutionsOf(context, candidates)) {
+    const { symbols, isInferred, isGuess } = resolution;
+    const { path, doubt = isGuess && OVERLOADED } = publication;
+    for (const { id, target, as } of symbols.flatMap((symbol) => byId.get(symbol) ?? [])) {
+      const publisher = { identity: context.repository.identity, path, doubt };
+      found.push({ name, target: target.id, via: as && { id, as }, isInferred, publisher });
+    }
+  }
+  return found;
+}
+
+/** What each name leads to in each package of the context's repository that offers it. */
+export async function resolutionsOf(
+  context: Context,
+  candidates: readonly string[],
+): Promise<{ name: string; publication: Publication; resolution: ExportResolution }[]> {
+  const ledger = await ledgerOf(context);
+  const byPackage = groupBy(candidates, packageOfExport);
+  const found = [];
   for (const publication of ledger.publications) {
     const names = byPackage.get(packageOfExport(publication.module))?.filter((name) => offers(publication, name)) ?? [];
     const resolved = await resolvedHere(context, ledger, publication, names);
-    for (const name of names) {
-      const { symbols, isInferred, isGuess } = resolved.get(name)!;
-      const { path, doubt = isGuess && OVERLOADED } = publication;
-      for (const { id, target, as } of symbols.flatMap((symbol) => byId.get(symbol) ?? [])) {
-        const publisher = { identity: context.repository.identity, path, doubt };
-        found.push({ name, target: target.id, via: as && { id, as }, isInferred, publisher });
-      }
-    }
+    for (const name of names) found.push({ name, publication, resolution: resolved.get(name)! });
   }
   return found;
 }

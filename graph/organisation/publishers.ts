@@ -65,7 +65,10 @@ export class Publishers {
   }
 }
 
-export function offers(publication: Publication, name: string): boolean {
+export function offers(publication: Pick<Publication, 'module'>, name: string): boolean {
+  // The usual case spares taking the name apart.
+  const { module } = publication;
+  if (name[module.length] === '#' && name.startsWith(module)) return true;
   return pathWithinPublication(publication, exportPathOf(name)) !== undefined;
 }
 

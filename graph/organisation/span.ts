@@ -25,12 +25,13 @@ export function answerAcross<Item, Body>(
   );
 }
 
-export function spanOf({ project, members, notIndexed, otherCheckouts }: Organisation, cited: Iterable<string>): Span {
+export function spanOf(organisation: Organisation, cited: Iterable<string>): Span {
+  const { project, members, outsiders, notIndexed, otherCheckouts } = organisation;
   const names = new Set(cited);
   return {
     project,
     searched: members.length,
-    repositories: members.filter(({ repository }) => names.has(repository.name)).map(headerOf),
+    repositories: [...members, ...outsiders].filter(({ repository }) => names.has(repository.name)).map(headerOf),
     not_fresh: some(members.filter(({ freshness }) => !freshness.fresh).map(({ repository }) => repository)),
     not_indexed: some(notIndexed),
     other_checkouts: some(otherCheckouts),

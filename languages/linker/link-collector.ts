@@ -10,6 +10,7 @@ export class LinkCollector {
   private readonly unresolvedByName = new Map<string, UnresolvedSite[]>();
   /** By export name, then by user, then by line. */
   private readonly exportUses = new Map<string, Map<string, Map<number, ExportUse>>>();
+  private readonly moduleImports: { from: string; name: string; line: number }[] = [];
 
   addEdge(type: EdgeType, from: string, to: string, line: number, evidence: Evidence, detail?: string): void {
     const siblings = listAt(this.edgesByTarget, to);
@@ -35,8 +36,17 @@ export class LinkCollector {
     if (!other || EXPORT_USES.indexOf(use) < EXPORT_USES.indexOf(other)) lines.set(line, use);
   }
 
+  /** An import counts as a use of the module itself, unless the file turns out to use one of its exports. */
+  addModuleImport(from: string, module: string, line: number): void {
+    this.moduleImports.push({ from, name: `${module}#`, line });
+  }
+
   /** The edges to exports. Call it once, when every use is in. */
   finishExports(): void {
+    const used = new Set([...this.exportUses.keys()].map((name) => name.slice(0, name.lastIndexOf('#') + 1)));
+    for (const { from, name, line } of this.moduleImports) {
+      if (!used.has(name)) this.addExportUse('import', from, name, line);
+    }
     for (const [name, users] of this.exportUses) {
       const to = keyId('Export', name);
       const evidence = name.includes('(') ? 'inferred' : 'exact';

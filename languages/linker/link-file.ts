@@ -77,6 +77,7 @@ class FileLinker {
     const target = this.moduleTakenFrom(importedModule(file, at), file.text(imports[at + 2]!))?.target;
     if (target?.kind === 'package') {
       links.addEdge('IMPORTS', file.path, packageId(target.name), line, 'exact', specifier);
+      if (target.module) links.addModuleImport(file.path, target.module, line);
     } else if (target?.kind === 'file' && file.program.tree.hasNode(target.path)) {
       if (target.path !== file.path) links.addEdge('IMPORTS', file.path, target.path, line, 'exact', specifier);
     } else if (!target || target.kind === 'file') links.addUnresolved('import', file.path, specifier, line);

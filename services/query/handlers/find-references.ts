@@ -7,6 +7,7 @@ import { dependenciesOn } from '../../../graph/dependents.ts';
 import { blindSpotsFor } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
+import { remarkOnConsumers } from '../organisation/remark.ts';
 import { unresolvedUses, usesAnswer } from '../uses.ts';
 
 const INHERITANCE: EdgeType[] = ['EXTENDS', 'IMPLEMENTS', 'OVERRIDES'];
@@ -16,13 +17,14 @@ export async function answerReferences(context: Context, input: InputOf<typeof f
   const target = await requireTarget(context, input.target, ['symbol']);
   const { dependencies, names } = await dependenciesOn(graph, [target], CODE_EDGE_TYPES);
   const heirs = dependencies.filter(({ edge }) => INHERITANCE.includes(edge.type)).map(({ edge }) => edge.from);
-  const [indirect, unresolved, blindSpots] = await Promise.all([
+  const [indirect, unresolved, blindSpots, notes] = await Promise.all([
     indirectHeirs(graph, target.id, heirs),
     unresolvedUses(context, names, [target.path]),
     blindSpotsFor(context, names, [target.path]),
+    remarkOnConsumers(context, target),
   ]);
   const resolved = [...dependencies, ...indirect];
-  return usesAnswer(context, target, { resolved, unresolved, blindSpots });
+  return usesAnswer(context, target, { resolved, unresolved, blindSpots, notes });
 }
 
 /** What inherits from an heir implements the target just as much. */

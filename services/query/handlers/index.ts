@@ -3,6 +3,7 @@ import { ACCESS_HANDLERS } from '../access/handlers.ts';
 import { ENDPOINT_HANDLERS } from '../endpoints/handlers.ts';
 import { HISTORY_HANDLERS } from '../history/handlers.ts';
 import { ORGANISATION_HANDLERS } from '../organisation/handlers.ts';
+import { takingOrganisationIds } from '../organisation/ids.ts';
 import { PAGE_HANDLERS } from '../pages/handlers.ts';
 import { STRUCTURE_HANDLERS } from '../structure/handlers.ts';
 import { MARK_HANDLERS } from '../marks/handlers.ts';
@@ -15,7 +16,7 @@ const JOB_OPERATIONS = [
   'discard_dead_letter',
 ] as const;
 
-export const HANDLERS: Handlers = {
+export const HANDLERS: Handlers = takingOrganisationIds({
   query_codebase: async () => inRepository((await import('./query-codebase.ts')).answerQuery),
   get_source: async () => inRepository((await import('./get-source.ts')).answerSource),
   get_file_summary: async () => inRepository((await import('./get-file-summary.ts')).answerFileSummary),
@@ -44,4 +45,4 @@ export const HANDLERS: Handlers = {
   ...HISTORY_HANDLERS,
   ...STRUCTURE_HANDLERS,
   ...PAGE_HANDLERS,
-};
+});

@@ -5,18 +5,25 @@ import { dependenciesOn } from '../../../graph/dependents.ts';
 import { blindSpotsFor } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
+import { remarkOnConsumers } from '../organisation/remark.ts';
 import { isCalledImplicitly } from '../unseen-uses.ts';
 import { unresolvedUses, usesAnswer } from '../uses.ts';
 
 export async function answerCallers(context: Context, input: InputOf<typeof whoCalls>): Promise<UsesAnswer> {
   const target = await requireTarget(context, input.function, ['symbol']);
   const { dependencies, names } = await dependenciesOn(context.graph, [target], ['CALLS', 'REFERENCES']);
-  const [unresolved, blindSpots, notes] = await Promise.all([
+  const [unresolved, blindSpots, notes, elsewhere] = await Promise.all([
     unresolvedUses(context, names, [target.path]),
     blindSpotsFor(context, names, [target.path]),
     otherWays(context, target),
+    remarkOnConsumers(context, target),
   ]);
-  return usesAnswer(context, target, { resolved: dependencies, unresolved, blindSpots, notes });
+  return usesAnswer(context, target, {
+    resolved: dependencies,
+    unresolved,
+    blindSpots,
+    notes: [...notes, ...elsewhere],
+  });
 }
 
 /** What a reader must know before concluding from the list, above all from an empty one. */

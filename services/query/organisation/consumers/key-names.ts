@@ -1,0 +1,53 @@
+import { keyOfId } from '../../../../contracts/graph.ts';
+import type { Contact, ContactType } from '../../../../graph/contacts/contacts.ts';
+
+const PREFIXES = { Topic: 'topic:', Table: 'table:', ConfigKey: 'config:', Endpoint: '' } as const;
+const ENDPOINT = /^(?:(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY|ALL|\*)\s+)?(?:https?:\/\/[^/]*)?(\/\S*)$/i;
+const PARAMETER = /\$?\{[^}]*\}|<[^>]*>|\[[^\]]*\]+|:\w+\??/g;
+const ANY_METHOD = /^(ANY|ALL|\*)$/;
+
+/** A key as somebody wrote it. Without a type, it may be any but an endpoint. */
+export interface WantedKey {
+  type?: ContactType;
+  name: string;
+}
+
+export function wantedKeyOf(text: string): WantedKey {
+  const key = keyOfId(text);
+  if (key && key.type !== 'Export') return { type: key.type, name: key.name };
+  if (ENDPOINT.test(text)) return { type: 'Endpoint', name: text };
+  const [type, prefix] = Object.entries(PREFIXES).find(([, each]) => each && text.startsWith(each)) ?? [];
+  return prefix ? { type: type as ContactType, name: text.slice(prefix.length).trim() } : { name: text };
+}
+
+/** What to write to mean this key and no other thing of its name. */
+export function targetOfKey({ type, name }: Pick<Contact, 'type' | 'name'>): string {
+  return PREFIXES[type] + name;
+}
+
+/** Those of the contacts' names that are meant. An endpoint that is written alike hides those that only fit. */
+export function namesMeant({ type, name }: WantedKey, of: ContactType, names: Iterable<string>): string[] {
+  if ((type ?? of) !== of || (of === 'Endpoint' && !type)) return [];
+  if (of !== 'Endpoint') return [...names].filter((each) => each === (of === 'Table' ? name.toLowerCase() : name));
+  const wanted = routeOf(name);
+  const routes = [...names].flatMap((each) => {
+    const route = routeOf(each);
+    const isMethod = !wanted?.method || !route?.method || route.method === wanted.method;
+    return wanted && route && isMethod && route.parts.length === wanted.parts.length ? { each, ...route } : [];
+  });
+  const fitting = (fits: (part: string, asked: string) => boolean): string[] =>
+    routes.filter(({ parts }) => parts.every((part, at) => fits(part, wanted!.parts[at]!))).map(({ each }) => each);
+  const alike = fitting((part, asked) => part === asked);
+  return alike.length > 0 ? alike : fitting((part, asked) => part === asked || part === '{}');
+}
+
+function routeOf(text: string): { method?: string; parts: string[] } | undefined {
+  const [, written, path] = ENDPOINT.exec(text) ?? [];
+  const method = written?.toUpperCase();
+  const parts = path
+    ?.replace(PARAMETER, '{}')
+    .replace(/[?#].*/, '')
+    .split('/')
+    .filter(Boolean);
+  return parts && { method: method && !ANY_METHOD.test(method) ? method : undefined, parts };
+}

@@ -1,0 +1,35 @@
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import { type GraphNode, packageId } from '../../../contracts/graph.ts';
+import { counted } from '../../../contracts/operations/answer.ts';
+import type { Context } from '../../../graph/answers/context.ts';
+import { oneLine } from '../../../graph/answers/views.ts';
+import { distinct } from '../../../graph/collections.ts';
+
+/** One line, when other repositories use the target. An answer about one repository never waits for the others' edits. */
+export async function remarkOnConsumers(context: Context, target: GraphNode): Promise<string[]> {
+  try {
+    if (!(await isImportedElsewhere(context))) return [];
+    const { consumersOfSymbols } = await import('../../../graph/organisation/exports.ts');
+    const { consumers } = await consumersOfSymbols(context, [target], { asIndexed: true });
+    const others = consumers.filter(({ repository }) => repository !== context.repository.name);
+    const certain = others.filter(({ evidence }) => evidence !== 'heuristic');
+    const names = distinct((certain.length > 0 ? certain : others).map(({ repository }) => repository));
+    if (names.length === 0) return [];
+    const where = `${counted(names.length, 'other repository', 'other repositories')} (${oneLine(names.join(', '), 80)})`;
+    return [`${certain.length > 0 ? 'Also used' : 'Perhaps also used'} in ${where}; find_consumers lists the lines.`];
+  } catch (error) {
+    if (!(error instanceof CodeatlasError)) throw error;
+    return [`Could not tell whether other repositories use it: ${error.message}`];
+  }
+}
+
+/** The cheapest questions come first, since most repositories have no importers. */
+async function isImportedElsewhere(context: Context): Promise<boolean> {
+  const { store } = context.call;
+  const others = (await store.repositories()).filter(({ identity }) => identity !== context.repository.identity);
+  if (others.length === 0) return false;
+  const { ledgerOf, packagesOf } = await import('../../../graph/organisation/publishers.ts');
+  const targets = packagesOf(await ledgerOf(context)).map(packageId);
+  const importers = targets.length > 0 ? await store.repositoriesWith({ targets }) : [];
+  return others.some(({ id }) => importers.includes(id));
+}
