@@ -14,8 +14,8 @@ export type Channel = (typeof CHANNELS)[number];
 export interface TopicDetail {
   /** The publisher waits for a reply, so it depends on the subscriber too. */
   request?: true;
-  /** The queues that are bound to a route. */
-  queues?: string[];
+  /** The queue that is bound to a route. */
+  queue?: string;
   handler?: string;
 }
 
@@ -31,14 +31,8 @@ export function topicOfKeyName(keyName: string): { channel: Channel; name: strin
 
 /** Files that set a key provide it, and code that reads it consumes it. It never holds a value. */
 export interface ConfigDetail {
-  /** One Compose or Kubernetes file can set a key for several services. */
-  settings?: ConfigSetting[];
-}
-
-export interface ConfigSetting {
-  line: number;
-  /** The service, image, workload or map for which the key is set. */
-  names: string[];
+  /** In a Compose or Kubernetes file: the service, image, workload or map for which the key is set. */
+  names?: string[];
   /** Where the service is built from, relative to the file. */
   folder?: string;
 }
@@ -47,7 +41,7 @@ export interface ConfigSetting {
 export type TableAction = 'create' | 'model' | 'alter' | 'read' | 'write';
 
 export interface TableDetail {
-  actions: TableAction[];
+  action: TableAction;
   /** The name of a Prisma model, in lower case. Only the schema knows its table. */
   model?: string;
 }

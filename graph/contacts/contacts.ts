@@ -22,6 +22,7 @@ export interface Contact<Detail = unknown> {
   /** The id of the symbol or file in which it is written. */
   symbol: string;
   path: string;
+  /** One line, unless the detail is absent. */
   lines: number[];
   evidence: Evidence;
   /** The id of the function that answers the endpoint or receives the messages. */
@@ -44,7 +45,7 @@ export const contactsOf = remembered(async (context: Context): Promise<Contacts>
   const edges = await Promise.all(KEY_EDGE_TYPES.map((type) => context.graph.edgesOfType(type)));
   const written = edges
     .flatMap((list) => list.filter(({ to }) => !to.startsWith(EXPORT_PREFIX)))
-    .map(contactOf)
+    .flatMap(contactsIn)
     .sort(inFixedOrder);
   const byType = groupBy(written, ({ type }) => type);
   const learnt: Contacts['learnt'] = {};
@@ -57,19 +58,18 @@ export const contactsOf = remembered(async (context: Context): Promise<Contacts>
   return { all: [...byType.values()].flat().sort(inFixedOrder), learnt };
 });
 
-function contactOf({ type, from, to, lines, evidence, detail: json }: GraphEdge): Contact {
+/** An edge's detail has an entry for each time that its symbol names the key. */
+function contactsIn({ type, from, to, lines, evidence, detail: json }: GraphEdge): Contact[] {
   const key = keyOfId(to) as { type: ContactType; name: string };
-  const detail = json === undefined ? undefined : (JSON.parse(json) as { handler?: string });
-  return {
-    ...key,
-    role: type === 'PROVIDES' ? 'provides' : 'consumes',
-    symbol: from,
-    path: pathOfId(from),
-    lines,
-    evidence,
-    ...(detail?.handler && { handler: detail.handler }),
-    ...(detail && { detail }),
-  };
+  const role = type === 'PROVIDES' ? 'provides' : 'consumes';
+  const contact: Contact = { ...key, role, symbol: from, path: pathOfId(from), lines, evidence };
+  if (json === undefined) return [contact];
+  return (JSON.parse(json) as { line: number; handler?: string }[]).map(({ line, ...detail }) => ({
+    ...contact,
+    lines: [line],
+    ...(detail.handler && { handler: detail.handler }),
+    detail,
+  }));
 }
 
 function inFixedOrder(a: Contact, b: Contact): number {

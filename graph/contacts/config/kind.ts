@@ -10,19 +10,6 @@ type ConfigEnd = End<ConfigDetail>;
 export const configKeys: ContactKind<ConfigDetail> = {
   type: 'ConfigKey',
 
-  async compose(contacts) {
-    return {
-      contacts: contacts.flatMap(
-        (contact) =>
-          contact.detail?.settings?.map((setting) => ({
-            ...contact,
-            lines: [setting.line],
-            detail: { settings: [setting] },
-          })) ?? contact,
-      ),
-    };
-  },
-
   connect(parties) {
     const named = groupBy(parties, ({ repository }) => serviceName(repository.name));
     const readers = new Map(parties.map((party) => [party, groupBy(endsOf(party, 'consumes'), keyName)]));
@@ -41,7 +28,7 @@ export const configKeys: ContactKind<ConfigDetail> = {
           const within = readersIn(party).filter(({ path }) => isWithin(path, folder));
           return connect(within, true, 'set for this code');
         }
-        const written = provider.contact.detail?.settings?.[0]?.names ?? [];
+        const written = provider.contact.detail?.names ?? [];
         const names = written.map(serviceName);
         const reason = `set for ${written[0]}`;
         const services = distinct(names.flatMap((each) => named.get(each) ?? []));
@@ -64,13 +51,12 @@ export const configKeys: ContactKind<ConfigDetail> = {
 
 /** The folder of this repository that a definition is for, if it tells one. */
 function folderFor({ path, contact }: ConfigEnd, readers: ConfigEnd[]): string | undefined {
-  const setting = contact.detail?.settings?.[0];
+  const setting = contact.detail;
   if (setting?.folder !== undefined) {
     const folder = posix.join(folderOf(path), setting.folder).replace(/\/$/, '');
     return folder.startsWith('..') ? undefined : folder;
   }
-  // Without its detail, a Compose or Kubernetes file does not tell what it is for.
-  if (setting ?? /\.ya?ml$/.test(path)) return undefined;
+  if (/\.ya?ml$/i.test(path)) return undefined;
   // A Dockerfile may sit in a folder of its own, beside the code that it is for.
   const own = folderOf(path);
   if (own === ROOT || readers.some((reader) => isWithin(reader.path, own))) return own;

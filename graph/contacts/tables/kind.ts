@@ -60,7 +60,7 @@ export const tables: ContactKind<TableDetail> = {
 };
 
 export function does({ detail }: Pick<Contact, 'detail'>, action: TableAction): boolean {
-  return (detail as TableDetail | undefined)?.actions.includes(action) ?? false;
+  return (detail as TableDetail | undefined)?.action === action;
 }
 
 function databaseOf(party: Party<TableDetail>): Database {

@@ -101,14 +101,13 @@ function connection(channel: Channel, provider: TopicEnd, consumer: TopicEnd, ma
 /** A binding stands for the readers of its queue, and is the consumer itself only when none is known. */
 function throughQueues(bound: Connection<Topic>, queueReaders: Map<string, TopicEnd[]>): Connection<Topic>[] {
   const { repository, path, line, contact } = bound.consumer;
-  const connections = (contact.detail!.queues ?? []).flatMap((queue) =>
-    (queueReaders.get(queue) ?? []).map((consumer) => ({
-      ...bound,
-      consumer,
-      certain: bound.certain && isLiteral(queue),
-      reason: `${bound.reason}; queue ${queue} is bound at ${repository} ${path}:${line}`,
-    })),
-  );
+  const { queue = '' } = contact.detail!;
+  const connections = (queueReaders.get(queue) ?? []).map((consumer) => ({
+    ...bound,
+    consumer,
+    certain: bound.certain && isLiteral(queue),
+    reason: `${bound.reason}; queue ${queue} is bound at ${repository} ${path}:${line}`,
+  }));
   return connections.length > 0 ? connections : [bound];
 }
 
