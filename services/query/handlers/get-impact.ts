@@ -1,53 +1,66 @@
 import { type GraphNode, pathOfId } from '../../../contracts/graph.ts';
 import { counted, shortName } from '../../../contracts/operations/answer.ts';
 import type { Affected, getImpact, Impact } from '../../../contracts/operations/get-impact.ts';
+import type { Touched } from '../../../contracts/operations/impact-keys.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { MAX_FOLLOWED, type Reach, type Spread, spreadOf } from '../../../graph/impact.ts';
 import { isRunnableTest, isTestPath } from '../../../graph/search/path-roles.ts';
 import { blindSpotsFor, isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { type Change, changeOf } from '../impact/change.ts';
+import { keysOfImpact } from '../impact/keys.ts';
+import { defaultDepth, listsCode } from '../impact/profiles.ts';
 import { fixtureNotes, isCalledImplicitly, unusedNotes } from '../unseen-uses.ts';
 import { unresolvedUses } from '../uses.ts';
 import { listNote, viewOf } from '../../../graph/answers/views.ts';
 
-const DEFAULT_DEPTH = 3;
-/** So many starting points and test files come before the affected code, so that a first page shows some of each. */
+/** So many starting points, test files, keys and crossings come before the affected code, so that a first page shows some of each. */
 const LEADING = 8;
 
-type Placed = Reach & { path: string };
+/** It names its repository when it lies behind a key. */
+type Placed = Reach & { path: string; repository?: string };
 type TestFile = { path: string; nearest?: Placed; count: number };
 
 export async function answerImpact(context: Context, input: InputOf<typeof getImpact>): Promise<Impact> {
-  const { depth = DEFAULT_DEPTH, sort = 'distance' } = input;
+  const { profile = 'all', depth = defaultDepth(profile), sort = 'distance', project } = input;
   const change = await changeOf(context, input);
-  const spread = await spreadOf(context.graph, change.nodes, change.orphans, depth);
+  const spread = await spreadOf(context.graph, change.nodes, change.users, depth);
   const paths = distinct([...change.nodes, ...change.listed].map((node) => node.path)).filter(isSource);
+  const showsCode = listsCode(profile);
+  const outside = await keysOfImpact(context, change, spread.reached, { depth, profile, project });
   const [sites, blindSpots, unseen] = await Promise.all([
     unresolvedUses(context, spread.names, paths),
     blindSpotsFor(context, spread.names, paths),
-    unseenNotes(context, change, spread.reached),
+    unseenNotes(context, change, spread.reached, outside.keys),
   ]);
 
   const byPlace = (a: { path: string; line: number; id: string }, b: typeof a): number =>
     compareText(a.path, b.path) || a.line - b.line || compareText(a.id, b.id);
-  const reached = spread.reached
+  const reached: Placed[] = (showsCode ? spread.reached : [])
     .map((reach) => ({ ...reach, path: pathOfId(reach.id) }))
     .sort((a, b) => a.distance - b.distance || remoteness(a) - remoteness(b) || byPlace(a, b));
   const inTests = groupBy(reached, ({ path }) => isRunnableTest(path));
   const affected = inTests.get(false) ?? [];
   if (sort === 'path') affected.sort(byPlace);
-  const tests = testFiles(change.nodes, inTests.get(true) ?? []);
-  const known = new Set([...change.nodes, ...reached].map(({ id }) => id));
+  const tests = testFiles(showsCode ? change.nodes : [], inTests.get(true) ?? []);
+  const known = new Set([...change.nodes, ...spread.reached].map(({ id }) => id));
   const heuristic = sites
     .filter((site) => !known.has(site.from))
     .map(({ from, lines, name }) => ({ id: from, path: pathOfId(from), line: lines[0]!, name }))
     .sort((a, b) => byPlace(a, b) || compareText(a.name, b.name));
 
+  const { keys } = outside;
+  const [crossings, doubtfulCrossings] = byCertainty(outside.crossings);
+  const [chains, doubtfulChains] = byCertainty(outside.chains);
+  const downstream = outside.downstream
+    .map((reach) => ({ ...reach, path: pathOfId(reach.id) }))
+    .sort((a, b) => compareText(a.repository, b.repository) || a.distance - b.distance || byPlace(a, b));
+
   const summary = {
     subject: change.subject,
     depth,
     sort,
+    profile,
     totals: {
       changed: change.listed.length,
       by_distance: Array.from(
@@ -57,36 +70,71 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
       files: new Set(affected.map(({ path }) => path)).size,
       test_files: tests.length,
       heuristic: heuristic.length,
+      keys: keys.length,
+      crossings: crossings.length,
+      heuristic_crossings: doubtfulCrossings.length,
+      repositories: distinct(crossings.map(({ to }) => to.repository)).sort(),
+      downstream: downstream.length,
+      chains: chains.length,
+      heuristic_chains: doubtfulChains.length,
     },
-    notes: [...change.notes, ...unseen, ...limitNotes(spread, depth)],
+    notes: [...change.notes, ...unseen, ...limitNotes(spread, depth), ...outside.notes],
   };
   const leadingTests = sort === 'tests' ? tests.length : LEADING;
   const all = [
     ...change.listed.slice(0, LEADING),
     ...tests.slice(0, leadingTests),
+    ...chains,
+    ...keys.slice(0, showsCode ? LEADING : undefined),
+    ...crossings.slice(0, 2 * LEADING),
     ...affected,
+    ...crossings.slice(2 * LEADING),
+    ...downstream,
+    ...keys.slice(showsCode ? LEADING : keys.length),
     ...tests.slice(leadingTests),
     ...change.listed.slice(LEADING),
+    ...doubtfulChains,
+    ...doubtfulCrossings,
     ...heuristic,
   ];
-  const shown = context.pager
-    .window(all, 60)
-    .map((item): Partial<Pick<Impact, 'changed' | 'tests' | 'affected' | 'heuristic'>> => {
-      if ('start' in item) return { changed: [{ ...viewOf(item), ...(item.removed && { removed: true }) }] };
-      if ('count' in item)
-        return {
-          tests: [{ ...(item.nearest ? affectedOf(item.nearest) : changedItself(item.path)), count: item.count }],
-        };
-      return 'distance' in item ? { affected: [affectedOf(item)] } : { heuristic: [item] };
-    });
-  return context.answer(all.length, shown, (items) => ({
-    ...summary,
-    changed: items.flatMap((item) => item.changed ?? []),
-    tests: items.flatMap((item) => item.tests ?? []),
-    affected: items.flatMap((item) => item.affected ?? []),
-    heuristic: items.flatMap((item) => item.heuristic ?? []),
-    blind_spots: blindSpots,
-  }));
+  const shown = context.pager.window(all, 60).map((item): Partial<Impact> => {
+    if ('start' in item) return { changed: [{ ...viewOf(item), ...(item.removed && { removed: true }) }] };
+    if ('count' in item)
+      return {
+        tests: [{ ...(item.nearest ? affectedOf(item.nearest) : changedItself(item.path)), count: item.count }],
+      };
+    if ('steps' in item) return { chains: [item] };
+    if ('hop' in item) return { crossings: [item] };
+    if ('verb' in item) return { keys: [item as Touched] };
+    if ('name' in item) return { heuristic: [item] };
+    const { repository } = item;
+    return repository ? { downstream: [{ ...affectedOf(item), repository }] } : { affected: [affectedOf(item)] };
+  });
+  return context.answer(all.length, shown, (items) => {
+    const beyond = {
+      crossings: items.flatMap((item) => item.crossings ?? []),
+      downstream: items.flatMap((item) => item.downstream ?? []),
+      chains: items.flatMap((item) => item.chains ?? []),
+    };
+    const ends = [...beyond.crossings.flatMap(({ from, to }) => [from, to]), ...beyond.downstream, ...beyond.chains];
+    return {
+      ...summary,
+      span: outside.spanCiting?.(
+        ends.map(({ repository }) => repository).filter((name) => name !== context.header.name),
+      ),
+      changed: items.flatMap((item) => item.changed ?? []),
+      tests: items.flatMap((item) => item.tests ?? []),
+      affected: items.flatMap((item) => item.affected ?? []),
+      keys: items.flatMap((item) => item.keys ?? []),
+      ...beyond,
+      heuristic: items.flatMap((item) => item.heuristic ?? []),
+      blind_spots: blindSpots,
+    };
+  });
+}
+
+function byCertainty<Item extends { certain: boolean }>(items: Item[]): [certain: Item[], heuristic: Item[]] {
+  return [items.filter(({ certain }) => certain), items.filter(({ certain }) => !certain)];
 }
 
 /** Last come the helpers of tests, and before them mere mentions of a class whose constructor is affected. */
@@ -95,14 +143,19 @@ function remoteness({ path, type, via }: Placed): number {
 }
 
 /** Where the graph ends although the effect may go on. Without these, a short answer would read as "safe". */
-async function unseenNotes(context: Context, { target, nodes, listed }: Change, reached: Reach[]): Promise<string[]> {
+async function unseenNotes(
+  context: Context,
+  { target, nodes, listed }: Change,
+  reached: Reach[],
+  keys: Touched[],
+): Promise<string[]> {
   const users = reached.map(({ id }) => id);
   const starts = target ? [target] : listed;
   const ids = [...starts.map(({ id }) => id), ...users];
   return [
     ...listNote(
       'Not code, so only its importers are known, and not what else reads it',
-      starts.filter(({ path }) => !isSource(path)).map(({ path }) => path),
+      starts.filter(({ path }) => !isSource(path) && !keys.some((key) => key.path === path)).map(({ path }) => path),
     ),
     ...listNote(
       'Called without being named, so users of the class may be affected too',

@@ -11,6 +11,9 @@ import { isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
 import { oneLine } from '../../../graph/answers/views.ts';
+import { keyLabel } from '../../../contracts/operations/impact-keys.ts';
+import { keyNamed, type NamedKey, spellingOf } from './key-target.ts';
+import { reachOfContact } from './touched.ts';
 
 export const MAX_CHANGED_FILES = 2000;
 const TOPIC_HITS = 5;
@@ -26,12 +29,20 @@ export interface Change {
   nodes: GraphNode[];
   /** The starting points to show, when the caller did not name them. */
   listed: (GraphNode & { removed?: boolean })[];
-  /** The former users of what was removed. */
-  orphans: Reach[];
+  /** Users that no edge into `nodes` shows: those of what was removed, or of a key. */
+  users: Reach[];
+  removed?: GraphNode[];
+  /** Of a diff, by path. */
+  lines?: Map<string, number[]>;
+  /** The key that the caller named, and this repository's contacts with it. */
+  key?: NamedKey;
   notes: string[];
 }
 
-export async function changeOf(context: Context, { target, diff, base }: InputOf<typeof getImpact>): Promise<Change> {
+export async function changeOf(
+  context: Context,
+  { target, diff, base, profile }: InputOf<typeof getImpact>,
+): Promise<Change> {
   if ([target, diff, base].filter((given) => given !== undefined).length > 1) {
     throw new CodeatlasError('invalid_input', 'get_impact: give only one of target, diff and base.');
   }
@@ -45,13 +56,31 @@ export async function changeOf(context: Context, { target, diff, base }: InputOf
       `the ${context.repository.isRemote ? 'indexed commit' : 'working tree'}'s changes against ${oneLine(base ?? 'HEAD')}`,
     );
   }
+  const key = await keyNamed(context, target, profile);
+  const isKey = key && (key.isPreferred || (await lookUp(context, target, KINDS)).length === 0);
+  if (isKey)
+    return {
+      subject: `the ${oneLine(keyLabel(key))}`,
+      nodes: [],
+      listed: [],
+      users: key.contacts.map(reachOfContact),
+      key,
+      notes: [],
+    };
+  if (key) {
+    const change = await changeOfTarget(context, target);
+    return {
+      ...change,
+      notes: [`There is also a ${oneLine(keyLabel(key))}: ask for ${JSON.stringify(oneLine(spellingOf(key)))}.`],
+    };
+  }
   const isTopic = /\s/.test(target) && !target.includes('::') && (await lookUp(context, target, KINDS)).length === 0;
   return (isTopic && (await changeOfTopic(context, target))) || changeOfTarget(context, target);
 }
 
 async function changeOfTarget(context: Context, text: string): Promise<Change> {
   const node = await requireTarget(context, text, KINDS);
-  const rest = { listed: [], orphans: [], notes: [] };
+  const rest = { listed: [], users: [], notes: [] };
   if (node.type !== 'Directory')
     return { subject: nodeLabel(node), target: node, nodes: await withContents(context.graph, node), ...rest };
 
@@ -85,7 +114,7 @@ async function changeOfTopic({ graph }: Context, topic: string): Promise<Change 
     subject: `the topic ${JSON.stringify(oneLine(topic))}`,
     nodes: [...new Map(nodes.map((node) => [node.id, node])).values()],
     listed,
-    orphans: [],
+    users: [],
     notes: ['The starting points are the best search hits, which is a guess. Name a symbol or file to be exact.'],
   };
 }

@@ -10,6 +10,7 @@ import { languageOf } from '../../../languages/registry.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { listNote } from '../../../graph/answers/views.ts';
 import { type Change, MAX_CHANGED_FILES } from './change.ts';
+import { type Edit, usersOfChangedImports } from './imports.ts';
 import { orphansOf } from './orphans.ts';
 
 type Side = 'old' | 'new';
@@ -32,7 +33,10 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
   const formers: Former[] = [];
   const unknown: string[] = [];
   const mismatched: string[] = [];
+  const touchedLines = new Map<string, number[]>();
+  const edits: Edit[] = [];
   const touch = (path: string, lines: number[], candidates = nodesByPath.get(path) ?? []): void => {
+    touchedLines.set(path, [...(touchedLines.get(path) ?? []), ...lines]);
     for (const node of nodesAt(candidates, lines)) changed.add(node);
   };
 
@@ -50,13 +54,17 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
     ) {
       if (to !== undefined && to !== from) wholeFiles.add(to);
       else if (to !== undefined) touch(to, changedLines(patch, 'new'));
-      if (from !== undefined)
-        formers.push({ path: from, text: reverted(after ?? [], patch), deletedLines: changedLines(patch, 'old') });
+      if (from === undefined) continue;
+      const former = versionOn('old', after ?? [], patch);
+      formers.push({ path: from, text: former, deletedLines: changedLines(patch, 'old') });
+      if (from !== to) continue;
+      edits.push({ path: from, texts: [former, sources.get(from)!] });
     } else if (before && from === to && holds(before, patch, 'old')) {
       touch(from!, changedLines(patch, 'old'));
       // A new line cannot land inside a symbol that is one line long.
       const roomy = (nodesByPath.get(from!) ?? []).filter(({ type, start, end }) => type === 'File' || end > start);
       touch(from!, insertionPoints(patch, roomy), roomy);
+      edits.push({ path: from!, texts: [sources.get(from!)!, versionOn('new', before, patch)] });
     } else if (before || after) {
       wholeFiles.add((before ? from : to)!);
       if (from === to) mismatched.push(from!);
@@ -71,6 +79,9 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
     for (const { id } of nodesAt(outline, former.deletedLines)) if (current.has(id)) changed.add(current.get(id)!);
     removed.push(...outline.filter((node) => !current.has(node.id)));
   }
+  // Imports lie outside every symbol, so only a change to the file's own lines can have changed one.
+  const atTop = edits.filter(({ path }) => changed.has(current.get(path)!));
+  for (const id of await usersOfChangedImports(context, atTop)) if (current.has(id)) changed.add(current.get(id)!);
   const removedIds = new Set(removed.map((node) => node.id));
   const listed = [
     ...removed.filter((node) => !removedIds.has(node.parent ?? '')).map((node) => ({ ...node, removed: true })),
@@ -81,7 +92,9 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
     subject: `${subject} (${patches.length === 0 ? 'there are none' : counted(patches.length, 'file')})`,
     nodes: nodes.filter((node) => changed.has(node) || wholeFiles.has(node.path)),
     listed,
-    orphans,
+    users: orphans,
+    removed,
+    lines: touchedLines,
     notes: [
       ...listNote('Not in the index, so not followed', unknown),
       ...listNote('The diff does not fit the indexed text, so the whole file counts as changed', mismatched),
@@ -160,15 +173,17 @@ function isOnlyRemoval({ additions, from, to }: parseDiff.File): boolean {
   return additions === 0 && from === to;
 }
 
-function reverted(source: string[], { chunks }: parseDiff.File): string {
+/** The text on one side of a patch, from the lines on its other side. */
+function versionOn(side: Side, source: string[], { chunks }: parseDiff.File): string {
   let lines = source;
   for (const chunk of chunks.toReversed()) {
-    // A hunk without new lines is numbered by the line before it.
-    const start = chunk.newLines === 0 ? chunk.newStart : chunk.newStart - 1;
+    const [first, count] = side === 'old' ? [chunk.newStart, chunk.newLines] : [chunk.oldStart, chunk.oldLines];
+    // A hunk without lines on a side is numbered by the line before it.
+    const start = count === 0 ? first : first - 1;
     lines = [
       ...lines.slice(0, start),
-      ...linesOf([chunk], 'old').map(({ text }) => text),
-      ...lines.slice(start + chunk.newLines),
+      ...linesOf([chunk], side).map(({ text }) => text),
+      ...lines.slice(start + count),
     ];
   }
   return lines.join('\n');

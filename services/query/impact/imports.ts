@@ -1,0 +1,30 @@
+import { symbolId } from '../../../contracts/graph.ts';
+import type { Context } from '../../../graph/answers/context.ts';
+import { decodeFacts } from '../../../languages/facts/encoding.ts';
+import { importsBySymbol } from '../../../languages/facts/imported-names.ts';
+import { languageOf } from '../../../languages/registry.ts';
+
+/** A file before and after a diff. */
+export interface Edit {
+  path: string;
+  texts: [before: string, after: string];
+}
+
+/** The ids of the symbols in which a name leads elsewhere than before, though their own lines may be the same. */
+export async function usersOfChangedImports({ call: { bus } }: Context, edits: Edit[]): Promise<string[]> {
+  const parsed = edits.filter(({ path }) => languageOf(path));
+  if (parsed.length === 0) return [];
+  const results = await bus.request(
+    'parser.parse',
+    parsed.flatMap(({ path, texts }) => texts.map((text) => ({ path, bytes: new TextEncoder().encode(text) }))),
+  );
+  const imports = results.map((result) =>
+    'facts' in result && result.facts ? importsBySymbol(decodeFacts(result.facts)) : new Map<string, string>(),
+  );
+  return parsed.flatMap(({ path }, index) => {
+    const [before, after] = [imports[2 * index]!, imports[2 * index + 1]!];
+    return [...new Set([...before.keys(), ...after.keys()])]
+      .filter((name) => before.get(name) !== after.get(name))
+      .map((name) => symbolId(path, name));
+  });
+}

@@ -1,0 +1,67 @@
+import { keyId } from '../../../contracts/graph.ts';
+import type { Touched } from '../../../contracts/operations/impact-keys.ts';
+import type { Span } from '../../../contracts/operations/organisation/span.ts';
+import type { Context } from '../../../graph/answers/context.ts';
+import type { Reach } from '../../../graph/impact.ts';
+import { spanOf } from '../../../graph/organisation/span.ts';
+import type { Beyond } from './beyond.ts';
+import { chainsFrom } from './chains.ts';
+import type { Change } from './change.ts';
+import { FOLLOWED, listsKey, type Question } from './profiles.ts';
+import { touchedBy, touchedOf } from './touched.ts';
+
+export interface KeysOfImpact extends Beyond {
+  /** Those that the profile lists. */
+  keys: Touched[];
+  /** Absent when no other repository was searched. */
+  spanCiting?(repositories: string[]): Span;
+}
+
+/** The part of an impact that is not calls and references within the repository. */
+export async function keysOfImpact(
+  context: Context,
+  change: Change,
+  reached: Reach[],
+  question: Question,
+): Promise<KeysOfImpact> {
+  const { profile, depth, project } = question;
+  const { key } = change;
+  // A profile about the named key's own type asks for that key alone, and not for all that its users also touch.
+  const isAboutKey = key && profile !== 'all' && FOLLOWED[profile].includes(key.type);
+  const touched = isAboutKey
+    ? key.contacts.map((contact) => touchedOf(contact))
+    : profile === 'code_only'
+      ? []
+      : await touchedBy(context, change, reached);
+  const keys = touched.filter(
+    (each) => listsKey(profile, each) && (isAboutKey || each.type !== key?.type || each.name !== key.name),
+  );
+  const chains = profile === 'config_to_sql' ? await chainsFrom(context, readsAmong(touched), depth) : [];
+
+  const known = await context.call.store.repositories();
+  const isAlone = known.every(({ identity }) => identity === context.repository.identity);
+  if (isAlone && touched.length === 0 && !key && project === undefined)
+    return { keys, chains, crossings: [], downstream: [], notes: [] };
+
+  const { impactOutside } = await import('./outside.ts');
+  const { organisation, ...beyond } = await impactOutside(context, change, reached, touched, question);
+  return {
+    ...beyond,
+    keys,
+    chains: [...chains, ...beyond.chains],
+    ...(!isAlone && { spanCiting: (names) => spanOf(organisation, names) }),
+  };
+}
+
+function readsAmong(touched: Touched[]): Reach[] {
+  return touched
+    .filter(({ type, role, distance }) => type === 'ConfigKey' && role === 'consumes' && distance === 0)
+    .map(({ id, line, evidence, name }) => ({
+      id,
+      line,
+      distance: 1,
+      evidence,
+      type: 'CONSUMES',
+      to: keyId('ConfigKey', name),
+    }));
+}

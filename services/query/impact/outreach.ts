@@ -1,0 +1,71 @@
+import { exportPathOf } from '../../../contracts/exports.ts';
+import type { GraphNode } from '../../../contracts/graph.ts';
+import type { Touched } from '../../../contracts/operations/impact-keys.ts';
+import type { Context } from '../../../graph/answers/context.ts';
+import type { Reach } from '../../../graph/impact.ts';
+import { nodeMap } from '../../../graph/nodes.ts';
+import { demandIn, type ExportName, exportNamesOf } from '../../../graph/organisation/exports.ts';
+import type { Organisation } from '../../../graph/organisation/members.ts';
+import { ledgerOf, offers, packagesOf, resolvedHere } from '../../../graph/organisation/publishers.ts';
+import { isTestPath } from '../../../graph/search/path-roles.ts';
+import { pathOfId } from '../../../contracts/graph.ts';
+
+/** What an impact touches at the edge of one repository. It is plain data, and all that the step to others needs. */
+export interface Outreach {
+  repository: string;
+  keys: Touched[];
+  /** Each with the line of its symbol. */
+  exports: (ExportName & { line: number })[];
+  /** All that the repository publishes. */
+  packages: string[];
+}
+
+/** The names under which others use what changed, what was removed, and what depends on either. */
+export async function exportsAmong(
+  context: Context,
+  organisation: Organisation,
+  { nodes, removed }: { nodes: readonly GraphNode[]; removed: readonly GraphNode[] },
+  reached: readonly Reach[],
+): Promise<Pick<Outreach, 'exports' | 'packages'>> {
+  const packages = packagesOf(await ledgerOf(context));
+  const wanted = packages.length === 0 ? [] : [...(await demandIn(context.call, organisation, packages)).byName.keys()];
+  if (wanted.length === 0) return { exports: [], packages };
+  const users = reached.filter(
+    ({ id, type }) => type !== 'IMPORTS' && type !== 'OVERRIDES' && !isTestPath(pathOfId(id)),
+  );
+  const affected = [
+    ...nodes,
+    ...(
+      await nodeMap(
+        context.graph,
+        users.map(({ id }) => id),
+      )
+    ).values(),
+  ].filter(({ type }) => type !== 'File');
+  const lines = new Map([...affected, ...removed].map(({ id, start }) => [id, start]));
+  const names = [...(await exportNamesOf(context, affected, wanted)), ...(await formerNames(context, removed, wanted))];
+  return { exports: names.map((name) => ({ ...name, line: lines.get(name.target)! })), packages };
+}
+
+/** A name that leads nowhere now, and ends as a removed symbol was called. */
+async function formerNames(context: Context, removed: readonly GraphNode[], wanted: string[]): Promise<ExportName[]> {
+  if (removed.length === 0) return [];
+  const ledger = await ledgerOf(context);
+  const byName = new Map(removed.map((node) => [node.name, node]));
+  const nodeOf = (name: string): GraphNode | undefined => byName.get(exportPathOf(name).steps.at(-1) ?? '');
+  const found: ExportName[] = [];
+  for (const publication of ledger.publications) {
+    const names = wanted.filter((name) => nodeOf(name) && offers(publication, name));
+    const resolved = await resolvedHere(context, ledger, publication, names);
+    const publisher = {
+      identity: context.repository.identity,
+      path: publication.path,
+      doubt: 'removed, so matched by name',
+    };
+    for (const name of names) {
+      const { symbols, onward } = resolved.get(name)!;
+      if (symbols.length + onward.length === 0) found.push({ name, target: nodeOf(name)!.id, publisher });
+    }
+  }
+  return found;
+}

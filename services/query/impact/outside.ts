@@ -1,0 +1,85 @@
+import type { Touched } from '../../../contracts/operations/impact-keys.ts';
+import type { Context } from '../../../graph/answers/context.ts';
+import { groupBy } from '../../../graph/collections.ts';
+import { connectionsAmong } from '../../../graph/contacts/connections.ts';
+import type { Reach } from '../../../graph/impact.ts';
+import { locatedOf } from '../../../graph/organisation/exports.ts';
+import { onceChecked, type Organisation, organisationOf } from '../../../graph/organisation/members.ts';
+import { type Beyond, followBeyond } from './beyond.ts';
+import type { Change } from './change.ts';
+import { isSameKey, type NamedKey, unknownKey } from './key-target.ts';
+import { exportsAmong, type Outreach } from './outreach.ts';
+import { FOLLOWED, type Question } from './profiles.ts';
+import { touchedOf } from './touched.ts';
+
+/** Takes the impact of a change in the context's repository to the rest of the organisation. */
+export async function impactOutside(
+  context: Context,
+  change: Change,
+  reached: Reach[],
+  keys: Touched[],
+  question: Question,
+): Promise<Beyond & { organisation: Organisation }> {
+  const { call, repository } = context;
+  const own = locatedOf(context);
+  const chosen = await organisationOf(call, { project: question.project, own });
+  // The project limits where consumers are looked for, and need not hold the repository that changes.
+  const isMember = chosen.members.some((member) => member.repository.id === repository.id);
+  const members = isMember ? chosen.members : [...chosen.members, { ...own, generation: context.graph.generation }];
+  const removed = change.removed ?? [];
+  const users = reached.filter(({ type }) => type !== 'IMPORTS');
+  const known = {
+    [repository.name]: [...change.nodes.filter(({ type }) => type !== 'File'), ...users].map(({ id }) => id),
+  };
+
+  async function follow(organisation: Organisation): Promise<Beyond> {
+    const exports = FOLLOWED[question.profile].includes('Export')
+      ? await exportsAmong(context, organisation, { nodes: change.nodes, removed }, reached)
+      : { exports: [], packages: [] };
+    const named = change.key ? await providersOf(context, organisation, change.key) : [];
+    return followBeyond(
+      call,
+      organisation,
+      [...named, { repository: repository.name, keys, ...exports }],
+      known,
+      question,
+    );
+  }
+  const { organisation, result } = await onceChecked(call, { ...chosen, members }, follow, ({ crossings }) =>
+    crossings.map(({ to }) => to.repository),
+  );
+  return { ...result, organisation };
+}
+
+/** Where a named key comes from: this repository, else those that it gets the key from, else any. A topic has no owner. */
+async function providersOf(
+  { call, repository }: Context,
+  { members }: Organisation,
+  key: NamedKey,
+): Promise<Outreach[]> {
+  const { parties, connections } = await connectionsAmong(call, members);
+  const all = parties.flatMap(({ header, result }) =>
+    result.all.filter((contact) => isSameKey(contact, key)).map((contact) => ({ repository: header.name, contact })),
+  );
+  if (all.length === 0) throw unknownKey(key);
+  const sources = new Set(
+    connections
+      .filter(
+        ({ consumer, certain }) =>
+          certain && consumer.repository === repository.name && isSameKey(consumer.contact, key),
+      )
+      .map(({ provider }) => provider.repository),
+  );
+  const counts = (name: string): boolean =>
+    name === repository.name ||
+    key.type === 'Topic' ||
+    key.contacts.length === 0 ||
+    (key.type !== 'ConfigKey' && sources.has(name));
+  const providers = all.filter(({ repository: name, contact }) => contact.role === 'provides' && counts(name));
+  return [...groupBy(providers, (provider) => provider.repository)].map(([name, group]) => ({
+    repository: name,
+    keys: group.map(({ contact }) => touchedOf(contact)),
+    exports: [],
+    packages: [],
+  }));
+}
