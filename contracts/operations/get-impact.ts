@@ -95,7 +95,7 @@ export const getImpact = defineOperation({
     diff: z.string().max(5e6).optional().describe('Unified diff'),
     base: z.string().min(1).optional().describe('Changes since this revision'),
     sort: impactSchema.shape.sort.optional().describe('What comes first'),
-    profile: impactSchema.shape.profile.optional(),
+    profile: impactSchema.shape.profile.optional().describe('What to follow'),
     project: projectField,
     ...answerFields,
   }),

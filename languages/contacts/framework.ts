@@ -75,11 +75,13 @@ export interface ClassRule extends Rule {
   find(definition: Definition, base: Outside): Finding[];
 }
 
-/** For what a file's path or its exports mean. It applies where `path` matches, or one of `names` is written. */
+/** For what a file's path or its exports mean. It applies where `path` or `text` matches, or a name is written. */
 export interface FileRule {
   /** Specifiers of imports count as names. */
   names?: readonly string[];
   path?: RegExp;
+  /** It is put to every name and string in every file, so it must fail at their first characters. */
+  text?: RegExp;
   /** A finding is at the first line of the file, unless it says otherwise. */
   find(file: CodeFile): Finding[];
 }

@@ -56,7 +56,9 @@ class ContactFinder {
     if (woken & Wakes.Decorator) this.findInDecorators();
     if (woken & Wakes.Class) this.findInClasses(CLASS_RULES.filter(isNamed));
     for (const rule of FILE_RULES) {
-      if (!rule.path?.test(file.path) && !(woken & Wakes.File && isNamed(rule))) continue;
+      const isWritten =
+        (woken & Wakes.File && isNamed(rule)) || (rule.text && texts.some((each) => rule.text!.test(each)));
+      if (!isWritten && !rule.path?.test(file.path)) continue;
       this.attempt(() => this.edges.add(rule.find(this.codeFile()), { from: file.path, line: 1 }, 'exact'));
     }
   }

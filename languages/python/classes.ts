@@ -8,7 +8,7 @@ import { addFieldAccess } from './field-access.ts';
 import { Frame, type EnclosingClass } from './frame.ts';
 import { addSymbol, bindName, lookUpType, standardName } from './names.ts';
 import { readBlock } from './statements.ts';
-import { childOfType, lastNameOf, pathOf, type Node } from './syntax.ts';
+import { childOfType, lastNameOf, pathOf, textOf, type Node } from './syntax.ts';
 
 /** Bases that add no members, and would only blur the order of the others. */
 const MARKER_BASES = new Set(['Generic', 'Protocol', 'object', 'ABC']);
@@ -45,6 +45,12 @@ export function readClass(outer: Frame, definition: Definition): void {
   declaration.bases = bases;
   declaration.typeParameters = typeParameters;
   for (const decorator of decorators) facts.note(Note.Decorator, declaration, decorator);
+  for (const { type, children } of baseNodes) {
+    const [keyword, value] = children;
+    if (type !== 'keyword_argument' || !keyword || value?.type !== 'true') continue;
+    // `table=True` is all that tells a SQLModel with a table from one without.
+    facts.note(Note.Held, declaration, facts.text(textOf(text, keyword)));
+  }
 
   const baseNames = baseNodes.map((base) => lastNameOf(text, base));
   const enclosingClass: EnclosingClass = {
