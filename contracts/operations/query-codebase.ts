@@ -6,12 +6,15 @@ import {
   answerOrMiss,
   answerSchema,
   blindSpotLines,
+  type BlindSpots,
   blindSpotsSchema,
   nodeLabel,
   nodeSchema,
+  type Page,
   shortName,
   textField,
 } from './answer.ts';
+import { orAcross, organisationId, projectField, spanAnswerSchema } from './organisation/span.ts';
 
 const hitSchema = nodeSchema.extend({
   score: z.number(),
@@ -35,23 +38,37 @@ export const queryCodebase = defineOperation({
       .describe('Only this kind'),
     language: z.string().optional().describe('Only this language'),
     explain: z.boolean().optional().describe('Show why each hit ranks'),
+    project: projectField.describe('A project'),
     ...answerFields,
   }),
   scope: 'read',
   toolset: 'core',
   service: 'query',
   cli: { command: 'query', positionals: ['query'] },
-  ...answerOrMiss(
-    answerSchema.extend({ hits: z.array(hitSchema), blind_spots: blindSpotsSchema.optional() }),
-    ({ hits, page, blind_spots }) => [
-      page.total === 0 && 'No matches. Try other words, or search_text for exact text.',
-      ...hits.flatMap((hit, index) => hitLines(hit, page.offset + index + 1)),
-      ...blindSpotLines(blind_spots),
-    ],
+  ...orAcross(
+    answerOrMiss(
+      answerSchema.extend({ hits: z.array(hitSchema), blind_spots: blindSpotsSchema.optional() }),
+      rankingLines,
+    ),
+    spanAnswerSchema.extend({
+      hits: z.array(hitSchema.extend({ repository: z.string() })),
+      blind_spots: blindSpotsSchema.optional(),
+    }),
+    rankingLines,
   ),
 });
 
-function hitLines(hit: z.output<typeof hitSchema>, rank: number): string[] {
+type Hit = z.output<typeof hitSchema> & { repository?: string };
+
+function rankingLines({ hits, page, blind_spots }: { hits: Hit[]; page: Page; blind_spots?: BlindSpots }): string[] {
+  return [
+    ...(page.total === 0 ? ['No matches. Try other words, or search_text for exact text.'] : []),
+    ...hits.flatMap((hit, index) => hitLines(hit, page.offset + index + 1)),
+    ...blindSpotLines(blind_spots),
+  ];
+}
+
+function hitLines(hit: Hit, rank: number): string[] {
   const callers = hit.callers.map(
     ({ id, path, line }) => (id === path ? '' : `${shortName(id)} `) + `(${path}:${line})`,
   );
@@ -62,5 +79,6 @@ function hitLines(hit: z.output<typeof hitSchema>, rank: number): string[] {
     callers.length > 0 && `called by ${callers.join(', ')}${more > 0 ? ` and ${more} more` : ''}`,
     hit.reasons && `score ${hit.score}: ${hit.reasons.join('; ')}`,
   ];
-  return [`${rank}. ${nodeLabel(hit)}`, ...details.filter(Boolean).map((detail) => `   ${detail}`)];
+  const label = hit.repository ? organisationId(hit.repository, nodeLabel(hit)) : nodeLabel(hit);
+  return [`${rank}. ${label}`, ...details.filter(Boolean).map((detail) => `   ${detail}`)];
 }

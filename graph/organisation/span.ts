@@ -1,9 +1,11 @@
-import type { Span, SpanAnswer } from '../../contracts/operations/organisation/span.ts';
+import type { BlindSpots } from '../../contracts/operations/answer.ts';
+import { organisationId, type Span, type SpanAnswer } from '../../contracts/operations/organisation/span.ts';
 import type { Call } from '../answers/call.ts';
 import { Pager } from '../answers/pager.ts';
-import { headerOf, type Organisation } from './members.ts';
+import { headerOf, type MemberResult, type Organisation } from './members.ts';
 
 const LISTED_NAMES = 5;
+const LISTED_FILES = 3;
 
 /** Puts the span and the page around a body, with as many items of `window` as fit the budget. */
 export function answerAcross<Item, Body>(
@@ -13,8 +15,9 @@ export function answerAcross<Item, Body>(
   window: readonly Item[],
   /** Gives the body, and the names of the repositories that it cites. */
   build: (items: Item[]) => { body: Body; cited: Iterable<string> },
+  pager = new Pager(call.input),
 ): SpanAnswer & Body {
-  return new Pager(call.input).fit(
+  return pager.fit(
     total,
     window,
     (items, page) => {
@@ -36,6 +39,18 @@ export function spanOf(organisation: Organisation, cited: Iterable<string>): Spa
     not_indexed: some(notIndexed),
     other_checkouts: some(otherCheckouts),
   };
+}
+
+/** The members' blind spots as one list, whose paths are `repo//path`. */
+export function blindSpotsAcross<Result>(
+  found: readonly MemberResult<Result>[],
+  spotsOf: (result: Result) => BlindSpots | undefined,
+): BlindSpots | undefined {
+  const total = found.reduce((sum, { result }) => sum + (spotsOf(result)?.total ?? 0), 0);
+  const files = found.flatMap(({ header, result }) =>
+    (spotsOf(result)?.files ?? []).map((file) => ({ ...file, path: organisationId(header.name, file.path) })),
+  );
+  return total > 0 ? { total, files: files.slice(0, LISTED_FILES) } : undefined;
 }
 
 function some(all: readonly { name: string }[]): Span['not_fresh'] {

@@ -32,6 +32,24 @@ export function renderSpanAnswer({ span, page }: SpanAnswer, body: Line[]): stri
   return renderLines([...spanLines(span), ...body, pageLine(page)]);
 }
 
+/** Widens the output of an operation about one repository by the answer that it gives for a project. */
+export function orAcross<One extends z.ZodType<object>, Across extends z.ZodType<SpanAnswer>>(
+  one: { output: One; render(output: z.output<One>): string; missed(output: z.output<One>): boolean },
+  across: Across,
+  body: (answer: z.output<Across>) => Line[],
+): {
+  output: z.ZodUnion<readonly [One, Across]>;
+  render(output: z.output<One> | z.output<Across>): string;
+  missed(output: z.output<One> | z.output<Across>): boolean;
+} {
+  const isAcross = (output: object): output is z.output<Across> => 'span' in output;
+  return {
+    output: z.union([one.output, across]),
+    render: (output) => (isAcross(output) ? renderSpanAnswer(output, body(output)) : one.render(output)),
+    missed: (output) => !isAcross(output) && one.missed(output),
+  };
+}
+
 export function spanLines(span: Span): Line[] {
   const { project, searched, repositories, not_fresh, not_indexed, other_checkouts } = span;
   const scope = counted(searched, 'repository', 'repositories') + (project ? ` of project ${project}` : '');

@@ -4,6 +4,7 @@ import { ENDPOINT_HANDLERS } from '../endpoints/handlers.ts';
 import { HISTORY_HANDLERS } from '../history/handlers.ts';
 import { ORGANISATION_HANDLERS } from '../organisation/handlers.ts';
 import { takingOrganisationIds } from '../organisation/ids.ts';
+import { inRepositoryOrProject } from '../organisation/in-project.ts';
 import { PAGE_HANDLERS } from '../pages/handlers.ts';
 import { STRUCTURE_HANDLERS } from '../structure/handlers.ts';
 import { MARK_HANDLERS } from '../marks/handlers.ts';
@@ -16,8 +17,15 @@ const JOB_OPERATIONS = [
   'discard_dead_letter',
 ] as const;
 
+const inProject = (): Promise<typeof import('../organisation/search-project.ts')> =>
+  import('../organisation/search-project.ts');
+
 export const HANDLERS: Handlers = takingOrganisationIds({
-  query_codebase: async () => inRepository((await import('./query-codebase.ts')).answerQuery),
+  query_codebase: async () =>
+    inRepositoryOrProject(
+      (await import('./query-codebase.ts')).answerQuery,
+      async () => (await inProject()).queryProject,
+    ),
   get_source: async () => inRepository((await import('./get-source.ts')).answerSource),
   get_file_summary: async () => inRepository((await import('./get-file-summary.ts')).answerFileSummary),
   who_calls: async () => inRepository((await import('./who-calls.ts')).answerCallers),
@@ -25,7 +33,11 @@ export const HANDLERS: Handlers = takingOrganisationIds({
   who_imports: async () => inRepository((await import('./who-imports.ts')).answerImporters),
   get_impact: async () => inRepository((await import('./get-impact.ts')).answerImpact),
   get_related: async () => inRepository((await import('./get-related.ts')).answerRelated),
-  search_text: async () => inRepository((await import('./search-text.ts')).answerTextSearch),
+  search_text: async () =>
+    inRepositoryOrProject(
+      (await import('./search-text.ts')).answerTextSearch,
+      async () => (await inProject()).searchProjectText,
+    ),
   get_status: async () => inRepository((await import('./get-status.ts')).answerStatus),
   export_graph: async () => inRepository((await import('./export-graph.ts')).answerExport),
   list_repos: async () => (await import('../catalog.ts')).listRepositories,

@@ -11,7 +11,7 @@ import { Pager } from '../../../graph/answers/pager.ts';
 import { pathFilter } from '../../../graph/answers/targets.ts';
 import { viewOf } from '../../../graph/answers/views.ts';
 
-const DEFAULT_HITS = 10;
+export const DEFAULT_HITS = 10;
 const MAIN_CALLERS = 2;
 
 export async function answerQuery(

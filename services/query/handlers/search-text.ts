@@ -1,4 +1,5 @@
 import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
+import type { BlindSpots } from '../../../contracts/operations/answer.ts';
 import type { searchText } from '../../../contracts/operations/search-text.ts';
 import { batchesOf, distinct, groupBy } from '../../../graph/collections.ts';
 import { innermostAt, symbolsIn } from '../../../graph/nodes.ts';
@@ -20,10 +21,32 @@ type Input = InputOf<typeof searchText>;
 type Finder = (text: string) => (from: number) => number;
 
 export async function answerTextSearch(context: Context, input: Input): Promise<FoundOf<typeof searchText>> {
-  const { graph, tree, pager } = context;
+  const { offset, budget } = context.pager;
+  const part = { skip: offset, take: budget / 40, linesSearched: 0 };
+  const { total, shown, fileCount, blindSpots } = await matchesIn(context, input, part);
+  return context.answer(total, shown, (matches) => ({ file_count: fileCount, matches, blind_spots: blindSpots }));
+}
+
+interface Matches {
+  total: number;
+  fileCount: number;
+  /** How many lines were searched. */
+  lineCount: number;
+  shown: { path: string; line: number; text: string; symbol?: string }[];
+  blindSpots?: BlindSpots;
+}
+
+/** Counts every match, and gives `take` of them. `linesSearched` are those that the same call searched elsewhere. */
+export async function matchesIn(
+  context: Context,
+  input: Input,
+  { skip, take, linesSearched }: { skip: number; take: number; linesSearched: number },
+): Promise<Matches> {
+  const { graph, tree } = context;
   const includes = await pathFilter(context, input.path);
   const files = includes ? tree.files.filter((file) => includes(file.path)) : tree.files;
-  if (input.regex && files.reduce((sum, file) => sum + file.lineCount, 0) > MAX_REGEX_LINES) {
+  const lineCount = files.reduce((sum, file) => sum + file.lineCount, 0);
+  if (input.regex && linesSearched + lineCount > MAX_REGEX_LINES) {
     throw new CodeatlasError(
       'limit_exceeded',
       `A regular expression searches at most ${MAX_REGEX_LINES} lines. Narrow it with path.`,
@@ -46,8 +69,7 @@ export async function answerTextSearch(context: Context, input: Input): Promise<
     for (const path of batch) {
       const before = total;
       for (const { line, text, column } of matchingLines(sources.get(path) ?? '', finder)) {
-        if (total++ >= pager.offset && window.length < pager.budget / 40)
-          window.push({ path, line, text: around(text, column) });
+        if (total++ >= skip && window.length < take) window.push({ path, line, text: around(text, column) });
       }
       if (total > before) fileCount++;
     }
@@ -64,7 +86,7 @@ export async function answerTextSearch(context: Context, input: Input): Promise<
     symbol: innermostAt(symbols.get(match.path) ?? [], match.line)?.id,
   }));
   const blindSpots = blindSpotsOf(files.filter((file) => !hasContent(file) && !/binary/i.test(file.reason ?? '')));
-  return context.answer(total, shown, (matches) => ({ file_count: fileCount, matches, blind_spots: blindSpots }));
+  return { total, fileCount, lineCount, shown, blindSpots };
 }
 
 function textFinder({ pattern, ignore_case }: Input): Finder {

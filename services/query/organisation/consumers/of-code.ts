@@ -1,7 +1,6 @@
 import { type GraphNode, pathOfId } from '../../../../contracts/graph.ts';
 import type { BlindSpots } from '../../../../contracts/operations/answer.ts';
 import type { Consumer } from '../../../../contracts/operations/organisation/find-consumers.ts';
-import { organisationId } from '../../../../contracts/operations/organisation/span.ts';
 import { blindSpotsFor } from '../../../../graph/answers/blind-spots.ts';
 import type { Call } from '../../../../graph/answers/call.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
@@ -9,14 +8,13 @@ import { listNote } from '../../../../graph/answers/views.ts';
 import { consumersAmong } from '../../../../graph/organisation/exports.ts';
 import { inEach, type Member, type Organisation } from '../../../../graph/organisation/members.ts';
 import { ledgerOf } from '../../../../graph/organisation/publishers.ts';
+import { blindSpotsAcross } from '../../../../graph/organisation/span.ts';
 import { hasContent } from '../../../../graph/tree.ts';
 import { unresolvedUses } from '../../uses.ts';
 import { mayHide } from '../unread.ts';
 import { type Findings, type Meaning, subjectOf } from './findings.ts';
 import { consumersOfCodeContacts } from './of-contacts.ts';
 import { strayUses } from './strays.ts';
-
-const MOST_NAMED = 3;
 
 /** A symbol with its members, a file or a folder. */
 export function codeMeaning(call: Call, home: Member, target: GraphNode): Meaning {
@@ -104,10 +102,6 @@ async function unseenIn(
     sites: isMember ? await unresolvedUses(context, [name], [path]) : [],
     spots: await blindSpotsFor(context, [name], [path]),
   }));
-  const total = found.reduce((sum, { result }) => sum + (result.spots?.total ?? 0), 0);
-  const files = found.flatMap(({ header, result }) =>
-    (result.spots?.files ?? []).map((file) => ({ ...file, path: organisationId(header.name, file.path) })),
-  );
   return {
     guesses: found.flatMap(({ header, result }) =>
       result.sites.flatMap(({ kind, from, lines }) =>
@@ -122,6 +116,6 @@ async function unseenIn(
         })),
       ),
     ),
-    blindSpots: total > 0 ? { total, files: files.slice(0, MOST_NAMED) } : undefined,
+    blindSpots: blindSpotsAcross(found, ({ spots }) => spots),
   };
 }
