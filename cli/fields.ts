@@ -51,6 +51,7 @@ export async function readFields(command: Command, fields: Field[]): Promise<Rec
     const words: string[] = [given ?? []].flat();
     if (words.length === 0) continue;
     if (schema.type === 'boolean') input[name] = given;
+    else if (holdsObjects(schema)) input[name] = jsonFrom(name, given);
     else if (schema.type === 'array') input[name] = positional ? words : words.flatMap((word) => word.split(','));
     else if (isNumeric(schema)) input[name] = numberFrom(name, given);
     else if (isDocument(name)) input[name] = await readDocument(name, given);
@@ -67,6 +68,7 @@ function optionFor(name: string, schema: Schema): Option {
       ? new Option(`--no-${flag}`, `Turn off: ${schema.description}`)
       : new Option(`--${flag}`, help);
   }
+  if (holdsObjects(schema)) return new Option(`--${flag} <json>`, helpFor(schema, 'a JSON array of objects'));
   if (schema.type === 'array') {
     const collect = (word: string, earlier: string[] = []): string[] => [...earlier, word];
     return new Option(`--${flag} <list>`, helpFor(schema, 'repeat the flag, or use commas')).argParser(collect);
@@ -86,6 +88,18 @@ function helpFor(schema: Schema, note?: string): string {
 
 function isNumeric({ type }: Schema): boolean {
   return type === 'integer' || type === 'number';
+}
+
+function holdsObjects({ items }: Schema): boolean {
+  return (items as Schema | undefined)?.type === 'object';
+}
+
+function jsonFrom(name: string, word: string): unknown {
+  try {
+    return JSON.parse(word);
+  } catch (error) {
+    throw new CodeatlasError('invalid_input', `${name}: expected JSON: ${messageOf(error)}`);
+  }
 }
 
 /** A document is too long for a command line, so its flag or argument names a file. */

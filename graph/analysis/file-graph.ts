@@ -6,6 +6,7 @@ import {
   pathOfId,
   qualifiedNameOfId,
 } from '../../contracts/graph.ts';
+import type { EdgeCounts } from '../../contracts/operations/structure/shapes.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, distinct, groupBy } from '../collections.ts';
@@ -27,16 +28,14 @@ export interface FileLink extends EdgeCounts {
   to: string;
   /** The lines that import the file itself. There are none when it is reached through another file, or a type. */
   importLines: number[];
-  /** The qualified names of what is used in `to`. */
+  /** The qualified names of what is used in `to`. The first `called` of them are called. */
   names: string[];
+  called: number;
+  /** The most telling of the edges, with its first line. */
+  example: GraphEdge;
 }
 
-export interface EdgeCounts {
-  imports: number;
-  calls: number;
-  /** References, bases and overrides. */
-  others: number;
-}
+const PROOF_ORDER = ['CALLS', 'EXTENDS', 'IMPLEMENTS', 'IMPORTS', 'OVERRIDES', 'REFERENCES'];
 
 export const fileGraphOf = kept('file-graph', async (context: Context): Promise<FileGraph> => {
   const paths = (await productFiles(context)).map(({ path }) => path);
@@ -73,6 +72,11 @@ export function countEdges(edges: readonly GraphEdge[]): EdgeCounts {
   return counts;
 }
 
+/** For each file, how many others use it. */
+export function usersIn({ links }: FileGraph): Map<string, number> {
+  return new Map([...groupBy(links, ({ to }) => to)].map(([path, { length }]) => [path, length]));
+}
+
 export function totalOf({ imports, calls, others }: EdgeCounts): number {
   return imports + calls + others;
 }
@@ -82,13 +86,30 @@ export function weightOf(link: FileLink): number {
   return Math.sqrt(link.names.length) || 0.5;
 }
 
+/** Calls and bases say more than imports and mentions. */
+export function inProofOrder(a: GraphEdge, b: GraphEdge): number {
+  return (
+    PROOF_ORDER.indexOf(a.type) - PROOF_ORDER.indexOf(b.type) ||
+    compareText(pathOfId(a.from), pathOfId(b.from)) ||
+    a.lines[0]! - b.lines[0]! ||
+    compareText(a.to, b.to) ||
+    compareText(a.from, b.from)
+  );
+}
+
 function linkOf(from: string, to: string, edges: readonly GraphEdge[]): FileLink {
   const imports = edges.filter((edge) => edge.type === 'IMPORTS' && importsModule(edge));
+  const namesIn = (list: readonly GraphEdge[]): string[] =>
+    distinct(list.flatMap((edge) => qualifiedNameOfId(edge.to) ?? [])).sort();
+  const called = namesIn(edges.filter(({ type }) => type === 'CALLS'));
+  const { detail: _, ...example } = edges.reduce((a, b) => (inProofOrder(b, a) < 0 ? b : a));
   return {
     from,
     to,
     ...countEdges(edges),
     importLines: distinct(imports.flatMap((edge) => edge.lines)).sort((a, b) => a - b),
-    names: distinct(edges.flatMap((edge) => qualifiedNameOfId(edge.to) ?? [])).sort(),
+    names: distinct([...called, ...namesIn(edges)]),
+    called: called.length,
+    example: { ...example, lines: example.lines.slice(0, 1) },
   };
 }

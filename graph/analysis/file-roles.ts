@@ -4,7 +4,7 @@ import { isSource } from '../answers/blind-spots.ts';
 import { remembered } from '../answers/remember.ts';
 import { groupBy } from '../collections.ts';
 import { isTestPath } from '../search/path-roles.ts';
-import { type FileTree, folderOf, hasContent } from '../tree.ts';
+import { type FileTree, folderOf, hasContent, isWithin } from '../tree.ts';
 
 export type FilesByRole = ReadonlyMap<FileRole, readonly FileRecord[]>;
 
@@ -52,12 +52,18 @@ export async function productFiles(scope: { tree: FileTree }): Promise<readonly 
   return (await filesByRole(scope)).get('product') ?? [];
 }
 
+/** The product's files in a folder, or where there are none, whatever code it holds. */
+export async function codeUnder(scope: { tree: FileTree }, folder: string): Promise<string[]> {
+  const product = (await productFiles(scope)).filter(({ path }) => isWithin(path, folder));
+  return (product.length > 0 ? product : scope.tree.under(folder).filter(isCode)).map(({ path }) => path);
+}
+
 /** The folders that hold the manifest of a package. */
 export function packageFolders(tree: FileTree): string[] {
   return [...new Set(tree.where(isPackageManifest).map(({ path }) => folderOf(path)))];
 }
 
-export function isCode(file: FileRecord): boolean {
+function isCode(file: FileRecord): boolean {
   return hasContent(file) && isSource(file.path) && !MARKUP.test(file.path);
 }
 

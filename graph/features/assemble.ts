@@ -1,7 +1,7 @@
 import { GROUP_LEVELS, type GroupLevel, type SavedGroup, type Source } from '../../contracts/features.ts';
 import { type GraphNode, pathOfId, qualifiedNameOfId } from '../../contracts/graph.ts';
 import { anchorTexts } from '../../contracts/marks.ts';
-import { isCode, productFiles } from '../analysis/file-roles.ts';
+import { codeUnder } from '../analysis/file-roles.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, distinct, groupBy } from '../collections.ts';
 import { inSourceOrder, nodeMap } from '../nodes.ts';
@@ -70,15 +70,12 @@ async function applySaved(
     graph,
     named.filter((id) => !id.endsWith('/')),
   );
-  const product = new Set(await productFiles(context));
   const explicit = new Set([...saved, ...groups.values()].flatMap((each) => each.members));
   // A file goes with the innermost folder that is claimed, unless it is claimed itself.
-  const filesOf = (folder: string): string[] => {
+  const filesOf = async (folder: string): Promise<string[]> => {
     const inner = [...explicit].filter((id) => id.length > folder.length && id.startsWith(folder));
-    const code = tree.under(folder.slice(0, -1)).filter(isCode);
-    return (code.some((file) => product.has(file)) ? code.filter((file) => product.has(file)) : code)
-      .map(({ path }) => path)
-      .filter((path) => !inner.some((id) => (id.endsWith('/') ? path.startsWith(id) : id === path)));
+    const paths = await codeUnder(context, folder.slice(0, -1));
+    return paths.filter((path) => !inner.some((id) => (id.endsWith('/') ? path.startsWith(id) : id === path)));
   };
   for (const { id, level, name, description, members, entryPoints, source } of saved) {
     const group = open(groups, id, level, name, source);
@@ -88,7 +85,7 @@ async function applySaved(
     for (const member of members) {
       const isThere = member.endsWith('/') ? tree.folders.has(member.slice(0, -1)) : nodes.has(member);
       if (!isThere) group.missing.push(member);
-      else group.members = group.members.concat(member.endsWith('/') ? filesOf(member) : member);
+      else group.members = group.members.concat(member.endsWith('/') ? await filesOf(member) : member);
     }
     for (const entry of entryPoints) {
       if (nodes.has(entry)) group.entryPoints.push({ id: entry, kind: 'named' });

@@ -53,7 +53,7 @@ export interface Connection {
   place?: { path: string; line: number };
 }
 
-/** The three levels above files. Every file of the product is in a feature, and a feature is in one component. */
+/** The three levels above files. The product's code is in features, and each feature is in one component. */
 export class Grouping {
   /** Each level has the largest first. */
   readonly systems: readonly Group[];
@@ -91,7 +91,7 @@ export class Grouping {
   above(id: string, level: GroupLevel): Group[] {
     const own = this.#byId.get(id);
     return distinct(
-      (own ? [own] : this.#featuresHolding(id)).flatMap((start) => {
+      (own ? [own] : this.featuresHolding(id)).flatMap((start) => {
         let group: Group | undefined = start;
         while (group && group.level !== level) group = this.#byId.get(group.parent ?? '');
         return group ?? [];
@@ -104,7 +104,7 @@ export class Grouping {
     return group.level === level ? [group] : group.children.flatMap((id) => this.below(this.#byId.get(id)!, level));
   }
 
-  #featuresHolding(id: string): Group[] {
+  featuresHolding(id: string): readonly Group[] {
     const path = pathOfId(id);
     for (let end = id.length; end > path.length; end = id.lastIndexOf('.', end - 1)) {
       const features = this.#byMember.get(id.slice(0, end));

@@ -1,1 +1,14 @@
-export const STRUCTURE_OPERATIONS = [] as const;
+import { analyzeGraph } from './analyze-graph.ts';
+import { getProjectGraph, getRelation, listFeatures, saveFeatures } from './features.ts';
+import { getArchitecture } from './get-architecture.ts';
+import { getFeatureTrace } from './get-feature-trace.ts';
+
+export const STRUCTURE_OPERATIONS = [
+  getArchitecture,
+  getFeatureTrace,
+  analyzeGraph,
+  listFeatures,
+  getProjectGraph,
+  getRelation,
+  saveFeatures,
+] as const;

@@ -1,3 +1,11 @@
-import type { Handlers } from '../../../graph/answers/call.ts';
+import { type Handlers, inRepository } from '../../../graph/answers/call.ts';
 
-export const STRUCTURE_HANDLERS: Handlers = {};
+export const STRUCTURE_HANDLERS: Handlers = {
+  get_architecture: async () => inRepository((await import('./get-architecture.ts')).answerArchitecture),
+  get_feature_trace: async () => inRepository((await import('./get-feature-trace.ts')).answerTrace),
+  analyze_graph: async () => inRepository((await import('./analyze-graph.ts')).answerAnalysis),
+  list_features: async () => inRepository((await import('./features.ts')).answerFeatures),
+  get_project_graph: async () => inRepository((await import('./get-project-graph.ts')).answerProjectGraph),
+  get_relation: async () => inRepository((await import('./features.ts')).answerRelation),
+  save_features: async () => (await import('./features.ts')).answerSave,
+};

@@ -1,0 +1,62 @@
+import type {
+  FeatureList,
+  getRelation,
+  listFeatures,
+  RelationProof,
+  Saved,
+  saveFeatures,
+} from '../../../contracts/operations/structure/features.ts';
+import { countEdges } from '../../../graph/analysis/file-graph.ts';
+import type { Call } from '../../../graph/answers/call.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { featuresOf } from '../../../graph/features/features.ts';
+import { edgesBetween, relationsAt } from '../../../graph/features/relations.ts';
+import { commitSave, planSave } from '../../../graph/features/save.ts';
+import { groupsFor, nameOf, select } from '../../../graph/features/selection.ts';
+import { summariesOf } from '../../../graph/summaries/summaries.ts';
+import { groupPart, proofOf } from './views.ts';
+
+const LISTED_DESCRIPTION = 100;
+
+export async function answerFeatures(context: Context, input: InputOf<typeof listFeatures>): Promise<FeatureList> {
+  const [grouping, summaries] = await Promise.all([featuresOf(context), summariesOf(context)]);
+  const within = input.within && (await select(context, grouping, input.within, 'system'));
+  const features = (within ? groupsFor(grouping, within, 'feature') : grouping.features)
+    .filter(({ source }) => source === (input.source ?? source))
+    .sort((a, b) => Number(a.source === 'derived') - Number(b.source === 'derived'));
+  const window = context.pager.window(features).map((feature) => ({
+    ...groupPart(feature, summaries, LISTED_DESCRIPTION),
+    ...(feature.missing.length > 0 && { missing: feature.missing.length }),
+  }));
+  return context.answer(features.length, window, (shown) => ({ revision: grouping.revision, features: shown }));
+}
+
+export async function answerRelation(context: Context, input: InputOf<typeof getRelation>): Promise<RelationProof> {
+  const grouping = await featuresOf(context);
+  const from = await select(context, grouping, input.from, 'feature');
+  const to = await select(context, grouping, input.to, from.group?.level ?? 'feature');
+  const edges = await edgesBetween(context, from, to);
+  const relations = from.group ? await relationsAt(context, grouping, from.group.level) : [];
+  const declared = relations.find((each) => each.from === from.id && each.to === to.id)?.declared;
+  const totals = countEdges(edges);
+  return context.answer(edges.length, context.pager.window(edges).map(proofOf), (shown) => ({
+    from: nameOf(from),
+    to: nameOf(to),
+    ...(declared && { declared }),
+    totals,
+    edges: shown,
+  }));
+}
+
+export async function answerSave(call: Call, input: InputOf<typeof saveFeatures>): Promise<Saved> {
+  const located = await call.locate(input.repo);
+  const { kind, name } = call.session.actor ?? { kind: 'agent', name: 'agent' };
+  const plan = await call.read(located, (context) => planSave(context, input, { source: kind, author: name }));
+  await commitSave(call, plan);
+  return call.read(located, async (context) => {
+    const grouping = await featuresOf(context);
+    const saved = plan.groups.flatMap(({ id }) => grouping.group(id) ?? []).map((group) => groupPart(group, new Map()));
+    const page = { total: saved.length, offset: 0, count: saved.length };
+    return { repository: context.header, page, revision: grouping.revision, saved, removed: plan.removed };
+  });
+}

@@ -1,0 +1,29 @@
+import { counted } from '../../../contracts/operations/answer.ts';
+import type { FileRecord } from '../../../contracts/repository.ts';
+import { productFiles } from '../../../graph/analysis/file-roles.ts';
+import { isSource } from '../../../graph/answers/blind-spots.ts';
+import type { Context } from '../../../graph/answers/context.ts';
+import { languageOf } from '../../../languages/registry.ts';
+
+/** What an answer about these files, or the whole product, could not take into account. */
+export async function gapNotes(context: Context, paths?: readonly string[]): Promise<string[]> {
+  const { tree, sight } = context;
+  const product = await productFiles(context);
+  const wanted = paths && new Set(paths);
+  const files = wanted ? product.filter(({ path }) => wanted.has(path)) : product;
+  const unlinked = files.filter(({ path }) => !languageOf(path)).length;
+  const broken =
+    files.filter(({ status }) => status === 'partial').length + (paths ? 0 : tree.where(isSkippedCode).length);
+  return [
+    files.length === 0 && 'It holds no product code, and only that is analysed.',
+    unlinked > 0 && `Links are not known for ${counted(unlinked, 'file')} in languages that are indexed as text.`,
+    broken > 0 && `Could not tell for ${counted(broken, 'skipped or partly parsed file')}; see get_status.`,
+    sight.level !== 'code' &&
+      'Without access to code, manifests are not read and type-only imports count as others do.',
+    sight.level === 'code' && sight.key !== '' && 'Only the files that you may see are counted.',
+  ].filter((note) => note !== false);
+}
+
+function isSkippedCode({ status, path }: FileRecord): boolean {
+  return status === 'skipped' && isSource(path);
+}
