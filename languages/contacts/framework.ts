@@ -66,7 +66,7 @@ export interface ReadRule extends Rule {
 /** On a class, function, method, field or parameter. `names` and `origin` are those of the decorator's callee. */
 export interface DecoratorRule extends Rule {
   /** A finding runs from the target's node, at the decorator's line. `owner` is a member's class. */
-  find(decorator: Call, target: Definition, owner: Definition | undefined): Finding[];
+  find(decorator: Call, target: Definition, owner: Definition | undefined, callee: Outside): Finding[];
 }
 
 /** A class with an outside base that `origin` matches, in a file where one of `names` is written anywhere. */

@@ -15,7 +15,7 @@ import { Session } from './evaluate/frame.ts';
 import { moduleValue } from './evaluate/modules.ts';
 import type { CodeFile } from './framework.ts';
 import { CLASS_RULES, DECORATOR_RULES, FILE_RULES, WAKING_NAMES, Wakes } from './rules.ts';
-import { UNKNOWN_VALUE, memberOf, optionsOf, text, type Call, type Place } from './values.ts';
+import { UNKNOWN_VALUE, memberOf, text, type Call, type Place } from './values.ts';
 import { findIn, findInRead, isKnownByType, passesKey } from './wrappers.ts';
 
 /** Runs after `linkFile`, in the same turn. Gives nothing when the facts of other files are needed first. */
@@ -105,11 +105,16 @@ class ContactFinder {
       if (!(wakes[lastName(file.facts, decorator.calleeExpression)]! & Wakes.Decorator)) continue;
       const target = file.declaration(notes[at + 1]!);
       this.attempt(() => {
-        for (const callee of optionsOf(decorator.callee)) {
+        for (const callee of decorator.callees) {
           if (callee.kind !== 'outside') continue;
           for (const rule of DECORATOR_RULES.filter(({ origin }) => origin.test(callee.origin))) {
             const owner = indexOf(file).classOf(target);
-            const findings = rule.find(decorator, definitionOf(root, target), owner && definitionOf(root, owner));
+            const findings = rule.find(
+              decorator,
+              definitionOf(root, target),
+              owner && definitionOf(root, owner),
+              callee,
+            );
             const place = decorator.place ?? this.placeOf(target);
             this.edges.add(
               findings,

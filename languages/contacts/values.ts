@@ -10,6 +10,8 @@ export type Value =
   | { readonly kind: 'either'; readonly options: readonly Value[] }
   /** Null, or an argument or member that is not there. */
   | { readonly kind: 'nothing' }
+  /** Python's alone. */
+  | { readonly kind: 'true' | 'false' }
   | Unknown;
 
 /** A string. Python's escapes stay as they are written. Prose with holes, and long texts other than SQL, are unknown. */
@@ -41,6 +43,7 @@ export interface Hole {
  *     django.db.models.Model.objects     `User.objects`, where `User` extends `Model`
  *
  * `new`, `await`, `with`, `.default` and `node:` leave no trace. A package that the repository holds is not outside.
+ * A method that is called on a parameter of unknown type has the origin `<parameter>.name`.
  */
 export interface Outside {
   readonly kind: 'outside';
@@ -51,6 +54,8 @@ export interface Outside {
   readonly call?: Call;
   /** When it is a class of the repository, or an instance of one, seen as the outside class that it extends. */
   readonly heir?: Definition;
+  /** When functions of the repository made it and returned it: their calls, innermost first. */
+  readonly madeBy?: readonly Call[];
   /** When it is known only as a parameter. */
   readonly parameter?: Parameter;
 }
@@ -88,10 +93,16 @@ export interface Call {
   /** Stable across edits, as `src/app.ts::createApp#Router`. What precedes `#` is the id of a node. */
   readonly id: string;
   readonly callee: Value;
+  /** The last name before the method's, as it is written. */
+  readonly receiverName: string;
   readonly count: number;
   /** By position, or by keyword where the language has them. A tagged template's text is its first argument. */
   argument(position: number, keyword?: string): Value;
   keyword(name: string): Value;
+  /** The last name in an argument as it is written, which costs nothing to ask. */
+  nameOf(position: number): string;
+  /** The id of the symbol that an argument names, also inside calls that wrap it, as in `guard(handler)`. */
+  nodeOf(position: number, keyword?: string): string | undefined;
   /** Only for a call in the file that is being linked: lines of other files change without a relink. */
   readonly place: Place | undefined;
 }
@@ -112,6 +123,8 @@ export interface Definition {
   readonly label: string;
   /** The class or function itself, or what the field holds. */
   value(): Value;
+  /** What a function returns while its parameters are holes. */
+  result(): Value;
   /** Each as a call, outermost first. A bare decorator is a call without arguments. */
   decorators(): Call[];
   parameters(): Definition[];
@@ -211,6 +224,17 @@ export function stepOf(value: Value | undefined, origin: RegExp): Outside | unde
   let step = value?.kind === 'outside' ? value : undefined;
   while (step && !origin.test(step.origin)) step = step.parent;
   return step;
+}
+
+/** The first call on the way to this value, and then the calls of the functions that returned it. */
+export function makersOf(value: Outside): Call[] {
+  let first: Call | undefined;
+  let madeBy: readonly Call[] | undefined;
+  for (let step: Outside | undefined = value; step; step = step.parent) {
+    first = step.call ?? first;
+    madeBy ??= step.madeBy;
+  }
+  return first ? [first, ...(madeBy ?? [])] : [];
 }
 
 /** With each hole's default in its place, and `{}` for a hole that has none. */

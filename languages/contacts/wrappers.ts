@@ -29,7 +29,7 @@ export function findIn(frame: Frame, file: SourceFile, expression: Expression, d
   }
   const call = new CallSite(frame, file, expression);
   const found: Found = { findings: [], evidence: 'exact' };
-  for (const callee of optionsOf(call.callee)) {
+  for (const callee of call.callees) {
     if (callee.kind === 'outside') {
       for (const rule of CALL_RULES)
         if (rule.origin.test(callee.origin)) found.findings.push(...rule.find(call, callee));

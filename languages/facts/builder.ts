@@ -188,6 +188,10 @@ export class FactsBuilder {
     return isKept ? this.add(Op.Text, this.textIndex(value), 0) : this.add(Op.Text, 0, 1);
   }
 
+  truth(value: boolean): Expression {
+    return this.add(Op.Truth, Number(value), 0);
+  }
+
   integer(value: number): Expression {
     return this.add(Op.Integer, value, 0);
   }

@@ -65,7 +65,9 @@ export enum Op {
   ParameterOf,
   /** The return type `x is T` or `TypeGuard[T]`: the type, and the position of the parameter. */
   Predicate,
-  /** Texts and values, joined into one text. This and the next two are found only in notes. */
+  /** True, as 1, or false. This and the next three are found only in notes. */
+  Truth,
+  /** Texts and values, joined into one text. */
   Template,
   /** Every item of an array, list or set, in order. */
   Sequence,
@@ -118,6 +120,7 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.Expected]: ['expression', 'number'],
   [Op.ParameterOf]: ['expression', 'number'],
   [Op.Predicate]: ['expression', 'number'],
+  [Op.Truth]: ['number'],
   [Op.Template]: ['expression'],
   [Op.Sequence]: ['expression'],
   [Op.Dictionary]: ['expression'],

@@ -47,6 +47,7 @@ export function readExpression(frame: Frame, node: Node | undefined, use = SiteK
     }
     case 'true':
     case 'false':
+      return facts.valued(facts.builtin('bool'), facts.truth(node.type === 'true'));
     case 'not_operator':
     case 'comparison_operator':
       readExpressions(frame, children);

@@ -1,7 +1,19 @@
-import { Field, Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { lastName } from '../../facts/notes.ts';
+import { targetsOf } from '../../linker/targets.ts';
+import { Field, Flag, Kind, Meaning, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration, SourceFile } from '../../linker/source-file.ts';
 import { bodyKey } from '../../linker/surface.ts';
-import { NOTHING, UNKNOWN_VALUE, either, memberOf, optionsOf, type Call, type Place, type Value } from '../values.ts';
+import {
+  NOTHING,
+  UNKNOWN_VALUE,
+  either,
+  makersOf,
+  memberOf,
+  optionsOf,
+  type Call,
+  type Place,
+  type Value,
+} from '../values.ts';
 import { Defined, Instance, valueOfType } from './declarations.ts';
 import { evaluate, evaluateAll, readMember } from './expressions.ts';
 import { indexOf } from './file-index.ts';
@@ -25,7 +37,10 @@ export class CallSite implements Call {
   }
 
   get id(): string {
-    return indexOf(this.file).callId(this.expression);
+    const id = indexOf(this.file).callId(this.expression);
+    // What a base class makes for a field is another object in each class that extends it.
+    const heir = this.frame.self?.definition?.id;
+    return heir && !id.startsWith(`${heir}.`) && !id.startsWith(`${heir}#`) ? `${heir}#${id}` : id;
   }
 
   get place(): Place | undefined {
@@ -34,6 +49,11 @@ export class CallSite implements Call {
 
   get callee(): Value {
     return this.valueOf(this.calleeExpression);
+  }
+
+  get receiverName(): string {
+    const { file, calleeExpression } = this;
+    return file.op(calleeExpression) === Op.Member ? file.text(lastName(file.facts, file.first(calleeExpression))) : '';
   }
 
   get count(): number {
@@ -53,6 +73,31 @@ export class CallSite implements Call {
 
   keyword(name: string): Value {
     return this.argument(-1, name);
+  }
+
+  nameOf(position: number): string {
+    return this.file.text(lastName(this.file.facts, this.written[position] ?? UNKNOWN));
+  }
+
+  nodeOf(position: number, keyword?: string): string | undefined {
+    const { file } = this;
+    const named = keyword === undefined ? undefined : this.withKeyword(keyword);
+    const argument = named ? file.first(named) : (this.written[position] ?? UNKNOWN);
+    if (file.op(argument) === Op.Call) {
+      const inner = new CallSite(this.frame, file, argument);
+      return inner.count ? inner.nodeOf(inner.count - 1) : undefined;
+    }
+    const { nodes } = targetsOf(file, argument, Meaning.Value);
+    return nodes.length === 1 ? nodes[0]!.id : undefined;
+  }
+
+  /** What it may call, with a method of a parameter of unknown type as something outside. */
+  get callees(): readonly Value[] {
+    const { file, callee, calleeExpression } = this;
+    if (callee.kind !== 'unknown' || file.op(calleeExpression) !== Op.Member) return optionsOf(callee);
+    const receiver = this.valueOf(file.first(calleeExpression));
+    if (receiver.kind !== 'unknown' || !receiver.parameter) return [];
+    return [memberOf({ kind: 'outside', origin: '<parameter>', parameter: receiver.parameter }, callee.name)];
   }
 
   private withKeyword(name: string): Expression | undefined {
@@ -115,7 +160,12 @@ function resultOfCalling(callee: Value, call: CallSite): Value {
   if (!(callee instanceof Defined)) return UNKNOWN_VALUE;
   if (callee.isClass) return new Instance(callee, call);
   if (callee.declaration.kind !== Kind.Function) return UNKNOWN_VALUE;
-  return returnedBy(frameOfCall(callee.frame, callee.declaration, call), callee.declaration);
+  const frame = frameOfCall(callee.frame, callee.declaration, call);
+  const result = returnedBy(frame, callee.declaration);
+  if (result.kind !== 'outside') return result;
+  const makers = makersOf(result);
+  const last = makers.at(-1);
+  return last instanceof CallSite && last.frame === frame ? { ...result, madeBy: [...makers.slice(1), call] } : result;
 }
 
 function isTextType(file: SourceFile, type: Expression): boolean {

@@ -162,6 +162,7 @@ export function definitionOf(frame: Frame, declaration: Declaration): Definition
       return declaration.nodeId ?? (taker ? indexOf(file).callId(taker) : `${file.path}#${declaration.name}`);
     },
     value: () => valueOfDeclaration(frame, declaration),
+    result: () => returnedBy(frame, declaration),
     decorators: () =>
       indexOf(file)
         .notes.of(Note.Decorator, index)

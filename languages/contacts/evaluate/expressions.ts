@@ -61,6 +61,8 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
       return NOTHING;
     case Op.Text:
       return second ? UNKNOWN_VALUE : text([file.text(first)]);
+    case Op.Truth:
+      return { kind: first ? 'true' : 'false' };
     case Op.Integer:
       return text([String(first)]);
     case Op.Template:

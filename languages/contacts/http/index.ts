@@ -1,5 +1,15 @@
 import type { DocumentReader, Framework } from '../framework.ts';
+import { clients } from './clients.ts';
+import { django } from './django.ts';
+import { express } from './express.ts';
+import { fastapi } from './fastapi.ts';
+import { fastify } from './fastify.ts';
+import { flask } from './flask.ts';
+import { nest } from './nest.ts';
+import { next } from './next.ts';
+import { openapi } from './openapi.ts';
+import { serviceNames } from './service-names.ts';
 
-export const HTTP_FRAMEWORKS: readonly Framework[] = [];
+export const HTTP_FRAMEWORKS: readonly Framework[] = [express, fastify, nest, next, fastapi, flask, django, clients];
 
-export const HTTP_READERS: readonly DocumentReader[] = [];
+export const HTTP_READERS: readonly DocumentReader[] = [openapi, serviceNames];

@@ -41,6 +41,7 @@ export function readCall(reader: Reader, node: Call, values: Expression[] = []):
       const { name, role } = handler;
       const headEnd = handler.node.body!.start;
       const symbol = reader.addSymbol(reader.parent, node, { name, type: 'Function', role, span: node, headEnd });
+      declaration.symbol = symbol;
       reader.inside(symbol, () => readFunction(reader, argument as FunctionValue, declaration, { context }));
       values.push(facts.declared(declaration));
     } else {
