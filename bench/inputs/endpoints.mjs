@@ -1,3 +1,3 @@
 export function endpointInputs(_product, _subjects) {
-  return {};
+  return { get_api_surface: () => ({}) };
 }

@@ -1,1 +1,3 @@
-export const ENDPOINT_OPERATIONS = [] as const;
+import { getApiSurface } from './get-api-surface.ts';
+
+export const ENDPOINT_OPERATIONS = [getApiSurface] as const;

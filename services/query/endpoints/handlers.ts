@@ -1,3 +1,5 @@
-import type { Handlers } from '../../../graph/answers/call.ts';
+import { type Handlers, inRepository } from '../../../graph/answers/call.ts';
 
-export const ENDPOINT_HANDLERS: Handlers = {};
+export const ENDPOINT_HANDLERS: Handlers = {
+  get_api_surface: async () => inRepository((await import('./get-api-surface.ts')).answerSurface),
+};

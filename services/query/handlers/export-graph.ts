@@ -1,5 +1,12 @@
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import { CODE_EDGE_TYPES, type GraphEdge, type GraphNode, packageNameOfId } from '../../../contracts/graph.ts';
+import {
+  CODE_EDGE_TYPES,
+  type GraphEdge,
+  type GraphNode,
+  KEY_EDGE_TYPES,
+  keyOfId,
+  packageNameOfId,
+} from '../../../contracts/graph.ts';
 import type { exportGraph, ExportRow } from '../../../contracts/operations/export-graph.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { containment } from '../../../graph/edges.ts';
@@ -46,10 +53,13 @@ function readCursor(cursor: string, generation: number): [part: number, row: num
 async function derivedRows({ graph, repository }: Context, tree: FileTree): Promise<ExportRow[]> {
   const folders = [...tree.folders].filter((folder) => folder !== ROOT).sort();
   const imported = distinct((await graph.edgesOfType('IMPORTS')).map((edge) => edge.to));
+  const keyEdges = await Promise.all(KEY_EDGE_TYPES.map((type) => graph.edgesOfType(type)));
+  const keys = distinct(keyEdges.flat().map((edge) => edge.to)).sort();
   return [
     nodeRow({ ...folderNode(ROOT), type: 'Repo', name: repository.name }),
     ...folders.flatMap((folder) => [nodeRow(folderNode(folder)), edgeRow(containment(folderNode(folder)))]),
     ...imported.filter(packageNameOfId).sort().map(packageNode).map(nodeRow),
+    ...keys.map((id) => nodeRow({ id, ...keyOfId(id)!, path: '', start: 0, end: 0 })),
   ];
 }
 
@@ -57,7 +67,7 @@ async function fileRows({ graph }: Context, paths: string[]): Promise<ExportRow[
   const nodes = (await graph.nodesInFiles(paths)).sort(inSourceOrder);
   const edges = await graph.edgesFrom(
     nodes.map((node) => node.id),
-    CODE_EDGE_TYPES,
+    [...CODE_EDGE_TYPES, ...KEY_EDGE_TYPES],
   );
   const bySource = groupBy(
     edges.sort((a, b) => compareText(a.type, b.type) || compareText(a.to, b.to)),

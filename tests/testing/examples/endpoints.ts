@@ -1,1 +1,3 @@
-export const ENDPOINT_EXAMPLES = {};
+export const ENDPOINT_EXAMPLES = {
+  get_api_surface: { input: { path: 'src' }, words: ['src'], says: 'no served routes found' },
+};

@@ -1,0 +1,131 @@
+import { GAP } from '../../../contracts/endpoints.ts';
+import {
+  SURFACE_PARTS,
+  type getApiSurface,
+  type SurfaceAnswer,
+  type SurfaceEntry,
+  type SurfacePart,
+} from '../../../contracts/operations/endpoints/get-api-surface.ts';
+import { blindSpotsOf, isSource } from '../../../graph/answers/blind-spots.ts';
+import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { requireTarget } from '../../../graph/answers/targets.ts';
+import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
+import { contactsOf, type Contact } from '../../../graph/contacts/contacts.ts';
+import type { Endpoint, EndpointContact, HttpSurface } from '../../../graph/contacts/endpoints/model.ts';
+import { nodeMap } from '../../../graph/nodes.ts';
+import { isTestPath } from '../../../graph/search/path-roles.ts';
+import { ROOT, isWithin } from '../../../graph/tree.ts';
+import { languageOf } from '../../../languages/registry.ts';
+
+const DATA_PARTS = { Topic: 'topics', Table: 'tables', ConfigKey: 'config' } as const;
+
+/** An entry whose handler has not been looked up yet. */
+type Draft = SurfaceEntry & { handlerId?: string };
+
+export async function answerSurface(context: Context, input: InputOf<typeof getApiSurface>): Promise<SurfaceAnswer> {
+  const scope = input.path === undefined ? ROOT : (await requireTarget(context, input.path, ['file', 'folder'])).path;
+  const { all, learnt } = await contactsOf(context);
+  const { unmounted, unserved, documented, unreadCalls } = learnt.Endpoint as HttpSurface;
+  const isInScope = ({ type, role, path, detail }: Contact): boolean => {
+    const service = type === 'Endpoint' && role === 'provides' ? (detail as Endpoint).service : undefined;
+    return isWithin(path, scope) || (service !== undefined && isWithin(service, scope));
+  };
+  const inScope = all.filter(isInScope);
+  const real = inScope.filter(({ path }) => !isTestPath(path));
+  const http = groupBy(real.filter(({ type }) => type === 'Endpoint') as EndpointContact[], ({ role, detail }) =>
+    role === 'consumes' ? 'calls' : detail.isOnlyDeclared ? 'declared' : 'routes',
+  );
+  const endpoints = (part: SurfacePart, contacts: readonly EndpointContact[] = []): Draft[] =>
+    contacts.toSorted(inPathOrder).map((contact) => endpointEntry(part, contact, documented));
+  const drafts = [
+    ...endpoints('routes', http.get('routes')),
+    ...endpoints('declared', http.get('declared')),
+    ...endpoints('unserved', unserved.filter(isInScope)),
+    ...endpoints('unmounted', unmounted.filter(isInScope)),
+    ...endpoints('calls', http.get('calls')),
+    ...Object.entries(DATA_PARTS).flatMap(([type, part]) =>
+      dataEntries(
+        part,
+        real.filter((contact) => contact.type === type),
+      ),
+    ),
+  ];
+
+  const byPart = groupBy(drafts, ({ part }) => part);
+  const routes = byPart.get('routes') ?? [];
+  const totals = {
+    ...(Object.fromEntries(SURFACE_PARTS.map((part) => [part, byPart.get(part)?.length ?? 0])) as Record<
+      SurfacePart,
+      number
+    >),
+    undeclared: routes.filter(({ declared_at }) => declared_at === null).length,
+    unread_calls: unreadCalls.filter((call) => isInScope(call) && !call.detail.isInTest).length,
+    in_tests: inScope.length - real.length,
+  };
+  const listed = input.only ? (byPart.get(input.only) ?? []) : drafts;
+  const window = await withHandlers(context, context.pager.window(listed));
+  const unseen = context.tree
+    .under(scope)
+    .filter(({ path, status }) => isSource(path) && !isTestPath(path) && (status !== 'indexed' || mayServe(path)));
+  const blindSpots = blindSpotsOf(unseen);
+  const services = [...groupBy(routes, ({ service }) => service!)].map(([folder, own]) => ({
+    folder,
+    frameworks: distinct(own.flatMap(({ framework }) => framework ?? [])).sort(compareText),
+    routes: own.length,
+  }));
+  return context.answer(listed.length, window, (entries) => ({
+    services,
+    totals,
+    entries,
+    ...(blindSpots && { blind_spots: blindSpots }),
+  }));
+}
+
+/** Code in a language that servers are written in, but whose routes are not read. */
+function mayServe(path: string): boolean {
+  return !languageOf(path) && /\.(?:go|java|kt|cs|rs|rb|php|scala|exs?)$/.test(path);
+}
+
+function inPathOrder({ detail: a }: EndpointContact, { detail: b }: EndpointContact): number {
+  return (
+    compareText(a.service ?? '', b.service ?? '') || compareText(urlOf(a), urlOf(b)) || compareText(a.method, b.method)
+  );
+}
+
+function urlOf({ base, path }: Endpoint): string {
+  if (!base) return path;
+  return (base.kind === 'host' ? `//${base.host}` : base.kind === 'config' ? `{${base.key}}` : GAP) + path;
+}
+
+function endpointEntry(part: SurfacePart, contact: EndpointContact, documented: readonly string[]): Draft {
+  const { method, service, framework, declaredAt } = contact.detail;
+  return {
+    ...entryOf(part, contact),
+    name: `${method} ${urlOf(contact.detail)}`,
+    ...(service && { service }),
+    ...(framework && { framework }),
+    ...(part === 'routes' && documented.includes(service!) && { declared_at: declaredAt ?? null }),
+  };
+}
+
+/** One entry for each name and role, at its first place. */
+function dataEntries(part: SurfacePart, contacts: readonly Contact[]): Draft[] {
+  return [...groupBy(contacts, ({ name, role }) => `${name}\0${role === 'provides' ? 0 : 1}`)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, same]) => ({ ...entryOf(part, same[0]!), ...(same.length > 1 && { more: same.length - 1 }) }));
+}
+
+function entryOf(part: SurfacePart, { name, role, symbol, path, lines, handler }: Contact): Draft {
+  return { part, name, role, symbol, path, line: lines[0]!, handlerId: handler };
+}
+
+async function withHandlers({ graph }: Context, drafts: readonly Draft[]): Promise<SurfaceEntry[]> {
+  const nodes = await nodeMap(
+    graph,
+    drafts.flatMap(({ handlerId }) => handlerId ?? []),
+  );
+  return drafts.map(({ handlerId, ...entry }) => {
+    const node = handlerId === undefined ? undefined : nodes.get(handlerId);
+    return node ? { ...entry, handler: { id: node.id, path: node.path, line: node.start } } : entry;
+  });
+}
