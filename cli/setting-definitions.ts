@@ -1,7 +1,9 @@
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { LOG_LEVELS } from '../contracts/log.ts';
 import { TOOLSETS } from '../contracts/operation.ts';
+import { DEFAULT_WEIGHTS, weightsSchema } from '../contracts/ranking.ts';
 import { toolsetSelection } from '../contracts/toolsets.ts';
 import { USER_FOLDERS } from './user-folders.ts';
 
@@ -134,21 +136,12 @@ export const SETTINGS = {
   },
   modelUrl: {
     help: "The provider's base URL, such as http://localhost:11434/v1 for Ollama. By default, the provider's own.",
-    schema: () =>
-      z
-        .url({ protocol: /^https?$/, error: 'expected an http or https URL', abort: true })
-        .refine((url) => !/\/\/[^/]*@/.test(url), 'expected a URL without credentials; use model_api_key')
-        .optional(),
+    schema: () => endpoint('model_api_key'),
   },
   modelApiKey: {
     kind: 'secret',
     help: "The provider's API key, or none.",
-    schema: () =>
-      z
-        .string('expected text')
-        .regex(/^[!-~]+$/, 'expected ASCII characters, without spaces')
-        .optional()
-        .transform((key) => (key === 'none' ? undefined : key)),
+    schema: apiKey,
   },
   modelPrice: {
     help: 'US dollars for a million tokens in and out, such as 1,5. By default, the list price where it is known.',
@@ -183,6 +176,38 @@ export const SETTINGS = {
     help: 'The repositories that never go to a model, with commas between them. * stands for any text.',
     schema: () => list(z.string()),
   },
+
+  embeddingProvider: {
+    help: 'What embeds code for semantic search: local, or openai for any compatible endpoint. Without it, nothing does.',
+    schema: () => z.enum(['local', 'openai'], 'expected local or openai').optional(),
+  },
+  embeddingModel: {
+    help: 'The embedding model: by default text-embedding-3-small, or for local Xenova/all-MiniLM-L6-v2. A local one may be an absolute folder.',
+    schema: optionalText,
+  },
+  embeddingUrl: {
+    help: "The embedding endpoint's base URL. By default, OpenAI's.",
+    schema: () => endpoint('embedding_api_key'),
+  },
+  embeddingApiKey: { kind: 'secret', help: "The embedding endpoint's API key, or none.", schema: apiKey },
+  embeddingRuntime: {
+    kind: 'folder',
+    help: 'The folder in which @huggingface/transformers is installed. By default, it is looked for beside Codeatlas.',
+    schema: optionalText,
+  },
+  embeddingCache: {
+    kind: 'folder',
+    help: "The folder that keeps downloaded models. By default, one in the user's cache folder.",
+    schema: () => z.string().default(join(USER_FOLDERS.cache, 'models')),
+  },
+  embeddingThreads: {
+    help: 'How many threads a local model uses. By default, half the cores, and at most 4.',
+    schema: () => whole(1, 256, Math.min(4, Math.ceil(availableParallelism() / 2))),
+  },
+  ranking: {
+    help: `Weights for search, such as recency=0.3,folder=0: ${Object.keys(DEFAULT_WEIGHTS).join(', ')}.`,
+    schema: weightsSchema,
+  },
 } satisfies Record<string, Setting>;
 
 function onOrOff(): z.ZodType<boolean> {
@@ -191,6 +216,21 @@ function onOrOff(): z.ZodType<boolean> {
 
 function optionalText(): z.ZodType<string | undefined> {
   return z.string('expected text').optional();
+}
+
+function endpoint(keySetting: string): z.ZodType<string | undefined> {
+  return z
+    .url({ protocol: /^https?$/, error: 'expected an http or https URL', abort: true })
+    .refine((url) => !/\/\/[^/]*@/.test(url), `expected a URL without credentials; use ${keySetting}`)
+    .optional();
+}
+
+function apiKey(): z.ZodType<string | undefined> {
+  return z
+    .string('expected text')
+    .regex(/^[!-~]+$/, 'expected ASCII characters, without spaces')
+    .optional()
+    .transform((key) => (key === 'none' ? undefined : key));
 }
 
 function requiredText(): z.ZodType<string> {

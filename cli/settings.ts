@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import type * as z from 'zod';
 import { CodeatlasError, messageOf } from '../contracts/errors.ts';
+import type { RankingSetting } from '../contracts/ranking.ts';
 import { SETTINGS, type Setting } from './setting-definitions.ts';
 import { USER_FOLDERS } from './user-folders.ts';
 
@@ -25,17 +26,30 @@ interface Given {
 }
 type Source = (name: string) => Given;
 
+const environment: Source = (name) => ({ value: process.env[variableOf(name)], origin: variableOf(name), base: '.' });
+let configSources: Source[] = [];
+
 /** Each setting comes from its flag, then its `CODEATLAS_*` variable, then the user's config file. */
 export async function readSettings<Name extends SettingName>(
   names: readonly Name[],
   flags: Flags,
 ): Promise<Settings<Name>> {
-  const sources: Source[] = [
-    (name) => ({ value: flags[name], origin: flagOf(name), base: '.' }),
-    (name) => ({ value: process.env[variableOf(name)], origin: variableOf(name), base: '.' }),
-    ...(await configSource()),
-  ];
+  configSources = await configSource();
+  const flag: Source = (name) => ({ value: flags[name], origin: flagOf(name), base: '.' });
+  const sources = [flag, environment, ...configSources];
   return Object.fromEntries(names.map((name) => [name, valueOf(name, sources)])) as Settings<Name>;
+}
+
+/** For a session, once settings have been read. A repository's own weights come between these two sources. */
+export function rankingSetting(): RankingSetting | undefined {
+  const sources = [environment, ...configSources];
+  const first = sources.find((source) => ifSet(source('ranking')));
+  return (
+    first && {
+      weights: valueOf('ranking', sources) as RankingSetting['weights'],
+      isFromEnvironment: first === environment,
+    }
+  );
 }
 
 export function withSettings(command: Command, names: readonly SettingName[]): Command {

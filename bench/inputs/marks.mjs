@@ -1,3 +1,3 @@
 export function markInputs(_product, _subjects) {
-  return {};
+  return { list_deprecations: () => ({}), embed_repository: () => ({ estimate: true }) };
 }

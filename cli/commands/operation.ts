@@ -3,7 +3,7 @@ import type { Operation } from '../../contracts/operation.ts';
 import { addFields, readFields } from '../fields.ts';
 import NEXT_STEPS from '../next-steps.json' with { type: 'json' };
 import { EXIT_MISSED, print, printNote, showProgress } from '../output.ts';
-import { readSettings, REMOTE_SETTINGS, withSettings, type Flags } from '../settings.ts';
+import { rankingSetting, readSettings, REMOTE_SETTINGS, withSettings, type Flags } from '../settings.ts';
 import { localActor } from '../user.ts';
 
 const PAGE_BYTES = 16_000_000;
@@ -48,13 +48,10 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
 
     // All pages are printed, and each one costs a check for changed files.
     const paging = 'cursor' in operation.input.shape ? { budget: PAGE_BYTES } : {};
+    const session = { folder: root, actor: localActor(), ranking: rankingSetting() };
     let cursor: string | undefined;
     do {
-      let output = await call(
-        operation.name,
-        { ...paging, ...input, ...(cursor && { cursor }) },
-        { folder: root, actor: localActor() },
-      );
+      let output = await call(operation.name, { ...paging, ...input, ...(cursor && { cursor }) }, session);
       // On this machine, the summarizer's jobs run in this process.
       const runsHere = !remote && operation.service === 'summarizer' && Boolean(operation.jobs?.(output).length);
       if (flags.wait || runsHere) {

@@ -31,6 +31,13 @@ export const MODEL_SETTINGS = [
   'modelDailyTokens',
   'modelDailyQuestionTokens',
   'modelExcludedRepos',
+  'embeddingProvider',
+  'embeddingModel',
+  'embeddingUrl',
+  'embeddingApiKey',
+  'embeddingRuntime',
+  'embeddingCache',
+  'embeddingThreads',
 ] as const;
 
 /** A service reads these alone, so it needs no secret that is not its own. */

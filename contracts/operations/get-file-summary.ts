@@ -14,6 +14,7 @@ import {
   shortName,
   textField,
 } from './answer.ts';
+import { marksFields, marksLabel } from './marks/view.ts';
 
 /** What a model wrote, which may be wrong. `summary` is always the code's own. */
 const modelSummary = z.object({ text: z.string(), model: z.string() }).optional();
@@ -25,6 +26,7 @@ const fileSchema = answerSchema.extend({
     line_count: z.number(),
     summary: z.string().optional(),
     model_summary: modelSummary,
+    ...marksFields,
     symbol_count: z.number(),
     /** A large file's outline leaves out the fields of its type aliases and object literals. */
     unlisted_fields: z.number(),
@@ -34,7 +36,12 @@ const fileSchema = answerSchema.extend({
   /** `to` is absent when the import could not be resolved. */
   imports: z.array(z.object({ line: z.number(), specifier: z.string(), to: z.string().optional() })),
   symbols: z.array(
-    nodeSchema.extend({ depth: z.number(), exported: z.boolean().optional(), model_summary: modelSummary }),
+    nodeSchema.extend({
+      depth: z.number(),
+      exported: z.boolean().optional(),
+      ...marksFields,
+      model_summary: modelSummary,
+    }),
   ),
   blind_spots: blindSpotsSchema.optional(),
 });
@@ -87,6 +94,7 @@ function fileLines({ file, imports, symbols, blind_spots }: FileSummary): (strin
   return [
     `${file.path}: ${facts.join(', ')}`,
     file.summary,
+    marksLabel(file),
     file.model_summary && `[model ${file.model_summary.model}] ${file.model_summary.text}`,
     ...section(
       file.unlisted_fields > 0
@@ -106,8 +114,9 @@ function symbolLine(symbol: FileSummary['symbols'][number], index: number): stri
   const { name, signature, depth, type } = symbol;
   // A page that starts inside a class must say which.
   const label = index === 0 && depth > 0 ? shortName(symbol.id) : name;
+  const marks = marksLabel(symbol);
   const declaration = signature?.includes(label) ? signature : [type, label, signature].filter(Boolean).join(' ');
-  return `${'  '.repeat(depth)}${rangeLabel(symbol)} ${declaration}${remark(symbol)}`;
+  return `${'  '.repeat(depth)}${rangeLabel(symbol)} ${declaration}${remark(symbol)}${marks ? ` ${marks}` : ''}`;
 }
 
 function remark({ summary, model_summary }: { summary?: string; model_summary?: { text: string } }): string {

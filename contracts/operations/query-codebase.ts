@@ -6,17 +6,23 @@ import {
   answerOrMiss,
   answerSchema,
   blindSpotLines,
-  type BlindSpots,
   blindSpotsSchema,
+  counted,
   nodeLabel,
   nodeSchema,
   type Page,
   shortName,
   textField,
 } from './answer.ts';
+import { marksFields, marksLabel } from './marks/view.ts';
 import { orAcross, organisationId, projectField, spanAnswerSchema } from './organisation/span.ts';
 
 const hitSchema = nodeSchema.extend({
+  ...marksFields,
+  /** What a model wrote, which may be wrong. `summary` is always the code's own. */
+  model_summary: z.object({ text: z.string(), model: z.string() }).optional(),
+  /** Its file has none of the query's words: a model's summary or vector found it. */
+  model_only: z.literal(true).optional(),
   score: z.number(),
   /** Those that name it directly. `who_calls` also follows base methods, aliases and constructors. */
   caller_count: z.number(),
@@ -24,6 +30,24 @@ const hitSchema = nodeSchema.extend({
   callers: z.array(z.object({ id: z.string(), path: z.string(), line: z.number() })),
   reasons: z.array(z.string()).optional(),
 });
+
+const semanticSchema = z.object({
+  model: z.string().optional(),
+  /** Those of a kind that is embedded. */
+  files: z.number(),
+  embedded_files: z.number(),
+  /** Why the ranking is by words alone. */
+  failure: z.string().optional(),
+});
+
+export type SemanticState = z.output<typeof semanticSchema>;
+
+const remarkFields = {
+  semantic: semanticSchema.optional(),
+  /** What a setting asked for, and this ranking lacks. */
+  notes: z.array(z.string()).optional(),
+  blind_spots: blindSpotsSchema.optional(),
+};
 
 export const queryCodebase = defineOperation({
   name: 'query_codebase',
@@ -46,26 +70,29 @@ export const queryCodebase = defineOperation({
   service: 'query',
   cli: { command: 'query', positionals: ['query'] },
   ...orAcross(
-    answerOrMiss(
-      answerSchema.extend({ hits: z.array(hitSchema), blind_spots: blindSpotsSchema.optional() }),
-      rankingLines,
-    ),
-    spanAnswerSchema.extend({
-      hits: z.array(hitSchema.extend({ repository: z.string() })),
-      blind_spots: blindSpotsSchema.optional(),
-    }),
+    answerOrMiss(answerSchema.extend({ hits: z.array(hitSchema), ...remarkFields }), rankingLines),
+    spanAnswerSchema.extend({ hits: z.array(hitSchema.extend({ repository: z.string() })), ...remarkFields }),
     rankingLines,
   ),
 });
 
 type Hit = z.output<typeof hitSchema> & { repository?: string };
+type Ranking = z.output<z.ZodObject<typeof remarkFields>> & { hits: Hit[]; page: Page };
 
-function rankingLines({ hits, page, blind_spots }: { hits: Hit[]; page: Page; blind_spots?: BlindSpots }): string[] {
+function rankingLines({ hits, semantic, notes = [], page, blind_spots }: Ranking): string[] {
   return [
+    ...(semantic ? [semanticLine(semantic)] : []),
+    ...notes,
     ...(page.total === 0 ? ['No matches. Try other words, or search_text for exact text.'] : []),
     ...hits.flatMap((hit, index) => hitLines(hit, page.offset + index + 1)),
     ...blindSpotLines(blind_spots),
   ];
+}
+
+function semanticLine({ model, files, embedded_files, failure }: SemanticState): string {
+  if (failure) return `Ranked by words alone, because semantic search failed: ${failure}`;
+  const rest = embedded_files < files ? ' `codeatlas embed` adds the rest.' : '';
+  return `Ranked by words, and in ${embedded_files} of ${counted(files, 'file')} by meaning too (${model}).${rest}`;
 }
 
 function hitLines(hit: Hit, rank: number): string[] {
@@ -76,9 +103,14 @@ function hitLines(hit: Hit, rank: number): string[] {
   const details = [
     hit.signature,
     hit.summary,
+    hit.model_summary && `[model] ${hit.model_summary.text}`,
+    marksLabel(hit),
     callers.length > 0 && `called by ${callers.join(', ')}${more > 0 ? ` and ${more} more` : ''}`,
     hit.reasons && `score ${hit.score}: ${hit.reasons.join('; ')}`,
   ];
   const label = hit.repository ? organisationId(hit.repository, nodeLabel(hit)) : nodeLabel(hit);
-  return [`${rank}. ${label}`, ...details.filter(Boolean).map((detail) => `   ${detail}`)];
+  return [
+    `${rank}. ${label}${hit.model_only ? ' [no word matches; a model suggests it]' : ''}`,
+    ...details.filter(Boolean).map((detail) => `   ${detail}`),
+  ];
 }

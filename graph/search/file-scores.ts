@@ -1,3 +1,4 @@
+import type { Weights } from '../../contracts/ranking.ts';
 import { type Field, FIELDS, type Posting, readToken, type SearchFile, tokenPrefix } from '../../contracts/search.ts';
 import { searchedPath, wordsOf } from '../../contracts/search-terms.ts';
 import type { GraphReader } from '../../contracts/store.ts';
@@ -5,7 +6,6 @@ import { compareText } from '../collections.ts';
 import type { Concept } from './concepts.ts';
 import { type PathRole, roleOf } from './path-roles.ts';
 
-const FIELD_WEIGHTS: Record<Field, number> = { text: 1, symbolName: 0.5, fileName: 1.5, folder: 0.4 };
 /** BM25's k1 and b. */
 const SATURATION = 2;
 const LENGTH_EFFECT = 0.6;
@@ -34,7 +34,7 @@ export interface WeighedConcept extends Concept {
 }
 
 export interface FileMatch {
-  file: SearchFile;
+  path: string;
   score: number;
   /** For each field, a bit for each concept found in it. */
   found: Record<Field, number>;
@@ -56,6 +56,8 @@ export async function scoreFiles(
   graph: GraphReader,
   concepts: readonly Concept[],
   isWanted: (file: SearchFile) => boolean,
+  weights: Weights,
+  factorOf?: (path: string) => number,
 ): Promise<FileScores> {
   const [totals, ...postings] = await Promise.all([
     graph.searchTotals(),
@@ -65,9 +67,7 @@ export async function scoreFiles(
   const weighed = concepts
     .map((concept, index) => {
       const found = occurrences(concept, postings[index]!, places);
-      const { length } = found.files;
-      const rarity = RARITY_FLOOR + Math.log(1 + (totals.files - length + 0.5) / (length + 0.5));
-      return { ...concept, ...found, importance: concept.weight * rarity };
+      return { ...concept, ...found, importance: concept.weight * rarityOf(found.files.length, totals.files) };
     })
     .filter(({ files }) => files.length > 0)
     .sort((a, b) => b.importance - a.importance)
@@ -86,7 +86,7 @@ export async function scoreFiles(
     const { files, counts, importance } = concept;
     for (let row = 0; row < files.length; row++) {
       const place = places.of(files[row]!);
-      scores[place]! += importance * strength(files[row]!, counts, row * WIDTH, averageLength);
+      scores[place]! += importance * strength(files[row]!, counts, row * WIDTH, averageLength, weights);
       for (let field = 0; field < WIDTH; field++) {
         if (counts[row * WIDTH + field]) found[place * WIDTH + field]! |= 1 << index;
       }
@@ -95,15 +95,12 @@ export async function scoreFiles(
 
   const files = places.take();
   const wanted = [...files.keys()].filter((place) => isWanted(files[place]!));
-  const loweringRole = (place: number): PathRole | undefined => {
-    const { role } = traitsOf(files[place]!);
-    return role && !concepts.some((concept) => role.askedBy.includes(concept.term)) ? role : undefined;
-  };
+  if (factorOf) for (const place of wanted) scores[place]! *= factorOf(files[place]!.path);
   const matchAt = (place: number): FileMatch => {
-    const role = loweringRole(place);
+    const role = unlessAskedFor(traitsOf(files[place]!).role, concepts);
     const bits = (field: number): number => found[place * WIDTH + field]!;
     return {
-      file: files[place]!,
+      path: files[place]!.path,
       score: scores[place]! * (role?.weight ?? 1),
       found: { text: bits(TEXT), symbolName: bits(SYMBOL_NAME), fileName: bits(FILE_NAME), folder: bits(FOLDER) },
       role,
@@ -112,8 +109,7 @@ export async function scoreFiles(
   const best = (limit: number): FileMatch[] => {
     let kept: FileMatch[] = [];
     let floor = -Infinity;
-    const trim = (): FileMatch[] =>
-      kept.sort((a, b) => b.score - a.score || compareText(a.file.path, b.file.path)).slice(0, limit);
+    const trim = (): FileMatch[] => kept.sort(byScore).slice(0, limit);
     for (const place of wanted) {
       // A role can only lower a score.
       if (scores[place]! < floor || kept.push(matchAt(place)) < 2 * limit) continue;
@@ -128,6 +124,25 @@ export async function scoreFiles(
     best,
     ofPaths: (paths) => (paths.size ? wanted.filter((place) => paths.has(files[place]!.path)).map(matchAt) : []),
   };
+}
+
+/** A file that has none of the concepts, and that something else speaks for. */
+export function withoutWords(path: string, concepts: readonly Concept[]): FileMatch {
+  const found = { text: 0, symbolName: 0, fileName: 0, folder: 0 };
+  return { path, score: 0, found, role: unlessAskedFor(roleOf(path), concepts) };
+}
+
+export function byScore(a: { score: number; path: string }, b: { score: number; path: string }): number {
+  return b.score - a.score || compareText(a.path, b.path);
+}
+
+/** BM25's inverse document frequency. */
+export function rarityOf(count: number, total: number): number {
+  return RARITY_FLOOR + Math.log(1 + (total - count + 0.5) / (count + 0.5));
+}
+
+function unlessAskedFor(role: PathRole | undefined, concepts: readonly Concept[]): PathRole | undefined {
+  return role && !concepts.some((concept) => role.askedBy.includes(concept.term)) ? role : undefined;
 }
 
 /** Numbers files from 0 in the order that they are met. */
@@ -180,15 +195,21 @@ export function saturated(count: number, relativeLength: number): number {
   return count / (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
 }
 
-function strength(file: SearchFile, counts: Float64Array, row: number, averageLength: number): number {
+function strength(
+  file: SearchFile,
+  counts: Float64Array,
+  row: number,
+  averageLength: number,
+  weights: Weights,
+): number {
   const relativeLength = file.length / averageLength;
   const inFileName = counts[row + FILE_NAME]!;
   return (
-    FIELD_WEIGHTS.text * saturated(counts[row + TEXT]!, relativeLength) +
-    FIELD_WEIGHTS.symbolName * saturated(counts[row + SYMBOL_NAME]!, relativeLength) +
+    weights.text * saturated(counts[row + TEXT]!, relativeLength) +
+    weights.symbol_name * saturated(counts[row + SYMBOL_NAME]!, relativeLength) +
     // A word says more about a file whose name has few others.
-    (inFileName && (FIELD_WEIGHTS.fileName * inFileName) / Math.sqrt(traitsOf(file).nameLength)) +
-    FIELD_WEIGHTS.folder * counts[row + FOLDER]!
+    (inFileName && (weights.file_name * inFileName) / Math.sqrt(traitsOf(file).nameLength)) +
+    weights.folder * counts[row + FOLDER]!
   );
 }
 

@@ -1,6 +1,7 @@
 import type { GraphNode, NodeType } from '../../contracts/graph.ts';
 import { ENTRY_COUNT, ENTRY_IN_NAME, ENTRY_KEY_SHIFT, type SearchDetails, termKey } from '../../contracts/search.ts';
 import { type FileMatch, saturated, type WeighedConcept } from './file-scores.ts';
+import type { Lifts } from './lifts.ts';
 
 const NAME_WEIGHT = 1;
 const PARENT_NAME_WEIGHT = 0.3;
@@ -33,6 +34,7 @@ export function nodeWeight({ type, name }: GraphNode): number {
 export function nodeScorer(
   concepts: readonly WeighedConcept[],
   isWanted: (type: NodeType) => boolean,
+  lifts: Lifts,
 ): (match: FileMatch, details: SearchDetails) => NodeMatch[] {
   const meanings = new Map<number, { concept: number; likeness: number }[]>();
   // Nearly all entries are of other terms, and this sieve drops them faster than the map can.
@@ -50,7 +52,7 @@ export function nodeScorer(
     concepts.reduce((sum, concept, index) => sum + (bits & (1 << index) ? concept.importance : 0), 0);
 
   return (fileMatch, { nodes, entries }) => {
-    const matches: NodeMatch[] = [];
+    const byWords: NodeMatch[] = [];
     const namesFound = new Map<string | undefined, number>();
     let position = 0;
     for (const node of nodes) {
@@ -88,8 +90,9 @@ export function nodeScorer(
         counts[index] = nameLikeness[index] = 0;
       }
       if (inName) namesFound.set(node.id, inName);
-      if (score > 0 && isWanted(node.type)) matches.push({ node, score: score * nodeWeight(node), inName, inText });
+      if (score > 0) byWords.push({ node, score: score * nodeWeight(node), inName, inText });
     }
+    const matches = lifts.addTo(byWords, nodes).filter(({ node }) => isWanted(node.type));
     // When only the rest of the file matches, or its folder, the first wanted node stands for it.
     if (matches.length === 0)
       return [{ node: nodes.find(({ type }) => isWanted(type))!, score: 0, inName: 0, inText: 0 }];

@@ -1,11 +1,12 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { GraphNode, NodeType } from '../../contracts/graph.ts';
+import { DEFAULT_WEIGHTS, type Weights } from '../../contracts/ranking.ts';
 import type { SearchFile } from '../../contracts/search.ts';
 import type { GraphReader } from '../../contracts/store.ts';
-import { compareText } from '../collections.ts';
 import { conceptsOf } from './concepts.ts';
 import { exactlyNamed, type ExactMatch, scoreNamesakes } from './exact-names.ts';
-import { type FileMatch, scoreFiles, type WeighedConcept } from './file-scores.ts';
+import { byScore, type FileMatch, scoreFiles, type WeighedConcept, withoutWords } from './file-scores.ts';
+import { type Lift, Lifts } from './lifts.ts';
 import { type NodeMatch, nodeScorer } from './node-scores.ts';
 
 /** The best files are ranked symbol by symbol. Each later one gives a single hit, which is picked only when shown. */
@@ -14,6 +15,11 @@ const BEST_NODE_WEIGHT = 0.5;
 /** A file's second hit keeps this share of the score, its third half of that, its fourth a third, and so on. */
 const REPEAT_WEIGHT = 0.5;
 const LONGEST_QUERY = 2000;
+const LIFT_REASONS: Record<Lift['source'], string> = {
+  anchor: 'an anchor matches',
+  summary: "a model's summary matches",
+  semantic: 'a model finds it near in meaning',
+};
 
 export interface SearchOptions {
   limit: number;
@@ -21,12 +27,19 @@ export interface SearchOptions {
   includes?(path: string): boolean;
   kinds?: NodeType[];
   languages?: string[];
+  weights?: Weights;
+  /** Of nodes in files that pass the filters by path and language. */
+  lifts?: readonly Lift[];
+  /** Multiplies the score that a file has by its words. */
+  factorOf?(path: string): number;
 }
 
 export interface SearchHit {
   node: GraphNode;
   score: number;
   reasons: string[];
+  /** Its file has none of the query's words: only a model speaks for it. */
+  isModelOnly: boolean;
 }
 
 export interface SearchResult {
@@ -40,21 +53,25 @@ export async function search(graph: GraphReader, query: string, options: SearchO
   if (query.length > LONGEST_QUERY) {
     throw new CodeatlasError('limit_exceeded', `A query can have at most ${LONGEST_QUERY} characters.`);
   }
-  const { limit, offset = 0, kinds = [], languages = [] } = options;
+  const { limit, offset = 0, kinds = [], languages = [], weights = DEFAULT_WEIGHTS } = options;
   const isWantedFile = ({ path, language }: Pick<SearchFile, 'path' | 'language'>): boolean =>
     (languages.length === 0 || languages.includes(language)) && (options.includes?.(path) ?? true);
   const isWantedType = (type: NodeType): boolean => kinds.length === 0 || kinds.includes(type);
 
+  const asked = conceptsOf(query);
+  const lifts = new Lifts(await ofKinds(graph, options.lifts ?? [], kinds));
   const scores = await scoreFiles(
     graph,
-    conceptsOf(query),
+    asked,
     (file) => isWantedFile(file) && (kinds.length === 0 || file.types.some(isWantedType)),
+    weights,
+    options.factorOf,
   );
   const { concepts } = scores;
-  const scoreNodes = nodeScorer(concepts, isWantedType);
+  const scoreNodes = nodeScorer(concepts, isWantedType, lifts);
   const rankNodes = async (files: FileMatch[]): Promise<NodeMatch[][]> => {
-    const details = await graph.searchDetails(files.map(({ file }) => file.path));
-    return files.map((match) => scoreNodes(match, details.get(match.file.path)!));
+    const details = await graph.searchDetails(files.map(({ path }) => path));
+    return files.map((match) => scoreNodes(match, details.get(match.path)!));
   };
 
   const named = (await exactlyNamed(graph, query)).filter((node) => isWantedType(node.type));
@@ -63,32 +80,52 @@ export async function search(graph: GraphReader, query: string, options: SearchO
   const exact = named.filter((node) => wantedPaths.has(node.path));
 
   // Later files each give one hit, in this order, so no more of them can reach the page.
-  const matches = scores.best(CLOSELY_READ_FILES + wantedPaths.size + offset + limit);
-  const withExact = scores.ofPaths(wantedPaths);
+  const best = scores.best(CLOSELY_READ_FILES + wantedPaths.size + offset + limit);
+  // These are ranked one by one, wherever their words alone would put them.
+  const special = new Map(
+    scores.ofPaths(new Set([...wantedPaths, ...lifts.paths])).map((match) => [match.path, match]),
+  );
+  const unlisted = scores.count - new Set([...best.map(({ path }) => path), ...special.keys()]).size;
+  for (const path of lifts.paths) {
+    const match = special.get(path) ?? withoutWords(path, asked);
+    special.set(path, { ...match, score: match.score + lifts.ofFile(path) * (match.role?.weight ?? 1) });
+  }
+  const matches = [...best.filter(({ path }) => !special.has(path)), ...special.values()].sort(byScore);
   const close = matches.slice(0, CLOSELY_READ_FILES);
   const exactIds = new Set(exact.map((node) => node.id));
   const ranking: Ranked[] = [
-    ...(await rankExact(graph, exact, withExact)),
+    ...(await rankExact(graph, exact, special)),
     ...(await rankNodes(close)).flatMap((nodes, index) => rankInFile(close[index]!, nodes, exactIds)),
     ...matches
       .slice(CLOSELY_READ_FILES)
-      .filter(({ file }) => !wantedPaths.has(file.path))
-      .map((match) => ({ score: match.score, path: match.file.path, match })),
+      .filter(({ path }) => !wantedPaths.has(path))
+      .map((match) => ({ score: match.score, path: match.path, match })),
   ];
   // The sort is stable, so hits of one file keep their order.
-  ranking.sort((a, b) => b.score - a.score || compareText(a.path, b.path));
+  ranking.sort(byScore);
 
-  const listed = new Set(matches.map(({ file }) => file));
-  const unlisted = scores.count - matches.length - withExact.filter(({ file }) => !listed.has(file)).length;
   const page = ranking.slice(offset, offset + limit);
   const unread = page.filter((ranked) => !ranked.best);
   for (const [index, nodes] of (await rankNodes(unread.map((ranked) => ranked.match!))).entries()) {
     unread[index]!.best = nodes[0];
   }
   return {
-    hits: page.map((ranked) => ({ node: ranked.best!.node, score: ranked.score, reasons: explain(ranked, concepts) })),
+    hits: page.map((ranked) => {
+      const { node } = ranked.best!;
+      const sources = lifts.sourcesOf(node.id);
+      const hasWords = ranked.exact || Object.values(ranked.match!.found).some(Boolean) || sources.includes('anchor');
+      const reasons = [...sources.map((source) => LIFT_REASONS[source]), ...explain(ranked, concepts)];
+      return { node, score: ranked.score, reasons, isModelOnly: !hasWords };
+    }),
     total: ranking.length + unlisted,
   };
+}
+
+async function ofKinds(graph: GraphReader, lifts: readonly Lift[], kinds: NodeType[]): Promise<readonly Lift[]> {
+  if (kinds.length === 0) return lifts;
+  const nodes = await graph.nodesById(lifts.map(({ id }) => id));
+  const ids = new Set(nodes.filter(({ type }) => kinds.includes(type)).map(({ id }) => id));
+  return lifts.filter(({ id }) => ids.has(id));
 }
 
 interface Ranked {
@@ -100,9 +137,8 @@ interface Ranked {
   isRepeat?: boolean;
 }
 
-async function rankExact(graph: GraphReader, nodes: GraphNode[], matches: FileMatch[]): Promise<Ranked[]> {
+async function rankExact(graph: GraphReader, nodes: GraphNode[], byPath: Map<string, FileMatch>): Promise<Ranked[]> {
   if (nodes.length === 0) return [];
-  const byPath = new Map(matches.map((match) => [match.file.path, match]));
   return (await scoreNamesakes(graph, nodes, byPath)).map((exact) => {
     const { node, score } = exact;
     return { score, path: node.path, match: byPath.get(node.path), best: { node, score, inName: 0, inText: 0 }, exact };
@@ -116,7 +152,7 @@ function rankInFile(match: FileMatch, nodes: NodeMatch[], exactIds: ReadonlySet<
   return others.map((best, index) => {
     const earlier = index + nodes.length - others.length;
     const score = earlier === 0 ? fileScore : (fileScore * (top && best.score / top) * REPEAT_WEIGHT) / earlier;
-    return { score, path: match.file.path, match, best, isRepeat: earlier > 0 };
+    return { score, path: match.path, match, best, isRepeat: earlier > 0 };
   });
 }
 

@@ -1,5 +1,6 @@
 // Every part of the summarizer is listed here. Each loads on first use, because every command reads this file.
 import type { Requests } from '../../contracts/bus.ts';
+import { EMBEDDINGS_TASK } from '../../contracts/embeddings.ts';
 import { SUMMARIES_TASK } from '../../contracts/summaries.ts';
 import type { Call } from '../../graph/answers/call.ts';
 import type { Task } from './jobs/task.ts';
@@ -10,6 +11,7 @@ export type SummarizerHandler = (summarizer: Summarizer, call: Call, input: neve
 /** By operation. */
 export const HANDLERS: Record<string, () => Promise<SummarizerHandler>> = {
   summarize: async () => (await import('./summaries/summarize.ts')).answerSummarize,
+  embed_repository: async () => (await import('./embeddings/embed.ts')).answerEmbed,
 };
 
 /** What other services ask over the bus. */
@@ -20,9 +22,12 @@ export const SUBJECTS: {
   ) => Promise<Requests[Subject]['reply']>;
 } = {
   'summarizer.operation': (summarizer, request) => summarizer.answer(request),
+  'summarizer.vector': async (summarizer, message) =>
+    (await import('./embeddings/query-vector.ts')).vectorOfQuery(summarizer, message),
 };
 
 /** Slow work on one repository, by name. The platform runs each for every new generation, and `jobs.start` on request. */
 export const TASKS: Record<string, () => Promise<Task>> = {
   [SUMMARIES_TASK]: async () => (await import('./summaries/task.ts')).SUMMARIES,
+  [EMBEDDINGS_TASK]: async () => (await import('./embeddings/task.ts')).EMBEDDINGS,
 };

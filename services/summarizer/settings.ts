@@ -1,5 +1,7 @@
+import type { EmbeddingSettings } from './embeddings/settings.ts';
+
 /** They come from flags, the environment and the user's config file, and never from a repository. */
-export interface SummarizerSettings {
+export interface SummarizerSettings extends EmbeddingSettings {
   /** Without one, no prompt is ever sent. */
   provider?: 'anthropic' | 'bedrock' | 'openai';
   model?: string;

@@ -6,6 +6,7 @@ import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
 import { folderOf, hasContent } from '../../../graph/tree.ts';
 import { blindSpotsOf, isTextOnlySource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { marksOf } from '../../../graph/answers/marks.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
 import { firstParagraph, oneLine, tally, viewOf } from '../../../graph/answers/views.ts';
 import { type Summaries, summariesOf } from '../../../graph/summaries/summaries.ts';
@@ -62,6 +63,7 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
     line_count: record.lineCount,
     summary: (node.doc && oneLine(firstParagraph(node.doc), MAX_SUMMARY)) || definitionsOf(nodes),
     ...writtenAbout(summaries, node.id),
+    ...marksOf(node),
     symbol_count: nodes.length,
     unlisted_fields: nodes.length - listed.length,
     import_count: imports.length,
@@ -77,6 +79,7 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
       ...(view.signature && !detailed && { signature: oneLine(view.signature, MAX_SHORT_SIGNATURE) }),
       ...(summarized && { summary: oneLine(summary, MAX_SHORT_SUMMARY) }),
       ...(!summarized && writtenAbout(summaries, view.id, MAX_SHORT_MODEL_SUMMARY)),
+      ...marksOf(item.symbol),
       depth: item.depth,
       exported: item.symbol.exported,
     };

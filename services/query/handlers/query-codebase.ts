@@ -4,12 +4,13 @@ import { MAX_BUDGET } from '../../../contracts/operations/answer.ts';
 import type { queryCodebase } from '../../../contracts/operations/query-codebase.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
-import { search } from '../../../graph/search/search.ts';
+import { searchRepository } from '../../../graph/search/search-repository.ts';
 import { blindSpotsOf, isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
+import { marksOf } from '../../../graph/answers/marks.ts';
 import { Pager } from '../../../graph/answers/pager.ts';
 import { pathFilter } from '../../../graph/answers/targets.ts';
-import { viewOf } from '../../../graph/answers/views.ts';
+import { oneLine, viewOf } from '../../../graph/answers/views.ts';
 
 export const DEFAULT_HITS = 10;
 const MAIN_CALLERS = 2;
@@ -20,7 +21,7 @@ export async function answerQuery(
 ): Promise<FoundOf<typeof queryCodebase>> {
   const { graph, tree } = context;
   const includes = await pathFilter(context, input.path);
-  const { hits, total } = await search(graph, input.query, {
+  const { hits, total, summaries, semantic, notes } = await searchRepository(context, input.query, {
     limit: input.top_k ?? DEFAULT_HITS,
     offset: input.offset,
     includes,
@@ -35,10 +36,15 @@ export async function answerQuery(
     ),
     (edge) => edge.to,
   );
-  const shown = hits.map(({ node, score, reasons }) => {
+  const shown = hits.map(({ node, score, reasons, isModelOnly }) => {
+    const view = viewOf(node);
+    const written = (isModelOnly || !view.summary) && summaries.get(node.id);
     const callers = (calls.get(node.id) ?? []).filter((edge) => edge.from !== node.id);
     return {
-      ...viewOf(node),
+      ...view,
+      ...marksOf(node),
+      ...(written && { model_summary: { text: oneLine(written.text), model: written.model } }),
+      ...(isModelOnly && { model_only: true as const }),
       score: Number(score.toPrecision(3)),
       caller_count: callers.length,
       callers: mainCallers(callers),
@@ -53,7 +59,8 @@ export async function answerQuery(
         );
   // Whoever asks for a number of hits gets that many, unless they also set a budget.
   const pager = input.top_k ? new Pager({ budget: input.budget ?? MAX_BUDGET, offset: input.offset }) : context.pager;
-  return context.answer(total, shown, (page) => ({ hits: page, blind_spots: blindSpotsOf(unread) }), pager);
+  const remarks = { semantic, ...(notes.length > 0 && { notes }), blind_spots: blindSpotsOf(unread) };
+  return context.answer(total, shown, (page) => ({ hits: page, ...remarks }), pager);
 }
 
 /** Product code before tests, then those that call it most often. */

@@ -1,1 +1,4 @@
-export const MARK_EXAMPLES = {};
+export const MARK_EXAMPLES = {
+  list_deprecations: { input: { path: 'src' }, words: ['--path', 'src'], says: 'marked as deprecated' },
+  embed_repository: { input: { estimate: true }, words: ['--estimate'], says: 'No embedding provider is named' },
+};
