@@ -35,6 +35,8 @@ export interface ConfigDetail {
   names?: string[];
   /** Where the service is built from, relative to the file. */
   folder?: string;
+  /** A field of a settings class reads it. Its line is the class's, since facts lack those of fields. */
+  isField?: true;
 }
 
 /** The first three provide a table, and the others consume it. `alter` includes dropping. */
@@ -42,7 +44,7 @@ export type TableAction = 'create' | 'model' | 'alter' | 'read' | 'write';
 
 export interface TableDetail {
   action: TableAction;
-  /** The name of a Prisma model, in lower case. Only the schema knows its table. */
+  /** The model's name, in lower case. Where a use or a migration names only this, the model tells the table. */
   model?: string;
 }
 

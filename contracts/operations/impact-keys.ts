@@ -16,19 +16,24 @@ export const KEY_NOUNS: Record<KeyType, string> = {
 
 const placeSchema = z.object({ id: z.string(), path: z.string(), line: z.number() });
 
+const useSchema = placeSchema.extend({
+  /** What the code does with the key: `serves`, `publishes`, `writes` and so on. */
+  verb: z.string(),
+  /** The id of the function that is registered there. */
+  handler: z.string().optional(),
+});
+
 /** A key that changed or affected code provides or consumes. A list of these is all that other repositories need. */
-export const touchedSchema = placeSchema.extend({
+export const touchedSchema = useSchema.extend({
   type: z.enum(KEY_TYPES),
   name: z.string(),
   role: z.enum(['provides', 'consumes']),
-  /** What the code does with the key: `serves`, `publishes`, `writes` and so on. */
-  verb: z.string(),
   /** 0 for what changed itself. */
   distance: z.number(),
   evidence: evidenceSchema,
 });
 
-const endSchema = placeSchema.extend({ repository: z.string(), verb: z.string() });
+const endSchema = useSchema.extend({ repository: z.string() });
 
 /** One step of an impact through a key, into another repository or another part of the same one. */
 export const crossingSchema = z.object({
@@ -68,16 +73,20 @@ export function placeLabel({ id, path, line }: z.output<typeof placeSchema>): st
 }
 
 export function touchedLine(touched: Touched): string {
-  return `${placeLabel(touched)} ${touched.verb} ${keyLabel(touched)}`;
+  return `${useLabel(touched)} ${keyLabel(touched)}`;
 }
 
 export function crossingLine(crossing: Crossing): string {
   const { from, to, certain, reason } = crossing;
-  const origin = `${from.repository} ${placeLabel(from)} ${from.verb}`;
-  return `${to.repository} ${placeLabel(to)} ${to.verb} ${keyLabel(crossing)}, which ${origin}${certain ? '' : ` (${reason})`}`;
+  const origin = `${from.repository} ${useLabel(from)}`;
+  return `${to.repository} ${useLabel(to)} ${keyLabel(crossing)}, which ${origin}${certain ? '' : ` (${reason})`}`;
 }
 
 export function chainLine({ repository, key, steps, verb, table }: Chain, home: string): string {
   const prefix = repository === home ? '' : `${repository} `;
   return `${key} -> ${prefix}${steps.map(placeLabel).join(' -> ')} ${verb} table ${table}`;
+}
+
+function useLabel(use: z.output<typeof useSchema>): string {
+  return `${placeLabel(use)}${use.handler ? ` (handler ${shortName(use.handler)})` : ''} ${use.verb}`;
 }

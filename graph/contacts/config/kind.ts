@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { ConfigDetail } from '../../../contracts/data-contacts.ts';
 import { distinct, groupBy } from '../../collections.ts';
+import { nodeMap } from '../../nodes.ts';
 import { folderOf, isWithin, ROOT } from '../../tree.ts';
 import { type Connection, type ContactKind, type End, endOf, mayMeet, type Party } from '../kind.ts';
 
@@ -9,6 +10,19 @@ type ConfigEnd = End<ConfigDetail>;
 /** A key is read from the reader's own environment, so its name links nothing: the definition must be meant for it. */
 export const configKeys: ContactKind<ConfigDetail> = {
   type: 'ConfigKey',
+
+  async compose(contacts, { graph }) {
+    const fields = await nodeMap(
+      graph,
+      contacts.filter(({ detail }) => detail?.isField).map(({ symbol }) => symbol),
+    );
+    return {
+      contacts: contacts.map((contact) => {
+        const field = contact.detail?.isField && fields.get(contact.symbol);
+        return field ? { ...contact, lines: [field.start] } : contact;
+      }),
+    };
+  },
 
   connect(parties) {
     const named = groupBy(parties, ({ repository }) => serviceName(repository.name));

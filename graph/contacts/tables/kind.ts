@@ -25,12 +25,12 @@ export const tables: ContactKind<TableDetail> = {
   type: 'Table',
 
   async compose(contacts) {
-    const models = contacts.filter(({ role, detail }) => role === 'provides' && detail?.model);
+    const models = contacts.filter((contact) => does(contact, 'model') && contact.detail!.model);
     const tableOf = new Map(models.map(({ name, detail }) => [detail!.model, name]));
     return {
       contacts: contacts.map((contact) => ({
         ...contact,
-        name: (contact.role === 'consumes' && tableOf.get(contact.detail?.model)) || contact.name,
+        name: (!does(contact, 'model') && tableOf.get(contact.detail?.model)) || contact.name,
       })),
     };
   },

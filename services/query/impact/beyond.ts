@@ -2,6 +2,7 @@ import type { KeyType } from '../../../contracts/graph.ts';
 import { counted } from '../../../contracts/operations/answer.ts';
 import type { Chain, Crossing } from '../../../contracts/operations/impact-keys.ts';
 import type { Call } from '../../../graph/answers/call.ts';
+import type { Context } from '../../../graph/answers/context.ts';
 import { listNote } from '../../../graph/answers/views.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { connectionsAmong } from '../../../graph/contacts/connections.ts';
@@ -11,7 +12,7 @@ import { chainsFrom } from './chains.ts';
 import { entriesThroughExports, entriesThroughKeys, type Entry } from './crossings.ts';
 import { exportsAmong, type Outreach } from './outreach.ts';
 import { FOLLOWED, type Question } from './profiles.ts';
-import { touchedBy } from './touched.ts';
+import { atHandlers, touchedBy } from './touched.ts';
 
 /** How many keys one impact may pass through in a row. */
 const MOST_HOPS = 3;
@@ -52,7 +53,9 @@ export async function followBeyond(
         ...(await entriesThroughExports(call, organisation, edge)),
       ]),
     );
-    const entries = distinctEntries(found.flat().filter(({ to }) => !seen.has(placeOf(to.repository, to.id))));
+    const entries = distinctEntries(
+      found.flat().filter(({ to }) => !seen.has(placeOf(to.repository, to.handler ?? to.id))),
+    );
     if (hop > MOST_HOPS) {
       if (entries.length > 0)
         beyond.notes.push(
@@ -60,18 +63,22 @@ export async function followBeyond(
         );
       break;
     }
-    for (const { reach: _, ...crossing } of entries) beyond.crossings.push({ ...crossing, hop });
+    for (const { start: _, ...crossing } of entries) beyond.crossings.push({ ...crossing, hop });
     if (profile === 'config_only' || profile === 'sql_only') break;
 
     const certain = entries.filter((entry) => entry.certain);
-    for (const { to } of certain) seen.add(placeOf(to.repository, to.id));
+    for (const { to } of certain) seen.add(placeOf(to.repository, to.handler ?? to.id));
     const byRepository = groupBy(certain, ({ to }) => to.repository);
     const members = organisation.members.filter(({ repository }) => byRepository.has(repository.name));
     unentered.push(...members.slice(MOST_ENTERED).map(({ repository }) => repository.name));
-    const startsIn = (name: string): Reach[] => byRepository.get(name)!.map(({ reach }) => reach);
+    const startsIn = ({ graph, repository }: Context): Promise<Reach[]> =>
+      atHandlers(
+        graph,
+        byRepository.get(repository.name)!.map(({ start }) => start),
+      );
     if (profile === 'config_to_sql') {
-      const all = await inEach(call, members.slice(0, MOST_ENTERED), (context) =>
-        chainsFrom(context, startsIn(context.repository.name), depth),
+      const all = await inEach(call, members.slice(0, MOST_ENTERED), async (context) =>
+        chainsFrom(context, await startsIn(context), depth),
       );
       beyond.chains = all.flatMap(({ result }) => result);
       break;
@@ -79,7 +86,7 @@ export async function followBeyond(
 
     const inside = await inEach(call, members.slice(0, MOST_ENTERED), async (context) => {
       const repository = context.repository.name;
-      const spread = await spreadOf(context.graph, [], startsIn(repository), depth);
+      const spread = await spreadOf(context.graph, [], await startsIn(context), depth);
       const keys = (await touchedBy(context, { nodes: [] }, spread.reached)).filter(({ role }) => role === 'provides');
       const exports = await exportsAmong(context, organisation, { nodes: [], removed: [] }, spread.reached);
       return { spread, edge: { repository, keys, ...exports } };
@@ -104,7 +111,10 @@ export async function followBeyond(
 
 /** One for each far symbol and key: the certain before the heuristic, and then the nearest to the change. */
 function distinctEntries(entries: Entry[]): Entry[] {
-  const groups = groupBy(entries, ({ type, name, to }) => `${placeOf(to.repository, to.id)}\n${type}\n${name}`);
+  const groups = groupBy(
+    entries,
+    ({ type, name, to }) => `${placeOf(to.repository, to.handler ?? to.id)}\n${type}\n${name}`,
+  );
   return [...groups.values()]
     .map((group) => group.find(({ certain }) => certain) ?? group[0]!)
     .sort(

@@ -13,7 +13,7 @@ import { requireTarget } from '../../../graph/answers/targets.ts';
 import { oneLine } from '../../../graph/answers/views.ts';
 import { keyLabel } from '../../../contracts/operations/impact-keys.ts';
 import { keyNamed, type NamedKey, spellingOf } from './key-target.ts';
-import { reachOfContact } from './touched.ts';
+import { atHandlers, startAt, touchedOf } from './touched.ts';
 
 export const MAX_CHANGED_FILES = 2000;
 const TOPIC_HITS = 5;
@@ -63,7 +63,10 @@ export async function changeOf(
       subject: `the ${oneLine(keyLabel(key))}`,
       nodes: [],
       listed: [],
-      users: key.contacts.map(reachOfContact),
+      users: await atHandlers(
+        context.graph,
+        key.contacts.map((contact) => startAt(touchedOf(contact))),
+      ),
       key,
       notes: [],
     };

@@ -7,14 +7,13 @@ import type { Call } from '../../../graph/answers/call.ts';
 import { groupBy } from '../../../graph/collections.ts';
 import type { Connection, End } from '../../../graph/contacts/kind.ts';
 import { does } from '../../../graph/contacts/tables/kind.ts';
-import type { Reach } from '../../../graph/impact.ts';
 import { consumersOfNames } from '../../../graph/organisation/exports.ts';
 import type { Organisation } from '../../../graph/organisation/members.ts';
 import type { Outreach } from './outreach.ts';
-import { reachOfContact, touchedOf } from './touched.ts';
+import { type Start, startAt, touchedOf } from './touched.ts';
 
 /** A crossing, and the first step of the impact on its far side. */
-export type Entry = Omit<Crossing, 'hop'> & { reach: Reach };
+export type Entry = Omit<Crossing, 'hop'> & { start: Start };
 
 type Index = Record<'provider' | 'consumer', Map<string, Connection[]>>;
 
@@ -35,16 +34,16 @@ export function entriesThroughKeys(connections: readonly Connection[], { reposit
   return keys.flatMap((key) => {
     const at = (side: keyof Index, owner = repository): Connection[] => index[side].get(labelOf(owner, key)) ?? [];
     const entry = (connection: Connection, far: End, { certain, reason } = connection): Entry => {
-      const { id, path, line, verb } = touchedOf(far.contact);
+      const other = touchedOf(far.contact);
       const isGuess = key.evidence === 'heuristic';
       return {
         type: key.type,
         name: connection.name,
-        from: { repository, id: key.id, path: key.path, line: key.line, verb: key.verb },
-        to: { repository: far.repository, id, path, line, verb },
+        from: endAt(repository, key),
+        to: endAt(far.repository, other),
         certain: certain && !isGuess,
         reason: isGuess ? 'reached by a match of names' : reason,
-        reach: reachOfContact(far.contact),
+        start: startAt(other),
       };
     };
 
@@ -90,9 +89,13 @@ export async function entriesThroughExports(
         to: { repository: use.repository, id: from, path, line, verb: USE_VERBS[kind] },
         certain: evidence !== 'heuristic',
         reason: reason ?? 'imported from its package',
-        reach: { id: from, line, distance: 1, evidence, type, to: keyId('Export', name) },
+        start: { id: from, line, distance: 1, evidence, type, to: keyId('Export', name) },
       };
     });
+}
+
+function endAt(repository: string, { id, handler, path, line, verb }: Touched): Crossing['to'] {
+  return { repository, id, ...(handler && { handler }), path, line, verb };
 }
 
 /** One contact stands for all definitions of a table. The line of a setting tells which service it is for. */

@@ -1,4 +1,3 @@
-import { keyId } from '../../../contracts/graph.ts';
 import type { Touched } from '../../../contracts/operations/impact-keys.ts';
 import type { Span } from '../../../contracts/operations/organisation/span.ts';
 import type { Context } from '../../../graph/answers/context.ts';
@@ -8,7 +7,7 @@ import type { Beyond } from './beyond.ts';
 import { chainsFrom } from './chains.ts';
 import type { Change } from './change.ts';
 import { FOLLOWED, listsKey, type Question } from './profiles.ts';
-import { touchedBy, touchedOf } from './touched.ts';
+import { startAt, touchedBy, touchedOf } from './touched.ts';
 
 export interface KeysOfImpact extends Beyond {
   /** Those that the profile lists. */
@@ -56,12 +55,5 @@ export async function keysOfImpact(
 function readsAmong(touched: Touched[]): Reach[] {
   return touched
     .filter(({ type, role, distance }) => type === 'ConfigKey' && role === 'consumes' && distance === 0)
-    .map(({ id, line, evidence, name }) => ({
-      id,
-      line,
-      distance: 1,
-      evidence,
-      type: 'CONSUMES',
-      to: keyId('ConfigKey', name),
-    }));
+    .map(startAt);
 }

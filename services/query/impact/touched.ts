@@ -5,6 +5,8 @@ import type { Context } from '../../../graph/answers/context.ts';
 import { remembered } from '../../../graph/answers/remember.ts';
 import { compareText, groupBy } from '../../../graph/collections.ts';
 import { type Contact, contactsOf } from '../../../graph/contacts/contacts.ts';
+import { nodeMap } from '../../../graph/nodes.ts';
+import type { GraphReader } from '../../../contracts/store.ts';
 import type { Reach } from '../../../graph/impact.ts';
 import { languageOf } from '../../../languages/registry.ts';
 import type { Change } from './change.ts';
@@ -35,7 +37,9 @@ export async function touchedBy(
     for (const contact of contacts ?? []) {
       const each = touchedOf(contact, reach);
       // A file sets a key for several services, while a function that reads a table twice is one reader.
-      const label = [each.id, each.type, each.name, each.verb, each.id === each.path && each.line].join('\n');
+      const label = [each.id, each.handler, each.type, each.name, each.verb, each.id === each.path && each.line].join(
+        '\n',
+      );
       if (!touched.has(label)) touched.set(label, each);
     }
   };
@@ -67,7 +71,8 @@ export function touchedOf(contact: Contact, reach?: Reach): Touched {
     name,
     role,
     verb: verbOf(contact),
-    id: handler?.startsWith(`${path}::`) ? handler : symbol,
+    id: symbol,
+    ...(handler && handler !== symbol && { handler }),
     path,
     line: lines[0]!,
     distance,
@@ -80,18 +85,31 @@ export function verbOf({ type, role, detail }: Contact): string {
   return TABLE_VERBS[(detail as TableDetail).action];
 }
 
-/** A contact as the first step of an impact that starts at its key. */
-export function reachOfContact({ type, name, role, symbol, handler, path, lines, evidence }: Contact): Reach {
-  // A handler in another file would not fit the line, which is where it is registered.
-  const id = handler?.startsWith(`${path}::`) ? handler : symbol;
+/** The first step of an impact that starts at a key. */
+export type Start = Reach & { handler?: string };
+
+export function startAt({ type, name, role, id, handler, line, evidence }: Touched): Start {
   return {
     id,
-    line: lines[0]!,
+    handler,
+    line,
     distance: 1,
     evidence,
     type: role === 'provides' ? 'PROVIDES' : 'CONSUMES',
     to: keyId(type, name),
   };
+}
+
+/** An impact goes on from a handler, and not from the code that registers it. */
+export async function atHandlers(graph: GraphReader, starts: readonly Start[]): Promise<Reach[]> {
+  const handlers = await nodeMap(
+    graph,
+    starts.flatMap(({ handler }) => handler ?? []),
+  );
+  return starts.map(({ handler, ...reach }) => {
+    const node = handlers.get(handler ?? '');
+    return node ? { ...reach, id: node.id, line: node.start } : reach;
+  });
 }
 
 function definesTable({ type, role }: Contact): boolean {

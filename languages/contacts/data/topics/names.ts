@@ -1,0 +1,23 @@
+import { type Channel, TOPIC_GAP, type TopicDetail, topicKeyName } from '../../../../contracts/data-contacts.ts';
+import type { Finding } from '../../framework.ts';
+import { itemsOf, optionsOf, type Value, withFallbacks } from '../../values.ts';
+
+/** What a value or a list of values may be. A variable counts as its default, and a name must be known in part. */
+export function namesIn(value: Value): string[] {
+  return itemsOf(value)
+    .flatMap(optionsOf)
+    .flatMap((option) => (option.kind === 'text' ? withFallbacks(option.parts) : []))
+    .filter((name) => /[^.:_/-]/.test(name.replaceAll(TOPIC_GAP, '')));
+}
+
+export function published(channel: Channel, names: string[], detail?: TopicDetail): Finding[] {
+  return names.map((name) => ({ edge: 'PROVIDES', type: 'Topic', name: topicKeyName(channel, name), detail }));
+}
+
+export function subscribed(channel: Channel, names: string[], detail?: TopicDetail): Finding[] {
+  return names.map((name) => ({ edge: 'CONSUMES', type: 'Topic', name: topicKeyName(channel, name), detail }));
+}
+
+export function handledBy(callback: Value): TopicDetail {
+  return { handler: callback.kind === 'structure' ? callback.definition?.id : undefined };
+}

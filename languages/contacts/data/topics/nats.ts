@@ -1,0 +1,36 @@
+import type { CallRule, Framework } from '../../framework.ts';
+import { type Call, either, memberOf } from '../../values.ts';
+import { handledBy, namesIn, published, subscribed } from './names.ts';
+
+const FILTERS = ['filter_subject', 'filter_subjects', 'filterSubjects'];
+
+/** nats.js and nats-py, with JetStream. */
+export const nats: Framework = {
+  mayBeKey: /^[a-z][\w-]*(?:\.(?:[a-z][\w-]*|[*>#]))+\.?$/,
+  calls: [
+    rule(['publish', 'publish_async'], (call) => published('nats', subjectOf(call))),
+    rule(['request', 'requestMany'], (call) => published('nats', subjectOf(call), { request: true })),
+    rule(['subscribe', 'pullSubscribe', 'pull_subscribe'], (call) => {
+      const callback = either([call.keyword('cb'), memberOf(call.argument(1), 'callback')]);
+      return subscribed('nats', subjectOf(call), handledBy(callback));
+    }),
+    rule(
+      ['add', 'get', 'add_consumer'],
+      (call) => {
+        const config = call.argument(1, 'config');
+        const options = config.kind === 'outside' && config.call ? config.call : call;
+        const filters = FILTERS.flatMap((name) => [memberOf(config, name), options.keyword(name)]);
+        return subscribed('nats', filters.flatMap(namesIn));
+      },
+      String.raw`(?:consumers\.(?:add|get)|add_consumer)`,
+    ),
+  ],
+};
+
+function rule(names: string[], find: CallRule['find'], ending = `(?:${names.join('|')})`): CallRule {
+  return { names, origin: new RegExp(String.raw`^(?:nats|@nats-io/[\w-]+)\..*\.${ending}$`), find };
+}
+
+function subjectOf(call: Call): string[] {
+  return namesIn(call.argument(0, 'subject'));
+}

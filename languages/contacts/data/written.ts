@@ -1,0 +1,67 @@
+// How a call is spelled. An origin is lost where a value passes through code that cannot be followed, such as a custom
+// manager or a generated client, and the names on the way still tell what it is.
+import { type Expression, Note, Op } from '../../facts/model.ts';
+import { lastName } from '../../facts/notes.ts';
+import { CallSite } from '../evaluate/calls.ts';
+import { Defined } from '../evaluate/declarations.ts';
+import { evaluate } from '../evaluate/expressions.ts';
+import { indexOf } from '../evaluate/file-index.ts';
+import type { CodeFile, Finding } from '../framework.ts';
+import type { Call, Definition, Value } from '../values.ts';
+
+/** One name in `a.b().c`. */
+export interface Step {
+  name: string;
+  value(): Value;
+  /** When it is called. */
+  call?: Call;
+}
+
+/** The names of a callee, from the last to the first. */
+export function stepsOf(call: Call): Step[] {
+  const site = call as CallSite;
+  return stepsIn(site, site.calleeExpression);
+}
+
+/** The same for each positional argument. */
+export function stepsOfArguments(call: Call): Step[][] {
+  const site = call as CallSite;
+  return site.file.list(site.file.second(site.expression)).map((argument) => stepsIn(site, argument));
+}
+
+/** Puts a rule to the calls with these names, whatever they are called on. Its findings are at the call. */
+export function inCalls(
+  file: CodeFile,
+  names: readonly string[] | undefined,
+  find: (call: Call) => Finding[],
+): Finding[] {
+  return file.calls(names).flatMap((call) => find(call).map((finding) => ({ ...call.place, ...finding })));
+}
+
+/** Whether a Python class is declared with `name=True`. */
+export function hasClassFlag(definition: Definition, name: string): boolean {
+  const value = definition.value();
+  if (!(value instanceof Defined)) return false;
+  const { file, index } = value.declaration;
+  return indexOf(file)
+    .notes.of(Note.Held, index)
+    .some((flag) => file.text(file.first(flag)) === name);
+}
+
+function stepsIn({ frame, file }: CallSite, start: Expression): Step[] {
+  const steps: Step[] = [];
+  let call: Call | undefined;
+  for (let at = start; ; at = file.first(at)) {
+    const expression = at;
+    const op = file.op(expression);
+    if (op === Op.Call) call = new CallSite(frame, file, expression);
+    if (op === Op.Call || op === Op.Await || op === Op.Applied || op >= Op.Narrowed) continue;
+    steps.push({
+      name: file.text(lastName(file.facts, expression)),
+      value: () => evaluate(frame, file, expression),
+      call,
+    });
+    call = undefined;
+    if (op !== Op.Member) return steps;
+  }
+}
