@@ -45,6 +45,8 @@ export async function readCommits(git: ReadGit, ids: readonly string[], isPartia
       ...'diff-tree --stdin -r -z --root --always --name-status --no-ext-diff --no-textconv'.split(' '),
       isPartial ? '-M100%' : '-M',
       `-l${RENAME_CANDIDATES}`,
+      // Git would take any empty file that goes for any that comes.
+      '--no-rename-empty',
       '--encoding=UTF-8',
       '--format=%H %at%n%an <%ae>%n%s',
     ],

@@ -160,8 +160,8 @@ test('a folder without git is an answer', async () => {
 test('a new file at the name of a moved one starts its own history, and an empty file has no blame', async () => {
   const { commit, session } = checkout('shim');
   commit('Start', { 'a.py': 'def one():\n    return 1\n' });
-  commit('Move', { 'a.py': null, 'b.py': 'def one():\n    return 1\n' });
-  commit('Shim', { 'a.py': '' });
+  commit('Move', { 'a.py': null, 'b.py': 'def one():\n    return 1\n', 'empty.py': '' });
+  commit('Shim', { 'a.py': '', 'empty.py': null });
   expect(await json('get_history', { target: 'a.py' }, session)).toMatchObject({
     commits: [{ subject: 'Shim' }],
     blame: [],
