@@ -12,6 +12,7 @@ import { CallSite } from './evaluate/calls.ts';
 import { definitionOf } from './evaluate/declarations.ts';
 import { indexOf } from './evaluate/file-index.ts';
 import { Session } from './evaluate/frame.ts';
+import { roundsOf } from './evaluate/loops.ts';
 import { moduleValue } from './evaluate/modules.ts';
 import type { CodeFile } from './framework.ts';
 import { CLASS_RULES, DECORATOR_RULES, FILE_RULES, WAKING_NAMES, Wakes } from './rules.ts';
@@ -74,9 +75,14 @@ class ContactFinder {
       )
         continue;
       this.attempt(() => {
-        const { findings, evidence } = findIn(this.session.root, file, expression);
-        if (findings.length)
-          this.edges.add(findings, { from: file.nodeId(written[at]!), line: written[at + 1]! }, evidence);
+        const { root } = this.session;
+        for (const frame of kinds & Wakes.Call && file.op(expression) !== Op.Index
+          ? roundsOf(root, file, expression)
+          : [root]) {
+          const { findings, evidence } = findIn(frame, file, expression);
+          if (findings.length)
+            this.edges.add(findings, { from: file.nodeId(written[at]!), line: written[at + 1]! }, evidence);
+        }
       });
     }
   }

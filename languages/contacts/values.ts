@@ -244,6 +244,7 @@ export function withFallbacks(parts: Parts): string {
 
 function holeOf(value: Value): Hole {
   if (value.kind === 'unknown') return { source: value.isPassed ? 'parameter' : 'unknown', name: value.name };
-  const parameter = value.kind === 'outside' ? value.parameter : undefined;
-  return { source: parameter ? 'parameter' : 'unknown', name: parameter?.name ?? '' };
+  if (value.kind !== 'outside') return { source: 'unknown', name: '' };
+  if (value.parameter) return { source: 'parameter', name: value.parameter.name };
+  return { source: 'unknown', name: /\w*$/.exec(value.origin)![0] };
 }

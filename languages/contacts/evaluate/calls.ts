@@ -85,7 +85,8 @@ export class CallSite implements Call {
     const argument = named ? file.first(named) : (this.written[position] ?? UNKNOWN);
     if (file.op(argument) === Op.Call) {
       const inner = new CallSite(this.frame, file, argument);
-      return inner.count ? inner.nodeOf(inner.count - 1) : undefined;
+      const wrapped = inner.argument(inner.count - 1);
+      return wrapped instanceof Defined && wrapped.definition ? inner.nodeOf(inner.count - 1) : undefined;
     }
     const { nodes } = targetsOf(file, argument, Meaning.Value);
     return nodes.length === 1 ? nodes[0]!.id : undefined;

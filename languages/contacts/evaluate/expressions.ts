@@ -110,6 +110,8 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
     case Op.Dictionary:
       return dictionary(frame, file, file.list(first));
     case Op.Element: {
+      const item = file === frame.session.file ? frame.argumentFor(expression) : undefined;
+      if (item) return item;
       const iterable = evaluate(frame, file, first);
       return iterable.kind === 'list' ? either(iterable.items()) : UNKNOWN_VALUE;
     }

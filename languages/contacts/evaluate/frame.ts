@@ -1,3 +1,4 @@
+import type { Expression } from '../../facts/model.ts';
 import type { Declaration, SourceFile } from '../../linker/source-file.ts';
 import { UNKNOWN_VALUE, type Structure, type Value } from '../values.ts';
 
@@ -36,11 +37,12 @@ export class Frame {
   constructor(
     readonly session: Session,
     private readonly outer?: Frame,
-    private readonly passed?: ReadonlyMap<Declaration, () => Value>,
+    private readonly passed?: ReadonlyMap<Declaration | Expression, () => Value>,
     readonly self: Structure | undefined = outer?.self,
   ) {}
 
-  argumentFor(parameter: Declaration): Value | undefined {
+  /** For a parameter, or for the `Element` expression of a loop. */
+  argumentFor(parameter: Declaration | Expression): Value | undefined {
     return this.passed?.get(parameter)?.() ?? this.outer?.argumentFor(parameter);
   }
 

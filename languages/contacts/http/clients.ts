@@ -41,7 +41,7 @@ const axiosRule: CallRule = {
     const verb = new RegExp(`\\.(${VERB})(?:Form)?$`).exec(callee.origin)?.[1];
     const first = call.argument(0);
     const isConfig = !verb && first.kind !== 'text' && call.count === 1;
-    const config = isConfig ? first : call.argument(verb && /^p/.test(verb) ? 2 : 1);
+    const config = isConfig ? first : call.argument(verb?.startsWith('p') ? 2 : 1);
     const own = memberOf(config, 'baseURL');
     const base = literalsOrHoles(own) ? own : baseOf(callee, (made) => memberOf(made.argument(0), 'baseURL'));
     return calls(
@@ -134,13 +134,13 @@ function withoutQuery(parts: Parts): Parts {
     : path;
 }
 
-/** The URL as a key has it. There is none for another scheme than HTTP. */
+/** The URL as a key has it. There is none for another scheme than HTTP, or for a file that is found by `../`. */
 function urlOf(whole: Parts): { url?: string; fallback?: string } {
   const parts = withoutQuery(whole);
   // The path starts at the first slash that is not one of the scheme's.
   const marked = parts.map((part, index) => (typeof part === 'string' ? part : `\0${index}\0`)).join('');
   const hole = (index: string): Hole => parts[Number(index)] as Hole;
-  if (/^(?!https?:)[a-z]+:(?!\d|\0)/i.test(marked)) return {};
+  if (/^(?!https?:)[a-z]+:(?!\d|\0)|(?:^|\/)\.\.\//i.test(marked)) return {};
   const [, scheme = '', authority = '', rest = ''] = /^((?:https?|\0\d+\0):\/\/|\/\/(?=\w+\.))?([^/]*)(.*)$/is.exec(
     marked,
   )!;

@@ -84,7 +84,12 @@ function classAnswers(view: Definition | undefined, asView: Call): Answer[] {
     INHERITED.filter(([name]) => name.test(base)).flatMap(([, methods]) => methods.split(' ')),
   );
   const methods = VERBS.filter((verb) => members.has(verb) || brought.flat().includes(verb));
-  const answers = methods.map((method) => ({ method, handler: (members.get(method) ?? view).id }));
+  const answers = methods.map((method) => {
+    // The REST framework's generic views pass each method on to an action.
+    const action = ACTIONS.find((each) => each.method === method.toUpperCase() && members.has(each.action))?.action;
+    const isGeneric = action && bases.some((base) => base.endsWith('APIView'));
+    return { method, handler: (members.get(method) ?? (isGeneric ? members.get(action)! : view)).id };
+  });
   const isOpen = !methods.length || bases.some((base, index) => !brought[index]!.length && !BARE.test(base));
   return isOpen ? [...answers, { method: ANY_METHOD, handler: view.id }] : allowed(view, answers);
 }

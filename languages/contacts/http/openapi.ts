@@ -8,7 +8,7 @@ export const openapi: DocumentReader = {
   async read(text) {
     if (!/^["']?(?:openapi|swagger)["']?\s*:\s*["']?[23]|[{,]\s*"(?:openapi|swagger)"\s*:\s*"[23]/m.test(text))
       return [];
-    const { LineCounter, isMap, isScalar, isSeq, parseDocument } = await import('yaml');
+    const { LineCounter, isMap, isScalar, isSeq, parseDocument } = (await import('yaml')).default;
     const lineCounter = new LineCounter();
     const document = parseDocument(text, { lineCounter, uniqueKeys: false });
     const paths = document.get('paths');

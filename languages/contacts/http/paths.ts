@@ -11,12 +11,15 @@ const HOLE = '\uE000';
 /** The paths that a value, or a list of values, may be. A setting counts as its default. Nothing gives the empty path. */
 export function pathsOf(value: Value, syntax: Syntax): string[] {
   const texts = itemsOf(value).flatMap(textsOf);
-  return (texts.length ? texts : [[]]).flatMap((parts) => {
+  const paths = (texts.length ? texts : [[]]).flatMap((parts) => {
     const written = parts.map((part) =>
       typeof part === 'string' ? part : (part.fallback?.replaceAll('{}', HOLE) ?? HOLE),
     );
     return syntax(written.join('')).map((path) => path.replaceAll(HOLE, GAP));
   });
+  // A prefix that is sometimes known and sometimes not would double every route below it.
+  const known = paths.filter((path) => !path.includes(GAP));
+  return value.kind === 'either' && known.length ? known : paths;
 }
 
 /** `/users/:id`, `/:id?`, `/:id(\d+)`, `/users{/:id}`, `/*rest` and `/*`. */

@@ -6,7 +6,7 @@ export const serviceNames: DocumentReader = {
   fileName: /^codeatlas\.yaml$/,
   async read(text) {
     if (!text.includes('services')) return [];
-    const { parse } = await import('yaml');
+    const { parse } = (await import('yaml')).default;
     const services: unknown = parse(text)?.services ?? {};
     const entries = Object.entries(services as object).map(([folder, names]): [string, unknown[]] => [
       folder,

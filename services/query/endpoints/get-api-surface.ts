@@ -6,6 +6,7 @@ import {
   type SurfaceEntry,
   type SurfacePart,
 } from '../../../contracts/operations/endpoints/get-api-surface.ts';
+import type { FileRecord } from '../../../contracts/repository.ts';
 import { blindSpotsOf, isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
@@ -64,9 +65,7 @@ export async function answerSurface(context: Context, input: InputOf<typeof getA
   };
   const listed = input.only ? (byPart.get(input.only) ?? []) : drafts;
   const window = await withHandlers(context, context.pager.window(listed));
-  const unseen = context.tree
-    .under(scope)
-    .filter(({ path, status }) => isSource(path) && !isTestPath(path) && (status !== 'indexed' || mayServe(path)));
+  const unseen = context.tree.under(scope).filter((file) => !isTestPath(file.path) && mayHideRoutes(file));
   const blindSpots = blindSpotsOf(unseen);
   const services = [...groupBy(routes, ({ service }) => service!)].map(([folder, own]) => ({
     folder,
@@ -81,8 +80,9 @@ export async function answerSurface(context: Context, input: InputOf<typeof getA
   }));
 }
 
-/** Code in a language that servers are written in, but whose routes are not read. */
-function mayServe(path: string): boolean {
+function mayHideRoutes({ path, status }: FileRecord): boolean {
+  if (status !== 'indexed') return isSource(path) || /(?:openapi|swagger)[^/]*\.(?:json|ya?ml)$/i.test(path);
+  // Servers are written in these languages too.
   return !languageOf(path) && /\.(?:go|java|kt|cs|rs|rb|php|scala|exs?)$/.test(path);
 }
 
