@@ -19,13 +19,17 @@ const repository = indexedRepository({
 
 it('shows routes, how they differ from the OpenAPI file, and what the service uses', async () => {
   expect(await repository.text('get_api_surface', {})).toMatchInlineSnapshot(`
-    "2 routes, 1 unmounted route, 1 HTTP call, 1 config key
+    "2 routes, 1 declared route not served, 1 unmounted route, 1 HTTP call, 1 config key
+    Served, but not in the OpenAPI file: 1.
     Could not tell the URL of 1 more HTTP call.
     Left out: 1 in tests.
 
     Routes (Express):
     GET /api/orders src/app.ts:4 -> src/list.ts:1 list
-    POST /api/secret src/app.ts:5 -> POST /api/secret
+    POST /api/secret src/app.ts:5 -> POST /api/secret [not in OpenAPI]
+
+    Declared in OpenAPI, but no code is seen to serve it:
+    DELETE /api/orders openapi.yaml:7
 
     On a router that no application is seen to mount (paths lack its prefix):
     GET /old src/app.ts:6 -> src/list.ts:1 list
@@ -34,10 +38,7 @@ it('shows routes, how they differ from the OpenAPI file, and what the service us
     GET {STOCK_URL}/take src/app.ts:5 POST /api/secret
 
     Config keys:
-    reads STOCK_URL src/app.ts:5 POST /api/secret
-
-    Could not tell for 1 file:
-    openapi.yaml (partly parsed: LineCounter is not a constructor)"
+    reads STOCK_URL src/app.ts:5 POST /api/secret"
   `);
 });
 
