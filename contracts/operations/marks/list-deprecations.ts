@@ -49,7 +49,7 @@ export const listDeprecations = defineOperation({
     ...answerFields,
   }),
   output: spanAnswerSchema.extend({
-    /** Whose deprecations are listed: a repository or a project. */
+    /** Whose deprecations are listed: a repository's name, or `project NAME`. */
     of: z.string(),
     /** Of all pages. */
     still_used: z.number(),

@@ -13,14 +13,13 @@ import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { dependenciesOn } from '../../../graph/dependents.ts';
 import { consumersOfSymbols } from '../../../graph/organisation/exports.ts';
 import { inEach, organisationOf } from '../../../graph/organisation/members.ts';
-import { answerAcross } from '../../../graph/organisation/span.ts';
+import { answerAcross, blindSpotsAcross } from '../../../graph/organisation/span.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { unresolvedUses } from '../uses.ts';
 import { replacementNameIn, replacementOf } from './replacement.ts';
 
 const LISTED_USES = 3;
 const LONGEST_ADVICE = 240;
-const NAMED_BLIND_SPOTS = 3;
 
 type Input = InputOf<typeof listDeprecations>;
 type Use = Deprecation['uses'][number];
@@ -33,21 +32,16 @@ export async function answerDeprecations(call: Call, input: Input): Promise<z.ou
   const own = isOfProject ? undefined : await call.locate(repo);
   const organisation = await organisationOf(call, { project, own });
   const read = (context: Context): Promise<Found> => deprecationsIn(context, input);
-  const found = own
-    ? [await call.read(own, read)]
-    : (await inEach(call, organisation.members, read)).map(({ result }) => result);
+  const found = own ? [await call.read(own, read)] : [];
+  const members = own ? [] : await inEach(call, organisation.members, read);
 
-  const all = found
+  const all = [...found, ...members.map(({ result }) => result)]
     .flatMap(({ deprecations }) => deprecations)
     .sort((a, b) => b.use_count - a.use_count || compareText(a.repository, b.repository) || compareText(a.id, b.id));
-  const spots = found.flatMap(({ blindSpots }) => blindSpots ?? []);
   const summary = {
-    of: own?.repository.name ?? organisation.project!,
+    of: own?.repository.name ?? `project ${organisation.project}`,
     still_used: all.filter(({ use_count }) => use_count > 0).length,
-    blind_spots: spots[0] && {
-      total: spots.reduce((sum, { total }) => sum + total, 0),
-      files: spots.flatMap(({ files }) => files).slice(0, NAMED_BLIND_SPOTS),
-    },
+    blind_spots: found[0]?.blindSpots ?? blindSpotsAcross(members, ({ blindSpots }) => blindSpots),
   };
   return answerAcross(call, organisation, all.length, new Pager(input).window(all), (deprecations) => ({
     body: { ...summary, deprecations },
@@ -63,7 +57,7 @@ interface Found {
   blindSpots: BlindSpots | undefined;
 }
 
-async function deprecationsIn(context: Context, { project, repo, path }: Input): Promise<Found> {
+async function deprecationsIn(context: Context, { project, path }: Input): Promise<Found> {
   const { graph, repository } = context;
   const includes = await pathFilter(context, path);
   const nodes = (await graph.markedNodes()).filter(
@@ -72,7 +66,7 @@ async function deprecationsIn(context: Context, { project, repo, path }: Input):
   const paths = distinct(nodes.map((node) => node.path));
   const symbols = nodes.filter(({ type }) => type !== 'File');
   const names = distinct(symbols.filter(({ role }) => role !== 'constructor').map(({ name }) => name));
-  const [inside, outside, unresolved, spots] = await Promise.all([
+  const [inside, outside, unresolved, blindSpots] = await Promise.all([
     usesInside(context, nodes),
     symbols.length > 0 ? consumersOfSymbols(context, symbols, { project }) : undefined,
     unresolvedUses(context, names, paths).then((sites) => groupBy(sites, ({ name }) => name)),
@@ -105,11 +99,7 @@ async function deprecationsIn(context: Context, { project, repo, path }: Input):
       uses: uses.slice(0, LISTED_USES),
     };
   });
-  const prefix = project !== undefined && repo === undefined ? `${repository.name}//` : '';
-  return {
-    deprecations: await Promise.all(deprecations),
-    blindSpots: spots && { ...spots, files: spots.files.map((file) => ({ ...file, path: prefix + file.path })) },
-  };
+  return { deprecations: await Promise.all(deprecations), blindSpots };
 }
 
 /** By the id of what is used. A call of a base method is no use of its override, and an import is no use of a symbol. */
@@ -117,7 +107,9 @@ async function usesInside({ graph, repository }: Context, nodes: GraphNode[]): P
   const { dependencies } = await dependenciesOn(graph, nodes, CODE_EDGE_TYPES);
   const counting = dependencies.filter(({ edge: { type, from }, target, via }) => {
     const isOwn = from === target || from.startsWith(`${target}.`);
-    return !isOwn && via?.as !== 'base' && (type !== 'IMPORTS' || target === pathOfId(target));
+    // Of the uses of a class, only instantiation runs its constructor.
+    const reaches = via?.as === 'class' ? type === 'CALLS' : via?.as !== 'base';
+    return !isOwn && reaches && (type !== 'IMPORTS' || target === pathOfId(target));
   });
   const usesOf = ({ edge: { from, lines, evidence } }: (typeof counting)[number]): Use[] =>
     lines.map((line) => ({ repository: repository.name, from, path: pathOfId(from), line, evidence }));

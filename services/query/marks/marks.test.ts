@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { repositoryWith } from '../../../tests/testing/folders.ts';
 import { indexedRepository } from '../testing/indexed-repository.ts';
 import { replacementNameIn } from './replacement.ts';
 
@@ -80,6 +81,31 @@ src/money.ts:16 Method Till.read: no resolved uses, 1 unresolved site (heuristic
     expect(deprecations.map(({ replacement }) => replacement.node?.name)).toEqual(['format', 'shut', undefined]);
   });
 
+  test('a constructor is used by instantiation, and not by a type', async () => {
+    const box = 'export class Box {\n  /** @deprecated */\n  constructor() {}\n}\nlet box: Box;\nnew Box();\n';
+    shop.write({ 'box/box.ts': box });
+    onTestFinished(shop.reset);
+    const { deprecations } = await shop.json('list_deprecations', { path: 'box' });
+    expect(deprecations).toMatchObject([{ id: 'box/box.ts::Box.constructor', use_count: 1, uses: [{ line: 6 }] }]);
+  });
+
+  test('callers in other repositories count, and a project lists those of all its members', async () => {
+    const app = repositoryWith({
+      'package.json': '{"name": "app", "dependencies": {"shop": "1"}}',
+      'app.ts': "import { show } from 'shop';\nshow(3);\n/** @deprecated */\nexport const OLD = 1;\n",
+    });
+    const { name } = (await shop.json('get_status', {}, app)).repository;
+    expect((await shop.json('list_deprecations')).deprecations[0]).toMatchObject({
+      use_count: 3,
+      outside_count: 1,
+      uses: [{ repository: name, path: 'app.ts', line: 2 }, { path: 'src/cart.ts' }, { path: 'src/cart.test.ts' }],
+    });
+    await shop.json('save_project', { name: 'all', repos: ['shop', name] });
+    const text = await shop.text('list_deprecations', { project: 'all' });
+    expect(text).toContain('5 deprecations in project all');
+    expect(text).toContain('shop//src/money.ts:4-6 Function show: 3 uses, 1 in other repositories');
+  });
+
   test.each([
     ['Replaced with the {@link Notification#observe observe} method.', 'Notification.observe'],
     ['Renamed to {@link Observable }.', 'Observable'],
@@ -88,6 +114,9 @@ src/money.ts:16 Method Till.read: no resolved uses, 1 unresolved site (heuristic
     ['Since 8.2. Use ``Group`` instead.', 'Group'],
     ['It is deprecated, use start_async() instead', 'start_async'],
     ['in favor of backBufferLength', 'backBufferLength'],
+    ['Use Aggregate and allow_order_by instead.', 'Aggregate'],
+    ["Use Python's own parser.", undefined],
+    ['For internal use only.', undefined],
     ['Do not use directly.', undefined],
     ['Use a string literal instead.', undefined],
     ['Use `a + b` instead.', undefined],

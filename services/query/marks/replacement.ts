@@ -6,13 +6,18 @@ import { isTestPath } from '../../../graph/search/path-roles.ts';
 const NAME = String.raw`[\p{ID_Start}_$][\p{ID_Continue}$]*(?:[.#][\p{ID_Continue}$]+)*`;
 const CUE = String.raw`(?<!(?:not|n't|never|no longer) )\b(?:use|prefer|(?:replaced|superseded) (?:with|by)|(?:renamed|moved|migrate|switch) to|in favou?r of)`;
 const QUOTED = String.raw`(?:\{@link(?:code|plain)? +|(?::\w+)*:?[\x60'"]+[~@]?(?:new )?)(${NAME})(?=[\x60'"(|}]| [^\x60'"]*\})`;
-const ADVICE = new RegExp(String.raw`${CUE}:? (?:the |await )?(?:${QUOTED}|(${NAME})(\(| instead|\.?$)?)`, 'iu');
-const LOOKS_LIKE_CODE = /[._#]|\p{Ll}\p{Lu}|^\p{Lu}\p{Ll}/u;
+const ADVICE = new RegExp(
+  String.raw`${CUE}:? (?:the |await )?(?:${QUOTED}|(${NAME})(\(| instead| and | or |[.,;](?: |$)|$)?)`,
+  'iu',
+);
+const PROSE = /^(?:it|this|that|them|one|directly|instead|only)$/i;
+const LOOKS_LIKE_CODE = /[._#]|\p{Ll}\p{Lu}/u;
 
 /** The name that a deprecation's advice tells its reader to use. */
 export function replacementNameIn(advice: string): string | undefined {
   const [, quoted, bare, ending] = ADVICE.exec(advice) ?? [];
-  const name = quoted ?? (bare && (ending !== undefined || LOOKS_LIKE_CODE.test(bare)) ? bare : undefined);
+  const name =
+    quoted ?? (bare && !PROSE.test(bare) && (ending !== undefined || LOOKS_LIKE_CODE.test(bare)) ? bare : undefined);
   return name?.replaceAll('#', '.').replace(/^(?:self|this)\./, '');
 }
 

@@ -1,3 +1,4 @@
+import { isEmbeddable } from '../../../contracts/embeddings.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { MAX_BUDGET } from '../../../contracts/operations/answer.ts';
 import type { queryCodebase } from '../../../contracts/operations/query-codebase.ts';
@@ -14,6 +15,8 @@ import { type Concept, conceptsOf } from '../../../graph/search/concepts.ts';
 import { answerQuery, DEFAULT_HITS } from '../handlers/query-codebase.ts';
 import { matchesIn } from '../handlers/search-text.ts';
 
+const LISTED_NOTES = 3;
+
 type Ranking = FoundOf<typeof queryCodebase>;
 
 /** One ranking for all the repositories of a project. */
@@ -24,11 +27,19 @@ export async function queryProject(
   const { offset = 0, top_k: limit = DEFAULT_HITS } = input;
   const concepts = conceptsOf(input.query);
   const language = input.language?.toLowerCase();
-  async function searchIn(context: Context): Promise<(Frequencies & { answer: Ranking }) | undefined> {
+  async function searchIn(
+    context: Context,
+  ): Promise<(Frequencies & { answer: Ranking; embeddable: number }) | undefined> {
     if (language && !context.tree.files.some((file) => file.language === language)) return undefined;
     const whole = { ...input, offset: 0, top_k: offset + limit, budget: MAX_BUDGET };
     const answer = await ifPathExists(answerQuery(context, whole));
-    return answer && { answer, ...(await frequenciesIn(context, concepts)) };
+    return (
+      answer && {
+        answer,
+        embeddable: context.tree.where(isEmbeddable).length,
+        ...(await frequenciesIn(context, concepts)),
+      }
+    );
   }
 
   const { organisation, result } = await onceChecked(
@@ -61,7 +72,7 @@ export async function queryProject(
     total,
     result.hits,
     (hits) => ({
-      body: { hits, blind_spots: blindSpots },
+      body: { hits, ...remarksOf(result.found), blind_spots: blindSpots },
       cited: hits.map(({ repository }) => repository),
     }),
     pager,
@@ -110,6 +121,25 @@ export async function searchProjectText(
       cited: matches.map(({ repository }) => repository),
     }),
   );
+}
+
+/** A repository that was never embedded counts among the files, so that the coverage is that of the project. */
+function remarksOf(
+  found: readonly MemberResult<{ answer: Ranking; embeddable: number }>[],
+): Pick<Ranking, 'semantic' | 'notes'> {
+  const states = found.flatMap(({ result }) => result.answer.semantic ?? []);
+  const embedded = states.reduce((sum, state) => sum + state.embedded_files, 0);
+  const notes = found.flatMap(({ header, result: { answer } }) => {
+    const failure = embedded > 0 && answer.semantic?.failure;
+    return [...(answer.notes ?? []), ...(failure ? [failure] : [])].map((note) => `${header.name}: ${note}`);
+  });
+  const semantic = states[0] && {
+    model: states.find(({ model }) => model)?.model,
+    files: found.reduce((sum, { result }) => sum + result.embeddable, 0),
+    embedded_files: embedded,
+    failure: embedded > 0 ? undefined : states.find(({ failure }) => failure)?.failure,
+  };
+  return { semantic, ...(notes.length > 0 && { notes: notes.slice(0, LISTED_NOTES) }) };
 }
 
 interface Frequencies {

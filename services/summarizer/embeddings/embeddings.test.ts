@@ -49,7 +49,7 @@ async function shop({ root = repositoryWith(FILES), home = folderWith(), env = s
 }
 
 test('vectors find what words cannot, and the answer says so', async () => {
-  const { embed, find, text } = await shop();
+  const { json, embed, find, text } = await shop();
   expect(await find('levy')).toMatchObject({ hits: [], semantic: undefined });
   expect(server.requests).toEqual([]);
   expect(await embed()).toMatchObject({ state: 'done', spent: { calls: 1, tokens: 9 } });
@@ -70,6 +70,8 @@ test('vectors find what words cannot, and the answer says so', async () => {
     expect((await find('levy', filter)).hits.map(({ path }) => path)).not.toContain('src/price.ts');
   }
   expect(sent()).toEqual(['levy', 'send a letter', 'round']);
+  await json('save_project', { name: 'all', repos: [(await json('get_status')).repository.name] });
+  expect((await find('levy', { project: 'all' })).semantic).toMatchObject({ files: 5, embedded_files: 5 });
   await find('letter', {}, { ranking: { weights: { semantic: 0 } } });
   expect(sent()).toEqual([]);
 });

@@ -28,13 +28,16 @@ export function localEmbedder(settings: EmbeddingSettings, model: string): Embed
       throw new CodeatlasError('unavailable', `The model ${model} cannot be loaded: ${oneLine(messageOf(error), 300)}`);
     });
   let loading: Promise<Extractor> | undefined;
+  let isFetching = false;
 
   return {
     batchSize: 16,
     concurrency: 1,
     async embed(texts, run) {
       // A search never waits for a download.
-      const extract = await (loading ??= load(run !== undefined));
+      if (!run && isFetching) throw new CodeatlasError('unavailable', `The model ${model} is still being fetched.`);
+      if (!loading) isFetching = run !== undefined;
+      const extract = await (loading ??= load(isFetching).finally(() => (isFetching = false)));
       const vectors: number[][] = [];
       // Padding makes a batch no faster, and in a quantized model it makes each vector depend on the others.
       for (const text of texts) {
