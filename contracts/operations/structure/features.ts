@@ -34,6 +34,15 @@ const featureListSchema = answerSchema.extend({
   revision: z.string(),
   /** Those that somebody named come first, and then the largest. `missing` counts saved members that are gone. */
   features: z.array(partSchema.extend({ missing: z.number().optional() })),
+  /** A model's suggestions, which come last. They are no features until somebody saves them. */
+  discovered: z
+    .object({
+      total: z.number(),
+      features: z.array(
+        z.object({ name: z.string(), text: z.string(), paths: z.array(z.string()), model: z.string() }),
+      ),
+    })
+    .optional(),
 });
 
 const projectGraphSchema = answerSchema.extend({
@@ -102,9 +111,13 @@ export const listFeatures = defineOperation({
   toolset: 'features',
   service: 'query',
   cli: { command: 'features', positionals: ['within'] },
-  ...answerOrMiss(featureListSchema, ({ page, revision, features }) => [
-    `${counted(page.total, 'feature')}, derived from structure unless marked. Revision ${revision}.`,
+  ...answerOrMiss(featureListSchema, ({ page, revision, features, discovered }) => [
+    `${counted(page.total - (discovered?.total ?? 0), 'feature')}, derived from structure unless marked. Revision ${revision}.`,
     ...features.map((each) => partLine(each) + (each.missing ? ` [${counted(each.missing, 'member')} gone]` : '')),
+    ...section(
+      'Suggested by a model, and not features until save_features keeps them',
+      discovered?.features.map(({ name, text, paths }) => `${name} (${paths.join(', ')}) -- ${text}`) ?? [],
+    ),
   ]),
 });
 

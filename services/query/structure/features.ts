@@ -13,6 +13,7 @@ import { featuresOf } from '../../../graph/features/features.ts';
 import { edgesBetween, relationsAt } from '../../../graph/features/relations.ts';
 import { commitSave, planSave } from '../../../graph/features/save.ts';
 import { groupsFor, nameOf, select } from '../../../graph/features/selection.ts';
+import { discoveredAmong } from '../../../graph/summaries/discovered.ts';
 import { summariesOf } from '../../../graph/summaries/summaries.ts';
 import { groupPart, proofOf } from './views.ts';
 
@@ -21,14 +22,27 @@ const LISTED_DESCRIPTION = 100;
 export async function answerFeatures(context: Context, input: InputOf<typeof listFeatures>): Promise<FeatureList> {
   const [grouping, summaries] = await Promise.all([featuresOf(context), summariesOf(context)]);
   const within = input.within && (await select(context, grouping, input.within, 'system'));
-  const features = (within ? groupsFor(grouping, within, 'feature') : grouping.features)
+  const selected = within ? groupsFor(grouping, within, 'feature') : grouping.features;
+  const discovered = (input.source ?? 'model') === 'model' ? discoveredAmong(selected, grouping, summaries) : [];
+  const features = selected
     .filter(({ source }) => source === (input.source ?? source))
     .sort((a, b) => Number(a.source === 'derived') - Number(b.source === 'derived'));
-  const window = context.pager.window(features).map((feature) => ({
-    ...groupPart(feature, summaries, LISTED_DESCRIPTION),
-    ...(feature.missing.length > 0 && { missing: feature.missing.length }),
+  const all = [...features, ...discovered];
+  const window = context.pager.window(all).map((feature) =>
+    'id' in feature
+      ? {
+          ...groupPart(feature, summaries, LISTED_DESCRIPTION),
+          ...(feature.missing.length > 0 && { missing: feature.missing.length }),
+        }
+      : feature,
+  );
+  return context.answer(all.length, window, (shown) => ({
+    revision: grouping.revision,
+    features: shown.filter((item) => 'id' in item),
+    ...(discovered.length > 0 && {
+      discovered: { total: discovered.length, features: shown.filter((item) => 'paths' in item) },
+    }),
   }));
-  return context.answer(features.length, window, (shown) => ({ revision: grouping.revision, features: shown }));
 }
 
 export async function answerRelation(context: Context, input: InputOf<typeof getRelation>): Promise<RelationProof> {

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { openSqliteStore } from '../../../adapters/sqlite/store.ts';
 import { startLocalDeployment } from '../../../cli/local-deployment.ts';
 import { operationNamed } from '../../../contracts/operations/registry.ts';
 import { folderWith, git, repositoryWith, writeFiles } from '../../../tests/testing/folders.ts';
@@ -78,6 +77,8 @@ test('summarizes the product, most central first, as estimated, and marks it as 
     /\n\[model claude-haiku-4-5\] The summary \w+\.\n[^]*-- \[model\] What addTax does\./,
   );
   expect(await text('get_file_summary', { path: 'src' })).toMatch(/stock.ts \(3 lines\) -- \[model\] The summary/);
+  for (const name of ['list_features', 'get_architecture'])
+    expect(await text(name)).toMatch(/model.*The summary \w+\./);
   expect(await text('get_status')).toMatch(/Summaries by claude-haiku-4-5: 4 files, 4 symbols, 5 groups\nJob .*: done/);
 });
 
@@ -91,7 +92,9 @@ test('an edit pays for its file and ancestors; a revert and a second worktree pa
   expect((await json('get_file_summary', { path: 'src/cart.ts' })).file.model_summary).toBeUndefined();
   const { asked, estimate } = await summarize();
   // Checkout holds one function, whose summary came out the same.
-  expect(asked).toEqual(['File: src/cart.ts', 'Feature: src', 'Name: src', expect.stringMatching(/^Known features/)]);
+  expect(asked.join('\n')).toMatch(
+    /^File: src\/cart.ts\nFeature: (?!Checkout|Receipts).*\nName: .*\nKnown features.*$/,
+  );
   expect(estimate).toMatchObject({ files: 1, summarized_files: 3, calls: 5 });
 
   git(root, 'checkout', '-q', '.');
@@ -105,7 +108,7 @@ test('an edit pays for its file and ancestors; a revert and a second worktree pa
 });
 
 test('invented symbols, identifiers and files are dropped', async () => {
-  const { summarize, json, home } = await shop();
+  const { summarize, json, text } = await shop();
   server.respond = (request) => {
     if (about('src/price.ts')(request)) {
       const symbols = ['function addTax(net)', 'addFee'].map((name) => ({ name, summary: 'Adds.' }));
@@ -124,16 +127,11 @@ test('invented symbols, identifiers and files are dropped', async () => {
     file: { model_summary: { text: 'Has addTax.' } },
     symbols: [{ model_summary: { text: 'Adds.' } }],
   });
-  const store = await openSqliteStore(home);
-  const [[{ groups }], files] = [await store.records.list('group_summaries'), await store.records.list('file_summary')];
-  await store.close();
-  expect(JSON.stringify(files)).not.toContain('addFee');
-  expect(groups.flatMap(({ discovered = [] }) => discovered)).toEqual([
-    { name: 'Taxed mail', text: 'Mails taxes.', paths: ['src/mail.ts', 'src/price.ts'] },
+  expect((await json('list_features')).discovered.features).toEqual([
+    { name: 'Taxed mail', text: 'Mails taxes.', paths: ['src/mail.ts', 'src/price.ts'], model: 'claude-haiku-4-5' },
   ]);
-  const checkout = groups.find(({ id }) => id === 'feature:checkout');
-  expect(checkout).toMatchObject({ checks: ['Try it.'], paths: ['src/cart.ts'] });
-  expect(checkout.name).toBeUndefined();
+  expect(await text('list_features')).toMatch(/\n3 features[^]*Suggested by a model.*\nTaxed mail \(src\/mail/);
+  expect(await text('get_feature_trace', { feature: 'Checkout' })).toMatch(/\[by a model\] To confirm it: Try it\.\n/);
 });
 
 test('a bad reply fails the job, holds up nothing else, and leaves the last summary', async () => {

@@ -20,7 +20,7 @@ export async function answerSummarize(
   if (!input.estimate) {
     if (call.sightOf(repository).key !== WHOLE_SIGHT.key) {
       throw new CodeatlasError(
-        'invalid_input',
+        'forbidden',
         `A job summarizes all of ${repository.name}, so it takes a token for all of it.`,
       );
     }
