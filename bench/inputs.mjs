@@ -9,6 +9,13 @@ import { pageInputs } from './inputs/pages.mjs';
 import { structureInputs } from './inputs/structure.mjs';
 import { summarizerInputs } from './inputs/summarizer.mjs';
 import { markInputs } from './inputs/marks.mjs';
+import { intentInputs } from './inputs/intent.mjs';
+import { integrationInputs } from './inputs/integration.mjs';
+import { reasoningInputs } from './inputs/reasoning.mjs';
+import { ruleInputs } from './inputs/rules.mjs';
+import { evidenceInputs } from './inputs/evidence.mjs';
+import { alignmentInputs } from './inputs/alignment.mjs';
+import { findingInputs } from './inputs/findings.mjs';
 import { checkoutOf, scratch, spread } from './repositories.mjs';
 
 let made = 0;
@@ -52,6 +59,13 @@ export function inputsFor(product, subjects) {
     replay_dead_letter: () => ({ id: 'none' }),
     discard_dead_letter: () => ({ id: 'none' }),
     ...markInputs(product, subjects),
+    ...intentInputs(product, subjects),
+    ...integrationInputs(product, subjects),
+    ...reasoningInputs(product, subjects),
+    ...ruleInputs(product, subjects),
+    ...evidenceInputs(product, subjects),
+    ...alignmentInputs(product, subjects),
+    ...findingInputs(product, subjects),
     ...accessInputs(product, subjects),
     ...endpointInputs(product, subjects),
     ...organisationInputs(product, subjects),

@@ -7,6 +7,7 @@ import { startIngest } from '../services/ingest/service.ts';
 import { BURST_FLAGS } from '../services/parser/compiler-flags.ts';
 import { startParser } from '../services/parser/service.ts';
 import { createQuery } from '../services/query/service.ts';
+import { startSentinel } from '../services/sentinel/service.ts';
 import { startSummarizer } from '../services/summarizer/service.ts';
 import { MODEL_SETTINGS } from './platform/service-settings.ts';
 import { readSettings, type Settings } from './settings.ts';
@@ -45,12 +46,13 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
     settings: () => readSettings(MODEL_SETTINGS, {}),
     followsIndexing: false,
   });
+  const sentinel = await startSentinel({ bus, store });
   if (watch === 'off') await tuneForLargeUpdates(bus);
   return {
     call: createQuery({ bus, store }),
     bus,
     async close() {
-      for (const part of [summarizer, ingest, parser, bus, store]) await part.close();
+      for (const part of [sentinel, summarizer, ingest, parser, bus, store]) await part.close();
     },
   };
 }

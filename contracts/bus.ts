@@ -49,6 +49,7 @@ export interface Requests {
   'ingest.diff': { message: { repository: Repository; base?: string }; reply: string };
   'ingest.operation': OperationRequest;
   'summarizer.operation': OperationRequest;
+  'sentinel.operation': OperationRequest;
 }
 
 /** Runs an operation that the service owns, on input that is already validated. */

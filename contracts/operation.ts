@@ -3,7 +3,7 @@ import type { Access } from './access.ts';
 import type { Limits } from './accounts.ts';
 import { CodeatlasError } from './errors.ts';
 
-export const TOOLSETS = ['core', 'graph', 'features', 'knowledge', 'org', 'admin'] as const;
+export const TOOLSETS = ['core', 'graph', 'features', 'quality', 'knowledge', 'org', 'admin'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
 /**
@@ -18,7 +18,7 @@ export const ACTOR_KINDS = ['person', 'agent'] as const;
 /** With the value `agent`, it makes a person's token count as an agent's. */
 export const ACTOR_HEADER = 'codeatlas-actor';
 
-export type Service = 'query' | 'ingest' | 'summarizer';
+export type Service = 'query' | 'ingest' | 'summarizer' | 'sentinel';
 
 /** All that the HTTP route, OpenAPI, the MCP tool, the CLI command, the client and the reference are made from. */
 export interface Operation<

@@ -41,7 +41,7 @@ export function addServeCommands(serve: Command): void {
   add(
     'sentinel',
     'Platform: connects and reports its health. It has no jobs yet.',
-    SERVICE_SETTINGS.idle,
-    async (settings) => (await import('../platform/idle.ts')).serveIdle('sentinel', settings),
+    SERVICE_SETTINGS.sentinel,
+    async (settings) => (await import('../platform/sentinel.ts')).serveSentinel(settings),
   );
 }

@@ -19,6 +19,13 @@ import { STRUCTURE_OPERATIONS } from './structure/index.ts';
 import { PAGE_OPERATIONS } from './pages/index.ts';
 import { SUMMARIZER_OPERATIONS } from './summarizer/index.ts';
 import { MARK_OPERATIONS } from './marks/index.ts';
+import { INTENT_OPERATIONS } from './intent/index.ts';
+import { INTEGRATION_OPERATIONS } from './integration/index.ts';
+import { REASONING_OPERATIONS } from './reasoning/index.ts';
+import { RULE_OPERATIONS } from './rules/index.ts';
+import { EVIDENCE_OPERATIONS } from './evidence/index.ts';
+import { ALIGNMENT_OPERATIONS } from './alignment/index.ts';
+import { FINDING_OPERATIONS } from './findings/index.ts';
 
 export const OPERATIONS = [
   queryCodebase,
@@ -40,6 +47,13 @@ export const OPERATIONS = [
   ...PAGE_OPERATIONS,
   ...SUMMARIZER_OPERATIONS,
   ...MARK_OPERATIONS,
+  ...INTENT_OPERATIONS,
+  ...INTEGRATION_OPERATIONS,
+  ...REASONING_OPERATIONS,
+  ...RULE_OPERATIONS,
+  ...EVIDENCE_OPERATIONS,
+  ...ALIGNMENT_OPERATIONS,
+  ...FINDING_OPERATIONS,
   ...INGEST_OPERATIONS,
   ...REMOTE_OPERATIONS,
   ...JOB_OPERATIONS,

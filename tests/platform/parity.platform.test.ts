@@ -42,7 +42,7 @@ const OF_FOLDERS = ['index_repository', 'switch_project'];
 
 let stack, local, platform, cli, mcp;
 beforeAll(async () => {
-  stack = await startStack({ without: ['sentinel'] });
+  stack = await startStack();
   const server = await productIn(folderWith()).serve();
   [local, platform] = await Promise.all(
     [server, { url: stack.queryUrl, token: stack.token }].map(async ({ url: address, token }) => {

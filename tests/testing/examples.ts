@@ -6,6 +6,13 @@ import { PAGE_EXAMPLES } from './examples/pages.ts';
 import { STRUCTURE_EXAMPLES } from './examples/structure.ts';
 import { SUMMARIZER_EXAMPLES } from './examples/summarizer.ts';
 import { MARK_EXAMPLES } from './examples/marks.ts';
+import { INTENT_EXAMPLES } from './examples/intent.ts';
+import { INTEGRATION_EXAMPLES } from './examples/integration.ts';
+import { REASONING_EXAMPLES } from './examples/reasoning.ts';
+import { RULE_EXAMPLES } from './examples/rules.ts';
+import { EVIDENCE_EXAMPLES } from './examples/evidence.ts';
+import { ALIGNMENT_EXAMPLES } from './examples/alignment.ts';
+import { FINDING_EXAMPLES } from './examples/findings.ts';
 
 /**
  * Examples on the code of `SHOP`, for both deployments: an `input`, the same as command line `words`, and what the
@@ -29,6 +36,13 @@ export const QUESTIONS = {
   get_status: { input: {}, words: [], says: 'fresh' },
   export_graph: { input: { format: 'jsonl' }, words: ['--format', 'jsonl'], says: '"to":"src/price.ts::addTax"' },
   ...MARK_EXAMPLES,
+  ...INTENT_EXAMPLES,
+  ...INTEGRATION_EXAMPLES,
+  ...REASONING_EXAMPLES,
+  ...RULE_EXAMPLES,
+  ...EVIDENCE_EXAMPLES,
+  ...ALIGNMENT_EXAMPLES,
+  ...FINDING_EXAMPLES,
   ...ACCESS_EXAMPLES,
   ...ENDPOINT_EXAMPLES,
   ...ORGANISATION_EXAMPLES,

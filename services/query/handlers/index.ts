@@ -8,6 +8,8 @@ import { inRepositoryOrProject } from '../organisation/in-project.ts';
 import { PAGE_HANDLERS } from '../pages/handlers.ts';
 import { STRUCTURE_HANDLERS } from '../structure/handlers.ts';
 import { MARK_HANDLERS } from '../marks/handlers.ts';
+import { INTENT_HANDLERS } from '../intent/handlers.ts';
+import { INTEGRATION_HANDLERS } from '../integration/handlers.ts';
 
 const JOB_OPERATIONS = [
   'get_job',
@@ -51,6 +53,8 @@ export const HANDLERS: Handlers = takingOrganisationIds({
     ]),
   ),
   ...MARK_HANDLERS,
+  ...INTENT_HANDLERS,
+  ...INTEGRATION_HANDLERS,
   ...ACCESS_HANDLERS,
   ...ENDPOINT_HANDLERS,
   ...ORGANISATION_HANDLERS,

@@ -1,0 +1,3 @@
+export function alignmentInputs(_product, _subjects) {
+  return {};
+}

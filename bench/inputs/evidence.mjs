@@ -1,0 +1,3 @@
+export function evidenceInputs(_product, _subjects) {
+  return {};
+}

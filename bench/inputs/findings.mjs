@@ -1,0 +1,3 @@
+export function findingInputs(_product, _subjects) {
+  return {};
+}

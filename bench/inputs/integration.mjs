@@ -1,0 +1,3 @@
+export function integrationInputs(_product, _subjects) {
+  return {};
+}

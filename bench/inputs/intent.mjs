@@ -1,0 +1,3 @@
+export function intentInputs(_product, _subjects) {
+  return {};
+}

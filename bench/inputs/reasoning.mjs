@@ -1,0 +1,3 @@
+export function reasoningInputs(_product, _subjects) {
+  return {};
+}

@@ -1,0 +1,3 @@
+export function ruleInputs(_product, _subjects) {
+  return {};
+}

@@ -1,0 +1,14 @@
+import { startSentinel } from '../../services/sentinel/service.ts';
+import { connectBus } from './bus.ts';
+import { runService } from './service-process.ts';
+import type { SettingsOf } from './service-settings.ts';
+import { openStore } from './store.ts';
+
+export function serveSentinel(settings: SettingsOf<'sentinel'>): Promise<void> {
+  return runService('sentinel', settings, async (process) => {
+    const store = await openStore(settings, process);
+    const bus = await connectBus(settings, process);
+    process.dependOn(() => bus.ping());
+    process.keep(await startSentinel({ bus, store }));
+  });
+}

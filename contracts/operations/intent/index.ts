@@ -1,0 +1,1 @@
+export const INTENT_OPERATIONS = [] as const;

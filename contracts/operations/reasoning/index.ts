@@ -1,0 +1,1 @@
+export const REASONING_OPERATIONS = [] as const;

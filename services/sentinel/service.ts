@@ -1,0 +1,23 @@
+import type { Bus, Subscription } from '../../contracts/bus.ts';
+import { unknownOperation } from '../../contracts/operation.ts';
+import { findOperation } from '../../contracts/operations/loading.ts';
+import type { Store } from '../../contracts/store.ts';
+import { createAnswering } from '../../graph/answers/call.ts';
+import type { CommonInput } from '../../graph/answers/context.ts';
+import { ALIGNMENT_HANDLERS } from './alignment/handlers.ts';
+import { EVIDENCE_HANDLERS } from './evidence/handlers.ts';
+import { FINDING_HANDLERS } from './findings/handlers.ts';
+import { RULE_HANDLERS } from './rules/handlers.ts';
+
+/** Serves the operations that judge code against intent. Each handler loads on first use. */
+export function startSentinel({ bus, store }: { bus: Bus; store: Store }): Promise<Subscription> {
+  const answer = createAnswering(
+    { bus, store },
+    { ...ALIGNMENT_HANDLERS, ...EVIDENCE_HANDLERS, ...FINDING_HANDLERS, ...RULE_HANDLERS },
+  );
+  return bus.serve('sentinel.operation', async ({ name, input, session }) => {
+    const operation = await findOperation((each) => each.name === name);
+    if (!operation) throw unknownOperation(name);
+    return answer(operation, input as CommonInput, session);
+  });
+}
