@@ -46,7 +46,7 @@ export function productIn(root) {
         if (!response.ok) throw new Error(text);
         return text;
       };
-      return { call, close: () => (server.kill(), once(server, 'close')) };
+      return { call, url, token: env.CODEATLAS_TOKEN, close: () => (server.kill(), once(server, 'close')) };
     },
 
     async overMcp() {
