@@ -217,6 +217,6 @@ function indexed(type: Type, key: Type, program: Program): Type {
   });
 }
 
-function throughIndexer(type: Type, key: Type, program: Program): Type {
+export function throughIndexer(type: Type, key: Type, program: Program): Type {
   return resultOfCalling(memberType(type, program.rules.indexMember, program), [key], program);
 }

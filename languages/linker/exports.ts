@@ -16,7 +16,7 @@ import type { Publication } from '../language.ts';
 import { pathWithinPublication } from '../publications.ts';
 import { LANGUAGES } from '../registry.ts';
 import { parameterType, resultOfCalling } from './calls.ts';
-import { awaited, elementOf, namedType } from './evaluate.ts';
+import { awaited, elementOf, namedType, throughIndexer } from './evaluate.ts';
 import { lookUp } from './members.ts';
 import { TOO_DEEP } from './memo.ts';
 import { wholeModule } from './modules.ts';
@@ -105,7 +105,9 @@ function member(owners: readonly Found[], name: string, next: string | undefined
   );
   const isMissing = !found.some(({ tag }) => tag === Tag.Declarations);
   const shadowed = isMissing ? namespaces.filter(({ declarations }) => declarations.length) : [];
-  return shadowed.length ? lookUp(typeOfAll(shadowed), name, ANY_MEANING, program) : found;
+  if (shadowed.length) return lookUp(typeOfAll(shadowed), name, ANY_MEANING, program);
+  const indexed = isMissing && next && !program.rules.classesAreObjects && throughIndexer(owner, UNKNOWN_TYPE, program);
+  return indexed && indexed.tag !== Tag.Unknown ? [indexed] : found;
 }
 
 function typeAfter(found: readonly Found[], step: string, program: Program): Type {

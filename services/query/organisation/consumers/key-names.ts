@@ -41,6 +41,11 @@ export function namesMeant({ type, name }: WantedKey, of: ContactType, names: It
   return alike.length > 0 ? alike : fitting((part, asked) => part === asked || part === '{}');
 }
 
+/** What tells keys apart when they are compared for a slip: not the case, the method or the names of parameters. */
+export function gistOf(name: string): string {
+  return (routeOf(name)?.parts.join('/') ?? name).toLowerCase();
+}
+
 function routeOf(text: string): { method?: string; parts: string[] } | undefined {
   const [, written, path] = ENDPOINT.exec(text) ?? [];
   const method = written?.toUpperCase();

@@ -4,7 +4,7 @@ import type { Subject } from '../../../../contracts/operations/organisation/find
 import type { Call } from '../../../../graph/answers/call.ts';
 import { distinct } from '../../../../graph/collections.ts';
 import { lookUp } from '../../../../graph/lookup.ts';
-import { gap, nearMatches } from '../../../../graph/near-matches.ts';
+import { nearMatches } from '../../../../graph/near-matches.ts';
 import { declarationsOf } from '../../../../graph/organisation/declarations.ts';
 import { publishersIn } from '../../../../graph/organisation/exports.ts';
 import type { Member, Organisation } from '../../../../graph/organisation/members.ts';
@@ -119,7 +119,5 @@ async function nearInHome(question: Question, home: Member): Promise<Subject[]> 
 }
 
 async function nearKeys({ call, organisation, text }: Question): Promise<Subject[]> {
-  const path = (name: string): string => name.replace(/^\S+\s+/, '').toLowerCase();
-  const near = await keysNear(call, organisation, wantedKeyOf(text), (name, other) => gap(path(name), path(other)));
-  return near.slice(0, MOST_NEAR);
+  return (await keysNear(call, organisation, wantedKeyOf(text))).slice(0, MOST_NEAR);
 }

@@ -1,15 +1,18 @@
 import type { Consumer, Subject } from '../../../../contracts/operations/organisation/find-consumers.ts';
+import { organisationId } from '../../../../contracts/operations/organisation/span.ts';
 import type { Call } from '../../../../graph/answers/call.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { listNote } from '../../../../graph/answers/views.ts';
 import { distinct, groupBy } from '../../../../graph/collections.ts';
 import { connectionsAmong, type Network } from '../../../../graph/contacts/connections.ts';
 import { type Contact, contactsOf, type ContactType } from '../../../../graph/contacts/contacts.ts';
+import type { Endpoint, HttpSurface } from '../../../../graph/contacts/endpoints/model.ts';
 import { type Connection, type End, endOf } from '../../../../graph/contacts/kind.ts';
+import { gap } from '../../../../graph/near-matches.ts';
 import type { Organisation } from '../../../../graph/organisation/members.ts';
 import { unreadNote } from '../unread.ts';
 import type { Findings, Meaning } from './findings.ts';
-import { namesMeant, targetOfKey, type WantedKey } from './key-names.ts';
+import { gistOf, namesMeant, targetOfKey, type WantedKey } from './key-names.ts';
 
 const KINDS: Record<ContactType, Consumer['kind']> = {
   Endpoint: 'request',
@@ -20,9 +23,12 @@ const KINDS: Record<ContactType, Consumer['kind']> = {
 
 /** A network, arranged for questions about one key. */
 interface Keys {
-  ends: Map<ContactType, Map<string, End[]>>;
+  /** By name. */
+  ends: Map<ContactType, Record<Contact['role'], Map<string, End[]>>>;
   connections: Map<string, Connection[]>;
   connected: Set<Contact>;
+  /** The places of the requests whose URL could not be told, by repository. */
+  unreadCalls: Map<string, string[]>;
 }
 
 const arranged = new WeakMap<Network['connections'], Keys>();
@@ -34,16 +40,15 @@ export async function keyMeanings(
   wanted: WantedKey,
   provider: string | undefined,
 ): Promise<Meaning[]> {
-  const endsMeant = (keys: Keys, type: ContactType): End[] => {
-    const byName = keys.ends.get(type) ?? new Map<string, End[]>();
-    const all = namesMeant(wanted, type, byName.keys()).flatMap((name) => byName.get(name)!);
-    return all.filter(
-      ({ contact, repository }) => contact.role === 'consumes' || (provider ?? repository) === repository,
-    );
-  };
+  const endsMeant = (keys: Keys, type: ContactType): End[] =>
+    (['provides', 'consumes'] as const).flatMap((role) => {
+      const byName = keys.ends.get(type)?.[role] ?? new Map<string, End[]>();
+      const all = namesMeant(wanted, type, byName.keys()).flatMap((name) => byName.get(name)!);
+      return all.filter(({ repository }) => role === 'consumes' || (provider ?? repository) === repository);
+    });
   const known = await keysOf(call, organisation);
   return [...known.ends.keys()].flatMap((type): Meaning[] => {
-    const [first] = endsMeant(known, type).sort((a, b) => Number(isUser(a)) - Number(isUser(b)));
+    const [first] = endsMeant(known, type);
     if (!first || (provider !== undefined && isUser(first))) return [];
     const bare = { target: targetOfKey(first.contact), type, name: first.contact.name };
     return [
@@ -53,7 +58,9 @@ export async function keyMeanings(
           const keys = await keysOf(call, current);
           const ends = endsMeant(keys, type);
           const providers = ends.filter((end) => !isUser(end));
-          const loose = ends.filter((end) => isUser(end) && !keys.connected.has(end.contact));
+          const loose = ends.filter(
+            (end) => isUser(end) && !keys.connected.has(end.contact) && !(providers.length > 0 && isToOtherHost(end)),
+          );
           const reason =
             providers.length > 0 || type === 'Endpoint' ? 'the name matches, but no provider does' : undefined;
           return {
@@ -63,7 +70,7 @@ export async function keyMeanings(
               ...loose.flatMap((end) => consumersAt(end, bare, !reason, reason)),
             ]),
             notes: [],
-            gaps: await unreadNote(call, current),
+            gaps: await gapsFor(call, current, keys, type === 'Endpoint'),
           };
         },
       },
@@ -78,34 +85,37 @@ export async function consumersOfCodeContacts(
   covers: (id: string) => boolean,
 ): Promise<Pick<Findings, 'consumers' | 'notes' | 'gaps'>> {
   const { call, repository } = context;
-  const provided = (await contactsOf(context)).all.filter(
+  const { all, learnt } = await contactsOf(context);
+  const unmounted = (learnt.Endpoint as HttpSurface | undefined)?.unmounted ?? [];
+  const unplaced = listNote(
+    'Could not tell for routes that no application is seen to mount',
+    unmounted.filter(({ handler, symbol }) => covers(handler ?? symbol)).map(({ name }) => name),
+  );
+  const provided = all.filter(
     ({ role, type, symbol, handler }) => role === 'provides' && type !== 'ConfigKey' && covers(handler ?? symbol),
   );
-  if (provided.length === 0) return { consumers: [], notes: [], gaps: [] };
+  if (provided.length === 0) return { consumers: [], notes: [], gaps: unplaced };
   const providers = provided.map((contact) => endOf({ repository }, contact));
-  const connections = connectionsTo(await keysOf(call, organisation), providers);
+  const keys = await keysOf(call, organisation);
+  const hasEndpoint = provided.some(({ type }) => type === 'Endpoint');
   return {
-    consumers: within(organisation, connections.flatMap(consumersBy)),
+    consumers: within(organisation, connectionsTo(keys, providers).flatMap(consumersBy)),
     notes: listNote('It provides', distinct(provided.map(targetOfKey))),
-    gaps: await unreadNote(call, organisation),
+    gaps: [...unplaced, ...(await gapsFor(call, organisation, keys, hasEndpoint))],
   };
 }
 
-/** Keys whose name is not far from this one. */
-export async function keysNear(
-  call: Call,
-  organisation: Organisation,
-  { type, name }: WantedKey,
-  gapOf: (name: string, other: string) => number,
-): Promise<Subject[]> {
+/** The provided keys whose name is not far from this one, the nearest first. */
+export async function keysNear(call: Call, organisation: Organisation, { type, name }: WantedKey): Promise<Subject[]> {
   const { ends } = await keysOf(call, organisation);
+  const gist = gistOf(name);
   return [...ends]
     .filter(([each]) => (type ? each === type : each !== 'Endpoint'))
-    .flatMap(([, byName]) => [...byName])
-    .map(([other, all]) => ({ gap: gapOf(name, other), end: all.find((end) => !isUser(end)) }))
-    .filter(({ gap, end }) => gap < Infinity && end)
-    .sort((a, b) => a.gap - b.gap)
-    .map(({ end }) => subjectAt(end!));
+    .flatMap(([, { provides }]) => [...provides])
+    .map(([other, [end]]) => ({ distance: gap(gist, gistOf(other)), end: end! }))
+    .filter(({ distance }) => distance < Infinity)
+    .sort((a, b) => a.distance - b.distance)
+    .map(({ end }) => subjectAt(end));
 }
 
 /** A provider outside the project still decides whose a call is. */
@@ -115,10 +125,21 @@ async function keysOf(call: Call, { members, outsiders }: Organisation): Promise
   if (!keys) {
     const ends = parties.flatMap(({ member, result }) => result.all.map((contact) => endOf(member, contact)));
     const byType = [...groupBy(ends, ({ contact }) => contact.type)];
+    const byName = (all: End[], ofUsers: boolean): Map<string, End[]> =>
+      groupBy(
+        all.filter((end) => isUser(end) === ofUsers),
+        ({ contact }) => contact.name,
+      );
     keys = {
-      ends: new Map(byType.map(([type, all]) => [type, groupBy(all, ({ contact }) => contact.name)])),
+      ends: new Map(byType.map(([type, all]) => [type, { provides: byName(all, false), consumes: byName(all, true) }])),
       connections: groupBy(connections, ({ provider }) => keyAt(provider)),
       connected: new Set(connections.map(({ consumer }) => consumer.contact)),
+      unreadCalls: new Map(
+        parties.map(({ header: { name }, result }) => {
+          const calls = (result.learnt.Endpoint as HttpSurface | undefined)?.unreadCalls ?? [];
+          return [name, calls.map(({ path, lines }) => organisationId(name, `${path}:${lines[0]}`))];
+        }),
+      ),
     };
     arranged.set(connections, keys);
   }
@@ -164,4 +185,19 @@ function isUser({ contact }: End): boolean {
 function within({ members }: Organisation, consumers: Consumer[]): Consumer[] {
   const names = new Set(members.map(({ repository }) => repository.name));
   return consumers.filter(({ repository }) => names.has(repository));
+}
+
+/** A request to a named host that was matched with no route goes to somebody else. */
+function isToOtherHost({ contact }: End): boolean {
+  return contact.type === 'Endpoint' && (contact.detail as Endpoint).base?.kind === 'host';
+}
+
+async function gapsFor(call: Call, organisation: Organisation, keys: Keys, hasEndpoint: boolean): Promise<string[]> {
+  const calls = organisation.members.flatMap(
+    ({ repository: { name } }) => (hasEndpoint && keys.unreadCalls.get(name)) || [],
+  );
+  return [
+    ...listNote('Could not tell for requests whose URL is unknown', calls),
+    ...(await unreadNote(call, organisation)),
+  ];
 }
