@@ -96,7 +96,7 @@ function featurePrompt(group: Group, scope: GroupScope): GroupPrompt | false {
   ];
   const notes = distinct(declared.filter((text) => typeof text === 'string'));
   const head = [
-    `Feature: ${oneLine(group.name)}`,
+    `Feature: ${labelFor(group)}`,
     ...linesWithin(
       notes.map((text) => `Its authors say: ${oneLine(text, MAX_TEXT)}`),
       room / 6,
@@ -135,9 +135,9 @@ function featurePrompt(group: Group, scope: GroupScope): GroupPrompt | false {
 }
 
 function overviewPrompt(group: Group, scope: GroupScope): GroupPrompt | false {
-  const head = `Name: ${oneLine(group.name)}\nParts:`;
+  const head = `Name: ${labelFor(group)}\nParts:`;
   const room = roomFor(scope.profile, OVERVIEW) - Buffer.byteLength(head);
-  const parts = listed(group.children, scope.textOf, room, (id) => oneLine(scope.grouping.group(id)!.name));
+  const parts = listed(group.children, scope.textOf, room, (id) => labelFor(scope.grouping.group(id)!));
   const material = [head, ...parts.lines].join('\n');
   const accept = (reply: z.output<typeof OVERVIEW.schema>): GroupReply => overviewOf(reply, material);
   return parts.ids.length > 0 && { question: OVERVIEW, material, inputs: material, accept };
@@ -145,7 +145,7 @@ function overviewPrompt(group: Group, scope: GroupScope): GroupPrompt | false {
 
 function discoveryPrompt(group: Group, scope: GroupScope): GroupPrompt | false {
   const known = scope.grouping.below(group, 'feature');
-  const names = known.map((feature) => feature.name).sort();
+  const names = known.map(labelFor).sort();
   const head = `${oneLine(`Known features: ${names.join(', ')}`, MAX_TEXT)}\nFiles:`;
   const room = roomFor(scope.profile, DISCOVERY) - Buffer.byteLength(head);
   const files = listed(largestFirst(group.files, scope), scope.textOf, room);
@@ -177,6 +177,11 @@ function overviewOf(reply: { summary: string; name: string }, material: string):
 function nameOf(text: string, material: string): string | undefined {
   const title = grounded(text, material).replace(/\.$/, '');
   return /\p{L}/u.test(title) && !/::|\/.*\./.test(title) && title.length < MAX_NAME ? title : undefined;
+}
+
+/** A derived name can come from other files, or from the checkout's folder. Its id holds only a place in the repository. */
+function labelFor({ id, name, nameSource }: Group): string {
+  return oneLine(nameSource === 'derived' ? id.slice(id.indexOf(':') + 1) : name);
 }
 
 /** Size depends on the group's own files alone, which centrality does not. */
