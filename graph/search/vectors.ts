@@ -1,4 +1,3 @@
-import { totalmem } from 'node:os';
 import { LRUCache } from 'lru-cache';
 import {
   type EmbeddingHead,
@@ -13,6 +12,7 @@ import type { Context } from '../answers/context.ts';
 import type { FileTree } from '../tree.ts';
 
 const FILES_IN_A_READ = 500;
+const FEWEST_KEPT_BYTES = 256 * 2 ** 20;
 const BYTES_BESIDE_A_VECTOR = 200;
 
 export interface Vector {
@@ -34,7 +34,7 @@ interface Loaded {
 }
 
 const loaded = new LRUCache<string, Loaded>({
-  maxSize: Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 8),
+  maxSize: Math.max(FEWEST_KEPT_BYTES, Math.floor(process.availableMemory() / 4)),
   sizeCalculation: ({ byPath }) =>
     [...byPath.values()]
       .flatMap(({ vectors }) => vectors)
