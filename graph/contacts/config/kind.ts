@@ -65,14 +65,11 @@ export const configKeys: ContactKind<ConfigDetail> = {
 
 /** The folder of this repository that a definition is for, if it tells one. */
 function folderFor({ path, contact }: ConfigEnd, readers: ConfigEnd[]): string | undefined {
-  const setting = contact.detail;
-  if (setting?.folder !== undefined) {
-    const folder = posix.join(folderOf(path), setting.folder).replace(/\/$/, '');
-    return folder.startsWith('..') ? undefined : folder;
-  }
-  if (/\.ya?ml$/i.test(path)) return undefined;
+  const built = contact.detail?.folder;
+  if (built === undefined && /\.ya?ml$/i.test(path)) return undefined;
+  const own = posix.join(folderOf(path), built ?? '').replace(/\/$/, '');
+  if (own.startsWith('..')) return undefined;
   // A Dockerfile may sit in a folder of its own, beside the code that it is for.
-  const own = folderOf(path);
   if (own === ROOT || readers.some((reader) => isWithin(reader.path, own))) return own;
   return /(?:^|\/)\.?(?:docker|deploy\w*|infra|ops|config|env|build|ci)(?:\/|$)/.test(own) ? ROOT : own;
 }

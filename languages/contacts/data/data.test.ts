@@ -205,8 +205,8 @@ class Settings(BaseSettings):
       [
         ".env.example:2 +B",
         ".env.example:4 +C",
-        "compose.yaml:2 +LOG api ./api",
-        "compose.yaml:8 +A api ./api",
+        "compose.yaml:2 +LOG api api",
+        "compose.yaml:8 +A api api",
         "compose.yaml:12 +A db,postgres",
         "compose.yaml:13 +B db,postgres",
         "Dockerfile:3 +A",

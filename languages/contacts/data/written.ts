@@ -1,7 +1,8 @@
 // How a call is spelled. An origin is lost where a value passes through code that cannot be followed, such as a custom
 // manager or a generated client, and the names on the way still tell what it is.
-import { type Expression, Note, Op } from '../../facts/model.ts';
+import { type Expression, Kind, Note, Op } from '../../facts/model.ts';
 import { lastName } from '../../facts/notes.ts';
+import type { SourceFile } from '../../linker/source-file.ts';
 import { CallSite } from '../evaluate/calls.ts';
 import { Defined } from '../evaluate/declarations.ts';
 import { evaluate } from '../evaluate/expressions.ts';
@@ -38,6 +39,15 @@ export function inCalls(
   return file.calls(names).flatMap((call) => find(call).map((finding) => ({ ...call.place, ...finding })));
 }
 
+export const inPython: typeof inCalls = (file, ...rest) => (file.path.endsWith('.py') ? inCalls(file, ...rest) : []);
+export const inScripts: typeof inCalls = (file, ...rest) => (file.path.endsWith('.py') ? [] : inCalls(file, ...rest));
+
+/** Whether an argument is plainly a text of this shape from the same file. It costs far less than its value. */
+export function isGivenText(call: Call, shape: RegExp): boolean {
+  const { file, expression } = call as CallSite;
+  return file.list(file.second(expression)).some((argument) => startsWithText(file, argument, shape, 4));
+}
+
 /** Whether a Python class is declared with `name=True`. */
 export function hasClassFlag(definition: Definition, name: string): boolean {
   const value = definition.value();
@@ -63,5 +73,32 @@ function stepsIn({ frame, file }: CallSite, start: Expression): Step[] {
     });
     call = undefined;
     if (op !== Op.Member) return steps;
+  }
+}
+
+function startsWithText(file: SourceFile, expression: Expression, shape: RegExp, depth: number): boolean {
+  const [op, first] = [file.op(expression), file.first(expression)];
+  if (op === Op.Text) return shape.test(file.text(first));
+  const among = (parts: readonly Expression[]): boolean =>
+    depth > 0 && parts.some((part) => startsWithText(file, part, shape, depth - 1));
+  switch (op) {
+    case Op.Builtin:
+      return among(indexOf(file).notes.of(Note.Value, expression));
+    case Op.Template:
+    case Op.Union:
+      return among(file.list(first));
+    case Op.Name:
+    case Op.Declared:
+      return file
+        .declaration(first)
+        .namesakes.some(
+          ({ kind, value, index }) =>
+            kind === Kind.Variable && among([value, ...indexOf(file).notes.of(Note.Held, index)]),
+        );
+    case Op.Call:
+      // `'…'.format(table)`, and Python's `+` and `%`.
+      return file.op(first) === Op.Member && among([file.first(first)]);
+    default:
+      return (op === Op.Keyword || op >= Op.Narrowed) && among([first]);
   }
 }

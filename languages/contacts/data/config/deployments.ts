@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
 import type { ConfigDetail } from '../../../../contracts/data-contacts.ts';
 
@@ -35,7 +36,9 @@ export function settingsIn(text: string): Setting[] {
 
 function composeSettings(name: string | undefined, service: Place): Setting[] {
   const build = service.at('build');
-  const folder = build.text ?? build.at('context').text ?? (build.entries().length > 0 ? '.' : undefined);
+  const context = build.text ?? build.at('context').text ?? (build.entries().length > 0 ? '.' : undefined);
+  // Services of one repository often share the context, and only their Dockerfiles tell them apart.
+  const folder = context && posix.join(context, posix.dirname(build.at('dockerfile').text ?? ''));
   const names = present([name, imageName(service), folder?.split('/').findLast((part) => /\w/.test(part))]);
   const environment = service.at('environment');
   return [...environment.entries().map(([key]) => key), ...environment.items()].map(({ text, line }) => ({

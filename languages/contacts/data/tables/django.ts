@@ -1,7 +1,7 @@
 import { pathOfId } from '../../../../contracts/graph.ts';
 import type { Finding, Framework } from '../../framework.ts';
 import { type Call, type Definition, literalOf, memberOf, NOTHING, type Value } from '../../values.ts';
-import { inCalls, stepsOf } from '../written.ts';
+import { inCalls, inPython, stepsOf } from '../written.ts';
 import { actionsOf, classOf, hasBase, lastOf, type Table, using } from './findings.ts';
 
 const MODEL =
@@ -50,10 +50,7 @@ export const django: Framework = {
     { names: ['objects'], find: (file) => inCalls(file, [...ACTIONS.keys()], throughManager) },
     {
       names: OF_ROWS,
-      find: (file) =>
-        file.path.endsWith('.py')
-          ? inCalls(file, OF_ROWS, (call) => using('write', tableOfRow(stepsOf(call)[1]?.value())))
-          : [],
+      find: (file) => inPython(file, OF_ROWS, (call) => using('write', tableOfRow(stepsOf(call)[1]?.value()))),
     },
   ],
 };

@@ -1,7 +1,7 @@
 import { qualifiedNameOfId } from '../../../../contracts/graph.ts';
 import type { Finding, Framework } from '../../framework.ts';
 import { type Call, literalOf, type Value } from '../../values.ts';
-import { inCalls, stepsOf } from '../written.ts';
+import { inScripts, stepsOf } from '../written.ts';
 import { actionsOf, type Table, using } from './findings.ts';
 
 const MAKES_TABLE = /^drizzle-orm\/[\w-]+\.(?:\w+Table|\w+Schema\(\)\.table)(?:\(\))?$/;
@@ -19,8 +19,7 @@ export const drizzle: Framework = {
     {
       // The table among the arguments is the sign, so it does not matter where the connection came from.
       names: ['drizzle-orm', 'db', 'tx'],
-      find: (file) =>
-        file.path.endsWith('.py') ? [] : inCalls(file, [...ACTIONS.keys(), 'findMany', 'findFirst'], usesIn),
+      find: (file) => inScripts(file, [...ACTIONS.keys(), 'findMany', 'findFirst'], usesIn),
     },
   ],
 };

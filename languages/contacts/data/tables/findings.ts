@@ -9,11 +9,11 @@ export interface Table {
   model?: string;
 }
 
-export function using(action: TableAction, table: Table | undefined): Finding[] {
+export function using(action: TableAction | undefined, table: Table | undefined): Finding[] {
   const parts = table?.name?.split('.') ?? [];
   const name = tableName(parts.at(-1) ?? '', table?.schema ?? parts.at(-2));
   const edge = action === 'read' || action === 'write' ? 'CONSUMES' : 'PROVIDES';
-  return name ? [{ edge, type: 'Table', name, detail: { action, model: table!.model?.toLowerCase() } }] : [];
+  return name && action ? [{ edge, type: 'Table', name, detail: { action, model: table!.model?.toLowerCase() } }] : [];
 }
 
 /** Gives each of the names its action. */

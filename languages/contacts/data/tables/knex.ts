@@ -1,6 +1,6 @@
 import type { Finding, Framework } from '../../framework.ts';
 import { type Call, literalOf, memberOf, optionsOf } from '../../values.ts';
-import { inCalls, type Step, stepsOf } from '../written.ts';
+import { inCalls, inScripts, type Step, stepsOf } from '../written.ts';
 import { actionsOf, using } from './findings.ts';
 
 const SCHEMA_CHANGES = actionsOf({
@@ -24,7 +24,7 @@ export const knex: Framework = {
     },
     {
       names: ['knex', 'db', 'trx'],
-      find: (file) => (file.path.endsWith('.py') ? [] : inCalls(file, [...ACTIONS.keys()], usesIn)),
+      find: (file) => inScripts(file, [...ACTIONS.keys()], usesIn),
     },
   ],
 };

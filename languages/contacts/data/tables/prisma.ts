@@ -1,7 +1,7 @@
 import { Lines } from '../../../facts/lines.ts';
 import type { DocumentReader, Finding, Framework } from '../../framework.ts';
 import { type Call, optionsOf } from '../../values.ts';
-import { inCalls, stepsOf } from '../written.ts';
+import { inScripts, stepsOf } from '../written.ts';
 import { actionsOf, using } from './findings.ts';
 
 const ACTIONS = actionsOf({
@@ -24,7 +24,7 @@ export const prismaClient: Framework = {
         'findFirst',
         'findUnique',
       ],
-      find: (file) => (file.path.endsWith('.py') ? [] : inCalls(file, [...ACTIONS.keys()], usesIn)),
+      find: (file) => inScripts(file, [...ACTIONS.keys()], usesIn),
     },
   ],
 };

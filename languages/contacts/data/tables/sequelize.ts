@@ -1,9 +1,10 @@
 import type { Finding, Framework } from '../../framework.ts';
 import { type Call, literalOf, memberOf, NOTHING, stepOf, type Value } from '../../values.ts';
-import { inCalls, stepsOf } from '../written.ts';
+import { inScripts, stepsOf } from '../written.ts';
 import { actionsOf, classOf, hasBase, lastOf, snakeCase, type Table, using } from './findings.ts';
 
 const LIBRARY = String.raw`^(?:sequelize|sequelize-typescript|@sequelize/core)\b`;
+const FROM_LIBRARY = new RegExp(LIBRARY);
 const MODEL = new RegExp(`${LIBRARY}.*\\.Model$`);
 const ACTIONS = actionsOf({
   read: 'findAll findOne findByPk findAndCountAll count',
@@ -18,27 +19,28 @@ export const sequelize: Framework = {
       find: (call, model) => using('model', tableOf(model.name, call.argument(0))),
     },
   ],
-  calls: [
-    {
-      names: [...ACTIONS.keys()],
-      origin: new RegExp(`${LIBRARY}.*\\.(?:${[...ACTIONS.keys()].join('|')})$`),
-      find(_, callee) {
-        const defined = stepOf(callee, /\.define\(\)$/)?.call;
-        const model = classOf(callee);
-        const table = defined ? definedBy(defined) : model && tableOf(model.name, NOTHING);
-        return using(ACTIONS.get(lastOf(callee.origin))!, table);
-      },
-    },
+  files: [
+    // The usual model file is a function that is passed the connection, which leaves it without an origin.
+    { names: ['DataTypes', 'Sequelize'], find: (file) => inScripts(file, ['define', 'init'], modelsIn) },
+    { names: [...ACTIONS.keys()], find: (file) => inScripts(file, [...ACTIONS.keys()], usesIn) },
   ],
-  // The usual model file is a function that is passed the connection, which leaves it without an origin.
-  files: [{ names: ['DataTypes', 'Sequelize'], find: (file) => inCalls(file, ['define', 'init'], modelsIn) }],
 };
+
+function usesIn({ callee }: Call): Finding[] {
+  if (callee.kind !== 'outside' || !FROM_LIBRARY.test(callee.origin)) return [];
+  const defined = stepOf(callee, /\.define\(\)$/)?.call;
+  const model = classOf(callee);
+  return using(
+    ACTIONS.get(lastOf(callee.origin)),
+    defined ? definedBy(defined) : model && tableOf(model.name, NOTHING),
+  );
+}
 
 function modelsIn(call: Call): Finding[] {
   const [last, receiver] = stepsOf(call);
   if (!receiver) return [];
   if (last!.name === 'define') {
-    const isConnection = /sequelize/i.test(receiver.name) || stepOf(call.callee, new RegExp(LIBRARY));
+    const isConnection = /sequelize/i.test(receiver.name) || stepOf(call.callee, FROM_LIBRARY);
     return isConnection ? using('model', definedBy(call)) : [];
   }
   const model = classOf(receiver.value());

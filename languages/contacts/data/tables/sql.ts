@@ -4,7 +4,7 @@ import { type Call, itemsOf, memberOf, optionsOf, type Value } from '../../value
 import { isQuery, opensLikeQuery } from '../sql/queries.ts';
 import { tablesIn } from '../sql/tables.ts';
 import { GAP } from '../sql/tokens.ts';
-import { inCalls, stepsOf } from '../written.ts';
+import { inCalls, isGivenText, stepsOf } from '../written.ts';
 import { using } from './findings.ts';
 
 /** These run a query that may be written in another file, and what they are given needs no further sign of being SQL. */
@@ -21,6 +21,8 @@ const RUNNERS = [
   'read_sql',
   'RunSQL',
 ];
+const VERBS = 'select|insert|replace|update|delete|with|create|alter|drop|merge|truncate';
+const OPENS_WITH_VERB = new RegExp(String.raw`^(?:[\s(]|\\n|--[^\n]*\n)*(?:${VERBS}|${VERBS.toUpperCase()})\s`);
 /** These only show or compare a query. */
 const BYSTANDERS =
   /^(?:log|debug|info|warn(?:ing)?|error|print|it|test|describe|expect|assert\w*|to[A-Z]\w*|\w*(?:Error|Exception)|startswith|startsWith|includes)$/;
@@ -29,10 +31,11 @@ const BYSTANDERS =
 export const sqlStrings: Framework = {
   files: [
     {
-      text: /^(?:[\s(]|\\n|--[^\n]*\n)*(?:select|insert|replace|update|delete|with|create|alter|drop|merge|truncate)\s/i,
-      find: (file) => inCalls(file, undefined, queriesIn),
+      text: OPENS_WITH_VERB,
+      find: (file) =>
+        inCalls(file, undefined, (call) => (isGivenText(call, OPENS_WITH_VERB) ? queriesPassedTo(call) : [])),
     },
-    { names: RUNNERS, find: (file) => inCalls(file, RUNNERS, queriesIn) },
+    { names: RUNNERS, find: (file) => inCalls(file, RUNNERS, queriesRunBy) },
   ],
 };
 
@@ -50,18 +53,20 @@ export const sqlFile: DocumentReader = {
   },
 };
 
-function queriesIn(call: Call): Finding[] {
-  const name = stepsOf(call)[0]!.name;
-  if (BYSTANDERS.test(name)) return [];
-  const isRun = RUNNERS.includes(name);
+function queriesPassedTo(call: Call): Finding[] {
+  if (BYSTANDERS.test(stepsOf(call)[0]!.name)) return [];
+  return usesIn([call.argument(0, 'sql'), call.argument(1, 'query')].flatMap(textsIn).filter(isQuery));
+}
+
+function queriesRunBy(call: Call): Finding[] {
   const first = call.argument(0, 'sql');
   const isOptions = first.kind === 'structure' && !first.definition;
-  const candidates = isOptions ? [memberOf(first, 'text'), memberOf(first, 'sql')] : [first, call.argument(1, 'query')];
-  return candidates
-    .flatMap(textsIn)
-    .filter((sql) => (isRun ? opensLikeQuery(sql) : isQuery(sql)))
-    .flatMap(tablesIn)
-    .flatMap(({ table, action }) => using(action, { name: table }));
+  const given = isOptions ? [memberOf(first, 'text'), memberOf(first, 'sql')] : [first];
+  return usesIn(given.flatMap(textsIn).filter(opensLikeQuery));
+}
+
+function usesIn(queries: string[]): Finding[] {
+  return queries.flatMap(tablesIn).flatMap(({ table, action }) => using(action, { name: table }));
 }
 
 function textsIn(value: Value): string[] {

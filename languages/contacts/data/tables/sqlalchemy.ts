@@ -1,7 +1,7 @@
 import type { TableAction } from '../../../../contracts/data-contacts.ts';
 import type { Finding, Framework } from '../../framework.ts';
 import { type Call, type Definition, itemsOf, literalOf, memberOf, optionsOf, type Value } from '../../values.ts';
-import { hasClassFlag, inCalls, type Step, stepsOf, stepsOfArguments } from '../written.ts';
+import { hasClassFlag, inPython, type Step, stepsOf, stepsOfArguments } from '../written.ts';
 import { actionsOf, classOf, hasBase, lastOf, snakeCase, type Table, using } from './findings.ts';
 
 const LIBRARY = String.raw`^(?:sqlalchemy|sqlmodel|flask_sqlalchemy)\b`;
@@ -53,7 +53,7 @@ export const sqlalchemy: Framework = {
     {
       // A session often comes through a dependency or a context manager, so a model among the arguments is the sign.
       names: ['sqlalchemy', 'sqlalchemy.orm', 'sqlalchemy.future', 'sqlmodel', 'session', 'db', 'query'],
-      find: (file) => (file.path.endsWith('.py') ? inCalls(file, [...ACTIONS.keys(), ...FINISHERS], usesIn) : []),
+      find: (file) => inPython(file, [...ACTIONS.keys(), ...FINISHERS], usesIn),
     },
   ],
 };

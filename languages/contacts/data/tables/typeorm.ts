@@ -1,6 +1,6 @@
 import type { Finding, Framework } from '../../framework.ts';
 import { type Call, type Definition, literalOf, memberOf, type Outside, stepOf, type Value } from '../../values.ts';
-import { inCalls, stepsOf } from '../written.ts';
+import { inScripts, stepsOf } from '../written.ts';
 import { actionsOf, classOf, snakeCase, type Table, using } from './findings.ts';
 
 const ENTITY = /^typeorm\.(?:View)?Entity$/;
@@ -17,7 +17,7 @@ export const typeorm: Framework = {
   files: [
     {
       names: ['typeorm', 'getRepository', 'manager', 'findOneBy', 'findBy', 'createQueryBuilder'],
-      find: (file) => (file.path.endsWith('.py') ? [] : inCalls(file, [...ACTIONS.keys()], usesIn)),
+      find: (file) => inScripts(file, [...ACTIONS.keys()], usesIn),
     },
   ],
 };

@@ -1,7 +1,10 @@
-import type { CallRule, Framework } from '../../framework.ts';
-import { type Call, either, memberOf } from '../../values.ts';
+import type { CallRule, Finding, Framework } from '../../framework.ts';
+import { type Call, either, memberOf, stepOf } from '../../values.ts';
+import { inCalls } from '../written.ts';
 import { handledBy, namesIn, published, subscribed } from './names.ts';
 
+const LIBRARY = String.raw`^(?:nats|@nats-io/[\w-]+)\..*\.`;
+const CONSUMERS = new RegExp(`${LIBRARY}consumers$`);
 const FILTERS = ['filter_subject', 'filter_subjects', 'filterSubjects'];
 
 /** nats.js and nats-py, with JetStream. */
@@ -14,21 +17,25 @@ export const nats: Framework = {
       const callback = either([call.keyword('cb'), memberOf(call.argument(1), 'callback')]);
       return subscribed('nats', subjectOf(call), handledBy(callback));
     }),
-    rule(
-      ['add', 'get', 'add_consumer'],
-      (call) => {
-        const config = call.argument(1, 'config');
-        const options = config.kind === 'outside' && config.call ? config.call : call;
-        const filters = FILTERS.flatMap((name) => [memberOf(config, name), options.keyword(name)]);
-        return subscribed('nats', filters.flatMap(namesIn));
-      },
-      String.raw`(?:consumers\.(?:add|get)|add_consumer)`,
-    ),
+    rule(['add_consumer'], consumerOf),
+  ],
+  files: [
+    {
+      names: ['consumers'],
+      find: (file) => inCalls(file, ['add', 'get'], (call) => (stepOf(call.callee, CONSUMERS) ? consumerOf(call) : [])),
+    },
   ],
 };
 
-function rule(names: string[], find: CallRule['find'], ending = `(?:${names.join('|')})`): CallRule {
-  return { names, origin: new RegExp(String.raw`^(?:nats|@nats-io/[\w-]+)\..*\.${ending}$`), find };
+function rule(names: string[], find: CallRule['find']): CallRule {
+  return { names, origin: new RegExp(`${LIBRARY}(?:${names.join('|')})$`), find };
+}
+
+function consumerOf(call: Call): Finding[] {
+  const config = call.argument(1, 'config');
+  const options = config.kind === 'outside' && config.call ? config.call : call;
+  const filters = FILTERS.flatMap((name) => [memberOf(config, name), options.keyword(name)]);
+  return subscribed('nats', filters.flatMap(namesIn));
 }
 
 function subjectOf(call: Call): string[] {
