@@ -318,7 +318,8 @@ operations = [migrations.CreateModel(name="Order", fields=[]), migrations.AddFie
       'shop/views.py': `from .models import Line, Paid
 def a(): return Paid.objects.filter().order_by()
 def b(): Line.objects.create()
-def decoy(form, other): form.save(); other.objects.all()`,
+def decoy(form, other): form.save(); other.objects.all()
+def c(apps): Line.objects.recent(); apps.get_model("shop", "Order")`,
     };
     expect(await found('Table', files)).toMatchInlineSnapshot(`
       [
@@ -329,6 +330,8 @@ def decoy(form, other): form.save(); other.objects.all()`,
         "Line:9 +lines model",
         "a:2 -shop_order read",
         "b:3 -lines write",
+        "c:5 -lines read",
+        "c:5 -shop_order read",
       ]
     `);
   });

@@ -1,7 +1,7 @@
 import { pathOfId } from '../../../../contracts/graph.ts';
 import type { Finding, Framework } from '../../framework.ts';
 import { type Call, type Definition, literalOf, memberOf, NOTHING, type Value } from '../../values.ts';
-import { inCalls, inPython, stepsOf } from '../written.ts';
+import { inPython, stepsOf } from '../written.ts';
 import { actionsOf, classOf, hasBase, lastOf, type Table, using } from './findings.ts';
 
 const MODEL =
@@ -47,7 +47,8 @@ export const django: Framework = {
     },
   ],
   files: [
-    { names: ['objects'], find: (file) => inCalls(file, [...ACTIONS.keys()], throughManager) },
+    { names: ['objects'], find: (file) => inPython(file, undefined, throughManager) },
+    { names: ['get_model'], find: (file) => inPython(file, ['get_model'], askedByName) },
     {
       names: OF_ROWS,
       find: (file) => inPython(file, OF_ROWS, (call) => using('write', tableOfRow(stepsOf(call)[1]?.value()))),
@@ -59,10 +60,17 @@ export const django: Framework = {
 function throughManager(call: Call): Finding[] {
   const steps = stepsOf(call);
   const manager = steps.findIndex(({ name }) => name === 'objects');
-  const action = ACTIONS.get(steps[0]!.name)!;
-  // The first call of a chain has counted as a read, unless it is a method of the manager's own.
-  const isCounted = action === 'read' && steps.slice(1, manager).some(({ name }) => ACTIONS.has(name));
+  // A method of the manager's own is taken to read.
+  const action = ACTIONS.get(steps[0]!.name) ?? (manager === 1 ? 'read' : undefined);
+  const isCounted = action !== 'write' && steps.slice(1, manager).some((step) => step.call);
   return manager < 1 || isCounted ? [] : using(action, tableOfValue(steps[manager + 1]?.value()));
+}
+
+/** A data migration gets its models so. */
+function askedByName(call: Call): Finding[] {
+  const model = [call.argument(0), call.argument(1)].flatMap((part) => literalOf(part) ?? []).join('.');
+  const isRegistry = stepsOf(call)[1]?.name === 'apps' && /^\w+\.\w+$/.test(model);
+  return isRegistry ? using('read', { name: model.replace('.', '_'), model }) : [];
 }
 
 function tableOfRow(row: Value | undefined): Table | undefined {
