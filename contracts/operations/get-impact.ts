@@ -90,7 +90,7 @@ export const getImpact = defineOperation({
   name: 'get_impact',
   description: 'What a change may break, in other repositories too, and tests to run. Default: uncommitted changes.',
   input: z.strictObject({
-    target: textField('Symbol, path, words, or table:, topic:, env:, endpoint:NAME').optional(),
+    target: textField('Symbol, path, words, GET /route, or table:, topic:, config:NAME').optional(),
     depth: z.int().min(1).max(10).optional().describe('Default 3'),
     diff: z.string().max(5e6).optional().describe('Unified diff'),
     base: z.string().min(1).optional().describe('Changes since this revision'),

@@ -10,9 +10,10 @@ import { hasContent } from '../../../graph/tree.ts';
 import { isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
-import { oneLine } from '../../../graph/answers/views.ts';
+import { listNote, oneLine } from '../../../graph/answers/views.ts';
 import { keyLabel } from '../../../contracts/operations/impact-keys.ts';
-import { keyNamed, type NamedKey, spellingOf } from './key-target.ts';
+import { keysNamed, type NamedKey } from './key-target.ts';
+import { targetOfKey } from '../organisation/consumers/key-names.ts';
 import { atHandlers, startAt, touchedOf } from './touched.ts';
 
 export const MAX_CHANGED_FILES = 2000;
@@ -56,29 +57,24 @@ export async function changeOf(
       `the ${context.repository.isRemote ? 'indexed commit' : 'working tree'}'s changes against ${oneLine(base ?? 'HEAD')}`,
     );
   }
-  const key = await keyNamed(context, target, profile);
-  const isKey = key && (key.isPreferred || (await lookUp(context, target, KINDS)).length === 0);
-  if (isKey)
-    return {
-      subject: `the ${oneLine(keyLabel(key))}`,
-      nodes: [],
-      listed: [],
-      users: await atHandlers(
-        context.graph,
-        key.contacts.map((contact) => startAt(touchedOf(contact))),
-      ),
-      key,
-      notes: [],
-    };
+  const keys = await keysNamed(context, target, profile);
+  const [key] = keys;
   if (key) {
-    const change = await changeOfTarget(context, target);
-    return {
-      ...change,
-      notes: [`There is also a ${oneLine(keyLabel(key))}: ask for ${JSON.stringify(oneLine(spellingOf(key)))}.`],
-    };
+    const isKey = key.isPreferred || (await lookUp(context, target, KINDS)).length === 0;
+    const change = isKey ? await changeOfKey(context, key) : await changeOfTarget(context, target);
+    const others = keys.slice(Number(isKey)).filter(({ contacts }) => contacts.length > 0);
+    return { ...change, notes: listNote('Keys of the same name, to ask for apart', others.map(targetOfKey)) };
   }
   const isTopic = /\s/.test(target) && !target.includes('::') && (await lookUp(context, target, KINDS)).length === 0;
   return (isTopic && (await changeOfTopic(context, target))) || changeOfTarget(context, target);
+}
+
+async function changeOfKey({ graph }: Context, key: NamedKey): Promise<Change> {
+  const users = await atHandlers(
+    graph,
+    key.contacts.map((contact) => startAt(touchedOf(contact))),
+  );
+  return { subject: `the ${oneLine(keyLabel(key))}`, nodes: [], listed: [], users, key, notes: [] };
 }
 
 async function changeOfTarget(context: Context, text: string): Promise<Change> {

@@ -106,6 +106,19 @@ describe('a small repository', () => {
     for (const diff of diffs) expect(await changedBy({ diff })).toEqual(changed);
   });
 
+  test('a changed import reaches the symbols that use its name, and no others', async () => {
+    const body = 'export function one() {\n  return a();\n}\nexport function two() {\n  return b();\n}\n';
+    const write = (names) => shop.write({ 'web/pair.ts': `import {\n  ${names},\n  b,\n} from 'lib';\n${body}` });
+    shop.write({ 'web/use.ts': "import { one } from './pair';\nexport const top = () => one();\n" });
+    const diff = '--- a/web/pair.ts\n+++ b/web/pair.ts\n@@ -2 +2 @@\n-  a,\n+  c as a,\n';
+    for (const names of ['a', 'c as a']) {
+      write(names);
+      const { changed, affected } = await shop.json('get_impact', { diff });
+      expect(changed.map(({ id }) => id)).toEqual(['web/pair.ts', 'web/pair.ts::one']);
+      expect(affected.map(({ id }) => id)).toEqual(['web/use.ts::top']);
+    }
+  });
+
   test('the users of a removed symbol', async () => {
     edit('web/cart.ts', /export function total[^}]*}\n/, '');
     expect(await shop.text('get_impact')).toMatchInlineSnapshot(`

@@ -33,7 +33,9 @@ export async function keysOfImpact(
       ? []
       : await touchedBy(context, change, reached);
   const keys = touched.filter(
-    (each) => listsKey(profile, each) && (isAboutKey || each.type !== key?.type || each.name !== key.name),
+    (each) =>
+      listsKey(profile, each) &&
+      (isAboutKey || !key?.contacts.some(({ type, name }) => type === each.type && name === each.name)),
   );
   const chains = profile === 'config_to_sql' ? await chainsFrom(context, readsAmong(touched), depth) : [];
 

@@ -7,7 +7,7 @@ import { locatedOf } from '../../../graph/organisation/exports.ts';
 import { onceChecked, type Organisation, organisationOf } from '../../../graph/organisation/members.ts';
 import { type Beyond, followBeyond } from './beyond.ts';
 import type { Change } from './change.ts';
-import { isSameKey, type NamedKey, unknownKey } from './key-target.ts';
+import { contactsMeant, type NamedKey, unknownKey } from './key-target.ts';
 import { exportsAmong, type Outreach } from './outreach.ts';
 import { FOLLOWED, type Question } from './profiles.ts';
 import { touchedOf } from './touched.ts';
@@ -59,14 +59,18 @@ async function providersOf(
 ): Promise<Outreach[]> {
   const { parties, connections } = await connectionsAmong(call, members);
   const all = parties.flatMap(({ header, result }) =>
-    result.all.filter((contact) => isSameKey(contact, key)).map((contact) => ({ repository: header.name, contact })),
+    contactsMeant(result.all, key).map((contact) => ({ repository: header.name, contact })),
   );
   if (all.length === 0) throw unknownKey(key);
+  const own = new Set(key.contacts.map(({ name }) => name));
   const sources = new Set(
     connections
       .filter(
         ({ consumer, certain }) =>
-          certain && consumer.repository === repository.name && isSameKey(consumer.contact, key),
+          certain &&
+          consumer.repository === repository.name &&
+          own.has(consumer.contact.name) &&
+          consumer.contact.type === key.type,
       )
       .map(({ provider }) => provider.repository),
   );
