@@ -45,6 +45,7 @@ export const entryPointsOf = kept('entry-points', async (context: Context): Prom
   const found = [
     ...packages.flatMap((each) => declaredBy(each, product)),
     ...packageFronts(paths, packages),
+    ...paths.flatMap(djangoCommand),
     ...served.filter(({ id }) => product.has(pathOfId(id))),
     ...(await programs(context, paths, imported)),
   ];
@@ -135,6 +136,11 @@ function packageFronts(paths: readonly string[], packages: readonly PackageFacts
     .filter((front) => folders.some((folder) => isWithin(front, folder)))
     .filter((front) => !fronts.some((outer) => outer !== front && isWithin(front, outer)))
     .map((front) => ({ id: `${front}/__init__.py`, kind: 'export', label: fileNameOf(front), line: 1 }));
+}
+
+function djangoCommand(path: string): Entry[] {
+  const name = /\/management\/commands\/([^_/][^/]*)\.py$/.exec(path)?.[1];
+  return name ? [{ id: symbolId(path, 'Command.handle'), kind: 'script', label: `manage.py ${name}`, line: 1 }] : [];
 }
 
 /** A module that others import may have a block to try it out with, which makes it no way in. */

@@ -51,15 +51,17 @@ function isFunction({ type }: GraphNode): boolean {
 /** The blocks around a line are the lines before it that are indented less and less. */
 function pythonKind(lines: readonly string[], line: number): ImportKind | undefined {
   let indent = Infinity;
+  let isLazy = false;
   for (let at = line - 1; at >= 0 && indent > 0; at--) {
     const text = lines[at] ?? '';
     const own = text.search(/[^\s]/);
     if (own < 0 || own >= indent || text[own] === '#') continue;
     if (/^\s*if\s+(?:\w+\.)?(?:TYPE_CHECKING|MYPY)\b/.test(text)) return 'type';
-    if (/^if\s+__name__\b/.test(text)) return 'lazy';
+    // A getter and its setter share one node, whose lines are those of one of them.
+    isLazy ||= /^if\s+__name__\b|^\s*(?:async )?def /.test(text);
     indent = own;
   }
-  return undefined;
+  return isLazy ? 'lazy' : undefined;
 }
 
 function scriptKind(lines: readonly string[], line: number, namesOnlyTypes: boolean): ImportKind | undefined {

@@ -42,6 +42,11 @@ export const packagesOf = kept('packages', async (context: Context): Promise<Pac
   return found;
 });
 
+/** A private package at the root is often called just `root`. */
+export function publishedName(packages: readonly PackageFacts[]): string | undefined {
+  return packages.find(({ folder, isPrivate }) => folder === ROOT && !isPrivate)?.name;
+}
+
 async function read(extension: string, source: string): Promise<Said | undefined> {
   if (extension === '.json') return readPackage(table(JSON.parse(source)));
   if (extension === '.toml') return readPyproject((await import('smol-toml')).parse(source));

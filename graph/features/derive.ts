@@ -3,7 +3,7 @@ import type { FileRecord } from '../../contracts/repository.ts';
 import { type FileGraph, fileGraphOf } from '../analysis/file-graph.ts';
 import { packageFolders, productFiles } from '../analysis/file-roles.ts';
 import { kept } from '../analysis/kept.ts';
-import { packagesOf } from '../analysis/packages.ts';
+import { packagesOf, publishedName } from '../analysis/packages.ts';
 import { purposesOf } from '../analysis/purposes.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, groupBy } from '../collections.ts';
@@ -55,7 +55,7 @@ export const derivedGroupsOf = kept('derived-groups', async (context: Context): 
     while (folder !== ROOT && !folders.has(folder)) folder = folderOf(folder);
     return folder;
   });
-  const rootName = manifests.find(({ folder }) => folder === ROOT)?.name ?? context.rootName;
+  const rootName = publishedName(manifests) ?? context.rootName;
   for (const [path, own] of packages) {
     const tree = packageTree(path, own);
     const name = path === ROOT ? rootName : fileNameOf(path);

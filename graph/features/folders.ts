@@ -16,11 +16,12 @@ export interface Folder {
 const WRAPPERS = new Set(['src', 'lib', 'source', 'internal', 'pkg', 'main', 'java', 'kotlin', 'python']);
 /** A child with this share of the files is the real top of a package. */
 const DOMINANT = 0.7;
+const LEAST_OF_A_TOP = 8;
 
 /** The tree of a package's files. */
 export function packageTree(path: string, files: readonly FileRecord[]): Folder {
   const top = treeOf(path, files);
-  const dominant = top.children.find((child) => child.all.length >= DOMINANT * files.length);
+  const dominant = top.children.find(({ all }) => all.length >= Math.max(DOMINANT * files.length, LEAST_OF_A_TOP));
   return top.path === path && dominant ? lookedThrough(merged(top, dominant, dominant.path)) : top;
 }
 
@@ -33,7 +34,9 @@ export function commonFolder(paths: readonly string[]): string {
 
 /** The parts of a path below `from` that tell what it holds. */
 export function tellingParts(path: string, from: string = ROOT): string[] {
-  const rest = from !== ROOT && isWithin(path, from) ? path.slice(from.length + 1) : path;
+  let shared = from;
+  while (!isWithin(path, shared)) shared = folderOf(shared);
+  const rest = shared === ROOT ? path : path.slice(shared.length + 1);
   return rest.split('/').filter((part) => part !== '' && part !== ROOT && !WRAPPERS.has(part));
 }
 
@@ -67,7 +70,9 @@ function lookedThrough(folder: Folder): Folder {
   for (const child of children) {
     const name = fileNameOf(child.path);
     // `internal/stream.ts` is the other half of `Stream.ts`.
-    if (name === 'internal' && own.length > 0) return lookedThrough(merged(folder, child, folder.path));
+    if (name === 'internal' && own.length >= child.own.length / 2 && own.length >= LEAST_OF_A_TOP && child.own.length > 0) {
+      return lookedThrough(merged(folder, { ...child, own: child.all, children: [] }, folder.path));
+    }
     if (name === 'src' || (WRAPPERS.has(name) && child.all.length >= DOMINANT * all.length)) {
       return lookedThrough(merged(folder, child, child.path));
     }

@@ -1,7 +1,7 @@
 import { wordsOf } from '../../contracts/search-terms.ts';
 
 const ACRONYMS = new Set(
-  'abr api ast aws cli cpu eme gis gui id io json mcp os sdk ui uri url utf xml yaml'.split(' '),
+  'abr api ast aws cli cpu eme gis gui id id3 io json m3u8 mcp os sdk ui uri url utf xml yaml'.split(' '),
 );
 const NO_VOWEL = /^[b-df-hj-np-tv-xz]{2,5}\d*$/;
 
@@ -13,7 +13,7 @@ export function wordsIn(name: string): string[] {
   return name.split(/[^\p{L}\p{M}\p{N}]+/u).flatMap((part) => {
     const words = /^\w*$/.test(part) ? wordsOf(part).flatMap((word) => word.parts) : [part.toLowerCase()];
     // The digits in `m3u8` and `i18n` end no word.
-    return /^[a-z\d]+$/.test(part) ? [part] : words;
+    return /^[A-Z]?[a-z\d]+$/.test(part) ? [part.toLowerCase()] : words;
   });
 }
 

@@ -9,7 +9,7 @@ export interface Theme {
   /** The word that their names start with. */
   key: string;
   words: string[];
-  /** The largest of the files that give it its name. */
+  /** The file whose docs speak for it. */
   lead: string;
   files: FileRecord[];
 }
@@ -19,11 +19,12 @@ export type Neighbours = ReadonlyMap<string, readonly string[]>;
 
 /** Words that start many names and tell nothing of the subject. */
 const FILLERS = new Set(
-  'abstract base create default get has index init is main make no set to use with core'.split(' '),
+  'abstract add base core create default delete edit get has index init is main make no set to update use with'.split(' '),
 );
 /** In such a folder each file is a subject of its own, however many there are. */
 const BY_SUBJECT = /^(?:api|controllers?|endpoints|handlers|pages|resources|route(?:r?s)|services|views)$/;
 const LEAST_OF_A_COLLECTION = 20;
+const LEAST_LINES = 200;
 const ROUNDS = 3;
 
 /**
@@ -37,9 +38,10 @@ export function themesIn(
   leastLines: number,
 ): Theme[] {
   const name = fileNameOf(folder);
-  if (CATCH_ALL.test(name)) return [];
+  if (CATCH_ALL.test(name) || files.every(({ path }) => path.endsWith('.d.ts'))) return [];
   const folderWord = singular(wordsIn(name).at(-1) ?? '');
-  const keys = new Map(files.map((file) => [file.path, singular(subjectOf(file, folderWord)[0] ?? '')]));
+  const subject = (file: FileRecord): string[] => subjectOf(file, folder, folderWord);
+  const keys = new Map(files.map((file) => [file.path, singular(subject(file)[0] ?? '')]));
   const byKey = groupBy(files, (file) => keys.get(file.path)!);
   byKey.delete('');
   const keysNear = (group: readonly FileRecord[]): string[] =>
@@ -49,7 +51,8 @@ export function themesIn(
   const loners = [...ties.values()].filter((others) => others.length === 0).length;
   if (files.length >= LEAST_OF_A_COLLECTION && loners > byKey.size / 2 && !BY_SUBJECT.test(name)) return [];
 
-  const standing = [...byKey].filter(([, group]) => linesIn(group) >= leastLines);
+  const least = BY_SUBJECT.test(name) ? leastLines : Math.max(leastLines, LEAST_LINES);
+  const standing = [...byKey].filter(([, group]) => linesIn(group) >= least);
   if (standing.length < 2) return [];
   const homes = new Map(standing.map(([key]) => [key, key]));
   for (let round = 0; round < ROUNDS; round++) {
@@ -61,26 +64,25 @@ export function themesIn(
     for (const [key, home] of moves) homes.set(key, home);
   }
   const members = groupBy(files, (file) => homes.get(keys.get(file.path)!));
-  return standing.map(([key, group]) => ({
-    key,
-    words: sharedWords(group.map((file) => subjectOf(file, folderWord))),
-    lead: group.reduce((a, b) => (b.lineCount > a.lineCount ? b : a)).path,
-    files: members.get(key)!,
-  }));
+  return standing.map(([key, group]) => {
+    const plainestFirst = group.toSorted((a, b) => subject(a).length - subject(b).length || b.lineCount - a.lineCount);
+    const words = sharedWords(plainestFirst.map(subject), folderWord);
+    return { key, words, lead: plainestFirst[0]!.path, files: members.get(key)! };
+  });
 }
 
 /** The words of a file's name, from the first that tells its subject. */
-function subjectOf({ path }: FileRecord, folderWord: string): string[] {
-  const words = wordsIn(fileNameOf(path).replace(/(\.d)?\.\w+$/, ''));
+function subjectOf({ path }: FileRecord, folder: string, folderWord: string): string[] {
+  const name = /\/internal\/([^/]+)\//.exec(path.slice(folder.length))?.[1] ?? fileNameOf(path);
+  const words = wordsIn(name.replace(/(\.d)?\.\w+$/, ''));
   const start = words.findIndex((word) => !FILLERS.has(word) && !CATCH_ALL.test(word) && singular(word) !== folderWord);
   return start < 0 ? [] : words.slice(start);
 }
 
-/** What the names start with, and the ending that most of them have: `audio … controller`. */
-function sharedWords(names: readonly string[][]): string[] {
-  const shortest = names.reduce((a, b) => (b.length < a.length ? b : a));
-  const differs = shortest.findIndex((word, at) => at > 0 && names.some((other) => other[at] !== word));
-  if (differs < 0) return shortest;
-  const ending = [...groupBy(names, (words) => words.at(-1)!)].find(([, { length }]) => length > names.length / 2);
-  return [...shortest.slice(0, differs), ...(ending ? [ending[0]] : [])];
+/** What the names start with, and their folder's word if one ends in it: `audio … controller`. */
+function sharedWords(names: readonly string[][], folderWord: string): string[] {
+  const first = names[0]!;
+  const differs = first.findIndex((word, at) => at > 0 && names.some((other) => other[at] !== word));
+  const ending = names.some((words) => words.at(-1) === folderWord) ? [folderWord] : [];
+  return [...(differs < 0 ? first : first.slice(0, differs)), ...ending];
 }

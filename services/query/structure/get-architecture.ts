@@ -112,10 +112,10 @@ async function selectPart(context: Context, grouping: Grouping, text?: string): 
   throw new TargetMissed({ target: oneLine(text!), reason: 'unsuitable', advice, candidates: [] });
 }
 
-/** One of each kind before a second of any, so that a hundred routes hide no command. */
+/** One of each kind and label before a second of any, so that a hundred routes hide no command. */
 function variedFirst(entries: readonly Entry[]): Entry[] {
   return [...groupBy(entries, ({ kind }) => kind).values()]
-    .flatMap((ofKind) => ofKind.map((entry, place) => ({ entry, place })))
+    .flatMap((ofKind) => [...groupBy(ofKind, ({ label }) => label).values()].flatMap((alike, place) => alike.map((entry, again) => ({ entry, place: place + again * entries.length }))))
     .sort((a, b) => a.place - b.place)
     .map(({ entry }) => entry);
 }
