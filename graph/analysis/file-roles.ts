@@ -16,7 +16,10 @@ const PACKAGE_MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'Cargo.
 const ANYWHERE: readonly [FileRole, RegExp][] = [
   ['vendored', /(?:^|\/)_?(?:vendor(?:ed)?|third[_-]?party|node_modules)\//],
   ['translation', /(?:^|\/)(?:locales?|i18n|l10n|translations)\/(?:.*\/)?[a-z]{2,3}(?:[_-]\w+)*[./]|\.pot?$/],
-  ['generated', /(?:^|\/)_*generated_*\/|[._-](?:min|gen|generated|pb|pb2|pb2_grpc)\.\w+$|\/(?:migrations\/\d|versions\/[\da-f]{12}_)[^/]*$/],
+  [
+    'generated',
+    /(?:^|\/)_*generated_*\/|[._-](?:min|gen|generated|pb|pb2|pb2_grpc)\.\w+$|\/(?:migrations\/\d|versions\/[\da-f]{12}_)[^/]*$/,
+  ],
   ['test', /(?:^|\/)(?:__fixtures__|cypress|test[-_]?(?:utils|helpers))\/|\/testing\/.*\.[cm]?[jt]sx?$|\.test-d\./],
   ['example', /\.stories\.\w+$/],
   ['tooling', /(?:^|\/)\.|[.-](?:config|conf)\.[cm]?[jt]s$|(?:^|\/)(?:(?:gulp|grunt|make)file\.\w+|noxfile\.py)$/i],

@@ -26,12 +26,15 @@ export async function publicApiOf(
     }
   }
 
+  // Python code with requirements and no manifest is run where it is, and never installed.
+  const isDeployed = context.tree.file('requirements.txt') !== undefined;
+
   return ({ path, name, type, exported, signature = '' }) => {
     const isPython = path.endsWith('.py');
     const home = packages
       .filter(({ folder, manifest }) => isWithin(path, folder) && manifest.endsWith('.json') !== isPython)
       .sort((a, b) => b.folder.length - a.folder.length)[0];
-    if (isPython) return name[0] !== '_' && !/(?:^|\/)_(?!_)/.test(path);
+    if (isPython) return (home !== undefined || !isDeployed) && name[0] !== '_' && !/(?:^|\/)_(?!_)/.test(path);
     if (type === 'Method' ? /^#|\bprivate\b/.test(signature || name) : !exported) return false;
     if (open.has(path) || !home) return true;
     const hasFronts = fronts.some((front) => isWithin(front, home.folder));

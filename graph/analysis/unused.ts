@@ -102,6 +102,8 @@ function doubtAbout(node: GraphNode, knowledge: Knowledge): string | undefined {
   if (builder) return `${builder} builds such names from parts`;
   if (!linked.has(path)) return 'no product code imports its file, which may be loaded by name';
   if (/^\s*export default\b/.test(ownText[0]!)) return 'a default export may be loaded by its file';
+  if (!isPython && type !== 'Method' && /^\s|\bdeclare\b/.test(ownText[0]!))
+    return 'it may add to a declaration elsewhere';
   if (type === 'Variable' && isPython) return 'a framework may read it from its module';
   return undefined;
 }

@@ -70,7 +70,12 @@ function lookedThrough(folder: Folder): Folder {
   for (const child of children) {
     const name = fileNameOf(child.path);
     // `internal/stream.ts` is the other half of `Stream.ts`.
-    if (name === 'internal' && own.length >= child.own.length / 2 && own.length >= LEAST_OF_A_TOP && child.own.length > 0) {
+    if (
+      name === 'internal' &&
+      own.length >= child.own.length / 2 &&
+      own.length >= LEAST_OF_A_TOP &&
+      child.own.length > 0
+    ) {
       return lookedThrough(merged(folder, { ...child, own: child.all, children: [] }, folder.path));
     }
     if (name === 'src' || (WRAPPERS.has(name) && child.all.length >= DOMINANT * all.length)) {
@@ -81,6 +86,6 @@ function lookedThrough(folder: Folder): Folder {
 }
 
 function merged(folder: Folder, child: Folder, path: string): Folder {
-  const children = [...folder.children.filter((each) => each !== child), ...child.children];
+  const children = [...folder.children.filter((each) => each.path !== child.path), ...child.children];
   return { path, own: [...folder.own, ...child.own], children, all: folder.all };
 }

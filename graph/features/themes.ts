@@ -19,7 +19,9 @@ export type Neighbours = ReadonlyMap<string, readonly string[]>;
 
 /** Words that start many names and tell nothing of the subject. */
 const FILLERS = new Set(
-  'abstract add base core create default delete edit get has index init is main make no set to update use with'.split(' '),
+  'abstract add base core create default delete edit get has index init is main make no set to update use with'.split(
+    ' ',
+  ),
 );
 /** In such a folder each file is a subject of its own, however many there are. */
 const BY_SUBJECT = /^(?:api|controllers?|endpoints|handlers|pages|resources|route(?:r?s)|services|views)$/;

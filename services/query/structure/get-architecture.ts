@@ -115,7 +115,11 @@ async function selectPart(context: Context, grouping: Grouping, text?: string): 
 /** One of each kind and label before a second of any, so that a hundred routes hide no command. */
 function variedFirst(entries: readonly Entry[]): Entry[] {
   return [...groupBy(entries, ({ kind }) => kind).values()]
-    .flatMap((ofKind) => [...groupBy(ofKind, ({ label }) => label).values()].flatMap((alike, place) => alike.map((entry, again) => ({ entry, place: place + again * entries.length }))))
+    .flatMap((ofKind) =>
+      [...groupBy(ofKind, ({ label }) => label).values()].flatMap((alike, place) =>
+        alike.map((entry, again) => ({ entry, place: place + again * entries.length })),
+      ),
+    )
     .sort((a, b) => a.place - b.place)
     .map(({ entry }) => entry);
 }
