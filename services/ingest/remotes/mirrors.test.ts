@@ -48,8 +48,10 @@ test('a pushed repository has the graph and the skipped files of its checkout', 
   );
   expect(pushed).toEqual(local);
   expect(pushed!.exported).toContain('src/b.ts::b');
-  expect(pushed!.files.map(({ path, status }) => path.slice(4) + (status === 'skipped' ? '!' : '')).join(' ')).toBe(
-    '.codeatlasignore .env! a.ts b.ts big.json! empty.py link.ts! long.py naïve café.py node_modules/kept/k.ts tracked/t.ts',
+  expect(
+    pushed!.files.map(({ path, status }) => path.replace('src/', '') + (status === 'skipped' ? '!' : '')).join(' '),
+  ).toBe(
+    'codeatlas.yaml! .codeatlasignore .env! a.ts b.ts big.json! empty.py link.ts! long.py naïve café.py node_modules/kept/k.ts tracked/t.ts',
   );
 });
 

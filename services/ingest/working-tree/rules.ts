@@ -82,6 +82,8 @@ export async function enterFolder(
 /** `tracked` means that the entry is in only if git tracks it, which takes a while to find out. */
 export function judgeEntry(rules: FolderRules, name: string, isFolder: boolean): 'in' | 'out' | 'tracked' {
   const path = rules.prefix + name + (isFolder ? '/' : '');
+  // Other services read it from the graph, and no rule may hide that it opts out of models.
+  if (path === SETTINGS_FILE) return 'in';
   if (VERSION_CONTROL.has(name) || rules.scope?.(path) === false) return 'out';
   const own = rules.own.verdict(path);
   if (own) return own === 'included' ? 'in' : 'out';

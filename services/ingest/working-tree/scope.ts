@@ -19,10 +19,12 @@ const glob = z
   .refine((text) => !/(?:^|\/)\.\.(?:\/|$)/.test(text), 'must stay inside the repository')
   .refine((text) => !/\\[\w*]/.test(text), 'must separate folders with "/"');
 const globs = z.array(glob, 'must be a list of globs').nullish();
+/** The summarizer reads it. */
+const models = z.literal(['on', 'off', true, false], 'must be on or off').optional();
 const settings = z
   .strictObject(
-    { include: globs, exclude: globs, services: z.unknown().optional() },
-    'must hold the keys include, exclude and services',
+    { include: globs, exclude: globs, models, services: z.unknown().optional() },
+    'must hold the keys include, exclude, models and services',
   )
   .nullable();
 
@@ -60,7 +62,7 @@ function parseSettings(text: string): z.output<typeof settings> {
     const key = issue.keys[0]!;
     const keys = isMap(document.contents) ? document.contents.items.map((pair) => pair.key) : [];
     const offset = keys.find((node) => String(node) === key)?.range[0] ?? 0;
-    throw failure(offset, `unknown key ${JSON.stringify(key)}; the keys are include, exclude and services`);
+    throw failure(offset, `unknown key ${JSON.stringify(key)}; the keys are include, exclude, models and services`);
   }
   const node = document.getIn(issue.path, true);
   const subject = issue.path.length > 1 ? `an entry of ${String(issue.path[0])}` : String(issue.path[0] ?? 'the file');

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { startGitServer } from '../../../adapters/git/testing/server.ts';
 import { startLocalDeployment } from '../../../cli/local-deployment.ts';
 import { operationNamed } from '../../../contracts/operations/registry.ts';
 import { folderWith, git, repositoryWith, writeFiles } from '../../../tests/testing/folders.ts';
@@ -183,6 +184,16 @@ test('a service that stops waits for the reply on its way, and the same job goes
   await closing;
   expect(await (await shop(first)).summarize()).toMatchObject({ id: job.id, state: 'done', spent: { calls: 9 } });
   expect(server.requests).toHaveLength(9);
+});
+
+test('a remote opts out, although its own rules leave its codeatlas.yaml out', async () => {
+  const host = await startGitServer();
+  onTestFinished(() => host.close());
+  const rules = { 'codeatlas.yaml': 'include: [src]\nmodels: off\n', '.codeatlasignore': '*.yaml\n' };
+  const { json } = await shop();
+  const url = host.push(repositoryWith({ ...FILES, ...rules }), 'mall');
+  expect((await json('add_repo', { url })).job.state).toBe('done');
+  await expect(json('summarize', { repo: 'mall' })).rejects.toThrow('mall is kept from models by its codeatlas.yaml');
 });
 
 test('a caller sees only what came from files that it may read', async () => {
