@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import { isMap, isNode, LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
 import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
+import { weightsSchema } from '../../../contracts/ranking.ts';
 
 /** Whether `codeatlas.yaml` lets a path in. A folder's path ends with a slash. */
 export type Scope = (path: string) => boolean;
@@ -23,8 +24,8 @@ const globs = z.array(glob, 'must be a list of globs').nullish();
 const models = z.literal(['on', 'off', true, false], 'must be on or off').optional();
 const settings = z
   .strictObject(
-    { include: globs, exclude: globs, models, services: z.unknown().optional() },
-    'must hold the keys include, exclude, models and services',
+    { include: globs, exclude: globs, models, ranking: weightsSchema().optional(), services: z.unknown().optional() },
+    'must hold the keys include, exclude, models, ranking and services',
   )
   .nullable();
 
@@ -62,7 +63,10 @@ function parseSettings(text: string): z.output<typeof settings> {
     const key = issue.keys[0]!;
     const keys = isMap(document.contents) ? document.contents.items.map((pair) => pair.key) : [];
     const offset = keys.find((node) => String(node) === key)?.range[0] ?? 0;
-    throw failure(offset, `unknown key ${JSON.stringify(key)}; the keys are include, exclude, models and services`);
+    throw failure(
+      offset,
+      `unknown key ${JSON.stringify(key)}; the keys are include, exclude, models, ranking and services`,
+    );
   }
   const node = document.getIn(issue.path, true);
   const subject = issue.path.length > 1 ? `an entry of ${String(issue.path[0])}` : String(issue.path[0] ?? 'the file');

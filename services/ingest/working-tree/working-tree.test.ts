@@ -127,14 +127,15 @@ describe('codeatlas.yaml', () => {
   test.each([
     [
       'include: [src]\nexlude: [a]',
-      'codeatlas.yaml:2: unknown key "exlude"; the keys are include, exclude, models and services',
+      'codeatlas.yaml:2: unknown key "exlude"; the keys are include, exclude, models, ranking and services',
     ],
     ['\ninclude: src', 'codeatlas.yaml:2: include must be a list of globs'],
     ['exclude:\n  - a\n  - ../b', 'codeatlas.yaml:3: an entry of exclude must stay inside the repository'],
     ['exclude:\n  - *.md', /^codeatlas.yaml:2: .*put quotes around a glob that starts with "\*"$/],
+    ['ranking:\n  recent: 1', /^codeatlas.yaml:2: ranking takes weights/],
     ['models: claude', 'codeatlas.yaml:1: models must be on or off'],
     ['include: [a]\ninclude: [b]', 'codeatlas.yaml:2: Map keys must be unique'],
-    ['- src', 'codeatlas.yaml:1: the file must hold the keys include, exclude, models and services'],
+    ['- src', 'codeatlas.yaml:1: the file must hold the keys include, exclude, models, ranking and services'],
   ])('%j is refused with its line', async (settings, message) => {
     await expect(listed(folderWith({ 'codeatlas.yaml': settings }))).rejects.toThrow(message);
   });
