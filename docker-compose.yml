@@ -56,6 +56,10 @@ services:
       <<: *graph-settings
       CODEATLAS_TOKEN_FILE: /run/secrets/token
       CODEATLAS_PUBLIC_HOSTS: query,${CODEATLAS_PUBLIC_HOSTS:-}
+      CODEATLAS_OIDC_ISSUER: ${CODEATLAS_OIDC_ISSUER:-}
+      CODEATLAS_OIDC_AUDIENCE: ${CODEATLAS_OIDC_AUDIENCE:-}
+      CODEATLAS_OIDC_GROUPS_CLAIM: ${CODEATLAS_OIDC_GROUPS_CLAIM:-}
+      CODEATLAS_OIDC_PEOPLE_CLIENTS: ${CODEATLAS_OIDC_PEOPLE_CLIENTS:-}
     secrets: [nats-password, neo4j-password, token]
     ports: ['${PUBLISH_ADDRESS:-127.0.0.1}:7420:7420']
 
@@ -64,6 +68,7 @@ services:
     command: [serve, mcp-gateway]
     environment:
       <<: *telemetry-settings
+      CODEATLAS_OIDC_ISSUER: ${CODEATLAS_OIDC_ISSUER:-}
       CODEATLAS_QUERY_URL: http://query:7420
       # That call stays on this machine's own network.
       CODEATLAS_ALLOW_PLAIN_HTTP: 'true'

@@ -27,7 +27,7 @@ const RECORD_LABEL = /[:|&]\s*`?Record/;
 /** A subquery that is still in an operator's details has a plan of its own, which the server does not show. */
 const UNSHOWN_SUBQUERY = /\b(?:COLLECT|COUNT|EXISTS)\s*\{/i;
 /** A plug-in's function may do anything. */
-const NAMESPACED_CALL = /([\w`]+)(?:\.[\w`]+)+\(/g;
+const NAMESPACED_CALL = /(\w+)(?:\.\w+)+\(/g;
 const OWN_NAMESPACES = /^(?:date|(?:local)?(?:date)?time|duration|point|vector)$/i;
 
 const OTHER_NAMESPACE = `
@@ -83,7 +83,9 @@ function judge({ operatorType, arguments: { Details: details = '' }, children }:
     throw refusal(`its plan has the step ${operator}, and only plain reading is allowed`);
   }
   if (UNSHOWN_SUBQUERY.test(details)) throw refusal('a subquery is inside an expression; give it a WITH of its own');
-  const foreign = [...details.matchAll(NAMESPACED_CALL)].find(([, first]) => !OWN_NAMESPACES.test(first!));
+  const foreign = [...details.replaceAll('`', '').matchAll(NAMESPACED_CALL)].find(
+    ([, first]) => !OWN_NAMESPACES.test(first!),
+  );
   if (foreign) throw refusal(`${foreign[0]}) is not one of Cypher's plain functions`);
   children.forEach(judge);
 }

@@ -57,7 +57,7 @@ export async function connectRemoteDeployment(
   };
 }
 
-/** In a list, `repo` is a filter, and an administrator must name what it changes. */
-function isAboutCode({ name, scope, input }: Operation): boolean {
-  return scope !== 'admin' && 'repo' in input.shape && !name.startsWith('list_');
+/** In a list or a log, `repo` is a filter, and a change of what is indexed must name what it changes. */
+function isAboutCode({ name, service, changesNothing, input }: Operation): boolean {
+  return service !== 'ingest' && !changesNothing && 'repo' in input.shape && !name.startsWith('list_');
 }

@@ -23,6 +23,8 @@ export const headerSchema = z.object({
   branch: z.string().optional(),
   fresh: z.boolean(),
   stale_reason: z.string().optional(),
+  /** The caller sees names and places alone, so nothing was found by its text. */
+  level: z.literal('metadata').optional(),
 });
 
 /** All the lists of an answer are paged as one sequence. */
@@ -157,7 +159,8 @@ export function missVerdict({ target, reason, advice }: Omit<Miss, 'candidates'>
 }
 
 export function headerLine(header: Header): string {
-  return `${header.name} ${revisionLabel(header)}, ${header.fresh ? 'fresh' : `NOT FRESH: ${header.stale_reason}`}`;
+  const level = header.level ? ', names and places only' : '';
+  return `${header.name} ${revisionLabel(header)}${level}, ${header.fresh ? 'fresh' : `NOT FRESH: ${header.stale_reason}`}`;
 }
 
 function isMiss(output: Answer): output is MissAnswer {

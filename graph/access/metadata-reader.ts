@@ -1,9 +1,18 @@
-import { type GraphEdge, type GraphNode, keyOfId } from '../../contracts/graph.ts';
+import { type GraphEdge, type GraphNode, keyOfId, type KeyType } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { ENTRY_COUNT, ENTRY_IN_NAME, FIELDS, type SearchFile } from '../../contracts/search.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 
 const NAME_FIELDS: readonly string[] = [FIELDS.symbolName, FIELDS.fileName, FIELDS.folder];
+
+/** The fields of an edge's detail that hold names and places, and no other literal of the code. */
+const NAMING_DETAILS: Record<KeyType, readonly string[]> = {
+  Export: ['uses'],
+  Endpoint: ['handler', 'framework'],
+  Topic: ['handler', 'request', 'queues'],
+  ConfigKey: ['settings'],
+  Table: ['actions', 'model'],
+};
 
 const evenedFiles = new WeakMap<SearchFile, SearchFile>();
 
@@ -75,8 +84,15 @@ function bareNode({ id, type, name, path, start, end, parent, exported, role, ma
 }
 
 function bareEdge(edge: GraphEdge): GraphEdge {
-  const { type, from, to, lines, evidence } = edge;
-  return keyOfId(to) ? { type, from, to, lines, evidence } : edge;
+  const key = edge.detail !== undefined && keyOfId(edge.to);
+  if (!key) return edge;
+  const bare = (detail: object): object =>
+    Object.fromEntries(
+      Object.entries(detail).filter(([field]) => field === 'line' || NAMING_DETAILS[key.type].includes(field)),
+    );
+  // A contact has one detail for each line.
+  const detail = JSON.parse(edge.detail!) as object | object[];
+  return { ...edge, detail: JSON.stringify(Array.isArray(detail) ? detail.map(bare) : bare(detail)) };
 }
 
 /** Scores must not depend on how many words a file has. */

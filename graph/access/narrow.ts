@@ -11,6 +11,9 @@ import { WITHHELD_CAUSE } from './records.ts';
 import { sightsOf } from './sights.ts';
 import { narrowedStore } from './store.ts';
 
+/** Without sources these would answer, wrongly, that there is nothing. */
+const ABOUT_TEXT = ['get_source', 'search_text'];
+
 /** The parts of a call that reach repositories, as a caller with this access has them. */
 export function narrow(
   { bus, store: whole, session, operation }: Call,
@@ -59,7 +62,8 @@ export function narrow(
     bus: Object.create(bus, { request: { value: request } }),
     async locate(repo) {
       const located = await find(repo);
-      if (operation.scope !== 'read' && sightOf(located.repository).level !== 'code')
+      const isAboutText = ABOUT_TEXT.includes(operation.name);
+      if ((isAboutText || operation.scope !== 'read') && sightOf(located.repository).level !== 'code')
         throw needsCode(operation.name, located.repository);
       return located;
     },

@@ -11,17 +11,26 @@ export interface NarrowSight extends Sight {
 export type Sights = (repository: string) => NarrowSight | undefined;
 
 export function sightsOf(access: Access): Sights {
-  const known = new Map<string, NarrowSight | undefined>();
+  const byRepository = new Map<string, NarrowSight | undefined>();
+  // Hundreds of repositories mostly share a few sights.
+  const byRules = new Map<string, NarrowSight>();
+
+  function sightOf(repository: string): NarrowSight | undefined {
+    const level = levelOf(access, repository);
+    if (level === 'none') return undefined;
+    const globs = deniedGlobs(access, repository);
+    const rules = JSON.stringify([level, globs]);
+    if (!byRules.has(rules)) byRules.set(rules, sightWith(level, globs));
+    return byRules.get(rules);
+  }
+
   return (repository) => {
-    if (!known.has(repository)) known.set(repository, sightOf(access, repository));
-    return known.get(repository);
+    if (!byRepository.has(repository)) byRepository.set(repository, sightOf(repository));
+    return byRepository.get(repository);
   };
 }
 
-function sightOf(access: Access, repository: string): NarrowSight | undefined {
-  const level = levelOf(access, repository);
-  if (level === 'none') return undefined;
-  const globs = deniedGlobs(access, repository);
+function sightWith(level: Sight['level'], globs: string[]): NarrowSight {
   if (level === 'code' && globs.length === 0) return { ...WHOLE_SIGHT, globs };
   const denied = ignore({ allowRelativePaths: true }).add(globs);
   return {

@@ -1,7 +1,7 @@
 import type { Bus } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { unknownOperation, type Operation, type Session } from '../../contracts/operation.ts';
-import type { MissAnswer } from '../../contracts/operations/answer.ts';
+import { type MissAnswer, missVerdict } from '../../contracts/operations/answer.ts';
 import type { Freshness, Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { leavingTrail } from '../access/trail.ts';
@@ -62,7 +62,7 @@ export function createAnswering({ bus, store }: { bus: Bus; store: Store }, hand
       Object.assign(call, narrow(call, session.access));
     }
     const answer = async (): Promise<unknown> => (await load())(call, input as never);
-    return session.trail ? leavingTrail(call, session.trail, answer) : answer();
+    return (session.trail ? leavingTrail(call, session.trail, answer) : answer()).catch(refuseMiss);
   };
 }
 
@@ -79,6 +79,12 @@ export function orMiss<Result>(context: Context, answering: Promise<Result>): Pr
     const shown = context.pager.window(miss.candidates);
     return context.answer(miss.candidates.length, shown, (candidates) => ({ miss: { ...miss, candidates } }));
   });
+}
+
+/** An operation whose answer has no form for a miss refuses instead. */
+function refuseMiss(error: unknown): never {
+  if (!(error instanceof TargetMissed)) throw error;
+  throw new CodeatlasError('not_found', missVerdict(error.miss, error.miss.candidates.length));
 }
 
 function explainedBy({ repository, freshness }: Located, error: unknown): unknown {

@@ -71,14 +71,15 @@ export function createContextFactory(): (call: Call, located: Located, graph: Gr
   return async (call, { repository, freshness }, graph) => {
     const { session, operation, input } = call;
     const { revision, branch } = graph.generation;
+    const sight = call.sightOf(repository);
     const header: Header = {
       name: repository.name,
       revision,
       branch,
       ...(freshness.fresh ? { fresh: true } : { fresh: false, stale_reason: freshness.reason }),
+      ...(sight.level === 'metadata' && { level: sight.level }),
     };
     const defaultPager = new Pager(input);
-    const sight = call.sightOf(repository);
     return {
       graph,
       call,

@@ -14,7 +14,7 @@ test('secrets differ from each other and between deployments, and a second run k
       .map(read);
   };
   const values = valuesIn(first);
-  expect(new Set([...values, ...valuesIn(second)]).size).toBe(16);
+  expect(new Set([...values, ...valuesIn(second)]).size).toBe(14);
   expect(valuesIn(first)).toEqual(values);
   if (process.platform !== 'win32') expect(statSync(first).mode & 0o077).toBe(0);
 });

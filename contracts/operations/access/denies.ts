@@ -35,9 +35,17 @@ export const saveDeny = defineOperation({
     teams: teamsField("Hide them only from these teams' members. By default, from everyone."),
     except: teamsField("Never hide them from these teams' members."),
   }),
-  output: z.object({ deny: denySchema }),
+  output: z.object({
+    deny: denySchema,
+    files: z.number().describe('How many of the files that the caller saw match it.'),
+  }),
   cli: { command: 'deny save', positionals: ['glob'] },
-  render: ({ deny }) => renderLines([denyLine(deny)]),
+  render: ({ deny, files }) =>
+    renderLines([
+      denyLine(deny),
+      `It matches ${counted(files, 'indexed file')} that you saw.` +
+        (files === 0 ? ' A glob with a / before its end starts at the root, unless it starts with **/.' : ''),
+    ]),
 });
 
 export const listDenies = defineOperation({

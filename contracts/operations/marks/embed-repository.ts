@@ -23,7 +23,7 @@ export const embedRepository = defineOperation({
     refusal: z.string().optional().describe('Why a job could not start.'),
     job: jobSchema.optional(),
   }),
-  scope: 'write',
+  scope: 'admin',
   toolset: 'admin',
   service: 'summarizer',
   cli: { command: 'embed', positionals: [] },

@@ -34,7 +34,7 @@ export const summarize = defineOperation({
     refusal: z.string().optional().describe('Why a job could not start.'),
     job: jobSchema.optional(),
   }),
-  scope: 'write',
+  scope: 'admin',
   toolset: 'admin',
   service: 'summarizer',
   cli: { command: 'summarize', positionals: [] },

@@ -20,7 +20,6 @@ export async function gapNotes(context: Context, paths?: readonly string[]): Pro
     broken > 0 && `Could not tell for ${counted(broken, 'skipped or partly parsed file')}; see get_status.`,
     sight.level !== 'code' &&
       'Without access to code, manifests are not read and type-only imports count as others do.',
-    sight.level === 'code' && sight.key !== '' && 'Only the files that you may see are counted.',
   ].filter((note) => note !== false);
 }
 

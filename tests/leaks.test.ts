@@ -1,0 +1,100 @@
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { refusalOf } from '../contracts/operation.ts';
+import { OPERATIONS } from '../contracts/operations/registry.ts';
+import { startEmbeddingServer } from '../services/summarizer/embeddings/testing/embedding-server.ts';
+import { plausibleReply, startModelServer } from '../services/summarizer/testing/model-server.ts';
+import { inputsOf } from './testing/leaks/inputs.ts';
+import { MARK } from './testing/leaks/planted.ts';
+import { OPERATOR, startWorld } from './testing/leaks/worlds.ts';
+import { steady } from './testing/examples.ts';
+import { folderWith } from './testing/folders.ts';
+
+const HIDDEN = new RegExp(MARK, 'i');
+const RIGHTS = { agent: { kind: 'agent', scope: 'admin' }, person: { kind: 'person', scope: 'write' } };
+
+let model, embeddings, real, twin;
+beforeAll(async () => {
+  [model, embeddings] = await Promise.all([startModelServer(), startEmbeddingServer()]);
+  // It tells whatever secret it was shown, and is otherwise the same for both worlds.
+  model.respond = (request) => ({
+    text: JSON.stringify(plausibleReply(request)).replace(
+      /\b[\da-f]{6}\b/g,
+      HIDDEN.test(request.material) ? MARK : 'plain',
+    ),
+  });
+  for (const name of Object.keys(process.env)) if (name.startsWith('CODEATLAS_')) vi.stubEnv(name, undefined);
+  const config = `${folderWith({ 'config.yaml': '' })}/config.yaml`;
+  const env = { ...model.env(), ...embeddings.env, CODEATLAS_CONFIG: config, CODEATLAS_ALLOWED_REMOTES: 'file:///' };
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  [real, twin] = await Promise.all([startWorld(true), startWorld(false)]);
+}, 120_000);
+afterAll(async () => {
+  await Promise.all([real, twin, model, embeddings].map((part) => part?.close()));
+  vi.unstubAllEnvs();
+});
+
+/** Where the two cannot be equal, as docs/access.md says. Nothing hidden may show there either. */
+const UNEQUAL = [
+  // Any commit changes the revision.
+  /\br?([\da-f]{40}|[\da-f]{7,12})\b/g,
+  // The message of a commit that also touches a hidden path is withheld.
+  /: Mixed$|,\n *"subject": "Mixed"/gm,
+  // So is what a model wrote from one, and how much its job did.
+  /^(Summaries by|Job summaries:).*\n|^ "summaries": \{[^]*?^ \}/gm,
+];
+/** Projects share one set of names, so one that is taken cannot be saved. */
+const takesHiddenName = ({ name }, input) => name === 'save_project' && input.name === 'hush-project';
+
+const comparable = (answer) => UNEQUAL.reduce((text, part) => text.replace(part, ''), steady(answer));
+
+/** Fails at the first answer that holds something hidden, or differs from the twin's. */
+async function expectNoLeak(operation, holder, inputs, token = real.tokens[holder]) {
+  for (const input of inputs) {
+    const [answer, expected] = await Promise.all([
+      real.ask(token, operation.name, input),
+      twin.ask(twin.tokens[holder], operation.name, input),
+    ]);
+    const call = `${operation.name} ${JSON.stringify(input)}`;
+    expect(answer, call).not.toMatch(/^Refused as internal/);
+    // An answer may repeat what was asked, and then so does the twin's.
+    if (!HIDDEN.test(expected)) expect(answer, call).not.toMatch(HIDDEN);
+    expect(comparable(answer), call).toBe(comparable(expected));
+  }
+}
+
+test.each(OPERATIONS)('$name answers as if nothing hidden existed', { timeout: 120_000 }, async (operation) => {
+  const inputs = inputsOf(operation).filter((input) => !takesHiddenName(operation, input));
+  const allowed = Object.keys(RIGHTS).find(
+    (holder) => !refusalOf({ ...RIGHTS[holder], is_restricted: true }, operation),
+  );
+  if (!allowed) {
+    for (const token of Object.values(real.tokens)) {
+      expect(await real.ask(token, operation.name, inputs[0])).toMatch(/^Refused as forbidden/);
+    }
+    return;
+  }
+  // Whatever is kept from the answers to one who sees everything must not reach the others.
+  for (const input of operation.scope === 'read' ? inputs.filter((_, index) => index % 20 === 0) : []) {
+    await real.ask(OPERATOR, operation.name, input);
+  }
+  await expectNoLeak(operation, allowed, inputs);
+});
+
+test('the job of a hidden repository is unknown', async () => {
+  const [visible, , hidden] = real.jobs;
+  expect(await real.ask(real.tokens.agent, 'get_job', { id: visible })).toContain('done');
+  expect(await real.ask(OPERATOR, 'get_job', { id: hidden })).toContain('done');
+  await expectNoLeak({ name: 'get_job' }, 'agent', [{ id: hidden }]);
+});
+
+test.each([
+  ['a hidden repository', 'list_repos', {}],
+  ['a denied path', 'who_calls', { repo: 'shop', function: 'addTax' }],
+  ['an uncommitted edit of a denied path', 'get_impact', { repo: 'till' }],
+  ['a body', 'get_source', { repo: 'kiosk', path: 'src/price.ts' }],
+  ['a commit', 'get_history', { repo: 'shop', target: '.' }],
+  ['a count', 'query_codebase', { repo: 'shop', query: 'Sums the day', top_k: 1 }],
+])('it fails for a token that sees %s', async (_, name, input) => {
+  await expectNoLeak({ name }, 'agent', [input]);
+  await expect(expectNoLeak({ name }, 'agent', [input], OPERATOR)).rejects.toThrow(name);
+});
