@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openSqliteStore } from '../../adapters/sqlite/store.ts';
 import { startLocalDeployment } from '../../cli/local-deployment.ts';
+import { prepareGate } from '../../cli/platform/gate.ts';
 import { rankingSetting, readSettings } from '../../cli/settings.ts';
 import { operationNamed } from '../../contracts/operations/registry.ts';
 import { useSettings } from '../../services/summarizer/testing/settings.ts';
@@ -41,6 +42,15 @@ test('weights come from the environment or the config file, and a mistake is nam
   for (const CODEATLAS_RANKING of ['text=9', 'txet=1', 'text', 'text=-1', 'text=0,5']) {
     await expect(setting({ CODEATLAS_RANKING })).rejects.toThrow('CODEATLAS_RANKING: takes weights from 0 to 3');
   }
+});
+
+test("a server's weights reach the callers of its gate", async () => {
+  useSettings({ CODEATLAS_RANKING: 'file_name=0,symbol_name=3' });
+  const store = await openSqliteStore(home);
+  const token = 'a-token-for-this-test';
+  const gate = (await prepareGate({ token: [token] }))({ store, call: deployment.call });
+  onTestFinished(() => gate.close().then(() => store.close()));
+  expect((await gate.call('query_codebase', { query: 'refunds' }, { token, folder: root })).hits[0].path).toBe('a.ts');
 });
 
 test('recency counts once the history is at hand, and a search never waits for it', async () => {
