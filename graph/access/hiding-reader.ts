@@ -1,10 +1,8 @@
-import { type GraphEdge, pathOfId, type UnresolvedSite } from '../../contracts/graph.ts';
+import { pathOfId } from '../../contracts/graph.ts';
 import type { Generation } from '../../contracts/repository.ts';
 import type { GraphReader } from '../../contracts/store.ts';
-import { distinct } from '../collections.ts';
-import type { Concealment, Relinked } from './concealment.ts';
-
-const NOTHING_RELINKED: Relinked = { byPath: new Map(), edges: [], from: new Map(), to: new Map(), unresolved: [] };
+import { linksOver, NOTHING_RELINKED, type Relinked } from '../overlay/links.ts';
+import type { Concealment } from './concealment.ts';
 
 /** The graph that an index without the hidden files would have. */
 export function withoutHiddenFiles(graph: GraphReader, concealment: Concealment, generation: Generation): GraphReader {
@@ -13,24 +11,6 @@ export function withoutHiddenFiles(graph: GraphReader, concealment: Concealment,
   const seen = async <Item extends { path: string }>(items: Promise<Item[]>): Promise<Item[]> =>
     (await items).filter(({ path }) => !hidden.has(path));
   const relinked = async (): Promise<Relinked> => (hidden.size > 0 ? concealment.links() : NOTHING_RELINKED);
-
-  /** The stored links that still hold, and those that `replacing` picks of the new ones. */
-  async function links<Link extends GraphEdge | UnresolvedSite>(
-    stored: Promise<Link[]>,
-    replacing: (links: Relinked) => Link[],
-  ): Promise<Link[]> {
-    const [all, anew] = await Promise.all([stored, relinked()]);
-    const stillHolds = (link: Link): boolean =>
-      isSeen(link.from) && !anew.byPath.has(pathOfId(link.from)) && (!('to' in link) || isSeen(link.to));
-    return [...all.filter(stillHolds), ...replacing(anew)];
-  }
-
-  function edgesAt(end: 'from' | 'to', read: GraphReader['edgesFrom']): GraphReader['edgesFrom'] {
-    return (ids, types) =>
-      links(read(ids.filter(isSeen), types), (anew) =>
-        distinct(ids).flatMap((id) => anew[end].get(id)?.filter(({ type }) => types.includes(type)) ?? []),
-      );
-  }
 
   return {
     generation,
@@ -49,23 +29,7 @@ export function withoutHiddenFiles(graph: GraphReader, concealment: Concealment,
       return names.filter((name) => !gone.has(name));
     },
 
-    edgesFrom: edgesAt('from', (ids, types) => graph.edgesFrom(ids, types)),
-    edgesTo: edgesAt('to', (ids, types) => graph.edgesTo(ids, types)),
-    edgesOfType: (type) => links(graph.edgesOfType(type), ({ edges }) => edges.filter((edge) => edge.type === type)),
-    unresolvedByName(names) {
-      const wanted = new Set(names);
-      return links(graph.unresolvedByName(names), ({ unresolved }) =>
-        unresolved.filter(({ name }) => wanted.has(name)),
-      );
-    },
-    unresolvedInFiles: (paths) =>
-      links(graph.unresolvedInFiles(paths), ({ byPath }) =>
-        distinct(paths).flatMap((path) => byPath.get(path)?.unresolved ?? []),
-      ),
-    unresolvedImports: () =>
-      links(graph.unresolvedImports(), ({ unresolved }) => unresolved.filter(({ kind }) => kind === 'import')),
-    dependents: async (keys) =>
-      distinct([...(await graph.dependents(keys)).filter(isSeen), ...(await relinked()).byPath.keys()]),
+    ...linksOver(graph, hidden, relinked),
 
     searchTotals: () => concealment.searchTotals(),
     searchPostings: async (prefixes) =>

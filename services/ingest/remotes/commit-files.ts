@@ -3,7 +3,7 @@ import type { BlobReader } from '../../../adapters/git/blobs.ts';
 import type { Mirror, TreeEntry } from '../../../adapters/git/mirror.ts';
 import type { Tip } from '../../../adapters/git/remote.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import { GARBLED_NAME, reasonToSkip, SYMBOLIC_LINK } from '../file-kinds.ts';
+import { GARBLED_NAME, reasonToSkip, SYMBOLIC_LINK } from '../../../graph/file-kinds.ts';
 import { type FileSource, skippedFile, type Snapshot, type SourceFile } from '../source.ts';
 import { ruleTextOf } from '../working-tree/disk.ts';
 import { chooseEntries, type FolderEntry, type Tree } from '../working-tree/listing.ts';
