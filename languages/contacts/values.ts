@@ -70,6 +70,8 @@ export interface Structure {
   readonly definition?: Definition;
   /** Of an instance that was made with `new`. */
   readonly call?: Call;
+  /** An instance, as the outside class that its own extends. */
+  asOutside?(): Outside | undefined;
   /** Of a module. */
   readonly path?: string;
 }

@@ -154,6 +154,28 @@ describe('routes', () => {
     expect(await routes(files)).toEqual(['GET /sub/v1/items/{*rest} read', 'POST /sub/v1/items read']);
   });
 
+  it('FastAPI, with classes that extend its router', async () => {
+    const files = {
+      'main.py': `
+from fastapi import APIRouter, FastAPI
+class Guarded(APIRouter):
+    def __init__(self, tags=None, **kwargs):
+        super().__init__(tags=tags, **kwargs)
+class Admin(APIRouter):
+    def __init__(self, prefix=""):
+        super().__init__(prefix="/admin" + prefix)
+a, b = Guarded(prefix="/a"), Admin("/b")
+@a.get("/x")
+@b.put("/y")
+def both(): pass
+app = FastAPI()
+for router in [a, b]:
+    app.include_router(router)
+`,
+    };
+    expect(await routes(files)).toEqual(['GET /a/x both', 'PUT /admin/b/y both']);
+  });
+
   it('Flask', async () => {
     const files = {
       'app.py':
@@ -276,6 +298,7 @@ describe('calls', () => {
       ['GET http://b/a/{id}'],
     ],
     ['{}.get("/a")', []],
+    ['url = ""\nif x: url = y()\nrequests.get(url)', ['GET {?}']],
   ])('%s', async (code, expected) => {
     expect(await calls({ 'main.py': `import os, httpx, requests\n${code}\n` })).toEqual(expected);
   });

@@ -119,6 +119,15 @@ export class CallSite implements Call {
   }
 }
 
+/** `outer`, with the arguments of the call that it leads to. What `**kwargs` hides there is taken from `outer`. */
+export function forwarded(outer: CallSite, inner: CallSite): Call {
+  const argument = (position: number, keyword?: string): Value => {
+    const value = inner.argument(position, keyword);
+    return value.kind === 'unknown' && !value.name ? outer.argument(position, keyword) : value;
+  };
+  return Object.assign(new CallSite(outer.frame, outer.file, outer.expression), { argument });
+}
+
 export function resultOf(call: CallSite): Value {
   const { frame, file, calleeExpression } = call;
   if (file.op(calleeExpression) !== Op.Member) return resultOfCalling(call.callee, call);

@@ -2,7 +2,7 @@ import { Field, Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../../fac
 import type { Declaration, SourceFile } from '../../linker/source-file.ts';
 import { NOTHING, UNKNOWN_VALUE, concatenate, either, itemsOf, memberOf, optionsOf, textsOf } from '../values.ts';
 import type { Call, Definition, Outside, Structure, Value } from '../values.ts';
-import { CallSite, frameOfCall, returnedBy } from './calls.ts';
+import { CallSite, dependOnBody, forwarded, frameOfCall, returnedBy } from './calls.ts';
 import { evaluate, evaluateAll } from './expressions.ts';
 import { indexOf } from './file-index.ts';
 import { Frame } from './frame.ts';
@@ -128,9 +128,8 @@ export class Instance implements Structure {
   get(name: string): Value {
     const members = this.type.membersNamed(name);
     if (!members) {
-      const [base] = this.type.ancestry.outside;
-      if (!base) return { kind: 'unknown', name };
-      return memberOf({ kind: 'outside', origin: `${base.origin}()`, parent: base, heir: base.heir }, name);
+      const base = this.asOutside();
+      return base ? memberOf(base, name) : { kind: 'unknown', name };
     }
     const { frame } = this;
     const value = valueOfDeclarations(frame, members);
@@ -139,12 +138,36 @@ export class Instance implements Structure {
     return (member!.kind === Kind.Variable && settingOf(this.type, name, value)) || value;
   }
 
+  asOutside(): Outside | undefined {
+    const [base] = this.type.ancestry.outside;
+    return (
+      base && { kind: 'outside', origin: `${base.origin}()`, parent: base, heir: base.heir, call: this.baseCall() }
+    );
+  }
+
+  /** The call that made it, with the keywords that its constructor passes on to the outside class. */
+  private baseCall(): Call | undefined {
+    const { call, initialiser } = this;
+    if (!call || !initialiser) return call;
+    const { file } = initialiser;
+    dependOnBody(initialiser);
+    const inner = indexOf(file)
+      .writtenIn(initialiser)
+      .find((each) => file.op(file.first(each)) === Op.Member && file.op(file.first(file.first(each))) === Op.Super);
+    if (!inner) return undefined;
+    return forwarded(call, new CallSite(this.frame, file, inner));
+  }
+
+  private get initialiser(): Declaration | undefined {
+    const { type } = this;
+    return type.membersNamed(type.declaration.file.program.rules.constructorMember)?.findLast(hasValue);
+  }
+
   /** Fields are set in the constructor, from what was passed to it. */
   private get frame(): Frame {
     if (this.fields) return this.fields;
     const { type, call } = this;
-    const constructor =
-      call && type.membersNamed(type.declaration.file.program.rules.constructorMember)?.findLast(hasValue);
+    const constructor = call && this.initialiser;
     const own = new Frame(type.frame.session, type.frame, undefined, this);
     return (this.fields = constructor ? frameOfCall(own, constructor, call) : own);
   }

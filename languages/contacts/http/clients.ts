@@ -136,6 +136,8 @@ function withoutQuery(parts: Parts): Parts {
 
 /** The URL as a key has it. There is none for another scheme than HTTP, or for a file that is found by `../`. */
 function urlOf(whole: Parts): { url?: string; fallback?: string } {
+  // An empty text is what a variable holds before it is given its URL.
+  if (!whole.length) return {};
   const parts = withoutQuery(whole);
   // The path starts at the first slash that is not one of the scheme's.
   const marked = parts.map((part, index) => (typeof part === 'string' ? part : `\0${index}\0`)).join('');

@@ -30,11 +30,11 @@ export interface RouterKind {
 }
 
 export function routersIn(value: Value | undefined, kind: RouterKind): Router[] {
-  return (value ? optionsOf(value) : []).flatMap((option) =>
-    option.kind === 'outside' && (option.origin === '<parameter>' || kind.origin.test(option.origin))
-      ? [routerOf(option, kind)]
-      : [],
-  );
+  return (value ? optionsOf(value) : []).flatMap((option) => {
+    const outside = option.kind === 'structure' ? option.asOutside?.() : option;
+    if (outside?.kind !== 'outside') return [];
+    return outside.origin === '<parameter>' || kind.origin.test(outside.origin) ? [routerOf(outside, kind)] : [];
+  });
 }
 
 export function route(method: string, path: string, router: string, detail: StoredEndpointDetail): Finding {
