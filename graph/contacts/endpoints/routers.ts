@@ -22,8 +22,21 @@ interface Place {
   prefix: string;
 }
 
+/** Routers for real routes, and routers for those of tests. */
+export function routersOf(
+  mounts: readonly Written<'mount'>[],
+  options: readonly Written<'option'>[],
+  packageOf: (path: string) => string,
+): { real: Routers; inTests: Routers } {
+  const isReal = ({ file }: { file: string }): boolean => !isTestPath(file);
+  return {
+    real: new Routers(mounts.filter(isReal), options.filter(isReal), packageOf),
+    inTests: new Routers(mounts, options, packageOf),
+  };
+}
+
 /** The routers of one repository, and how they are mounted. What tests mount counts only for the routes of tests. */
-export class Routers {
+class Routers {
   private readonly mounts: Map<string, Written<'mount'>[]>;
   private readonly folders: Written<'mount'>[];
   private readonly options: Map<string, Written<'option'>[]>;
@@ -110,19 +123,6 @@ export class Routers {
         return { router: parent, path: joinPaths(path, below) };
       });
   }
-}
-
-/** Routers for real routes, and routers for those of tests. */
-export function routersOf(
-  mounts: readonly Written<'mount'>[],
-  options: readonly Written<'option'>[],
-  packageOf: (path: string) => string,
-): { real: Routers; inTests: Routers } {
-  const isReal = ({ file }: { file: string }): boolean => !isTestPath(file);
-  return {
-    real: new Routers(mounts.filter(isReal), options.filter(isReal), packageOf),
-    inTests: new Routers(mounts, options, packageOf),
-  };
 }
 
 export function rooted(path: string): string {
