@@ -14,7 +14,7 @@ export const DEFAULT_WEIGHTS = {
   folder: 0.4,
   anchor: 1,
   summary: 0.4,
-  semantic: 0.5,
+  semantic: 0.35,
   recency: 0,
 };
 
