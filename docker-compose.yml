@@ -54,6 +54,7 @@ services:
     command: [serve, query]
     environment:
       <<: *graph-settings
+      CODEATLAS_RANKING:
       CODEATLAS_TOKEN_FILE: /run/secrets/token
       CODEATLAS_PUBLIC_HOSTS: query,${CODEATLAS_PUBLIC_HOSTS:-}
       CODEATLAS_OIDC_ISSUER: ${CODEATLAS_OIDC_ISSUER:-}
@@ -119,7 +120,11 @@ services:
       CODEATLAS_MODEL_EXCLUDED_REPOS:
       CODEATLAS_MODEL_API_KEY_FILE: /run/secrets/model-api-key
       AWS_REGION:
-    secrets: [nats-password, neo4j-password, model-api-key]
+      CODEATLAS_EMBEDDING_PROVIDER:
+      CODEATLAS_EMBEDDING_MODEL:
+      CODEATLAS_EMBEDDING_URL:
+      CODEATLAS_EMBEDDING_API_KEY_FILE: /run/secrets/embedding-api-key
+    secrets: [nats-password, neo4j-password, model-api-key, embedding-api-key]
 
   sentinel:
     <<: *with-graph
@@ -205,6 +210,7 @@ secrets:
   webhook-secret: { file: secrets/webhook-secret }
   git-credentials: { file: secrets/git-credentials }
   model-api-key: { file: secrets/model-api-key }
+  embedding-api-key: { file: secrets/embedding-api-key }
   nats-password: { file: secrets/nats-password }
   nats-auth.conf: { file: secrets/nats-auth.conf }
   neo4j-password: { file: secrets/neo4j-password }

@@ -48,4 +48,4 @@ secretGenerator:
   - name: ingest
     files: [secrets/nats-password, secrets/neo4j-password, secrets/git-credentials, secrets/webhook-secret]
   - name: summarizer
-    files: [secrets/nats-password, secrets/neo4j-password, secrets/model-api-key]
+    files: [secrets/nats-password, secrets/neo4j-password, secrets/model-api-key, secrets/embedding-api-key]

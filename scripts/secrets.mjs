@@ -13,7 +13,7 @@ chmodSync(folder, 0o700);
 for (const name of GENERATED) if (!read(name)) write(name, randomBytes(32).toString('hex'));
 if (!read('git-credentials')) write('git-credentials', '# One line for each code host: URL-PREFIX [USER] TOKEN\n');
 // A secret's file may not be empty.
-if (!read('model-api-key')) write('model-api-key', 'none\n');
+for (const name of ['model-api-key', 'embedding-api-key']) if (!read(name)) write(name, 'none\n');
 // The servers want their passwords in forms of their own.
 write('neo4j-auth', `neo4j/${read('neo4j-password')}`);
 write('nats-auth.conf', `authorization { user: codeatlas, password: ${JSON.stringify(read('nats-password'))} }\n`);

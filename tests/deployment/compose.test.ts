@@ -10,7 +10,7 @@ test('secrets differ from each other and between deployments, and a second run k
   const valuesIn = (folder) => {
     const read = generateSecrets(folder);
     return readdirSync(folder)
-      .filter((name) => name !== 'git-credentials' && name !== 'model-api-key')
+      .filter((name) => name !== 'git-credentials' && !name.endsWith('-api-key'))
       .map(read);
   };
   const values = valuesIn(first);
