@@ -19,7 +19,6 @@ export const FILE_ROLES = [
 export const ENTRY_KINDS = ['named', 'command', 'script', 'main', 'route', 'handler', 'export', 'used'] as const;
 
 export type GroupLevel = (typeof GROUP_LEVELS)[number];
-export type Level = (typeof LEVELS)[number];
 export type Source = (typeof SOURCES)[number];
 export type FileRole = (typeof FILE_ROLES)[number];
 export type EntryKind = (typeof ENTRY_KINDS)[number];

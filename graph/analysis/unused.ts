@@ -2,7 +2,7 @@ import { CODE_EDGE_TYPES, type GraphEdge, type GraphNode, pathOfId } from '../..
 import type { NodeView } from '../../contracts/operations/answer.ts';
 import type { Context } from '../answers/context.ts';
 import { viewOf } from '../answers/views.ts';
-import { compareText, distinct, groupBy } from '../collections.ts';
+import { distinct, groupBy } from '../collections.ts';
 import { inSourceOrder } from '../nodes.ts';
 import { type LineReader, lineReader } from '../sources.ts';
 import { entryPointsOf } from './entry-points.ts';
@@ -26,6 +26,7 @@ interface Knowledge {
   lineAt: LineReader;
 }
 
+const ONLY_PUBLIC = 'public, so users of the package may need it';
 const RUNS_UNNAMED = /^(?:__\w+__|\[.+\]|constructor|toJSON|toString|valueOf|then|_)$/;
 const INERT_DECORATOR = /^\s*@(?:\w+\.)?(?:staticmethod|classmethod|(?:cached_)?property|dataclass|lru_cache|cache)\b/;
 const INERT_BASE = /^(?:\w+\.)?(?:object|ABC|Generic|\w*Exception|\w*Error)$/;
@@ -70,8 +71,12 @@ export const unusedOf = kept('unused', async (context: Context): Promise<Unused[
   return candidates
     .sort(inSourceOrder)
     .map((node) => ({ ...viewOf(node), doubt: doubtAbout(node, knowledge) }))
-    .sort((a, b) => Number(a.doubt !== undefined) - Number(b.doubt !== undefined) || compareText(a.path, b.path));
+    .sort((a, b) => rankOf(a) - rankOf(b));
 });
+
+function rankOf({ doubt }: Unused): number {
+  return doubt === undefined ? 0 : doubt === ONLY_PUBLIC ? 1 : 2;
+}
 
 /** Fields and the members of object literals are read by too much that leaves no edge. */
 function canBeJudged({ type, name, path, parent, role }: GraphNode, nodes: ReadonlyMap<string, GraphNode>): boolean {
@@ -95,11 +100,11 @@ function doubtAbout(node: GraphNode, knowledge: Knowledge): string | undefined {
   const builder = !isLocal && builderOf(name, mentions);
   const outsideBase = outsideBaseOf(type === 'Class' ? node : nodes.get(node.parent!)!, knowledge);
 
-  if (isPublic(node)) return 'public, so users of the package may need it';
   if (decoratorsOf(node, lineAt).some((line) => !INERT_DECORATOR.test(line))) return 'a decorator may register it';
   if (outsideBase && (isPython || type === 'Method')) return `its outside base ${outsideBase} may call on it`;
   if (mentionedIn) return `its name also occurs in ${mentionedIn[0]}`;
   if (builder) return `${builder} builds such names from parts`;
+  if (isPublic(node)) return ONLY_PUBLIC;
   if (!linked.has(path)) return 'no product code imports its file, which may be loaded by name';
   if (/^\s*export default\b/.test(ownText[0]!)) return 'a default export may be loaded by its file';
   if (!isPython && type !== 'Method' && /^\s|\bdeclare\b/.test(ownText[0]!))

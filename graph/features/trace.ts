@@ -1,4 +1,4 @@
-import { type GraphEdge, type GraphNode, pathOfId } from '../../contracts/graph.ts';
+import { type GraphEdge, type GraphNode, pathOfId, type UnresolvedSite } from '../../contracts/graph.ts';
 import type { Step } from '../../contracts/operations/structure/get-feature-trace.ts';
 import { codeIn } from '../analysis/file-graph.ts';
 import type { Context } from '../answers/context.ts';
@@ -10,6 +10,17 @@ interface Call {
   edge: GraphEdge;
   callee: GraphNode;
   how: NonNullable<Step['how']>;
+}
+
+interface Code {
+  nodes: GraphNode[];
+  calls: Map<string, Call[]>;
+  unresolved: Map<string, UnresolvedSite[]>;
+}
+
+interface Start {
+  node: GraphNode;
+  entry?: EntryPoint;
 }
 
 interface Branch {
@@ -35,105 +46,123 @@ export async function chainsOf(
   feature: Group,
   start?: GraphNode,
 ): Promise<Step[]> {
-  const isInside = (id: string): boolean => grouping.featuresHolding(id).includes(feature);
-  const { nodes, calls, unresolved } = await callsIn(context, feature);
-  const reaches = new Map<string, number>();
-  const reachOf = (id: string): number => {
-    if (!reaches.has(id)) {
-      const reached = new Set([id]);
-      for (const each of reached) {
-        if (reached.size > FULL.steps) break;
-        if (isInside(each)) for (const { callee } of calls.get(each) ?? []) reached.add(callee.id);
-      }
-      reaches.set(id, reached.size - 1);
-    }
-    return reaches.get(id)!;
-  };
-  const furthestFirst = (a: GraphNode, b: GraphNode): number => reachOf(b.id) - reachOf(a.id) || inSourceOrder(a, b);
-  const called = new Set([...calls.values()].flatMap((list) => list.map(({ callee }) => callee.id)));
-  const uncalled = nodes
-    .filter((node) => runs(node) && isInside(node.id) && !called.has(node.id) && reachOf(node.id) > 0)
-    .sort(furthestFirst);
-  const byId = new Map(nodes.map((node) => [node.id, node]));
-  const startsIn = (node: GraphNode, most: number): GraphNode[] => {
-    if (runs(node)) return [node];
-    const inner = (
-      node.type === 'File'
-        ? uncalled.filter(({ path }) => path === node.id)
-        : nodes.filter((each) => runs(each) && each.parent === node.id).sort(furthestFirst)
-    ).slice(0, most);
-    return [node, ...inner].filter(({ id }) => reachOf(id) > 0);
-  };
-
-  const starts: { node: GraphNode; entry?: EntryPoint }[] = start
-    ? startsIn(start, MAX_CHAINS).map((node) => ({ node }))
-    : [
-        ...feature.entryPoints
-          .flatMap((entry) => {
-            const node = byId.get(entry.id);
-            return node ? startsIn(node, CHAINS_OF_A_FILE_OR_CLASS).map((each) => ({ node: each, entry })) : [];
-          })
-          .filter(({ node, entry }) => entry.kind !== 'used' || reachOf(node.id) > 0)
-          .sort((a, b) =>
-            a.entry.kind === 'used' && b.entry.kind === 'used'
-              ? furthestFirst(a.node, b.node)
-              : Number(a.entry.kind === 'used') - Number(b.entry.kind === 'used'),
-          ),
-        ...uncalled.map((node) => ({ node })),
-      ];
+  const tracer = new Tracer(grouping, feature, await callsIn(context, feature));
+  const starts = start ? tracer.startsIn(start, MAX_CHAINS).map((node): Start => ({ node })) : tracer.waysIn();
   const limits = start && runs(start) ? FULL : BRIEF;
-  const traced = new Set<string>();
-  const steps: Step[] = [];
-  let chains = 0;
+  const chains: Step[][] = [];
   for (const { node, entry } of starts) {
-    if (traced.has(node.id)) continue;
-    if (++chains > MAX_CHAINS) break;
-    const root: Branch = { node, branches: [] };
-    // Breadth first, so that a short chain shows each stage and not the whole of the first.
-    const queue = [root];
+    if (chains.length === MAX_CHAINS) break;
+    if (tracer.traced.has(node.id)) continue;
+    const steps = tracer.stepsOf(tracer.grow(node, limits), 0);
+    if (entry?.id === node.id) steps[0]!.entry = { kind: entry.kind, label: entry.label };
+    chains.push(steps);
+  }
+  return chains.flat();
+}
+
+class Tracer {
+  /** The symbols whose calls some chain already shows. */
+  readonly traced = new Set<string>();
+  readonly #reaches = new Map<string, number>();
+  readonly #uncalled: GraphNode[];
+
+  constructor(
+    private readonly grouping: Grouping,
+    private readonly feature: Group,
+    private readonly code: Code,
+  ) {
+    const called = new Set([...code.calls.values()].flatMap((list) => list.map(({ callee }) => callee.id)));
+    this.#uncalled = code.nodes
+      .filter((node) => runs(node) && !called.has(node.id) && this.#reachOf(node.id) > 0)
+      .sort(this.#furthestFirst);
+  }
+
+  /** The true entry points, then what other features use, then whatever else nothing in the feature calls. */
+  waysIn(): Start[] {
+    const nodes = new Map(this.code.nodes.map((node) => [node.id, node]));
+    const starts = this.feature.entryPoints.flatMap((entry) => {
+      const node = nodes.get(entry.id);
+      return node ? this.startsIn(node, CHAINS_OF_A_FILE_OR_CLASS).map((each) => ({ node: each, entry })) : [];
+    });
+    const used = starts.filter(({ node, entry }) => entry.kind === 'used' && this.#reachOf(node.id) > 0);
+    return [
+      ...starts.filter(({ entry }) => entry.kind !== 'used'),
+      ...used.sort((a, b) => this.#furthestFirst(a.node, b.node)),
+      ...this.#uncalled.map((node) => ({ node })),
+    ];
+  }
+
+  /** A file or class is entered through the functions in it. */
+  startsIn(node: GraphNode, most: number): GraphNode[] {
+    if (runs(node)) return [node];
+    const inner =
+      node.type === 'File'
+        ? this.#uncalled.filter(({ path }) => path === node.id)
+        : this.code.nodes.filter((each) => runs(each) && each.parent === node.id).sort(this.#furthestFirst);
+    return [node, ...inner.slice(0, most)].filter(({ id }) => this.#reachOf(id) > 0);
+  }
+
+  /** Breadth first, so that a short chain shows each stage and not the whole of the first. */
+  grow(node: GraphNode, limits: typeof BRIEF): Branch {
+    const queue: Branch[] = [{ node, branches: [] }];
     for (const branch of queue) {
-      const own = isInside(branch.node.id) ? (calls.get(branch.node.id) ?? []) : [];
-      if (traced.has(branch.node.id) && own.length > 0) branch.repeated = true;
+      const calls = this.#callsOf(branch.node.id);
+      if (this.traced.has(branch.node.id) && calls.length > 0) branch.repeated = true;
       if (branch.repeated || queue.length > limits.steps) continue;
-      traced.add(branch.node.id);
-      const chosen = new Set(own.toSorted((a, b) => furthestFirst(a.callee, b.callee)).slice(0, limits.calls));
-      branch.branches = own
+      this.traced.add(branch.node.id);
+      const chosen = new Set(calls.toSorted((a, b) => this.#furthestFirst(a.callee, b.callee)).slice(0, limits.calls));
+      branch.branches = calls
         .filter((call) => chosen.has(call))
         .map((call) => ({ node: call.callee, call, branches: [] }));
       queue.push(...branch.branches);
     }
-    const write = ({ node: { id, path, start: line }, call, branches, repeated }: Branch, depth: number): void => {
-      const isOpen = isInside(id) && !repeated;
-      const omitted = isOpen ? (calls.get(id)?.length ?? 0) - branches.length : 0;
-      const site = call && call.how !== 'override' && { path: pathOfId(call.edge.from), line: call.edge.lines[0]! };
-      steps.push({
-        depth,
-        id,
-        ...(site || { path, line }),
-        defined_at: { path, line },
-        ...(depth === 0 && entry?.id === id && { entry: { kind: entry.kind, label: entry.label } }),
-        ...(call && {
-          from: call.how === 'override' ? call.edge.to : call.edge.from,
-          how: call.how,
-          evidence: call.edge.evidence,
-        }),
-        ...(!isInside(id) && { leaves_for: grouping.featuresHolding(id)[0]?.name ?? 'no feature' }),
-        ...(repeated && { repeated }),
-        ...(omitted > 0 && { omitted }),
-        ...(isOpen && unresolved.has(id) && { unresolved: unresolved.get(id)!.length }),
-      });
-      for (const branch of branches) write(branch, depth + 1);
-    };
-    write(root, 0);
+    return queue[0]!;
   }
-  return steps;
+
+  stepsOf({ node: { id, path, start: line }, call, branches, repeated }: Branch, depth: number): Step[] {
+    const step: Step = { depth, id, path, line, defined_at: { path, line } };
+    if (call) {
+      const { how, edge } = call;
+      Object.assign(step, { from: how === 'override' ? edge.to : edge.from, how, evidence: edge.evidence });
+      if (how !== 'override') Object.assign(step, { path: pathOfId(edge.from), line: edge.lines[0] });
+    }
+    if (!this.#isInside(id)) step.leaves_for = this.grouping.featuresHolding(id)[0]?.name ?? 'no feature';
+    else if (repeated) step.repeated = true;
+    else {
+      step.omitted = this.#callsOf(id).length - branches.length || undefined;
+      step.unresolved = this.code.unresolved.get(id)?.length;
+    }
+    return [step, ...branches.flatMap((branch) => this.stepsOf(branch, depth + 1))];
+  }
+
+  readonly #furthestFirst = (a: GraphNode, b: GraphNode): number =>
+    this.#reachOf(b.id) - this.#reachOf(a.id) || inSourceOrder(a, b);
+
+  /** How many symbols it leads to, counted up to the length of the longest chain. */
+  #reachOf(id: string): number {
+    if (!this.#reaches.has(id)) {
+      const reached = new Set([id]);
+      for (const each of reached) {
+        if (reached.size > FULL.steps) break;
+        for (const { callee } of this.#callsOf(each)) reached.add(callee.id);
+      }
+      this.#reaches.set(id, reached.size - 1);
+    }
+    return this.#reaches.get(id)!;
+  }
+
+  #callsOf(id: string): Call[] {
+    const calls = this.code.calls.get(id);
+    return calls && this.#isInside(id) ? calls : [];
+  }
+
+  #isInside(id: string): boolean {
+    return this.grouping.featuresHolding(id).includes(this.feature);
+  }
 }
 
 /** What each symbol in the feature's files sets going, in the order of its lines. */
-async function callsIn(
-  { graph }: Context,
-  feature: Group,
-): Promise<{ nodes: GraphNode[]; calls: Map<string, Call[]>; unresolved: Map<string, unknown[]> }> {
+async function callsIn({ graph }: Context, feature: Group): Promise<Code> {
   const [{ nodes, edges }, sites] = await Promise.all([
     codeIn(graph, feature.files),
     graph.unresolvedInFiles(feature.files),
