@@ -20,7 +20,9 @@ export function importedValue(frame: Frame, file: SourceFile, importNumber: numb
 export function moduleValue(frame: Frame, module: Module): Value {
   const { target } = module;
   if (target.kind !== 'file' && target.kind !== 'folder') return UNKNOWN_VALUE;
-  return { kind: 'structure', path: target.path, names: () => [], get: (name) => exportOf(frame, module, name) };
+  // A module that assigns its own `exports` to `module.exports` leads back to itself, so this counts as a step.
+  const get = (name: string): Value => frame.session.step(() => exportOf(frame, module, name));
+  return { kind: 'structure', path: target.path, names: () => [], get };
 }
 
 /** What the linker found, but for the standard library's stubs. */
