@@ -78,8 +78,12 @@ async function questionsFrom(call) {
     if (answer.consumers?.length) imported.push(`npm:${name}`);
     for (const { uses } of answer.consumers ?? []) if (uses.line) used.push(uses.target);
     if (index % 5 > 0) continue;
-    const { rows: graph } = await call('export_graph', { repo: basename(roots[index]) });
-    for (const row of graph) if (row.id?.includes('::') && /^\w{3,}$/.test(row.name)) names.push(row.name);
+    let cursor;
+    do {
+      const page = await call('export_graph', { repo: basename(roots[index]), cursor });
+      for (const row of page.rows) if (row.id?.includes('::') && /^[a-z]\w{2,}$/i.test(row.name)) names.push(row.name);
+      cursor = page.next_cursor;
+    } while (cursor);
   }
   const some = (list) => Array.from({ length: CALLS }, (_, index) => spread(list, index));
   const isFound = ({ totals }) => totals.exact > 0;

@@ -199,6 +199,22 @@ billing.charge()
   });
 });
 
+describe('a CommonJS package whose exports are a function', () => {
+  const { consumers } = indexedOrganisation({
+    sdk: {
+      'package.json': { name: 'sdk' },
+      'index.js': `exports = module.exports = function (...args) { return new exports.default(...args); };
+exports.default = class Client {};
+exports.get = function get() {};`,
+    },
+    user: { 'a.js': "require('sdk').get();" },
+  });
+
+  test('is indexed and followed', async () => {
+    expect(await consumers('sdk//get')).toEqual(['user a.js:1 call']);
+  });
+});
+
 describe('doubtful publishers', () => {
   const library = (manifest, folder = '') => ({
     [`${folder}package.json`]: manifest,
