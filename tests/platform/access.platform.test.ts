@@ -25,7 +25,8 @@ beforeAll(async () => {
   replica = stack.launch('query', { CODEATLAS_CYPHER_ACROSS_NAMESPACES: 'false' });
   api = createClient({ url: stack.queryUrl, token: stack.token });
   const url = host.push(repositoryWith({ ...OPEN_SHOP, ...SEALED_SHOP }), repo);
-  await Promise.all([replica.untilReady(), finished(api, (await api.call('add_repo', { url })).job)]);
+  await finished(api, (await api.call('add_repo', { url })).job);
+  await replica.untilReady();
 }, STARTING);
 afterAll(() => Promise.all([stack?.stop(), host.close()]));
 

@@ -74,6 +74,10 @@ describe('grants', () => {
       save_features: { revision: 'r0' },
     };
     for (const call of Object.entries(calls)) await expect(ask(...call)).rejects.toThrow('needs the level code');
+    await operate('save_project', { name: 'names', repos: ['shop'] });
+    await expect(as(secret, 'search_text', { project: 'names', pattern: 'net' })).rejects.toThrow(
+      'needs the level code',
+    );
   });
 
   test('a change holds from the next call', async () => {

@@ -85,9 +85,17 @@ export async function searchProjectText(
 ): Promise<FoundOf<typeof searchText>> {
   const { offset, budget } = new Pager(input);
   type Matches = Awaited<ReturnType<typeof matchesIn>>;
+  const whole = await organisationOf(call, input);
+  // Where the caller sees names alone there is no text, so such a repository must not count as searched.
+  const readable = whole.members.filter(({ repository }) => call.sightOf(repository).level === 'code');
+  if (readable.length === 0 && whole.members.length > 0)
+    throw new CodeatlasError(
+      'forbidden',
+      `search_text needs the level code, and this token sees ${whole.project} as metadata.`,
+    );
   const { organisation, result: found } = await onceChecked(
     call,
-    await organisationOf(call, input),
+    { ...whole, members: readable },
     async ({ members }) => {
       const all: MemberResult<Matches | undefined>[] = [];
       // One after the other, since where the page starts in each depends on those before.
