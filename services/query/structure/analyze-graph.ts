@@ -17,7 +17,7 @@ import { edgesBetween } from '../../../graph/features/relations.ts';
 import { nameOf, select, type Selection } from '../../../graph/features/selection.ts';
 import { folderOf } from '../../../graph/tree.ts';
 import { gapNotes } from './gaps.ts';
-import { entryViews, proofOf } from './views.ts';
+import { entryViews, proofOf } from '../../../graph/features/views.ts';
 
 type Lists = Partial<Omit<Findings, 'repository' | 'page' | 'analysis' | 'within' | 'notes'>>;
 

@@ -15,7 +15,7 @@ import { commitSave, planSave } from '../../../graph/features/save.ts';
 import { groupsFor, nameOf, select } from '../../../graph/features/selection.ts';
 import { discoveredAmong } from '../../../graph/summaries/discovered.ts';
 import { summariesOf } from '../../../graph/summaries/summaries.ts';
-import { groupPart, proofOf } from './views.ts';
+import { groupPart, proofOf } from '../../../graph/features/views.ts';
 
 const LISTED_DESCRIPTION = 100;
 

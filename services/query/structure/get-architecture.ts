@@ -21,7 +21,7 @@ import { isWithin, ROOT } from '../../../graph/tree.ts';
 import { STANDARD_MODULES } from '../../../languages/python/standard-modules.ts';
 import { gapNotes } from './gaps.ts';
 import { outlineOf } from './outline.ts';
-import { entryViews, groupPart, roomFor } from './views.ts';
+import { entryViews, groupPart, roomFor } from '../../../graph/features/views.ts';
 
 export async function answerArchitecture(
   context: Context,

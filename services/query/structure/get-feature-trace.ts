@@ -17,7 +17,7 @@ import {
 import { chainsOf } from '../../../graph/features/trace.ts';
 import { summariesOf } from '../../../graph/summaries/summaries.ts';
 import { languageOf } from '../../../languages/registry.ts';
-import { entryViews, groupPart, relationView, roomFor } from './views.ts';
+import { entryViews, groupPart, relationView, roomFor } from '../../../graph/features/views.ts';
 
 export async function answerTrace(context: Context, input: InputOf<typeof getFeatureTrace>): Promise<Trace> {
   const [grouping, summaries, centrality] = await Promise.all([

@@ -12,7 +12,7 @@ import { breadcrumbOf, groupsFor, nameOf, select, type Selection } from '../../.
 import { inSourceOrder } from '../../../graph/nodes.ts';
 import { lineReader } from '../../../graph/sources.ts';
 import { type Summaries, summariesOf } from '../../../graph/summaries/summaries.ts';
-import { groupPart, nodePart, relationView } from './views.ts';
+import { groupPart, nodePart, relationView } from '../../../graph/features/views.ts';
 
 type Nodes = ProjectGraph['nodes'];
 

@@ -17,7 +17,7 @@ import { type Selection, selectionOf } from '../../../graph/features/selection.t
 import { nodeMap } from '../../../graph/nodes.ts';
 import type { Summaries } from '../../../graph/summaries/summaries.ts';
 import { fileNameOf, ROOT } from '../../../graph/tree.ts';
-import { groupPart, nodePart } from './views.ts';
+import { groupPart, nodePart } from '../../../graph/features/views.ts';
 
 /** A subject, and one page of the parts that it is made of. */
 export interface Outline extends Pick<Architecture, 'subject' | 'parts'> {

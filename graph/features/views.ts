@@ -1,12 +1,12 @@
-import { type GraphEdge, type GraphNode, pathOfId } from '../../../contracts/graph.ts';
-import { anchorTexts } from '../../../contracts/marks.ts';
-import type { EntryView, Part, Proof, RelationView } from '../../../contracts/operations/structure/shapes.ts';
-import type { Context } from '../../../graph/answers/context.ts';
-import { oneLine, viewOf } from '../../../graph/answers/views.ts';
-import type { EntryPoint, Group } from '../../../graph/features/model.ts';
-import type { Relation } from '../../../graph/features/relations.ts';
-import { nodeMap } from '../../../graph/nodes.ts';
-import type { Summaries } from '../../../graph/summaries/summaries.ts';
+import { type GraphEdge, type GraphNode, pathOfId } from '../../contracts/graph.ts';
+import { anchorTexts } from '../../contracts/marks.ts';
+import type { EntryView, Part, Proof, RelationView } from '../../contracts/operations/structure/shapes.ts';
+import type { Context } from '../answers/context.ts';
+import { oneLine, viewOf } from '../answers/views.ts';
+import type { EntryPoint, Group } from './model.ts';
+import type { Relation } from './relations.ts';
+import { nodeMap } from '../nodes.ts';
+import type { Summaries } from '../summaries/summaries.ts';
 
 const MAX_DESCRIPTION = 300;
 
