@@ -14,7 +14,7 @@ export const DEFAULT_WEIGHTS = {
   folder: 0.4,
   anchor: 1,
   summary: 0.4,
-  semantic: 0.35,
+  semantic: 0.2,
   recency: 0,
 };
 

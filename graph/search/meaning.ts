@@ -13,7 +13,7 @@ const NEAREST = 100;
 
 export interface Meaning {
   lifts: Lift[];
-  /** A file without vectors is taken to be as near in meaning as it is in words, or every edit would sink its file. */
+  /** A file that awaits vectors counts as near in meaning as it is in words, or every edit would sink its file. */
   factorOf(path: string): number;
   state: SemanticState;
 }
@@ -52,7 +52,7 @@ export async function meaningOf(
   const earned = (weight * byPath.size) / (files || 1);
   return {
     lifts: liftsOf(near, earned),
-    factorOf: (path) => (byPath.has(path) ? 1 : 1 + earned),
+    factorOf: (path) => (byPath.has(path) || !isEmbeddable(context.tree.file(path)!) ? 1 : 1 + earned),
     state: { model, files, embedded_files: byPath.size },
   };
 }

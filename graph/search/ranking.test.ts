@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openSqliteStore } from '../../adapters/sqlite/store.ts';
@@ -42,6 +43,14 @@ test('weights come from the environment or the config file, and a mistake is nam
   for (const CODEATLAS_RANKING of ['text=9', 'txet=1', 'text', 'text=-1', 'text=0,5']) {
     await expect(setting({ CODEATLAS_RANKING })).rejects.toThrow('CODEATLAS_RANKING: takes weights from 0 to 3');
   }
+});
+
+test("a repository's weights come after the environment's, and before the config file's", async () => {
+  writeFiles(root, { 'codeatlas.yaml': 'ranking:\n  file_name: 0\n  symbol_name: 3\n' });
+  onTestFinished(() => rmSync(join(root, 'codeatlas.yaml')));
+  const first = async (isFromEnvironment) =>
+    (await paths('refunds', undefined, { ranking: { weights: { file_name: 3 }, isFromEnvironment } }))[0];
+  expect([await first(false), await first(true)]).toEqual(['a.ts', 'refund.ts']);
 });
 
 test("a server's weights reach the callers of its gate", async () => {
