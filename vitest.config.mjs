@@ -3,7 +3,7 @@ import { buildConstants } from './scripts/constants.mjs';
 import { canRunPlatformTests } from './scripts/stack/test-servers.mjs';
 
 const PLATFORM_TESTS = '**/*.platform.test.ts';
-const local = { name: 'local', exclude: [...configDefaults.exclude, PLATFORM_TESTS] };
+const local = { name: 'local', exclude: [...configDefaults.exclude, PLATFORM_TESTS, 'examples/**', '.demo/**'] };
 const platform = { name: 'platform', include: [PLATFORM_TESTS], globalSetup: 'scripts/stack/test-servers.mjs' };
 
 const projects = (canRunPlatformTests() ? [local, platform] : [local]).map((test) => ({

@@ -1,0 +1,2 @@
+export * from './money.js';
+export { withRetry, type RetryOptions } from './retry.js';
