@@ -36,7 +36,7 @@ const OUTAGE = /^(?!Neo\.)|\.(Security|Cluster)\.|Database(Unavailable|NotFound)
 
 /** Runs Cypher within a time limit, and reports a server that cannot answer as `unavailable`. */
 export class Connection {
-  private readonly driver: Driver;
+  readonly driver: Driver;
   private prepared?: Promise<void>;
   private isClosed = false;
 

@@ -96,7 +96,7 @@ export async function openNeo4jStore(options: Neo4jOptions): Promise<Store> {
     parseCache,
     records: recordsIn(recordTable(connection, namespace)),
     cypher(query, limits) {
-      const target = { driver: connection['driver'], database: options.database };
+      const target = { driver: connection.driver, database: options.database };
       return runCypher({ ...target, namespace: options.cypherAcrossNamespaces ? undefined : namespace }, query, limits);
     },
     async ping() {

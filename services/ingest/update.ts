@@ -5,7 +5,7 @@ import type { FileContent, GraphWriter, Store } from '../../contracts/store.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
 import { type Baseline, hashOf, hasSameHead, isCurrent, suspectFiles } from './baseline.ts';
 import { fileContentOf } from './file-content.ts';
-import { type HashedJob, ParseResults } from './parse-results.ts';
+import { type HashedJob, ParseResults } from '../../graph/parse-results.ts';
 import type { FileSource, Snapshot, SourceFile } from './source.ts';
 
 const BATCH_BYTES = 256 * 1024;

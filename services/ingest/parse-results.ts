@@ -1,1 +1,0 @@
-export { type HashedJob, ParseResults } from '../../graph/parse-results.ts';
