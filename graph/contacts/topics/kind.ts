@@ -55,11 +55,16 @@ function matchesIn(
 ): { provider: TopicEnd; consumer: TopicEnd; match: Match }[] {
   const subscribers = byName(ends, 'consumes');
   const everyName = [...subscribers.keys()];
-  const patterns = everyName.filter((name) => !isLiteral(name));
+  // Most patterns start with a plain word, which spares trying each on every name.
+  const patterns = groupBy(
+    everyName.filter((name) => !isLiteral(name)),
+    plainFirstWord,
+  );
   const byExchange = groupBy(everyName, (name) => splitRoute(name)[0]);
   const candidatesFor = (name: string): string[] => {
     if (channel === 'amqp-route') return byExchange.get(splitRoute(name)[0]) ?? [];
-    return isLiteral(name) ? [name, ...patterns] : everyName;
+    if (!isLiteral(name)) return everyName;
+    return [name, ...(patterns.get(plainFirstWord(name)) ?? []), ...(patterns.get(undefined) ?? [])];
   };
   return [...byName(ends, 'provides')].flatMap(([name, providers]) =>
     candidatesFor(name).flatMap((pattern) => {
@@ -69,6 +74,11 @@ function matchesIn(
       return consumers.flatMap((consumer) => providers.map((provider) => ({ provider, consumer, match })));
     }),
   );
+}
+
+function plainFirstWord(name: string): string | undefined {
+  const word = name.split('.', 1)[0]!;
+  return isLiteral(word) ? word : undefined;
 }
 
 function matchRoute(binding: string, route: string, exchanges: Exchanges): Match {
