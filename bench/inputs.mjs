@@ -16,6 +16,7 @@ import { ruleInputs } from './inputs/rules.mjs';
 import { evidenceInputs } from './inputs/evidence.mjs';
 import { alignmentInputs } from './inputs/alignment.mjs';
 import { findingInputs } from './inputs/findings.mjs';
+import { coverageInputs } from './inputs/coverage.mjs';
 import { checkoutOf, scratch, spread } from './repositories.mjs';
 
 let made = 0;
@@ -66,6 +67,7 @@ export function inputsFor(product, subjects) {
     ...evidenceInputs(product, subjects),
     ...alignmentInputs(product, subjects),
     ...findingInputs(product, subjects),
+    ...coverageInputs(product, subjects),
     ...accessInputs(product, subjects),
     ...endpointInputs(product, subjects),
     ...organisationInputs(product, subjects),

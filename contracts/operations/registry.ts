@@ -26,6 +26,7 @@ import { RULE_OPERATIONS } from './rules/index.ts';
 import { EVIDENCE_OPERATIONS } from './evidence/index.ts';
 import { ALIGNMENT_OPERATIONS } from './alignment/index.ts';
 import { FINDING_OPERATIONS } from './findings/index.ts';
+import { COVERAGE_OPERATIONS } from './coverage/index.ts';
 
 export const OPERATIONS = [
   queryCodebase,
@@ -54,6 +55,7 @@ export const OPERATIONS = [
   ...EVIDENCE_OPERATIONS,
   ...ALIGNMENT_OPERATIONS,
   ...FINDING_OPERATIONS,
+  ...COVERAGE_OPERATIONS,
   ...INGEST_OPERATIONS,
   ...REMOTE_OPERATIONS,
   ...JOB_OPERATIONS,

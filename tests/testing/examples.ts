@@ -13,6 +13,7 @@ import { RULE_EXAMPLES } from './examples/rules.ts';
 import { EVIDENCE_EXAMPLES } from './examples/evidence.ts';
 import { ALIGNMENT_EXAMPLES } from './examples/alignment.ts';
 import { FINDING_EXAMPLES } from './examples/findings.ts';
+import { COVERAGE_EXAMPLES } from './examples/coverage.ts';
 
 /**
  * Examples on the code of `SHOP`, for both deployments: an `input`, the same as command line `words`, and what the
@@ -43,6 +44,7 @@ export const QUESTIONS = {
   ...EVIDENCE_EXAMPLES,
   ...ALIGNMENT_EXAMPLES,
   ...FINDING_EXAMPLES,
+  ...COVERAGE_EXAMPLES,
   ...ACCESS_EXAMPLES,
   ...ENDPOINT_EXAMPLES,
   ...ORGANISATION_EXAMPLES,

@@ -10,6 +10,7 @@ import { STRUCTURE_HANDLERS } from '../structure/handlers.ts';
 import { MARK_HANDLERS } from '../marks/handlers.ts';
 import { INTENT_HANDLERS } from '../intent/handlers.ts';
 import { INTEGRATION_HANDLERS } from '../integration/handlers.ts';
+import { COVERAGE_HANDLERS } from '../coverage/handlers.ts';
 
 const JOB_OPERATIONS = [
   'get_job',
@@ -55,6 +56,7 @@ export const HANDLERS: Handlers = takingOrganisationIds({
   ...MARK_HANDLERS,
   ...INTENT_HANDLERS,
   ...INTEGRATION_HANDLERS,
+  ...COVERAGE_HANDLERS,
   ...ACCESS_HANDLERS,
   ...ENDPOINT_HANDLERS,
   ...ORGANISATION_HANDLERS,

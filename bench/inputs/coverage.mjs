@@ -1,0 +1,3 @@
+export function coverageInputs(_product, _subjects) {
+  return {};
+}
