@@ -40,8 +40,9 @@ export function weightsSchema(): z.ZodType<Partial<Weights>> {
   };
   return z.preprocess(
     (given) => (typeof given === 'string' ? Object.fromEntries(given.split(',').map(pairOf)) : (given ?? {})),
-    z
-      .record(z.string(), weight, error)
-      .refine((given) => Object.keys(given).every((name) => names.includes(name)), error),
+    z.record(z.string(), weight, error).superRefine((given, { addIssue }) => {
+      const unknown = Object.keys(given).find((name) => !names.includes(name));
+      if (unknown !== undefined) addIssue({ code: 'custom', path: [unknown], message: error });
+    }),
   );
 }

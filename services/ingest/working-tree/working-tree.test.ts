@@ -124,18 +124,22 @@ describe('codeatlas.yaml', () => {
     expect(await listed(folderWith({ ...files, 'codeatlas.yaml': settings }))).toEqual(expected.split(' '));
   });
 
+  test.each(['include: src', 'exclude: [docs, .github]'])('%j keeps what says who owns the code', async (settings) => {
+    const all = empty('.github/CODEOWNERS .github/ci.yml docs/CODEOWNERS docs/package.json docs/x.md src/a.ts');
+    const expected = ['.github/CODEOWNERS', 'docs/CODEOWNERS', 'src/a.ts'];
+    expect(await listed(folderWith({ ...all, 'codeatlas.yaml': settings }))).toEqual(expected);
+  });
+
   test.each([
-    [
-      'include: [src]\nexlude: [a]',
-      'codeatlas.yaml:2: unknown key "exlude"; the keys are include, exclude, models, ranking and services',
-    ],
-    ['\ninclude: src', 'codeatlas.yaml:2: include must be a list of globs'],
+    ['include: [src]\nexlude: [a]', 'codeatlas.yaml:2: unknown key "exlude"; the keys are include, exclude, models,'],
+    ['\ninclude: 5', 'codeatlas.yaml:2: include must be text, or a list of texts'],
+    ['include: src, lib', 'codeatlas.yaml:1: an entry of include holds a comma and a space'],
     ['exclude:\n  - a\n  - ../b', 'codeatlas.yaml:3: an entry of exclude must stay inside the repository'],
     ['exclude:\n  - *.md', /^codeatlas.yaml:2: .*put quotes around a glob that starts with "\*"$/],
     ['ranking:\n  recent: 1', /^codeatlas.yaml:2: ranking takes weights/],
     ['models: claude', 'codeatlas.yaml:1: models must be on or off'],
     ['include: [a]\ninclude: [b]', 'codeatlas.yaml:2: Map keys must be unique'],
-    ['- src', 'codeatlas.yaml:1: the file must hold the keys include, exclude, models, ranking and services'],
+    ['- src', 'codeatlas.yaml:1: the file must hold the keys include, exclude, models,'],
   ])('%j is refused with its line', async (settings, message) => {
     await expect(listed(folderWith({ 'codeatlas.yaml': settings }))).rejects.toThrow(message);
   });

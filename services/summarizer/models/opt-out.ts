@@ -1,10 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Repository } from '../../../contracts/repository.ts';
+import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
 import type { Store } from '../../../contracts/store.ts';
 import type { SummarizerSettings } from '../settings.ts';
-
-const SETTINGS_FILE = 'codeatlas.yaml';
 
 /**
  * Why nothing of this repository may go to any model, if that is so. The store must be the whole one, since a caller
@@ -20,9 +19,9 @@ export async function optOutOf(
   const text = await (repository.isRemote ? storedSettings(store, repository) : settingsOnDisk(repository));
   if (text === undefined) return unreadable;
   if (!text) return undefined;
-  const document = (await import('yaml')).parseDocument(text);
-  if (document.errors.length > 0) return unreadable;
-  const models = document.get('models') ?? 'on';
+  const file = (await import('../../../languages/repository-settings.ts')).readSettingsFile(text);
+  if (file.mistakes.length > 0) return unreadable;
+  const { models = 'on' } = file.settings;
   return models === 'on' || models === true ? undefined : `${kept} by its ${SETTINGS_FILE}.`;
 }
 
