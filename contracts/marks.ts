@@ -4,7 +4,23 @@ export interface Marks {
   anchors?: Anchor[];
   /** The reason or advice as written, or the empty text. */
   deprecated?: string;
+  /** Only a file has them. */
+  risks?: Risk[];
 }
+
+/** A pattern that nothing in its own file excuses. Sentinel judges it by the rest of the graph. */
+export type Risk = {
+  line: number;
+  /** The qualified name of the symbol that it is in. */
+  symbol?: string;
+} & (
+  | { kind: 'stub'; form: 'unfinished' | 'unexplained' }
+  | { kind: 'constant'; value: boolean }
+  /** `attempt` is the first line of what is tried. `loses` names a call in it that stores or sends something. */
+  | { kind: 'swallowed'; attempt: string; loses?: string }
+  /** `issued` has the format of a known provider, and `weak` may be a password that a person chose. */
+  | { kind: 'secret'; form: 'private_key' | 'issued' | 'random' | 'weak' }
+);
 
 export const ANCHOR_KINDS = ['feature', 'connects', 'summary', 'module'] as const;
 

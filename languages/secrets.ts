@@ -98,6 +98,11 @@ export function maskSecrets(text: string, fileName: string): string {
   return BARE_VALUE_FORMATS.has(extension) ? masked.replace(BARE_SETTING, maskBare) : masked;
 }
 
+/** Whether a text holds a token in the format of a known provider. */
+export function hasKnownToken(text: string): boolean {
+  return text.search(KNOWN_TOKEN) >= 0;
+}
+
 /** In one YAML document: the block scalar of a secret name, and every value under `data` in a Kubernetes Secret. */
 function maskYamlBlocks(document: string): string {
   const isKubernetesSecret = /^kind: *["']?Secret\b/m.test(document);

@@ -5,6 +5,7 @@ import { Outline, tidyDoc } from '../facts/outline.ts';
 import type { Extractor } from '../language.ts';
 import { addAnchors, mayHaveAnchors } from '../marks/anchors.ts';
 import { Deprecations, markDeprecated } from '../marks/deprecations.ts';
+import { addRisks } from '../marks/risks.ts';
 import { loadGrammar } from '../tree-sitter/runtime.ts';
 import { treeReader, type TreeReader } from '../tree-sitter/syntax-tree.ts';
 import { commentsOf } from './comments.ts';
@@ -29,6 +30,7 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
     lines: new Lines(text),
     facts,
     outline: new Outline(),
+    risks: [],
     deprecations: mayDeprecate(text) ? new Deprecations() : undefined,
     readTree,
     origins: new Map(),
@@ -52,6 +54,7 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
     facts: facts.finish(),
     problem,
   };
+  addRisks(extraction, file.risks);
   file.deprecations?.finish();
   if (file.deprecations) markDeprecated(extraction, moduleAdvice(file, nodes));
   if (mayHaveAnchors(text)) addAnchors(extraction, text, commentsOf(text, nodes));

@@ -1,3 +1,4 @@
+import type { Risk } from '../../contracts/marks.ts';
 import type { OutlineSymbol } from '../../contracts/parsing.ts';
 import type { FactsBuilder } from '../facts/builder.ts';
 import { Flow } from '../facts/flow.ts';
@@ -18,6 +19,7 @@ export interface SourceFile {
   readonly lines: Lines;
   readonly facts: FactsBuilder;
   readonly outline: Outline;
+  readonly risks: Risk[];
   /** Absent in a file that cannot deprecate anything. */
   readonly deprecations: Deprecations | undefined;
   /** For annotations in strings. */

@@ -15,6 +15,7 @@ import { elementOf, readExpression } from './expressions.ts';
 import { offerFixture, requestFixtures } from './fixtures.ts';
 import { Frame } from './frame.ts';
 import { addSymbol, bindName } from './names.ts';
+import { noteIdleFunction } from './risks.ts';
 import { readBlock } from './statements.ts';
 import { childOfType, isAsync, lastNameOf, textOf, type Node } from './syntax.ts';
 
@@ -37,6 +38,7 @@ export function readFunction(outer: Frame, definition: Definition): void {
     role: roleOf(outer, definition),
   });
   noteDeprecation(outer, definition, symbol);
+  if (symbol && !isAccessor) noteIdleFunction(outer, definition, symbol, decorators);
   const frame = new Frame(outer.file, 'function', outer);
   frame.symbol = frame.owner = symbol;
 

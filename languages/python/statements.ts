@@ -10,6 +10,7 @@ import { readFunction } from './functions.ts';
 import { readImport, readImportFrom, readPublicNames } from './imports.ts';
 import { implicitCall, readForeignNames, valueOfName } from './names.ts';
 import { readMatch } from './patterns.ts';
+import { noteSwallowed } from './risks.ts';
 import { childOfType, isAsync, pathOf, textOf, type Node } from './syntax.ts';
 import { readTypeStatement } from './type-definitions.ts';
 
@@ -195,6 +196,7 @@ function assignedPaths(text: string, node: Node | undefined, paths: Set<string>)
 
 function readTry(frame: Frame, statement: Node): void {
   const { facts } = frame;
+  noteSwallowed(frame, statement);
   const before = frame.flow.fork();
   readBlock(frame, childOfType(statement, 'block'));
   const afterBody = frame.flow;

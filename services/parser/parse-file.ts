@@ -5,6 +5,8 @@ import { INDEXER_VERSION } from '../../contracts/version.ts';
 import { readDocument } from '../../languages/contacts/documents.ts';
 import type { Extractor, Language } from '../../languages/language.ts';
 import { addAnchors, mayHaveAnchors } from '../../languages/marks/anchors.ts';
+import { addRisks } from '../../languages/marks/risks.ts';
+import { secretsIn } from '../../languages/marks/secrets.ts';
 import { textComments } from '../../languages/marks/text-comments.ts';
 import { extensionOf, languageOf, LANGUAGES } from '../../languages/registry.ts';
 import { searchDocuments } from '../../languages/search/documents.ts';
@@ -26,6 +28,7 @@ export async function parseFile({ path, bytes }: ParseJob, textOnlyBecause?: str
 
   const text = maskSecrets(decoded.text, fileName);
   const extraction = textOnlyBecause ? textOnly(textOnlyBecause) : await extract(text, fileName);
+  if (text !== decoded.text) addRisks(extraction, secretsIn(decoded.text, text));
   const { manifest, problem: manifestProblem } = textOnlyBecause ? {} : await readManifest(text, fileName);
   return {
     ...extraction,

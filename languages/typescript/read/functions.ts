@@ -8,6 +8,7 @@ import { readExpression } from './expressions.ts';
 import { forgetAssignments } from './narrowing.ts';
 import { bindPattern } from './patterns.ts';
 import { NO_RECEIVER, type Frame, type Reader, type Receiver } from './reader.ts';
+import { noteIdleFunction } from './risks.ts';
 import { readStatements } from './statements.ts';
 import { usesContext, type FunctionValue } from './syntax.ts';
 import { readType, readTypeParameters } from './types.ts';
@@ -56,6 +57,7 @@ export function readFunction(
   const declaredThis = first && first.flags & Flag.Receiver ? first.type : documentedType(reader, tags, 'this');
   if (declaredThis || first?.name === 'this') reader.receiver = { value: declaredThis };
 
+  if (declaration.symbol) noteIdleFunction(reader, node, declaration.symbol);
   if (!node.body) declaration.flags |= Flag.Overload;
   else if (node.body.type === 'BlockStatement') readStatements(reader, node.body.body);
   else readReturned(reader, node.body);

@@ -2,6 +2,7 @@ import type * as ast from 'oxc-parser';
 import type { Extraction } from '../../../contracts/parsing.ts';
 import { addAnchors, mayHaveAnchors } from '../../marks/anchors.ts';
 import { markDeprecated } from '../../marks/deprecations.ts';
+import { addRisks } from '../../marks/risks.ts';
 import { readCommentDefinitions } from '../jsdoc/definitions.ts';
 import { finishCommonJs } from './commonjs.ts';
 import { finishDefinitions } from './definitions.ts';
@@ -39,6 +40,7 @@ export function readProgram(text: string, { program, comments }: ast.ParseResult
   const startsWithDefinition = symbols.some(({ start }) => start === firstLine);
   const doc = reader.comments.fileDoc(codeStart, startsWithDefinition);
   const extraction: Extraction = { symbols, doc, facts: reader.facts.finish() };
+  addRisks(extraction, reader.risks);
   reader.deprecations?.finish();
   if (reader.deprecations) markDeprecated(extraction, fileAdvice(comments, codeStart));
   if (mayHaveAnchors(text)) addAnchors(extraction, text, comments);

@@ -1,4 +1,5 @@
 import type * as ast from 'oxc-parser';
+import type { Risk } from '../../../contracts/marks.ts';
 import type { OutlineSymbol } from '../../../contracts/parsing.ts';
 import { FactsBuilder } from '../../facts/builder.ts';
 import { Flow } from '../../facts/flow.ts';
@@ -71,6 +72,7 @@ interface NewSymbol extends Omit<SymbolDetails, 'start' | 'end' | 'doc' | 'signa
 export class Reader {
   readonly facts = new FactsBuilder();
   readonly outline = new Outline();
+  readonly risks: Risk[] = [];
   readonly comments: Comments;
   /** Absent in a file that cannot deprecate anything. */
   readonly deprecations: Deprecations | undefined;

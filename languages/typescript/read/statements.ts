@@ -11,6 +11,7 @@ import { readModuleStatement } from './modules.ts';
 import { forgetAssignments, narrowByEquality, readCondition, resume } from './narrowing.ts';
 import { bindPattern } from './patterns.ts';
 import type { Reader } from './reader.ts';
+import { noteSwallowed, noteSwallowedRejection } from './risks.ts';
 import { isNamed, pathOf } from './syntax.ts';
 import { readVariables } from './variables.ts';
 
@@ -51,6 +52,7 @@ export function readStatement(reader: Reader, node: ast.Statement | ast.Directiv
     case 'SwitchStatement':
       return aside(reader, () => readSwitch(reader, node));
     case 'TryStatement':
+      noteSwallowed(reader, node);
       return readTry(reader, node);
     case 'LabeledStatement':
       return aside(reader, () => readStatement(reader, node.body));
@@ -85,6 +87,7 @@ function aside(reader: Reader, read: () => void): void {
 
 function readExpressionStatement(reader: Reader, statement: ast.ExpressionStatement | ast.Directive): void {
   const { expression } = statement;
+  noteSwallowedRejection(reader, expression);
   if (expression.type === 'AssignmentExpression') {
     readAssignment(reader, expression, statement);
   } else if (expression.type === 'CallExpression' && isAssertion(expression)) {

@@ -1,0 +1,21 @@
+import type { CheckName, Finding } from '../../../../contracts/findings.ts';
+import type { Inventory } from './inventory.ts';
+
+export interface Check {
+  name: CheckName;
+  /** What it needs of a file to vouch for it: all of its syntax, its text, or only its name. */
+  reads: 'syntax' | 'text' | 'name';
+  run(inventory: Inventory): Promise<Outcome>;
+}
+
+export type Outcome =
+  | {
+      found: Observation[];
+      /** What it left out. */
+      note?: string;
+      /** Whether it would have seen this earlier finding, were it still there. By default it would. */
+      wouldSee?(finding: Finding): boolean;
+    }
+  | { notChecked: string };
+
+export type Observation = Omit<Finding, 'check' | 'key' | 'fingerprint' | 'likeness'> & { key?: string };

@@ -1,0 +1,86 @@
+import { errorBodyOf } from '../../../../contracts/error-body.ts';
+import { CodeatlasError } from '../../../../contracts/errors.ts';
+import type { CheckName, CheckRun, Finding } from '../../../../contracts/findings.ts';
+import type { Context } from '../../../../graph/answers/context.ts';
+import { oneLine } from '../../../../graph/answers/views.ts';
+import type { Check } from './check.ts';
+import { CONSTANT_VALIDATOR } from './constant-validator.ts';
+import { identified, inPlaceOrder } from './identity.ts';
+import { type Inventory, inventoryOf } from './inventory.ts';
+import { NO_ASSERTION } from './no-assertion.ts';
+import { SECRET } from './secret.ts';
+import { STUB } from './stub.ts';
+import { SWALLOWED_ERROR } from './swallowed-error.ts';
+
+export const CODE_CHECKS: readonly Check[] = [STUB, CONSTANT_VALIDATOR, NO_ASSERTION, SWALLOWED_ERROR, SECRET];
+
+const MOST_PER_CHECK = 2000;
+
+export interface Findings {
+  /** By path and line. */
+  findings: Finding[];
+  checks: CheckRun[];
+  /** Whether an earlier finding would be among these, were it still there. Only then does its absence mean anything. */
+  wouldSee(finding: Finding): boolean;
+}
+
+/**
+ * Runs the checks on one state of the code, which may be an overlay, and stores nothing. With `paths`, it gives only
+ * the findings in those files, and those about no file.
+ */
+export async function findingsIn(
+  context: Context,
+  { paths, checks = CODE_CHECKS }: { paths?: readonly string[]; checks?: readonly Check[] } = {},
+): Promise<Findings> {
+  const inventory = await inventoryOf(context, paths);
+  const results = new Map<CheckName, Findings>();
+  for (const check of checks) results.set(check.name, await resultOf(check, inventory));
+  const all = [...results.values()];
+  return {
+    findings: all.flatMap(({ findings }) => findings).sort(inPlaceOrder),
+    checks: all.flatMap((result) => result.checks),
+    wouldSee: (finding) =>
+      finding.check === 'crash'
+        ? results.get(finding.key as CheckName)?.checks[0]!.state === 'ran'
+        : (results.get(finding.check)?.wouldSee(finding) ?? false),
+  };
+}
+
+async function resultOf(check: Check, inventory: Inventory): Promise<Findings> {
+  const { context, includes } = inventory;
+  const without = (state: CheckRun['state'], note: string, findings: Finding[] = []): Findings => ({
+    findings,
+    checks: [{ check: check.name, state, note }],
+    wouldSee: () => false,
+  });
+  if (context.sight.level !== 'code') return without('not_checked', 'it needs the level code');
+  try {
+    const outcome = await check.run(inventory);
+    if ('notChecked' in outcome) return without('not_checked', outcome.notChecked);
+    const found = outcome.found.filter(({ path }) => path === undefined || includes(path)).sort(inPlaceOrder);
+    const isCut = found.length > MOST_PER_CHECK;
+    const note = isCut ? `only the first ${MOST_PER_CHECK} of ${found.length} findings are kept` : outcome.note;
+    return {
+      findings: await identified(context, check.name, found.slice(0, MOST_PER_CHECK)),
+      checks: [{ check: check.name, state: 'ran', ...(note && { note }) }],
+      wouldSee: (finding) => !isCut && canRead(check, inventory, finding.path) && (outcome.wouldSee?.(finding) ?? true),
+    };
+  } catch (error) {
+    // A store that is away says nothing about the check.
+    if (error instanceof CodeatlasError && error.code === 'unavailable') throw error;
+    const cause = oneLine(errorBodyOf(error).error.message, 300);
+    const message = `The check ${check.name} crashed, so nothing that it looks for was checked: ${cause}`;
+    return without(
+      'crashed',
+      cause,
+      await identified(context, 'crash', [{ severity: 'critical', message, key: check.name }]),
+    );
+  }
+}
+
+function canRead({ reads }: Check, { context, includes }: Inventory, path: string | undefined): boolean {
+  if (path === undefined) return true;
+  if (!includes(path) || !context.sight.sees(path)) return false;
+  const status = context.tree.file(path)?.status ?? 'indexed';
+  return reads === 'name' || status === 'indexed' || (reads === 'text' && status === 'partial');
+}

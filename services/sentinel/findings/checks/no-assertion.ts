@@ -1,0 +1,138 @@
+import { type GraphNode, pathOfId } from '../../../../contracts/graph.ts';
+import type { Context } from '../../../../graph/answers/context.ts';
+import { batchesOf, distinct, groupBy } from '../../../../graph/collections.ts';
+import { nodeMap } from '../../../../graph/nodes.ts';
+import { isRunnableTest } from '../../../../graph/search/path-roles.ts';
+import { bodyOf } from '../../../../graph/sources.ts';
+import { hasContent } from '../../../../graph/tree.ts';
+import { languageOf } from '../../../../languages/registry.ts';
+import type { Check, Observation } from './check.ts';
+import type { Inventory } from './inventory.ts';
+
+/** It errs towards seeing one: any word of an assertion library, any helper that is named like one, any throw. */
+const ASSERTION =
+  /assert|expect|\bshould\b|\.must\b|\b(?:raise|throw|raises|warns|deprecated_call|rejects?|satisfies|invariant)\b|\bfail\w*\(|snapshot|(?:\b|_)(?:check|verify|ensure|compare|validate)\w*\(|\bt\.\w+\(|\b(?:ok|eq|equals?|(?:deep|strict|not)\w*Equal|throws|match|is(?:True|False)|done\(\w|waitFor\w*|(?:get|find)(?:All)?By\w+|benchmark)\b|[(,]\s*done\s*[,)](?!\s*(?:=>|\{))/i;
+/** A test that says so checks only that nothing fails. */
+const SMOKE =
+  /smoke|crash|n[o']t (?:\w+ )?(?:raise|throw|fail|error|hang|break|cause|warn)|(?:no|without) (?:\w+ ){0,2}(?:error|exception|warning|throwing|raising|failing)|doesnt|compiles|type.?check|\bskip|\bxfail|\btodo\(|^\s*(?:xit|xtest|bench)\b/im;
+/** A test that asserts only what cannot be false. */
+const TAUTOLOGY =
+  /^\s*(?:assert (?:True|1)|(?:self\.assertTrue|assert(?:\.ok)?)\((?:True|true)\)|expect\((true|1)\)\.(?:toBe|toEqual|to\.equal)\(\1\)|expect\(true\)\.toBeTruthy\(\));?\s*$/gm;
+const COMMENT_LINES = /^\s*(?:#|\/\/).*/gm;
+const HELPER_DEPTH = 5;
+const FILES_AT_ONCE = 200;
+
+interface Suspect {
+  node: GraphNode;
+  /** It runs no code at all, or only asserts what is always so. */
+  isHollow: boolean;
+}
+
+export const NO_ASSERTION: Check = {
+  name: 'no-assertion',
+  reads: 'syntax',
+  async run(inventory) {
+    const paths = inventory.files.filter(
+      (file) => hasContent(file) && isRunnableTest(file.path) && languageOf(file.path),
+    );
+    const suspects: Suspect[] = [];
+    for (const batch of batchesOf(paths, FILES_AT_ONCE))
+      suspects.push(
+        ...(await suspectsIn(
+          inventory.context,
+          batch.map(({ path }) => path),
+        )),
+      );
+    const helped = await assertingThroughHelpers(
+      inventory,
+      suspects.map(({ node }) => node),
+    );
+    const found = suspects
+      .filter(({ node }) => !helped.has(node.id))
+      .map(({ node, isHollow }): Observation => ({
+        path: node.path,
+        line: node.start,
+        symbol: node.id,
+        severity: isHollow ? 'medium' : 'low',
+        message: `The test "${node.name}" ${isHollow ? 'cannot fail' : 'asserts nothing, so it fails only when something throws'}.`,
+      }));
+    return { found };
+  },
+};
+
+async function suspectsIn({ graph }: Context, paths: string[]): Promise<Suspect[]> {
+  const [sources, nodes] = await Promise.all([graph.sources(paths), graph.nodesInFiles(paths)]);
+  return [
+    ...groupBy(
+      nodes.filter(({ role }) => role === 'test'),
+      ({ path }) => path,
+    ),
+  ].flatMap(([path, tests]) => {
+    const lines = sources.get(path)!.split('\n');
+    return tests.flatMap((node): Suspect[] => {
+      const whole = bodyOf(node, lines);
+      const written = codeOf(node, whole);
+      const code = written.replace(TAUTOLOGY, '');
+      if (ASSERTION.test(code) || SMOKE.test(whole.replaceAll('_', ' ')) || whole.includes('@ts-expect-error'))
+        return [];
+      const body = code.slice(code.search(path.endsWith('.py') ? /\)(?: *->.*)?:/ : /=>|\)\s*\{/) + 1);
+      return [{ node, isHollow: code !== written || /^(?:[\s:>{});]|pass\b|\.\.\.)*$/.test(body) }];
+    });
+  });
+}
+
+/** A title such as "should add" and a docstring assert nothing. */
+function codeOf({ name, path }: GraphNode, body: string): string {
+  const code = body.replace(name, '').replace(COMMENT_LINES, '');
+  return path.endsWith('.py')
+    ? code.replace(/(?<=:\s*\n\s*)r?("""|''')[^]*?\1/, '')
+    : code.replace(/\b(?:it|test)\(\s*(["'`]).*\1,/, '(');
+}
+
+/** The tests that reach an assertion in test code, or a helper of their own class that cannot be found. */
+async function assertingThroughHelpers(
+  { context, roleOf }: Inventory,
+  tests: readonly GraphNode[],
+): Promise<Set<string>> {
+  const { graph } = context;
+  const isHelper = (id: string): boolean => {
+    const path = pathOfId(id);
+    return id !== path && (roleOf(path) === 'test' || /(?:^|\/)_?test(?:s|ing|er)?\/|tester\./.test(path));
+  };
+  const asserting = new Set<string>();
+  const users = new Map<string, string[]>();
+  const seen = new Set(tests.map(({ id }) => id));
+  let layer = [...tests];
+  for (let depth = 0; depth < HELPER_DEPTH && layer.length > 0; depth++) {
+    const ids = layer.map(({ id }) => id);
+    const paths = distinct(layer.map(({ path }) => path));
+    const [edges, overrides, unresolved, sources] = await Promise.all([
+      graph.edgesFrom(ids, ['CALLS', 'REFERENCES']),
+      graph.edgesTo(depth > 0 ? ids : [], ['OVERRIDES']),
+      graph.unresolvedInFiles(paths),
+      graph.sources(paths),
+    ]);
+    const lines = new Map([...sources].map(([path, text]) => [path, text.split('\n')]));
+    const unknownCalls = groupBy(
+      unresolved.filter(({ kind }) => kind === 'call'),
+      ({ from }) => from,
+    );
+    for (const node of layer) {
+      const body = bodyOf(node, lines.get(node.path) ?? []);
+      const callsUnknownHelper = unknownCalls
+        .get(node.id)
+        ?.some(({ name }) => ['self.', 'this.', 'super().', '  '].some((start) => body.includes(`${start}${name}(`)));
+      if (callsUnknownHelper || (depth > 0 && ASSERTION.test(body.replace(COMMENT_LINES, '')))) asserting.add(node.id);
+    }
+    const uses = [...edges, ...overrides.map(({ from, to }) => ({ from: to, to: from }))].filter(({ to }) =>
+      isHelper(to),
+    );
+    for (const { from, to } of uses) (users.get(to) ?? users.set(to, []).get(to)!).push(from);
+    const next = distinct(uses.map(({ to }) => to)).filter((id) => !seen.has(id));
+    for (const id of next) seen.add(id);
+    layer = [...(await nodeMap(graph, next)).values()].filter(({ type }) => type !== 'Class');
+  }
+  // A set's loop also visits what is added during it.
+  for (const id of asserting) for (const user of users.get(id) ?? []) asserting.add(user);
+  return asserting;
+}

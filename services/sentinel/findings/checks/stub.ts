@@ -1,0 +1,45 @@
+import { pathOfId } from '../../../../contracts/graph.ts';
+import { shortName } from '../../../../contracts/operations/answer.ts';
+import type { Check, Observation } from './check.ts';
+import { standingsOf } from './hierarchy.ts';
+import { risksIn } from './inventory.ts';
+
+export const STUB: Check = {
+  name: 'stub',
+  reads: 'syntax',
+  async run(inventory) {
+    const { graph } = inventory.context;
+    const risks = (await risksIn(inventory, 'stub', 'product')).filter(({ path }) => !path.endsWith('.pyi'));
+    const nodes = risks.map(({ node }) => node!);
+    const [standings, calls] = await Promise.all([
+      standingsOf(graph, nodes),
+      graph.edgesTo(
+        nodes.map(({ id }) => id),
+        ['CALLS'],
+      ),
+    ]);
+    const called = new Set(
+      calls.filter(({ from }) => inventory.roleOf(pathOfId(from)) === 'product').map(({ to }) => to),
+    );
+    const found = risks.flatMap(({ path, line, form, node }): Observation[] => {
+      const { id, role, name } = node!;
+      const { isMethod, isBase, isNullObject, inherits } = standings.get(id)!;
+      if (isBase || isNullObject || /^_*(?:abstract|not_?implemented|unimplemented|todo)/i.test(name)) return [];
+      const place = { path, line, symbol: id };
+      const isReached = called.has(id) || role === 'route';
+      const reach = isReached ? ', and the product reaches it' : '';
+      if (form === 'unfinished')
+        return [
+          {
+            ...place,
+            severity: isReached || !inherits ? 'high' : 'medium',
+            message: `${shortName(id)} is marked as unfinished${reach}.`,
+          },
+        ];
+      // A method may be for a subclass elsewhere to write, or be a part of its interface that the class declines.
+      const severity = isMethod ? (isReached ? 'medium' : 'low') : isReached ? 'high' : 'medium';
+      return [{ ...place, severity, message: `${shortName(id)} only throws "not implemented"${reach}.` }];
+    });
+    return { found };
+  },
+};
