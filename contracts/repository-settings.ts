@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { weightsSchema } from './ranking.ts';
 import { PRIORITIES } from './rules.ts';
+import { STRUCTURE_LANGUAGES } from './structure.ts';
 
 export type RepositorySettings = z.output<ReturnType<typeof repositorySettingsSchema>>;
 export type RuleSettings = NonNullable<RepositorySettings['rules']>[number];
@@ -84,13 +85,20 @@ function rulesSchema() {
     independent: globs.optional(),
     no_cycles: z.literal([true, 'eager', 'lazy', 'type'], 'must be true, eager, lazy or type').optional(),
     pattern: oneOrMore(text).optional(),
-    language: z.enum(['typescript', 'javascript', 'python'], 'must be typescript, javascript or python').optional(),
+    language: z.enum(STRUCTURE_LANGUAGES, 'must be typescript, javascript or python').optional(),
   }).superRefine((given, { addIssue }) => {
-    const needs = { allow: 'forbid', allow_packages: 'forbid_packages', language: 'pattern' } as const;
+    const needs = { allow_packages: 'forbid_packages', language: 'pattern' } as const;
     for (const [key, needed] of Object.entries(needs)) {
       if (key in given && !given[needed]) addIssue({ code: 'custom', path: [key], message: `needs ${needed}` });
     }
     const { forbid, forbid_packages, layers, independent, no_cycles, pattern } = given;
+    if (given.allow && !(forbid ?? forbid_packages ?? layers ?? independent)) {
+      addIssue({
+        code: 'custom',
+        path: ['allow'],
+        message: 'makes exceptions; to allow nothing else, add forbid: "**"',
+      });
+    }
     if (!(given.text ?? forbid ?? forbid_packages ?? layers ?? independent ?? no_cycles ?? pattern)) {
       addIssue('needs text, or one of forbid, forbid_packages, layers, independent, no_cycles and pattern');
     }

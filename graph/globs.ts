@@ -3,13 +3,27 @@ import picomatch from 'picomatch';
 
 export type PathTest = (path: string) => boolean;
 
+const OPTIONS = { dot: true, windows: false };
+
 /** Reads the globs of `codeatlas.yaml`. One that matches a folder matches all that is in it. */
 export function matcherOf(globs: readonly string[]): PathTest {
   const matches = picomatch(
     globs.map(fromRoot).flatMap((pattern) => [pattern, `${pattern}/**`]),
-    { dot: true, windows: false },
+    OPTIONS,
   );
   return (path) => matches(path);
+}
+
+/** Gives the outermost folder or file around a path that a glob names: `services/pay` for `services/*`. */
+export function partsOf(globs: readonly string[]): (path: string) => string | undefined {
+  const matches = picomatch(
+    globs.map((glob) => fromRoot(glob).replace(/\/\*\*$/, '')),
+    OPTIONS,
+  );
+  return (path) => {
+    const steps = path.split('/');
+    return steps.map((_, index) => steps.slice(0, index + 1).join('/')).find((part) => matches(part));
+  };
 }
 
 /** The path that all of a glob's matches start with. It is empty when they may be anywhere. */

@@ -12,6 +12,14 @@ const WASM = [
   'tree-sitter-typescript/tree-sitter-typescript.wasm',
   'tree-sitter-typescript/tree-sitter-tsx.wasm',
 ].map((file) => `node_modules/${file}`);
+/** ast-grep's builds of the Python grammar. They are copied, since their package has an install script. */
+const PYTHON_GRAMMARS = Object.entries({
+  'linux-x64': 'Linux-X64',
+  'linux-arm64': 'Linux-ARM64',
+  'darwin-x64': 'macOS-X64',
+  'darwin-arm64': 'macOS-ARM64',
+  'win32-x64': 'Windows-X64',
+}).map(([machine, folder]) => [machine, `node_modules/@ast-grep/lang-python/prebuilds/prebuild-${folder}/parser.so`]);
 /** Few commands use these, so they stay out of the script that every command reads. */
 const LARGE_LIBRARIES = [
   '@anthropic-ai/bedrock-sdk',
@@ -30,6 +38,7 @@ const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/error
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/wasm', { recursive: true });
 for (const file of WASM) copyFileSync(file, `dist/wasm/${basename(file)}`);
+for (const [machine, file] of PYTHON_GRAMMARS) cpSync(file, `dist/grammars/python-${machine}.so`);
 
 const bundling = {
   ...NODE_BUNDLE,
@@ -73,13 +82,16 @@ const launcher = await build({
 });
 const worker = await build({
   ...bundling,
-  entryPoints: { 'parser-worker': 'services/parser/worker.ts' },
+  entryPoints: {
+    'parser-worker': 'services/parser/worker.ts',
+    'structure-worker': 'services/parser/structure/worker.ts',
+  },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   splitting: true,
 });
 const bundled = [libraries, program, launcher, worker].flatMap(({ metafile }) => Object.keys(metafile.inputs));
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor([...bundled, ...WASM]));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor([...bundled, ...WASM, PYTHON_GRAMMARS[0][1]]));
 
 // The client runs in browsers too, so it shares no chunk with the command.
 await build({

@@ -19,7 +19,10 @@ export const IMPORT_KINDS: readonly ImportKind[] = ['eager', 'lazy', 'type'];
 const LONGEST_STATEMENT = 200;
 
 /** The strongest import of each link. The graph does not keep the kind, so it is read from the source. */
-export async function importsOf(graph: GraphReader, links: readonly FileLink[]): Promise<Import[]> {
+export async function importsOf(
+  graph: GraphReader,
+  links: readonly Pick<FileLink, 'from' | 'to' | 'names' | 'importLines'>[],
+): Promise<Import[]> {
   const paths = distinct(links.flatMap(({ from, to }) => [from, to]));
   const [nodes, sources] = await Promise.all([graph.nodesInFiles(paths), graph.sources(paths)]);
   const types = new Map(nodes.map(({ id, type }) => [id, type]));

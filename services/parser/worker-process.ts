@@ -8,8 +8,8 @@ import type { WorkerReply, WorkerRequest } from './worker.ts';
 const IDLE_MILLISECONDS = 5 * 60_000;
 const HEAP_MEGABYTES = 2048;
 
-interface Waiting {
-  resolve(results: ParseResult[]): void;
+interface Waiting<Results> {
+  resolve(results: Results): void;
   reject(error: Error): void;
 }
 
@@ -17,21 +17,24 @@ interface Waiting {
  * One parser in a process of its own, started on demand. A thread would not do: a native stack overflow ends the whole
  * process, and native code that hangs cannot be stopped.
  */
-export class WorkerProcess {
+export class WorkerProcess<Request extends object = WorkerRequest, Results = ParseResult[]> {
   private child?: ChildProcess;
   private timer?: NodeJS.Timeout;
   private closed = false;
   /** The worker answers in this order. */
-  private readonly waiting: Waiting[] = [];
+  private readonly waiting: Waiting<Results>[] = [];
 
-  constructor(private readonly patienceMilliseconds: number) {}
+  constructor(
+    private readonly patienceMilliseconds: number,
+    private readonly script = 'parser-worker.js',
+  ) {}
 
   /** The requests that it has yet to answer. */
   get load(): number {
     return this.waiting.length;
   }
 
-  run(request: WorkerRequest): Promise<ParseResult[]> {
+  run(request: Request): Promise<Results> {
     return new Promise((resolve, reject) => {
       if (this.closed) throw closedError();
       this.child ??= this.start();
@@ -50,7 +53,7 @@ export class WorkerProcess {
   private start(): ChildProcess {
     // The first would start a debugger or a loader again, and the second is slow to read.
     const { NODE_OPTIONS: _options, NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
-    const child = fork(createRequire(import.meta.url).resolve('#dist/parser-worker.js'), {
+    const child = fork(createRequire(import.meta.url).resolve(`#dist/${this.script}`), {
       // A core dump must not land in the user's tree.
       cwd: tmpdir(),
       env,
@@ -68,7 +71,7 @@ export class WorkerProcess {
       if (child !== this.child) return;
       const waiting = this.waiting.shift()!;
       this.watchOver(child);
-      if ('results' in reply) waiting.resolve(reply.results);
+      if ('results' in reply) waiting.resolve(reply.results as Results);
       else waiting.reject(new CodeatlasError('unavailable', `The parser cannot run: ${reply.failure}`));
     });
     // Only the timer of a busy worker keeps this process alive.
@@ -83,7 +86,7 @@ export class WorkerProcess {
     const isBusy = this.waiting.length > 0;
     const giveUp = (): void => {
       const reason = `the parser did not finish it in ${this.patienceMilliseconds / 1000} s`;
-      this.stop(new WorkerLost(reason, { cause: `process ${child.pid} does not answer` }));
+      this.stop(new WorkerStuck(reason, { cause: `process ${child.pid} does not answer` }));
     };
     this.timer = setTimeout(giveUp, isBusy ? this.patienceMilliseconds : IDLE_MILLISECONDS);
     if (!isBusy) this.timer.unref();
@@ -99,6 +102,8 @@ export class WorkerProcess {
 
 /** The message says what happened, as the reason to give for a file that caused it. */
 export class WorkerLost extends Error {}
+
+export class WorkerStuck extends WorkerLost {}
 
 function closedError(): CodeatlasError {
   return new CodeatlasError('unavailable', 'The parser has shut down');

@@ -1,0 +1,30 @@
+import { oneLine } from '../answers/views.ts';
+import { distinct, groupBy } from '../collections.ts';
+import { innermostAt, symbolsIn } from '../nodes.ts';
+import { bodyHash } from '../sources.ts';
+import { searchStructure } from '../structure/search.ts';
+import { qualifiedNameOfId } from '../../contracts/graph.ts';
+import type { Breach, Checking, Doubt } from './breach.ts';
+
+const LONGEST_QUOTE = 80;
+
+/** Each match is a breach. Those of the same text in one symbol are told apart by their order. */
+export async function matchesOf(
+  { context, rule, files }: Checking,
+  pattern: string,
+): Promise<{ breaches: Breach[]; doubts: Doubt[] }> {
+  const { language } = rule.settings;
+  const wanted = files.filter((file) => !language || file.language === language);
+  const { matches, doubts } = await searchStructure(context, pattern, wanted);
+  const nodes = await symbolsIn(context.graph, distinct(matches.map(({ path }) => path)));
+  const symbols = groupBy(nodes, ({ path }) => path);
+  const seen = new Map<string, number>();
+  const breaches = matches.map(({ path, start, text }) => {
+    const symbol = innermostAt(symbols.get(path) ?? [], start);
+    const place = `${symbol ? qualifiedNameOfId(symbol.id) : ''} ${bodyHash(text)}`;
+    const earlier = seen.get(path + place) ?? 0;
+    seen.set(path + place, earlier + 1);
+    return { path, line: start, message: `has ${oneLine(text, LONGEST_QUOTE)}`, subject: `${place} ${earlier}` };
+  });
+  return { breaches, doubts };
+}
