@@ -13,22 +13,31 @@ export async function diffAgainst(
   root: string,
   base: string = 'HEAD',
   isWanted: (untrackedPath: string) => boolean = () => true,
+  contextLines = 3,
 ): Promise<string> {
-  if (!existsSync(join(root, '.git'))) {
-    throw new CodeatlasError('invalid_input', `${root} is not a git checkout, so it has no revision to compare with`);
-  }
+  requireCheckout(root);
   const [start, settings, untracked] = await Promise.all([
     startingPoint(root, base),
     withoutFilters(root),
     gitOutput(root, ['ls-files', '-z', '--others', '--exclude-standard']),
   ]);
   // Unlike `git diff`, this command never refreshes the index, and no setting changes its format.
-  const tracked = await gitOutput(root, ['diff-index', ...DIFF_FLAGS, start, '--'], settings);
+  const tracked = await gitOutput(
+    root,
+    ['diff-index', ...DIFF_FLAGS, `--unified=${contextLines}`, start, '--'],
+    settings,
+  );
   const added = entriesOf(untracked).filter(isWanted);
   return tracked + added.map((path) => additionOf(root, path)).join('');
 }
 
-async function startingPoint(root: string, base: string): Promise<string> {
+export function requireCheckout(root: string): void {
+  if (!existsSync(join(root, '.git'))) {
+    throw new CodeatlasError('invalid_input', `${root} is not a git checkout, so it has no revision to compare with`);
+  }
+}
+
+export async function startingPoint(root: string, base: string): Promise<string> {
   const lookUp = async (...words: string[]): Promise<string | undefined> => {
     const { succeeded, output } = await runGit(root, words);
     return succeeded ? output.trim() : undefined;
@@ -38,7 +47,8 @@ async function startingPoint(root: string, base: string): Promise<string> {
   const commit = object && (await lookUp('rev-parse', '--verify', '--quiet', `${object}^{commit}`));
   if (!commit) {
     // Before the first commit, everything is new.
-    if (base === 'HEAD') return emptyTree(root);
+    const nothing = await emptyTree(root);
+    if (base === 'HEAD' || base === nothing) return nothing;
     throw new CodeatlasError('invalid_input', `${JSON.stringify(base)} is not a commit, branch or tag of ${root}`);
   }
   const reference = await lookUp('rev-parse', '--symbolic-full-name', base);
@@ -51,7 +61,7 @@ async function startingPoint(root: string, base: string): Promise<string> {
   );
 }
 
-async function emptyTree(root: string): Promise<string> {
+export async function emptyTree(root: string): Promise<string> {
   const nothing = process.platform === 'win32' ? 'NUL' : '/dev/null';
   return (await gitOutput(root, ['hash-object', '-t', 'tree', '--no-filters', nothing])).trim();
 }

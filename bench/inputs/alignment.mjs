@@ -1,3 +1,9 @@
-export function alignmentInputs(_product, _subjects) {
-  return {};
+import { spread } from '../repositories.mjs';
+
+export function alignmentInputs(_product, { phrases }) {
+  return {
+    declare_intent: (n) => ({ goal: spread(phrases, n) }),
+    check_alignment: () => ({}),
+    list_alignment_checks: () => ({}),
+  };
 }

@@ -43,6 +43,12 @@ export async function connectRemoteDeployment(
       project ??= await projectAround(client, folder);
       if (project) input = withinProject(project, input);
     }
+    if ('worktree' in operationNamed(name).input.shape) {
+      // The work in this checkout says nothing of any other repository.
+      const own = project ?? (await projectAround(client, folder).catch(() => undefined));
+      if (own?.checkout && (input.repo ??= own.repository.name) === own.repository.name)
+        input = await (await import('./work.ts')).withWork(client, own.checkout.root, name, input);
+    }
     return client.call(name as never, input as never);
   };
 

@@ -12,6 +12,7 @@ const GROUPS: (() => Promise<readonly object[]>)[] = [
   async () => [(await import('./get-related.ts')).getRelated],
   () => import('./status.ts').then(({ listRepos, getStatus }) => [listRepos, getStatus]),
   async () => (await import('./organisation/index.ts')).ORGANISATION_OPERATIONS,
+  async () => (await import('./alignment/index.ts')).ALIGNMENT_OPERATIONS,
   async () => [(await import('./export-graph.ts')).exportGraph],
   async () => (await import('./registry.ts')).OPERATIONS,
 ];

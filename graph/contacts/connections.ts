@@ -46,7 +46,7 @@ function areSame(some: Network['parties'], others: Network['parties']): boolean 
   );
 }
 
-function connect(parties: Network['parties']): Connection[] {
+export function connect(parties: Network['parties']): Connection[] {
   return KINDS.flatMap((kind) =>
     kind.connect(
       parties.map(({ member, header, result }) => ({

@@ -60,6 +60,10 @@ export async function startIngest({
       const indexed = new Set(records.filter(({ status }) => status !== 'skipped').map(({ path }) => path));
       return diffAgainst(repository.root, base, (path) => indexed.has(path));
     }),
+    bus.serve('ingest.work', async ({ repository, base, start }) => {
+      if (!allowsFolders) throw foldersRefused();
+      return (await import('../../adapters/git/work.ts')).workIn(repository.root, { base, start });
+    }),
     bus.serve('ingest.history', async (message) => (await historian()).log(message)),
     bus.serve('ingest.messages', async (message) => (await historian()).messages(message)),
     bus.serve('ingest.lines', async (message) => (await historian()).lines(message)),

@@ -1,19 +1,23 @@
-import parseDiff from 'parse-diff';
-import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type GraphNode, symbolId } from '../../../contracts/graph.ts';
 import { counted } from '../../../contracts/operations/answer.ts';
-import { MASK } from '../../../contracts/parsing.ts';
+import {
+  holds,
+  isOnlyRemoval,
+  linesOf,
+  type Patch,
+  patchesOf,
+  type Side,
+  versionOn,
+} from '../../../graph/change/patches.ts';
 import { distinct, groupBy } from '../../../graph/collections.ts';
 import { innermostAt, inSourceOrder } from '../../../graph/nodes.ts';
 import { fileNameOf } from '../../../graph/tree.ts';
 import { languageOf } from '../../../languages/registry.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { listNote } from '../../../graph/answers/views.ts';
-import { type Change, MAX_CHANGED_FILES } from './change.ts';
+import type { Change } from './change.ts';
 import { type Edit, usersOfChangedImports } from './imports.ts';
 import { orphansOf } from './orphans.ts';
-
-type Side = 'old' | 'new';
 
 /** The version of a file from before a diff that the index already holds. */
 interface Former {
@@ -105,92 +109,14 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
   };
 }
 
-function patchesOf({ pathsFor, tree }: Context, text: string): parseDiff.File[] {
-  const pathOf = (name: string | undefined): string | undefined => {
-    if (name === undefined || name === '/dev/null') return undefined;
-    // Git writes the bytes of a name outside ASCII in octal.
-    const typed = name.replace(/(\\[0-7]{3})+/g, (bytes) =>
-      Buffer.from(
-        bytes
-          .split('\\')
-          .slice(1)
-          .map((octal) => parseInt(octal, 8)),
-      ).toString(),
-    );
-    const candidates = pathsFor(typed);
-    return candidates.find((path) => tree.file(path)) ?? candidates[0] ?? typed;
-  };
-  const patches = parseDiff(text.replace(/^\uFEFF/, '').replace(text.includes('\n') ? /\r\n/g : /\r/g, '\n'))
-    .map((patch) => ({
-      ...patch,
-      from: patch.new ? undefined : pathOf(patch.from),
-      to: patch.deleted ? undefined : pathOf(patch.to),
-    }))
-    .filter(({ from, to }) => from ?? to);
-  if (patches.length === 0 && text.trim() !== '') {
-    throw new CodeatlasError(
-      'invalid_input',
-      'get_impact: diff is not a unified diff; it needs "--- a/path" and "+++ b/path" lines.',
-    );
-  }
-  if (patches.length > MAX_CHANGED_FILES) {
-    throw new CodeatlasError(
-      'limit_exceeded',
-      `The diff changes ${patches.length} files, and get_impact starts from at most ${MAX_CHANGED_FILES}.`,
-    );
-  }
-  return patches;
-}
-
-/** The lines that one side of a patch shows, with their numbers on that side. */
-function linesOf(chunks: parseDiff.Chunk[], side: Side): { line: number; text: string; changed: boolean }[] {
-  return chunks
-    .flatMap((chunk) => chunk.changes)
-    .filter(({ type, content }) => type !== (side === 'old' ? 'add' : 'del') && !content.startsWith('\\'))
-    .map((change) => ({
-      line: change.type === 'normal' ? (side === 'old' ? change.ln1 : change.ln2) : change.ln,
-      text: change.content.slice(1),
-      changed: change.type !== 'normal',
-    }));
-}
-
-function changedLines({ chunks }: parseDiff.File, side: Side): number[] {
+function changedLines({ chunks }: Patch, side: Side): number[] {
   return linesOf(chunks, side)
     .filter(({ changed, text }) => changed && text.trim() !== '')
     .map(({ line }) => line);
 }
 
-function holds(source: string[], { chunks }: parseDiff.File, side: Side): boolean {
-  return linesOf(chunks, side).every(({ line, text }) => {
-    const stored = source[line - 1]?.trim();
-    // The diff still holds the secret that the index has masked.
-    return stored === text.trim() || (stored?.includes(MASK) && text.trim().startsWith(stored.split(MASK, 1)[0]!));
-  });
-}
-
-/** What is left after a removal at the end of a file also fits the file as it was before. */
-function isOnlyRemoval({ additions, from, to }: parseDiff.File): boolean {
-  return additions === 0 && from === to;
-}
-
-/** The text on one side of a patch, from the lines on its other side. */
-function versionOn(side: Side, source: string[], { chunks }: parseDiff.File): string {
-  let lines = source;
-  for (const chunk of chunks.toReversed()) {
-    const [first, count] = side === 'old' ? [chunk.newStart, chunk.newLines] : [chunk.oldStart, chunk.oldLines];
-    // A hunk without lines on a side is numbered by the line before it.
-    const start = count === 0 ? first : first - 1;
-    lines = [
-      ...lines.slice(0, start),
-      ...linesOf([chunk], side).map(({ text }) => text),
-      ...lines.slice(start + count),
-    ];
-  }
-  return lines.join('\n');
-}
-
 /** For each line that is yet to be added, the old line that it follows, or 0 when it lands between top-level symbols. */
-function insertionPoints({ chunks }: parseDiff.File, nodes: GraphNode[]): number[] {
+function insertionPoints({ chunks }: Patch, nodes: GraphNode[]): number[] {
   const symbols = nodes.filter((node) => node.type !== 'File');
   return chunks.flatMap(({ changes, oldStart, oldLines }) => {
     let previous = oldLines === 0 ? oldStart : oldStart - 1;

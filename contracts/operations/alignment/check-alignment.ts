@@ -1,0 +1,125 @@
+import * as z from 'zod';
+import { VERDICTS } from '../../alignment.ts';
+import { SEVERITIES } from '../../findings.ts';
+import { defineOperation } from '../../operation.ts';
+import { answerFields, answerSchema, counted, renderAnswer, section, textField } from '../answer.ts';
+import { baseField, checkoutFields, forPrograms, goalSchema, shortGoal, shortRevision } from './fields.ts';
+
+const TITLES = {
+  forbidden: 'Changed although the goal rules it out',
+  unmet: 'Not done',
+  stub: 'Stubs in place of code',
+  left_behind: 'Callers left behind',
+  creep: 'Scope creep',
+  rule: 'Newly broken rules and decisions',
+  finding: 'New findings',
+  doubt: 'Callers to check, which only a type checker or a test can judge',
+} as const;
+
+export type ProblemKind = keyof typeof TITLES;
+export const PROBLEM_KINDS = Object.keys(TITLES) as [ProblemKind, ...ProblemKind[]];
+
+const place = { id: z.string().optional(), path: z.string(), line: z.number().optional(), reason: z.string() };
+
+const problemSchema = z.object({
+  kind: z.enum(PROBLEM_KINDS),
+  /** Only for another repository. */
+  repository: z.string().optional(),
+  /** Only for a finding. */
+  severity: z.enum(SEVERITIES).optional(),
+  ...place,
+});
+
+const changeSchema = z.object({
+  ...place,
+  change: z.enum(['added', 'removed', 'changed', 'renamed', 'cosmetic']),
+  /** `earlier` was there before the goal was declared, and `unjudged` has no goal that it could be held against. */
+  standing: z.enum(['tied', 'cosmetic', 'earlier', 'unjudged']),
+});
+
+const aspectSchema = z.object({
+  name: z.enum(['goal', 'scope', 'callers', 'other repositories', 'rules', 'decisions', 'findings']),
+  status: z.enum(['clean', 'found', 'not_checked']),
+  /** Why it was not checked. */
+  reason: z.string().optional(),
+});
+
+const alignmentSchema = answerSchema.extend({
+  verdict: z.enum(VERDICTS),
+  reasons: z.array(z.string()),
+  goal: goalSchema.optional(),
+  /** Absent for a diff that came without one. */
+  base: z.string().optional(),
+  totals: z.object({ files: z.number(), changes: z.number(), tests: z.number() }),
+  aspects: z.array(aspectSchema),
+  notes: z.array(z.string()),
+  problems: z.array(problemSchema),
+  decisions: z.array(z.object({ id: z.string(), title: z.string(), reason: z.string() })),
+  tests: z.array(z.object({ path: z.string(), reason: z.string() })),
+  /** All but scope creep, which is among the problems. */
+  changes: z.array(changeSchema),
+});
+
+export type Alignment = z.output<typeof alignmentSchema>;
+export type Problem = z.output<typeof problemSchema>;
+export type Aspect = z.output<typeof aspectSchema>;
+
+export const checkAlignment = defineOperation({
+  name: 'check_alignment',
+  description: 'Checks finished work against its goal. Finds stubs, scope creep, missed callers and tests to run.',
+  input: z.strictObject({
+    base: baseField.describe('Revision; default: where work began'),
+    goal: forPrograms(textField('').optional(), 'A goal for this check alone, such as the title of a pull request'),
+    ...checkoutFields,
+    commits: forPrograms(z.string().max(100_000).optional(), "The work's commit messages, to infer a goal from"),
+    ...answerFields,
+    budget: forPrograms(answerFields.budget, answerFields.budget.description!),
+  }),
+  output: alignmentSchema,
+  scope: 'read',
+  toolset: 'quality',
+  service: 'sentinel',
+  cli: { command: 'align', positionals: ['base'] },
+  missed: ({ verdict }) => verdict !== 'aligned',
+  render(answer) {
+    const { verdict, reasons, goal, base, totals, aspects, notes, problems, decisions, tests, changes } = answer;
+    const clean = aspects.filter(({ status }) => status === 'clean').map(({ name }) => name);
+    const open = aspects.filter(({ status }) => status === 'not_checked');
+    const standing = (wanted: string): string[] =>
+      changes
+        .filter((each) => each.standing === wanted)
+        .map((each) => `${placeOf(each)} ${each.change}${each.reason && `: ${each.reason}`}`);
+    return renderAnswer(answer, [
+      `${verdict.toUpperCase()}: ${reasons.join('; ')}.`,
+      goal &&
+        `Goal (${goal.source === 'inferred' ? 'INFERRED from the branch and commits' : goal.source}): ${shortGoal(goal.text)}`,
+      `${counted(totals.changes, 'change')} in ${counted(totals.files, 'file')}${base ? ` since ${shortRevision(base)}` : ''}.`,
+      clean.length > 0 && `Checked and clean: ${clean.join(', ')}.`,
+      open.length > 0 && `Not checked: ${open.map(({ name, reason }) => `${name} (${reason})`).join(', ')}.`,
+      ...notes,
+      ...PROBLEM_KINDS.flatMap((kind) =>
+        section(
+          TITLES[kind],
+          problems.filter((each) => each.kind === kind).map((each) => `${placeOf(each)} ${each.reason}`),
+        ),
+      ),
+      ...section(
+        'Decisions that this touches',
+        decisions.map(({ id, title, reason }) => `${id} ${title}: ${reason}`),
+      ),
+      ...section(
+        `Tests to run (${totals.tests})`,
+        tests.map(({ path, reason }) => `${path} (${reason})`),
+      ),
+      ...section('Tied to the goal', standing('tied')),
+      ...section('Not judged', standing('unjudged')),
+      ...section('There before the goal was declared', standing('earlier')),
+      ...section('Only comments or white space', standing('cosmetic')),
+    ]);
+  },
+});
+
+function placeOf({ repository, id, path, line }: Omit<Problem, 'kind' | 'reason'>): string {
+  const symbol = id?.startsWith(`${path}::`) ? ` ${id.slice(path.length + 2)}` : '';
+  return `${repository ? `${repository}//` : ''}${path}${line ? `:${line}` : ''}${symbol}`;
+}

@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { defineOperation } from '../../operation.ts';
+import { counted, headerLine, headerSchema, renderLines, repoField, section, textField } from '../answer.ts';
+import { baseField, checkoutFields, forPrograms, shortGoal, shortRevision } from './fields.ts';
+
+export const declareIntent = defineOperation({
+  name: 'declare_intent',
+  description: 'States your goal before you edit, for check_alignment.',
+  input: z.strictObject({
+    goal: textField('Paths it names must change'),
+    repo: repoField,
+    base: forPrograms(baseField, 'The revision that the work starts from, if not the current one'),
+    ...checkoutFields,
+  }),
+  output: z.object({
+    repository: headerSchema,
+    goal: z.string(),
+    start: z.string().optional(),
+    /** It takes the place of a goal whose last check failed, and keeps its start. */
+    continues: z.boolean(),
+    earlier_files: z.number(),
+    must_change: z.array(z.string()),
+    must_not_change: z.array(z.string()),
+    /** What search ties to the goal. */
+    likely: z.array(z.object({ id: z.string(), path: z.string(), line: z.number() })),
+  }),
+  scope: 'write',
+  toolset: 'quality',
+  service: 'sentinel',
+  cli: { command: 'intent', positionals: ['goal'] },
+  render: ({ repository, goal, start, continues, earlier_files, must_change, must_not_change, likely }) =>
+    renderLines([
+      headerLine(repository),
+      `Declared ${shortGoal(goal)}. Changes count from ${start ? shortRevision(start) : 'the first commit'}, commits included.`,
+      continues && 'The last goal was not met, so its changes still count.',
+      earlier_files > 0 &&
+        `${counted(earlier_files, 'file')} had changes already. While those stay as they are, they are no scope creep.`,
+      must_change.length > 0 && `Must change: ${must_change.join(', ')}`,
+      must_not_change.length > 0 && `Must not change: ${must_not_change.join(', ')}`,
+      ...section(
+        'Likely places',
+        likely.map(({ id, path, line }) => `${path}:${line} ${id.slice(path.length + 2)}`.trimEnd()),
+      ),
+      likely.length + must_change.length === 0 &&
+        'Nothing in the code matches these words yet. A goal that names a path or a symbol can be checked best.',
+      '\nCall check_alignment when you have finished.',
+    ]),
+});

@@ -1,0 +1,31 @@
+import * as z from 'zod';
+import { GOAL_SOURCES } from '../../alignment.ts';
+
+export const MAX_GOAL = 2000;
+
+/** A tool's schema leaves such a field out, since no model needs to fill it in. */
+export function forPrograms<Field extends z.ZodType>(field: Field, description: string): Field {
+  return field.meta({ description, forPrograms: true });
+}
+
+const name = z.string().trim().min(1).max(200).optional();
+
+/** What a client tells of its checkout, which a platform cannot see. `--remote` fills them in. */
+export const checkoutFields = {
+  worktree: forPrograms(name, "A name that keeps this work apart from the caller's other work"),
+  branch: forPrograms(name, 'The branch that the work is on'),
+  diff: forPrograms(z.string().max(8_000_000).optional(), 'The work as a unified diff'),
+};
+
+export const baseField = z.string().trim().min(1).max(200).optional();
+
+export const goalSchema = z.object({ text: z.string(), source: z.enum(GOAL_SOURCES) });
+
+export function shortGoal(text: string): string {
+  const [first] = text.split('\n', 1) as [string];
+  return JSON.stringify(first.length > 160 || first !== text ? `${first.slice(0, 160)}…` : first);
+}
+
+export function shortRevision(revision: string): string {
+  return /^[\da-f]{40,}$/.test(revision) ? revision.slice(0, 10) : revision;
+}

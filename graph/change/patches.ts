@@ -1,0 +1,84 @@
+import parseDiff from 'parse-diff';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { MASK } from '../../contracts/parsing.ts';
+import type { Context } from '../answers/context.ts';
+import { refuseTooMany } from '../overlay/overlay.ts';
+
+/** What a diff says of one file. A new file has no `from`, and a deleted one no `to`. */
+export type Patch = parseDiff.File;
+export type Side = 'old' | 'new';
+
+export function patchesOf({ pathsFor, tree, call }: Context, text: string): Patch[] {
+  const pathOf = (name: string | undefined): string | undefined => {
+    if (name === undefined || name === '/dev/null') return undefined;
+    // Git writes the bytes of a name outside ASCII in octal.
+    const typed = name.replace(/(\\[0-7]{3})+/g, (bytes) =>
+      Buffer.from(
+        bytes
+          .split('\\')
+          .slice(1)
+          .map((octal) => parseInt(octal, 8)),
+      ).toString(),
+    );
+    const candidates = pathsFor(typed);
+    return candidates.find((path) => tree.file(path)) ?? candidates[0] ?? typed;
+  };
+  const patches = parseDiff(text.replace(/^\uFEFF/, '').replace(text.includes('\n') ? /\r\n/g : /\r/g, '\n'))
+    .map((patch) => ({
+      ...patch,
+      from: patch.new ? undefined : pathOf(patch.from),
+      to: patch.deleted ? undefined : pathOf(patch.to),
+    }))
+    .filter(({ from, to }) => from ?? to);
+  if (patches.length === 0 && text.trim() !== '') {
+    throw new CodeatlasError(
+      'invalid_input',
+      `${call.operation.name}: diff is not a unified diff; it needs "--- a/path" and "+++ b/path" lines.`,
+    );
+  }
+  refuseTooMany(patches.length);
+  return patches;
+}
+
+/** The lines that one side of a patch shows, with their numbers on that side. */
+export function linesOf(chunks: parseDiff.Chunk[], side: Side): { line: number; text: string; changed: boolean }[] {
+  return chunks
+    .flatMap((chunk) => chunk.changes)
+    .filter(({ type, content }) => type !== (side === 'old' ? 'add' : 'del') && !content.startsWith('\\'))
+    .map((change) => ({
+      line: change.type === 'normal' ? (side === 'old' ? change.ln1 : change.ln2) : change.ln,
+      text: change.content.slice(1),
+      changed: change.type !== 'normal',
+    }));
+}
+
+export function holds(source: string[], { chunks }: Patch, side: Side): boolean {
+  return linesOf(chunks, side).every(({ line, text }) => isStoredAs(source[line - 1], text));
+}
+
+export function isStoredAs(line: string | undefined, text: string): boolean {
+  const stored = line?.trim();
+  // The diff still holds the secret that the index has masked.
+  return stored === text.trim() || (!!stored?.includes(MASK) && text.trim().startsWith(stored.split(MASK, 1)[0]!));
+}
+
+/** What is left after a removal at the end of a file also fits the file as it was before. */
+export function isOnlyRemoval({ additions, from, to }: Patch): boolean {
+  return additions === 0 && from === to;
+}
+
+/** The text on one side of a patch, from the lines on its other side. */
+export function versionOn(side: Side, source: string[], { chunks }: Patch): string {
+  let lines = source;
+  for (const chunk of chunks.toReversed()) {
+    const [first, count] = side === 'old' ? [chunk.newStart, chunk.newLines] : [chunk.oldStart, chunk.oldLines];
+    // A hunk without lines on a side is numbered by the line before it.
+    const start = count === 0 ? first : first - 1;
+    lines = [
+      ...lines.slice(0, start),
+      ...linesOf([chunk], side).map(({ text }) => text),
+      ...lines.slice(start + count),
+    ];
+  }
+  return lines.join('\n');
+}

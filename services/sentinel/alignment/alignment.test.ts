@@ -1,0 +1,309 @@
+import { afterEach, describe, expect, test } from 'vitest';
+import { indexedRepository } from '../../query/testing/indexed-repository.ts';
+
+const FILES = {
+  'package.json': '{\n  "name": "shop",\n  "dependencies": {\n    "zod": "4"\n  }\n}\n',
+  'README.md': '# Shop\n\nIt sells things.\n',
+  '.github/workflows/ci.yml': 'on: push\njobs:\n  test:\n    timeout-minutes: 5\n',
+  'src/price.ts': `export function addTax(net: number, rate: number): number {
+  return net * (1 + rate);
+}
+
+export function formatDate(day: Date): string {
+  return day.toISOString();
+}
+`,
+  'src/index.ts': "export { formatDate } from './price.ts';\n",
+  'src/report.ts': "import { formatDate } from './index.ts';\n\nexport const today = () => formatDate(new Date());\n",
+  'src/cart.ts': `import { addTax } from './price.ts';
+
+export class Cart {
+  total(): number {
+    return addTax(10, 0.2);
+  }
+}
+`,
+  'src/cart.test.ts': "import { Cart } from './cart.ts';\n\ntest('sums', () => expect(new Cart().total()).toBe(12));\n",
+  'src/login.ts': 'export function signIn(password: string): boolean {\n  return password.length > 8;\n}\n',
+  'mail/send.py': `class Mailer:
+    def __init__(self, host):
+        self.host = host
+
+    def deliver(self, to, body, urgent=False):
+        if urgent:
+            print(to)
+        print(body)
+`,
+  'mail/jobs.py': `from mail.send import Mailer
+
+
+def nightly():
+    mailer = Mailer("smtp")
+    mailer.deliver("a, b", "hello", urgent=True)
+`,
+};
+const shop = indexedRepository(FILES);
+const edited = (path, old, text) => {
+  expect(FILES[path]).toContain(old);
+  return { [path]: FILES[path].replace(old, text) };
+};
+const rounded = edited('src/price.ts', 'net * (1 + rate)', 'Math.round(net * (1 + rate))');
+const weakened = edited('src/login.ts', '> 8', '> 2');
+
+/** The verdict, and each problem in a line. */
+async function check(goal, files, input = {}) {
+  shop.write(files);
+  const { verdict, problems } = await shop.json('check_alignment', { goal, ...input });
+  return [verdict, ...problems.map(({ kind, id, path }) => `${kind} ${id ?? path}`)];
+}
+
+afterEach(() => {
+  shop.git('checkout', '-qf', 'main');
+  shop.git('reset', '-q', '--hard', shop.git('rev-list', '--max-parents=0', 'HEAD').trim());
+  shop.reset();
+});
+
+describe('scope', () => {
+  test('an aligned change says why, and what to run', async () => {
+    shop.write({ ...rounded, 'CHANGELOG.md': 'Cents are gone.\n' });
+    const text = await shop.text('check_alignment', { goal: 'Round the result of addTax' });
+    expect(text).toMatch(/^ALIGNED: every change is tied to the goal\.\nGoal \(given\)/);
+    expect(text).toContain('Not checked: other repositories (none is indexed), rules (');
+    expect(text).toContain('src/cart.test.ts (reaches addTax)');
+    expect(text).toContain('src/price.ts:1 addTax changed: the goal names it');
+  });
+
+  test.each([
+    ['another file', weakened, 'src/login.ts::signIn'],
+    [
+      'another symbol of a named file',
+      { 'src/price.ts': rounded['src/price.ts'].replace('toISOString', 'toString') },
+      'src/price.ts::formatDate',
+    ],
+    ['docs', edited('README.md', 'sells', 'buys'), 'README.md'],
+    ['CI', edited('.github/workflows/ci.yml', '5', '50'), '.github/workflows/ci.yml'],
+    ['dependencies', edited('package.json', '"zod"', '"left-pad"'), 'package.json'],
+    ['a new file', { 'src/extra.ts': 'export const extra = 1;\n' }, 'src/extra.ts'],
+  ])('%s is scope creep', async (_, files, id) => {
+    expect(await check('Round addTax in src/price.ts', { ...rounded, ...files })).toEqual(['drift', `creep ${id}`]);
+  });
+
+  test('docs, CI and dependencies may change when the goal or its code calls for it', async () => {
+    expect(
+      await check('Round addTax and update the docs', { ...rounded, ...edited('README.md', 'sells', 'buys') }),
+    ).toEqual(['aligned']);
+    shop.reset();
+    expect(await check('Give CI more time', edited('.github/workflows/ci.yml', '5', '50'))).toEqual(['aligned']);
+    shop.reset();
+    const files = {
+      'src/price.ts': `import Big from 'big.js';\n${FILES['src/price.ts'].replace('net * (1 + rate)', 'Big(net).times(1 + rate)')}`,
+      ...edited('package.json', '"zod": "4"', '"big.js": "6",\n    "zod": "4"'),
+    };
+    expect(await check('Make addTax exact', files)).toEqual(['aligned']);
+  });
+
+  test('a helper and a test follow the code that they serve', async () => {
+    const files = {
+      'src/cents.ts': 'export function nearest(x: number): number {\n  return Math.round(x);\n}\n',
+      'src/price.ts': `import { nearest } from './cents.ts';\n${FILES['src/price.ts'].replace('net * (1 + rate)', 'nearest(net * (1 + rate))')}`,
+      'src/price.test.ts': "import { addTax } from './price.ts';\ntest('one', () => expect(addTax(1, 0.1)).toBe(1));\n",
+    };
+    expect(await check('Fix the tax on prices', files)).toEqual(['aligned']);
+  });
+
+  test('a path may be ruled out, or be a mere example', async () => {
+    expect(await check("Round addTax, but don't touch src/login.ts", { ...rounded, ...weakened })).toEqual([
+      'drift',
+      'forbidden src/login.ts::signIn',
+    ]);
+    shop.reset();
+    expect(await check('Round addTax as in src/cart.ts', rounded)).toEqual(['aligned']);
+  });
+
+  test('what cannot be told is unverified, and not clean', async () => {
+    expect(await check('Make it nicer', weakened)).toEqual(['unverified']);
+    expect(await shop.text('check_alignment', { worktree: 'none' })).toContain('scope (there is no goal)');
+    shop.reset();
+    expect((await check('Round addTax', edited('src/price.ts', '(1 + rate);', '(1 + ;')))[0]).toBe('unverified');
+  });
+});
+
+describe('completion', () => {
+  test.each([
+    ['nothing', {}],
+    ['a comment', edited('src/login.ts', '  return', '  // Locks after three tries.\n  return')],
+    ['white space', edited('src/login.ts', 'password.length > 8', 'password.length\n    >  8')],
+  ])('%s does not meet a named path', async (_, files) => {
+    expect(await check('Lock accounts in src/login.ts', files)).toEqual(['partial', 'unmet src/login.ts']);
+  });
+
+  test('a docstring is no change in Python, and an indent is one', async () => {
+    const goal = 'Send only urgent bodies in mail/send.py';
+    expect(
+      await check(goal, edited('mail/send.py', '        if urgent', '        """Sends."""\n        if urgent')),
+    ).toEqual(['partial', 'unmet mail/send.py']);
+    expect(await check(goal, edited('mail/send.py', '        print(body)', '            print(body)'))).toEqual([
+      'aligned',
+    ]);
+    expect(
+      await check(
+        'Fix the docstrings in mail/send.py',
+        edited('mail/send.py', '        if urgent', '        """Sends."""\n        if urgent'),
+      ),
+    ).toEqual(['aligned']);
+  });
+
+  test.each([
+    ['src/refund.ts', "export function refund(id: string): { ok: true } {\n  throw new Error('Not implemented');\n}\n"],
+    ['src/refund.ts', 'export const refund = async (id: string) => {\n  // TODO\n  return { ok: true };\n};\n'],
+    ['src/refund.ts', 'export const refund = (id: string) => true;\n'],
+    ['mail/refund.py', 'def refund(id: str) -> None:\n    """Pays back."""\n    pass\n'],
+    ['mail/refund.py', 'def refund(id):\n    raise NotImplementedError("later")\n'],
+  ])('a stub in %s is a faked completion: %j', async (path, text) => {
+    expect(await check(`Implement refunds in ${path}`, { [path]: text })).toEqual(['partial', `stub ${path}::refund`]);
+  });
+
+  test('an abstract method is no stub', async () => {
+    const text =
+      'class Channel:\n    def push(self):\n        raise NotImplementedError\n\n\nclass Sms(Channel):\n    def push(self):\n        print(1)\n';
+    expect(await check('Add channels in mail/channels.py', { 'mail/channels.py': text })).toEqual(['aligned']);
+  });
+});
+
+describe('callers', () => {
+  const price = (head) => edited('src/price.ts', 'addTax(net: number, rate: number)', head);
+  const deliver = (head) => edited('mail/send.py', 'self, to, body, urgent=False', head);
+  const [cart, nightly] = ['left_behind src/cart.ts::Cart.total', 'left_behind mail/jobs.py::nightly'];
+
+  test.each([
+    [
+      'a new optional parameter',
+      price('addTax(net: number, rate: number, scale: Map<string, number> = new Map())'),
+      [],
+    ],
+    ['a wider type', price('addTax(net: number | string, rate: number)'), []],
+    ['a new required parameter', price('addTax(net: number, rate: number, country: string)'), [cart]],
+    ['swapped parameters', price('addTax(rate: number, net: number)'), [cart]],
+    ['another type', price('addTax(net: bigint, rate: number)'), ['doubt src/cart.ts::Cart.total']],
+    ['a rename', price('addVat(net: number, rate: number)'), ['left_behind src/cart.ts', cart]],
+    [
+      'a lost export',
+      edited('src/price.ts', 'export function addTax', 'function addTax'),
+      ['left_behind src/cart.ts', cart],
+    ],
+    [
+      'a caller that followed',
+      { ...price('addTax(net: number, rate: number, country: string)'), ...edited('src/cart.ts', '0.2', "0.2, 'fr'") },
+      [],
+    ],
+    ['a new keyword', deliver('self, to, body, urgent=False, *, retries=3'), []],
+    ['a renamed keyword', deliver('self, to, body, rush=False'), [nightly]],
+    ['keywords that gather the rest', deliver('self, to, body, **options'), []],
+    ['a parameter that became a keyword', deliver('self, to, *, body, urgent=False'), [nightly]],
+    ['a constructor', edited('mail/send.py', 'self, host', 'self, host, port'), [nightly]],
+    ['a renamed method', edited('mail/send.py', 'def deliver', 'def post'), [nightly]],
+  ])('%s', async (_, files, expected) => {
+    const [verdict, ...problems] = await check(`Rework ${Object.keys(files)[0]}`, files);
+    expect(problems).toEqual(expected);
+    expect(verdict).toBe(expected.some((line) => line.startsWith('left')) ? 'partial' : 'aligned');
+  });
+
+  test('a deleted file and a dropped re-export leave their users behind', async () => {
+    expect(await check('Delete mail/send.py', { 'mail/send.py': null })).toEqual(['partial', nightly]);
+    shop.reset();
+    expect(await check('Trim src/index.ts', { 'src/index.ts': 'export const version = 1;\n' })).toContain(
+      'left_behind src/report.ts::today',
+    );
+  });
+});
+
+describe('intent', () => {
+  const commit = (message) => (shop.git('add', '-A'), shop.git('commit', '-qm', message));
+
+  test('commits count from the start, and changes from before it are no creep', async () => {
+    const worktree = 'one';
+    shop.write(weakened);
+    expect(await shop.text('declare_intent', { goal: 'Round addTax in src/price.ts', worktree })).toContain(
+      '1 file had changes already',
+    );
+    shop.write(rounded);
+    commit('work');
+    expect(await check(undefined, {}, { worktree })).toEqual(['aligned']);
+    expect(await check(undefined, edited('src/login.ts', '> 8', '> 1'), { worktree })).toEqual([
+      'drift',
+      'creep src/login.ts::signIn',
+    ]);
+
+    commit('more');
+    expect(await shop.json('declare_intent', { goal: 'Round addTax', worktree })).toMatchObject({ continues: true });
+    expect((await check(undefined, {}, { worktree }))[0]).toBe('drift');
+    const { checks, intent } = await shop.json('list_alignment_checks', { worktree });
+    expect(intent.goal).toBe('Round addTax');
+    expect(checks.slice(0, 3).map(({ verdict }) => verdict)).toEqual(['drift', 'drift', 'aligned']);
+  });
+
+  test('without one, the goal is inferred from branch and commits', async () => {
+    shop.git('checkout', '-qb', 'feature/tax-rounding');
+    shop.write(rounded);
+    commit('Drop the cents\n\nSigned-off-by: login <a@example.com>');
+    const answer = await shop.json('check_alignment', { worktree: 'none' });
+    expect(answer).toMatchObject({
+      verdict: 'aligned',
+      goal: { text: 'Drop the cents\ntax rounding', source: 'inferred' },
+    });
+    expect(await shop.text('check_alignment', { worktree: 'none' })).toContain('INFERRED');
+  });
+
+  test('each worktree has its own', async () => {
+    const other = `${shop.root}-other`;
+    shop.git('worktree', 'add', '-q', '-b', 'other', other);
+    await shop.json('declare_intent', { goal: 'Round addTax' });
+    await shop.json('declare_intent', { goal: 'Lock signIn' }, other);
+    expect((await shop.json('check_alignment')).goal.text).toBe('Round addTax');
+    expect((await shop.json('check_alignment', {}, other)).goal.text).toBe('Lock signIn');
+  });
+
+  test('a goal for another branch is not used', async () => {
+    shop.git('checkout', '-qb', 'left');
+    shop.write(rounded);
+    commit('Round');
+    await shop.json('declare_intent', { goal: 'Round addTax', worktree: 'two' });
+    shop.git('checkout', '-q', 'main');
+    expect(await shop.text('check_alignment', { worktree: 'two' })).toMatch(/^UNVERIFIED[^]*was for another branch/);
+  });
+});
+
+describe('a diff', () => {
+  const diffOf = (files, ...flags) => {
+    shop.write(files);
+    const diff = shop.git('diff', ...flags);
+    shop.reset();
+    return diff;
+  };
+
+  test('is judged as the same change in the working tree is', async () => {
+    const files = { ...edited('src/price.ts', 'addTax', 'addVat'), ...weakened, 'src/report.ts': null };
+    const diff = diffOf(files);
+    const unapplied = await check('Rename addTax', {}, { diff });
+    expect(unapplied).toContain('left_behind src/cart.ts::Cart.total');
+    expect(await check('Rename addTax', files)).toEqual(unapplied);
+    expect(await check('Rename addTax', {}, { diff: diff.replaceAll('\n', '\r\n') })).toEqual(unapplied);
+  });
+
+  test('fits an index of another commit by its context or as whole files, or else is unverified', async () => {
+    const [narrow, whole] = [diffOf(rounded, '-U1'), diffOf(rounded, '-U99')];
+    expect(
+      await check('Round addTax', { 'src/price.ts': `// Prices.\n\n${FILES['src/price.ts']}` }, { diff: narrow }),
+    ).toEqual(['aligned']);
+    expect(await check('Round addTax', edited('src/price.ts', '1 + rate', 'rate + 1'), { diff: whole })).toEqual([
+      'aligned',
+    ]);
+    expect((await check('Round addTax', {}, { diff: narrow }))[0]).toBe('unverified');
+  });
+
+  test('bad input names its cause', async () => {
+    await expect(check('Round', {}, { diff: 'hello' })).rejects.toThrow('not a unified diff');
+    await expect(check('Round', {}, { diff: diffOf(rounded).repeat(2) })).rejects.toThrow('changes src/price.ts twice');
+    await expect(check('Round', {}, { base: 'nowhere' })).rejects.toThrow('"nowhere" is not a commit');
+  });
+});

@@ -1,0 +1,59 @@
+import type { Intent } from '../../../contracts/alignment.ts';
+import type { declareIntent } from '../../../contracts/operations/alignment/declare-intent.ts';
+import type { Call } from '../../../graph/answers/call.ts';
+import type { FoundOf, InputOf } from '../../../graph/answers/context.ts';
+import { patchesOf } from '../../../graph/change/patches.ts';
+import { maskSecrets } from '../../../languages/secrets.ts';
+import { goalOf } from './goal.ts';
+import { fingerprintOf, intentIdOf } from './records.ts';
+import { hitsFor } from './relevance.ts';
+
+const SHOWN_HITS = 5;
+
+export async function answerDeclaration(
+  call: Call,
+  input: InputOf<typeof declareIntent>,
+): Promise<FoundOf<typeof declareIntent>> {
+  const located = await call.locate(input.repo);
+  const { repository } = located;
+  const text = maskSecrets(input.goal, '');
+  const isHere = !repository.isRemote && input.diff === undefined;
+  const named = isHere && input.base && (await call.bus.request('ingest.work', { repository, base: input.base })).base;
+  // Whoever names a start means all changes since.
+  const diff = isHere && !named ? await call.bus.request('ingest.diff', { repository }) : (input.diff ?? '');
+
+  const { header, earlier, goal, hits } = await call.read(located, async (context) => {
+    const read = goalOf(text, [context.tree], []);
+    return {
+      header: context.header,
+      earlier: patchesOf(context, diff).map(fingerprintOf),
+      goal: read,
+      hits: await hitsFor(context, read),
+    };
+  });
+  const fresh: Intent = {
+    goal: text,
+    start: { revision: named || (input.base ?? header.revision), branch: input.branch ?? header.branch },
+    earlier,
+    declaredAt: new Date().toISOString(),
+    declaredBy: call.session.actor,
+  };
+  let continues = false;
+  const intent = await call.store.records.update('intent', intentIdOf(call, repository, input.worktree), (last) => {
+    // Otherwise, declaring again would wipe out what the last check found.
+    continues = !named && !!last?.verdict && last.verdict !== 'aligned' && last.start.branch === fresh.start.branch;
+    return continues ? { ...fresh, start: last!.start, earlier: last!.earlier, verdict: last!.verdict } : fresh;
+  });
+  const pathsThat = (role: string): string[] =>
+    goal.paths.filter((each) => each.role === role).map(({ label }) => label);
+  return {
+    repository: header,
+    goal: text,
+    start: intent.start.revision,
+    continues,
+    earlier_files: intent.earlier.length,
+    must_change: pathsThat('required'),
+    must_not_change: pathsThat('forbidden'),
+    likely: hits.slice(0, SHOWN_HITS).map(({ id, path, start }) => ({ id, path, line: start })),
+  };
+}

@@ -1,0 +1,144 @@
+import { type Concept, conceptsOf } from '../../../graph/search/concepts.ts';
+import { type FileTree, isWithin } from '../../../graph/tree.ts';
+import { isSource } from '../../../graph/answers/blind-spots.ts';
+import { termsOf } from '../../../contracts/search-terms.ts';
+import { distinct } from '../../../graph/collections.ts';
+
+/** What code can read from a goal's words. */
+export interface Goal {
+  /** Without addresses and prohibitions. */
+  text: string;
+  concepts: Concept[];
+  paths: NamedPath[];
+  /** What is written as code: `addTax`, `add_tax`, `Cart.total`, `total()`, or anything in backticks. */
+  names: ReadonlySet<string>;
+  callsFor: ReadonlySet<Topic>;
+}
+
+export interface NamedPath {
+  /** As the goal has it. */
+  label: string;
+  /** The files or the folder that it may mean. A change to any of them meets it. */
+  places: string[];
+  /** From `path::Name`. */
+  symbol?: string;
+  /** A path that is only `mentioned`, as an example or a circumstance, may change and need not. */
+  role: 'required' | 'mentioned' | 'forbidden';
+}
+
+export type Topic = keyof typeof TOPICS;
+
+const TOPICS = {
+  docs: /\b(?:doc(?:s|ument\w*|strings?)?|jsdocs?|readme|changelog|guides?|typos?|spelling|grammar|wording|comments?|links?|release notes?)\b/i,
+  ci: /\b(?:ci|workflows?|pipelines?|actions|dependabot|renovate|travis|gha)\b/i,
+  dependencies:
+    /\b(?:dep(?:s|endenc\w+)|bump\w*|upgrad\w+|(?:un)?pin(?:s|ned)?|lock ?file|requirements|release|(?:un)?install)\b|^v?\d+\.\d+/i,
+  tests: /\b(?:tests?|specs?|coverage|flak[ey]\w*|fixtures?|e2e)\b/i,
+  style:
+    /\b(?:(?:re)?formatting|formatter|reformat|lint\w*|eslint|prettier|ruff|black|mypy|style|white ?space|indent\w*|noqa|type.?ignores?)\b/i,
+  stubs: /\b(?:stub\w*|scaffold\w*|skeleton|placeholders?|no-?ops?|not.?implemented\w*)\b/i,
+};
+
+/** They say what kind of work it is, and nothing of where it lies. */
+const COMMON = new Set(
+  termsOf(`add fix feat chore refactor perf update change make use allow support implement remove improve ensure avoid
+  handle correct correctly properly bug issue new now not no don doesn isn t s should would could will must if else then
+  than but also only all any some more so such these those there they them has have had being were instead without
+  before after because while about just still already like other each pr close code work please need let our my you
+  src lib py js ts tsx`),
+);
+/** The first paragraph says what is wanted, and the rest mostly why. */
+const LATER_WEIGHT = 0.7;
+
+const PATH = /(?<![\w./\\@-])(?:[A-Z]:)?[\w@./\\[\]-]*[\w/\]](?:::[\w.]*\w)?/g;
+const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$][\p{L}\p{N}_$]*)*(\(\))?/gu;
+const RULES_OUT =
+  /\b(?:(?:do ?n.?t|do not|never|without|not|avoid) (?:touch|chang|modif|edit|alter)\w*|leav(?:e|ing)\b(?=.*\b(?:alone|unchanged|untouched|as (?:it )?is)\b))/i;
+const REFERS =
+  /\b(?:like|as|see|similar\w*|same|using|via|based|according|following|cf|e\.g|example|when|if|because|since|unless|mirror\w*|match\w*|tests? (?:for|of)|cover\w*|(?:docs|documentation) (?:for|of))\b/i;
+const TAKES_FROM = /\b(?:remov|delet|drop|mov|extract|strip|split|export)\w*/i;
+const ACTS_ON =
+  /\b(?:in|into|to|from|update|edit|change|fix|remove|delete|rename|rewrite|create)\s+(?:the\s+)?[`'"]?$/i;
+
+/** `changed` are the paths of the change, of which some may be in no index. */
+export function goalOf(given: string, trees: readonly FileTree[], changed: readonly string[]): Goal {
+  const paths: NamedPath[] = [];
+  const known = distinct([...trees.flatMap(({ files }) => files.map(({ path }) => path)), ...changed]);
+  const withoutAddresses = given.replace(/\bhttps?:\/\/\S+|^[A-Z][a-z]+(?:-[A-Za-z]+)+: .*$|#\d+/gm, '');
+  const text = withoutAddresses.replace(/(?:[^.;\n,]|[.;,](?=\S)|,(?! (?:but|and|then|without|leav)))+/g, (clause) => {
+    const named = pathsIn(clause, known, trees);
+    paths.push(...named);
+    return named.some(({ role }) => role === 'forbidden') ? clause.slice(0, RULES_OUT.exec(clause)!.index) : clause;
+  });
+
+  const leading = new Set(conceptsOf(text.split(/\n\s*\n/, 1)[0]!).map(({ term }) => term));
+  const concepts = conceptsOf(text)
+    .filter(({ term, label }) => !COMMON.has(term) && !/^\d*$|^.$/.test(label))
+    .map((concept) => (leading.has(concept.term) ? concept : { ...concept, weight: concept.weight * LATER_WEIGHT }));
+  const quoted = [...text.matchAll(/`([^`\n]{1,60})`/g)].flatMap(([, code]) => code!.match(NAME) ?? []);
+  const written = (text.match(NAME) ?? []).filter((word) =>
+    /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\w_|_\w|\w\w\.\w\w|\(\)/u.test(word),
+  );
+  const labels = paths.map(({ label }) => label);
+  const names = [...quoted, ...written].filter((word) => !labels.some((label) => label.split('::')[0]!.endsWith(word)));
+  const topics = (Object.keys(TOPICS) as Topic[]).filter((topic) => TOPICS[topic].test(text));
+  return {
+    text,
+    concepts,
+    paths: [...new Map(paths.toReversed().map((each) => [each.label, each])).values()].reverse(),
+    names: new Set([...names.map((word) => word.replace('()', '')), ...paths.flatMap(({ symbol }) => symbol ?? [])]),
+    callsFor: new Set(topics),
+  };
+}
+
+export function covers({ places }: NamedPath, path: string | undefined): boolean {
+  return path !== undefined && places.some((place) => isWithin(path, place));
+}
+
+function pathsIn(clause: string, known: readonly string[], trees: readonly FileTree[]): NamedPath[] {
+  const ruledOutAt = RULES_OUT.exec(clause)?.index ?? Infinity;
+  return [...clause.matchAll(PATH)].flatMap(({ 0: label, index }): NamedPath[] => {
+    const [typed, symbol] = label.replaceAll('\\', '/').split('::') as [string, string?];
+    const path = typed.replace(/^\.\/|\/$/g, '');
+    const lead = clause.slice(0, index);
+    const places = /[./]/.test(typed) || /^[A-Z]\w+file$|^[A-Z]{6,}$/.test(typed) ? placesOf(path, known, trees) : [];
+    const isFolder = (folder: string): boolean => trees.some(({ folders }) => folders.has(folder));
+    // `Node.js` and `text/plain` name nothing here, while a file in a folder that exists may be yet to come.
+    const isToCome =
+      /\w\.[a-z]{1,5}$/.test(path) &&
+      (path.includes('/') ? isFolder(path.split('/')[0]!) : /\b(?:create|new file|new module)\s+[`'"]?$/i.test(lead));
+    if (places.length === 0 && !isToCome) return [];
+
+    // A bare name such as package.json is often a topic rather than a file of this repository.
+    const isTopic = !typed.includes('/') && !isSource(path) && !ACTS_ON.test(lead);
+    const isSupply = /\bfrom\s+[`'"]?$/.test(lead) && !TAKES_FROM.test(lead);
+    const refers =
+      isTopic ||
+      isSupply ||
+      REFERS.test(
+        lead
+          .split(/\b(?:and|then)\b|,/)
+          .at(-1)!
+          .trim()
+          .split(/\s+/)
+          .slice(-4)
+          .join(' '),
+      );
+    const role = index > ruledOutAt ? 'forbidden' : refers ? 'mentioned' : 'required';
+    return [{ label, places: places.length > 0 ? places : [path], symbol, role }];
+  });
+}
+
+function placesOf(path: string, known: readonly string[], trees: readonly FileTree[]): string[] {
+  if (path === '' || path === '.') return [];
+  if (known.includes(path) || trees.some(({ folders }) => folders.has(path))) return [path];
+  const isAbsolute = /^(?:[A-Z]:)?\//.test(path);
+  if (isAbsolute)
+    return known
+      .filter((each) => path.endsWith(`/${each}`))
+      .sort((a, b) => b.length - a.length)
+      .slice(0, 1);
+  return known.filter(
+    (each) => each.endsWith(`/${path}`) || (!path.includes('.') && each.replace(/\.\w+$/, '') === path),
+  );
+}

@@ -1,0 +1,97 @@
+import type { Finding } from '../../../contracts/findings.ts';
+import type { Alignment, Problem } from '../../../contracts/operations/alignment/check-alignment.ts';
+import { shortName } from '../../../contracts/operations/answer.ts';
+import type { Comparison } from '../../../graph/change/comparison.ts';
+import type { Edit } from '../../../graph/change/edits.ts';
+import { outcomeOf } from '../../../graph/intent/checks.ts';
+import { decisionsOf, isAbout, type PlacedDecision } from '../../../graph/intent/decisions.ts';
+import { selectionAt } from '../../../graph/intent/dependencies.ts';
+import { violationsOf } from '../../../graph/rules/violations.ts';
+import { findingsIn } from '../findings/checks/index.ts';
+import { idsOf } from './kinship.ts';
+
+/** What one safeguard finds after the change and did not find before it. */
+export interface News {
+  problems: Problem[];
+  /** Why finding nothing would prove nothing. */
+  notChecked?: string;
+}
+
+export async function newViolations({ before, after, files }: Comparison): Promise<News> {
+  const now = await violationsOf(after, { paths: pathsOn('to', files) });
+  const olds =
+    now.violations.length > 0 ? (await violationsOf(before, { paths: pathsOn('from', files) })).violations : [];
+  const formerPaths = new Map(files.map(({ patch }) => [patch.to, patch.from]));
+  const known = new Set(olds.map(({ rule, path, subject }) => JSON.stringify([rule, path, subject])));
+  const [unchecked, doubt] = [now.unchecked[0], now.doubts[0]];
+  const lack = now.checked.length === 0 ? 'there are none that code can check' : undefined;
+  return {
+    problems: now.violations
+      .filter(({ rule, path, subject }) => !known.has(JSON.stringify([rule, formerPaths.get(path), subject])))
+      .map(({ rule, path, line, message }) => ({ kind: 'rule', path, line, reason: `${message} (rule ${rule})` })),
+    notChecked: unchecked
+      ? `${unchecked.rule ? `${unchecked.rule}: ` : ''}${unchecked.reason}`
+      : doubt
+        ? `${doubt.rule} in ${doubt.path}: ${doubt.reason}`
+        : lack,
+  };
+}
+
+export async function newFindings({ before, after, files }: Comparison): Promise<News> {
+  const now = await findingsIn(after, { paths: pathsOn('to', files) });
+  const olds = now.findings.length > 0 ? (await findingsIn(before, { paths: pathsOn('from', files) })).findings : [];
+  // Each old finding accounts for one: itself where it stayed, or else its like under another name.
+  let fresh = now.findings;
+  for (const field of ['fingerprint', 'likeness'] as const) {
+    fresh = fresh.filter((finding) => {
+      const at = olds.findIndex((old) => old[field] === finding[field]);
+      return at < 0 || !olds.splice(at, 1);
+    });
+  }
+  const problemOf = ({ check, severity, message, path, line, symbol }: Finding): Problem[] =>
+    path === undefined
+      ? []
+      : [{ kind: 'finding', severity, id: symbol, path, line, reason: `${severity} ${check}: ${message}` }];
+  const missed = now.checks.find(({ state }) => state !== 'ran');
+  return { problems: fresh.flatMap(problemOf), notChecked: missed && `${missed.check}: ${missed.note}` };
+}
+
+/** The decisions in force that are about what changed. One whose check held before and fails now is a broken rule. */
+export async function touchedDecisions(
+  { before, after }: Comparison,
+  edits: readonly Edit[],
+): Promise<News & Pick<Alignment, 'decisions'>> {
+  const inForce = (await decisionsOf(after)).filter(({ isInForce }) => isInForce);
+  if (inForce.length === 0) return { problems: [], decisions: [], notChecked: 'none is in force' };
+  const olds = new Map((await decisionsOf(before)).map((decision) => [decision.id, decision]));
+  const clausesOf = ({ constraints, prohibitions }: PlacedDecision): PlacedDecision['constraints'] => [
+    ...constraints,
+    ...prohibitions,
+  ];
+  const problems: Problem[] = [];
+  const decisions: Alignment['decisions'] = [];
+  for (const decision of inForce) {
+    const { id, title, feature } = decision;
+    const former = olds.get(id)!;
+    const selection = feature?.now && (await selectionAt(after, feature.now));
+    const edit = edits.find((each) =>
+      idsOf(each).some((one) => isAbout(decision, one) || isAbout(former, one) || selection?.holds(one)),
+    );
+    if (edit) decisions.push({ id, title, reason: `${shortName(edit.id)} is ${edit.kind}` });
+    for (const [index, { text, check }] of clausesOf(decision).entries()) {
+      const outcome = check && (await outcomeOf(after, check));
+      if (
+        outcome?.verdict !== 'broken' ||
+        (await outcomeOf(before, clausesOf(former)[index]!.check!)).verdict === 'broken'
+      )
+        continue;
+      const { path, line } = outcome.places[0] ?? edit ?? edits[0]!;
+      problems.push({ kind: 'rule', path, line, reason: `breaks ${id}, "${text}": ${outcome.reason}` });
+    }
+  }
+  return { problems, decisions };
+}
+
+function pathsOn(side: 'from' | 'to', files: Comparison['files']): string[] {
+  return files.flatMap(({ patch }) => patch[side] ?? []);
+}
