@@ -12,6 +12,10 @@ export type SummarizerHandler = (summarizer: Summarizer, call: Call, input: neve
 export const HANDLERS: Record<string, () => Promise<SummarizerHandler>> = {
   summarize: async () => (await import('./summaries/summarize.ts')).answerSummarize,
   embed_repository: async () => (await import('./embeddings/embed.ts')).answerEmbed,
+  ask_codebase: async () => (await import('./reasoning/ask/ask.ts')).answerAsk,
+  discover_feature: async () => (await import('./reasoning/discover/discover.ts')).answerDiscover,
+  confirm_feature: async () => (await import('./reasoning/discover/confirm.ts')).answerConfirm,
+  reword: async () => (await import('./reasoning/lens/reword.ts')).answerReword,
 };
 
 /** What other services ask over the bus. */
