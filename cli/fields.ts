@@ -54,6 +54,7 @@ export async function readFields(command: Command, fields: Field[]): Promise<Rec
     else if (holdsObjects(schema)) input[name] = jsonFrom(name, given);
     else if (schema.type === 'array') input[name] = positional ? words : words.flatMap((word) => word.split(','));
     else if (isNumeric(schema)) input[name] = numberFrom(name, given);
+    else if (name === 'issue') input[name] = await (await import('./context/issue.ts')).readIssue(given);
     else if (isDocument(name)) input[name] = await readDocument(name, given);
     else input[name] = words.join(' ');
   }
@@ -73,6 +74,8 @@ function optionFor(name: string, schema: Schema): Option {
     const collect = (word: string, earlier: string[] = []): string[] => [...earlier, word];
     return new Option(`--${flag} <list>`, helpFor(schema, 'repeat the flag, or use commas')).argParser(collect);
   }
+  if (name === 'issue')
+    return new Option('--issue <file|url>', helpFor(schema, 'a file, a URL, or - for standard input'));
   if (isDocument(name)) return new Option(`--${flag} <file>`, helpFor(schema, 'a file, or - for standard input'));
   return new Option(`--${flag} <${isNumeric(schema) ? 'number' : 'value'}>`, help);
 }

@@ -1,3 +1,5 @@
-export function pageInputs(_product, _subjects) {
-  return {};
+import { spread } from '../repositories.mjs';
+
+export function pageInputs(_product, { functions }) {
+  return { generate_docs: (n) => ({ focus: spread(functions, n).name }) };
 }

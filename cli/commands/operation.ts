@@ -16,6 +16,7 @@ export function operationCommand(operation: Operation): Command {
     .description(operation.description);
   const fields = addFields(command, operation);
   if (operation.jobs) command.option('--wait', 'Follow its jobs to their end. The exit status is 1 if one fails.');
+  if (operation.name === 'generate_docs') command.option('--out <folder>', 'Write all the files into this folder.');
   command.option('--json', 'Print the answer as JSON.');
   withSettings(command, ['home', 'root', ...REMOTE_SETTINGS]);
   return command.action(async () => answer(operation, await readFields(command, fields), command.opts()));
@@ -49,6 +50,11 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
     // All pages are printed, and each one costs a check for changed files.
     const paging = 'cursor' in operation.input.shape ? { budget: PAGE_BYTES } : {};
     const session = { folder: root, actor: localActor(), ranking: rankingSetting() };
+    if (typeof flags.out === 'string') {
+      const { writeContext } = await import('../context/command.ts');
+      const ask = (page: object): Promise<unknown> => call(operation.name, { ...input, ...page }, session);
+      return await writeContext(ask, input, flags.out, Boolean(flags.json));
+    }
     let cursor: string | undefined;
     do {
       let output = await call(operation.name, { ...paging, ...input, ...(cursor && { cursor }) }, session);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { ENTRY_KINDS, type EntryKind } from '../../contracts/features.ts';
 import { pathOfId, symbolId } from '../../contracts/graph.ts';
 import type { Context } from '../answers/context.ts';
-import { batchesOf, compareText } from '../collections.ts';
+import { batchesOf, compareText, groupBy } from '../collections.ts';
 import { contactsOf } from '../contacts/contacts.ts';
 import { nodeMap } from '../nodes.ts';
 import { fileNameOf, folderOf, isWithin } from '../tree.ts';
@@ -68,6 +68,18 @@ export const entryPointsOf = kept('entry-points', async (context: Context): Prom
       return !seen.has(key) && seen.add(key);
     });
 });
+
+/** One of each kind and label before a second of any, so that a hundred routes hide no command. */
+export function variedFirst(entries: readonly Entry[]): Entry[] {
+  return [...groupBy(entries, ({ kind }) => kind).values()]
+    .flatMap((ofKind) =>
+      [...groupBy(ofKind, ({ label }) => label).values()].flatMap((alike, place) =>
+        alike.map((entry, again) => ({ entry, place: place + again * entries.length })),
+      ),
+    )
+    .sort((a, b) => a.place - b.place)
+    .map(({ entry }) => entry);
+}
 
 function inPlaceOrder(a: Entry, b: Entry): number {
   const shorter = a.kind === 'export' ? a.label.split('/').length - b.label.split('/').length : 0;

@@ -43,8 +43,9 @@ export const packagesOf = kept('packages', async (context: Context): Promise<Pac
 });
 
 /** A private package at the root is often called just `root`. */
-export function publishedName(packages: readonly PackageFacts[]): string | undefined {
-  return packages.find(({ folder, isPrivate }) => folder === ROOT && !isPrivate)?.name;
+export function rootPackageName(packages: readonly PackageFacts[]): string | undefined {
+  const isTelling = (name = ''): boolean => !/^(?:root|monorepo|workspaces?|)$/.test(name);
+  return packages.find(({ folder, isPrivate, name }) => folder === ROOT && (!isPrivate || isTelling(name)))?.name;
 }
 
 async function read(extension: string, source: string): Promise<Said | undefined> {

@@ -9,7 +9,8 @@ import { packagesOf } from './packages.ts';
 
 const FRONT_FILES = ['__init__.py', 'index.ts', 'index.js', 'src/index.ts', 'src/index.js'];
 const READMES = ['README.md', 'README.rst', 'README', 'README.txt', 'readme.md'];
-const NO_PURPOSE = /copyright|licen[sc]e|©|spdx|eslint-|^@|^\W|^(?:todo|note|fixme)\b|https?:\/\//i;
+const NO_PURPOSE =
+  /copyright|licen[sc]e|©|spdx|eslint-|^(?:export (?:interface|class|const|type|function|default)|import \{)|^@|^\W|^(?:todo|note|fixme)\b|https?:\/\//i;
 const LEAST_WORDS = 3;
 
 /** What the repository itself says that these folders and files are for, where it says so. */

@@ -9,6 +9,7 @@ import { commonFolder } from './folders.ts';
 import { derivedGroupsOf } from './derive.ts';
 import { addEntryPoints } from './entries.ts';
 import { type Group, Grouping, namedId } from './model.ts';
+import { afterMoves } from './moves.ts';
 
 type Groups = Map<string, Group>;
 
@@ -16,7 +17,8 @@ type Groups = Map<string, Group>;
 const ELSEWHERE = { system: 'system:other', component: 'component:other' };
 
 /** Lays what anchors declare, and then what was saved, over the groups that structure gives. */
-export async function assemble(context: Context, saved: readonly SavedGroup[], revision: string): Promise<Grouping> {
+export async function assemble(context: Context, stored: readonly SavedGroup[], revision: string): Promise<Grouping> {
+  const saved = await afterMoves(context, stored);
   const [derived, marked] = await Promise.all([derivedGroupsOf(context), context.graph.markedNodes()]);
   const anchored = marked.filter((node) => node.marks?.anchors).sort(inSourceOrder);
   const groups: Groups = new Map();

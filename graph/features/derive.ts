@@ -3,13 +3,13 @@ import type { FileRecord } from '../../contracts/repository.ts';
 import { type FileGraph, fileGraphOf } from '../analysis/file-graph.ts';
 import { packageFolders, productFiles } from '../analysis/file-roles.ts';
 import { kept } from '../analysis/kept.ts';
-import { packagesOf, publishedName } from '../analysis/packages.ts';
+import { packagesOf, rootPackageName } from '../analysis/packages.ts';
 import { purposesOf } from '../analysis/purposes.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { fileNameOf, folderOf, ROOT } from '../tree.ts';
 import { type Folder, isBlank, linesIn, packageTree, tellingParts } from './folders.ts';
-import { titleOf } from './names.ts';
+import { pairedName, titleOf } from './names.ts';
 import { type Neighbours, themesIn } from './themes.ts';
 
 /** A group as structure alone gives it. Only features have files. */
@@ -40,6 +40,7 @@ const MOST_PACKAGE_SYSTEMS = 12;
 const SHARE_OF_A_SYSTEM = 0.12;
 const LEAST_FILES_TO_HAVE_SYSTEMS = 100;
 const MOST_FEATURES_UNCLUSTERED = 10;
+const UNNAMED = 'Project';
 
 /** Packages are systems, their folders are components, and the folders and themes in those are features. */
 export const derivedGroupsOf = kept('derived-groups', async (context: Context): Promise<DerivedGroup[]> => {
@@ -55,10 +56,12 @@ export const derivedGroupsOf = kept('derived-groups', async (context: Context): 
     while (folder !== ROOT && !folders.has(folder)) folder = folderOf(folder);
     return folder;
   });
-  const rootName = publishedName(manifests) ?? context.rootName;
+  // The checkout's folder differs between worktrees and deployments, so only the repository's content may name it.
+  const rootName = rootPackageName(manifests) ?? UNNAMED;
   for (const [path, own] of packages) {
     const tree = packageTree(path, own);
-    const name = path === ROOT ? rootName : fileNameOf(path);
+    const name =
+      path === ROOT ? (rootPackageName(manifests) ?? tellingParts(tree.path).at(-1) ?? UNNAMED) : fileNameOf(path);
     const isLarge = own.length >= SHARE_OF_A_SYSTEM * files.length;
     if (isLarge || path === ROOT || packages.size <= MOST_PACKAGE_SYSTEMS) {
       await addPackage(deriving, tree, name, path, isLarge);
@@ -133,9 +136,9 @@ function addFeatures(deriving: Deriving, folder: Folder, component: Draft, names
     addFeatures(deriving, child, component, [...names, ...tellingParts(child.path, folder.path)]),
   );
   const themes = linesIn(folder.own) > grain ? themesIn(folder.path, folder.own, neighbours, grain / 4) : [];
-  for (const { key, words, files, lead } of themes) {
+  for (const { key, words, title, files, lead } of themes) {
     const context = names.filter((name) => !words.includes(name.toLowerCase()));
-    features.push(feature(`${folder.path}/${key}`, titleOf([...context, ...words]), files, lead));
+    features.push(feature(`${folder.path}/${key}`, title ?? titleOf([...context, ...words]), files, lead));
   }
   const taken = new Set([...apart.flatMap(({ all }) => all), ...themes.flatMap(({ files }) => files)]);
   const rest = folder.all.filter((file) => !taken.has(file));
@@ -158,9 +161,9 @@ async function cluster(deriving: Deriving, features: readonly Draft[], parent: s
     const members = features
       .filter(({ id }) => ids.includes(id))
       .sort((a, b) => usersOf(b) - usersOf(a) || compareText(a.id, b.id));
-    const [first, second] = members as [Draft, Draft];
-    const name = members.length > 2 ? `${first.name}, ${second.name} and related` : `${first.name} and ${second.name}`;
-    const component = add(deriving, { id: first.id.replace('feature:', 'component:'), name, parent });
+    // A name that is a list already gives its first item.
+    const name = pairedName(members.map((member) => member.name.split(/, | and /, 1)[0]!));
+    const component = add(deriving, { id: members[0]!.id.replace('feature:', 'component:'), name, parent });
     for (const member of members) member.parent = component.id;
   }
 }

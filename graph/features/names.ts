@@ -20,10 +20,22 @@ export function wordsIn(name: string): string[] {
 /** `abr-controller` becomes "ABR controller". A word is not said twice. */
 export function titleOf(names: readonly string[]): string {
   const words = [...new Set(names.flatMap(wordsIn))];
-  const text = words.map((word) => (ACRONYMS.has(word) || NO_VOWEL.test(word) ? word.toUpperCase() : word)).join(' ');
+  const text = words.map(spelled).join(' ');
   return text ? text[0]!.toUpperCase() + text.slice(1) : names.join(' ');
+}
+
+/** Names a group by its first two members. */
+export function pairedName([first, second, third]: readonly string[]): string {
+  return third ? `${first}, ${second} and related` : second ? `${first} and ${second}` : first!;
 }
 
 export function singular(word: string): string {
   return word.replace(/(?<=\w\w)ies$/, 'y').replace(/(?<=\w\w[^siu])s$/, '');
+}
+
+function spelled(word: string): string {
+  if (ACRONYMS.has(word) || NO_VOWEL.test(word)) return word.toUpperCase();
+  return word.endsWith('s') && word.length > 3 && ACRONYMS.has(word.slice(0, -1))
+    ? `${word.slice(0, -1).toUpperCase()}s`
+    : word;
 }

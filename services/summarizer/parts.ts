@@ -26,6 +26,8 @@ export const SUBJECTS: {
   ) => Promise<Requests[Subject]['reply']>;
 } = {
   'summarizer.operation': (summarizer, request) => summarizer.answer(request),
+  'summarizer.narrate': async (summarizer, message) =>
+    (await import('./narration/narrate.ts')).narratePages(summarizer, message),
   'summarizer.vector': async (summarizer, message) =>
     (await import('./embeddings/query-vector.ts')).vectorOfQuery(summarizer, message),
 };

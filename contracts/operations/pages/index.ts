@@ -1,1 +1,3 @@
-export const PAGE_OPERATIONS = [] as const;
+import { generateDocs } from './generate-docs.ts';
+
+export const PAGE_OPERATIONS = [generateDocs] as const;

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { type Checkout, inspectCheckout, trackedPaths } from '../../../adapters/git/checkout.ts';
 import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
+import { PAGES_MANIFEST } from '../../../contracts/pages.ts';
 import { isJunk, JUNK_MARKERS } from '../file-kinds.ts';
 import { readRuleFile } from './disk.ts';
 import { Patterns } from './patterns.ts';
 import type { Scope } from './scope.ts';
 
-const OWN_IGNORE_FILES = ['.cmsignore', '.codeatlasignore'];
+const OWN_IGNORE_FILES = [PAGES_MANIFEST, '.cmsignore', '.codeatlasignore'];
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 
 /** A change to an entry with one of these names can change what is indexed anywhere below it. */

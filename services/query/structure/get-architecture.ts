@@ -3,7 +3,7 @@ import type { Architecture, getArchitecture } from '../../../contracts/operation
 import type { FileRecord } from '../../../contracts/repository.ts';
 import { centralityOf } from '../../../graph/analysis/centrality.ts';
 import { cyclesOf } from '../../../graph/analysis/cycles.ts';
-import { type Entry, entryPointsOf } from '../../../graph/analysis/entry-points.ts';
+import { entryPointsOf, variedFirst } from '../../../graph/analysis/entry-points.ts';
 import { fileGraphOf, totalOf, usersIn } from '../../../graph/analysis/file-graph.ts';
 import { filesByRole, productFiles } from '../../../graph/analysis/file-roles.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
@@ -110,18 +110,6 @@ async function selectPart(context: Context, grouping: Grouping, text?: string): 
   const [feature] = grouping.above(selection.id, 'feature');
   const advice = `it is a ${selection.level === 'module' ? 'file' : 'symbol'}${feature ? `, in ${feature.id}` : ''}. get_file_summary outlines a file.`;
   throw new TargetMissed({ target: oneLine(text!), reason: 'unsuitable', advice, candidates: [] });
-}
-
-/** One of each kind and label before a second of any, so that a hundred routes hide no command. */
-function variedFirst(entries: readonly Entry[]): Entry[] {
-  return [...groupBy(entries, ({ kind }) => kind).values()]
-    .flatMap((ofKind) =>
-      [...groupBy(ofKind, ({ label }) => label).values()].flatMap((alike, place) =>
-        alike.map((entry, again) => ({ entry, place: place + again * entries.length })),
-      ),
-    )
-    .sort((a, b) => a.place - b.place)
-    .map(({ entry }) => entry);
 }
 
 async function makeUpOf(

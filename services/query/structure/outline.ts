@@ -4,7 +4,7 @@ import type { Part } from '../../../contracts/operations/structure/shapes.ts';
 import { fileGraphOf, totalOf } from '../../../graph/analysis/file-graph.ts';
 import { productFiles } from '../../../graph/analysis/file-roles.ts';
 import { kept } from '../../../graph/analysis/kept.ts';
-import { packagesOf, publishedName } from '../../../graph/analysis/packages.ts';
+import { packagesOf, rootPackageName } from '../../../graph/analysis/packages.ts';
 import { purposesOf } from '../../../graph/analysis/purposes.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { remembered } from '../../../graph/answers/remember.ts';
@@ -136,7 +136,7 @@ const purposeOfRepository = kept('repository-purpose', async (context: Context) 
   text: (await purposesOf(context, [ROOT])).get(ROOT),
 }));
 
-async function repositoryPart(context: Context): Promise<Part> {
+export async function repositoryPart(context: Context): Promise<Part> {
   const [files, packages, { text }] = await Promise.all([
     productFiles(context),
     packagesOf(context),
@@ -145,7 +145,7 @@ async function repositoryPart(context: Context): Promise<Part> {
   return {
     id: ROOT,
     level: 'folder',
-    name: oneLine(publishedName(packages) ?? context.repository.name),
+    name: oneLine(rootPackageName(packages) ?? context.repository.name),
     path: ROOT,
     files: files.length,
     lines: linesIn(files),

@@ -1,1 +1,3 @@
-export const PAGE_EXAMPLES = {};
+export const PAGE_EXAMPLES = {
+  generate_docs: { input: { focus: 'tax' }, words: ['--focus', 'tax'], says: 'Ranked for the focus "tax".' },
+};
