@@ -3,6 +3,7 @@ import { createInProcessBus } from '../adapters/in-process/bus.ts';
 import { openSqliteStore } from '../adapters/sqlite/store.ts';
 import type { Bus } from '../contracts/bus.ts';
 import type { CallOperation } from '../contracts/operation.ts';
+import type { Store } from '../contracts/store.ts';
 import { startIngest } from '../services/ingest/service.ts';
 import { BURST_FLAGS } from '../services/parser/compiler-flags.ts';
 import { startParser } from '../services/parser/service.ts';
@@ -20,8 +21,12 @@ export interface Deployment {
   close(): Promise<void>;
 }
 
+export interface LocalDeployment extends Deployment {
+  store: Store;
+}
+
 /** Wires every service to the in-process bus and the SQLite store. */
-export async function startLocalDeployment({ home, watch }: Settings<'home' | 'watch'>): Promise<Deployment> {
+export async function startLocalDeployment({ home, watch }: Settings<'home' | 'watch'>): Promise<LocalDeployment> {
   const { allowedRemotes, gitCredentials } = await readSettings(['allowedRemotes', 'gitCredentials'], {});
   const bus = createInProcessBus();
   const store = await openSqliteStore(home);
@@ -51,6 +56,7 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
   return {
     call: createQuery({ bus, store }),
     bus,
+    store,
     async close() {
       for (const part of [sentinel, summarizer, ingest, parser, bus, store]) await part.close();
     },

@@ -90,12 +90,36 @@ export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): 
       await mcp(flags);
     });
 
+  addEvidenceCommands(program);
   addConfigCommands(program.command('config').description("Shows and changes the settings in the user's config file."));
 
   // Its own commands are in cli/server-program.ts.
   program.command('serve').description('Runs services until stopped.');
 
   return program;
+}
+
+function addEvidenceCommands(program: Command): void {
+  withSettings(program.command('verify'), ['home', 'root'])
+    .description('Runs pytest, Vitest or Jest under coverage, and keeps which functions each test ran.')
+    .argument('[feature...]', 'Run only the tests of this feature, folder, file or symbol.')
+    .option('--refresh', 'Also run the tests whose evidence is current.')
+    .option('--python <path>', "The interpreter. By default, that of the project's virtual environment.")
+    .option('--timeout <seconds>', 'The time limit of the whole run.', '1800')
+    .option('--jobs <number>', 'How many JavaScript test files run at once.', '1')
+    .option('--json', 'Print the answer as JSON.')
+    .action(async (words, flags) => (await import('./commands/verify.ts')).verify(words.join(' ') || undefined, flags));
+
+  withSettings(program.command('upload'), ['home', 'root', ...REMOTE_SETTINGS])
+    .description('Stores the coverage reports of a test run in this checkout as evidence.')
+    .argument('<report...>', "coverage.py's JSON, Istanbul's JSON or LCOV, and JUnit XML for outcomes.")
+    .option('--revision <commit>', 'The commit that was tested. Files that differ from it are not credited.')
+    .option('--complete', 'The reports hold all tests, so what they did not run is not covered.')
+    .option('--test-file <path>', 'The reports are of this one test file.')
+    .option('--name <name>', 'Names the suite. It replaces the earlier upload of that name.')
+    .option('--repo <name>', "The repository on the platform. By default, this checkout's origin.")
+    .option('--json', 'Print the answer as JSON.')
+    .action(async (files, flags) => (await import('./commands/upload.ts')).upload(files, flags));
 }
 
 function addConfigCommands(config: Command): void {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { symbolId } from './graph.ts';
 
 /** `error`: it could not be loaded or set up. `unknown`: its coverage came without an outcome. */
 export const TEST_OUTCOMES = ['passed', 'failed', 'error', 'skipped', 'unknown'] as const;
@@ -64,6 +65,10 @@ export type Observation = z.output<typeof observationSchema>;
 export const WHOLE_FILE = '';
 /** A file's code outside its functions. */
 export const OUTLINE = ' ';
+
+export function testId(path: string, name: string): string {
+  return name ? symbolId(path, name) : path;
+}
 
 export interface RunOrigin {
   id: string;

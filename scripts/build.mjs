@@ -25,14 +25,18 @@ const LARGE_LIBRARIES = [
   '@anthropic-ai/bedrock-sdk',
   '@anthropic-ai/sdk',
   '@anthropic-ai/sdk/lib/transform-json-schema',
+  'fast-xml-parser',
   'graphology',
   'graphology-communities-louvain',
   'graphology-metrics/centrality/betweenness.js',
   'openai',
   're2js',
   'undici',
+  'web-tree-sitter',
   'yaml',
 ];
+/** Its ES module declares a `require` of its own, which breaks in a CommonJS bundle. */
+const ENTRIES = { 'web-tree-sitter': 'node_modules/web-tree-sitter/web-tree-sitter.cjs' };
 const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/errors'];
 
 rmSync('dist', { recursive: true, force: true });
@@ -61,7 +65,7 @@ const commonJs = {
 };
 const libraries = await build({
   ...commonJs,
-  entryPoints: Object.fromEntries(LARGE_LIBRARIES.map((name) => [name, name])),
+  entryPoints: Object.fromEntries(LARGE_LIBRARIES.map((name) => [name, ENTRIES[name] ?? name])),
   outdir: 'dist/libraries',
   outExtension: { '.js': '.cjs' },
 });

@@ -1,6 +1,6 @@
 import { pathOfId, symbolId } from '../../contracts/graph.ts';
 import type { RecordKinds } from '../../contracts/records.ts';
-import { type FileVersion, OUTLINE, type StoredRun, WHOLE_FILE } from '../../contracts/test-evidence.ts';
+import { type FileVersion, OUTLINE, type StoredRun, testId, WHOLE_FILE } from '../../contracts/test-evidence.ts';
 import { filesByRole } from '../analysis/file-roles.ts';
 import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
@@ -48,18 +48,18 @@ async function judge(context: Context, runs: readonly StoredRun[]): Promise<Test
   );
   const code = await codeOf(graph, distinct(edited));
   const results: TestResult[] = [];
-  const surveys: Survey[] = [];
+  const surveyed: { result: TestResult; own: Part[] }[] = [];
   // An upload that was too large for one call came in pieces.
   for (const pieces of groupBy(observations, ({ kind, name, run }) => `${kind}/${run.id}/${name}`).values()) {
     const found = resultsOf(pieces, (file) => partsOf(context, file, code.get(file.path)));
     if (pieces[0]!.kind !== 'survey') results.push(...found.map(({ result }) => result));
-    else if (found[0]) surveys.push(await surveyOf(context, found[0].result, found[0].own));
+    else surveyed.push(...found);
   }
   const tests = [...groupBy(results, ({ id }) => id).values()].map((versions) => bestOf(versions, repository.id));
   return new TestEvidence(
     runs.flatMap((run) => runAsSeen(context, run) ?? []),
     tests.sort((a, b) => compareText(a.id, b.id)),
-    surveys,
+    await Promise.all(surveyed.map(({ result, own }) => surveyOf(context, result, own, tests))),
   );
 }
 
@@ -95,7 +95,7 @@ function resultsOf(
     const isChanged = own.some(differs);
     const changedCode = distinct([...ran.filter(differs), ...changedByLoading].map(({ id }) => id));
     const result: TestResult = {
-      id: testName ? symbolId(name, testName) : name,
+      id: testId(name, testName),
       ...(kind === 'tests' ? { path: name, grain: testName ? 'test' : 'file' } : { grain: 'suite' }),
       outcome: same[0]!.outcome,
       run,
@@ -112,14 +112,28 @@ function differs({ state }: Part): boolean {
   return state === 'changed' || state === 'gone';
 }
 
-async function surveyOf(context: Context, { ran, changedCode, isChanged }: TestResult, own: Part[]): Promise<Survey> {
+async function surveyOf(
+  context: Context,
+  { id: name, run, ran, changedCode, isChanged }: TestResult,
+  own: Part[],
+  tests: readonly TestResult[],
+): Promise<Survey> {
   const known = new Set(own.map(({ id }) => id));
   const changed = new Set(changedCode);
   const languages = distinct(ran.map((id) => isPython(pathOfId(id))));
   const testFiles = (await Promise.all(languages.map((inPython) => testFilesOf(context, inPython)))).flat();
+  // A later upload may have measured less than the results that it replaced.
+  const isOvertaken = tests.some(
+    (test) =>
+      test.run.source === 'uploaded' &&
+      test.run.id !== run.id &&
+      test.run.at > run.at &&
+      (test.path ? languages.includes(isPython(test.path)) : test.id === name),
+  );
   return {
+    name,
     measured: new Set(ran.filter((id) => !changed.has(id))),
-    haveTestsChanged: isChanged || testFiles.some((path) => !known.has(path)),
+    haveTestsChanged: isChanged || isOvertaken || testFiles.some((path) => !known.has(path)),
   };
 }
 

@@ -1,4 +1,6 @@
+import { pathOfId } from '../../contracts/graph.ts';
 import type { BodyStatus, RunOrigin, StoredRun, TestOutcome } from '../../contracts/test-evidence.ts';
+import { isPython } from './fingerprints.ts';
 
 /** The latest word on one test. */
 export interface TestResult {
@@ -39,6 +41,7 @@ export interface TestRun extends RunOrigin {
 
 /** The functions that were measured with all of a runner's tests, and have not changed since. */
 export interface Survey {
+  name: string;
   measured: ReadonlySet<string>;
   haveTestsChanged: boolean;
 }
@@ -46,16 +49,21 @@ export interface Survey {
 /** What tests ran, as one caller sees it, held against the code as it is now. */
 export class TestEvidence {
   readonly #byFunction = new Map<string, TestResult[]>();
-  readonly #surveys: readonly Survey[];
+  /** Files that a test may have run more of than its evidence says. */
+  readonly #doubtful: ReadonlySet<string>;
+  /** Whether a test file that cannot be loaded is in Python, for each such file. */
+  readonly #unloadable: ReadonlySet<boolean>;
 
   constructor(
     /** The newest first. */
     readonly runs: readonly TestRun[],
     /** In the order of their ids. Tests that are gone are left out. */
     readonly tests: readonly TestResult[],
-    surveys: readonly Survey[],
+    readonly surveys: readonly Survey[],
   ) {
-    this.#surveys = surveys;
+    this.#doubtful = new Set(tests.flatMap(({ changedCode }) => changedCode));
+    const unloadable = tests.filter(({ grain, outcome }) => grain === 'file' && outcome === 'error');
+    this.#unloadable = new Set(unloadable.map(({ id }) => isPython(id)));
     for (const test of tests) {
       for (const id of test.ran) (this.#byFunction.get(id) ?? this.#byFunction.set(id, []).get(id)!).push(test);
     }
@@ -76,8 +84,12 @@ export class TestEvidence {
       const isEdited = tests.every(({ test }) => test.changedCode.includes(id));
       return { status: 'stale', reason: isEdited ? 'its code changed' : 'its tests changed', tests };
     }
-    const surveys = this.#surveys.filter(({ measured }) => measured.has(id));
-    if (surveys.some(({ haveTestsChanged }) => !haveTestsChanged)) return { status: 'not_covered', tests };
+    const surveys = this.surveys.filter(({ measured }) => measured.has(id));
+    const path = pathOfId(id);
+    if (this.#unloadable.has(isPython(path)))
+      return { status: 'no_evidence', reason: 'a test file did not load', tests };
+    if (!this.#doubtful.has(path) && surveys.some(({ haveTestsChanged }) => !haveTestsChanged))
+      return { status: 'not_covered', tests };
     return { status: 'no_evidence', reason: this.#whyUnknown(surveys.length > 0), tests };
   }
 
@@ -89,8 +101,8 @@ export class TestEvidence {
   }
 
   #whyUnknown(wasMeasured: boolean): string {
-    if (wasMeasured) return 'no test ran it, but tests changed since';
-    if (this.#surveys.length > 0) return 'it is new, changed or was not measured';
+    if (wasMeasured) return 'no test ran it, but tests or its file changed since';
+    if (this.surveys.length > 0) return 'it is new, changed or was not measured';
     return this.tests.length > 0 ? 'only some tests have evidence' : 'no tests have been run';
   }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Records } from '../../contracts/records.ts';
-import { type Observation, type RunOrigin, type StoredRun } from '../../contracts/test-evidence.ts';
+import { type Observation, type RunOrigin, type StoredRun, testId } from '../../contracts/test-evidence.ts';
 import { distinct } from '../collections.ts';
 
 const KEPT_RUNS = 20;
@@ -28,6 +28,26 @@ export async function saveEvidence(
     const begun = runs.find(({ id }) => id === run.id);
     const stored = { ...run, ending, tallies: [...(begun?.tallies ?? []), ...tallies] };
     return { version, runs: [stored, ...runs.filter((each) => each !== begun)].slice(0, KEPT_RUNS) };
+  });
+}
+
+/** For tests that their runner no longer finds. */
+export async function forgetTests(
+  records: Records,
+  identity: string,
+  path: string,
+  ids: ReadonlySet<string>,
+  checkout: string,
+): Promise<void> {
+  await records.update('test_evidence', `${identity}/tests/${path}`, (record) => {
+    const observations = (record?.observations ?? [])
+      .map((old) =>
+        old.run.checkout === checkout
+          ? { ...old, tests: old.tests.filter(({ name }) => !ids.has(testId(path, name))) }
+          : old,
+      )
+      .filter(({ tests }) => tests.length > 0);
+    return observations.length > 0 ? { observations } : undefined;
   });
 }
 
