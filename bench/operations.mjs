@@ -34,7 +34,7 @@ for (const folder of given.length ? given : [sampleFolder('small'), sampleFolder
   for (const [name, plan] of Object.entries(INTERFACES)) {
     const connection = await product[plan.open]();
     for (const operation of OPERATIONS) {
-      if (operation.isForPeople && name === 'MCP') continue;
+      if ((operation.isForPeople || operation.isForPrograms) && name === 'MCP') continue;
       const times = await timesOf(connection, operation, inputs[operation.name], plan);
       rows.push({
         'p50 ms': percentile(times, 0.5),

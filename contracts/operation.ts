@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { Access } from './access.ts';
 import type { Limits } from './accounts.ts';
 import { CodeatlasError } from './errors.ts';
+import type { Platform } from './platform.ts';
 
 export const TOOLSETS = ['core', 'graph', 'features', 'quality', 'knowledge', 'org', 'admin'] as const;
 export type Toolset = (typeof TOOLSETS)[number];
@@ -37,6 +38,8 @@ export interface Operation<
   service: Service;
   /** Only a person may do it, so it never becomes a tool. */
   isForPeople?: true;
+  /** It is a step of another answer, so it never becomes a tool either. */
+  isForPrograms?: true;
   /** It shows or hands out rights. Every other `admin` operation is for callers from whom nothing is hidden. */
   isAboutAccess?: true;
   /** It only reads, although its scope is not `read`. */
@@ -62,6 +65,10 @@ export function defineOperation<const Name extends string, Input extends z.ZodOb
   operation: Operation<Name, Input, Output>,
 ): Operation<Name, Input, Output> {
   return operation;
+}
+
+export function isTool({ isForPeople, isForPrograms }: Operation): boolean {
+  return !isForPeople && !isForPrograms;
 }
 
 export function unknownOperation(name: string): CodeatlasError {
@@ -116,6 +123,8 @@ export interface Session {
   credential?: Credential;
   /** Names this call in the audit log, which wants to know the repositories that it reads. */
   trail?: string;
+  /** With it, this machine answers for the caller's working tree alone, and the platform for all other repositories. */
+  platform?: Platform;
 }
 
 /** Who a call is made by, as records name them. */

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startGitServer } from '../adapters/git/testing/server.ts';
 import { join } from 'node:path';
 import { createClient } from '../client/index.ts';
+import { isTool } from '../contracts/operation.ts';
 import { OPERATIONS } from '../contracts/operations/registry.ts';
 import { QUESTIONS, steady } from './testing/examples.ts';
 import { folderWith, repositoryWith, SHOP } from './testing/folders.ts';
@@ -69,10 +70,10 @@ test('every operation has an example', () => {
 });
 
 test.each(OPERATIONS)('$name answers alike through the CLI, HTTP and MCP', async (operation) => {
-  const { name, cli, output, render, isForPeople } = operation;
+  const { name, cli, output, render } = operation;
   const { input, words, says, refuses, before, varies } = EXAMPLES[name];
   const command = cli.command.split(' ');
-  const clients = isForPeople ? [] : name === 'switch_project' ? [overStdio] : [overStdio, overHttp];
+  const clients = !isTool(operation) ? [] : name === 'switch_project' ? [overStdio] : [overStdio, overHttp];
   if (refuses) {
     await expect(api.call(name, input)).rejects.toThrow(refuses);
     expect((await product.run(...command, ...words)).stderr).toContain(refuses);

@@ -1,27 +1,24 @@
 import { Console } from 'node:console';
 import manifest from '../../package.json' with { type: 'json' };
-import type { CallOperation, Rights } from '../../contracts/operation.ts';
+import type { Rights } from '../../contracts/operation.ts';
 import { serveMcpOnStdio } from '../../services/mcp-gateway/stdio.ts';
 import { runUntilStopped, sessionIn } from '../server-process.ts';
-import type { Deployment } from '../local-deployment.ts';
-import { readSettings, type Flags, type Settings } from '../settings.ts';
+import { lazyLocalDeployment } from '../lazy-deployment.ts';
+import { readSettings, type Flags } from '../settings.ts';
 import { localActor } from '../user.ts';
 
-interface Backend {
-  call: CallOperation;
-  rights(): Promise<Rights>;
-  close(): Promise<void>;
-}
+const OWN_MACHINE: Rights = { scope: 'admin', kind: 'agent', is_restricted: false };
 
 export async function mcp(flags: Flags): Promise<void> {
   // A library that logs must not break the protocol.
   globalThis.console = new Console(process.stderr);
 
   const settings = await readSettings(['toolsets', 'watch', 'home', 'root', 'remote'], flags);
-  const { toolsets, root, remote } = settings;
+  const { toolsets, root, remote, home, watch } = settings;
   const { close, ...backend } = remote
-    ? await (await import('../remote/deployment.ts')).connectRemoteDeployment(remote, flags, { isAgent: true })
-    : localBackend(settings);
+    ? await (await import('../remote/deployment.ts')).connectRemoteDeployment(remote, flags, { watch, isAgent: true })
+    : { ...lazyLocalDeployment({ home, watch }), rights: async () => OWN_MACHINE };
+  // Services load with the first call, so that tools are listed at once.
   const options = {
     ...backend,
     toolsets,
@@ -29,22 +26,4 @@ export async function mcp(flags: Flags): Promise<void> {
     version: manifest.version,
   };
   await runUntilStopped(close, (stop) => serveMcpOnStdio(options).then(stop));
-}
-
-/** Services load with the first call, so that tools are listed at once. A start that failed is tried again. */
-function localBackend(settings: Settings<'home' | 'watch'>): Backend {
-  let deployment: Promise<Deployment> | undefined;
-  return {
-    async call(name, input, session) {
-      deployment ??= import('../local-deployment.ts')
-        .then(({ startLocalDeployment }) => startLocalDeployment(settings))
-        .catch((error: unknown) => {
-          deployment = undefined;
-          throw error;
-        });
-      return (await deployment).call(name, input, session);
-    },
-    rights: async () => ({ scope: 'admin', kind: 'agent', is_restricted: false }),
-    close: async () => (await deployment)?.close(),
-  };
 }

@@ -1,47 +1,73 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createClient } from '../../client/index.ts';
-import { ACTOR_HEADER, type CallOperation, type Operation, type Rights } from '../../contracts/operation.ts';
+import { type Client, createClient } from '../../client/index.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { ACTOR_HEADER, type CallOperation, type Rights } from '../../contracts/operation.ts';
 import { operationNamed } from '../../contracts/operations/registry.ts';
+import type { Platform } from '../../contracts/platform.ts';
+import { lazyLocalDeployment } from '../lazy-deployment.ts';
 import type { Deployment } from '../local-deployment.ts';
-import { missingSetting, readSettings, type Flags } from '../settings.ts';
+import { missingSetting, readSettings, type Flags, type Settings } from '../settings.ts';
 import { connectionTo } from './connection.ts';
-import { projectAround, projectNamed, withinProject, type Project } from './project.ts';
+import { aboutCheckout, type Checkout, checkoutAround, copyOf, namedIn, projectNamed, withinCopy } from './project.ts';
+import { isAboutCode, isAnsweredHere } from './routing.ts';
 
 const RIGHTS_MILLISECONDS = 5000;
+/** A client waits about 30 seconds, and the working tree's half of an answer must reach it. */
+const HALF_MILLISECONDS = 15_000;
 
 export interface RemoteDeployment extends Omit<Deployment, 'bus'> {
   rights(): Promise<Rights>;
 }
 
-/** A platform, behind the same face as the services of this machine. Only this side knows the caller's folder. */
+/** A platform, behind the same face as the services of this machine, which still answer for the checkout at hand. */
 export async function connectRemoteDeployment(
   url: string,
   flags: Flags,
-  { isAgent = false } = {},
+  { isAgent = false, watch = 'off' }: Partial<Settings<'watch'>> & { isAgent?: boolean } = {},
 ): Promise<RemoteDeployment> {
-  const { token, allowPlainHttp } = await readSettings(['token', 'allowPlainHttp'], flags);
+  const { token, allowPlainHttp, home } = await readSettings(['token', 'allowPlainHttp', 'home'], flags);
   if (!token[0]) throw missingSetting('token');
   const connection = connectionTo(url, allowPlainHttp);
   const asAgent: typeof fetch = (address, init) =>
     connection.fetch(address, { ...init, headers: { ...init?.headers, [ACTOR_HEADER]: 'agent' } });
   const client = createClient({ ...connection, token: token[0], ...(isAgent && { fetch: asAgent }) });
-  let project: Project | undefined;
+  const local = lazyLocalDeployment({ home, watch });
+  /** The repository that was switched to by its name. It takes the place of the checkout. */
+  let switchedTo: string | undefined;
   let rights: Rights | undefined;
 
-  const call: CallOperation = async (name, given, { folder = '.' }) => {
+  const call: CallOperation = async (name, given, session) => {
+    const operation = operationNamed(name);
+    const folder = switchedTo === undefined ? (session.folder ?? '.') : '.';
     let input = given as Record<string, unknown>;
     if (name === 'switch_project' && typeof input.path === 'string') {
-      project = await projectNamed(client, input.path, folder);
-      return { repository: project.repository, pending: project.pending };
+      const path = resolve(folder, input.path);
+      if (/[\\/]|^\.+$/.test(input.path) && existsSync(path) && checkoutAround(path)) {
+        const switched = await local.call(name, { path }, { ...session, folder: path });
+        switchedTo = undefined;
+        return switched;
+      }
+      const project = await projectNamed(client, input.path);
+      switchedTo = project.repository.name;
+      return project;
     }
     if (name === 'add_repo' && typeof input.url === 'string' && input.url && existsSync(resolve(folder, input.url))) {
       input = { ...input, url: pathToFileURL(resolve(folder, input.url)).href };
     }
-    if (isAboutCode(operationNamed(name)) && input.repo === undefined) {
-      project ??= await projectAround(client, folder);
-      if (project) input = withinProject(project, input);
+
+    const needsRepository = isAboutCode(operation) && namedIn(input) === undefined && input.project === undefined;
+    const isLocal = isAnsweredHere(operation, input);
+    const checkout = switchedTo === undefined && (isLocal || needsRepository) ? checkoutAround(folder) : undefined;
+    if (checkout && isLocal) {
+      const platform = platformFor(client, checkout);
+      const own = await aboutCheckout(checkout, input, platform);
+      if (own) return local.call(name, own, { ...session, platform });
+    } else if (checkout) {
+      input = withinCopy(checkout, await copyOf(client, checkout), input);
+    } else if (needsRepository && switchedTo !== undefined) {
+      input = { ...input, repo: switchedTo };
     }
     if ('worktree' in operationNamed(name).input.shape) {
       // The work in this checkout says nothing of any other repository.
@@ -59,11 +85,20 @@ export async function connectRemoteDeployment(
       rights ??= await client.rights({ signal: AbortSignal.timeout(RIGHTS_MILLISECONDS) }).catch(() => undefined);
       return rights ?? { scope: 'read', kind: 'agent', is_restricted: true };
     },
-    close: async () => {},
+    close: local.close,
   };
 }
 
-/** In a list or a log, `repo` is a filter, and a change of what is indexed must name what it changes. */
-function isAboutCode({ name, service, changesNothing, input }: Operation): boolean {
-  return service !== 'ingest' && !changesNothing && 'repo' in input.shape && !name.startsWith('list_');
+/** For one call, with one deadline for all that it asks. */
+function platformFor(client: Client, checkout: Checkout): Platform {
+  let signal: AbortSignal | undefined;
+  const call = (name: string, input: object): Promise<never> => {
+    signal ??= AbortSignal.timeout(HALF_MILLISECONDS);
+    return client.call(name as never, input as never, { signal }).catch((error: unknown) => {
+      const late = `The platform did not answer within ${HALF_MILLISECONDS / 1000} s.`;
+      throw signal?.aborted ? new CodeatlasError('unavailable', late) : error;
+    }) as Promise<never>;
+  };
+  let copy: ReturnType<Platform['copy']> | undefined;
+  return { call, copy: () => (copy ??= copyOf({ call }, checkout).then(({ entry }) => entry)) };
 }

@@ -1,79 +1,122 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runGit } from '../../adapters/git/run.ts';
 import type { Client, Output } from '../../client/index.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { splitOrganisationId } from '../../contracts/operations/organisation/span.ts';
+import type { Platform } from '../../contracts/platform.ts';
 
-/** The repository of a platform that calls are about when they name none. */
-export interface Project {
-  repository: { name: string; root: string };
-  /** Why its graph is not up to date. */
-  pending?: string;
-  /** Its checkout on this machine, and the caller's folder in that. */
-  checkout?: { root: string; folder: string };
+/** A git checkout on this machine, and the caller's folder in it. */
+export interface Checkout {
+  root: string;
+  folder: string;
+}
+
+/** What the platform has of a checkout. */
+interface Copy {
+  origin: string;
+  entry?: Entry;
 }
 
 type Entry = Output<'list_repos'>['repositories'][number];
+type Input = Record<string, unknown>;
 
-/** The fields that may hold a path. */
+/** The fields that may hold a path or an id. */
 const PLACES = ['path', 'target', 'function'];
 
-/** Gives nothing outside a checkout. In one that comes from elsewhere, no other repository may answer in its place. */
-export async function projectAround(client: Client, given: string): Promise<Project | undefined> {
+export function checkoutAround(given: string): Checkout | undefined {
   if (!existsSync(given)) throw new CodeatlasError('not_found', `The folder ${given} does not exist`);
   const folder = realpathSync.native(given);
   const root = checkoutRootOf(folder);
-  if (!root) return undefined;
+  return root === undefined ? undefined : { root, folder };
+}
+
+export async function copyOf(client: Pick<Client, 'call'>, { root }: Checkout): Promise<Copy> {
   const git = async (...command: string[]): Promise<string> => (await runGit(root, command)).output.trim();
   const origin = withoutCredentials(await git('remote', 'get-url', 'origin'));
 
   const originUrl = isAbsolute(origin) ? pathToFileURL(origin).href : origin;
   let entries = origin ? await listed(client, originUrl) : [];
   if (!entries.length) entries = await listed(client, pathToFileURL(root).href);
-  if (!entries.length && !origin) return undefined;
-  if (!entries.length) {
-    const ways = 'Name a repository with repo (--repo), or add this one';
-    throw new CodeatlasError('not_found', `The platform does not index ${origin}, this checkout's origin. ${ways}.`);
-  }
   for (const head of entries.length > 1 ? ['HEAD', 'refs/remotes/origin/HEAD'] : []) {
     const branch = (await git('symbolic-ref', head)).replace(/^refs\/(heads|remotes\/origin)\//, '');
     const onBranch = entries.filter((entry) => entry.branch === branch);
     if (onBranch.length) entries = onBranch;
   }
-  return { ...projectOf(entries), checkout: { root, folder } };
+  return { origin, entry: entries.length ? theOne(entries) : undefined };
 }
 
-/** By its name on the platform, or by a folder of its checkout. */
-export async function projectNamed(client: Client, name: string, folder: string): Promise<Project> {
-  const entries = await listed(client, name);
-  if (entries.length) return projectOf(entries);
-  const project = /[\\/]|^\.+$/.test(name) ? await projectAround(client, resolve(folder, name)) : undefined;
-  if (!project)
-    throw new CodeatlasError('not_found', `${name} is no repository of the platform, nor a checkout of one`);
-  return project;
+/** The answer to a switch to one of the platform's repositories. */
+export async function projectNamed(client: Client, given: string): Promise<Output<'switch_project'>> {
+  const entries = await listed(client, given);
+  if (!entries.length)
+    throw new CodeatlasError('not_found', `${given} is no repository of the platform, nor a folder of a checkout`);
+  const { name, root, stale_reason } = theOne(entries);
+  return { repository: { name, root }, pending: stale_reason };
 }
 
-/** Names the repository, and turns paths of this machine into paths in it. */
-export function withinProject({ repository, checkout }: Project, input: Record<string, unknown>): typeof input {
-  const result: typeof input = { ...input, repo: repository.name };
+/** The repository that a call names, by `repo` or in an id. */
+export function namedIn(input: Input): string | undefined {
+  return typeof input.repo === 'string' ? input.repo : PLACES.map((field) => partsOf(input[field])?.repo).find(Boolean);
+}
+
+/** The input for this machine's services, unless it names another repository than the checkout's. */
+export async function aboutCheckout(checkout: Checkout, input: Input, platform: Platform): Promise<Input | undefined> {
+  const named = namedIn(input);
+  if (named === undefined) return input;
+  const isPath = isAbsolute(named) || /^\.\.?([\\/]|$)/.test(named);
+  if (isPath ? checkoutAround(resolve(checkout.folder, named))?.root !== checkout.root : !(await isNamed())) {
+    return undefined;
+  }
+  const result: Input = { ...input, repo: checkout.root };
+  for (const field of PLACES) {
+    const parts = partsOf(input[field]);
+    if (parts?.repo === named) result[field] = parts.id;
+  }
+  return result;
+
+  /** Answers call it by its folder's name, which counts unless the platform has given that to another repository. */
+  async function isNamed(): Promise<boolean> {
+    const isFolderName = named === basename(checkout.root);
+    try {
+      if ((await platform.copy())?.name === named) return true;
+      return isFolderName && (await listed(platform as Pick<Client, 'call'>, named!)).length === 0;
+    } catch {
+      return isFolderName;
+    }
+  }
+}
+
+/** Names the copy, and turns paths of this machine into paths in it. No other repository may answer in its place. */
+export function withinCopy(checkout: Checkout, { origin, entry }: Copy, input: Input): Input {
+  if (!entry && !origin) return input;
+  if (!entry) {
+    const ways = 'Name a repository with repo (--repo), or add this one';
+    throw new CodeatlasError('not_found', `The platform does not index ${origin}, this checkout's origin. ${ways}.`);
+  }
+  const result: Input = { ...input, repo: entry.name };
   for (const field of PLACES) {
     const text = input[field];
-    if (!checkout || typeof text !== 'string' || !(isAbsolute(text) || /^\.\.?([\\/]|$)/.test(text))) continue;
+    if (typeof text !== 'string' || !(isAbsolute(text) || /^\.\.?([\\/]|$)/.test(text))) continue;
     const path = relative(checkout.root, resolve(checkout.folder, text)).replaceAll(sep, '/');
     if (!isAbsolute(path) && path.split('/')[0] !== '..') result[field] = path || '.';
   }
   return result;
 }
 
-function projectOf(entries: Entry[]): Project {
-  const [{ name, root, stale_reason }] = entries as [Entry];
-  if (entries.length === 1) return { repository: { name, root }, pending: stale_reason };
-  const names = entries.map((entry) => entry.name).join(', ');
-  throw new CodeatlasError('invalid_input', `The platform has ${root} as ${names}. Name one with repo (--repo).`);
+function partsOf(value: unknown): ReturnType<typeof splitOrganisationId> {
+  return typeof value === 'string' ? splitOrganisationId(value) : undefined;
 }
 
-async function listed(client: Client, repo: string): Promise<Entry[]> {
+function theOne(entries: Entry[]): Entry {
+  if (entries.length === 1) return entries[0]!;
+  const names = entries.map((entry) => entry.name).join(', ');
+  const message = `The platform has ${entries[0]!.root} as ${names}. Name one with repo (--repo).`;
+  throw new CodeatlasError('invalid_input', message);
+}
+
+async function listed(client: Pick<Client, 'call'>, repo: string): Promise<Entry[]> {
   try {
     return (await client.call('list_repos', { repo })).repositories;
   } catch (error) {

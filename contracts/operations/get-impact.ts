@@ -27,6 +27,7 @@ import {
   touchedSchema,
 } from './impact-keys.ts';
 import { projectField, spanLines, spanSchema } from './organisation/span.ts';
+import { owningTeamsLines, owningTeamsSchema } from './owning-teams.ts';
 import { evidenceSchema, viaLabel, viaSchema } from './uses.ts';
 
 const affectedSchema = z.object({
@@ -42,6 +43,8 @@ const affectedSchema = z.object({
   ),
 });
 
+export const downstreamSchema = affectedSchema.extend({ repository: z.string() });
+
 const impactSchema = answerSchema.extend({
   /** What was taken to change, in words. */
   subject: z.string(),
@@ -50,6 +53,8 @@ const impactSchema = answerSchema.extend({
   profile: z.enum(PROFILES),
   /** The repositories that were searched for consumers, when there are others than this one. */
   span: spanSchema.optional(),
+  /** Of the code in other repositories that certain crossings lead to. */
+  owners: owningTeamsSchema,
   /** Of all pages. */
   totals: z.object({
     changed: z.number(),
@@ -76,7 +81,7 @@ const impactSchema = answerSchema.extend({
   keys: z.array(touchedSchema),
   crossings: z.array(crossingSchema),
   /** What depends on the far ends of certain crossings, which are at distance 1. Each route ends at a key. */
-  downstream: z.array(affectedSchema.extend({ repository: z.string() })),
+  downstream: z.array(downstreamSchema),
   chains: z.array(chainSchema),
   /** Unresolved sites that share a name with something changed. They are not followed. */
   heuristic: z.array(z.object({ id: z.string(), path: z.string(), line: z.number(), name: z.string() })),
@@ -84,6 +89,7 @@ const impactSchema = answerSchema.extend({
 });
 
 export type Impact = z.output<typeof impactSchema>;
+export type Downstream = z.output<typeof downstreamSchema>;
 export type Affected = z.output<typeof affectedSchema>;
 
 export const getImpact = defineOperation({
@@ -124,7 +130,7 @@ function impactLines(impact: Impact): (string | false | undefined)[] {
     `Impact of ${impact.subject}`,
     verdict(impact),
     ...(impact.span
-      ? [crossingVerdict(impact), ...spanLines(impact.span)]
+      ? [crossingVerdict(impact), ...owningTeamsLines(impact.owners), ...spanLines(impact.span)]
       : totals.crossings + totals.heuristic_crossings > 0
         ? [crossingVerdict(impact)]
         : []),

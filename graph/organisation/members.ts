@@ -48,15 +48,17 @@ export async function membersOf(call: Call, selection: Selection = {}): Promise<
  */
 export async function organisationOf(call: Call, { project, own, asIndexed }: Selection = {}): Promise<Organisation> {
   const { store } = call;
-  const [known, generations, remotes] = await Promise.all([
+  const [stored, generations, remotes] = await Promise.all([
     store.repositories(),
     store.generations(),
     store.records.list('remote'),
   ]);
+  const ownId = (own?.repository ?? repositoryAround(stored, call.session.folder))?.id;
+  // A platform answers for the others, whichever of them are also indexed here.
+  const known = call.session.platform ? stored.filter(({ id }) => id === ownId) : stored;
   const seen = project === undefined ? undefined : await requireProject(store, known, project);
   const chosen = new Set(seen?.repositories ?? known);
   const byName = known.toSorted((a, b) => compareText(a.name, b.name));
-  const ownId = (own?.repository ?? repositoryAround(known, call.session.folder))?.id;
   const rank = (repository: Repository): number =>
     (chosen.has(repository) ? 0 : 16) +
     (generations.has(repository.id) ? 0 : 8) +
@@ -102,13 +104,17 @@ export async function onceChecked<Result>(
   first: Organisation,
   find: (organisation: Organisation) => Promise<Result>,
   drawsOn: (result: Result) => Iterable<string>,
+  /** The result itself says how fresh the members are. */
+  tellsFreshness = false,
 ): Promise<{ organisation: Organisation; result: Result }> {
   const result = await find(first);
   const names = new Set(drawsOn(result));
   const members = await checked(call, first.members, ({ repository }) => names.has(repository.name));
   const organisation = { ...first, members };
   const isSame = members.every(
-    ({ generation }, at) => generation.indexedAt === first.members[at]!.generation.indexedAt,
+    (member, at) =>
+      member === first.members[at] ||
+      (!tellsFreshness && member.generation.indexedAt === first.members[at]!.generation.indexedAt),
   );
   return { organisation, result: isSame ? result : await find(organisation) };
 }

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { TOOLSETS, type Operation, type Toolset } from '../../contracts/operation.ts';
+import { isTool, TOOLSETS, type Operation, type Toolset } from '../../contracts/operation.ts';
 import { operationNamed, OPERATIONS } from '../../contracts/operations/registry.ts';
 
 export type Transport = 'stdio' | 'http';
@@ -19,8 +19,8 @@ const tools = new Map<Operation, Tool>();
  * the server outside any project.
  */
 export function operationsFor(toolsets: readonly Toolset[], transport: Transport): Operation[] {
-  return OPERATIONS.map(({ name }) => operationNamed(name)).filter(({ name, toolset, isForPeople }) =>
-    name === SWITCH_PROJECT ? transport === 'stdio' : !isForPeople && toolsets.includes(toolset),
+  return OPERATIONS.map(({ name }) => operationNamed(name)).filter((each) =>
+    each.name === SWITCH_PROJECT ? transport === 'stdio' : isTool(each) && toolsets.includes(each.toolset),
   );
 }
 

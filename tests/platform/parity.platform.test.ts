@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startGitServer } from '../../adapters/git/testing/server.ts';
 import { createClient } from '../../client/index.ts';
+import { isTool } from '../../contracts/operation.ts';
 import { OPERATIONS } from '../../contracts/operations/registry.ts';
 import { startStack } from '../../scripts/stack/stack.mjs';
 import { QUESTIONS, steady } from '../testing/examples.ts';
@@ -64,7 +65,7 @@ const inOrder = Object.keys(EXAMPLES)
   .filter((name) => name !== 'query_graph')
   .map((name) => OPERATIONS.find((operation) => operation.name === name));
 test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP', async (operation) => {
-  const { name, render, jobs, isForPeople } = operation;
+  const { name, render, jobs } = operation;
   const command = operation.cli.command.split(' ');
   const [here, there] = [local, platform].map((each) => EXAMPLES[name].call?.(null, each) ?? EXAMPLES[name]);
   const { input, words, says, refuses, before, varies } = there;
@@ -73,7 +74,7 @@ test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP',
     expect(message).toContain(refuses);
     await expect(platform.api.call(name, input)).rejects.toMatchObject({ code, message });
     expect((await cli.run(...command, ...words)).stderr).toBe(`codeatlas: ${message}\n`);
-    if (!isForPeople) expect(await ask(mcp, name, input)).toBe(message);
+    if (isTool(operation)) expect(await ask(mcp, name, input)).toBe(message);
     return;
   }
 
@@ -86,7 +87,7 @@ test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP',
   const waiting = jobs ? ['--wait'] : [];
   const printed = steady(await fromPlatform(() => cli.output(...command, ...words, ...waiting)));
   const data = await fromPlatform(() => platform.api.call(name, input));
-  const tool = steady(isForPeople ? render(data) : await fromPlatform(() => ask(mcp, name, input)));
+  const tool = steady(!isTool(operation) ? render(data) : await fromPlatform(() => ask(mcp, name, input)));
   if (varies) {
     for (const each of [printed, render(data), tool]) expect(each).toContain(says);
     return;

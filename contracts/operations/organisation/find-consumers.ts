@@ -12,6 +12,7 @@ import {
   shortName,
   textField,
 } from '../answer.ts';
+import { owningTeamsLines, owningTeamsSchema } from '../owning-teams.ts';
 import { evidenceSchema, viaLabel, viaSchema } from '../uses.ts';
 import { organisationId, projectField, renderSpanAnswer, spanAnswerSchema } from './span.ts';
 
@@ -57,6 +58,8 @@ const foundSchema = spanAnswerSchema.extend({
     heuristic: z.number(),
     repositories: z.array(z.object({ name: z.string(), uses: z.number() })),
   }),
+  /** Of the resolved uses. */
+  owners: owningTeamsSchema,
   /** Whether something was out of sight that could hold a further use. */
   is_incomplete: z.boolean(),
   notes: z.array(z.string()),
@@ -105,6 +108,7 @@ function foundLines(answer: ConsumersAnswer): string[] {
     ...subjects.map(subjectLabel),
     ...(totals.subjects > subjects.length ? [`and ${totals.subjects - subjects.length} more places`] : []),
     verdictOf(answer),
+    ...owningTeamsLines(answer.owners),
     ...notes,
     ...section('Consumers', consumers.map(line)),
     ...section('Heuristic (it may mean something else)', heuristic.map(line)),

@@ -7,6 +7,7 @@ import { MAX_FOLLOWED, type Reach, type Spread, spreadOf } from '../../../graph/
 import { isRunnableTest, isTestPath } from '../../../graph/search/path-roles.ts';
 import { blindSpotsFor, isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { affectedOf } from '../impact/affected.ts';
 import { type Change, changeOf } from '../impact/change.ts';
 import { keysOfImpact } from '../impact/keys.ts';
 import { defaultDepth, listsCode } from '../impact/profiles.ts';
@@ -17,8 +18,7 @@ import { listNote, viewOf } from '../../../graph/answers/views.ts';
 /** So many starting points, test files, keys and crossings come before the affected code, so that a first page shows some of each. */
 const LEADING = 8;
 
-/** It names its repository when it lies behind a key. */
-type Placed = Reach & { path: string; repository?: string };
+type Placed = Reach & { path: string };
 type TestFile = { path: string; nearest?: Placed; count: number };
 
 export async function answerImpact(context: Context, input: InputOf<typeof getImpact>): Promise<Impact> {
@@ -52,15 +52,16 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
   const { keys } = outside;
   const [crossings, doubtfulCrossings] = byCertainty(outside.crossings);
   const [chains, doubtfulChains] = byCertainty(outside.chains);
-  const downstream = outside.downstream
-    .map((reach) => ({ ...reach, path: pathOfId(reach.id) }))
-    .sort((a, b) => compareText(a.repository, b.repository) || a.distance - b.distance || byPlace(a, b));
+  const downstream = outside.downstream.toSorted(
+    (a, b) => compareText(a.repository, b.repository) || a.distance - b.distance || byPlace(a, b),
+  );
 
   const summary = {
     subject: change.subject,
     depth,
     sort,
     profile,
+    owners: outside.owners,
     totals: {
       changed: change.listed.length,
       by_distance: Array.from(
@@ -107,8 +108,7 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
     if ('hop' in item) return { crossings: [item] };
     if ('verb' in item) return { keys: [item as Touched] };
     if ('name' in item) return { heuristic: [item] };
-    const { repository } = item;
-    return repository ? { downstream: [{ ...affectedOf(item), repository }] } : { affected: [affectedOf(item)] };
+    return 'route' in item ? { downstream: [item] } : { affected: [affectedOf(item)] };
   });
   return context.answer(all.length, shown, (items) => {
     const beyond = {
@@ -176,19 +176,6 @@ function testFiles(changed: readonly GraphNode[], reached: Placed[]): TestFile[]
     .map(([path, group]) => ({ path, nearest: group[0]!, count: group.length }))
     .sort((a, b) => a.nearest.distance - b.nearest.distance || b.count - a.count);
   return [...own.map((path) => ({ path, count: 1 })), ...others];
-}
-
-function affectedOf(reach: Placed): Affected {
-  const route: Affected['route'] = [];
-  for (let step: Reach | undefined = reach; step; step = step.next)
-    route.push({
-      type: step.type,
-      to: step.to,
-      ...(step.via && { via: step.via }),
-      ...(step.alias && { alias: true }),
-    });
-  const { id, path, line, distance, evidence } = reach;
-  return { id, path, line, distance, evidence, route };
 }
 
 function changedItself(path: string): Affected {

@@ -1,6 +1,8 @@
 import type { KeyType } from '../../../contracts/graph.ts';
 import { counted } from '../../../contracts/operations/answer.ts';
+import type { Downstream } from '../../../contracts/operations/get-impact.ts';
 import type { Chain, Crossing } from '../../../contracts/operations/impact-keys.ts';
+import type { OwningTeams } from '../../../contracts/operations/owning-teams.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { listNote } from '../../../graph/answers/views.ts';
@@ -8,6 +10,8 @@ import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { connectionsAmong } from '../../../graph/contacts/connections.ts';
 import { type Reach, spreadOf } from '../../../graph/impact.ts';
 import { inEach, type Organisation } from '../../../graph/organisation/members.ts';
+import { owningTeamsOf } from '../../../graph/ownership/across.ts';
+import { affectedOf } from './affected.ts';
 import { chainsFrom } from './chains.ts';
 import { entriesThroughExports, entriesThroughKeys, type Entry } from './crossings.ts';
 import { exportsAmong, type Outreach } from './outreach.ts';
@@ -21,7 +25,7 @@ const MOST_ENTERED = 25;
 
 export interface Beyond {
   crossings: Crossing[];
-  downstream: (Reach & { repository: string })[];
+  downstream: Downstream[];
   chains: Chain[];
   notes: string[];
 }
@@ -36,6 +40,8 @@ export async function followBeyond(
   origins: Outreach[],
   known: Record<string, string[]>,
   { depth, profile }: Question,
+  /** A repository whose graph is out of date, so that crossings into it are told but not followed. */
+  superseded?: string,
 ): Promise<Beyond> {
   const types: readonly KeyType[] = FOLLOWED[profile];
   const { connections } = types.some((type) => type !== 'Export')
@@ -69,7 +75,9 @@ export async function followBeyond(
     const certain = entries.filter((entry) => entry.certain);
     for (const { to } of certain) seen.add(placeOf(to.repository, to.handler ?? to.id));
     const byRepository = groupBy(certain, ({ to }) => to.repository);
-    const members = organisation.members.filter(({ repository }) => byRepository.has(repository.name));
+    const members = organisation.members.filter(
+      ({ repository: { name } }) => byRepository.has(name) && name !== superseded,
+    );
     unentered.push(...members.slice(MOST_ENTERED).map(({ repository }) => repository.name));
     const startsIn = ({ graph, repository }: Context): Promise<Reach[]> =>
       atHandlers(
@@ -97,7 +105,7 @@ export async function followBeyond(
       for (const reach of result.spread.reached) {
         if (seen.has(placeOf(repository, reach.id))) continue;
         seen.add(placeOf(repository, reach.id));
-        beyond.downstream.push({ ...reach, repository });
+        beyond.downstream.push({ ...affectedOf(reach), repository });
       }
     }
     edges = inside.map(({ result }) => result.edge);
@@ -107,6 +115,21 @@ export async function followBeyond(
   );
   if (cut > 0) beyond.notes.push(`Behind the keys, the users of ${counted(cut, 'symbol')} were left out.`);
   return beyond;
+}
+
+/** Who owns the code that an impact certainly reaches outside the repository where it began. */
+export function ownersBeyond(
+  call: Call,
+  { members }: Organisation,
+  { crossings, downstream }: Beyond,
+  origin: string,
+): Promise<OwningTeams> {
+  const places = [...crossings.flatMap(({ certain, to }) => (certain ? to : [])), ...downstream];
+  return owningTeamsOf(
+    call,
+    members,
+    places.filter(({ repository }) => repository !== origin),
+  );
 }
 
 /** One for each far symbol and key: the certain before the heuristic, and then the nearest to the change. */

@@ -9,6 +9,7 @@ import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { hasContent } from '../../../graph/tree.ts';
 import { isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { TargetMissed } from '../../../graph/answers/miss.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
 import { listNote, oneLine } from '../../../graph/answers/views.ts';
 import { keyLabel } from '../../../contracts/operations/impact-keys.ts';
@@ -78,7 +79,15 @@ async function changeOfKey({ graph }: Context, key: NamedKey): Promise<Change> {
 }
 
 async function changeOfTarget(context: Context, text: string): Promise<Change> {
-  const node = await requireTarget(context, text, KINDS);
+  let node: GraphNode;
+  try {
+    node = await requireTarget(context, text, KINDS);
+  } catch (error) {
+    const isUnknown = error instanceof TargetMissed && error.miss.reason !== 'ambiguous';
+    const removal = isUnknown && (await (await import('./removed-target.ts')).changeOfRemoved(context, text));
+    if (removal) return removal;
+    throw error;
+  }
   const rest = { listed: [], users: [], notes: [] };
   if (node.type !== 'Directory')
     return { subject: nodeLabel(node), target: node, nodes: await withContents(context.graph, node), ...rest };

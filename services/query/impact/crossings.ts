@@ -17,7 +17,7 @@ export type Entry = Omit<Crossing, 'hop'> & { start: Start };
 
 type Index = Record<'provider' | 'consumer', Map<string, Connection[]>>;
 
-const USE_VERBS: Record<ExportUse, string> = {
+export const USE_VERBS: Record<ExportUse, string> = {
   call: 'calls',
   subclass: 'extends',
   implementation: 'implements',

@@ -45,7 +45,7 @@ export async function keysNamed(context: Context, text: string, profile: Profile
   return [{ type: wanted.type, name: wanted.name, contacts: [], isPreferred: wanted.type !== 'Endpoint' }];
 }
 
-export function contactsMeant(contacts: readonly Contact[], key: NamedKey): Contact[] {
+export function contactsMeant(contacts: readonly Contact[], key: Pick<NamedKey, 'type' | 'name'>): Contact[] {
   const ofType = contacts.filter(({ type }) => type === key.type);
   const names = new Set(namesMeant(key, key.type, new Set(ofType.map(({ name }) => name))));
   return ofType.filter(({ name }) => names.has(name));

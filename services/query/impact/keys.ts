@@ -1,5 +1,6 @@
 import type { Touched } from '../../../contracts/operations/impact-keys.ts';
 import type { Span } from '../../../contracts/operations/organisation/span.ts';
+import type { OwningTeams } from '../../../contracts/operations/owning-teams.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import type { Reach } from '../../../graph/impact.ts';
 import { spanOf } from '../../../graph/organisation/span.ts';
@@ -9,20 +10,19 @@ import type { Change } from './change.ts';
 import { FOLLOWED, listsKey, type Question } from './profiles.ts';
 import { startAt, touchedBy, touchedOf } from './touched.ts';
 
-export interface KeysOfImpact extends Beyond {
-  /** Those that the profile lists. */
-  keys: Touched[];
+export interface Outside extends Beyond {
+  owners: OwningTeams;
   /** Absent when no other repository was searched. */
   spanCiting?(repositories: string[]): Span;
 }
 
-/** The part of an impact that is not calls and references within the repository. */
+/** The part of an impact that is not calls and references within the repository, with the keys that the profile lists. */
 export async function keysOfImpact(
   context: Context,
   change: Change,
   reached: Reach[],
   question: Question,
-): Promise<KeysOfImpact> {
+): Promise<Outside & { keys: Touched[] }> {
   const { profile, depth, project } = question;
   const { key } = change;
   // A profile about the named key's own type asks for that key alone, and not for all that its users also touch.
@@ -39,10 +39,17 @@ export async function keysOfImpact(
   );
   const chains = profile === 'config_to_sql' ? await chainsFrom(context, readsAmong(touched), depth) : [];
 
+  const { platform } = context.call.session;
+  if (platform) {
+    const { impactWithPlatform } = await import('../integration/platform/impact.ts');
+    const outside = await impactWithPlatform(context, platform, change, reached, touched, question);
+    return { ...outside, keys, chains: [...chains, ...outside.chains] };
+  }
+
   const known = await context.call.store.repositories();
   const isAlone = known.every(({ identity }) => identity === context.repository.identity);
   if (isAlone && touched.length === 0 && !key && project === undefined)
-    return { keys, chains, crossings: [], downstream: [], notes: [] };
+    return { keys, chains, crossings: [], downstream: [], owners: [], notes: [] };
 
   const { impactOutside } = await import('./outside.ts');
   const { organisation, ...beyond } = await impactOutside(context, change, reached, touched, question);

@@ -20,16 +20,31 @@ export interface Outreach {
   packages: string[];
 }
 
+interface Altered {
+  nodes: readonly GraphNode[];
+  removed: readonly GraphNode[];
+}
+
 /** The names under which others use what changed, what was removed, and what depends on either. */
 export async function exportsAmong(
   context: Context,
   organisation: Organisation,
-  { nodes, removed }: { nodes: readonly GraphNode[]; removed: readonly GraphNode[] },
+  change: Altered,
   reached: readonly Reach[],
 ): Promise<Pick<Outreach, 'exports' | 'packages'>> {
   const packages = packagesOf(await ledgerOf(context));
   const wanted = packages.length === 0 ? [] : [...(await demandIn(context.call, organisation, packages)).byName.keys()];
-  if (wanted.length === 0) return { exports: [], packages };
+  return { exports: await exportsWanted(context, wanted, change, reached), packages };
+}
+
+/** The same, among these export names. It reads the context's repository alone. */
+export async function exportsWanted(
+  context: Context,
+  wanted: string[],
+  { nodes, removed }: Altered,
+  reached: readonly Reach[],
+): Promise<Outreach['exports']> {
+  if (wanted.length === 0) return [];
   const users = reached.filter(
     ({ id, type }) => type !== 'IMPORTS' && type !== 'OVERRIDES' && !isTestPath(pathOfId(id)),
   );
@@ -44,7 +59,7 @@ export async function exportsAmong(
   ].filter(({ type }) => type !== 'File');
   const lines = new Map([...affected, ...removed].map(({ id, start }) => [id, start]));
   const names = [...(await exportNamesOf(context, affected, wanted)), ...(await formerNames(context, removed, wanted))];
-  return { exports: names.map((name) => ({ ...name, line: lines.get(name.target)! })), packages };
+  return names.map((name) => ({ ...name, line: lines.get(name.target)! }));
 }
 
 /** A name that leads nowhere now, and ends as a removed symbol was called. */

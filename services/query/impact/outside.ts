@@ -1,11 +1,13 @@
 import type { Touched } from '../../../contracts/operations/impact-keys.ts';
+import type { OwningTeams } from '../../../contracts/operations/owning-teams.ts';
+import type { Call } from '../../../graph/answers/call.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { groupBy } from '../../../graph/collections.ts';
 import { connectionsAmong } from '../../../graph/contacts/connections.ts';
 import type { Reach } from '../../../graph/impact.ts';
 import { locatedOf } from '../../../graph/organisation/exports.ts';
 import { onceChecked, type Organisation, organisationOf } from '../../../graph/organisation/members.ts';
-import { type Beyond, followBeyond } from './beyond.ts';
+import { type Beyond, followBeyond, ownersBeyond } from './beyond.ts';
 import type { Change } from './change.ts';
 import { contactsMeant, type NamedKey, unknownKey } from './key-target.ts';
 import { exportsAmong, type Outreach } from './outreach.ts';
@@ -19,7 +21,7 @@ export async function impactOutside(
   reached: Reach[],
   keys: Touched[],
   question: Question,
-): Promise<Beyond & { organisation: Organisation }> {
+): Promise<Beyond & { organisation: Organisation; owners: OwningTeams }> {
   const { call, repository } = context;
   const own = locatedOf(context);
   const chosen = await organisationOf(call, { project: question.project, own });
@@ -27,16 +29,14 @@ export async function impactOutside(
   const isMember = chosen.members.some((member) => member.repository.id === repository.id);
   const members = isMember ? chosen.members : [...chosen.members, { ...own, generation: context.graph.generation }];
   const removed = change.removed ?? [];
-  const users = reached.filter(({ type }) => type !== 'IMPORTS');
-  const known = {
-    [repository.name]: [...change.nodes.filter(({ type }) => type !== 'File'), ...users].map(({ id }) => id),
-  };
+  const known = { [repository.name]: knownOf(change, reached) };
 
   async function follow(organisation: Organisation): Promise<Beyond> {
     const exports = FOLLOWED[question.profile].includes('Export')
       ? await exportsAmong(context, organisation, { nodes: change.nodes, removed }, reached)
       : { exports: [], packages: [] };
-    const named = change.key ? await providersOf(context, organisation, change.key) : [];
+    const named = change.key ? await providersOf(call, repository.name, organisation, change.key) : [];
+    if (!named) throw unknownKey(change.key!);
     return followBeyond(
       call,
       organisation,
@@ -48,34 +48,45 @@ export async function impactOutside(
   const { organisation, result } = await onceChecked(call, { ...chosen, members }, follow, ({ crossings }) =>
     crossings.map(({ to }) => to.repository),
   );
-  return { ...result, organisation };
+  return { ...result, organisation, owners: await ownersBeyond(call, organisation, result, repository.name) };
 }
 
-/** Where a named key comes from: this repository, else those that it gets the key from, else any. A topic has no owner. */
-async function providersOf(
-  { call, repository }: Context,
+/** The ids that an answer has told already, before any key is followed. */
+export function knownOf({ nodes }: Change, reached: readonly Reach[]): string[] {
+  return [...nodes.filter(({ type }) => type !== 'File'), ...reached.filter(({ type }) => type !== 'IMPORTS')].map(
+    ({ id }) => id,
+  );
+}
+
+/**
+ * Where a named key comes from: the home, else those that it gets the key from, else any. A topic has no owner. Gives
+ * nothing when no repository knows the key.
+ */
+export async function providersOf(
+  call: Call,
+  home: string,
   { members }: Organisation,
-  key: NamedKey,
-): Promise<Outreach[]> {
+  key: Omit<NamedKey, 'isPreferred'>,
+): Promise<Outreach[] | undefined> {
   const { parties, connections } = await connectionsAmong(call, members);
   const all = parties.flatMap(({ header, result }) =>
     contactsMeant(result.all, key).map((contact) => ({ repository: header.name, contact })),
   );
-  if (all.length === 0) throw unknownKey(key);
+  if (all.length === 0) return undefined;
   const own = new Set(key.contacts.map(({ name }) => name));
   const sources = new Set(
     connections
       .filter(
         ({ consumer, certain }) =>
           certain &&
-          consumer.repository === repository.name &&
+          consumer.repository === home &&
           own.has(consumer.contact.name) &&
           consumer.contact.type === key.type,
       )
       .map(({ provider }) => provider.repository),
   );
   const counts = (name: string): boolean =>
-    name === repository.name ||
+    name === home ||
     key.type === 'Topic' ||
     key.contacts.length === 0 ||
     (key.type !== 'ConfigKey' && sources.has(name));

@@ -12,6 +12,7 @@ import { oneLine } from '../../../../graph/answers/views.ts';
 import { compareText, groupBy } from '../../../../graph/collections.ts';
 import { inEach, onceChecked, type Organisation, organisationOf } from '../../../../graph/organisation/members.ts';
 import { answerAcross } from '../../../../graph/organisation/span.ts';
+import { owningTeamsOf } from '../../../../graph/ownership/across.ts';
 import { isTestPath } from '../../../../graph/search/path-roles.ts';
 import { lineReader } from '../../../../graph/sources.ts';
 import { homeOf, NO_HOME } from '../home.ts';
@@ -19,10 +20,19 @@ import type { Findings } from './findings.ts';
 import { meaningsOf } from './meanings.ts';
 
 const USUAL_LINE_BYTES = 110;
-const MAX_CODE = 90;
+export const MAX_CODE = 90;
 const MOST_SUBJECTS = 5;
 
 export async function answerConsumers(
+  call: Call,
+  input: InputOf<typeof findConsumers>,
+): Promise<ConsumersAnswer | ConsumersMiss> {
+  const { platform } = call.session;
+  if (!platform) return consumersIndexedHere(call, input);
+  return (await import('../../integration/platform/consumers.ts')).consumersWithPlatform(call, platform, input);
+}
+
+export async function consumersIndexedHere(
   call: Call,
   { target: text, project, repo }: InputOf<typeof findConsumers>,
 ): Promise<ConsumersAnswer | ConsumersMiss> {
@@ -53,16 +63,12 @@ export async function answerConsumers(
 async function answerOf(call: Call, organisation: Organisation, findings: Findings): Promise<ConsumersAnswer> {
   const { notes, gaps, blindSpots } = findings;
   const all = inReadingOrder(findings.consumers);
-  const certain = all.filter(({ evidence }) => evidence !== 'heuristic');
-  const counts = [...groupBy(certain, ({ repository }) => repository)];
-  const totals = {
-    subjects: findings.subjects.length,
-    uses: certain.length,
-    heuristic: all.length - certain.length,
-    repositories: counts
-      .map(([name, uses]) => ({ name, uses: uses.length }))
-      .sort((a, b) => b.uses - a.uses || compareText(a.name, b.name)),
-  };
+  const totals = totalsOf(findings.subjects.length, all);
+  const owners = await owningTeamsOf(
+    call,
+    organisation.members,
+    all.filter(({ evidence }) => evidence !== 'heuristic'),
+  );
   const isIncomplete =
     totals.heuristic + gaps.length + organisation.notIndexed.length > 0 ||
     blindSpots !== undefined ||
@@ -73,6 +79,7 @@ async function answerOf(call: Call, organisation: Organisation, findings: Findin
     body: {
       subjects,
       totals,
+      owners,
       is_incomplete: isIncomplete,
       notes: [...notes, ...gaps],
       consumers: consumers.filter(({ evidence }) => evidence !== 'heuristic'),
@@ -83,8 +90,20 @@ async function answerOf(call: Call, organisation: Organisation, findings: Findin
   }));
 }
 
+export function totalsOf(subjects: number, all: readonly Consumer[]): ConsumersAnswer['totals'] {
+  const certain = all.filter(({ evidence }) => evidence !== 'heuristic');
+  return {
+    subjects,
+    uses: certain.length,
+    heuristic: all.length - certain.length,
+    repositories: [...groupBy(certain, ({ repository }) => repository)]
+      .map(([name, uses]) => ({ name, uses: uses.length }))
+      .sort((a, b) => b.uses - a.uses || compareText(a.name, b.name)),
+  };
+}
+
 /** Resolved before heuristic, then by repository, with product code before tests and imports last. */
-function inReadingOrder(consumers: readonly Consumer[]): Consumer[] {
+export function inReadingOrder(consumers: readonly Consumer[]): Consumer[] {
   const seen = new Set<string>();
   return consumers
     .map((consumer) => ({ consumer, rank: 2 * Number(isTestPath(consumer.path)) + Number(consumer.kind === 'import') }))

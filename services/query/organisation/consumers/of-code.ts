@@ -70,7 +70,9 @@ async function findIn(
   const reach =
     publications.length === 0
       ? `${repository.name} publishes no package.`
-      : importers.length === 0 && `No indexed repository imports a package of ${repository.name}.`;
+      : importers.length === 0 &&
+        !call.session.platform &&
+        `No indexed repository imports a package of ${repository.name}.`;
   return {
     consumers: [...consumers, ...guesses, ...contacts.consumers],
     notes: [
