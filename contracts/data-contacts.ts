@@ -3,6 +3,14 @@
 /** Stands in a topic's name for a part that only running the code would tell. */
 export const TOPIC_GAP = '{}';
 
+/** Stands in a topic's name for a constant of an outside package, whose value only its publisher can tell. */
+export const PACKAGE_CONSTANT = /\{([^{}\s]+):([\w$.]+)\}/g;
+
+/** `{@acme/events:Subjects.orderPlaced}` */
+export function packageConstantName(specifier: string, path: string): string {
+  return `{${specifier}:${path}}`;
+}
+
 /**
  * An AMQP `route` is `exchange/routing.key`, and an `exchange` is the declaration `name/type`. Publishing to the default
  * exchange is publishing to a `queue`.

@@ -18,6 +18,8 @@ export interface Contact<Detail = unknown> {
   type: ContactType;
   /** The name of the key. */
   name: string;
+  /** The name that its own repository knows, where it took another repository's constant to tell `name`. */
+  written?: string;
   role: 'provides' | 'consumes';
   /** The id of the symbol or file in which it is written. */
   symbol: string;

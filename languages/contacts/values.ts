@@ -48,6 +48,8 @@ export interface Hole {
 export interface Outside {
   readonly kind: 'outside';
   readonly origin: string;
+  /** It is an imported module, and no global. */
+  readonly isModule?: true;
   /** What the last step was taken from. */
   readonly parent?: Outside;
   /** When the last step was a call: that call. An instance that is known from an annotation has none. */

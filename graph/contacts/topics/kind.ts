@@ -1,4 +1,10 @@
-import { type Channel, TOPIC_GAP, type TopicDetail, topicOfKeyName } from '../../../contracts/data-contacts.ts';
+import {
+  type Channel,
+  PACKAGE_CONSTANT,
+  TOPIC_GAP,
+  type TopicDetail,
+  topicOfKeyName,
+} from '../../../contracts/data-contacts.ts';
 import { groupBy } from '../../collections.ts';
 import { type Connection, type ContactKind, type End, endOf, mayMeet } from '../kind.ts';
 import { isLiteral, type Match, matchTopic } from './patterns.ts';
@@ -34,7 +40,9 @@ export const topics: ContactKind<Topic, Exchanges> = {
 
   connect(parties) {
     const exchanges = new Map(parties.flatMap(({ learnt }) => [...(learnt ?? [])]));
-    const ends = parties.flatMap((party) => party.contacts.map((contact) => endOf(party, contact)));
+    const ends = parties.flatMap((party) =>
+      party.contacts.filter(({ name }) => name.search(PACKAGE_CONSTANT) < 0).map((contact) => endOf(party, contact)),
+    );
     const byChannel = groupBy(ends, ({ contact }) => contact.detail!.channel);
     const queueReaders = byName(byChannel.get('amqp-queue') ?? [], 'consumes');
     return [...byChannel].flatMap(([channel, all]) =>

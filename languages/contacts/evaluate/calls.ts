@@ -151,8 +151,9 @@ export function returnedBy(frame: Frame, callee: Declaration): Value {
   const { file, type, index } = callee;
   if (type === UNKNOWN) return evaluate(frame, file, callee.value);
   const typed = valueOfType(frame, file, type);
-  // Looking into a body ties this file to it, which only a text or a framework's object is worth.
-  if (!callee.hasSymbol || !(typed.kind === 'outside' || isTextType(file, type))) return typed;
+  // Looking into a body ties this file to it, which only a text, a framework's object or a factory's product is worth.
+  const isProduct = typed instanceof Instance && typed.type.declaration.kind === Kind.Interface;
+  if (!callee.hasSymbol || !(typed.kind === 'outside' || isProduct || isTextType(file, type))) return typed;
   dependOnBody(callee);
   const returned = either(evaluateAll(frame, file, indexOf(file).notes.of(Note.Returned, index)));
   return optionsOf(returned).some(({ kind }) => kind !== 'unknown') ? returned : typed;

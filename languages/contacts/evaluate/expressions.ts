@@ -90,7 +90,7 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
     case Op.This: {
       const owner = valueOfDeclarations(frame.session.root, [file.declaration(first)]);
       if (!(owner instanceof Defined) || owner.definition?.kind !== 'class') return owner;
-      return frame.self ?? new Instance(owner);
+      return frame.self ?? new Instance(owner, soleMaking(frame, owner));
     }
     case Op.Super: {
       const [base] = file.declaration(first).bases;
@@ -130,6 +130,14 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
     default:
       return op >= Op.Narrowed ? evaluate(frame, file, first) : UNKNOWN_VALUE;
   }
+}
+
+/** Where the file that is being linked makes one instance of its own class, `this` stands for that one. */
+function soleMaking({ session }: Frame, { declaration }: Defined): CallSite | undefined {
+  const { file, root } = session;
+  const [only, ...others] = declaration.file === file ? indexOf(file).callsNamed(declaration.name) : [];
+  const call = only === undefined || others.length > 0 ? undefined : new CallSite(root, file, only);
+  return call?.callee instanceof Defined && call.callee.declaration === declaration ? call : undefined;
 }
 
 function indexed(object: Value, key: Value): Value {

@@ -1,6 +1,6 @@
 import { symbolId } from '../../../contracts/graph.ts';
 import { Field, Op, WRITTEN_WIDTH, type Expression } from '../../facts/model.ts';
-import { Notes, callLabels } from '../../facts/notes.ts';
+import { Notes, callLabels, lastName } from '../../facts/notes.ts';
 import { listAt } from '../../linker/list-at.ts';
 import type { Declaration, SourceFile } from '../../linker/source-file.ts';
 import type { Place } from '../values.ts';
@@ -19,6 +19,7 @@ class FileIndex {
   private labels: Map<Expression, string> | undefined;
   private rows: Map<Expression, number> | undefined;
   private bodies: Map<string, Expression[]> | undefined;
+  private named: Map<string, Expression[]> | undefined;
   private functions: Int32Array | undefined;
   private classes: Int32Array | undefined;
   private takers: Map<number, Expression> | undefined;
@@ -54,6 +55,21 @@ class FileIndex {
       }
     }
     return this.bodies.get(this.file.text(this.file.field(index, Field.Symbol))) ?? [];
+  }
+
+  /** The calls and instantiations whose callee ends in this name. */
+  callsNamed(name: string): readonly Expression[] {
+    const { file } = this;
+    if (!this.named) {
+      this.named = new Map();
+      const { written } = file.facts;
+      for (let at = 2; at < written.length; at += WRITTEN_WIDTH) {
+        const call = written[at]!;
+        if (file.op(call) !== Op.Index)
+          listAt(this.named, file.text(lastName(file.facts, file.first(call)))).push(call);
+      }
+    }
+    return this.named.get(name) ?? [];
   }
 
   functionOf(parameter: Declaration): Declaration | undefined {

@@ -10,10 +10,19 @@ import type { Frame } from './frame.ts';
 
 export function importedValue(frame: Frame, file: SourceFile, importNumber: number, isWhole: boolean): Value {
   const module = importedModule(file, importNumber);
-  if (module?.target.kind === 'package') {
-    return { kind: 'outside', origin: file.text(file.facts.imports[importNumber]!).replace(/^node:/, '') };
-  }
   if (!module) return UNKNOWN_VALUE;
+  const origin = file.text(file.facts.imports[importNumber]!).replace(/^node:/, '');
+  const installed: Value = { kind: 'outside', origin, isModule: true };
+  if (module.target.kind === 'package') return installed;
+  if (module.target.kind === 'folder' && !origin.startsWith('.')) {
+    // An installed package wins over a mere folder of its name, such as the `alembic/` that holds migrations.
+    const own = moduleValue(frame, module);
+    const get = (name: string): Value => {
+      const member = memberOf(own, name);
+      return member.kind === 'nothing' ? memberOf(installed, name) : member;
+    };
+    return { kind: 'structure', path: module.target.path, names: () => [], get };
+  }
   return (isWhole && ownExport(frame, module, WHOLE_MODULE)) || moduleValue(frame, module);
 }
 

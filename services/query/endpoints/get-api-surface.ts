@@ -59,6 +59,10 @@ export async function answerSurface(context: Context, input: InputOf<typeof getA
       SurfacePart,
       number
     >),
+    // A key has an entry for each role, and counts once.
+    ...Object.fromEntries(
+      Object.values(DATA_PARTS).map((part) => [part, distinct(byPart.get(part)?.map(({ name }) => name) ?? []).length]),
+    ),
     undeclared: routes.filter(({ declared_at }) => declared_at === null).length,
     unread_calls: unreadCalls.filter((call) => isInScope(call) && !call.detail.isInTest).length,
     in_tests: inScope.length - real.length,
@@ -92,7 +96,7 @@ function inPathOrder({ detail: a }: EndpointContact, { detail: b }: EndpointCont
   );
 }
 
-function urlOf({ base, path }: Endpoint): string {
+export function urlOf({ base, path }: Endpoint): string {
   if (!base) return path;
   return (base.kind === 'host' ? `//${base.host}` : base.kind === 'config' ? `{${base.key}}` : GAP) + path;
 }

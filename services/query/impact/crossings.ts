@@ -107,7 +107,10 @@ function indexOf(connections: readonly Connection[]): Index {
   let index = indexes.get(connections);
   if (!index) {
     const by = (side: keyof Index): Map<string, Connection[]> =>
-      groupBy(connections, (connection) => labelOf(connection[side].repository, connection[side].contact));
+      groupBy(connections, (connection) => {
+        const { repository, contact } = connection[side];
+        return labelOf(repository, { type: contact.type, name: contact.written ?? contact.name });
+      });
     indexes.set(connections, (index = { provider: by('provider'), consumer: by('consumer') }));
   }
   return index;

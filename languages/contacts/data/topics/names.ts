@@ -1,4 +1,10 @@
-import { type Channel, TOPIC_GAP, type TopicDetail, topicKeyName } from '../../../../contracts/data-contacts.ts';
+import {
+  type Channel,
+  packageConstantName,
+  TOPIC_GAP,
+  type TopicDetail,
+  topicKeyName,
+} from '../../../../contracts/data-contacts.ts';
 import type { Finding } from '../../framework.ts';
 import { itemsOf, optionsOf, type Value, withFallbacks } from '../../values.ts';
 
@@ -6,8 +12,16 @@ import { itemsOf, optionsOf, type Value, withFallbacks } from '../../values.ts';
 export function namesIn(value: Value): string[] {
   return itemsOf(value)
     .flatMap(optionsOf)
-    .flatMap((option) => (option.kind === 'text' ? withFallbacks(option.parts) : []))
+    .flatMap((option) => (option.kind === 'text' ? withFallbacks(option.parts) : constantOf(option)))
     .filter((name) => /[^.:_/-]/.test(name.replaceAll(TOPIC_GAP, '')));
+}
+
+function constantOf(value: Value): string[] {
+  let root = value;
+  while (root.kind === 'outside' && root.parent) root = root.parent;
+  if (value.kind !== 'outside' || root.kind !== 'outside' || !root.isModule) return [];
+  const path = value.origin.slice(root.origin.length + 1);
+  return /^[\w$.]+$/.test(path) ? [packageConstantName(root.origin, path)] : [];
 }
 
 export function published(channel: Channel, names: string[], detail?: TopicDetail): Finding[] {

@@ -5,8 +5,10 @@ import type { Context } from '../../../../graph/answers/context.ts';
 import { viewOf } from '../../../../graph/answers/views.ts';
 import { compareText } from '../../../../graph/collections.ts';
 import type { Contact } from '../../../../graph/contacts/contacts.ts';
+import type { Endpoint } from '../../../../graph/contacts/endpoints/model.ts';
 import { nodeMap } from '../../../../graph/nodes.ts';
 import { isTestPath } from '../../../../graph/search/path-roles.ts';
+import { urlOf } from '../../endpoints/get-api-surface.ts';
 import { contactsByCode, verbOf } from '../../impact/touched.ts';
 import { placeOf } from './services.ts';
 import type { Link } from './walk.ts';
@@ -19,10 +21,15 @@ const MOST_EFFECTS = 8;
 /** What sets the caller off, where that is an endpoint or a topic, and the caller. */
 export async function stepsTo(context: Context, { start }: Link): Promise<Step[]> {
   const { byHandler } = await contactsByCode(context);
-  const caller: Step = { ...placeOf(start), role: 'caller', action: verbOf(start.contact) };
+  const caller: Step = { ...placeOf(start), role: 'caller', action: tableVerb(start.contact) };
   for (const [id, way] of await callsAround(context, start.symbol, 'up')) {
     const [entry] = byHandler.get(id) ?? [];
-    if (entry) return [{ ...stepAt(start.repository, entry, 'entry'), through: way.toReversed() }, caller];
+    const through = way.toReversed();
+    if (entry)
+      return [
+        { ...stepAt(start.repository, entry, 'entry'), through: through.filter((each) => each !== entry.symbol) },
+        caller,
+      ];
   }
   return [caller];
 }
@@ -30,7 +37,7 @@ export async function stepsTo(context: Context, { start }: Link): Promise<Step[]
 /** The far end of a link, its handler, and what the handler stores, publishes and calls in turn. */
 export async function stepsFrom(context: Context, { end, type }: Link): Promise<{ steps: Step[]; more: number }> {
   const { repository, contact } = end;
-  const key: Step = { ...placeOf(end), role: 'key', action: verbOf(contact) };
+  const key: Step = { ...placeOf(end), role: 'key', action: tableVerb(contact) };
   // A loop over a subscription is its own handler.
   const id = contact.handler ?? (type === 'Topic' && end.symbol !== end.path ? end.symbol : undefined);
   const node = id === undefined ? undefined : (await nodeMap(context.graph, [id])).get(id);
@@ -47,8 +54,10 @@ export async function stepsFrom(context: Context, { end, type }: Link): Promise<
   const { summary } = viewOf(node);
   const action = summary ? `- ${summary}` : '';
   const handler: Step = { repository, id: node.id, path: node.path, line: node.start, role: 'handler', action };
+  // A decorated function, or one that loops over its messages, is the key's place and the handler in one.
+  const arrival = node.id === end.symbol ? [{ ...key, action }] : [key, handler];
   return {
-    steps: [key, ...(contact.handler ? [handler] : []), ...[...effects.values()].slice(0, MOST_EFFECTS)],
+    steps: [...arrival, ...[...effects.values()].slice(0, MOST_EFFECTS)],
     more: Math.max(0, effects.size - MOST_EFFECTS),
   };
 }
@@ -58,8 +67,23 @@ function isEffect({ type, role }: Contact): boolean {
 }
 
 function stepAt(repository: string, contact: Contact, role: Step['role']): Step {
-  const { symbol, path, lines } = contact;
-  return { repository, id: symbol, path, line: lines[0]!, role, action: `${verbOf(contact)} ${keyLabel(contact)}` };
+  const { type, symbol, path, lines } = contact;
+  // Its path alone would hide that a call goes to a third party.
+  const endpoint = type === 'Endpoint' ? (contact.detail as Endpoint) : undefined;
+  const name = endpoint ? `${endpoint.method} ${urlOf(endpoint)}` : contact.name;
+  return {
+    repository,
+    id: symbol,
+    path,
+    line: lines[0]!,
+    role,
+    action: `${verbOf(contact)} ${keyLabel({ ...contact, name })}`,
+  };
+}
+
+/** For other keys, the role of a step says it all. */
+function tableVerb(contact: Contact): string {
+  return contact.type === 'Table' ? verbOf(contact) : '';
 }
 
 /** The callers or callees of a symbol, itself and the nearest first, each with the way there from the symbol. */
