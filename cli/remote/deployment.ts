@@ -59,21 +59,26 @@ export async function connectRemoteDeployment(
 
     const needsRepository = isAboutCode(operation) && namedIn(input) === undefined && input.project === undefined;
     const isLocal = isAnsweredHere(operation, input);
-    const checkout = switchedTo === undefined && (isLocal || needsRepository) ? checkoutAround(folder) : undefined;
+    const takesWork = 'worktree' in operation.input.shape;
+    const checkout =
+      switchedTo === undefined && (isLocal || needsRepository || takesWork) ? checkoutAround(folder) : undefined;
     if (checkout && isLocal) {
       const platform = platformFor(client, checkout);
       const own = await aboutCheckout(checkout, input, platform);
       if (own) return local.call(name, own, { ...session, platform });
     } else if (checkout) {
-      input = withinCopy(checkout, await copyOf(client, checkout), input);
+      const copy = await copyOf(client, checkout);
+      // The platform has no records about a checkout that it does not know, so nothing is lost by answering here.
+      if (needsRepository && !copy.entry && (operation.scope === 'read' || takesWork)) {
+        return local.call(name, input, { ...session, platform: platformFor(client, checkout) });
+      }
+      if (needsRepository) input = withinCopy(checkout, copy, input);
+      // The work in this checkout says nothing of any other repository.
+      if (takesWork && copy.entry && input.repo === copy.entry.name) {
+        input = await (await import('./work.ts')).withWork(client, checkout.root, name, input);
+      }
     } else if (needsRepository && switchedTo !== undefined) {
       input = { ...input, repo: switchedTo };
-    }
-    if ('worktree' in operationNamed(name).input.shape) {
-      // The work in this checkout says nothing of any other repository.
-      const own = project ?? (await projectAround(client, folder).catch(() => undefined));
-      if (own?.checkout && (input.repo ??= own.repository.name) === own.repository.name)
-        input = await (await import('./work.ts')).withWork(client, own.checkout.root, name, input);
     }
     return client.call(name as never, input as never);
   };

@@ -90,10 +90,10 @@ export async function aboutCheckout(checkout: Checkout, input: Input, platform: 
 
 /** Names the copy, and turns paths of this machine into paths in it. No other repository may answer in its place. */
 export function withinCopy(checkout: Checkout, { origin, entry }: Copy, input: Input): Input {
-  if (!entry && !origin) return input;
   if (!entry) {
     const ways = 'Name a repository with repo (--repo), or add this one';
-    throw new CodeatlasError('not_found', `The platform does not index ${origin}, this checkout's origin. ${ways}.`);
+    const unknown = origin ? `${origin}, this checkout's origin` : checkout.root;
+    throw new CodeatlasError('not_found', `The platform does not index ${unknown}. ${ways}.`);
   }
   const result: Input = { ...input, repo: entry.name };
   for (const field of PLACES) {

@@ -37,7 +37,6 @@ const ACROSS_REPOSITORIES = new Set([
   'list_repos',
   'list_jobs',
   'list_dead_letters',
-  'list_deprecations',
   'search_symbols',
   'find_consumers',
   'route_incident',

@@ -78,7 +78,8 @@ export function touchedLine(touched: Touched): string {
 
 export function crossingLine(crossing: Crossing): string {
   const { from, to, certain, reason } = crossing;
-  const origin = `${from.repository} ${useLabel(from)}`;
+  // An export has its symbol's name already.
+  const origin = `${from.repository} ${useLabel(crossing.type === 'Export' ? { ...from, id: from.path } : from)}`;
   return `${to.repository} ${useLabel(to)} ${keyLabel(crossing)}, which ${origin}${certain ? '' : ` (${reason})`}`;
 }
 

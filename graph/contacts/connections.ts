@@ -9,6 +9,7 @@ import {
 import { type Contacts, contactsOf } from './contacts.ts';
 import type { Connection } from './kind.ts';
 import { KINDS } from './kinds.ts';
+import { withPackageConstants } from './topics/constants.ts';
 
 /** One for each project and set of rights that was asked about lately. */
 const MOST_KEPT = 16;
@@ -21,7 +22,7 @@ export interface Network {
 }
 
 const contactsAcross = acrossRepositories(contactsOf);
-let kept: Network[] = [];
+let kept: { written: Network['parties']; contacts: Contacts[]; connections: Connection[] }[] = [];
 
 /** Where consumers meet providers, between repositories and within each. */
 export async function connectionsOf(call: Call, selection: Selection = {}): Promise<Network> {
@@ -29,11 +30,15 @@ export async function connectionsOf(call: Call, selection: Selection = {}): Prom
 }
 
 export async function connectionsAmong(call: Call, members: readonly Member[]): Promise<Network> {
-  const parties = await contactsAcross(call, members);
-  const known = kept.find((network) => areSame(network.parties, parties));
-  const network = { parties, connections: known?.connections ?? connect(parties) };
-  kept = [network, ...kept.filter((other) => other !== known)].slice(0, MOST_KEPT);
-  return network;
+  const written = await contactsAcross(call, members);
+  let known = kept.find((each) => areSame(each.written, written));
+  if (!known) {
+    const resolved = await withPackageConstants(call, written);
+    known = { written, contacts: resolved.map(({ result }) => result), connections: connect(resolved) };
+  }
+  const { contacts, connections } = known;
+  kept = [known, ...kept.filter((other) => other !== known)].slice(0, MOST_KEPT);
+  return { parties: written.map((party, index) => ({ ...party, result: contacts[index]! })), connections };
 }
 
 /** Contacts are one object for as long as their generation and sight last. */

@@ -77,6 +77,7 @@ export async function adviceOnImport(context: Context, text: string): Promise<st
   ).sort();
   const modules = distinct(names.map((name) => exportPathOf(name).module)).sort();
   const origin = `It comes from ${modules.slice(0, MOST_TOLD).join(', ')}`;
+  if (call.session.platform) return `${origin}; search_symbols looks for its definition in other repositories.`;
   if (places.length === 0) return `${origin}, and no indexed repository shows its definition.`;
   const more = places.length > MOST_TOLD ? ` and ${places.length - MOST_TOLD} more` : '';
   return `${origin}. As last indexed, it is defined at ${places.slice(0, MOST_TOLD).join(', ')}${more}.`;

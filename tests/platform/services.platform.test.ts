@@ -76,16 +76,16 @@ describe('with --remote', () => {
     'the origin of a checkout picks the repository: %#',
     async (origin) => {
       const { output } = remoteProductIn(join(checkoutOf(origin), 'src'), stack);
-      expect(await output('outline', './cart.ts')).toMatch(/^shop .*fresh\n.*src\/cart\.ts/);
+      expect(await output('architecture')).toMatch(/^shop .*fresh\n/);
     },
   );
 
   test('no other repository answers for a checkout that is not indexed', async () => {
     const { run, output } = remoteProductIn(checkoutOf(`${host.url.replace('//', '//me:hush@')}/unknown.git`), stack);
-    const { status, stderr } = await run('callers', 'addTax');
+    expect(await output('architecture')).toMatch(/^clone /);
+    const { status, stderr } = await run('summarize');
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(`not index ${host.url}/unknown`) });
-    expect(await output('callers', 'addTax', '--repo', 'shop')).toContain('src/cart.ts:5');
-    expect(await output('callers', 'addTax', '--remote', 'off')).toMatch(/^clone /);
+    expect(await output('callers', 'addTax', '--repo', 'shop')).toMatch(/^shop .*src\/cart\.ts:5/s);
   });
 
   test('an MCP session starts in its checkout, and can switch', async () => {
@@ -99,7 +99,7 @@ describe('with --remote', () => {
   test('a local repository can be added, and is then the default in its folder', async () => {
     const { output } = remoteProductIn(repositoryWith(SHOP, 'mine'), stack);
     expect(await output('add', '.', '--wait')).toMatch(/^Added mine \(file:.*\n.*done, indexed/);
-    expect(await output('callers', 'addTax')).toMatch(/^mine /);
+    expect(await output('architecture')).toMatch(/^mine /);
   });
 
   test('a private CA and a proxy serve the CLI, the gateway and git', async () => {

@@ -24,6 +24,7 @@ const edgeSchema = z.strictObject({
         target: z.string(),
         line: z.number(),
         via: viaSchema.optional(),
+        isGone: z.literal(true).optional(),
         isInferred: z.literal(true).optional(),
         publisher: z.strictObject({ path: z.string(), doubt: z.string().optional() }),
       }),

@@ -128,7 +128,7 @@ test('an export is followed through the keys of its users, unless only code is a
     Searched 5 repositories, all fresh
 
     Through keys (4):
-    orders app.ts:8 place calls export format, which money index.ts:4 format defines
+    orders app.ts:8 place calls export format, which money index.ts:4 defines
     billing main.py:9 main (handler bill) subscribes to topic orders.placed, which orders app.ts:8 place publishes
     reports main.py:10 replay calls endpoint POST /orders, which orders app.ts:13 start (handler place) serves
     reports main.py:8 archive subscribes to topic invoices, which billing main.py:5 bill publishes
@@ -144,7 +144,7 @@ test('an export is followed through the keys of its users, unless only code is a
   expect(await reachedBy('money', { target: 'round', profile: 'code_only' })).toEqual(['orders app.ts:8']);
 });
 
-test('the users of a removed export are heuristic', async () => {
+test('the users of a removed export break', async () => {
   const diff =
     '--- a/index.ts\n+++ b/index.ts\n@@ -4 +4 @@\n-export function format(n) {\n+export function show(n) {\n';
   const rename = (name) =>
@@ -154,7 +154,7 @@ test('the users of a removed export are heuristic', async () => {
   rename('show');
   const reached = await reachedBy('money', { diff });
   rename('format');
-  expect(reached).toEqual(['orders app.ts:8?']);
+  expect(reached).toEqual(['orders app.ts:8', 'billing main.py:9', 'reports main.py:10', 'reports main.py:8']);
 });
 
 test.each([

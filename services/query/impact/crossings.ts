@@ -74,6 +74,7 @@ export async function entriesThroughExports(
 ): Promise<Entry[]> {
   const consumers = await consumersOfNames(call, organisation, exports, packages);
   const lines = new Map(exports.map(({ target, line }) => [target, line]));
+  const gone = new Set(exports.flatMap(({ target, isGone }) => (isGone ? target : [])));
   const fileOf = (use: (typeof consumers)[number]): string => `${use.repository}\n${use.path}\n${use.target}`;
   // That a file imports a symbol says nothing more once it is known to use it.
   const using = new Set(consumers.filter(({ kind }) => kind !== 'import').map(fileOf));
@@ -85,7 +86,13 @@ export async function entriesThroughExports(
       return {
         type: 'Export',
         name,
-        from: { repository, id: target, path: pathOfId(target), line: lines.get(target)!, verb: 'defines' },
+        from: {
+          repository,
+          id: target,
+          path: pathOfId(target),
+          line: lines.get(target)!,
+          verb: gone.has(target) ? 'no longer exports' : 'defines',
+        },
         to: { repository: use.repository, id: from, path, line, verb: USE_VERBS[kind] },
         certain: evidence !== 'heuristic',
         reason: reason ?? 'imported from its package',

@@ -15,10 +15,13 @@ export interface Outreach {
   repository: string;
   keys: Touched[];
   /** Each with the line of its symbol. */
-  exports: (ExportName & { line: number })[];
+  exports: (Offered & { line: number })[];
   /** All that the repository publishes. */
   packages: string[];
 }
+
+/** A name that is gone led to its target before the change. */
+type Offered = ExportName & { isGone?: true };
 
 interface Altered {
   nodes: readonly GraphNode[];
@@ -63,23 +66,23 @@ export async function exportsWanted(
 }
 
 /** A name that leads nowhere now, and ends as a removed symbol was called. */
-async function formerNames(context: Context, removed: readonly GraphNode[], wanted: string[]): Promise<ExportName[]> {
+async function formerNames(context: Context, removed: readonly GraphNode[], wanted: string[]): Promise<Offered[]> {
   if (removed.length === 0) return [];
   const ledger = await ledgerOf(context);
   const byName = new Map(removed.map((node) => [node.name, node]));
   const nodeOf = (name: string): GraphNode | undefined => byName.get(exportPathOf(name).steps.at(-1) ?? '');
-  const found: ExportName[] = [];
+  const found: Offered[] = [];
   for (const publication of ledger.publications) {
     const names = wanted.filter((name) => nodeOf(name) && offers(publication, name));
     const resolved = await resolvedHere(context, ledger, publication, names);
-    const publisher = {
-      identity: context.repository.identity,
-      path: publication.path,
-      doubt: 'removed, so matched by name',
-    };
     for (const name of names) {
-      const { symbols, onward } = resolved.get(name)!;
-      if (symbols.length + onward.length === 0) found.push({ name, target: nodeOf(name)!.id, publisher });
+      const { entry, symbols, onward } = resolved.get(name)!;
+      if (symbols.length + onward.length > 0) continue;
+      // A module that is there and lacks the very name breaks its importers for certain.
+      const isPlain = entry !== undefined && exportPathOf(name).steps.length === 1;
+      const doubt = isPlain ? publication.doubt : 'removed, so matched by name';
+      const publisher = { identity: context.repository.identity, path: publication.path, doubt };
+      found.push({ name, target: nodeOf(name)!.id, isGone: true, publisher });
     }
   }
   return found;

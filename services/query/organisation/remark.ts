@@ -7,6 +7,9 @@ import { distinct } from '../../../graph/collections.ts';
 
 /** One line, when other repositories use the target. An answer about one repository never waits for the others' edits. */
 export async function remarkOnConsumers(context: Context, target: GraphNode): Promise<string[]> {
+  if (context.call.session.platform) {
+    return (await packagesPublished(context)).length > 0 ? ['For uses in other repositories, see find_consumers.'] : [];
+  }
   try {
     if (!(await isImportedElsewhere(context))) return [];
     const { consumersOfSymbols } = await import('../../../graph/organisation/exports.ts');
@@ -28,8 +31,12 @@ async function isImportedElsewhere(context: Context): Promise<boolean> {
   const { store } = context.call;
   const others = (await store.repositories()).filter(({ identity }) => identity !== context.repository.identity);
   if (others.length === 0) return false;
-  const { ledgerOf, packagesOf } = await import('../../../graph/organisation/publishers.ts');
-  const targets = packagesOf(await ledgerOf(context)).map(packageId);
+  const targets = (await packagesPublished(context)).map(packageId);
   const importers = targets.length > 0 ? await store.repositoriesWith({ targets }) : [];
   return others.some(({ id }) => importers.includes(id));
+}
+
+async function packagesPublished(context: Context): Promise<string[]> {
+  const { ledgerOf, packagesOf } = await import('../../../graph/organisation/publishers.ts');
+  return packagesOf(await ledgerOf(context));
 }

@@ -16,6 +16,7 @@ import { oneLine } from '../../../../graph/answers/views.ts';
 import { distinct, groupBy } from '../../../../graph/collections.ts';
 import { contactsOf } from '../../../../graph/contacts/contacts.ts';
 import { nodeMap, withContents } from '../../../../graph/nodes.ts';
+import { isTestPath } from '../../../../graph/search/path-roles.ts';
 import { lineReader } from '../../../../graph/sources.ts';
 import { USE_VERBS } from '../../impact/crossings.ts';
 import { consumersIndexedHere, inReadingOrder, MAX_CODE, totalsOf } from '../../organisation/consumers/answer.ts';
@@ -119,7 +120,8 @@ async function merged(
   copy: string | undefined,
 ): Promise<ConsumersAnswer> {
   const { name } = context.repository;
-  const own = here?.subjects.filter(({ repository }) => repository) ?? [];
+  const isReal = ({ path }: Subject): boolean => path !== undefined && !isTestPath(path);
+  const own = here?.subjects.filter((subject) => (there.subjects.some(isReal) ? isReal(subject) : subject.path)) ?? [];
   const isOwn = ({ repository }: Subject): boolean => repository !== undefined && [copy, name].includes(repository);
   const current = (subject: Subject): Subject => {
     if (!isOwn(subject)) return subject;

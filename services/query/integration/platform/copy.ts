@@ -77,7 +77,14 @@ async function formerExports(
       .filter((id) => nodes.has(id) && (isChanged(id) || isChanged(resolution.entry)))
       .map((target) => {
         const publisher = { identity: context.repository.identity, path, doubt };
-        return { name, target, line: nodes.get(target)!.start, isInferred: resolution.isInferred, publisher };
+        return {
+          name,
+          target,
+          line: nodes.get(target)!.start,
+          isInferred: resolution.isInferred,
+          isGone: true as const,
+          publisher,
+        };
       }),
   );
 }

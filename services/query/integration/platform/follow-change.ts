@@ -1,5 +1,5 @@
 import type { Crossing, Touched } from '../../../../contracts/operations/impact-keys.ts';
-import type { Edge, followChange, Followed } from '../../../../contracts/operations/integration/follow-change.ts';
+import type { followChange, Followed } from '../../../../contracts/operations/integration/follow-change.ts';
 import type { Call } from '../../../../graph/answers/call.ts';
 import type { InputOf } from '../../../../graph/answers/context.ts';
 import { demandIn } from '../../../../graph/organisation/exports.ts';
@@ -13,6 +13,8 @@ import { type AtCopy, placedAtCopy } from './copy.ts';
 
 /** No repository has this name, or this identity. */
 const UNKNOWN_TREE = 'the working tree';
+const UNKNOWN_TREE_NOTE =
+  'The platform does not index this checkout. It knows who uses its packages, but could not tell for its endpoints, topics and tables.';
 
 /** The platform's half of an answer about a working tree. Its copy of that tree only tells where the keys lead. */
 export async function answerFollowing(call: Call, input: InputOf<typeof followChange>): Promise<Followed> {
@@ -32,7 +34,7 @@ export async function answerFollowing(call: Call, input: InputOf<typeof followCh
   const searched = { ...organisation, members };
   const atCopy: AtCopy = copy
     ? await call.read(copy, (context) => placedAtCopy(context, edge))
-    : { keys: new Map(), formerKeys: [], formerExports: [], named: [], unmatched: [] };
+    : { keys: new Map(), formerKeys: [], formerExports: [], named: [], unmatched: [UNKNOWN_TREE_NOTE] };
   const { name: repository = UNKNOWN_TREE, identity = UNKNOWN_TREE } = copy?.repository ?? {};
   const exports = edge.exports.map((each) => ({ ...each, publisher: { ...each.publisher, identity } }));
   const origin: Outreach = {
@@ -57,7 +59,7 @@ export async function answerFollowing(call: Call, input: InputOf<typeof followCh
       ends.map((end) => end.repository),
     ),
     owners: await ownersBeyond(call, searched, beyond, repository),
-    notes: [...notesOn(edge, copy && atCopy), ...beyond.notes],
+    notes: [...atCopy.unmatched, ...beyond.notes],
     is_unknown: edge.named !== undefined && !providers,
   };
 }
@@ -67,17 +69,8 @@ function nearEnd({ from, type, name }: Crossing, repository: string, atCopy: AtC
   if (from.repository !== repository) return from;
   const isIt = (key: Touched): boolean =>
     key.type === type && key.id === from.id && key.path === from.path && key.line === from.line;
-  const isFormer =
-    type === 'Export'
-      ? atCopy.formerExports.some(({ target }) => target === from.id)
-      : atCopy.formerKeys.some((key) => isIt(key) && (type !== 'Topic' || key.name === name));
-  if (isFormer) return { ...from, verb: `no longer ${type === 'Export' ? 'exports' : from.verb}` };
+  const isGone = atCopy.formerKeys.some((key) => isIt(key) && (type !== 'Topic' || key.name === name));
+  if (isGone) return { ...from, verb: `no longer ${from.verb}` };
   const { path = from.path, line = from.line } = [...atCopy.keys].find(([key]) => isIt(key))?.[1] ?? {};
   return { ...from, path, line };
-}
-
-function notesOn({ keys }: Edge, atCopy: AtCopy | undefined): string[] {
-  if (atCopy) return atCopy.unmatched;
-  const untold = keys.length > 0 ? ', so it could not tell who uses its endpoints, topics and tables' : '';
-  return [`The platform does not index this checkout${untold}. Uses of its packages are matched by name.`];
 }

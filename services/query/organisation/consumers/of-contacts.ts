@@ -10,6 +10,7 @@ import type { Endpoint, HttpSurface } from '../../../../graph/contacts/endpoints
 import { type Connection, type End, endOf } from '../../../../graph/contacts/kind.ts';
 import { gap } from '../../../../graph/near-matches.ts';
 import type { Organisation } from '../../../../graph/organisation/members.ts';
+import { isTestPath } from '../../../../graph/search/path-roles.ts';
 import { unreadNote } from '../unread.ts';
 import type { Findings, Meaning } from './findings.ts';
 import { gistOf, namesMeant, targetOfKey, type WantedKey } from './key-names.ts';
@@ -44,7 +45,11 @@ export async function keyMeanings(
     (['provides', 'consumes'] as const).flatMap((role) => {
       const byName = keys.ends.get(type)?.[role] ?? new Map<string, End[]>();
       const all = namesMeant(wanted, type, byName.keys()).flatMap((name) => byName.get(name)!);
-      return all.filter(({ repository }) => role === 'consumes' || (provider ?? repository) === repository);
+      if (role === 'consumes') return all;
+      const providers = all.filter(({ repository }) => (provider ?? repository) === repository);
+      // A test's stand-in for a service is not what anybody means.
+      const real = providers.filter(({ path }) => !isTestPath(path));
+      return real.length > 0 ? real : providers;
     });
   const known = await keysOf(call, organisation);
   return [...known.ends.keys()].flatMap((type): Meaning[] => {
