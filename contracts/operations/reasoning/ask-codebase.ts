@@ -105,5 +105,6 @@ export function evidenceLines(evidence: Evidence): string[] {
 function evidenceLine(evidence: Evidence): string {
   const { summary, model_summary } = evidence;
   const said = [summary, model_summary && `[by a model] ${model_summary.text}`].filter(Boolean).join(' ');
-  return nodeLabel(evidence) + (said && ` -- ${said}`);
+  const relation = evidence.found_by === 'caller' ? ' (a caller)' : '';
+  return nodeLabel(evidence) + relation + (said && ` -- ${said}`);
 }

@@ -65,7 +65,7 @@ src/price.ts:2-4 Function addTax -- Adds the sales tax to a net price.
   3|   return round(net * 1.2);`);
 
     const uses = await json('ask_codebase', { question: 'Who calls addTax or addVat?' });
-    expect(uses.evidence.slice(0, 3).map(({ name, found_by }) => `${name} ${found_by}`)).toEqual([
+    expect(uses.evidence.map(({ name, found_by }) => `${name} ${found_by}`)).toEqual([
       'addTax named',
       'total caller',
       'secretMargin caller',
@@ -248,6 +248,23 @@ describe('discover_feature', () => {
     const failed = await json('discover_feature', { description: 'add tax to a net price' });
     expect([failed.model.fault, rolesIn(failed)]).toEqual(['truncated', rolesIn(found)]);
     expect((await json('discover_feature', { description: 'steer a drone' })).model.state).toBe('not_asked');
+  });
+
+  test('marks the members that a model adds, and saves them on confirmation', async () => {
+    const callers = ['a', 'b', 'c', 'd'].map((name) => `export function ${name}() {\n  return addTax(1);\n}\n`);
+    const files = { 'src/price.ts': PRICE, 'src/uses.ts': `import { addTax } from './price.ts';\n${callers.join('')}` };
+    const { json, text } = await shop(server.env(), repositoryWith(files));
+    server.respond = (request) => ({
+      reply: { belong: [1, numberOf(request, 'd'), 99], steps: [], connections: [], name: 'payBill' },
+    });
+    const found = await json('discover_feature', TAX);
+    expect([rolesIn(found).filter((each) => each.endsWith('model')), found.name.source]).toEqual([
+      ['entry d model'],
+      'derived',
+    ]);
+    expect(await text('discover_feature', TAX)).toContain('entry [by a model] src/uses.ts:11-13');
+    const saved = await json('confirm_feature', { proposal: found.proposal, name: 'Tax' }, PERSON);
+    expect(saved.members).toContain('src/uses.ts::d');
   });
 
   test('is confirmed by a person, unless its members moved on', async () => {

@@ -43,7 +43,11 @@ export interface Leads {
 export async function leadsFor(context: Context, question: string, words: readonly Word[]): Promise<Leads> {
   const { named, notes } = await namedIn(context, question, words);
   if (named.length === 0 && words.every(({ terms }) => OF_THE_WHOLE.has(terms[0]!))) {
-    return { leads: await overview(context), isOverview: true, notes };
+    return {
+      leads: await overview(context),
+      isOverview: true,
+      notes: [...notes, 'It is read as a question about the whole.'],
+    };
   }
   const isAboutUses = ABOUT_USES.test(question);
   const sought = words.filter(({ terms }) => !(isAboutUses && OF_USES.has(terms[0]!)));
@@ -67,7 +71,8 @@ export async function leadsFor(context: Context, question: string, words: readon
     sought,
     isAboutUses,
   );
-  const ordered = [...main, ...neighbours, ...found.slice(main.length)];
+  // After a list of callers, a mere hit would be taken for one more.
+  const ordered = [...main, ...neighbours, ...(isAboutUses && named.length > 0 ? [] : found.slice(main.length))];
   const leads = [...groupBy(ordered, ({ node }) => node.id).values()].map(([first]) => first!);
   return { leads: leads.slice(0, MOST_LEADS), isOverview: false, notes };
 }
