@@ -58,9 +58,9 @@ export async function answerAsk(
 
 async function gather(context: Context, question: string): Promise<Gathered> {
   const words = await weighedWords(context, question, new Set(context.tree.files.map(({ path }) => path)));
-  const { leads, isOverview, notes } = await leadsFor(context, question, words);
+  const { leads, sought, isOverview, notes } = await leadsFor(context, question, words);
   const [evidence, grouping, summaries] = await Promise.all([
-    evidenceOf(context, leads, isOverview ? [] : words),
+    evidenceOf(context, leads, sought),
     featuresOf(context),
     summariesOf(context),
   ]);
@@ -72,7 +72,7 @@ async function gather(context: Context, question: string): Promise<Gathered> {
     repository: context.header,
     ...limits,
     notes: [...notes, ...limits.notes],
-    unknown_words: isOverview ? [] : unknownAmong(words),
+    unknown_words: unknownAmong(sought),
     groups: groups.map((group): Part => groupPart(group, summaries, LONGEST_DESCRIPTION)),
     evidence,
   };

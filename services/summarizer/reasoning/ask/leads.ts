@@ -35,6 +35,8 @@ const OF_THE_WHOLE = new Set(
 
 export interface Leads {
   leads: Lead[];
+  /** The words that were looked for. */
+  sought: readonly Word[];
   isOverview: boolean;
   notes: string[];
 }
@@ -45,6 +47,7 @@ export async function leadsFor(context: Context, question: string, words: readon
   if (named.length === 0 && words.every(({ terms }) => OF_THE_WHOLE.has(terms[0]!))) {
     return {
       leads: await overview(context),
+      sought: [],
       isOverview: true,
       notes: [...notes, 'It is read as a question about the whole.'],
     };
@@ -74,7 +77,7 @@ export async function leadsFor(context: Context, question: string, words: readon
   // After a list of callers, a mere hit would be taken for one more.
   const ordered = [...main, ...neighbours, ...(isAboutUses && named.length > 0 ? [] : found.slice(main.length))];
   const leads = [...groupBy(ordered, ({ node }) => node.id).values()].map(([first]) => first!);
-  return { leads: leads.slice(0, MOST_LEADS), isOverview: false, notes };
+  return { leads: leads.slice(0, MOST_LEADS), sought, isOverview: false, notes };
 }
 
 /**
