@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import { operationsAround } from './loading.ts';
 import { operationNamed, OPERATIONS } from './registry.ts';
 
 test('names and commands are unique', () => {
@@ -17,4 +18,9 @@ test.each(OPERATIONS)('$name describes each field and refuses others', ({ input 
 
 test('an unknown operation is named in the error', () => {
   expect(() => operationNamed('constructor')).toThrow('There is no operation named "constructor".');
+});
+
+test('the core set is whole without the registry', async () => {
+  const core = (operations) => operations.filter(({ toolset }) => toolset === 'core').map(({ name }) => name);
+  expect(core(await operationsAround(['core'])).sort()).toEqual(core(OPERATIONS).sort());
 });

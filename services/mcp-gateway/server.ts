@@ -24,10 +24,11 @@ export function createMcpServer(
   { call, toolsets, session, rights, version }: GatewayOptions,
   transport: Transport,
 ): Server {
+  let listing: Promise<Operation[]> | undefined;
   const offered = async (): Promise<Operation[]> => {
     const granted = await rights();
     // Switching changes only the session.
-    return operationsFor(toolsets, transport).filter(
+    return (await (listing ??= operationsFor(toolsets, transport))).filter(
       (each) => !refusalOf(granted, each) || each.name === SWITCH_PROJECT,
     );
   };
