@@ -28,6 +28,7 @@ const shop = indexedRepository({
   'src/mail/receipt.ts': `import '../tax/vat.ts';\n${COPY('sendReceipt')}`,
   'src/stock/warehouse.ts': COPY('reserveStock'),
   'tests/vat.test.ts': `import { addTax } from '../src/tax/vat.ts';\n${'addTax(1);\n'.repeat(30)}`,
+  'examples/demo.ts': '// @memory:feature:Showcase\nexport const demo = 1;\n',
   ...Object.fromEntries(many),
 });
 
@@ -76,6 +77,7 @@ test('the overview stays short, and every link leads to a page of the set', asyn
   for (const { pages } of [usual, full]) {
     expect(pages['CONTEXT.md'].split('\n').length).toBeLessThanOrEqual(300);
     expect(pages['CONTEXT.md']).toContain('Prices an order.');
+    expect(pages['CONTEXT.md']).toContain('And 33 more');
     const targets = Object.values(pages).flatMap((text) => [...text.matchAll(/\]\((?:\.\.\/)?([^)]+)\)/g)]);
     expect(targets.length).toBeGreaterThan(50);
     expect(targets.map(([, target]) => target).filter((target) => !pages[target])).toEqual([]);

@@ -43,7 +43,7 @@ export interface Survey {
 const USUAL = { parts: 30, files: 100, modules: 20, logic: 25, risks: 25, entries: 20, relations: 40 };
 const FULL = { parts: 500, files: 5000, modules: 5000, logic: 200, risks: 200, entries: 500, relations: 1000 };
 /** A part counts for its first files, so that many small ones do not outweigh a few that matter. */
-const FILES_THAT_RANK_A_PART = 8;
+const FILES_THAT_RANK_A_PART = 20;
 
 export async function surveyOf(context: Context, input: InputOf<typeof generateDocs>): Promise<Survey> {
   const { focus, issue } = input;
@@ -130,7 +130,7 @@ export function rankGroups(groups: readonly Group[], files: readonly RankedFile[
       .map((path) => scores.get(path) ?? 0)
       .sort((a, b) => b - a)
       .slice(0, FILES_THAT_RANK_A_PART)
-      .reduce((sum, score, place) => sum + score / (place + 1), 0);
+      .reduce((sum, score, place) => sum + score / Math.sqrt(place + 1), 0);
   return ranked(
     groups.map((group) => ({ group, score: scoreOf(group) })),
     ({ group }) => group.id,

@@ -16,16 +16,17 @@ export function ranked<Item extends { score: number }>(items: readonly Item[], k
   return sorted.map((item) => ({ ...item, score: item.score / top }));
 }
 
-/** In a ranked list, each further item of one sort keeps `share` of what the one before it kept. */
+/** In a ranked list, each further item of one sort keeps `share` of what the one before it kept, down to `least`. */
 export function varied<Item extends { score: number }>(
   items: readonly Item[],
   sortOf: (item: Item) => string,
   share: number,
+  least = 0,
 ): Item[] {
   const factors = new Map<string, number>();
   return items.map((item) => {
     const factor = factors.get(sortOf(item)) ?? 1;
-    factors.set(sortOf(item), factor * share);
+    factors.set(sortOf(item), Math.max(factor * share, least));
     return { ...item, score: item.score * factor };
   });
 }

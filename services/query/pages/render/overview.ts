@@ -1,11 +1,13 @@
 import { qualifiedNameOfId } from '../../../../contracts/graph.ts';
 import { counted, shortName } from '../../../../contracts/operations/answer.ts';
 import type { ContextResult } from '../../../../contracts/operations/pages/result.ts';
-import { type EntryView, sizeLabel } from '../../../../contracts/operations/structure/shapes.ts';
+import { type EntryView, type Part, sizeLabel } from '../../../../contracts/operations/structure/shapes.ts';
 import { MAIN_PAGES } from '../../../../contracts/pages.ts';
-import { compareText } from '../../../../graph/collections.ts';
+import { compareText, groupBy } from '../../../../graph/collections.ts';
+import type { Group } from '../../../../graph/features/model.ts';
+import { aggregated } from '../../../../graph/features/relations.ts';
 import { groupPart } from '../../../../graph/features/views.ts';
-import { fileNameOf, ROOT } from '../../../../graph/tree.ts';
+import { fileNameOf, isWithin, ROOT } from '../../../../graph/tree.ts';
 import { rankGroups, type Survey } from '../survey.ts';
 import { bulleted, fileLine, groupDiagram, logicLine, numbered, riskLine } from './lines.ts';
 import { code, link, nameOf, place, plain, said, section, sentences, some } from './markdown.ts';
@@ -13,7 +15,7 @@ import { flowchart } from './mermaid.ts';
 
 const HERE = MAIN_PAGES.overview;
 /** Each item is one line, and diagrams have a fixed most, so these keep the page under 300 lines. */
-const MOST = { parts: 30, declared: 15, entries: 10, files: 15, logic: 15, risks: 12, callers: 4, callees: 7 };
+const MOST = { parts: 30, declared: 12, entries: 10, files: 15, logic: 15, risks: 12, callers: 4, callees: 7 };
 const FEATURES_NAMED = 6;
 const FILES_NAMED = 3;
 
@@ -36,9 +38,10 @@ export function overviewBody(survey: Survey): string[] {
     ),
     ...steeringLines(result),
     ...(isSteered ? start : []),
+    ...section('Layout', layoutDiagram(survey)),
     ...section(titled('Parts', MOST.parts, totals.parts), [
       ...groupDiagram(groups, survey.relations),
-      ...bulleted(parts.slice(0, MOST.parts).map((part) => partLine(survey, part))),
+      ...partLines(survey),
     ]),
     ...section('Features that were declared or saved', bulleted(declaredLines(survey))),
     ...section(
@@ -86,18 +89,61 @@ function steeringLines({ steering }: ContextResult): string[] {
   ];
 }
 
+/** The systems, with the components of the one that surrounds the others standing for themselves. */
+function layoutDiagram({ facts: { grouping }, files, relations }: Survey): string[] {
+  const { systems } = grouping;
+  if (systems.length < 2) return [];
+  const surrounds = (outer: Group): boolean =>
+    systems.some((inner) => inner.folder !== outer.folder && isWithin(inner.folder, outer.folder));
+  const units = systems.flatMap((system) => (surrounds(system) ? grouping.below(system, 'component') : system));
+  const ids = new Set(units.map(({ id }) => id));
+  const unitsOf = (id: string): string[] =>
+    (['component', 'system'] as const)
+      .flatMap((level) => grouping.above(id, level).map((each) => each.id))
+      .filter((each) => ids.has(each));
+  const first = rankGroups(units, files).map(({ group }) => group);
+  return groupDiagram(first, aggregated(relations, unitsOf)).slice(0, -1);
+}
+
+/** Under their systems, where there are several. */
+function partLines(survey: Survey): string[] {
+  const { grouping, summaries } = survey.facts;
+  const parts = survey.result.parts.slice(0, MOST.parts);
+  const linesOf = (own: typeof parts): string[] => bulleted(own.map((part) => partLine(survey, part)));
+  if (grouping.systems.length < 2) return linesOf(parts);
+  return [...groupBy(parts, ({ id }) => grouping.above(id, 'system')[0]!)].flatMap(([group, own]) => {
+    const system = groupPart(group, summaries);
+    const head = sentences(
+      `- System ${nameOf(system)} (${code(`${system.path}/`)}, ${sizeLabel(system)})`,
+      said(system.description),
+    );
+    return [head, ...linesOf(own).map((line) => `  ${line}`)];
+  });
+}
+
 function partLine({ facts: { grouping, summaries }, files }: Survey, part: ContextResult['parts'][number]): string {
   const group = grouping.group(part.id)!;
   const features = rankGroups(grouping.below(group, 'feature'), files).map((each) => groupPart(each.group, summaries));
+  features.sort((a, b) => Number(a.name.endsWith('(other)')) - Number(b.name.endsWith('(other)')));
   const own = new Set(group.files);
   const first = files.filter(({ path }) => own.has(path)).slice(0, FILES_NAMED);
   const folder = part.path === ROOT ? '' : `${code(`${part.path}/`)}, `;
   return sentences(
     `${link(nameOf(part), HERE, part.page)} (${folder}${sizeLabel(part)})`,
     said(part.description),
-    features.length > 1 && `Features: ${some(features.map(nameOf), FEATURES_NAMED)}`,
+    features.length > 1 &&
+      `Features: ${some(
+        features.map((each) => nameOf(shortened(each, part))),
+        FEATURES_NAMED,
+      )}`,
     first.length > 0 && `Start at ${first.map(({ path }) => code(within(part.path, path))).join(', ')}`,
   );
+}
+
+/** A derived name repeats its component's, which the line has said already. */
+function shortened(feature: Part, component: Part): Part {
+  const rest = feature.name.startsWith(`${component.name} `) && feature.name.slice(component.name.length + 1);
+  return rest && feature.name_source === 'derived' ? { ...feature, name: rest.replace('(other)', 'others') } : feature;
 }
 
 function within(folder: string, path: string): string {
@@ -105,7 +151,11 @@ function within(folder: string, path: string): string {
 }
 
 function declaredLines({ facts: { grouping, summaries }, files }: Survey): string[] {
-  const named = grouping.features.filter(({ source }) => source !== 'derived');
+  // An anchor in an example or a test declares no feature of the product.
+  const product = new Set(files.map(({ path }) => path));
+  const named = grouping.features.filter(
+    (each) => each.source !== 'derived' && each.files.some((path) => product.has(path)),
+  );
   const lines = rankGroups(named, files).map(({ group }) => {
     const part = groupPart(group, summaries);
     const where = group.anchors[0] ? place(group.anchors[0]) : some(group.files.map(code), FILES_NAMED);
