@@ -36,7 +36,7 @@ async function wholeSet(ask: Ask): Promise<{ first: Docs; pages: PageText[] }> {
     const first = (await ask({ budget: MAX_BUDGET, offset: 0 })) as Docs;
     if (attempt < ATTEMPTS && first.result!.narration.some(({ state }) => state === 'pending')) continue;
     const texts = new Map<string, string>();
-    for (let answer = first; answer.digest === first.digest;) {
+    for (let answer = first; isOfOneSet(answer, first);) {
       for (const { path, text } of answer.files) texts.set(path, (texts.get(path) ?? '') + text);
       const offset = answer.page.next_offset;
       if (offset === undefined) return { first, pages: [...texts].map(([path, text]) => ({ path, text })) };
@@ -44,4 +44,8 @@ async function wholeSet(ask: Ask): Promise<{ first: Docs; pages: PageText[] }> {
     }
   }
   throw new CodeatlasError('unavailable', 'The pages kept changing while they were fetched, so nothing was written.');
+}
+
+function isOfOneSet(a: Docs, b: Docs): boolean {
+  return a.digest === b.digest && a.repository.revision === b.repository.revision;
 }

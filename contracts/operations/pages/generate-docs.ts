@@ -6,7 +6,7 @@ import { contextResultSchema } from './result.ts';
 
 /** The page counts lines, of all the files in a row. */
 const docsSchema = answerSchema.extend({
-  /** Of all the files. Pages with different digests do not belong together. */
+  /** Of all that the files say but the revision. Pages belong together when both are the same. */
   digest: z.string(),
   /** Whole lines, each with its line feed. A file may go on in the next page. */
   files: z.array(z.object({ path: z.string(), first_line: z.number(), text: z.string() })),

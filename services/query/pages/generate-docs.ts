@@ -90,7 +90,7 @@ async function setFor(
   const result = { ...survey!.result, narration };
   const pages = finished(drafts, result);
   const set = {
-    digest: hash('sha256', JSON.stringify(pages)).slice(0, 16),
+    digest: hash('sha256', JSON.stringify([drafts, { ...result, revision: undefined }])).slice(0, 16),
     result,
     lines: pages.flatMap(({ path, text }) =>
       text.split('\n').map((line, at) => ({ path, number: at + 1, text: line })),

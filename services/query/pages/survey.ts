@@ -74,10 +74,14 @@ export async function surveyOf(context: Context, input: InputOf<typeof generateD
     if (summary) return { text: oneLine(summary.text, 400), source: 'model' };
     return purpose ? { text: purpose, source: 'derived' } : undefined;
   };
-  const files = weighed.map(({ weight: _, ...file }) => ({
-    ...file,
-    description: descriptionOf(file.path),
-    page: pages.get(file.path),
+  const files = weighed.map(({ path, score, lines, feature, reasons }) => ({
+    path,
+    score,
+    lines,
+    feature,
+    reasons,
+    description: descriptionOf(path),
+    page: pages.get(path),
   }));
   const matches = files.filter(({ path }) => steering.has(path)).length;
   const result: ContextResult = {

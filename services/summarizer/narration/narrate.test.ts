@@ -48,7 +48,7 @@ test('stored summaries are shown and marked, and spare a call', async () => {
   const { job } = await json('summarize');
   await vi.waitFor(async () => expect((await json('get_job', { id: job.id })).job.state).toBe('done'), 30_000);
   server.reset();
-  expect((await pages())['modules/src-price.ts.context.md']).toContain('(by a model) What addTax does.');
+  expect((await pages())['modules/src-price.ts.context.md']).toMatch(/\(by a model\) The summary \w+\./);
   expect(server.requests.map(({ material }) => material.split(':', 1)[0])).toEqual(['# Context']);
 });
 

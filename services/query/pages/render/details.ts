@@ -51,6 +51,10 @@ export class Details {
     const here = page!;
     const groups = (['component', 'feature'] as const)
       .flatMap((level) => facts.grouping.above(path, level))
+      .filter(
+        (group, at, all) =>
+          pages.has(group.id) || all.every((other, place) => place === at || other.name !== group.name),
+      )
       .map((group) => link(nameOf(groupPart(group, facts.summaries)), here, pages.get(group.id)));
     const tie = ({ names, example }: FileLink, other: string): string =>
       `${link(code(other), here, pages.get(other))}${names.length > 0 ? `: ${some(names.map(code), MOST.names)}` : ''}` +
