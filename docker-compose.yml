@@ -129,6 +129,9 @@ services:
   sentinel:
     <<: *with-graph
     command: [serve, sentinel]
+    environment:
+      <<: *graph-settings
+      CODEATLAS_SENTINEL_EXCLUDED_REPOS:
 
   nats:
     <<: *confined

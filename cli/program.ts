@@ -14,9 +14,14 @@ export async function run(commandLine: string[]): Promise<void> {
   const named = await findOperation(({ cli }) =>
     cli.command.split(' ').every((word, index) => word === commandLine[index]),
   );
+  // `sentinel` is a command and also a group, whose other commands its help must list.
+  const mayBeGroup =
+    named?.cli.positionals.length === 0 &&
+    named.cli.command === commandLine[0] &&
+    /^(?:\w|-h$|--help$)/.test(commandLine[1] ?? '');
   return runProgram(
     commandLine,
-    named ? programOf([named]) : createProgram(await import('../contracts/operations/registry.ts')),
+    named && !mayBeGroup ? programOf([named]) : createProgram(await import('../contracts/operations/registry.ts')),
   );
 }
 
@@ -61,12 +66,13 @@ function programOf(operations: Operation[]): Command {
     const [first, second] = operation.cli.command.split(' ');
     const parent = second ? groupIn(program, first!) : program;
     parent.addCommand(operationCommand(operation).copyInheritedSettings(program));
-    if (second) parent.summary(parent.commands.map((command) => command.name()).join(', '));
+    const isOnlyGroup = second && operations.every(({ cli }) => cli.command !== first);
+    if (isOnlyGroup) parent.summary(parent.commands.map((command) => command.name()).join(', '));
   }
   return program;
 }
 
-/** A command such as `token`, which only holds others. */
+/** A command such as `token`, which only holds others. One that also runs, as `sentinel` does, is listed before them. */
 function groupIn(program: Command, name: string): Command {
   return program.commands.find((command) => command.name() === name) ?? program.command(name);
 }

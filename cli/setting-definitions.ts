@@ -177,6 +177,11 @@ export const SETTINGS = {
     schema: () => list(z.string()),
   },
 
+  sentinelExcludedRepos: {
+    help: 'The repositories that the platform scans only when asked, with commas between them. * stands for any text.',
+    schema: () => list(z.string()),
+  },
+
   embeddingProvider: {
     help: 'What embeds code for semantic search: local, or openai for any compatible endpoint. Without it, nothing does.',
     schema: () => z.enum(['local', 'openai'], 'expected local or openai').optional(),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CHECK_NAMES, SEVERITIES } from './findings.ts';
 import { weightsSchema } from './ranking.ts';
 import { PRIORITIES } from './rules.ts';
 import { STRUCTURE_LANGUAGES } from './structure.ts';
@@ -29,6 +30,7 @@ export function repositorySettingsSchema() {
     adrs: globs.optional(),
     source_of_truth: globs.optional(),
     deprecated: globs.optional(),
+    sentinel: sentinelSchema().optional(),
   });
 }
 
@@ -110,6 +112,18 @@ function rulesSchema() {
       const twice = rules.findIndex(({ id }, index) => rules.findIndex((other) => other.id === id) < index);
       if (twice >= 0) addIssue({ code: 'custom', path: [twice, 'id'], message: 'is that of an earlier rule' });
     });
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type
+function sentinelSchema() {
+  const severities = SEVERITIES.join(', ');
+  const setting = z.enum([...SEVERITIES, 'off'], `must be off, or one of ${severities}`).optional();
+  return settingsGroup({
+    fail_on: oneOrMore(z.enum([...SEVERITIES, 'none'], `must be none, or one of ${severities}`)).optional(),
+    baseline: z.string('must be the path of a file').trim().min(1, 'must not be empty').optional(),
+    ignore: globsSchema().optional(),
+    checks: settingsGroup(Object.fromEntries(CHECK_NAMES.map((name) => [name, setting]))).optional(),
+  });
 }
 
 function oneOrMore(item: z.ZodType<string>): z.ZodType<string[]> {

@@ -174,3 +174,17 @@ tests:
           - exp_labels: { severity: warning, task: summaries }
             exp_annotations:
               summary: Repositories wait for summaries, and no such job has succeeded for six hours.
+
+  - name: CodeatlasScansStuck
+    interval: 1m
+    input_series:
+      - { series: 'codeatlas_sentinel_backlog{task="sentinel"}', values: 2x140 }
+      - { series: 'codeatlas_sentinel_scans_total{task="sentinel", outcome="done"}', values: 0+1x60 60x80 }
+    alert_rule_test:
+      - { eval_time: 90m, alertname: CodeatlasScansStuck }
+      - eval_time: 130m
+        alertname: CodeatlasScansStuck
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: Repositories wait for Sentinel, and no scan has succeeded for half an hour.

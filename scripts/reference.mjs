@@ -10,7 +10,10 @@ const { OPERATIONS, createWholeProgram, toJSONSchema } = await importSource(`
   export { createWholeProgram } from './cli/server-program.ts';
   export { toJSONSchema } from 'zod';
 `);
-const commands = createWholeProgram().commands.flatMap((each) => (each.commands.length ? each.commands : each));
+const runsItself = (command) => OPERATIONS.some(({ cli }) => cli.command === command.name());
+const commands = createWholeProgram().commands.flatMap((each) =>
+  each.commands.length === 0 || runsItself(each) ? [each, ...each.commands] : each.commands,
+);
 const wordsOf = (command) => (command.parent.parent ? `${command.parent.name()} ${command.name()}` : command.name());
 const commandOf = (operation) => commands.find((command) => wordsOf(command) === operation.cli.command);
 const otherCommands = commands.filter((command) => !OPERATIONS.some((operation) => commandOf(operation) === command));

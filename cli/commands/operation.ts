@@ -17,6 +17,10 @@ export function operationCommand(operation: Operation): Command {
   const fields = addFields(command, operation);
   if (operation.jobs) command.option('--wait', 'Follow its jobs to their end. The exit status is 1 if one fails.');
   if (operation.name === 'generate_docs') command.option('--out <folder>', 'Write all the files into this folder.');
+  if (operation.name === 'run_sentinel') {
+    const help = 'Run this shell command first. Its failure is a finding. Repeat the flag for several.';
+    command.option('--run <command>', help, (typed, earlier: string[] = []) => [...earlier, typed]);
+  }
   command.option('--json', 'Print the answer as JSON.');
   withSettings(command, ['home', 'root', ...REMOTE_SETTINGS]);
   return command.action(async () => answer(operation, await readFields(command, fields), command.opts()));
@@ -33,6 +37,9 @@ class TextCommand extends Command {
 
 async function answer(operation: Operation, input: object, flags: Flags): Promise<void> {
   const { home, root, remote } = await readSettings(['home', 'root', 'remote'], flags);
+  const workflows = Array.isArray(flags.run)
+    ? await (await import('./workflows.ts')).runWorkflows(flags.run, { root, remote })
+    : undefined;
   const deployment = remote
     ? await (await import('../remote/deployment.ts')).connectRemoteDeployment(remote, flags)
     : await (await import('../local-deployment.ts')).startLocalDeployment({ home, watch: 'off' });
@@ -49,7 +56,7 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
 
     // All pages are printed, and each one costs a check for changed files.
     const paging = 'cursor' in operation.input.shape ? { budget: PAGE_BYTES } : {};
-    const session = { folder: root, actor: localActor(), ranking: rankingSetting() };
+    const session = { folder: root, actor: localActor(), ranking: rankingSetting(), workflows };
     if (typeof flags.out === 'string') {
       const { writeContext } = await import('../context/command.ts');
       const ask = (page: object): Promise<unknown> => call(operation.name, { ...input, ...page }, session);

@@ -1,3 +1,4 @@
+import { scanAfterIndexing } from '../../services/sentinel/findings/following.ts';
 import { startSentinel } from '../../services/sentinel/service.ts';
 import { connectBus } from './bus.ts';
 import { runService } from './service-process.ts';
@@ -10,5 +11,6 @@ export function serveSentinel(settings: SettingsOf<'sentinel'>): Promise<void> {
     const bus = await connectBus(settings, process);
     process.dependOn(() => bus.ping());
     process.keep(await startSentinel({ bus, store }));
+    process.keep(await scanAfterIndexing({ bus, store, log: process.log, excluded: settings.sentinelExcludedRepos }));
   });
 }

@@ -48,7 +48,7 @@ export const SERVICE_SETTINGS = {
   query: ['port', 'publicHosts', ...GATE, 'cypherAcrossNamespaces', ...PROCESS, ...NATS, ...NEO4J],
   gateway: ['port', 'publicHosts', 'queryUrl', 'allowPlainHttp', 'oidcIssuer', 'toolsets', ...PROCESS],
   summarizer: [...MODEL_SETTINGS, ...PROCESS, ...NATS, ...NEO4J],
-  sentinel: [...PROCESS, ...NATS, ...NEO4J],
+  sentinel: ['sentinelExcludedRepos', ...PROCESS, ...NATS, ...NEO4J],
 } as const;
 
 export type SettingsOf<Service extends keyof typeof SERVICE_SETTINGS> = Settings<

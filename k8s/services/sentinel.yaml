@@ -18,8 +18,8 @@ spec:
             - { name: CODEATLAS_NATS_PASSWORD_FILE, value: /etc/secrets/nats-password }
             - { name: CODEATLAS_NEO4J_PASSWORD_FILE, value: /etc/secrets/neo4j-password }
           resources:
-            requests: { cpu: 50m, memory: 128Mi }
-            limits: { cpu: 1, memory: 512Mi }
+            requests: { cpu: 100m, memory: 256Mi }
+            limits: { cpu: 1, memory: 1Gi }
           volumeMounts:
             - { name: secrets, mountPath: /etc/secrets, readOnly: true }
       volumes:

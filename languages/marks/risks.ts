@@ -37,7 +37,7 @@ const MEANT_CONSTANT = /\b(?:default|always|never|every|any|all|nothing|no)\b/i;
 const CLEANUP =
   /(?:^|[._\s]|(?=[A-Z]))(?:[Cc]lose|[Cc]lean_?[Uu]p|[Dd]ispose|[Dd]estroy|[Ss]hutdown|[Tt]ear_?[Dd]own|[Aa]bort|[Cc]ancel|[Dd]isconnect|[Kk]ill|[Tt]erminate|[Ss]top|[Rr]elease|[Rr]ollback|unlink|rm(?:tree|dir)?|remove|quit|del__|exit__)(?![a-z])/;
 const STORES =
-  /\b((?:save|commit|persist|insert|upsert|charge|refund|transfer|pay|publish|enqueue|send_?[Ee]?[Mm]ail)(?:[A-Z_]\w*)?)\(/;
+  /\b((?:save|commit|persist|insert|upsert|charge|refund|transfer|pay|enqueue|send_?[Ee]?[Mm]ail)(?:[A-Z_]\w*)?)\(/;
 const LONGEST_ATTEMPT = 80;
 
 export function addRisks(extraction: Extraction, risks: readonly Risk[]): void {

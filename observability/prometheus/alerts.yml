@@ -97,3 +97,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Repositories wait for {{ $labels.task }}, and no such job has succeeded for six hours.
+
+      - alert: CodeatlasScansStuck
+        expr: >-
+          max(codeatlas_sentinel_backlog) > 0
+          unless sum(increase(codeatlas_sentinel_scans_total{outcome="done"}[15m])) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: Repositories wait for Sentinel, and no scan has succeeded for half an hour.

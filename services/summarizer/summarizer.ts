@@ -1,20 +1,19 @@
 import type { Bus, Requests } from '../../contracts/bus.ts';
 import type { Log } from '../../contracts/log.ts';
-import { type Operation, unknownOperation } from '../../contracts/operation.ts';
+import { unknownOperation } from '../../contracts/operation.ts';
 import { findOperation } from '../../contracts/operations/loading.ts';
-import { getStatus } from '../../contracts/operations/status.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
-import { type Answering, type Call, createAnswering, type Handlers } from '../../graph/answers/call.ts';
+import { type Answering, createAnswering, type Handlers } from '../../graph/answers/call.ts';
 import type { CommonInput, Context } from '../../graph/answers/context.ts';
-import { Jobs } from './jobs/jobs.ts';
+import { Jobs } from '../../graph/jobs/jobs.ts';
+import { inJobCall, JOB_HANDLERS } from '../../graph/jobs/reading.ts';
+import { JobMetrics } from './jobs/metrics.ts';
 import { Models } from './models/models.ts';
-import { HANDLERS } from './parts.ts';
+import { optOutOf } from './models/opt-out.ts';
+import { HANDLERS, TASKS } from './parts.ts';
 import type { SummarizerOptions } from './service.ts';
 import type { SummarizerSettings } from './settings.ts';
-
-/** A job reads the graph as an operation does, so that both share the files' list and what is remembered with it. */
-const READING = { ...getStatus, name: 'read for a job' } as Operation;
 
 /** What the parts of the service share. */
 export class Summarizer {
@@ -22,7 +21,7 @@ export class Summarizer {
   /** It is not narrowed to any caller, so a handler reads through its `Call` instead. */
   readonly store: Store;
   readonly log?: Log;
-  readonly jobs = new Jobs(this);
+  readonly jobs: Jobs;
   readonly models = new Models(this);
   private readonly answering: Answering;
 
@@ -33,9 +32,16 @@ export class Summarizer {
     this.bus = bus;
     this.store = store;
     this.log = log;
-    const handlers: Handlers = {
-      [READING.name]: async () => (call, input: { run(call: Call): Promise<unknown> }) => input.run(call),
-    };
+    this.jobs = new Jobs({
+      bus,
+      store,
+      log,
+      metrics: new JobMetrics(),
+      excluded: settings.modelExcludedRepos,
+      refusalFor: (repository) => optOutOf(this, repository),
+      run: async (task, run) => (await TASKS[task]!()).run(this, run),
+    });
+    const handlers: Handlers = { ...JOB_HANDLERS };
     for (const [name, load] of Object.entries(HANDLERS)) {
       handlers[name] = async () => async (call, input) => (await load())(this, call, input);
     }
@@ -50,11 +56,12 @@ export class Summarizer {
 
   /** Runs `work` on all of the current generation. It may be run again, so it must never call a model. */
   read<Result>(repository: Repository, work: (context: Context) => Promise<Result>): Promise<Result> {
-    const run = (call: Call): Promise<Result> => call.read({ repository, freshness: { fresh: true } }, work);
-    return this.answering(READING, { run } as CommonInput, {}) as Promise<Result>;
+    return inJobCall(this.answering, (call) => call.read({ repository, freshness: { fresh: true } }, work));
   }
 
-  followIndexing(): Promise<void> {
-    return this.jobs.followIndexing();
+  async followIndexing(): Promise<void> {
+    const tasks: string[] = [];
+    for (const [name, load] of Object.entries(TASKS)) if ((await load()).isEnabled(this.settings)) tasks.push(name);
+    await this.jobs.followIndexing(tasks);
   }
 }

@@ -9,9 +9,4 @@ export class JobMetrics {
   readonly backlog = this.meter.createGauge('codeatlas.model.backlog', {
     description: 'Repositories whose latest generation a task has not covered. Every replica reports the same.',
   });
-
-  /** A rate misses the value that a series begins with. */
-  begin(task: string): void {
-    for (const outcome of ['done', 'failed']) this.jobs.add(0, { task, outcome });
-  }
 }

@@ -1,5 +1,4 @@
-import type { ModelJob } from '../../../contracts/model-jobs.ts';
-import type { Repository } from '../../../contracts/repository.ts';
+import type { Run } from '../../../graph/jobs/host.ts';
 import type { SummarizerSettings } from '../settings.ts';
 import type { Summarizer } from '../summarizer.ts';
 
@@ -10,12 +9,4 @@ export interface Task {
   run(summarizer: Summarizer, run: Run): Promise<void>;
 }
 
-export interface Run {
-  repository: Repository;
-  /** A task changes `progress` and `spent` in place, and they are saved every second. */
-  job: ModelJob;
-  /** Nothing more may be started: the service is stopping, or another process has taken the job over. */
-  stopping: AbortSignal;
-  /** What is still under way must end now. It follows `stopping` after a while. */
-  aborted: AbortSignal;
-}
+export type { Run };

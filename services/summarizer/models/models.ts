@@ -5,6 +5,7 @@ import type { Store } from '../../../contracts/store.ts';
 import type { Run } from '../jobs/task.ts';
 import type { SummarizerSettings } from '../settings.ts';
 import { failureOf, ModelFailure } from './failure.ts';
+import { LastOutcome } from './last-outcome.ts';
 import { NOTHING, reserve } from './ledger.ts';
 import { ModelMetrics } from './metrics.ts';
 import { optOutOf } from './opt-out.ts';
@@ -36,7 +37,11 @@ export class Models {
   private readonly metrics = new ModelMetrics();
   private connecting?: Promise<Provider>;
 
-  constructor(private readonly service: { store: Store; settings: SummarizerSettings }) {}
+  readonly lastOutcome: LastOutcome;
+
+  constructor(private readonly service: { store: Store; settings: SummarizerSettings }) {
+    this.lastOutcome = new LastOutcome(service);
+  }
 
   get profile(): Profile {
     return profileOf(this.service.settings);
@@ -113,6 +118,8 @@ export class Models {
       throw failure;
     } finally {
       this.metrics.called(prompt.purpose, failure?.fault ?? 'ok', (performance.now() - started) / 1000);
+      // A paid reply must not be lost for want of this note, and a call that we ended says nothing.
+      if (!run?.aborted.aborted) await this.lastOutcome.note(failure).catch(() => {});
     }
   }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Repository } from '../../../contracts/repository.ts';
 import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
 import type { Store } from '../../../contracts/store.ts';
+import { isExcluded } from '../../../graph/jobs/host.ts';
 import type { SummarizerSettings } from '../settings.ts';
 
 /**
@@ -14,7 +15,7 @@ export async function optOutOf(
   repository: Repository,
 ): Promise<string | undefined> {
   const kept = `${repository.name} is kept from models`;
-  if (isExcluded(settings, repository)) return `${kept} by the setting model_excluded_repos.`;
+  if (isExcluded(settings.modelExcludedRepos, repository)) return `${kept} by the setting model_excluded_repos.`;
   const unreadable = `${kept}, because its ${SETTINGS_FILE} cannot be read.`;
   const text = await (repository.isRemote ? storedSettings(store, repository) : settingsOnDisk(repository));
   if (text === undefined) return unreadable;
@@ -23,13 +24,6 @@ export async function optOutOf(
   if (file.mistakes.length > 0) return unreadable;
   const { models = 'on' } = file.settings;
   return models === 'on' || models === true ? undefined : `${kept} by its ${SETTINGS_FILE}.`;
-}
-
-export function isExcluded({ modelExcludedRepos }: SummarizerSettings, { name }: Repository): boolean {
-  return modelExcludedRepos.some((pattern) => {
-    const pieces = pattern.split('*').map((piece) => piece.replace(/[^\w\s]/g, '\\$&'));
-    return new RegExp(`^${pieces.join('.*')}$`, 'i').test(name);
-  });
 }
 
 /** From the disk, so that it counts at once, and also where the file is ignored. */

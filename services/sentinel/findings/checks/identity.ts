@@ -12,7 +12,7 @@ export async function identified({ graph }: Context, check: CheckName, found: Ob
     graph,
     found.flatMap(({ symbol }) => symbol ?? []),
   );
-  const sources = await graph.sources(distinct([...nodes.values()].map(({ path }) => path)));
+  const sources = await graph.sources(distinct(found.flatMap(({ path }) => path ?? [])));
   const lines = new Map([...sources].map(([path, text]) => [path, text.split('\n')]));
   const seen = new Map<string, number>();
   return found.toSorted(inPlaceOrder).map((observation) => {
@@ -22,7 +22,10 @@ export async function identified({ graph }: Context, check: CheckName, found: Ob
     seen.set(plain, twins + 1);
     const key = (observation.key ?? '') + (twins ? `#${twins + 1}` : '');
     const node = nodes.get(symbol);
-    const code = node ? bodyHash(bodyOf(node, lines.get(node.path) ?? []).replace(node.name, '')) : '';
+    // Outside any symbol, the lines around it stand for its code.
+    const { line = 1 } = observation;
+    const range = node ?? { start: Math.max(1, line - 1), end: line + 1 };
+    const code = bodyHash(bodyOf(range, lines.get(path) ?? []).replaceAll(node?.name ?? '', ''));
     return { ...observation, check, key, fingerprint: digest(check, symbol, key), likeness: digest(check, code, key) };
   });
 }

@@ -1,18 +1,35 @@
 import { errorBodyOf } from '../../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../../contracts/errors.ts';
-import type { CheckName, CheckRun, Finding } from '../../../../contracts/findings.ts';
+import { type CheckName, type CheckRun, type Finding, SEVERITIES } from '../../../../contracts/findings.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
+import { type Policy, policyOf } from '../policy.ts';
+import { ANCHOR } from './anchor.ts';
 import type { Check } from './check.ts';
 import { CONSTANT_VALIDATOR } from './constant-validator.ts';
+import { DOCS } from './docs.ts';
 import { identified, inPlaceOrder } from './identity.ts';
 import { type Inventory, inventoryOf } from './inventory.ts';
+import { LEDGER } from './ledger.ts';
 import { NO_ASSERTION } from './no-assertion.ts';
+import { ROUTE } from './route.ts';
+import { RULE } from './rule.ts';
 import { SECRET } from './secret.ts';
 import { STUB } from './stub.ts';
 import { SWALLOWED_ERROR } from './swallowed-error.ts';
 
-export const CODE_CHECKS: readonly Check[] = [STUB, CONSTANT_VALIDATOR, NO_ASSERTION, SWALLOWED_ERROR, SECRET];
+export const CODE_CHECKS: readonly Check[] = [
+  STUB,
+  CONSTANT_VALIDATOR,
+  NO_ASSERTION,
+  SWALLOWED_ERROR,
+  SECRET,
+  RULE,
+  ANCHOR,
+  ROUTE,
+  DOCS,
+  LEDGER,
+];
 
 const MOST_PER_CHECK = 2000;
 
@@ -33,11 +50,16 @@ export async function findingsIn(
   { paths, checks = CODE_CHECKS }: { paths?: readonly string[]; checks?: readonly Check[] } = {},
 ): Promise<Findings> {
   const inventory = await inventoryOf(context, paths);
+  const policy = await policyOf(context);
   const results = new Map<CheckName, Findings>();
-  for (const check of checks) results.set(check.name, await resultOf(check, inventory));
+  for (const check of checks) results.set(check.name, await resultOf(check, inventory, policy));
   const all = [...results.values()];
   return {
-    findings: all.flatMap(({ findings }) => findings).sort(inPlaceOrder),
+    findings: all
+      .flatMap(({ findings }) => findings)
+      .filter((finding) => !policy.isMuted(finding))
+      .map((finding) => ({ ...finding, severity: policy.severityOf(finding) }))
+      .sort(inPlaceOrder),
     checks: all.flatMap((result) => result.checks),
     wouldSee: (finding) =>
       finding.check === 'crash'
@@ -46,7 +68,7 @@ export async function findingsIn(
   };
 }
 
-async function resultOf(check: Check, inventory: Inventory): Promise<Findings> {
+async function resultOf(check: Check, inventory: Inventory, policy: Policy): Promise<Findings> {
   const { context, includes } = inventory;
   const without = (state: CheckRun['state'], note: string, findings: Finding[] = []): Findings => ({
     findings,
@@ -54,12 +76,15 @@ async function resultOf(check: Check, inventory: Inventory): Promise<Findings> {
     wouldSee: () => false,
   });
   if (context.sight.level !== 'code') return without('not_checked', 'it needs the level code');
+  if (policy.isMuted({ check: check.name })) return without('not_checked', 'it is off in codeatlas.yaml');
   try {
     const outcome = await check.run(inventory);
     if ('notChecked' in outcome) return without('not_checked', outcome.notChecked);
-    const found = outcome.found.filter(({ path }) => path === undefined || includes(path)).sort(inPlaceOrder);
+    const found = outcome.found
+      .filter(({ path }) => (path === undefined || includes(path)) && !policy.isMuted({ check: check.name, path }))
+      .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || inPlaceOrder(a, b));
     const isCut = found.length > MOST_PER_CHECK;
-    const note = isCut ? `only the first ${MOST_PER_CHECK} of ${found.length} findings are kept` : outcome.note;
+    const note = isCut ? `only the gravest ${MOST_PER_CHECK} of ${found.length} findings are kept` : outcome.note;
     return {
       findings: await identified(context, check.name, found.slice(0, MOST_PER_CHECK)),
       checks: [{ check: check.name, state: 'ran', ...(note && { note }) }],

@@ -17,44 +17,56 @@ const SMOKE =
   /smoke|crash|n[o']t (?:\w+ )?(?:raise|throw|fail|error|hang|break|cause|warn)|(?:no|without) (?:\w+ ){0,2}(?:error|exception|warning|throwing|raising|failing)|doesnt|compiles|type.?check|\bskip|\bxfail|\btodo\(|^\s*(?:xit|xtest|bench)\b/im;
 /** A test that asserts only what cannot be false. */
 const TAUTOLOGY =
-  /^\s*(?:assert (?:True|1)|(?:self\.assertTrue|assert(?:\.ok)?)\((?:True|true)\)|expect\((true|1)\)\.(?:toBe|toEqual|to\.equal)\(\1\)|expect\(true\)\.toBeTruthy\(\));?\s*$/gm;
+  /\bassert (?:True|1 == 1|1)[ \t]*$|(?:self\.assertTrue|\bassert(?:\.ok)?)\((?:True|true)\)|\bexpect\((true|1)\)\.(?:toBe|toEqual|to\.equal)\(\1\)|\bexpect\(true\)\.toBeTruthy\(\)/gm;
 const COMMENT_LINES = /^\s*(?:#|\/\/).*/gm;
+/** Projects that tests of a runner or a tool work on. */
+const SAMPLE_PROJECT = /(?:^|\/)(?:_*fixtures?_*|samples?|testdata|test\w*_(?:apps?|projects?))\//;
+/** Those of unittest that only set a test up are no helpers. */
+const OWN_METHOD = /\b(?:self|this|super\(\))\.(?!subTest|addCleanup|(?:modify_)?settings|timeout)(\w+)\(/g;
 const HELPER_DEPTH = 5;
 const FILES_AT_ONCE = 200;
 
+const VERDICTS = {
+  tautology: { severity: 'high', says: 'asserts only what is always so' },
+  empty: { severity: 'medium', says: 'is empty, so it cannot fail' },
+  silent: { severity: 'low', says: 'asserts nothing, so it fails only when something throws' },
+} as const;
+
 interface Suspect {
   node: GraphNode;
-  /** It runs no code at all, or only asserts what is always so. */
-  isHollow: boolean;
+  form: keyof typeof VERDICTS;
 }
 
 export const NO_ASSERTION: Check = {
   name: 'no-assertion',
   reads: 'syntax',
   async run(inventory) {
-    const paths = inventory.files.filter(
-      (file) => hasContent(file) && isRunnableTest(file.path) && languageOf(file.path),
-    );
+    const { graph } = inventory.context;
+    const paths = inventory.files
+      .filter(hasContent)
+      .map(({ path }) => path)
+      .filter((path) => isRunnableTest(path) && languageOf(path) && !SAMPLE_PROJECT.test(path));
     const suspects: Suspect[] = [];
-    for (const batch of batchesOf(paths, FILES_AT_ONCE))
-      suspects.push(
-        ...(await suspectsIn(
-          inventory.context,
-          batch.map(({ path }) => path),
-        )),
-      );
-    const helped = await assertingThroughHelpers(
-      inventory,
-      suspects.map(({ node }) => node),
+    for (const batch of batchesOf(paths, FILES_AT_ONCE)) suspects.push(...(await suspectsIn(inventory.context, batch)));
+    const tests = suspects.map(({ node }) => node);
+    const helped = await assertingThroughHelpers(inventory, tests);
+    // An empty override is how a subclass switches an inherited test off.
+    const overriding = new Set(
+      (
+        await graph.edgesFrom(
+          tests.map(({ id }) => id),
+          ['OVERRIDES'],
+        )
+      ).map(({ from }) => from),
     );
     const found = suspects
-      .filter(({ node }) => !helped.has(node.id))
-      .map(({ node, isHollow }): Observation => ({
+      .filter(({ node, form }) => !helped.has(node.id) && !(form === 'empty' && overriding.has(node.id)))
+      .map(({ node, form }): Observation => ({
         path: node.path,
         line: node.start,
         symbol: node.id,
-        severity: isHollow ? 'medium' : 'low',
-        message: `The test "${node.name}" ${isHollow ? 'cannot fail' : 'asserts nothing, so it fails only when something throws'}.`,
+        severity: VERDICTS[form].severity,
+        message: `The test "${node.name}" ${VERDICTS[form].says}.`,
       }));
     return { found };
   },
@@ -62,21 +74,34 @@ export const NO_ASSERTION: Check = {
 
 async function suspectsIn({ graph }: Context, paths: string[]): Promise<Suspect[]> {
   const [sources, nodes] = await Promise.all([graph.sources(paths), graph.nodesInFiles(paths)]);
-  return [
-    ...groupBy(
-      nodes.filter(({ role }) => role === 'test'),
-      ({ path }) => path,
-    ),
-  ].flatMap(([path, tests]) => {
+  const tests = nodes.filter(({ role }) => role === 'test');
+  const ids = new Set(
+    nodes
+      .filter(({ type }) => type === 'Method')
+      .concat(tests)
+      .map(({ id }) => id),
+  );
+  // A test that another one defines is its input.
+  const isInput = ({ id, path }: GraphNode): boolean =>
+    [...id.matchAll(/\./g)].some(({ index }) => index > path.length && ids.has(id.slice(0, index)));
+  return [...groupBy(tests, ({ path }) => path)].flatMap(([path, own]) => {
     const lines = sources.get(path)!.split('\n');
-    return tests.flatMap((node): Suspect[] => {
+    return own.flatMap((node): Suspect[] => {
       const whole = bodyOf(node, lines);
       const written = codeOf(node, whole);
       const code = written.replace(TAUTOLOGY, '');
-      if (ASSERTION.test(code) || SMOKE.test(whole.replaceAll('_', ' ')) || whole.includes('@ts-expect-error'))
+      if (
+        ASSERTION.test(code) ||
+        SMOKE.test(whole.replaceAll('_', ' ')) ||
+        whole.includes('@ts-expect-error') ||
+        isInput(node)
+      )
         return [];
-      const body = code.slice(code.search(path.endsWith('.py') ? /\)(?: *->.*)?:/ : /=>|\)\s*\{/) + 1);
-      return [{ node, isHollow: code !== written || /^(?:[\s:>{});]|pass\b|\.\.\.)*$/.test(body) }];
+      if (code !== written) return [{ node, form: 'tautology' }];
+      const body = path.endsWith('.py')
+        ? code.replace(/^[^]*?\bdef [^]*?\)(?: *->.*?)?:/, '')
+        : code.replace(/^[^]*?(?:=>|\)\s*\{)/, '');
+      return [{ node, form: /^(?:[\s{});]|pass\b|\.\.\.)*$/.test(body) ? 'empty' : 'silent' }];
     });
   });
 }
@@ -113,15 +138,17 @@ async function assertingThroughHelpers(
       graph.sources(paths),
     ]);
     const lines = new Map([...sources].map(([path, text]) => [path, text.split('\n')]));
+    const known = groupBy(edges, ({ from }) => from);
     const unknownCalls = groupBy(
       unresolved.filter(({ kind }) => kind === 'call'),
       ({ from }) => from,
     );
     for (const node of layer) {
       const body = bodyOf(node, lines.get(node.path) ?? []);
-      const callsUnknownHelper = unknownCalls
-        .get(node.id)
-        ?.some(({ name }) => ['self.', 'this.', 'super().', '  '].some((start) => body.includes(`${start}${name}(`)));
+      const targets = known.get(node.id) ?? [];
+      const callsUnknownHelper =
+        [...body.matchAll(OWN_METHOD)].some(([, name]) => !targets.some(({ to }) => to.endsWith(`.${name}`))) ||
+        unknownCalls.get(node.id)?.some(({ name }) => body.includes(`  ${name}(`));
       if (callsUnknownHelper || (depth > 0 && ASSERTION.test(body.replace(COMMENT_LINES, '')))) asserting.add(node.id);
     }
     const uses = [...edges, ...overrides.map(({ from, to }) => ({ from: to, to: from }))].filter(({ to }) =>

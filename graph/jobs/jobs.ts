@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { Subscription } from '../../../contracts/bus.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { Subscription } from '../../contracts/bus.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
 import {
   isHeld,
   isUnfinished,
@@ -11,14 +11,11 @@ import {
   type ModelJobOptions,
   type ModelWork,
   modelWorkId,
-} from '../../../contracts/model-jobs.ts';
-import type { Repository } from '../../../contracts/repository.ts';
-import { generationOf } from '../../../contracts/store.ts';
-import { isExcluded, optOutOf } from '../models/opt-out.ts';
-import { TASKS } from '../parts.ts';
-import type { Summarizer } from '../summarizer.ts';
+} from '../../contracts/model-jobs.ts';
+import type { Repository } from '../../contracts/repository.ts';
+import { generationOf } from '../../contracts/store.ts';
 import { attempt } from './attempt.ts';
-import { JobMetrics } from './metrics.ts';
+import { isExcluded, type JobHost } from './host.ts';
 
 const JOBS_AT_ONCE = 2;
 const KEPT_JOBS = 10;
@@ -34,19 +31,18 @@ const LONGEST_PAUSE_MILLISECONDS = 6 * 3_600_000;
 export class Jobs {
   private readonly closing = new AbortController();
   private readonly limit = pLimit(JOBS_AT_ONCE);
-  private readonly metrics = new JobMetrics();
   /** By the id of their work. */
   private readonly pursuits = new Map<string, Promise<void>>();
   private following?: { subscription: Subscription; sweeping: Promise<void> };
 
-  constructor(private readonly summarizer: Summarizer) {
+  constructor(private readonly host: JobHost) {
     setMaxListeners(0, this.closing.signal);
   }
 
   /** Gives the job that is unfinished already, which takes these options, or else a new one. */
   async start(task: string, repository: Repository, options: ModelJobOptions): Promise<ModelJob> {
     const id = modelWorkId(task, repository.id);
-    const { jobs } = await this.summarizer.store.records.update('model_work', id, (held) => {
+    const { jobs } = await this.host.store.records.update('model_work', id, (held) => {
       const work = held ?? { task, repositoryId: repository.id, jobs: [] };
       const [last] = work.jobs;
       if (!isUnfinished(last)) return withNewJob(work, repository, { reason: 'request', options });
@@ -59,15 +55,13 @@ export class Jobs {
     return jobs[0]!;
   }
 
-  async followIndexing(): Promise<void> {
-    const tasks: string[] = [];
-    for (const [name, load] of Object.entries(TASKS)) {
-      if ((await load()).isEnabled(this.summarizer.settings)) tasks.push(name);
-    }
+  async followIndexing(tasks: readonly string[]): Promise<void> {
     if (tasks.length === 0) return;
-    for (const task of tasks) this.metrics.begin(task);
-    const subscription = await this.summarizer.bus.subscribe('indexed', ({ repository }) => {
-      if (!isExcluded(this.summarizer.settings, repository)) for (const task of tasks) this.pursue(task, repository);
+    // A rate misses the value that a series begins with.
+    for (const task of tasks)
+      for (const outcome of ['done', 'failed']) this.host.metrics.jobs.add(0, { task, outcome });
+    const subscription = await this.host.bus.subscribe('indexed', ({ repository }) => {
+      if (!isExcluded(this.host.excluded, repository)) for (const task of tasks) this.pursue(task, repository);
     });
     const sweepUntilClosed = async (): Promise<void> => {
       do await this.sweep(tasks).catch((error: unknown) => this.warn(error));
@@ -82,10 +76,10 @@ export class Jobs {
     await Promise.all([this.following?.subscription.close(), this.following?.sweeping, ...this.pursuits.values()]);
   }
 
-  private async sweep(tasks: string[]): Promise<void> {
-    const { store, settings } = this.summarizer;
+  private async sweep(tasks: readonly string[]): Promise<void> {
+    const { store, excluded } = this.host;
     const [repositories, generations] = await Promise.all([store.repositories(), store.generations()]);
-    const indexed = repositories.filter((each) => generations.has(each.id) && !isExcluded(settings, each));
+    const indexed = repositories.filter((each) => generations.has(each.id) && !isExcluded(excluded, each));
     for (const task of tasks) {
       const idOf = ({ id }: Repository): string => modelWorkId(task, id);
       const works = await store.records.getMany('model_work', indexed.map(idOf));
@@ -96,7 +90,7 @@ export class Jobs {
         const last = work?.jobs[0];
         if (isUnfinished(last) ? !isHeld(last) : isDue(work, indexedAt)) this.pursue(task, repository);
       }
-      this.metrics.backlog.record(behind, { task });
+      this.host.metrics.backlog.record(behind, { task });
     }
   }
 
@@ -113,11 +107,11 @@ export class Jobs {
 
   /** Takes one step, and tells whether another may be needed. */
   private async advance(task: string, repository: Repository): Promise<boolean> {
-    const { summarizer } = this;
-    const { records } = summarizer.store;
+    const { host } = this;
+    const { records } = host.store;
     const workId = modelWorkId(task, repository.id);
-    const generation = (await generationOf(summarizer.store, repository.id))?.indexedAt;
-    const optOut = generation && (await optOutOf(summarizer, repository));
+    const generation = (await generationOf(host.store, repository.id))?.indexedAt;
+    const refusal = generation && (await host.refusalFor?.(repository));
 
     let taken: ModelJob | undefined;
     const { jobs } = await records.update('model_work', workId, (held) => {
@@ -125,7 +119,7 @@ export class Jobs {
       let work = held ?? { task, repositoryId: repository.id, jobs: [] };
       if (!isUnfinished(work.jobs[0])) {
         if (!this.following || !generation || !isDue(work, generation)) return work;
-        if (optOut) return { ...work, covered: generation };
+        if (refusal) return { ...work, covered: generation };
         work = withNewJob(work, repository, { reason: 'indexed', options: {} });
       }
       const job = work.jobs[0]!;
@@ -139,12 +133,12 @@ export class Jobs {
 
     const job: ModelJob = taken;
     await attempt({ records, workId, closing: this.closing.signal }, job, async (signals) => {
-      if (optOut) throw new CodeatlasError('invalid_input', optOut);
-      await (await TASKS[task]!()).run(summarizer, { repository, job, ...signals });
+      if (refusal) throw new CodeatlasError('invalid_input', refusal);
+      await host.run(task, { repository, job, ...signals });
     });
-    this.metrics.jobs.add(1, { task, outcome: job.state });
+    this.host.metrics.jobs.add(1, { task, outcome: job.state });
     const fields = { job: job.id, state: job.state, ...job.spent, error: job.error };
-    summarizer.log?.[job.error ? 'warn' : 'info'](fields, 'An attempt at a job has ended.');
+    host.log?.[job.error ? 'warn' : 'info'](fields, 'An attempt at a job has ended.');
     return true;
   }
 
@@ -153,7 +147,7 @@ export class Jobs {
   }
 
   private warn(error: unknown): void {
-    this.summarizer.log?.warn({ error }, 'Jobs cannot be read or recorded.');
+    this.host.log?.warn({ error }, 'Jobs cannot be read or recorded.');
   }
 }
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorBodyOf } from '../../../contracts/error-body.ts';
-import { LEASE_MILLISECONDS, type ModelJob, type ModelWork } from '../../../contracts/model-jobs.ts';
-import type { Records } from '../../../contracts/records.ts';
-import type { Run } from './task.ts';
+import { errorBodyOf } from '../../contracts/error-body.ts';
+import { LEASE_MILLISECONDS, type ModelJob, type ModelWork } from '../../contracts/model-jobs.ts';
+import type { Records } from '../../contracts/records.ts';
+import type { Run } from './host.ts';
 
 const HEARTBEAT_MILLISECONDS = 1000;
 /** Replies on their way are paid for, so they get time to arrive. Supervisors kill after 30 seconds. */

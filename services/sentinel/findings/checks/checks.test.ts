@@ -1,0 +1,274 @@
+import { describe, expect, test } from 'vitest';
+import { indexedRepository } from '../../../query/testing/indexed-repository.ts';
+
+// In pieces, so that this file holds no token.
+const TOKEN = ['ghp', 'k3Jd9sLq0Zx7Vb2Nm5Rt8Yw1Ec4Ui6Op3As9'].join('_');
+const RANDOM = ['q8Zr2', 'Lw9xT4', 'vB7nK1', 'mP5s'].join('');
+const KEY = [
+  '-----BEGIN RSA ',
+  'PRIVATE KEY-----\n',
+  `${'MIIEow1BAAKCAQEAx9'.repeat(3)}\n`.repeat(3),
+  '-----END RSA PRIVATE KEY-----',
+].join('');
+
+/** A line that ends in `! check severity` must give that finding, and no other line may give any. */
+const ANNOTATED = {
+  'package.json': '{"name": "shop", "bin": {"shop": "src/cli.ts"}, "scripts": {"build": "tsc"}}',
+  '.gitignore': 'src/built.ts\n',
+  'codeatlas.yaml': 'rules:\n  - { id: no-db-in-web, paths: web, forbid: src/db.ts, priority: high }\n',
+  'app/stubs.py': `
+from abc import ABC, abstractmethod
+from typing import Protocol, overload
+
+def refund(order): ! stub high
+    raise NotImplementedError
+def export(order): ! stub medium
+    raise NotImplementedError("not implemented")
+def rate(order): ! stub high
+    # TODO: implement the real rate
+    return 0
+def cancel(order):
+    raise NotImplementedError("Cancelling is not supported for gift cards.")
+def hook(order):
+    pass
+def old(order):
+    # TODO: remove in 3.0
+    return None
+def run():
+    refund(1)
+@overload
+def parse(x: int): raise NotImplementedError
+class Shape(ABC):
+    @abstractmethod
+    def area(self):
+        raise NotImplementedError
+class Closer(Protocol):
+    def close(self):
+        raise NotImplementedError
+class Store:
+    def get(self):
+        raise NotImplementedError
+class Disk(Store):
+    def get(self): ! stub low
+        raise NotImplementedError
+`,
+  'app/validators.py': `
+def verify_signature(body, signature): ! constant-validator critical
+    return True
+def is_valid_email(text): ! constant-validator high
+    if not text:
+        print("empty")
+        return True
+    return True
+def validate_name(text):
+    if not text:
+        raise ValueError(text)
+    return True
+def is_valid_age(age):
+    if age > 0:
+        return True
+def validated(text):
+    return True
+class Permission:
+    def has_permission(self, request):
+        return True
+class Staff(Permission):
+    def has_permission(self, request):
+        return request.is_staff
+class AllowAny:
+    def has_permission(self, request):
+        return True
+`,
+  'app/errors.py': `
+def store(order):
+    try:
+        order.save()
+    except Exception: ! swallowed-error high
+        pass
+    try:
+        order.notify()
+    except: ! swallowed-error medium
+        pass
+    try:
+        order.save()
+    except KeyError:
+        pass
+    try:
+        order.save()
+    except Exception:
+        pass  # The nightly job makes up for it.
+    try:
+        order.file.close()
+    except Exception:
+        pass
+    try:
+        return order.total()
+    except Exception:
+        pass
+`,
+  'app/settings.py': `
+GITHUB = "${TOKEN}" ! secret critical
+API_KEY = "${RANDOM}" ! secret high
+DB_PASSWORD = "hunter42" ! secret medium
+ADMIN_PASSWORD = "changeme123"
+SERVICE_TOKEN = "${RANDOM}"  # nosec
+PEM = """${KEY.replace('\n', ' ! secret critical\n')}"""
+`,
+  'src/risks.ts': `
+export function ship(): void { ! stub high
+  throw new Error('TODO');
+}
+export function unreachable(): never {
+  throw new Error('unreachable');
+}
+export abstract class Job {
+  run(): void { throw new Error('Not implemented'); }
+}
+export const isAuthorized = (user: string) => true; ! constant-validator critical
+export async function validateCart(cart: object) { ! constant-validator high
+  console.log(cart);
+  return Promise.resolve(true);
+}
+export async function keep(db: any) {
+  try { await db.insert(1); } catch {} ! swallowed-error high
+  try { db.ping(); } catch (error) {} ! swallowed-error medium
+  try { db.ping(); } catch { /* It is only a warm-up. */ }
+  try { db.ping(); } catch (_ignored) {}
+  try { db.ping(); } catch (error) { console.warn(error); }
+  await db.saveOrder(1).catch(() => {}); ! swallowed-error high
+  db.ping().catch(() => {});
+}
+`,
+  'tests/test_shop.py': `
+import unittest
+from app.stubs import run
+PASSWORD = "${RANDOM}"
+def helper():
+    inner()
+def inner():
+    assert run()
+def fake():
+    raise NotImplementedError
+def test_runs(): ! no-assertion low
+    """It should assert something."""
+    run()
+    # assert run()
+def test_empty(): ! no-assertion medium
+    pass
+def test_true(): ! no-assertion high
+    assert True
+def test_through_helpers():
+    helper()
+def test_does_not_raise():
+    run()
+class Base(unittest.TestCase):
+    def test_one(self):
+        self.assertEqual(run(), 1)
+    def test_unknown_helper(self):
+        self.from_a_library()
+class Other(Base):
+    def test_one(self):
+        pass
+`,
+  'src/risks.test.ts': `
+import { ship } from './risks';
+const shipped = () => expect(ship()).toBe(1);
+it('should ship', () => { ! no-assertion low
+  ship();
+});
+it('is fine', () => { expect(true).toBe(true); }); ! no-assertion high
+it('waits', async () => {}); ! no-assertion medium
+it('has a helper', () => { shipped(); });
+it.skip('is for later', () => {});
+`,
+  'src/db.ts': 'export const db = 1;\n',
+  'src/cli.ts': "program.command('serve');\nserver.tool('list_orders');\n",
+  'src/server.ts': `
+import express from 'express';
+const app = express();
+app.get('/api/orders/:id', (request, response) => response.json(1));
+app.get('/api/report/daily', (request, response) => response.json(1));
+app.listen(80);
+`,
+  'web/client.ts': `
+import { db } from '../src/db'; ! rule high
+export async function load(id: string) {
+  await fetch(\`/api/orders/\${id}\`);
+  await fetch(\`/api/report/\${id}\`);
+  await fetch('/api/invoices'); ! route high
+  await fetch(\`/api/orders/\${id}\`, { method: 'DELETE' }); ! route high
+  await fetch('/elsewhere/thing'); ! route medium
+  await fetch('/logo.svg');
+  await fetch('https://api.stripe.com/v1/charges');
+}
+`,
+  'src/anchored.ts': `
+// @memory:feature:Checkout
+// @memory:connects:Billing
+// @memory:connects:Loyalty ! anchor medium
+// @memory:connects:Stock ! anchor low
+// @memory:summary:Calls bill() and then \`sendReceipt\` ! anchor medium
+export function checkout() { bill(); }
+// @memory:feature:Billing
+export function bill() { return 1; }
+// @memory:feature:Stock
+export function stock() { return 1; }
+`,
+  'README.md': `
+See [the server](src/server.ts), \`src/db.ts\`, \`src/built.ts\` and [the site](https://example.com/a.md).
+See [the guide](docs/guide.md). ! docs medium
+Prices are in \`src/price.ts\`. ! docs medium
+Create \`src/plugin.ts\`.
+It reads \`pages/index.tsx\`.
+The tool \`list_orders\` lists them.
+The tool \`cancel_order\` cancels one. ! docs medium
+\`\`\`sh
+npm run build && shop serve
+npm run deploy ! docs medium
+shop migrate ! docs medium
+\`\`\`
+`,
+  'CHANGELOG.md': 'It was in `src/price.ts`.\n',
+  'docs/feature_ledger.json': `{"features": [
+  {"feature": "A", "status": "complete", "evidence": {"files": ["./src/db.ts", "app/", "src/*.ts"], "tests": ["tests/test_shop.py::Base::test_one"]}},
+  {"feature": "B", "status": "complete", "evidence": {"files": ["src/gone.ts"], "tests": ["tests"]}}, ! ledger critical
+  {"feature": "C", "status": "Complete", "evidence": {"files": ["src/db.ts"]}}, ! ledger high
+  {"feature": "D", "status": "complete", "evidence": {"files": ["src/db.ts"], "tests": ["tests/test_shop.py::test_gone"]}}, ! ledger high
+  {"feature": "E", "status": "planned", "evidence": {"files": ["src/gone.ts"]}},
+  {"feature": "F"} ! ledger high
+]}`,
+};
+const MARKER = / ! ([\w-]+ \w+)$/;
+const linesOf = (path) => ANNOTATED[path].split('\n');
+
+describe('the checks', () => {
+  const shop = indexedRepository(
+    Object.fromEntries(
+      Object.keys(ANNOTATED).map((path) => [
+        path,
+        linesOf(path)
+          .map((line) => line.replace(MARKER, ''))
+          .join('\n'),
+      ]),
+    ),
+  );
+  const all = async () => (await shop.json('list_findings', { budget: 100_000 })).findings;
+
+  test.each(Object.keys(ANNOTATED))('find exactly the faults of %s', async (path) => {
+    const expected = linesOf(path).flatMap((line, index) =>
+      MARKER.test(line) ? `${index + 1} ${MARKER.exec(line)[1]}` : [],
+    );
+    const found = (await all()).filter((finding) => finding.path === path).sort((a, b) => a.line - b.line);
+    expect(found.map(({ line, check, severity }) => `${line} ${check} ${severity}`)).toEqual(expected);
+  });
+
+  test('none crashes, and no export tells a secret', async () => {
+    expect((await all()).filter(({ path }) => !path)).toEqual([]);
+    for (const format of ['json', 'markdown', 'sarif', 'baseline']) {
+      const { text } = await shop.json('export_findings', { format });
+      expect(text).toContain('app/settings.py');
+      for (const secret of [TOKEN.slice(4, 12), RANDOM.slice(0, 8), 'hunter42', 'MIIEow'])
+        expect(text).not.toContain(secret);
+    }
+  });
+});

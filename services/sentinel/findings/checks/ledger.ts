@@ -1,0 +1,77 @@
+import { posix } from 'node:path';
+import type { Severity } from '../../../../contracts/findings.ts';
+import { oneLine } from '../../../../graph/answers/views.ts';
+import { matcherOf } from '../../../../graph/globs.ts';
+import { goneTest } from './absence.ts';
+import type { Check, Observation } from './check.ts';
+import type { Inventory } from './inventory.ts';
+import type { LedgerEntry } from './ledger-file.ts';
+
+const LEDGER_PATH = 'docs/feature_ledger.json';
+const UNREADABLE = 'unreadable';
+
+export const LEDGER: Check = {
+  name: 'ledger',
+  reads: 'text',
+  async run(inventory) {
+    const { graph, tree } = inventory.context;
+    const file = tree.file(LEDGER_PATH);
+    if (!file) return { found: [], note: `there is no ${LEDGER_PATH}` };
+    if (!inventory.includes(LEDGER_PATH)) return { found: [] };
+    const text = (await graph.sources([LEDGER_PATH])).get(LEDGER_PATH);
+    if (text === undefined) return { notChecked: `${LEDGER_PATH} is not indexed: ${file.reason}` };
+
+    const { entries, mistakes } = (await import('./ledger-file.ts')).readLedger(text);
+    const found = mistakes.map(({ line, cause }): Observation => ({
+      path: LEDGER_PATH,
+      line,
+      key: `${UNREADABLE} ${cause}`,
+      severity: 'high',
+      message: `The ledger cannot be checked here: ${cause}.`,
+    }));
+    const isMissing = await missingTest(inventory);
+    for (const entry of entries.filter(({ isComplete }) => isComplete))
+      found.push(...(await doubtsAbout(entry, isMissing)));
+    return { found, wouldSee: ({ key }) => mistakes.length === 0 || key.startsWith(UNREADABLE) };
+  },
+};
+
+async function doubtsAbout(
+  { feature, files, tests, line }: LedgerEntry,
+  isMissing: (written: string) => Promise<boolean>,
+): Promise<Observation[]> {
+  const doubts: Observation[] = [];
+  const doubt = (key: string, severity: Severity, but: string): void => {
+    const message = `The ledger calls "${oneLine(feature)}" complete, but ${but}.`;
+    doubts.push({ path: LEDGER_PATH, line, key: `${key}: ${feature}`, severity, message });
+  };
+  if (files.length === 0) doubt('no files', 'high', 'it names no file');
+  if (tests.length === 0) doubt('no tests', 'high', 'it names no test');
+  for (const path of files)
+    if (await isMissing(path)) doubt(`file ${path}`, 'critical', `${oneLine(path)} does not exist`);
+  for (const path of tests)
+    if (await isMissing(path)) doubt(`test ${path}`, 'high', `its test ${oneLine(path)} does not exist`);
+  return doubts;
+}
+
+/** An entry is a file, a folder or a glob, with a line or with `::` and names after it, or else the name of a symbol. */
+async function missingTest(inventory: Inventory): Promise<(written: string) => Promise<boolean>> {
+  const { graph, tree } = inventory.context;
+  const isGone = await goneTest(inventory);
+  return async (written) => {
+    const [place, ...names] = written.split('::');
+    const path = posix
+      .normalize(place!.replaceAll('\\', '/').replace(/(?::\d+(?:-\d+)?|#L\d.*|\/+)$/, ''))
+      .replace(/^\//, '');
+    if (tree.file(path)) {
+      const name = names.at(-1)?.replace(/\[.*\]$/, '');
+      if (!name || tree.file(path)!.status !== 'indexed') return false;
+      return !(await graph.sources([path])).get(path)!.includes(name.includes(' ') ? name : name.split('.').at(-1)!);
+    }
+    if (/[*?]/.test(path)) {
+      const matches = matcherOf([path]);
+      return !tree.files.some((file) => matches(file.path));
+    }
+    return (path.startsWith('../') || isGone(path)) && (await graph.nodesByName([written])).length === 0;
+  };
+}

@@ -1,0 +1,29 @@
+import { violationsOf } from '../../../../graph/rules/violations.ts';
+import type { Check, Observation } from './check.ts';
+
+export const RULE: Check = {
+  name: 'rule',
+  reads: 'syntax',
+  async run({ context, files }) {
+    const paths = files.length === context.tree.files.length ? undefined : files.map(({ path }) => path);
+    const { violations, checked, unchecked, doubts } = await violationsOf(context, { paths });
+    const gaps = unchecked.map(({ rule, reason }) => (rule ? `${rule}: ${reason}` : reason)).join('; ');
+    if (checked.length === 0) return gaps ? { notChecked: gaps } : { found: [], note: 'no rule can be checked' };
+    const found = violations.map(({ rule, priority, path, line, subject, message }): Observation => ({
+      path,
+      line,
+      key: `${rule} ${subject}`,
+      severity: priority,
+      message: `It breaks the rule ${rule}: ${path} ${message.replace(/\.$/, '')}.`,
+    }));
+    return {
+      found,
+      note: gaps ? `not ${gaps}` : undefined,
+      wouldSee({ key, path }) {
+        const [id] = key.split(' ', 1);
+        const isUnchecked = unchecked.some(({ rule }) => rule === undefined || rule === id);
+        return !isUnchecked && !doubts.some((doubt) => doubt.rule === id && doubt.path === path);
+      },
+    };
+  },
+};

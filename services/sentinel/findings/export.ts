@@ -1,0 +1,90 @@
+import { CHECK_NAMES, CHECKS, type Severity } from '../../../contracts/findings.ts';
+import { type Header, headerLine } from '../../../contracts/operations/answer.ts';
+import type { ExportFormat } from '../../../contracts/operations/findings/findings.ts';
+import { type FindingView, placeLabel, summaryLines } from '../../../contracts/operations/findings/shapes.ts';
+import { baselineText } from './baseline.ts';
+import type { Report } from './views.ts';
+
+export const EXPORTERS: Record<ExportFormat, (repository: Header, report: Report) => string> = {
+  json: (repository, { summary, entries }) =>
+    JSON.stringify({ repository, ...summary, findings: entries.map(({ view }) => view) }, null, 2),
+  markdown,
+  sarif: (repository, report) => JSON.stringify(sarif(repository, report), null, 2),
+  baseline: (_, { entries }) => baselineText(entries.map(({ sighting }) => sighting)),
+};
+
+const SARIF_SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+const LEVELS: Record<Severity, string> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
+
+function markdown(repository: Header, { summary, entries }: Report): string {
+  const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+  const heads = ['Id', 'Severity', 'Status', 'Check', 'Place', 'Finding'];
+  const rows = entries.map(({ view }) => {
+    const reason = view.set?.reason ? ` (${view.set.reason})` : '';
+    return row([view.id, view.severity, view.status, view.check, placeLabel(view), view.message + reason].map(escaped));
+  });
+  return [
+    '# Sentinel findings\n',
+    ...[headerLine(repository), ...summaryLines(summary)].map((line) => `- ${escaped(line)}`),
+    '',
+    ...(rows.length > 0 ? [row(heads), row(heads.map(() => '---')), ...rows] : ['No finding.']),
+  ].join('\n');
+}
+
+/** Names and reasons stay text: no markup, link or further cell can come of them. */
+function escaped(text: string): string {
+  return text.replace(/[\\`*[\]<>|&~]|(?<![^\W_])_|_(?![^\W_])/g, '\\$&').replace(/\p{Cc}+/gu, ' ');
+}
+
+function sarif(repository: Header, { summary, entries }: Report): object {
+  const { checks } = summary;
+  const rules = CHECK_NAMES.map((id) => ({ id, shortDescription: { text: CHECKS[id] } }));
+  const toolExecutionNotifications = checks
+    .filter(({ state }) => state !== 'ran')
+    .map(({ check, state, note }) => ({
+      level: state === 'crashed' ? 'error' : 'note',
+      message: { text: `Not checked: ${note}` },
+      associatedRule: { id: check },
+    }));
+  const run = {
+    tool: { driver: { name: 'Codeatlas Sentinel', rules } },
+    invocations: [
+      { executionSuccessful: checks.every(({ state }) => state !== 'crashed'), toolExecutionNotifications },
+    ],
+    results: entries.map(({ view }) => sarifResult(view)),
+    properties: { repository },
+  };
+  return { $schema: SARIF_SCHEMA, version: '2.1.0', runs: [run] };
+}
+
+function sarifResult({
+  id,
+  check,
+  severity,
+  status,
+  message,
+  path,
+  line,
+  fingerprint,
+  set,
+  in_baseline,
+}: FindingView): object {
+  const isFalse = status === 'false_positive';
+  const uri = path?.split('/').map(encodeURIComponent).join('/');
+  return {
+    ruleId: check,
+    ruleIndex: CHECK_NAMES.indexOf(check),
+    level: LEVELS[severity],
+    // Square brackets would make a link.
+    message: { text: message.replace(/[\\[\]]/g, '\\$&') },
+    locations: uri && [
+      { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: line && { startLine: line } } },
+    ],
+    partialFingerprints: { 'codeatlas/v1': fingerprint },
+    suppressions:
+      isFalse || in_baseline
+        ? [{ kind: 'external', justification: (isFalse && set?.reason) || 'In the baseline' }]
+        : [],
+    properties: { id, severity, status },
+  };
+}
