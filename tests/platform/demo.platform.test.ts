@@ -318,8 +318,39 @@ test('a restricted token gets the same rows without what is hidden from it', asy
 
   expect(await consumers('GET /v1/orders/{id}', {}, client)).toEqual([]);
   expect(await consumers('POST /v1/charges', {}, client)).toEqual(['orders src/clients/payments.ts:9']);
-  expect(await answer('bootstrap_client', { service: 'payments', only: 'POST' }, client)).toMatchInlineSnapshot();
-  expect(await answer('start_integration_walk', { from: 'storefront', to: 'orders' }, client)).toMatchInlineSnapshot();
+  expect(await answer('bootstrap_client', { service: 'payments', only: 'POST' }, client)).toMatchInlineSnapshot(`
+    "Searched 2 repositories, all fresh
+    payments (FastAPI): 2 endpoints and 0 published topics found
+    4 more lack "POST".
+    Handlers and types need access at the level code.
+
+    How callers find it:
+    PAYMENTS_URL = http://payments:8000 (in orders)
+
+    POST /v1/charges payments//payments/api/charges.py:12 create_charge
+      caller: orders//src/clients/payments.ts:9 createCharge | const { data } = await withRetry(() => http.post('/v1/charges', body));
+
+    POST /v1/orders/{order_id}/refund payments//payments/api/refunds.py:11 refund_order
+      caller: orders//src/clients/payments.ts:14 refundOrder | await http.post(\`/v1/orders/\${orderId}/refund\`);"
+  `);
+  expect(await answer('start_integration_walk', { from: 'storefront', to: 'orders' }, client)).toMatchInlineSnapshot(`
+    "Searched 2 repositories, all fresh
+    No indexed repository or service is named "storefront".
+
+    There are:
+    orders
+    payments"
+  `);
+  // An edge that provides nothing takes every key away, which would bring out every user.
+  const { revision } = (await client.call('get_status', { repo: 'orders' })).repository;
+  const edge = { keys: [], exports: [], former: { provided: [], lost: [], symbols: [], revision } };
+  const reached = async (caller) =>
+    (await caller.call('follow_change', { repo: 'orders', edge })).owners.map(({ repository }) => repository);
+  expect([await reached(api), await reached(client)]).toEqual([
+    ['inventory', 'notifications', 'reporting', 'storefront'],
+    [],
+  ]);
+
   const rows = {
     list_projects: {},
     get_project: { name: 'checkout' },
