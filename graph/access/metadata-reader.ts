@@ -1,3 +1,4 @@
+import type { ConfigDetail, TableDetail, TopicDetail } from '../../contracts/data-contacts.ts';
 import { type GraphEdge, type GraphNode, keyOfId, type KeyType } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { ENTRY_COUNT, ENTRY_IN_NAME, FIELDS, type SearchFile } from '../../contracts/search.ts';
@@ -9,9 +10,9 @@ const NAME_FIELDS: readonly string[] = [FIELDS.symbolName, FIELDS.fileName, FIEL
 const NAMING_DETAILS: Record<KeyType, readonly string[]> = {
   Export: ['uses'],
   Endpoint: ['handler', 'framework'],
-  Topic: ['handler', 'request', 'queues'],
-  ConfigKey: ['settings'],
-  Table: ['actions', 'model'],
+  Topic: ['handler', 'request', 'queue'] satisfies (keyof TopicDetail)[],
+  ConfigKey: ['isField'] satisfies (keyof ConfigDetail)[],
+  Table: ['action', 'model'] satisfies (keyof TableDetail)[],
 };
 
 const evenedFiles = new WeakMap<SearchFile, SearchFile>();

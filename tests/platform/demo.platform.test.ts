@@ -321,8 +321,8 @@ test('a restricted token gets the same rows without what is hidden from it', asy
   expect(await answer('bootstrap_client', { service: 'payments', only: 'POST' }, client)).toMatchInlineSnapshot(`
     "Searched 2 repositories, all fresh
     payments (FastAPI): 2 endpoints and 0 published topics found
-    4 more lack "POST".
-    Handlers and types need access at the level code.
+    Left out, since their names lack "POST": 4.
+    Types need access at the level code.
 
     How callers find it:
     PAYMENTS_URL = http://payments:8000 (in orders)

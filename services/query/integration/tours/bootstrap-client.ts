@@ -88,7 +88,7 @@ async function kitIn(
     config: configOf(all.flatMap(({ users }) => users)),
     notes: [
       ...(listed.length < all.length
-        ? [`${all.length - listed.length} more lack ${JSON.stringify(oneLine(only))}.`]
+        ? [`Left out, since their names lack ${JSON.stringify(oneLine(only))}: ${all.length - listed.length}.`]
         : []),
       ...notesOn(call, service),
       ...(await unreadNote(call, { ...organisation, members: [member] })),
@@ -149,7 +149,7 @@ function notesOn(call: Call, { member, contacts, folder }: Service): string[] {
   const { unserved, unmounted } = surfaceOf(contacts);
   const names = (all: Contact[]): string[] => all.filter(({ path }) => isWithin(path, folder)).map(({ name }) => name);
   return [
-    ...(call.sightOf(member.repository).level === 'code' ? [] : ['Handlers and types need access at the level code.']),
+    ...(call.sightOf(member.repository).level === 'code' ? [] : ['Types need access at the level code.']),
     ...listNote('Declared in OpenAPI, but no code is seen to serve it', names(unserved)),
     ...listNote('Left out, since no application is seen to mount them', names(unmounted)),
   ];
