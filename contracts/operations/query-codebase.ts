@@ -15,10 +15,14 @@ import {
   textField,
 } from './answer.ts';
 import { marksFields, marksLabel } from './marks/view.ts';
+import { briefRuleFields, briefRuleLines } from './rules/brief.ts';
 import { orAcross, organisationId, projectField, spanAnswerSchema } from './organisation/span.ts';
 
 const hitSchema = nodeSchema.extend({
   ...marksFields,
+  ...briefRuleFields,
+  /** Why it is to be trusted, or is no longer in force: `accepted ADR`, `source of truth`, `superseded ADR`. */
+  standing: z.string().optional(),
   /** What a model wrote, which may be wrong. `summary` is always the code's own. */
   model_summary: z.object({ text: z.string(), model: z.string() }).optional(),
   /** Its file has none of the query's words: a model's summary or vector found it. */
@@ -44,6 +48,21 @@ export type SemanticState = z.output<typeof semanticSchema>;
 
 const remarkFields = {
   semantic: semanticSchema.optional(),
+  /** What is no longer in force, and would have ranked on this page or before it. */
+  left_out: z
+    .object({
+      total: z.number(),
+      best: z.array(
+        z.object({
+          repository: z.string().optional(),
+          id: z.string(),
+          path: z.string(),
+          line: z.number(),
+          reason: z.string(),
+        }),
+      ),
+    })
+    .optional(),
   /** What a setting asked for, and this ranking lacks. */
   notes: z.array(z.string()).optional(),
   blind_spots: blindSpotsSchema.optional(),
@@ -61,6 +80,7 @@ export const queryCodebase = defineOperation({
       .optional()
       .describe('Only this kind'),
     language: z.string().optional().describe('Only this language'),
+    include_deprecated: z.boolean().optional().describe('And superseded'),
     explain: z.boolean().optional().describe('Show why each hit ranks'),
     project: projectField.describe('A project'),
     ...answerFields,
@@ -79,14 +99,25 @@ export const queryCodebase = defineOperation({
 type Hit = z.output<typeof hitSchema> & { repository?: string };
 type Ranking = z.output<z.ZodObject<typeof remarkFields>> & { hits: Hit[]; page: Page };
 
-function rankingLines({ hits, semantic, notes = [], page, blind_spots }: Ranking): string[] {
+function rankingLines({ hits, semantic, left_out, notes = [], page, blind_spots }: Ranking): string[] {
   return [
     ...(semantic ? [semanticLine(semantic)] : []),
     ...notes,
-    ...(page.total === 0 ? ['No matches. Try other words, or search_text for exact text.'] : []),
+    ...(page.total === 0 && !left_out ? ['No matches. Try other words, or search_text for exact text.'] : []),
     ...hits.flatMap((hit, index) => hitLines(hit, page.offset + index + 1)),
+    ...briefRuleLines(hits, page.offset),
+    ...(left_out ? [leftOutLine(left_out)] : []),
     ...blindSpotLines(blind_spots),
   ];
+}
+
+function leftOutLine({ total, best }: NonNullable<Ranking['left_out']>): string {
+  const named = best.map(({ repository, id, path, line, reason }) => {
+    const place = `${repository ? organisationId(repository, path) : path}:${line}`;
+    return `${place}${id === path ? '' : ` ${shortName(id)}`} (${reason})`;
+  });
+  const more = total > best.length ? ` and ${total - best.length} more` : '';
+  return `\nLeft out ${counted(total, 'hit')} no longer in force, which include_deprecated shows: ${named.join(', ')}${more}`;
 }
 
 function semanticLine({ model, files, embedded_files, failure }: SemanticState): string {
@@ -104,6 +135,7 @@ function hitLines(hit: Hit, rank: number): string[] {
     hit.signature,
     hit.summary,
     hit.model_summary && `[model] ${hit.model_summary.text}`,
+    hit.standing && `[${hit.standing}]`,
     marksLabel(hit),
     callers.length > 0 && `called by ${callers.join(', ')}${more > 0 ? ` and ${more} more` : ''}`,
     hit.reasons && `score ${hit.score}: ${hit.reasons.join('; ')}`,

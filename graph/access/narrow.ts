@@ -12,7 +12,7 @@ import { sightsOf } from './sights.ts';
 import { narrowedStore } from './store.ts';
 
 /** Without sources these would answer, wrongly, that there is nothing. */
-const ABOUT_TEXT = ['get_source', 'search_text'];
+const ABOUT_TEXT = ['get_source', 'search_text', 'search_structure', 'get_pattern_evidence'];
 
 /** The parts of a call that reach repositories, as a caller with this access has them. */
 export function narrow(

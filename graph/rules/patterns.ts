@@ -1,9 +1,7 @@
-import { oneLine } from '../answers/views.ts';
-import { distinct, groupBy } from '../collections.ts';
-import { innermostAt, symbolsIn } from '../nodes.ts';
-import { bodyHash } from '../sources.ts';
-import { searchStructure } from '../structure/search.ts';
 import { qualifiedNameOfId } from '../../contracts/graph.ts';
+import { oneLine } from '../answers/views.ts';
+import { bodyHash } from '../sources.ts';
+import { searchStructure, withSymbols } from '../structure/search.ts';
 import type { Breach, Checking, Doubt } from './breach.ts';
 
 const LONGEST_QUOTE = 80;
@@ -16,11 +14,8 @@ export async function matchesOf(
   const { language } = rule.settings;
   const wanted = files.filter((file) => !language || file.language === language);
   const { matches, doubts } = await searchStructure(context, pattern, wanted);
-  const nodes = await symbolsIn(context.graph, distinct(matches.map(({ path }) => path)));
-  const symbols = groupBy(nodes, ({ path }) => path);
   const seen = new Map<string, number>();
-  const breaches = matches.map(({ path, start, text }) => {
-    const symbol = innermostAt(symbols.get(path) ?? [], start);
+  const breaches = (await withSymbols(context.graph, matches)).map(({ path, start, text, symbol }) => {
     const place = `${symbol ? qualifiedNameOfId(symbol.id) : ''} ${bodyHash(text)}`;
     const earlier = seen.get(path + place) ?? 0;
     seen.set(path + place, earlier + 1);

@@ -42,13 +42,15 @@ export interface FileMatch {
   role?: PathRole;
 }
 
+export type PathSet = Pick<ReadonlySet<string>, 'has' | 'size'>;
+
 /** The wanted files that have any of the concepts. There can be very many, so only those asked for become objects. */
 export interface FileScores {
   concepts: WeighedConcept[];
   count: number;
   /** The best so many, best first. */
   best(most: number): FileMatch[];
-  ofPaths(paths: ReadonlySet<string>): FileMatch[];
+  ofPaths(paths: PathSet): FileMatch[];
 }
 
 /** Rarity is always that in the whole repository, whichever files are wanted. */

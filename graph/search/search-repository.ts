@@ -3,13 +3,17 @@ import type { SemanticState } from '../../contracts/operations/query-codebase.ts
 import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
 import { type Summaries, summariesOf } from '../summaries/summaries.ts';
-import { conceptsOf } from './concepts.ts';
+import { type Concept, conceptsOf } from './concepts.ts';
 import type { Meaning } from './meaning.ts';
 import { Notes } from './notes.ts';
-import { search, type SearchOptions, type SearchResult } from './search.ts';
+import { type Omission, search, type SearchOptions, type SearchResult } from './search.ts';
+import { AUTHORITY_WEIGHT, markedNodesOf, type Standing, standingOf } from './standing.ts';
 import { weightsOf } from './weights.ts';
 
+const ASKS_FOR_RETIRED = /\b(?:deprecat(?:ed|ions?)|super[sc]eded|obsolete)\b/i;
+
 export interface RepositoryResult extends SearchResult {
+  standing: Standing;
   /** A model's, for marking the hits that have one. */
   summaries: Summaries;
   /** Absent while semantic search is off. */
@@ -22,13 +26,14 @@ export interface RepositoryResult extends SearchResult {
 export async function searchRepository(
   context: Context,
   query: string,
-  options: Omit<SearchOptions, 'weights' | 'lifts' | 'factorOf'>,
+  options: Omit<SearchOptions, 'weights' | 'lifts' | 'factorOf' | 'leavesOut'> & { onlyInForce?: boolean },
 ): Promise<RepositoryResult> {
   const { tree } = context;
   const isWantedPath = (path: string): boolean =>
     (options.includes?.(path) ?? true) && (options.languages?.includes(tree.file(path)!.language) ?? true);
   const weights = await weightsOf(context);
-  const [anchors, summaries, meaning, recency] = await Promise.all([
+  const [standing, anchors, summaries, meaning, recency] = await Promise.all([
+    standingOf(context),
     anchorNotes(context),
     summariesOf(context),
     weights.semantic > 0 ? meaningIfEmbedded(context, query, weights.semantic, isWantedPath) : undefined,
@@ -43,21 +48,37 @@ export async function searchRepository(
     ...(meaning?.lifts ?? []),
   ];
   const factorOf = (path: string): number =>
-    (meaning?.factorOf(path) ?? 1) * (1 + weights.recency * (recency?.ofFile(path) ?? 0));
+    (standing.trusted.has(path) ? AUTHORITY_WEIGHT : 1) *
+    (meaning?.factorOf(path) ?? 1) *
+    (1 + weights.recency * (recency?.ofFile(path) ?? 0));
+  const isAfterRetired = (): boolean =>
+    ASKS_FOR_RETIRED.test(query) ||
+    (standing.retired.size > 0 && tree.files.every(({ path }) => standing.retired.has(path) || !isWantedPath(path)));
   const result = await search(context.graph, query, {
     ...options,
     weights,
     lifts,
-    factorOf: meaning || recency ? factorOf : undefined,
+    factorOf: meaning || recency || standing.trusted.size > 0 ? factorOf : undefined,
+    leavesOut: options.onlyInForce && !isAfterRetired() ? retiredIn(standing, concepts) : undefined,
   });
-  for (const { node, reasons } of recency ? result.hits : []) {
-    if (recency!.ofFile(node.path) >= 0.5) reasons.push('ranked higher because its file changed lately');
+  for (const { node, reasons } of result.hits) {
+    if (standing.trusted.has(node.path)) reasons.push(`ranked higher: ${standing.trusted.get(node.path)}`);
+    if (recency && recency.ofFile(node.path) >= 0.5) reasons.push('ranked higher because its file changed lately');
   }
-  return { ...result, summaries, semantic: meaning?.state, notes: recency?.missing ? [recency.missing] : [] };
+  return { ...result, standing, summaries, semantic: meaning?.state, notes: recency?.missing ? [recency.missing] : [] };
 }
 
-const anchorNotes = remembered(async ({ graph }: Context) => {
-  const anchored = (await graph.markedNodes()).filter(({ marks }) => marks?.anchors);
+function retiredIn(standing: Standing, query: readonly Concept[]): Omission {
+  const { retired } = standing;
+  return {
+    paths: retired,
+    has: (node) =>
+      !retired.has(node.path) && standing.whyRetired(node) !== undefined && !standing.isNamedBy(node, query),
+  };
+}
+
+const anchorNotes = remembered(async (context: Context) => {
+  const anchored = (await markedNodesOf(context)).filter(({ marks }) => marks?.anchors);
   return new Notes(
     'anchor',
     anchored.map((node) => [node.id, anchorText(node)]),

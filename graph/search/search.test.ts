@@ -106,7 +106,8 @@ test('hits say why', async () => {
 });
 
 test('a query is only ever text', async () => {
-  for (const query of ['', '"*', 'zebra', 'NEAR(\0)']) expect(await find(query)).toEqual({ hits: [], total: 0 });
+  for (const query of ['', '"*', 'zebra', 'NEAR(\0)'])
+    expect(await find(query)).toEqual({ hits: [], total: 0, leftOut: [] });
   await expect(find('a'.repeat(2001))).rejects.toMatchObject({ code: 'limit_exceeded' });
   const property = fc.asyncProperty(fc.string({ unit: 'binary' }), async (noise) => {
     expect(await ids(`deploying ${noise}`, { limit: 100 })).toContain('docs/guide.md');

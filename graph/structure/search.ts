@@ -1,9 +1,12 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
+import type { GraphNode } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
+import type { GraphReader } from '../../contracts/store.ts';
 import type { Grammar, MatchJob, Span, StructureLanguage } from '../../contracts/structure.ts';
 import { doubtAbout } from '../answers/blind-spots.ts';
 import type { Context } from '../answers/context.ts';
-import { batchesOf, distinct } from '../collections.ts';
+import { batchesOf, distinct, groupBy } from '../collections.ts';
+import { innermostAt, symbolsIn } from '../nodes.ts';
 import { hasContent } from '../tree.ts';
 
 export interface StructureMatch {
@@ -73,6 +76,19 @@ export async function searchStructure(
     if (result.matches.length > MOST_MATCHES) throw tooCostly(`The pattern has more than ${MOST_MATCHES} matches.`);
   }
   return result;
+}
+
+/** Adds the innermost symbol around each match. A field on one line says less than what is around it. */
+export async function withSymbols(
+  graph: GraphReader,
+  matches: readonly StructureMatch[],
+): Promise<(StructureMatch & { symbol?: GraphNode })[]> {
+  const nodes = await symbolsIn(graph, distinct(matches.map(({ path }) => path)));
+  const symbols = groupBy(
+    nodes.filter(({ type, start, end }) => type !== 'Property' || end > start),
+    ({ path }) => path,
+  );
+  return matches.map((match) => ({ ...match, symbol: innermostAt(symbols.get(match.path) ?? [], match.start) }));
 }
 
 export function grammarOf({ path, language }: FileRecord): Grammar | undefined {

@@ -4,7 +4,7 @@ import { Vocabulary } from './vocabulary.ts';
 
 const LARGEST_VOCABULARY = 500_000;
 
-/** The search terms of a file and of each of its symbols. A line belongs to the innermost symbol around it. */
+/** The search terms of a file and of each of its symbols. A line belongs to the innermost symbol around it, and a doc comment to the symbol below it. */
 export function searchDocuments(text: string, symbols: readonly OutlineSymbol[]): SearchDocuments {
   if (vocabulary.size > LARGEST_VOCABULARY) vocabulary = new Vocabulary();
   // One line for each node, and the file's own is empty.
@@ -13,7 +13,7 @@ export function searchDocuments(text: string, symbols: readonly OutlineSymbol[])
   const { terms, lineStarts, wordCount } = vocabulary.scan(text);
   for (const counter of [inName, inNode, inNames, inFile]) counter.reserve(vocabulary.terms.length);
 
-  const lines = linesOfNodes(symbols, lineStarts.length - 1);
+  const lines = linesOfNodes(symbols, text, lineStarts.length - 1);
   const entries = new Uint32Array(terms.length + nameTerms.length + lines.length);
   let written = 0;
   for (let node = 0; node < lines.length; node++) {
@@ -89,14 +89,24 @@ function takeTokens(field: Field, counter: Counter): string[] {
 }
 
 /** The own lines, counted from 0, of the file and then of each symbol. */
-function linesOfNodes(symbols: readonly OutlineSymbol[], lineCount: number): number[][] {
+function linesOfNodes(symbols: readonly OutlineSymbol[], text: string, lineCount: number): number[][] {
   const owners = new Uint32Array(lineCount);
+  let rows: string[] | undefined;
   const span = (index: number): number => symbols[index]!.end - symbols[index]!.start;
   // Of symbols on the same lines, the first is the outer one or the main one, so it is filled in last.
   for (const index of [...symbols.keys()].sort((a, b) => span(b) - span(a) || b - a)) {
-    owners.fill(index + 1, symbols[index]!.start - 1, symbols[index]!.end);
+    const { start, end, doc } = symbols[index]!;
+    const first = doc ? commentStart((rows ??= text.split('\n')), start - 1) : start - 1;
+    owners.fill(index + 1, first, end);
   }
   const lines: number[][] = [[], ...symbols.map(() => [])];
   for (let line = 0; line < lineCount; line++) lines[owners[line]!]!.push(line);
   return lines;
+}
+
+/** Where the comment that ends just above a line starts. */
+function commentStart(rows: readonly string[], line: number): number {
+  let start = line;
+  while (start > 0 && /^\s*(?:\*|\/[*/])/.test(rows[start - 1]!)) if (/^\s*\/\*/.test(rows[--start]!)) break;
+  return start;
 }

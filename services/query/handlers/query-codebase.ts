@@ -3,6 +3,8 @@ import { type GraphEdge, pathOfId } from '../../../contracts/graph.ts';
 import { MAX_BUDGET } from '../../../contracts/operations/answer.ts';
 import type { queryCodebase } from '../../../contracts/operations/query-codebase.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
+import { briefRules } from '../../../graph/rules/brief.ts';
+import { rulesOf } from '../../../graph/rules/rules.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { searchRepository } from '../../../graph/search/search-repository.ts';
 import { blindSpotsOf, isSource } from '../../../graph/answers/blind-spots.ts';
@@ -13,6 +15,7 @@ import { pathFilter } from '../../../graph/answers/targets.ts';
 import { oneLine, viewOf } from '../../../graph/answers/views.ts';
 
 export const DEFAULT_HITS = 10;
+export const NAMED_LEFT_OUT = 3;
 const MAIN_CALLERS = 2;
 
 export async function answerQuery(
@@ -21,7 +24,9 @@ export async function answerQuery(
 ): Promise<FoundOf<typeof queryCodebase>> {
   const { graph, tree } = context;
   const includes = await pathFilter(context, input.path);
-  const { hits, total, summaries, semantic, notes } = await searchRepository(context, input.query, {
+  const { rules } = await rulesOf(context);
+  const { hits, total, leftOut, standing, summaries, semantic, notes } = await searchRepository(context, input.query, {
+    onlyInForce: !input.include_deprecated,
     limit: input.top_k ?? DEFAULT_HITS,
     offset: input.offset,
     includes,
@@ -39,10 +44,15 @@ export async function answerQuery(
   const shown = hits.map(({ node, score, reasons, isModelOnly }) => {
     const view = viewOf(node);
     const written = (isModelOnly || !view.summary) && summaries.get(node.id);
+    // A symbol's own mark says more.
+    const label =
+      node.marks?.deprecated === undefined && (standing.whyRetired(node) ?? standing.trusted.get(node.path));
     const callers = (calls.get(node.id) ?? []).filter((edge) => edge.from !== node.id);
     return {
       ...view,
       ...marksOf(node),
+      ...(label && { standing: label }),
+      ...briefRules(rules, node.path),
       ...(written && { model_summary: { text: oneLine(written.text), model: written.model } }),
       ...(isModelOnly && { model_only: true as const }),
       score: Number(score.toPrecision(3)),
@@ -59,7 +69,15 @@ export async function answerQuery(
         );
   // Whoever asks for a number of hits gets that many, unless they also set a budget.
   const pager = input.top_k ? new Pager({ budget: input.budget ?? MAX_BUDGET, offset: input.offset }) : context.pager;
-  const remarks = { semantic, ...(notes.length > 0 && { notes }), blind_spots: blindSpotsOf(unread) };
+  const best = leftOut
+    .slice(0, NAMED_LEFT_OUT)
+    .map((node) => ({ id: node.id, path: node.path, line: node.start, reason: standing.whyRetired(node)! }));
+  const remarks = {
+    semantic,
+    ...(leftOut.length > 0 && { left_out: { total: leftOut.length, best } }),
+    ...(notes.length > 0 && { notes }),
+    blind_spots: blindSpotsOf(unread),
+  };
   return context.answer(total, shown, (page) => ({ hits: page, ...remarks }), pager);
 }
 

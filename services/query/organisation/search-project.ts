@@ -12,7 +12,7 @@ import { compareText } from '../../../graph/collections.ts';
 import { inEach, type MemberResult, onceChecked, organisationOf } from '../../../graph/organisation/members.ts';
 import { answerAcross, blindSpotsAcross } from '../../../graph/organisation/span.ts';
 import { type Concept, conceptsOf } from '../../../graph/search/concepts.ts';
-import { answerQuery, DEFAULT_HITS } from '../handlers/query-codebase.ts';
+import { answerQuery, DEFAULT_HITS, NAMED_LEFT_OUT } from '../handlers/query-codebase.ts';
 import { matchesIn } from '../handlers/search-text.ts';
 
 const LISTED_NOTES = 3;
@@ -134,7 +134,7 @@ export async function searchProjectText(
 /** A repository that was never embedded counts among the files, so that the coverage is that of the project. */
 function remarksOf(
   found: readonly MemberResult<{ answer: Ranking; embeddable: number }>[],
-): Pick<Ranking, 'semantic' | 'notes'> {
+): Pick<Ranking, 'semantic' | 'notes' | 'left_out'> {
   const states = found.flatMap(({ result }) => result.answer.semantic ?? []);
   const embedded = states.reduce((sum, state) => sum + state.embedded_files, 0);
   const notes = found.flatMap(({ header, result: { answer } }) => {
@@ -147,7 +147,17 @@ function remarksOf(
     embedded_files: embedded,
     failure: embedded > 0 ? undefined : states.find(({ failure }) => failure)?.failure,
   };
-  return { semantic, ...(notes.length > 0 && { notes: notes.slice(0, LISTED_NOTES) }) };
+  const total = found.reduce((sum, { result }) => sum + (result.answer.left_out?.total ?? 0), 0);
+  const best = found
+    .flatMap(
+      ({ header, result }) => result.answer.left_out?.best.map((each) => ({ ...each, repository: header.name })) ?? [],
+    )
+    .slice(0, NAMED_LEFT_OUT);
+  return {
+    semantic,
+    ...(total > 0 && { left_out: { total, best } }),
+    ...(notes.length > 0 && { notes: notes.slice(0, LISTED_NOTES) }),
+  };
 }
 
 interface Frequencies {
