@@ -73,7 +73,9 @@ describe('a status', () => {
     await shop.set('BUG-000001', 'acknowledged');
     shop.write({ 'auth.py': 'def verify_token(token:\n  ]]\n' });
     expect(await first()).toBe('BUG-000001 acknowledged auth.py:1');
-    shop.write({ 'auth.py': SHUT_DOOR });
+    shop.write({ '.codeatlasignore': 'auth.py\n' });
+    expect(await first()).toBe('BUG-000001 acknowledged auth.py:1');
+    shop.write({ '.codeatlasignore': null, 'auth.py': SHUT_DOOR });
     expect(await first()).toBe('BUG-000001 resolved auth.py:1');
     shop.reset();
     expect((await shop.json('get_sentinel_report')).findings[0]).toMatchObject({

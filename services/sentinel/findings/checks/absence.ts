@@ -7,14 +7,18 @@ import { settingsOf } from '../../../../graph/repository-settings.ts';
 import { fileNameOf, folderOf, isWithin, ROOT } from '../../../../graph/tree.ts';
 import type { Inventory } from './inventory.ts';
 
-const IGNORE_FILES = ['.gitignore', '.codeatlasignore', '.cmsignore'];
+/** What only these leave out is still a part of the repository. */
+export const OWN_IGNORE_FILES = ['.codeatlasignore', '.cmsignore'];
 const SOURCES_AT_ONCE = 20;
 
 /** Tells a path that does not exist from one that the index only leaves out. */
-export async function goneTest({ context }: Inventory): Promise<(path: string) => boolean> {
+export async function goneTest(
+  { context }: Inventory,
+  ignoreFiles = ['.gitignore', ...OWN_IGNORE_FILES],
+): Promise<(path: string) => boolean> {
   const { graph, tree } = context;
   const { include, exclude = [] } = (await settingsOf(context)).settings;
-  const files = tree.files.map(({ path }) => path).filter((path) => IGNORE_FILES.includes(fileNameOf(path)));
+  const files = tree.files.map(({ path }) => path).filter((path) => ignoreFiles.includes(fileNameOf(path)));
   const rules = [...(await graph.sources(files))].map(([path, text]) => [folderOf(path), ignore().add(text)] as const);
   const [isIncluded, isExcluded] = [matcherOf(include?.length ? include : ['**']), matcherOf(exclude)];
   return (path) => {

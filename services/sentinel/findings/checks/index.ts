@@ -4,6 +4,7 @@ import { type CheckName, type CheckRun, type Finding, SEVERITIES } from '../../.
 import type { Context } from '../../../../graph/answers/context.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
 import { type Policy, policyOf } from '../policy.ts';
+import { goneTest, OWN_IGNORE_FILES } from './absence.ts';
 import { ANCHOR } from './anchor.ts';
 import type { Check } from './check.ts';
 import { CONSTANT_VALIDATOR } from './constant-validator.ts';
@@ -53,6 +54,8 @@ export async function findingsIn(
   const policy = await policyOf(context);
   const results = new Map<CheckName, Findings>();
   for (const check of checks) results.set(check.name, await resultOf(check, inventory, policy));
+  const isGone = await goneTest(inventory, OWN_IGNORE_FILES);
+  const isLeftOut = (path?: string): boolean => path !== undefined && !context.tree.file(path) && !isGone(path);
   const all = [...results.values()];
   return {
     findings: all
@@ -64,7 +67,7 @@ export async function findingsIn(
     wouldSee: (finding) =>
       finding.check === 'crash'
         ? results.get(finding.key as CheckName)?.checks[0]!.state === 'ran'
-        : (results.get(finding.check)?.wouldSee(finding) ?? false),
+        : !isLeftOut(finding.path) && (results.get(finding.check)?.wouldSee(finding) ?? false),
   };
 }
 
