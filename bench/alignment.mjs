@@ -23,7 +23,10 @@ const { values, positionals } = parseArgs({
 });
 
 const rows = [];
-for (const source of positionals) rows.push(await replay(resolve(source)));
+for (const source of positionals) {
+  rows.push(await replay(resolve(source)));
+  if (values.verbose) console.log(JSON.stringify(rows.at(-1)));
+}
 console.table(rows);
 
 async function replay(source) {
@@ -43,9 +46,12 @@ async function replay(source) {
       headers: { authorization: `Bearer ${token}` },
       body,
     });
+    const answer = await response.json();
+    // A server answers before a long update has ended.
+    if (answer.error?.code === 'not_indexed' || answer.repository?.fresh === false) return check({ id, message });
+    if (answer.error) throw new Error(`${name} ${id}: ${answer.error.message}`);
     times.push(performance.now() - started);
-    if (!response.ok) throw new Error(`${name} ${id}: ${await response.text()}`);
-    return response.json();
+    return answer;
   };
 
   const row = { name, commits: 0, aligned: 0, partial: 0, drift: 0, unverified: 0, mixed: 0, caught: 0 };

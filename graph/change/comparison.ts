@@ -1,6 +1,6 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Context } from '../answers/context.ts';
-import { type ChangedFile, overlayOf } from '../overlay/overlay.ts';
+import { type ChangedFile, overlayOf, requireCode } from '../overlay/overlay.ts';
 import { type Edit, editsOf } from './edits.ts';
 import type { Patch, Side } from './patches.ts';
 import { type Versions, versionsOf } from './versions.ts';
@@ -16,6 +16,7 @@ export interface Comparison {
 
 /** `indexed` is the side that the index shows, where that is known. */
 export async function compare(context: Context, patches: readonly Patch[], indexed?: Side): Promise<Comparison> {
+  requireCode(context);
   const seen = patches.filter(({ from, to }) => [from, to].every((path) => !path || context.sight.sees(path)));
   refuseRepeats(seen);
   const files = await versionsOf(context, seen, indexed);

@@ -21,7 +21,8 @@ export async function versionsOf(context: Context, patches: readonly Patch[], in
     const isLeftOut = record
       ? record.status === 'skipped'
       : isJunkPath(path) || !!reasonToSkip(path, 0) || (indexed === 'new' && to !== undefined);
-    if (isLeftOut) return { patch, unread: 'not_indexed' };
+    const isLink = [patch.oldMode, patch.newMode].some((mode) => mode === '120000' || mode === '160000');
+    if (isLeftOut || isLink) return { patch, unread: 'not_indexed' };
     if (from === undefined) return { patch, after: indexed === 'new' ? sources.get(to!) : wholeText(patch, 'new') };
     if (to === undefined) return { patch, before: wholeText(patch, 'old') };
 

@@ -23,7 +23,7 @@ export const NOTHING_RELINKED: Relinked = relinkedOf([]);
 
 /** Links what these changes to a graph can affect, and stores nothing. `files` are all that there are afterwards. */
 export async function relinkOver(
-  graph: GraphReader,
+  graph: Pick<GraphReader, 'dependents'>,
   results: ParseResults,
   files: readonly FileRecord[],
   changes: readonly FileChange[],
@@ -91,7 +91,7 @@ export function linksOver(
   };
 }
 
-function relinkedOf(links: readonly FileLinks[]): Relinked {
+export function relinkedOf(links: readonly FileLinks[]): Relinked {
   const edges = links.flatMap((each) => each.edges);
   return {
     byPath: new Map(links.map((each) => [each.path, each])),

@@ -47,8 +47,11 @@ async function pictureOf({ graph, tree }) {
   const nodes = await graph.nodesInFiles(paths);
   const [ids, names] = [nodes.map(({ id }) => id), await graph.names()];
   const sites = await graph.unresolvedInFiles(paths);
+  // Asked first, these link single files.
+  const single = [await graph.edgesFrom(ids, EDGE_TYPES), sites].map(sorted);
   const postings = await graph.searchPostings(['t', 's', 'f', 'd', 'tr']);
   return {
+    single,
     counts: await graph.counts(),
     files: [tree.files, await graph.files(), await graph.files(['x.ts']), await graph.incompleteFiles()].map(unstamped),
     sources: sorted(await graph.sources(paths)),

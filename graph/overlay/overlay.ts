@@ -7,7 +7,7 @@ import { batchesOf } from '../collections.ts';
 import { fileContentOf } from '../file-content.ts';
 import { isJunkPath, reasonToSkip } from '../file-kinds.ts';
 import { type HashedJob, ParseResults } from '../parse-results.ts';
-import { type Relinked, relinkOver } from './links.ts';
+import { linkingOf } from './linking.ts';
 import { withDelta } from './reader.ts';
 
 export const MAX_CHANGED_FILES = 2000;
@@ -31,7 +31,8 @@ export async function overlayOf(context: Context, changedFiles: readonly Changed
     ({ path, text }) => sight.sees(path) && (context.tree.file(path) || (text !== undefined && !isJunkPath(path))),
   );
   if (changed.length === 0) return context;
-  refuseUnfit(context, changed);
+  requireCode(context);
+  refuseUnfit(changed);
 
   const thisGeneration: Pick<Store, 'parseCache' | 'read'> = {
     parseCache: (identity) => call.store.parseCache(identity),
@@ -45,24 +46,26 @@ export async function overlayOf(context: Context, changedFiles: readonly Changed
     files.map(({ record }) => record),
   );
   const changes = paths.map((path) => ({ before: context.tree.file(path), after: tree.file(path) }));
-  let linking: Promise<Relinked> | undefined;
   return {
     ...context,
     tree,
     graph: withDelta(graph, {
       outdated: changes.flatMap(({ before }): FileRecord[] => (before ? [before] : [])),
       files,
-      links: () => (linking ??= relinkOver(graph, results, tree.files, changes)),
+      ...linkingOf(graph, results, tree, changes),
     }),
     call: { ...call, store: withoutDerivedWrites(call.store) },
   };
 }
 
-function refuseUnfit({ sight, repository }: Context, changed: readonly ChangedFile[]): void {
+export function requireCode({ sight, repository }: Context): void {
   if (sight.level !== 'code') {
     const message = `Reading a change needs the level code, and this token sees ${repository.name} as metadata.`;
     throw new CodeatlasError('forbidden', message);
   }
+}
+
+function refuseUnfit(changed: readonly ChangedFile[]): void {
   const outside = changed.find(({ path }) => /(?:^|\/)\.{0,2}(?:\/|$)/.test(path));
   if (outside) throw new CodeatlasError('invalid_input', `${JSON.stringify(outside.path)} is no path in a repository.`);
   refuseTooMany(changed.length);

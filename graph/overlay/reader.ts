@@ -4,24 +4,24 @@ import type { Posting, SearchFile } from '../../contracts/search.ts';
 import { pathTokens } from '../../contracts/search-terms.ts';
 import type { FileContent, GraphReader } from '../../contracts/store.ts';
 import { distinct } from '../collections.ts';
-import { linksOver, type Relinked } from './links.ts';
+import type { Linking } from './linking.ts';
+import { linksOver } from './links.ts';
 import { countsOver, namesOnlyIn, searchTotalsWithout } from './totals.ts';
 
 /** What an update would write. */
-export interface Delta {
+export interface Delta extends Linking {
   /** The stored files that it removes or replaces. */
   outdated: readonly FileRecord[];
   files: readonly FileContent[];
-  /** Linking costs the most, and many questions need none of it. */
-  links(): Promise<Relinked>;
 }
 
 /** Reads a graph as it would be with the delta applied. */
-export function withDelta(graph: GraphReader, { outdated, files, links }: Delta): GraphReader {
+export function withDelta(graph: GraphReader, { outdated, files, links, linksOf }: Delta): GraphReader {
   const replaced = new Set(outdated.map(({ path }) => path));
   const records = files.map(({ record }) => record);
   const contents = new Map(files.flatMap(({ record, content }) => (content ? [[record.path, content]] : [])));
   const nodes = [...contents.values()].flatMap((content) => content.nodes);
+  const gone = new Set([...replaced].filter((path) => !contents.has(path)));
   const isStored = (id: string): boolean => !replaced.has(pathOfId(id));
   const merged = async <Item extends { path: string }>(stored: Promise<Item[]>, own: Item[]): Promise<Item[]> =>
     (await stored).filter(({ path }) => isStored(path)).concat(own);
@@ -76,7 +76,9 @@ export function withDelta(graph: GraphReader, { outdated, files, links }: Delta)
       return distinct([...names.filter((name) => !gone.has(name)), ...nodes.map(({ name }) => name)]);
     },
 
-    ...linksOver(graph, new Set([...replaced].filter((path) => !contents.has(path))), links),
+    ...linksOver(graph, gone, links),
+    edgesFrom: (ids, types) => linksOver(graph, gone, () => linksOf(ids.map(pathOfId))).edgesFrom(ids, types),
+    unresolvedInFiles: (paths) => linksOver(graph, gone, () => linksOf(paths)).unresolvedInFiles(paths),
 
     async searchTotals() {
       const totals = await searchTotalsWithout(graph, outdated);

@@ -117,7 +117,7 @@ async function surfaceKeys(input: RelinkInput, relinkedAnyway: readonly Language
   const keys: number[] = [];
   // Whoever looked for a file that came or went is relinked by its presence alone.
   const edits = input.changes.filter(({ before, after }) => {
-    const language = before && after && languageOf(after.path);
+    const language = before && after && before !== after && languageOf(after.path);
     return language && !relinkedAnyway.includes(language) && before.status !== 'skipped' && after.status !== 'skipped';
   });
   for (let start = 0; start < edits.length; start += BATCH) {

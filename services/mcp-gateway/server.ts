@@ -39,7 +39,9 @@ export function createMcpServer(
   session = { ...session, actor: { kind: 'agent', name: session.actor?.name ?? 'mcp' } };
   let hasProject = false;
 
-  server.setRequestHandler('tools/list', async () => ({ tools: (await offered()).map(toolOf) }));
+  server.setRequestHandler('tools/list', async () => ({
+    tools: (await offered()).map((operation) => toolOf(operation, transport)),
+  }));
   server.setRequestHandler('tools/call', async ({ params }): Promise<CallToolResult> => {
     const operations = await offered();
     const operation = operations.find(({ name }) => name === params.name);

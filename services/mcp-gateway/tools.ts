@@ -20,7 +20,7 @@ const PURPOSES: Record<Toolset, string> = {
 };
 const NOTIONAL_MAXIMUM = 1_000_000;
 
-const tools = new Map<Operation, Tool>();
+const tools = new Map<string, Tool>();
 
 /**
  * Only stdio has a session whose project can be switched. There the tool is in every set, because a client may launch
@@ -32,18 +32,19 @@ export async function operationsFor(toolsets: readonly Toolset[], transport: Tra
   );
 }
 
-export function toolOf(operation: Operation): Tool {
-  const tool = tools.get(operation) ?? {
+export function toolOf(operation: Operation, transport: Transport): Tool {
+  const key = `${transport} ${operation.name}`;
+  const tool = tools.get(key) ?? {
     name: operation.name,
     description: operation.description,
-    inputSchema: inputSchemaOf(operation),
+    inputSchema: inputSchemaOf(operation, transport),
     annotations: {
       readOnlyHint: operation.scope === 'read' || operation.changesNothing === true,
       openWorldHint: false,
     },
     ...(operation.toolset === 'core' && { _meta: { 'anthropic/alwaysLoad': true } }),
   };
-  tools.set(operation, tool);
+  tools.set(key, tool);
   return tool;
 }
 
@@ -67,14 +68,23 @@ export function instructionsFor(toolsets: readonly Toolset[], transport: Transpo
 }
 
 /** Every byte here is paid for in each conversation, so what tells a model nothing is left out. */
-function inputSchemaOf({ input }: Operation): Tool['inputSchema'] {
-  const { properties, required } = z.toJSONSchema(input, {
+function inputSchemaOf({ input, toolset }: Operation, transport: Transport): Tool['inputSchema'] {
+  const { properties = {}, required } = z.toJSONSchema(input, {
     io: 'input',
     override({ jsonSchema }) {
       delete jsonSchema.minLength;
       delete jsonSchema.maxLength;
+      if (toolset === 'core' && Number(jsonSchema.minimum) <= 1) delete jsonSchema.minimum;
       if (Number(jsonSchema.maximum) >= NOTIONAL_MAXIMUM) delete jsonSchema.maximum;
     },
   });
-  return { type: 'object', properties, ...(required && { required }) } as Tool['inputSchema'];
+  const listed = Object.entries(properties).flatMap(([name, schema]) => {
+    const { listedOver, ...rest } = schema as { listedOver?: Transport[] };
+    return listedOver?.includes(transport) === false ? [] : [[name, rest]];
+  });
+  return {
+    type: 'object',
+    properties: Object.fromEntries(listed),
+    ...(required && { required }),
+  } as Tool['inputSchema'];
 }

@@ -3,7 +3,15 @@ import { VERDICTS } from '../../alignment.ts';
 import { SEVERITIES } from '../../findings.ts';
 import { defineOperation } from '../../operation.ts';
 import { answerFields, answerSchema, counted, renderAnswer, section, textField } from '../answer.ts';
-import { baseField, checkoutFields, forPrograms, goalSchema, shortGoal, shortRevision } from './fields.ts';
+import {
+  baseField,
+  checkoutFields,
+  forPrograms,
+  goalSchema,
+  shortGoal,
+  shortRevision,
+  workRepoField,
+} from './fields.ts';
 
 const TITLES = {
   forbidden: 'Changed although the goal rules it out',
@@ -66,18 +74,19 @@ export type Aspect = z.output<typeof aspectSchema>;
 
 export const checkAlignment = defineOperation({
   name: 'check_alignment',
-  description: 'Checks finished work against its goal. Finds stubs, scope creep, missed callers and tests to run.',
+  description: 'Checks work against its goal: stubs, scope creep, missed callers.',
   input: z.strictObject({
-    base: baseField.describe('Revision; default: where work began'),
+    base: baseField.describe('Revision, if not the start'),
     goal: forPrograms(textField('').optional(), 'A goal for this check alone, such as the title of a pull request'),
     ...checkoutFields,
     commits: forPrograms(z.string().max(100_000).optional(), "The work's commit messages, to infer a goal from"),
     ...answerFields,
+    repo: workRepoField,
     budget: forPrograms(answerFields.budget, answerFields.budget.description!),
   }),
   output: alignmentSchema,
   scope: 'read',
-  toolset: 'quality',
+  toolset: 'core',
   service: 'sentinel',
   cli: { command: 'align', positionals: ['base'] },
   missed: ({ verdict }) => verdict !== 'aligned',

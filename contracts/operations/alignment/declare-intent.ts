@@ -1,16 +1,17 @@
 import * as z from 'zod';
 import { defineOperation } from '../../operation.ts';
-import { counted, headerLine, headerSchema, renderLines, repoField, section, textField } from '../answer.ts';
-import { baseField, checkoutFields, forPrograms, shortGoal, shortRevision } from './fields.ts';
+import { counted, headerLine, headerSchema, renderLines, section, textField } from '../answer.ts';
+import { baseField, checkoutFields, forPrograms, shortGoal, shortRevision, workRepoField } from './fields.ts';
 
 export const declareIntent = defineOperation({
   name: 'declare_intent',
-  description: 'States your goal before you edit, for check_alignment.',
+  description: 'States your goal before you edit.',
   input: z.strictObject({
     goal: textField('Paths it names must change'),
-    repo: repoField,
+    repo: workRepoField,
     base: forPrograms(baseField, 'The revision that the work starts from, if not the current one'),
     ...checkoutFields,
+    diff: forPrograms(checkoutFields.diff, 'The changes that are there already, as a unified diff'),
   }),
   output: z.object({
     repository: headerSchema,
@@ -25,7 +26,7 @@ export const declareIntent = defineOperation({
     likely: z.array(z.object({ id: z.string(), path: z.string(), line: z.number() })),
   }),
   scope: 'write',
-  toolset: 'quality',
+  toolset: 'core',
   service: 'sentinel',
   cli: { command: 'intent', positionals: ['goal'] },
   render: ({ repository, goal, start, continues, earlier_files, must_change, must_not_change, likely }) =>

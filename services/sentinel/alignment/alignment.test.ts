@@ -42,6 +42,7 @@ def nightly():
     mailer.deliver("a, b", "hello", urgent=True)
 `,
 };
+const RULE = 'rules:\n  - { id: apart, paths: [src], forbid: [src/login.ts] }\n';
 const shop = indexedRepository(FILES);
 const edited = (path, old, text) => {
   expect(FILES[path]).toContain(old);
@@ -217,6 +218,28 @@ describe('callers', () => {
   });
 });
 
+describe('safeguards', () => {
+  const settle = (files) => (shop.write(files), shop.git('add', '-A'), shop.git('commit', '-qm', 'settle'));
+  const reaching = (path) => ({ [path]: `import { signIn } from './login.ts';\n${FILES[path]}signIn('');\n` });
+
+  test('only a new breach of a rule counts', async () => {
+    settle({ 'codeatlas.yaml': RULE, ...reaching('src/cart.ts') });
+    const cart = { 'src/cart.ts': `\n${reaching('src/cart.ts')['src/cart.ts'].replace('0.2', '0.1')}` };
+    expect(await check('Rework src/cart.ts', cart, { base: 'HEAD' })).toEqual(['aligned']);
+    expect(await shop.text('check_alignment', { goal: 'Rework src/cart.ts' })).toMatch(/Checked and clean: .*rules/);
+    expect(await check('Rework src/', reaching('src/report.ts'))).toEqual(['drift', 'rule src/report.ts']);
+  });
+
+  test('only a new finding counts', async () => {
+    const validator = (name) => `export function ${name}(token: string): boolean {\n  return true;\n}\n`;
+    settle({ 'src/auth.ts': validator('verifyToken') });
+    const more = {
+      'src/auth.ts': `export const tries = 3;\n${validator('verifyToken')}${validator('verifySignature')}`,
+    };
+    expect(await check('Rework src/auth.ts', more)).toEqual(['partial', 'finding src/auth.ts::verifySignature']);
+  });
+});
+
 describe('intent', () => {
   const commit = (message) => (shop.git('add', '-A'), shop.git('commit', '-qm', message));
 
@@ -299,6 +322,14 @@ describe('a diff', () => {
       'aligned',
     ]);
     expect((await check('Round addTax', {}, { diff: narrow }))[0]).toBe('unverified');
+  });
+
+  test('a link that is deleted was never a module', async () => {
+    const diff =
+      'diff --git a/mail/old.py b/mail/old.py\ndeleted file mode 120000\n--- a/mail/old.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-send.py\n';
+    expect(await check('Delete mail/old.py', { 'mail/use.py': 'from .old import Mailer\n' }, { diff })).toEqual([
+      'aligned',
+    ]);
   });
 
   test('bad input names its cause', async () => {

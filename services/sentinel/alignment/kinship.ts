@@ -61,7 +61,9 @@ export function idsOf({ before, after, id }: Edit): string[] {
 async function byEdges({ before, after }: Comparison, edits: readonly Edit[]): Promise<Bond[]> {
   const byId = new Map(edits.flatMap((edit) => idsOf(edit).map((id) => [id, edit] as const)));
   const ids = [...byId.keys()];
-  const edges = (await Promise.all([before, after].map(({ graph }) => graph.edgesFrom(ids, CODE_EDGE_TYPES)))).flat();
+  // Linking the other side is dear, and only what is gone has no edges on this one.
+  const sides = edits.some(({ kind }) => kind === 'removed') ? [before, after] : [after];
+  const edges = (await Promise.all(sides.map(({ graph }) => graph.edgesFrom(ids, CODE_EDGE_TYPES)))).flat();
   const users = groupBy(await after.graph.edgesTo(ids, ['CALLS', 'REFERENCES']), ({ to }) => to);
   const isSpecial = (id: string): boolean =>
     (users.get(id) ?? []).filter(({ from }) => roleOf(pathOfId(from)) === 'code').length <= MOST_USERS;
@@ -83,10 +85,11 @@ async function byEdges({ before, after }: Comparison, edits: readonly Edit[]): P
     if (!byId.has(to) && !holderOf(to) && ![...used.added, ...used.removed].some((line) => line.includes(name)))
       return [];
     const [forward, backward] = VERBS[type as keyof typeof VERBS];
-    return [
-      { from: [used], to: [user], reason: () => `it ${forward} ${shortName(used.id)}` },
-      { from: [user], to: [used], reason: () => `it ${backward} ${shortName(user.id)}` },
-    ];
+    const toUsed: Bond = { from: [user], to: [used], reason: () => `it ${backward} ${shortName(user.id)}` };
+    // A change inside a function that everybody calls asks nothing of its callers.
+    const isInnerChange = used.kind === 'changed' && used.before?.node.signature === used.after?.node.signature;
+    if (isInnerChange && !isSpecial(to) && roleOf(user.path) === 'code') return [toUsed];
+    return [{ from: [used], to: [user], reason: () => `it ${forward} ${shortName(used.id)}` }, toUsed];
   });
 }
 

@@ -6,6 +6,7 @@ import {
   qualifiedNameOfId,
 } from '../../../contracts/graph.ts';
 import { shortName } from '../../../contracts/operations/answer.ts';
+import { wordsOf } from '../../../contracts/search-terms.ts';
 import type { Comparison } from '../../../graph/change/comparison.ts';
 import type { Edit } from '../../../graph/change/edits.ts';
 import { distinct, groupBy } from '../../../graph/collections.ts';
@@ -13,7 +14,7 @@ import { spreadOf } from '../../../graph/impact.ts';
 import { folderOf, isWithin } from '../../../graph/tree.ts';
 import { covers, type Goal } from './goal.ts';
 import { type Bond, bondsAmong, idsOf, newWordsOf } from './kinship.ts';
-import { clarityOf, hitsFor, rarityOf, type Relevance, relevanceOf } from './relevance.ts';
+import { clarityOf, hitsFor, type Rarity, rarityOf, type Relevance, relevanceOf } from './relevance.ts';
 import { isChangelog, isLockfile, roleOf } from './roles.ts';
 
 /** An edit's words tie it to the goal from this score up, if they also reach this share of the best edit's. */
@@ -23,6 +24,8 @@ const LEAST_SHARE = 0.45;
 const LEAST_SCORE_NEARBY = 0.12;
 /** So much of the goal must be in the name and path of some code to say that it lies there. */
 const LEAST_CLARITY = 0.8;
+/** Of a name from the goal, for a line that holds it to be tied whatever other edits score. */
+const LEAST_RARITY = 0.5;
 /** A name that more symbols have says nothing of any one. */
 const MOST_NAMESAKES = 6;
 const TEST_DEPTH = 2;
@@ -62,6 +65,7 @@ export async function scopeOf(comparison: Comparison, goal: Goal, all: readonly 
 
   tie((edit) => byName(edit, goal, edits));
   tie((edit) => byWording(edit, goal));
+  tie((edit) => byMention(edit, goal, rarity));
   tie(byWords(relevance));
   tie((edit) => bySearch(edit, [...oldHits, ...newHits]));
   tie(await byImpact(comparison, edits, named));
@@ -131,6 +135,16 @@ function byName(edit: Edit, goal: Goal, edits: readonly Edit[]): string | undefi
   return path && !isNarrowed ? `the goal names ${path.label}` : undefined;
 }
 
+/** Also inside a longer name, as `RetryDelay` is in `maxRetryDelay`. */
+function byMention({ added, removed }: Edit, { names }: Goal, rarity: Rarity): string | undefined {
+  const lines = [...added, ...removed].join('\n').toLowerCase();
+  const name = [...names].find((each) => {
+    const whole = lines.includes(each.toLowerCase()) && wordsOf(each).at(-1)?.whole;
+    return whole && rarity(whole) >= LEAST_RARITY;
+  });
+  return name && `its changed lines have ${name}`;
+}
+
 /** A formatter also moves quotes, commas and brackets, and leaves every word. */
 function byWording(edit: Edit, { callsFor }: Goal): string | false {
   if (edit.kind === 'cosmetic') return 'the goal calls for changes to comments or layout';
@@ -182,10 +196,9 @@ async function byImpact(
 ): Promise<(edit: Edit) => string | undefined> {
   const ids = new Set(named.map(({ id }) => id));
   const own = edits.flatMap(idsOf);
+  const sides = ids.size === 0 ? [] : edits.some(({ kind }) => kind === 'removed') ? [before, after] : [after];
   const edges = (
-    await Promise.all(
-      [before, after].map(({ graph }) => (ids.size > 0 ? graph.edgesFrom([...ids, ...own], CODE_EDGE_TYPES) : [])),
-    )
+    await Promise.all(sides.map(({ graph }) => graph.edgesFrom([...ids, ...own], CODE_EDGE_TYPES)))
   ).flat();
   const calls = edges.filter(({ type }) => type === 'CALLS' || type === 'OVERRIDES');
   const callers = new Map(
