@@ -11,7 +11,7 @@ import { createQuery } from '../services/query/service.ts';
 import { startSentinel } from '../services/sentinel/service.ts';
 import { startSummarizer } from '../services/summarizer/service.ts';
 import { MODEL_SETTINGS } from './platform/service-settings.ts';
-import { readSettings, type Settings } from './settings.ts';
+import { readRanking, readSettings, type Settings } from './settings.ts';
 
 const FILES_OF_A_LARGE_UPDATE = 100;
 
@@ -28,6 +28,7 @@ export interface LocalDeployment extends Deployment {
 /** Wires every service to the in-process bus and the SQLite store. */
 export async function startLocalDeployment({ home, watch }: Settings<'home' | 'watch'>): Promise<LocalDeployment> {
   const { allowedRemotes, gitCredentials } = await readSettings(['allowedRemotes', 'gitCredentials'], {});
+  const ranking = await readRanking();
   const bus = createInProcessBus();
   const store = await openSqliteStore(home);
   const parser = await startParser({ bus });
@@ -54,7 +55,7 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
   const sentinel = await startSentinel({ bus, store });
   if (watch === 'off') await tuneForLargeUpdates(bus);
   return {
-    call: createQuery({ bus, store }),
+    call: createQuery({ bus, store, ranking }),
     bus,
     store,
     async close() {

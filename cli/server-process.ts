@@ -1,6 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Session } from '../contracts/operation.ts';
-import { rankingSetting } from './settings.ts';
 
 /** An unfinished update is never visible, so a long one need not be waited for. */
 const GRACE_MILLISECONDS = 1000;
@@ -27,5 +26,5 @@ export async function runUntilStopped(
 
 /** The session of a server's callers. Many clients give up after 30 seconds, so they get an answer before that. */
 export function sessionIn(folder: string | undefined): Session {
-  return { folder, patienceMilliseconds: 25_000, ranking: rankingSetting() };
+  return { folder, patienceMilliseconds: 25_000 };
 }

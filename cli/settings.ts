@@ -27,22 +27,20 @@ interface Given {
 type Source = (name: string) => Given;
 
 const environment: Source = (name) => ({ value: process.env[variableOf(name)], origin: variableOf(name), base: '.' });
-let configSources: Source[] = [];
 
 /** Each setting comes from its flag, then its `CODEATLAS_*` variable, then the user's config file. */
 export async function readSettings<Name extends SettingName>(
   names: readonly Name[],
   flags: Flags,
 ): Promise<Settings<Name>> {
-  configSources = await configSource();
   const flag: Source = (name) => ({ value: flags[name], origin: flagOf(name), base: '.' });
-  const sources = [flag, environment, ...configSources];
+  const sources = [flag, environment, ...(await configSource())];
   return Object.fromEntries(names.map((name) => [name, valueOf(name, sources)])) as Settings<Name>;
 }
 
-/** For a session, once settings have been read. A repository's own weights come between these two sources. */
-export function rankingSetting(): RankingSetting | undefined {
-  const sources = [environment, ...configSources];
+/** The weights of search. A repository's own weights come between these two sources. */
+export async function readRanking(): Promise<RankingSetting | undefined> {
+  const sources = [environment, ...(await configSource())];
   const first = sources.find((source) => ifSet(source('ranking')));
   return (
     first && {

@@ -3,7 +3,7 @@ import type { Operation } from '../../contracts/operation.ts';
 import { addFields, readFields } from '../fields.ts';
 import NEXT_STEPS from '../next-steps.json' with { type: 'json' };
 import { EXIT_MISSED, print, printNote, showProgress } from '../output.ts';
-import { rankingSetting, readSettings, REMOTE_SETTINGS, withSettings, type Flags } from '../settings.ts';
+import { readSettings, REMOTE_SETTINGS, withSettings, type Flags } from '../settings.ts';
 import { localActor } from '../user.ts';
 
 const PAGE_BYTES = 16_000_000;
@@ -56,7 +56,7 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
 
     // All pages are printed, and each one costs a check for changed files.
     const paging = 'cursor' in operation.input.shape ? { budget: PAGE_BYTES } : {};
-    const session = { folder: root, actor: localActor(), ranking: rankingSetting(), workflows };
+    const session = { folder: root, actor: localActor(), workflows };
     if (typeof flags.out === 'string') {
       const { writeContext } = await import('../context/command.ts');
       const ask = (page: object): Promise<unknown> => call(operation.name, { ...input, ...page }, session);

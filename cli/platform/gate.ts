@@ -3,7 +3,7 @@ import type { CallOperation } from '../../contracts/operation.ts';
 import type { Store } from '../../contracts/store.ts';
 import { createGate, type Gate } from '../../services/query/access/gate.ts';
 import type { VerifyJwt } from '../../services/query/access/oidc.ts';
-import { missingSetting, rankingSetting } from '../settings.ts';
+import { missingSetting } from '../settings.ts';
 import type { GateSettings } from './service-settings.ts';
 
 /** Checks the settings at once, and gives what opens the gate when there is a store. */
@@ -11,12 +11,7 @@ export async function prepareGate(
   settings: GateSettings,
 ): Promise<(parts: { store: Store; call: CallOperation; log?: Log }) => Gate> {
   const verifyJwt = await verifierFor(settings);
-  // The gate keeps nothing of a session that a caller could have set, so the server's own weights join behind it.
-  const ranking = rankingSetting();
-  return (parts) => {
-    const call: CallOperation = (name, input, session) => parts.call(name, input, { ...session, ranking });
-    return createGate({ ...parts, call, operatorTokens: settings.token, verifyJwt });
-  };
+  return (parts) => createGate({ ...parts, operatorTokens: settings.token, verifyJwt });
 }
 
 async function verifierFor(settings: GateSettings): Promise<VerifyJwt | undefined> {

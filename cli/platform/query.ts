@@ -6,7 +6,7 @@ import { createApp } from '../../services/query/http/app.ts';
 import { startHttpServer } from '../../services/query/http/server.ts';
 import { createQuery } from '../../services/query/service.ts';
 import { sessionIn } from '../server-process.ts';
-import { missingSetting } from '../settings.ts';
+import { missingSetting, readRanking } from '../settings.ts';
 import { connectBus } from './bus.ts';
 import { prepareGate } from './gate.ts';
 import { runService, stillStarting } from './service-process.ts';
@@ -18,6 +18,7 @@ const DEADLINE_MILLISECONDS = 28_000;
 
 export async function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
   if (!settings.token.length) throw missingSetting('token');
+  const ranking = await readRanking();
   const openGate = await prepareGate(settings);
 
   return runService('query', settings, async (process) => {
@@ -31,7 +32,7 @@ export async function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
     const server = await startHttpServer(settings, observeRequests(app));
     const bus = await connectBus(settings, process);
     await gate.listenOn(bus);
-    query = createQuery({ bus, store });
+    query = createQuery({ bus, store, ranking });
     return process.keep(server);
   });
 }

@@ -4,7 +4,7 @@ import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { openSqliteStore } from '../../adapters/sqlite/store.ts';
 import { startLocalDeployment } from '../../cli/local-deployment.ts';
 import { prepareGate } from '../../cli/platform/gate.ts';
-import { rankingSetting, readSettings } from '../../cli/settings.ts';
+import { readRanking } from '../../cli/settings.ts';
 import { operationNamed } from '../../contracts/operations/registry.ts';
 import { useSettings } from '../../services/summarizer/testing/settings.ts';
 import { folderWith, git, repositoryWith, writeFiles } from '../../tests/testing/folders.ts';
@@ -30,8 +30,7 @@ test('a weight changes the order', async () => {
 test('weights come from the environment or the config file, and a mistake is named', async () => {
   const setting = async (env) => {
     useSettings(env);
-    await readSettings([], {});
-    return rankingSetting();
+    return readRanking();
   };
   const CODEATLAS_CONFIG = join(folderWith({ 'c.yaml': 'ranking:\n  recency: 0.3\n' }), 'c.yaml');
   expect(await setting({})).toBeUndefined();
@@ -56,9 +55,15 @@ test("a repository's weights come after the environment's, and before the config
 test("a server's weights reach the callers of its gate", async () => {
   useSettings({ CODEATLAS_RANKING: 'file_name=0,symbol_name=3' });
   const store = await openSqliteStore(home);
+  const server = await startLocalDeployment({ home, watch: 'off' });
   const token = 'a-token-for-this-test';
-  const gate = (await prepareGate({ token: [token] }))({ store, call: deployment.call });
-  onTestFinished(() => gate.close().then(() => store.close()));
+  const gate = (await prepareGate({ token: [token] }))({ store, call: server.call });
+  onTestFinished(() =>
+    gate
+      .close()
+      .then(server.close)
+      .then(() => store.close()),
+  );
   expect((await gate.call('query_codebase', { query: 'refunds' }, { token, folder: root })).hits[0].path).toBe('a.ts');
 });
 

@@ -1,17 +1,28 @@
 import type { Bus } from '../../contracts/bus.ts';
 import { unknownOperation, type CallOperation, type Operation } from '../../contracts/operation.ts';
 import { findOperation } from '../../contracts/operations/loading.ts';
+import type { RankingSetting } from '../../contracts/ranking.ts';
 import type { Store } from '../../contracts/store.ts';
 import { createAnswering } from '../../graph/answers/call.ts';
 import { HANDLERS } from './handlers/index.ts';
 import { validInput } from './validation.ts';
 
 /** Validates a call, and answers it or passes it to the service that owns its operation. */
-export function createQuery({ bus, store }: { bus: Bus; store: Store }): CallOperation {
+export function createQuery({
+  bus,
+  store,
+  ranking,
+}: {
+  bus: Bus;
+  store: Store;
+  ranking?: RankingSetting;
+}): CallOperation {
   const answer = createAnswering({ bus, store }, HANDLERS);
   const operations = new Map<string, Operation>();
 
-  return async (name, rawInput, session) => {
+  return async (name, rawInput, given) => {
+    // The services that it passes calls to search with these weights too.
+    const session = { ranking, ...given };
     const operation = operations.get(name) ?? (await findOperation((each) => each.name === name));
     if (!operation) throw unknownOperation(name);
     operations.set(name, operation);
