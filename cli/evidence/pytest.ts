@@ -48,8 +48,6 @@ export async function runPytest({
   await writeFile(request, JSON.stringify({ root, result, words, only, current }));
   const env = {
     PYTHONDONTWRITEBYTECODE: '1',
-    // Cached bytecode goes by size and whole seconds, so after a quick edit it would run the old code.
-    PYTHONPYCACHEPREFIX: join(scratch, 'bytecode'),
     // The default from Python 3.14 on, sysmon, has no contexts.
     COVERAGE_CORE: 'ctrace',
     HYPOTHESIS_STORAGE_DIRECTORY: join(scratch, 'hypothesis'),

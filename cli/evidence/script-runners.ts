@@ -76,7 +76,7 @@ export async function runScripts({
   await pLimit(jobs).map(due, async (path, index) => {
     onProgress(`${index + 1}/${due.length} ${path}`);
     const { report, results, output } = await measure(path, []);
-    const outcome = results && outcomeOf(results);
+    const outcome = results && outcomeOf(results, output);
     if (outcome === 'error' || outcome === 'skipped')
       return void tests.push({ path, name: '', outcome, hits: new Map() });
     const baseline = outcome && report && (await measure(path, [NO_TEST]));
@@ -88,9 +88,12 @@ export async function runScripts({
 }
 
 /** Nothing when the file's process died before its tests ended. */
-function outcomeOf({ testResults }: Results): TestOutcome | undefined {
+function outcomeOf({ testResults }: Results, output: string): TestOutcome | undefined {
   const cases = testResults.flatMap(({ assertionResults }) => assertionResults.map(({ status }) => status));
   if (testResults.length === 0) return undefined;
+  // Vitest's JSON leaves out errors that no test caught, such as the death of a worker.
+  if (/^\s*Errors +\d+ errors?$/m.test(output))
+    return cases.includes('pending') || cases.length === 0 ? undefined : 'failed';
   if (cases.includes('failed')) return 'failed';
   if (testResults.some(({ status }) => status === 'failed')) return 'error';
   return worstOf(cases.map((status) => (status === 'passed' ? 'passed' : 'skipped')));
@@ -124,6 +127,7 @@ function vitestIn(cwd: string): Commands {
       '--no-cache',
       '--bail=0',
       '--typecheck.enabled=false',
+      '--reporter=dot',
       '--reporter=json',
       `--outputFile.json=${join(folder, 'results.json')}`,
       '--coverage.enabled',

@@ -91,7 +91,9 @@ function resultsOf(
   return [...groupBy(entries, (entry) => entry.name)].flatMap(([testName, same]) => {
     const own = same.flatMap((entry) => entry.own);
     const ran = same.flatMap((entry) => entry.ran);
-    if (own.some(({ state }) => state === 'hidden' || (state === 'gone' && kind === 'tests'))) return [];
+    // What a suite ran cannot be told apart from what its hidden tests ran.
+    if (kind !== 'survey' && own.some(({ state }) => state === 'hidden')) return [];
+    if (kind === 'tests' && own.some(({ state }) => state === 'gone')) return [];
     const isChanged = own.some(differs);
     const changedCode = distinct([...ran.filter(differs), ...changedByLoading].map(({ id }) => id));
     const result: TestResult = {

@@ -3,12 +3,14 @@ import { type GraphNode, qualifiedNameOfId } from '../../contracts/graph.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 import { OUTLINE, WHOLE_FILE } from '../../contracts/test-evidence.ts';
 import { batchesOf, groupBy } from '../collections.ts';
+import { bodyOf } from '../sources.ts';
 
 const FILES_AT_ONCE = 500;
 
 /** One file's code, in the parts that evidence is tied to. */
 export interface FileCode {
   text: string;
+  /** With methods, and properties that have a getter or setter. */
   functions: GraphNode[];
   /** By a function's qualified name, `WHOLE_FILE` and `OUTLINE`. */
   fingerprints: ReadonlyMap<string, string>;
@@ -19,9 +21,10 @@ export async function codeOf(graph: GraphReader, paths: readonly string[]): Prom
   const code = new Map<string, FileCode>();
   for (const batch of batchesOf(paths, FILES_AT_ONCE)) {
     const [sources, nodes] = await Promise.all([graph.sources(batch), graph.nodesInFiles(batch)]);
-    const byPath = groupBy(nodes.filter(isFunction), (node) => node.path);
+    const byPath = groupBy(nodes, (node) => node.path);
     for (const [path, text] of sources) {
-      const functions = byPath.get(path) ?? [];
+      const lines = text.split('\n');
+      const functions = (byPath.get(path) ?? []).filter((node) => isFunction(node) || isAccessor(node, lines));
       code.set(path, { text, functions, fingerprints: fingerprintsOf(path, text, functions) });
     }
   }
@@ -36,6 +39,12 @@ export function isPython(path: string): boolean {
   return path.endsWith('.py');
 }
 
+function isAccessor(node: GraphNode, lines: readonly string[]): boolean {
+  if (node.type !== 'Property') return false;
+  const [, name] = /^[ \t]*(?:\w+ )*(?:def|get|set) +([^\s(]+) *\(/m.exec(bodyOf(node, lines)) ?? [];
+  return name === node.name;
+}
+
 function fingerprintsOf(path: string, text: string, functions: readonly GraphNode[]): Map<string, string> {
   const lines = withoutCommentLines(text, isPython(path)).split('\n');
   const outline = [...lines];
@@ -46,7 +55,7 @@ function fingerprintsOf(path: string, text: string, functions: readonly GraphNod
     const body = lines.slice(start - 1, end);
     fingerprints.set(qualifiedNameOfId(id)!, fingerprint(body));
     outline.fill('', start - 1, end);
-    if (role !== 'test' && (type === 'Method' || body[0]?.trimStart().startsWith('@'))) effective.push(id);
+    if (role !== 'test' && (type !== 'Function' || body[0]?.trimStart().startsWith('@'))) effective.push(id);
   }
   return fingerprints.set(OUTLINE, fingerprint([...outline, ...effective.sort()]));
 }

@@ -69,7 +69,7 @@ export class TestEvidence {
     }
   }
 
-  /** For the id of a `Function` or `Method`. Nothing else has a body to run. */
+  /** For the id of a function, a method or a property with a getter. Nothing else has a body to run. */
   ofFunction(id: string): BodyEvidence {
     const tests = (this.#byFunction.get(id) ?? []).map((test) => ({
       test,

@@ -25,6 +25,7 @@ export async function saveEvidence(
   const tallies = observations.flatMap((observation) => tallyOf(observation) ?? []);
   await records.update('test_runs', identity, (head) => {
     const runs = head?.runs ?? [];
+    if (run.source === 'local' && ending === 'completed' && tallies.length === 0) return { version, runs };
     const begun = runs.find(({ id }) => id === run.id);
     const stored = { ...run, ending, tallies: [...(begun?.tallies ?? []), ...tallies] };
     return { version, runs: [stored, ...runs.filter((each) => each !== begun)].slice(0, KEPT_RUNS) };

@@ -18,6 +18,10 @@ function countersOf(node: GraphNode, functions: readonly GraphNode[], ordered: r
   const within = ordered.filter(({ line, endLine = line }) => node.start <= line && endLine <= node.end);
   const isNamesake = ({ name }: FunctionHit): boolean =>
     name.replace(/^[gs]et |_?\d+$/, '') === node.name || name === node.name;
+  if (node.type === 'Property')
+    return within.filter(isNamesake).length > 0
+      ? within.filter(isNamesake)
+      : within.filter(({ line }) => line === node.start).slice(0, 1);
   const others = functions.filter((other) => other !== node && other.start <= node.end && node.start <= other.end);
   // Lines cannot tell apart the functions that start on one, but names may.
   if (others.some(({ id, start }) => start === node.start && !id.startsWith(`${node.id}.`))) {

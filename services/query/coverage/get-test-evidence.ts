@@ -35,7 +35,10 @@ export async function answerTestEvidence(
   const functions = selection
     ? (await functionsIn(context, selection.files)).filter(({ id }) => selection.holds(id))
     : await productFunctions(context);
-  const bodies = functions.map(({ id, path, start }) => ({ id, path, line: start, ...evidence.ofFunction(id) }));
+  const bodies = functions
+    // Only a measurement shows that a property has a body.
+    .filter((node) => isFunction(node) || evidence.ofFunction(node.id).status !== 'no_evidence')
+    .map(({ id, path, start }) => ({ id, path, line: start, ...evidence.ofFunction(id) }));
   const running = new Set(bodies.flatMap((body) => body.tests.map(({ test }) => test)));
   // A target may be a test, or hold some.
   const tests = evidence.tests.filter(
@@ -96,7 +99,7 @@ async function functionsIn({ graph }: Context, paths: readonly string[]): Promis
   const interfaces = new Set(symbols.filter(({ type }) => type === 'Interface' || type === 'Type').map(({ id }) => id));
   return symbols.filter(
     (node) =>
-      isFunction(node) &&
+      (isFunction(node) || node.type === 'Property') &&
       node.role !== 'test' &&
       !interfaces.has(node.parent!) &&
       !/\.d\.[cm]?ts$|\.pyi$/.test(node.path),
