@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test } from 'vitest';
+import { openSqliteStore } from '../../../adapters/sqlite/store.ts';
 import { indexedRepository } from '../../query/testing/indexed-repository.ts';
 
 const FILES = {
@@ -228,6 +229,31 @@ describe('safeguards', () => {
     expect(await check('Rework src/cart.ts', cart, { base: 'HEAD' })).toEqual(['aligned']);
     expect(await shop.text('check_alignment', { goal: 'Rework src/cart.ts' })).toMatch(/Checked and clean: .*rules/);
     expect(await check('Rework src/', reaching('src/report.ts'))).toEqual(['drift', 'rule src/report.ts']);
+  });
+
+  test('a decision in force is named when touched, and drifts when newly broken', async () => {
+    await check('Round addTax', {});
+    const store = await openSqliteStore(`${shop.root}/../home`);
+    const [{ identity }] = await store.repositories();
+    const version = {
+      title: 'Dates stay plain',
+      behaviour: 'Dates are not localised.',
+      governs: [],
+      steps: [{ text: 'Format', symbol: { name: 'formatDate' } }],
+      constraints: [],
+      prohibitions: [{ text: 'No locales', check: { kind: 'symbol_absent', symbol: { name: 'localeOf' } } }],
+    };
+    const decisions = [{ id: 'DEC-1', status: 'approved', events: [], versions: [version] }];
+    await store.records.update('decisions', identity, () => ({ decisions }));
+    const goal = 'Rework src/price.ts';
+    expect(await check(goal, edited('src/price.ts', 'toISOString', 'toJSON'))).toEqual(['aligned']);
+    expect(await shop.text('check_alignment', { goal })).toContain('DEC-1 Dates stay plain: formatDate is changed');
+    const localised = {
+      'src/price.ts': `${FILES['src/price.ts']}export const localeOf = (day: Date) => day.toLocaleString();\n`,
+    };
+    expect(await check(goal, localised)).toEqual(['drift', 'rule src/price.ts']);
+    await store.records.update('decisions', identity, () => undefined);
+    await store.close();
   });
 
   test('only a new finding counts', async () => {
