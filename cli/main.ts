@@ -17,7 +17,7 @@ const BUILD = `${CODEATLAS_PROGRAM_HASH}-${process.version}-${process.arch}`;
 
 const commandLine = process.argv.slice(2);
 const cachePath = join(CACHE_FOLDER, `${BUILD}-${encodeURIComponent(commandLine[0] ?? '')}`);
-const isServer = commandLine[commandLine[0] === 'help' ? 1 : 0] === 'serve';
+const isServer = ['serve', 'ui'].includes(commandLine[commandLine[0] === 'help' ? 1 : 0]!);
 // A server starts seldom, and often where it may not write.
 const usesCache = !isServer && !process.env.NODE_DISABLE_COMPILE_CACHE;
 

@@ -99,7 +99,8 @@ export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): 
   addEvidenceCommands(program);
   addConfigCommands(program.command('config').description("Shows and changes the settings in the user's config file."));
 
-  // Its own commands are in cli/server-program.ts.
+  // These two get their commands and flags in cli/server-program.ts.
+  program.command('ui').description('Serves the page where a person approves decisions, on 127.0.0.1.');
   program.command('serve').description('Runs services until stopped.');
 
   return program;

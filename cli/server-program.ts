@@ -1,8 +1,9 @@
-// The program with its `serve` commands. It is a bundle of its own, so that no other command reads a server's code.
+// The program with its `serve` and `ui` commands. It is a bundle of its own, so that no other command reads a server's code.
 import type { Command } from 'commander';
 import * as registry from '../contracts/operations/registry.ts';
 import { addServeCommands } from './commands/serve.ts';
 import { createProgram, runProgram } from './program.ts';
+import { withSettings } from './settings.ts';
 
 export async function run(commandLine: string[]): Promise<void> {
   await runProgram(commandLine, createWholeProgram());
@@ -12,6 +13,10 @@ export async function run(commandLine: string[]): Promise<void> {
 
 export function createWholeProgram(): Command {
   const program = createProgram(registry);
-  addServeCommands(program.commands.find((command) => command.name() === 'serve')!);
+  const named = (name: string): Command => program.commands.find((command) => command.name() === name)!;
+  addServeCommands(named('serve'));
+  withSettings(named('ui'), ['watch', 'home', 'root'])
+    .option('--port <number>', 'The port to listen on, and any free one for 0.', '7717')
+    .action(async (flags) => (await import('./commands/ui.ts')).ui(flags));
   return program;
 }

@@ -52,6 +52,8 @@ export interface Token {
   note?: string;
   limits: Limits;
   issuedBy: string;
+  /** A command on a terminal issued it, with no server between. */
+  isFromTerminal?: true;
   issuedAt: string;
   expiresAt: string;
   revokedAt?: string;

@@ -42,6 +42,7 @@ const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/error
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/wasm', { recursive: true });
 for (const file of WASM) copyFileSync(file, `dist/wasm/${basename(file)}`);
+cpSync('web', 'dist/web', { recursive: true });
 for (const [machine, file] of PYTHON_GRAMMARS) cpSync(file, `dist/grammars/python-${machine}.so`);
 
 const bundling = {

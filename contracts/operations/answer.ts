@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { NODE_TYPES, qualifiedNameOfId } from '../graph.ts';
+import { activeAnnotationLines, activeAnnotationsSchema } from './intent/active-annotations.ts';
 
 export const DEFAULT_BUDGET = 6000;
 export const MAX_BUDGET = 1_000_000;
@@ -35,7 +36,11 @@ export const pageSchema = z.object({
   next_offset: z.number().optional(),
 });
 
-export const answerSchema = z.object({ repository: headerSchema, page: pageSchema });
+export const answerSchema = z.object({
+  repository: headerSchema,
+  page: pageSchema,
+  active_annotations: activeAnnotationsSchema.optional(),
+});
 
 export const nodeSchema = z.object({
   id: z.string(),
@@ -91,8 +96,8 @@ export function answerOrMiss<Found extends z.ZodType<Answer>>(
   };
 }
 
-export function renderAnswer({ repository, page }: Answer, body: Line[]): string {
-  return renderLines([headerLine(repository), ...body, pageLine(page)]);
+export function renderAnswer({ repository, page, active_annotations }: Answer, body: Line[]): string {
+  return renderLines([headerLine(repository), ...body, ...activeAnnotationLines(active_annotations), pageLine(page)]);
 }
 
 export function renderLines(lines: Line[]): string {

@@ -136,7 +136,7 @@ function useLine({ from, path, line, evidence, via, specifier, code }: Use): str
   const marks = [evidence !== 'heuristic' && evidence, via && viaLabel(via)].filter(Boolean).join(', ');
   // The line of an import that spans several may lack its specifier.
   const origin = specifier && !code.includes(specifier) && `from ${specifier}`;
-  return [`${path}:${line}`, from !== path && shortName(from), origin, marks && `[${marks}]`, `| ${code}`]
+  return [`${path}:${line}`, from !== path && shortName(from), origin, marks && `[${marks}]`, code && `| ${code}`]
     .filter(Boolean)
     .join(' ');
 }

@@ -11,8 +11,16 @@ import { WITHHELD_CAUSE } from './records.ts';
 import { sightsOf } from './sights.ts';
 import { narrowedStore } from './store.ts';
 
-/** Without sources these would answer, wrongly, that there is nothing. */
-const ABOUT_TEXT = ['get_source', 'search_text', 'search_structure', 'get_pattern_evidence'];
+/** Without text these would answer, wrongly, that there is nothing. */
+const ABOUT_TEXT = [
+  'get_source',
+  'search_text',
+  'search_structure',
+  'get_pattern_evidence',
+  'list_annotations',
+  'get_decisions',
+  'list_change_tasks',
+];
 
 /** The parts of a call that reach repositories, as a caller with this access has them. */
 export function narrow(

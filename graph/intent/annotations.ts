@@ -1,7 +1,8 @@
-import type { Annotation, AnnotationTarget } from '../../contracts/annotations.ts';
+import type { Annotation, AnnotationTarget, AnnotationThread } from '../../contracts/annotations.ts';
 import { pathOfId } from '../../contracts/graph.ts';
 import type { Pin } from '../../contracts/pins.ts';
 import type { Context } from '../answers/context.ts';
+import type { Sight } from '../answers/sight.ts';
 import { compareText } from '../collections.ts';
 import { follow, linesOf, type Place, seesAll, type Whereabouts } from './pins.ts';
 import { followRange } from './ranges.ts';
@@ -32,7 +33,11 @@ export async function annotationsOf(context: Context): Promise<PlacedAnnotation[
 
 /** Of every status, newest first. */
 export async function seenAnnotations({ call, repository, sight }: Context): Promise<SeenAnnotation[]> {
-  return (await annotationThreads(call.store.records, repository.identity))
+  return seenIn(await annotationThreads(call.store.records, repository.identity), sight);
+}
+
+export function seenIn(threads: readonly AnnotationThread[], sight: Sight): SeenAnnotation[] {
+  return threads
     .flatMap(({ entries }) =>
       entries
         .filter(({ target }) => seesAll(sight, pinsIn(target)))

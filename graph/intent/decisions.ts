@@ -11,9 +11,8 @@ import { pathOfId } from '../../contracts/graph.ts';
 import type { Pin } from '../../contracts/pins.ts';
 import type { Context } from '../answers/context.ts';
 import type { Sight } from '../answers/sight.ts';
-import { isWithin } from '../tree.ts';
 import { type FoundMention, findMention } from './mentions.ts';
-import { follow, seesAll, type Whereabouts } from './pins.ts';
+import { follow, isInside, seesAll, type Whereabouts } from './pins.ts';
 
 /** The latest version of a decision, with the code that it names as it is in this checkout. */
 export interface PlacedDecision
@@ -90,11 +89,9 @@ export async function placedDecisions(context: Context, decisions: readonly Deci
 
 /** Whether it names this file or symbol, something around it or something in it. Its feature does not count. */
 export function isAbout({ governs, steps }: PlacedDecision, id: string): boolean {
-  const isIn = (inner: string, outer: string): boolean =>
-    outer.includes('::') ? `${inner}.`.startsWith(`${outer}.`) : isWithin(pathOfId(inner), outer);
   return [...governs, ...steps.flatMap(({ symbol }) => symbol ?? [])]
     .flatMap(({ now, pin }) => now?.id ?? pin?.id ?? [])
-    .some((named) => isIn(id, named) || isIn(named, id));
+    .some((named) => isInside(id, named) || isInside(named, id));
 }
 
 export function mapCheck<From, To>(check: Check<From>, change: (code: From) => To): Check<To> {

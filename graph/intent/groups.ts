@@ -29,7 +29,12 @@ export async function groupFollower(context: Context): Promise<(pin: Pin) => Whe
     });
     const isOrphaned = pin.paths.every((path) => !context.tree.file(path));
     const namesakes = grouping.at(level).filter(({ name }) => namedId(level, name) === namedId(level, pin.name));
-    const [heir, rival] = isOrphaned ? namesakes : heirs;
-    return heir && !rival ? { state: 'moved', now: placeOfGroup(heir) } : { state: 'gone' };
+    // An anchor takes a symbol from its file, so a named and a derived feature can have the same files.
+    const isNamed = ({ id, name }: Pick<Pin, 'id' | 'name'>): boolean => id === namedId(level, name);
+    const found = isOrphaned ? namesakes : heirs;
+    const [heir, rival] = found.length > 1 ? found.filter((group) => isNamed(group) === isNamed(pin)) : found;
+    return heir && !rival
+      ? { state: files.size > 0 ? 'moved' : 'present', now: placeOfGroup(heir) }
+      : { state: 'gone' };
   };
 }

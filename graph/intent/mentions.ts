@@ -8,7 +8,7 @@ import type { Group } from '../features/model.ts';
 import { select } from '../features/selection.ts';
 import { lookUp } from '../lookup.ts';
 import { pinOfGroup, placeOfGroup } from './groups.ts';
-import { pinOf, placeOf, type Whereabouts } from './pins.ts';
+import { pinOf, type Place, placeOf, type Whereabouts } from './pins.ts';
 
 /** A `part` may also be a file, folder, group or outside package. */
 export type MentionKind = 'symbol' | 'part';
@@ -33,7 +33,7 @@ export async function findMention(
     return {
       ...mention,
       state: pinned ? 'moved' : 'present',
-      now: 'level' in part ? placeOfGroup(part) : placeOf(part),
+      now: placeOfPart(part),
     };
   } catch (error) {
     if (!(error instanceof TargetMissed)) throw error;
@@ -65,4 +65,8 @@ export async function partNamed(context: Context, text: string, kind: MentionKin
 
 export async function pinOfPart(context: Context, part: GraphNode | Group): Promise<Pin> {
   return 'level' in part ? pinOfGroup(part) : pinOf(context, part);
+}
+
+export function placeOfPart(part: GraphNode | Group): Place {
+  return 'level' in part ? placeOfGroup(part) : placeOf(part);
 }

@@ -6,7 +6,7 @@ import type { Sight } from '../answers/sight.ts';
 import { distinct } from '../collections.ts';
 import { nodeMap } from '../nodes.ts';
 import { bodyHash, bodyOf } from '../sources.ts';
-import { folderNode } from '../tree.ts';
+import { folderNode, isWithin } from '../tree.ts';
 import { likeness, traitsOf } from './likeness.ts';
 
 /** A part of the code in this checkout. What has no lines has 0 for both, and a group's `path` is its folder. */
@@ -66,12 +66,25 @@ export async function follow(context: Context, pins: readonly Pin[]): Promise<Ma
   return places;
 }
 
+/** What a pin's text lives on in, if anything: also when something else has taken its old place. */
+export async function heirOf(context: Context, pin: Pin): Promise<Place | undefined> {
+  const { state, now, isChanged } = (await follow(context, [pin])).get(pin)!;
+  if (state !== 'present' || !isChanged) return now;
+  const lines = (await linesOf(context, [now!.path])).get(now!.path)!.slice(now!.start - 1, now!.end);
+  return likeness(pin.body!, lines, ownName(now!)) > 0 ? now : ((await search(context, pin)).now ?? now);
+}
+
 export function seesAll({ level, sees }: Sight, pins: readonly Pin[]): boolean {
   return level === 'code' && pins.every(({ paths }) => paths.every((path) => sees(path)));
 }
 
 export function isGroup({ type }: { type: PinType }): boolean {
   return GROUP_TYPES.includes(type);
+}
+
+/** Whether an id is that of a symbol, file or folder, or of something in it. */
+export function isInside(inner: string, outer: string): boolean {
+  return outer.includes('::') ? `${inner}.`.startsWith(`${outer}.`) : isWithin(pathOfId(inner), outer);
 }
 
 export function placeOf({ id, type, name, path, start, end }: Place): Place {
@@ -88,7 +101,7 @@ function hasBody(type: PinType): boolean {
   return type === 'File' || SYMBOL_TYPES.some((each) => each === type);
 }
 
-function ownName({ type, name }: GraphNode): string | undefined {
+function ownName({ type, name }: Place): string | undefined {
   return type === 'File' ? undefined : name;
 }
 

@@ -25,6 +25,7 @@ export async function issueToken(
     note,
     limits: { callsPerMinute: calls_per_minute, maxBytes: max_bytes },
     issuedBy: session.actor?.name ?? OPERATOR,
+    ...(session.actor?.kind === 'person' && !session.credential && { isFromTerminal: true }),
     issuedAt: new Date().toISOString(),
     expiresAt: new Date(Date.now() + days * DAY_MILLISECONDS).toISOString(),
   };

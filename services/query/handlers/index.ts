@@ -8,6 +8,7 @@ import { inRepositoryOrProject } from '../organisation/in-project.ts';
 import { PAGE_HANDLERS } from '../pages/handlers.ts';
 import { STRUCTURE_HANDLERS } from '../structure/handlers.ts';
 import { MARK_HANDLERS } from '../marks/handlers.ts';
+import { annotated } from '../intent/annotated.ts';
 import { INTENT_HANDLERS } from '../intent/handlers.ts';
 import { INTEGRATION_HANDLERS } from '../integration/handlers.ts';
 import { COVERAGE_HANDLERS } from '../coverage/handlers.ts';
@@ -26,15 +27,15 @@ const inProject = (): Promise<typeof import('../organisation/search-project.ts')
 export const HANDLERS: Handlers = takingOrganisationIds({
   query_codebase: async () =>
     inRepositoryOrProject(
-      (await import('./query-codebase.ts')).answerQuery,
+      annotated((await import('./query-codebase.ts')).answerQuery),
       async () => (await inProject()).queryProject,
     ),
-  get_source: async () => inRepository((await import('./get-source.ts')).answerSource),
-  get_file_summary: async () => inRepository((await import('./get-file-summary.ts')).answerFileSummary),
-  who_calls: async () => inRepository((await import('./who-calls.ts')).answerCallers),
-  find_references: async () => inRepository((await import('./find-references.ts')).answerReferences),
+  get_source: async () => inRepository(annotated((await import('./get-source.ts')).answerSource)),
+  get_file_summary: async () => inRepository(annotated((await import('./get-file-summary.ts')).answerFileSummary)),
+  who_calls: async () => inRepository(annotated((await import('./who-calls.ts')).answerCallers)),
+  find_references: async () => inRepository(annotated((await import('./find-references.ts')).answerReferences)),
   who_imports: async () => inRepository((await import('./who-imports.ts')).answerImporters),
-  get_impact: async () => inRepository((await import('./get-impact.ts')).answerImpact),
+  get_impact: async () => inRepository(annotated((await import('./get-impact.ts')).answerImpact)),
   get_related: async () => inRepository((await import('./get-related.ts')).answerRelated),
   search_text: async () =>
     inRepositoryOrProject(

@@ -1,5 +1,5 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import express, { type Express } from 'express';
+import express, { type Express, type Router } from 'express';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Log } from '../../../contracts/log.ts';
 import { ACTOR_HEADER, type Caller, type CallOperation, type Session } from '../../../contracts/operation.ts';
@@ -19,6 +19,8 @@ export interface AppOptions {
   log?: Log;
   /** Serves the operations. */
   api?: Api;
+  /** What is served without a token. */
+  open?: Router;
   /** More handlers by path, behind the same guards. Each reads its own body. */
   routes?: Record<string, (request: IncomingMessage, response: ServerResponse, caller: Caller) => Promise<void>>;
 }
@@ -37,6 +39,7 @@ export function createApp({
   oidcIssuer,
   log,
   api,
+  open,
   routes = {},
 }: AppOptions): RequestListener {
   const app = express().disable('x-powered-by').disable('etag');
@@ -51,6 +54,7 @@ export function createApp({
   app.get('/healthz', (_request, response) => response.json({ status: 'ok' }));
 
   if (oidcIssuer) app.use(protectedResource(oidcIssuer, publicHosts, Object.keys(routes)));
+  if (open) app.use(open);
   app.use(requireToken(rightsOf));
   for (const [path, handler] of Object.entries(routes)) {
     app.all(path, (request, response) => handler(request, response, response.locals.caller));

@@ -1,8 +1,9 @@
 import { type Handlers, inRepository } from '../../../graph/answers/call.ts';
+import { annotated } from '../intent/annotated.ts';
 
 export const STRUCTURE_HANDLERS: Handlers = {
   get_architecture: async () => inRepository((await import('./get-architecture.ts')).answerArchitecture),
-  get_feature_trace: async () => inRepository((await import('./get-feature-trace.ts')).answerTrace),
+  get_feature_trace: async () => inRepository(annotated((await import('./get-feature-trace.ts')).answerTrace)),
   analyze_graph: async () => inRepository((await import('./analyze-graph.ts')).answerAnalysis),
   list_features: async () => inRepository((await import('./features.ts')).answerFeatures),
   get_project_graph: async () => inRepository((await import('./get-project-graph.ts')).answerProjectGraph),

@@ -6,6 +6,7 @@ import { startLocalDeployment } from '../../../cli/local-deployment.ts';
 import { operationNamed } from '../../../contracts/operations/registry.ts';
 import { createGate } from '../../../services/query/access/gate.ts';
 import { folderWith, git, writeFiles } from '../folders.ts';
+import { plantIntent } from './intent.ts';
 import { DENIED, kioskWith, MARK, OPEN_SHOP, SEALED_SHOP, VAULT } from './planted.ts';
 
 export const OPERATOR = 'the-operator-token';
@@ -92,6 +93,7 @@ export async function startWorld(hasHidden) {
   if (hasHidden) {
     const groups = [{ name: 'Hush saved', description: MARK, members: ['sealed/hush-api.ts'] }];
     await operate('save_features', { repo: 'shop', revision: 'r0', groups });
+    await plantIntent(operate);
   }
 
   await operate('save_team', { name: 'sales' });

@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { openSqliteStore } from '../adapters/sqlite/store.ts';
+import { CodeatlasError } from '../contracts/errors.ts';
+import type { CallOperation } from '../contracts/operation.ts';
+import type { Gate } from '../services/query/access/gate.ts';
+import { refusingSelfIssued } from '../services/query/access/self-issued.ts';
+import { startLocalDeployment } from './local-deployment.ts';
+import { prepareGate } from './platform/gate.ts';
+import type { GateSettings } from './platform/service-settings.ts';
+import type { Settings } from './settings.ts';
+
+export interface GatedDeployment {
+  gate: Gate;
+  /** It checks nothing. */
+  call: CallOperation;
+  /** Where the operator's token is, in words. */
+  tokenPlace: string;
+  close(): Promise<void>;
+}
+
+/** The local deployment behind a gate, for a server on this machine. */
+export async function startGatedDeployment(
+  settings: GateSettings & Settings<'home' | 'watch'>,
+): Promise<GatedDeployment> {
+  const { token, home } = settings;
+  const deployment = await startLocalDeployment(settings);
+  const tokenPath = join(home, 'token');
+  const openGate = await prepareGate({ ...settings, token: token.length ? token : [keptToken(tokenPath)] });
+  const store = await openSqliteStore(home);
+  const gate = openGate({ store, call: refusingSelfIssued(deployment.call, store.records) });
+  return {
+    gate,
+    call: deployment.call,
+    tokenPlace: token.length ? 'the one in your settings' : `in ${tokenPath}`,
+    async close() {
+      for (const part of [gate, store, deployment]) await part.close();
+    },
+  };
+}
+
+/** The token outlives the server, so that clients are set up once. */
+function keptToken(path: string): string {
+  if (!existsSync(path)) writeFileSync(path, `${randomBytes(32).toString('base64url')}\n`, { flag: 'wx', mode: 0o600 });
+  const token = readFileSync(path, 'utf8').trim();
+  if (!token) throw new CodeatlasError('invalid_input', `${path} is empty; delete it to get a new token`);
+  return token;
+}
