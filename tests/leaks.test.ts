@@ -37,6 +37,8 @@ afterAll(async () => {
 const UNEQUAL = [
   // Any commit changes the revision.
   /\br?([\da-f]{40}|[\da-f]{7,12})\b/g,
+  // With a deny glob, a finding's id is its reference, because gaps between numbers would tell of others.
+  /BUG-(?:\d{6}|x[\da-f]{9})/g,
   // The message of a commit that also touches a hidden path is withheld.
   /: Mixed$|,\n *"subject": "Mixed"/gm,
   // So is what a model wrote from one, and how much its job did.
