@@ -25,6 +25,7 @@ export function readSettingsFile(text: string): SettingsFile {
     return { settings: {}, mistakes: [{ message }], lineOf };
   };
   const [error] = [...document.errors, ...document.warnings];
+  if (error?.code === 'MULTIPLE_DOCS') return spoiled(error.pos[0], 'a second document starts here; remove the "---"');
   if (error) return spoiled(error.pos[0], error.message);
   let value: Record<string, unknown>;
   try {
@@ -71,6 +72,8 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
 }
 
 function hintFor(cause: string, rest: string): string {
-  if (/^[*!@`]/.test(rest)) return `; put quotes around a glob that starts with "${rest[0]}"`;
+  if (rest.startsWith('```')) return '; remove the Markdown fence';
+  if (/^[^\n]*:\u00A0/.test(rest)) return '; the space after the colon is a no-break space';
+  if (/^[*!@]/.test(rest)) return `; put quotes around a glob that starts with "${rest[0]}"`;
   return cause.startsWith('Nested mappings') ? '; put quotes around a text that holds ": "' : '';
 }

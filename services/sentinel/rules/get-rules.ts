@@ -40,6 +40,7 @@ export async function answerRules(context: Context, input: InputOf<typeof getRul
     left_out: { rules: governing.length - rules.length, adrs: related.length - adrs.length },
     unreadable,
     notes: [
+      ...(context.tree.file('codeatlas.yml') ? ['codeatlas.yml is not read: name it codeatlas.yaml.'] : []),
       ...(planned ? [`${planned} is not indexed, so this is what would govern it.`] : []),
       ...(others > 0
         ? [`ADRs that do not name this path may bear on it too: ${others} more, listed without a path.`]

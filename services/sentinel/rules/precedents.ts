@@ -45,7 +45,7 @@ export async function byQuery(context: Context, query: string, groups: readonly 
     return usesOf(context, subject, (path) => scopes.some((scope) => scope.has(path)));
   }
   const asked = conceptsOf(query).filter(({ isCompound }) => !isCompound);
-  const precedents: Precedent[] = [];
+  const likes: { node: GraphNode; count: number }[] = [];
   let isCut = false;
   for (const scope of scopes) {
     const { hits, total } = await searchRepository(context, query, {
@@ -55,11 +55,15 @@ export async function byQuery(context: Context, query: string, groups: readonly 
     });
     isCut ||= total > hits.length;
     for (const { node, words } of hits) {
-      const found = asked.filter(({ label }) => words.includes(label));
-      const isLike = found.length * 2 > asked.length || node.name === query;
-      if (isLike) precedents.push({ path: node.path, start: node.start, end: node.end, symbol: node });
+      const count = asked.filter(({ label }) => words.includes(label) || node.name === query).length;
+      if (count * 2 > asked.length) likes.push({ node, count });
     }
   }
+  // Where some code has all the words, that which has only the common ones is noise.
+  const least = Math.max(...likes.map(({ count }) => count)) - Math.floor(asked.length / 4);
+  const precedents = likes
+    .filter(({ count }) => count >= least)
+    .map(({ node }) => ({ path: node.path, start: node.start, end: node.end, symbol: node }));
   const notes = isCut ? [`The counts are of the ${HITS_READ} best hits at each distance.`] : [];
   return { found_by: 'words', precedents, doubts: [], notes };
 }
