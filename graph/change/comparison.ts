@@ -17,9 +17,8 @@ export interface Comparison {
 /** `indexed` is the side that the index shows, where that is known. */
 export async function compare(context: Context, patches: readonly Patch[], indexed?: Side): Promise<Comparison> {
   requireCode(context);
-  const seen = patches.filter(({ from, to }) => [from, to].every((path) => !path || context.sight.sees(path)));
-  refuseRepeats(seen);
-  const files = await versionsOf(context, seen, indexed);
+  refuseRepeats(patches);
+  const files = await versionsOf(context, patches, indexed);
   const read = files.filter(({ unread }) => !unread);
   const paths = read.flatMap(({ patch: { from, to } }) => [from ?? to!, to ?? from!]);
   const stored = await context.graph.sources(paths);

@@ -23,6 +23,8 @@ export async function versionsOf(context: Context, patches: readonly Patch[], in
       : isJunkPath(path) || !!reasonToSkip(path, 0) || (indexed === 'new' && to !== undefined);
     const isLink = [patch.oldMode, patch.newMode].some((mode) => mode === '120000' || mode === '160000');
     if (isLeftOut || isLink) return { patch, unread: 'not_indexed' };
+    // Dropping it would call a change clean that was never read, and tell that the path is hidden.
+    if (![from ?? path, path].every(context.sight.sees)) return { patch, unread: 'does_not_fit' };
     if (from === undefined) return { patch, after: indexed === 'new' ? sources.get(to!) : wholeText(patch, 'new') };
     if (to === undefined) return { patch, before: wholeText(patch, 'old') };
 

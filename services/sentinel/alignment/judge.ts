@@ -197,7 +197,7 @@ function problemOf({ repository, id, path, line, reason, certain }: LeftBehind):
 
 /** Why the comparison may not show the whole change. */
 function blindnessOf({ before, after, files }: Comparison): string[] {
-  const unfit = files.flatMap(({ patch, unread }) => (unread === 'does_not_fit' ? patch.to! : []));
+  const unfit = files.flatMap(({ patch, unread }) => (unread === 'does_not_fit' ? (patch.to ?? patch.from!) : []));
   const broken = files.flatMap(({ patch: { from, to } }) => {
     const isWhole = (side: Context, path = ''): boolean => side.tree.file(path)?.status !== 'partial';
     return to && roleOf(to) !== 'tests' && !isWhole(after, to) && isWhole(before, from)
