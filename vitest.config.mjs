@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { configDefaults, defineConfig } from 'vitest/config';
 import { buildConstants } from './scripts/constants.mjs';
 import { canRunPlatformTests } from './scripts/stack/test-servers.mjs';
@@ -11,4 +12,7 @@ const projects = (canRunPlatformTests() ? [local, platform] : [local]).map((test
   test: { testTimeout: 60_000, hookTimeout: 60_000, ...test },
 }));
 
-export default defineConfig({ test: { projects } });
+// Many suites mostly wait for a server or a timer, so even a small machine runs several at once.
+const maxWorkers = Math.max(3, availableParallelism() - 1);
+
+export default defineConfig({ test: { projects, maxWorkers } });

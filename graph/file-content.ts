@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { type GraphNode, symbolId } from '../contracts/graph.ts';
 import type { ParseResult } from '../contracts/parsing.ts';
@@ -38,4 +39,8 @@ export function fileContentOf(
     record: { ...file, lineCount, status: problem ? 'partial' : 'indexed', reason: problem, manifest },
     content: { text, nodes, search },
   };
+}
+
+export function hashOf(content: Uint8Array | string): string {
+  return createHash('sha256').update(content).digest('hex').slice(0, 32);
 }

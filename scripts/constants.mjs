@@ -4,6 +4,7 @@ import { join } from 'node:path';
 
 const ROOT = join(import.meta.dirname, '..');
 const INDEXER_FOLDERS = ['languages', 'services/parser', 'services/ingest'];
+const INDEXER_FILES = ['graph/file-content.ts', 'graph/file-kinds.ts', 'graph/parse-results.ts'];
 const PARSERS = ['oxc-parser', 'web-tree-sitter', 'tree-sitter-python', 'tree-sitter-typescript'];
 
 /** The values that the bundle and the tests see as global constants, in the form of esbuild's `define`. */
@@ -13,7 +14,11 @@ export function buildConstants() {
 
 /** Changes with any code that shapes a graph, so that nobody has to remember to invalidate old indexes. */
 function indexerVersion() {
-  const sources = [...INDEXER_FOLDERS.flatMap((folder) => sourcesIn(folder, true)), ...sourcesIn('contracts', false)];
+  const sources = [
+    ...INDEXER_FOLDERS.flatMap((folder) => sourcesIn(folder, true)),
+    ...sourcesIn('contracts', false),
+    ...INDEXER_FILES,
+  ];
   const hash = createHash('sha256');
   for (const path of sources.sort()) hash.update(`${path}\0${read(path)}\0`);
   for (const name of PARSERS) hash.update(`${name}@${JSON.parse(read(`node_modules/${name}/package.json`)).version}\0`);

@@ -1,10 +1,9 @@
-import { hash } from 'node:crypto';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileContent, Store } from '../../contracts/store.ts';
 import type { Context } from '../answers/context.ts';
 import { batchesOf } from '../collections.ts';
-import { fileContentOf } from '../file-content.ts';
+import { fileContentOf, hashOf } from '../file-content.ts';
 import { isJunkPath, reasonToSkip } from '../file-kinds.ts';
 import { type HashedJob, ParseResults } from '../parse-results.ts';
 import { linkingOf } from './linking.ts';
@@ -91,7 +90,7 @@ async function contentsOf(results: ParseResults, changed: readonly ChangedFile[]
     const skipped = reasonToSkip(path, bytes.length);
     if (skipped) unread.push(fileContentOf({ path, stamp: skipped }, '', { skipped }));
     // It is the hash that indexing gives, so that a version which was indexed once is not parsed again.
-    else jobs.push({ path, bytes, hash: hash('sha256', bytes).slice(0, 32) });
+    else jobs.push({ path, bytes, hash: hashOf(bytes) });
   }
   const parsed = await Promise.all([...batchesOf(jobs, BATCH_FILES)].map((batch) => results.parse(batch)));
   const contentOf = (job: HashedJob, at: number): FileContent =>

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
+import { hashOf } from '../../graph/file-content.ts';
 import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from './source.ts';
 
 // Hashing this many files again on each look is cheaper than a write to note their new stamps.
@@ -64,8 +64,4 @@ export function isCurrent(generation: Generation): boolean {
 
 export function hasSameHead(generation: Generation, snapshot: Pick<Snapshot, 'revision' | 'branch'>): boolean {
   return generation.revision === snapshot.revision && generation.branch === snapshot.branch;
-}
-
-export function hashOf(content: Uint8Array | string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 32);
 }

@@ -6,7 +6,7 @@ import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Session } from '../../contracts/operation.ts';
 import { choicesOf, type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
-import { hashOf } from './baseline.ts';
+import { hashOf } from '../../graph/file-content.ts';
 import { statOf } from './working-tree/disk.ts';
 import { reachesFolder } from './working-tree/listing.ts';
 

@@ -3,8 +3,8 @@ import type { Bus, Events } from '../../contracts/bus.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
 import type { FileContent, GraphWriter, Store } from '../../contracts/store.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
-import { type Baseline, hashOf, hasSameHead, isCurrent, suspectFiles } from './baseline.ts';
-import { fileContentOf } from './file-content.ts';
+import { type Baseline, hasSameHead, isCurrent, suspectFiles } from './baseline.ts';
+import { fileContentOf, hashOf } from '../../graph/file-content.ts';
 import { type HashedJob, ParseResults } from '../../graph/parse-results.ts';
 import type { FileSource, Snapshot, SourceFile } from './source.ts';
 

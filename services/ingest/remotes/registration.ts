@@ -4,7 +4,7 @@ import { removeMirror } from '../../../adapters/git/mirror.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type Remote, remoteIdOf } from '../../../contracts/remotes.ts';
 import type { Repository } from '../../../contracts/repository.ts';
-import { hashOf } from '../baseline.ts';
+import { hashOf } from '../../../graph/file-content.ts';
 import type { RemoteContext } from './context.ts';
 import { archive, withRequest } from './jobs.ts';
 

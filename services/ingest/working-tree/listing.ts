@@ -1,7 +1,7 @@
 import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import { GARBLED_NAME, reasonToSkip, SYMBOLIC_LINK } from '../file-kinds.ts';
+import { GARBLED_NAME, reasonToSkip, SYMBOLIC_LINK } from '../../../graph/file-kinds.ts';
 import { skippedFile, type SourceFile } from '../source.ts';
 import { readRuleFile, reasonOfFailure, stampOf } from './disk.ts';
 import {

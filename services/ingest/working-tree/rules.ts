@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Checkout, inspectCheckout, trackedPaths } from '../../../adapters/git/checkout.ts';
 import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
 import { PAGES_MANIFEST } from '../../../contracts/pages.ts';
-import { isJunk, JUNK_MARKERS } from '../file-kinds.ts';
+import { isJunk, JUNK_MARKERS } from '../../../graph/file-kinds.ts';
 import { readRuleFile } from './disk.ts';
 import { Patterns } from './patterns.ts';
 import type { Scope } from './scope.ts';
