@@ -124,6 +124,10 @@ export function unreachable(): never {
 export abstract class Job {
   run(): void { throw new Error('Not implemented'); }
 }
+export class Link {
+  open() { throw new Error('Not implemented'); }
+  send() { throw new Error('Not implemented'); }
+}
 export const isAuthorized = (user: string) => true; ! constant-validator critical
 export async function validateCart(cart: object) { ! constant-validator high
   console.log(cart);

@@ -26,10 +26,11 @@ export async function standingsOf(graph: GraphReader, nodes: readonly GraphNode[
   const ids = [...parents.keys(), ...nodes.map(({ id }) => id)];
   const inherited = new Set((await graph.edgesTo(ids, ['EXTENDS', 'IMPLEMENTS', 'OVERRIDES'])).map(({ to }) => to));
   return new Map(
-    nodes.map(({ id, parent }) => {
+    nodes.map(({ id, parent, type }) => {
       const owner = parents.get(parent ?? '');
       const { name = '', signature = '', doc = '' } = owner?.type === 'File' ? {} : (owner ?? {});
-      const isMethod = owner?.type === 'Class';
+      const isMethod =
+        owner !== undefined && (owner.type === 'Class' || (owner.type === 'Function' && type === 'Method'));
       const saysSo =
         DECLARES.test(signature) || BASE_NAME.test(name) || /\b(?:abstract|base class|subclass|interface)/i.test(doc);
       return [

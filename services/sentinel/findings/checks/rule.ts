@@ -8,7 +8,8 @@ export const RULE: Check = {
     const paths = files.length === context.tree.files.length ? undefined : files.map(({ path }) => path);
     const { violations, checked, unchecked, doubts } = await violationsOf(context, { paths });
     const gaps = unchecked.map(({ rule, reason }) => (rule ? `${rule}: ${reason}` : reason)).join('; ');
-    if (checked.length === 0) return gaps ? { notChecked: gaps } : { found: [], note: 'codeatlas.yaml has none with a predicate' };
+    if (checked.length === 0)
+      return gaps ? { notChecked: gaps } : { found: [], note: 'codeatlas.yaml has none with a predicate' };
     const found = violations.map(({ rule, priority, path, line, subject, message }): Observation => ({
       path,
       line,

@@ -1,5 +1,6 @@
 import { pathOfId } from '../../../../contracts/graph.ts';
 import { shortName } from '../../../../contracts/operations/answer.ts';
+import { groupBy } from '../../../../graph/collections.ts';
 import type { Check, Observation } from './check.ts';
 import { standingsOf } from './hierarchy.ts';
 import { risksIn } from './inventory.ts';
@@ -21,6 +22,7 @@ export const STUB: Check = {
     const called = new Set(
       calls.filter(({ from }) => inventory.roleOf(pathOfId(from)) === 'product').map(({ to }) => to),
     );
+    const byOwner = groupBy(nodes, ({ parent }) => parent);
     const found = risks.flatMap(({ path, line, form, node }): Observation[] => {
       const { id, role, name } = node!;
       const { isMethod, isBase, isNullObject, inherits } = standings.get(id)!;
@@ -36,6 +38,8 @@ export const STUB: Check = {
             message: `${shortName(id)} is marked as unfinished${reach}.`,
           },
         ];
+      // A class without a base, and with several of these, is an interface written as a class.
+      if (isMethod && !inherits && byOwner.get(node!.parent)!.length > 1) return [];
       // A method may be for a subclass elsewhere to write, or be a part of its interface that the class declines.
       const severity = isMethod ? (isReached ? 'medium' : 'low') : isReached ? 'high' : 'medium';
       return [{ ...place, severity, message: `${shortName(id)} only throws "not implemented"${reach}.` }];
