@@ -1,3 +1,9 @@
-export function evidenceInputs(_product, _subjects) {
-  return {};
+import { spread } from '../repositories.mjs';
+
+export function evidenceInputs(_product, { functions }) {
+  return {
+    get_review: () => ({}),
+    review_exact_flow: (n) => ({ feature: spread(functions, n).id }),
+    get_suggestions: () => ({}),
+  };
 }

@@ -33,6 +33,7 @@ interface Branch {
 /** Of one chain among a feature's many, and of the one chain from a symbol that was asked for. */
 const BRIEF = { steps: 12, calls: 4 };
 const FULL = { steps: 300, calls: 40 };
+const WHOLE = { steps: Infinity, calls: Infinity };
 const MAX_CHAINS = 100;
 const CHAINS_OF_A_FILE_OR_CLASS = 3;
 
@@ -58,6 +59,44 @@ export async function chainsOf(
     chains.push(steps);
   }
   return chains.flat();
+}
+
+/** The same chains with no step left out, each complete in itself. `leftOut` counts the ways in that none reaches. */
+export async function wholeChainsOf(
+  context: Context,
+  grouping: Grouping,
+  feature: Group,
+  start?: GraphNode,
+): Promise<{ chains: Step[][]; leftOut: number }> {
+  const code = await callsIn(context, feature);
+  const tracer = new Tracer(grouping, feature, code);
+  const waysIn = start ? tracer.startsIn(start, Infinity).map((node): Start => ({ node })) : tracer.waysIn();
+  // A function that no chain reaches is a chain of its own.
+  const rest = code.nodes.filter(
+    (node) =>
+      runs(node) &&
+      grouping.featuresHolding(node.id).includes(feature) &&
+      (!start || (!runs(start) && node.parent === start.id)),
+  );
+  const chains: Step[][] = [];
+  const reached = new Set<string>();
+  let leftOut = 0;
+  for (const { node, entry } of [...waysIn, ...rest.sort(inSourceOrder).map((each): Start => ({ node: each }))]) {
+    // A route has a flow of its own, though the code that registers it leads there too.
+    const isEntry = entry?.id === node.id && entry.kind !== 'used' && !chains.some(([first]) => first!.id === node.id);
+    if (reached.has(node.id) && !isEntry) continue;
+    reached.add(node.id);
+    if (chains.length === MAX_CHAINS) {
+      leftOut++;
+      continue;
+    }
+    tracer.traced.clear();
+    const steps = tracer.stepsOf(tracer.grow(node, WHOLE), 0);
+    if (entry?.id === node.id) steps[0]!.entry = { kind: entry.kind, label: entry.label };
+    for (const { id } of steps) reached.add(id);
+    chains.push(steps);
+  }
+  return { chains, leftOut };
 }
 
 class Tracer {

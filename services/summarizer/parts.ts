@@ -28,6 +28,8 @@ export const SUBJECTS: {
   'summarizer.operation': (summarizer, request) => summarizer.answer(request),
   'summarizer.narrate': async (summarizer, message) =>
     (await import('./narration/narrate.ts')).narratePages(summarizer, message),
+  'summarizer.review': async (summarizer, message) =>
+    (await import('./review/review.ts')).reviewFeatures(summarizer, message),
   'summarizer.health': async (summarizer, message) => (await import('./health.ts')).healthOf(summarizer, message),
   'summarizer.vector': async (summarizer, message) =>
     (await import('./embeddings/query-vector.ts')).vectorOfQuery(summarizer, message),

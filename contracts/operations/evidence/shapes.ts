@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { VERDICTS } from '../../alignment.ts';
 
-export const ASPECTS = [
+const ASPECTS = [
   'intent_approved',
   'built',
   'tests_present',
@@ -36,6 +36,7 @@ const gapSchema = placeSchema.partial().extend({
     'no_intent',
     'unchecked',
     'untested',
+    'no_evidence',
     'stale_evidence',
   ]),
   /** The best verdict that the feature can have while this is open. */
@@ -70,4 +71,11 @@ export type Review = z.output<typeof reviewSchema>;
 /** `path:line text`, or the text alone for what is in no file. */
 export function placed({ path, line }: Partial<Place>, text: string): string {
   return path ? `${path}:${line ?? 1} ${text}` : text;
+}
+
+/** `2 drift, 1 aligned`, without those of which there are none. */
+export function tallyLabel(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []))
+    .join(', ');
 }

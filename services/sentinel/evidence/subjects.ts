@@ -21,6 +21,8 @@ export interface Subject {
   proposals: PlacedDecision[];
 }
 
+export const NEEDS_CODE = 'decisions, anchors, rules and annotations need the level code';
+
 /** Works a thing out once for a call. Records may change between calls, while the graph does not. */
 export function perCall<Result>(compute: (context: Context) => Promise<Result>): (context: Context) => Promise<Result> {
   const results = new WeakMap<Context, Promise<Result>>();
@@ -45,11 +47,11 @@ export const subjectsOf = perCall(async (context): Promise<Subject[]> => {
   return subjects;
 });
 
-/** The subjects in or around what `text` names, or all without it. `start` is the symbol that it names. */
+/** The subjects in or around what `text` names, or all without it. `start` and `decision` are what it names. */
 export async function subjectsNamed(
   context: Context,
   text: string | undefined,
-): Promise<{ subjects: Subject[]; start?: GraphNode }> {
+): Promise<{ subjects: Subject[]; start?: GraphNode; decision?: PlacedDecision }> {
   const all = await subjectsOf(context);
   if (text === undefined) return { subjects: all };
   const slug = namedId('feature', text);
@@ -57,7 +59,7 @@ export async function subjectsNamed(
     ({ id, name, group, decisions }) =>
       decisions.some((each) => each.id === text) || (!group && (id === text || namedId('feature', name) === slug)),
   );
-  if (decided.length > 0) return { subjects: decided };
+  if (decided.length > 0) return { subjects: decided, decision: decided[0]!.decisions.find(({ id }) => id === text) };
   const grouping = await featuresOf(context);
   const selection = await select(context, grouping, text, 'feature');
   const groups = new Set(groupsFor(grouping, selection, 'feature'));
@@ -77,8 +79,13 @@ export async function nodesOf({ graph }: Context, { files, holds }: Subject): Pr
   return nodes.filter(({ id }) => holds(id)).sort(inSourceOrder);
 }
 
-export function hasBody({ type }: { type: string }): boolean {
+export function isFunction({ type }: { type: string }): boolean {
   return type === 'Function' || type === 'Method';
+}
+
+export function countsOf<Name extends string>(names: readonly Name[], found: readonly Name[]): Record<Name, number> {
+  const counts = names.map((name) => [name, found.filter((each) => each === name).length]);
+  return Object.fromEntries(counts) as Record<Name, number>;
 }
 
 /** A decision for one feature may name the code of others, without becoming theirs. */

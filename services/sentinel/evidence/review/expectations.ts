@@ -112,7 +112,7 @@ async function ofConnection(context: Context, subject: Subject, { to }: Connecti
   const reason = `no edge joins it to ${other.name}, in either direction`;
   return own.length > 0 && theirs.length > 0
     ? { outcome: 'not_checked', reason: `${reason}, but both use endpoints, topics or tables` }
-    : { outcome: 'broken', reason };
+    : { outcome: 'missing', reason };
 }
 
 function mentionOf(group: Group): FoundMention {

@@ -1,17 +1,28 @@
 import type { Verdict } from '../../../../contracts/alignment.ts';
 import { counted } from '../../../../contracts/operations/answer.ts';
-import type { Expectation, Gap, Review, Row } from '../../../../contracts/operations/evidence/shapes.ts';
+import {
+  type Expectation,
+  type Gap,
+  placed,
+  type Review,
+  type Row,
+} from '../../../../contracts/operations/evidence/shapes.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
-import { type Subject, subjectsOf } from '../subjects.ts';
+import { NEEDS_CODE, type Subject, subjectsOf } from '../subjects.ts';
 import { expectationsOf } from './expectations.ts';
-import { objectionsTo } from './objections.ts';
+import { faultsOf } from './faults.ts';
 import { type Testing, testingOf } from './tests.ts';
+
+export interface Examination {
+  subject: Subject;
+  review: Review;
+  testing: Testing;
+}
 
 type Cell = Omit<Row, 'aspect'>;
 
 /** The gravest first. */
-const GRAVITY: readonly Verdict[] = ['drift', 'partial', 'unverified', 'aligned'];
-const NEEDS_CODE = 'decisions, anchors and annotations need the level code';
+export const GRAVITY: readonly Verdict[] = ['drift', 'partial', 'unverified', 'aligned'];
 
 /** What was expected of a feature of `featuresOf`, against what was built. No model has a say in it. */
 export async function reviewOf(context: Context, feature: { id: string }): Promise<Review> {
@@ -19,18 +30,24 @@ export async function reviewOf(context: Context, feature: { id: string }): Promi
   return (await examine(context, subject)).review;
 }
 
+export async function examineAll(context: Context, subjects: readonly Subject[]): Promise<Examination[]> {
+  const examinations: Examination[] = [];
+  for (const subject of subjects) examinations.push(await examine(context, subject));
+  return examinations;
+}
+
 /** The verdict is that of the gravest gap. Missing evidence is a gap too, so only evidence leads to `aligned`. */
-export async function examine(context: Context, subject: Subject): Promise<{ review: Review; testing: Testing }> {
-  const [expected, testing, objections] = await Promise.all([
+async function examine(context: Context, subject: Subject): Promise<Examination> {
+  const [expected, testing, faults] = await Promise.all([
     expectationsOf(context, subject),
     testingOf(context, subject),
-    objectionsTo(context, subject),
+    faultsOf(context, subject),
   ]);
   const canRead = context.sight.level === 'code';
   const gaps = [
     ...expected.flatMap(gapIn),
     ...(canRead ? intentGaps(subject, expected) : [unverified('unchecked', NEEDS_CODE)]),
-    ...objections,
+    ...faults,
     ...testing.gaps,
   ].sort((a, b) => byGravity(a.allows, b.allows));
   const ifRead = (cell: Cell): Cell => (canRead ? cell : { answer: 'not_checked', reason: NEEDS_CODE });
@@ -40,7 +57,7 @@ export async function examine(context: Context, subject: Subject): Promise<{ rev
     feature: { id: subject.id, name: subject.name },
     verdict: gaps[0]?.allows ?? 'aligned',
     headline: gaps[0]
-      ? `${gaps[0].text}${gaps.length > 1 ? ` (and ${counted(gaps.length - 1, 'more gap')})` : ''}`
+      ? `${placed(gaps[0], gaps[0].text)}${gaps.length > 1 ? ` (and ${counted(gaps.length - 1, 'more gap')})` : ''}`
       : `${testing.passing.reason}, and ${matches.reason}`,
     expected,
     gaps,
@@ -61,7 +78,7 @@ export async function examine(context: Context, subject: Subject): Promise<{ rev
       { aspect: 'stale_evidence', ...testing.stale },
     ],
   };
-  return { review, testing };
+  return { subject, review, testing };
 }
 
 export function byGravity(a: Verdict, b: Verdict): number {

@@ -5,10 +5,10 @@ import { filesByRole } from '../../../../graph/analysis/file-roles.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { remembered } from '../../../../graph/answers/remember.ts';
 import { distinct } from '../../../../graph/collections.ts';
-import { testEvidenceOf } from '../../../../graph/evidence/evidence.ts';
-import { type BodyEvidence, hasFailed, type TestResult } from '../../../../graph/evidence/model.ts';
+import { hasFailed, type TestResult } from '../../../../graph/evidence/model.ts';
 import { nodeMap } from '../../../../graph/nodes.ts';
-import { hasBody, nodesOf, perCall, type Subject } from '../subjects.ts';
+import { bodiesOf, hasRun } from '../flows/bodies.ts';
+import { isFunction, nodesOf, type Subject } from '../subjects.ts';
 
 /** What tests say of a subject. */
 export interface Testing {
@@ -19,18 +19,18 @@ export interface Testing {
   /** Its functions, and those among them that were measured and that no test ran. */
   functions: GraphNode[];
   uncovered: GraphNode[];
+  /** Where to start reading it. */
+  home?: Place;
 }
-
-export const evidenceIn = perCall(testEvidenceOf);
 
 const usersIn = remembered(async () => new WeakMap<object, string[]>());
 
 export async function testingOf(context: Context, subject: Subject): Promise<Testing> {
-  const [evidence, nodes] = await Promise.all([evidenceIn(context), nodesOf(context, subject)]);
-  const functions = nodes.filter(hasBody);
-  const bodies = new Map(functions.map((node) => [node, evidence.ofFunction(node.id)]));
+  const nodes = await nodesOf(context, subject);
+  const bodies = await bodiesOf(context, nodes);
+  const functions = nodes.filter(({ id }) => bodies.has(id));
   const withStatus = (...statuses: string[]): GraphNode[] =>
-    functions.filter((node) => statuses.includes(bodies.get(node)!.status));
+    functions.filter((node) => statuses.includes(bodies.get(node.id)!.status));
   const tests = distinct([...bodies.values()].flatMap((body) => body.tests.map(({ test }) => test)));
   const outdated = tests.filter(({ isCurrent }) => !isCurrent);
   const uncovered = withStatus('not_covered');
@@ -62,14 +62,15 @@ export async function testingOf(context: Context, subject: Subject): Promise<Tes
     gaps.push({ kind: 'stale_evidence', allows: 'unverified', text: stalenessOf(outdated), ...place });
   } else if (passing.answer === 'not_checked' && subject.files.length > 0) {
     const text = present.answer === 'no' ? present.reason : passing.reason;
-    gaps.push({ kind: present.answer === 'no' ? 'untested' : 'unchecked', allows: 'unverified', text, ...home });
+    gaps.push({ kind: present.answer === 'no' ? 'untested' : 'no_evidence', allows: 'unverified', text, ...home });
   }
   if (tests.length > 0) {
-    for (const { id, path, start } of namedFunctions(subject)) {
-      const body = evidence.ofFunction(id);
-      if (hasRun(body) || body.status === 'stale') continue;
+    const named = namedIn(subject);
+    for (const { id, path, start } of functions.filter((node) => named.has(node.id))) {
+      const body = bodies.get(id)!;
+      if (hasRun(body.status) || body.status === 'stale') continue;
       const text = `a decision names ${shortName(id)}, but ${body.reason ?? 'no test ran it'}`;
-      gaps.push({ kind: body.reason ? 'unchecked' : 'untested', allows: 'unverified', text, path, line: start });
+      gaps.push({ kind: body.reason ? 'no_evidence' : 'untested', allows: 'unverified', text, path, line: start });
     }
   }
 
@@ -79,18 +80,13 @@ export async function testingOf(context: Context, subject: Subject): Promise<Tes
       : tests.length > 0
         ? { answer: 'no', reason: 'nothing that its tests ran or loaded has changed since' }
         : { answer: 'not_checked', reason: 'it has no test evidence' };
-  return { present, passing, stale, gaps, functions, uncovered };
+  return { present, passing, stale, gaps, functions, uncovered, home };
 }
 
-export function hasRun({ status }: Pick<BodyEvidence, 'status'>): boolean {
-  return status === 'passed' || status === 'failed' || status === 'ran';
-}
-
-/** Where to start reading it. */
-export function homeOf({ group }: Subject, nodes: readonly GraphNode[]): Place | undefined {
+function homeOf({ group }: Subject, nodes: readonly GraphNode[]): Place | undefined {
   const [anchor] = group?.anchors ?? [];
   if (anchor) return { path: anchor.path, line: anchor.line };
-  const node = nodes.find(({ id }) => id === group?.entryPoints[0]?.id) ?? nodes.find(hasBody) ?? nodes[0];
+  const node = nodes.find(({ id }) => id === group?.entryPoints[0]?.id) ?? nodes.find(isFunction) ?? nodes[0];
   return node && { path: node.path, line: node.start };
 }
 
@@ -129,14 +125,13 @@ async function presenceOf(
     : { answer: 'not_checked', reason: 'no test uses it directly, and none is known to have run it' };
 }
 
-/** The functions that its decisions ask for. */
-function namedFunctions({ decisions }: Subject): { id: string; path: string; start: number }[] {
+/** The ids of the code that its decisions ask for. */
+function namedIn({ decisions }: Subject): Set<string> {
   const mentions = decisions.flatMap(({ steps, constraints }) => [
     ...steps.map(({ symbol }) => symbol),
     ...constraints.map(({ check }) => (check?.kind === 'symbol_exists' ? check.symbol : undefined)),
   ]);
-  const places = mentions.flatMap((mention) => mention?.now ?? []).filter(hasBody);
-  return [...new Map(places.map((place) => [place.id, place])).values()];
+  return new Set(mentions.flatMap((mention) => mention?.now?.id ?? []));
 }
 
 function stalenessOf(outdated: readonly TestResult[]): string {

@@ -1,7 +1,11 @@
 import { posix } from 'node:path';
 import type { Severity } from '../../../../contracts/findings.ts';
+import { placed } from '../../../../contracts/operations/evidence/shapes.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
+import { featuresOf } from '../../../../graph/features/features.ts';
+import { namedId } from '../../../../graph/features/model.ts';
 import { matcherOf } from '../../../../graph/globs.ts';
+import { isWithin } from '../../../../graph/tree.ts';
 import { goneTest } from './absence.ts';
 import type { Check, Observation } from './check.ts';
 import type { Inventory } from './inventory.ts';
@@ -31,7 +35,7 @@ export const LEDGER: Check = {
     }));
     const isMissing = await missingTest(inventory);
     for (const entry of entries.filter(({ isComplete }) => isComplete))
-      found.push(...(await doubtsAbout(entry, isMissing)));
+      found.push(...(await doubtsAbout(entry, isMissing)), ...(await driftOf(inventory, entry)));
     return { found, wouldSee: ({ key }) => mistakes.length === 0 || key.startsWith(UNREADABLE) };
   },
 };
@@ -54,15 +58,36 @@ async function doubtsAbout(
   return doubts;
 }
 
+/** An entry that names no feature of the graph answers for the drift in its own files. */
+async function driftOf({ context }: Inventory, { feature, files, line }: LedgerEntry): Promise<Observation[]> {
+  const { reviewOf } = await import('../../evidence/review/review.ts');
+  const { features } = await featuresOf(context);
+  const slug = namedId('feature', feature);
+  const named = features.filter(({ id, name }) => id === feature || namedId('feature', name) === slug);
+  const isListed = (path: string): boolean => files.some((written) => isWithin(path, pathIn(written)));
+  const isOne = named.length === 1;
+  for (const group of isOne ? named : features.filter((each) => each.files.some(isListed))) {
+    const { gaps } = await reviewOf(context, group);
+    const gap = gaps.find(({ allows, path }) => allows === 'drift' && (isOne || (path && isListed(path))));
+    if (!gap) continue;
+    const message = `The ledger calls "${oneLine(feature)}" complete, but the review of ${group.name} says drift: ${placed(gap, gap.text)}.`;
+    return [{ path: LEDGER_PATH, line, key: `drift: ${feature}`, severity: 'critical', message }];
+  }
+  return [];
+}
+
+function pathIn(written: string): string {
+  const place = written.split('::')[0]!.replaceAll('\\', '/');
+  return posix.normalize(place.replace(/(?::\d+(?:-\d+)?|#L\d.*|\/+)$/, '')).replace(/^\//, '');
+}
+
 /** An entry is a file, a folder or a glob, with a line or with `::` and names after it, or else the name of a symbol. */
 async function missingTest(inventory: Inventory): Promise<(written: string) => Promise<boolean>> {
   const { graph, tree } = inventory.context;
   const isGone = await goneTest(inventory);
   return async (written) => {
-    const [place, ...names] = written.split('::');
-    const path = posix
-      .normalize(place!.replaceAll('\\', '/').replace(/(?::\d+(?:-\d+)?|#L\d.*|\/+)$/, ''))
-      .replace(/^\//, '');
+    const names = written.split('::').slice(1);
+    const path = pathIn(written);
     if (tree.file(path)) {
       const name = names.at(-1)?.replace(/\[.*\]$/, '');
       if (!name || tree.file(path)!.status !== 'indexed') return false;

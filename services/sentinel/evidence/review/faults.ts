@@ -17,7 +17,7 @@ const stubsIn = perCall(async (context) => {
 });
 
 /** What speaks against a subject, besides its decisions and tests: rules, stubs, contradictions and unread files. */
-export async function objectionsTo(context: Context, subject: Subject): Promise<Gap[]> {
+export async function faultsOf(context: Context, subject: Subject): Promise<Gap[]> {
   if (context.sight.level !== 'code' || subject.files.length === 0) return [];
   const [annotations, stubs, broken] = await Promise.all([
     annotationsIn(context),
