@@ -20,9 +20,9 @@ const objectWith = (fields) =>
     return { reply: { objections: piece ? [{ ...objection, ...fields }] : [] } };
   });
 
-async function alignedShop(env = server.env()) {
-  useSettings(env);
-  const shop = await openShop();
+async function alignedShop(files) {
+  useSettings(server.env());
+  const shop = await openShop(files);
   await shop.decide({ steps: steps('checkout', 'validate') });
   await shop.upload();
   return shop;
@@ -84,7 +84,7 @@ test('a review that fails for one feature is kept for none, and the last complet
   const shop = await alignedShop();
   objectWith();
   await shop.json('get_review', ASK);
-  await shop.decide({ feature: 'Mail' });
+  await shop.decide({ feature: 'feature:mail' });
   shop.write({ [TILL]: CHECKOUT.replace('sum + cents', 'cents + sum') });
   server.respond = ({ material }) =>
     material.includes('Feature: Mail') ? { text: '{' } : { reply: { objections: [] } };
@@ -96,8 +96,8 @@ test('a review that fails for one feature is kept for none, and the last complet
   expect([rollup.verdicts.drift, reviews.filter(({ opinion }) => opinion?.is_current).length]).toEqual([0, 2]);
 });
 
-test('without a provider, or at the level metadata, the answer says that no model was asked', async () => {
-  const shop = await alignedShop({});
-  expect(await shop.text('get_review', ASK)).toMatch(/No provider is named.*\naligned feature:checkout/);
+test('where models are off, or at the level metadata, the answer says that no model was asked', async () => {
+  const shop = await alignedShop({ 'codeatlas.yaml': 'models: off\n' });
+  expect(await shop.text('get_review', ASK)).toMatch(/kept from models.*\naligned feature:checkout/);
   expect((await shop.json('get_review', { with_model: true }, seeing('metadata'))).model.state).toBe('not_asked');
 });

@@ -93,7 +93,7 @@ describe('a verdict', () => {
     const { rollup, reviews } = await shop.json('get_review', { verdict: 'drift' });
     expect(rollup.verdict).toBe('drift');
     expect(reviews.map(({ feature }) => feature.name)).toContain('Checkout');
-    expect((await shop.review('Mail')).verdict).toBe('unverified');
+    expect((await shop.review('feature:mail')).verdict).toBe('unverified');
   });
 
   test('covers a feature that is decided but not begun', async () => {
@@ -116,7 +116,7 @@ describe('a verdict', () => {
       'contradiction',
       'yes',
     ]);
-    expect(rows(await shop.review('Mail')).open_contradictions).toBe('no');
+    expect(rows(await shop.review('feature:mail')).open_contradictions).toBe('no');
     await shop.json('update_annotation', { id: annotation.id, status: 'resolved' });
     expect((await shop.review()).verdict).toBe('aligned');
 

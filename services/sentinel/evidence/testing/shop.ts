@@ -1,10 +1,11 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { afterAll, expect } from 'vitest';
 import { startLocalDeployment } from '../../../../cli/local-deployment.ts';
 import { operationNamed } from '../../../../contracts/operations/registry.ts';
 import { folderWith, repositoryWith, writeFiles } from '../../../../tests/testing/folders.ts';
+import { hashOf } from '../../../ingest/baseline.ts';
 
 export const CHECKOUT = `// @memory:module:Till
 import { charge } from '../pay/card.ts';
@@ -38,13 +39,17 @@ export const steps = (...symbols) => symbols.map((symbol) => ({ text: `Do ${symb
 export const seeing = (level, ...globs) => ({
   access: { grants: [[{ repo: '*', level }]], denies: globs.map((glob) => ({ repo: '*', glob })) },
 });
-const PERSON = { actor: { kind: 'person', name: 'owner' } };
+const PERSON = { actor: { kind: 'person', name: 'owner' }, credential: { id: 'owner', scope: 'write', teams: [] } };
+
+let deployment;
+let opened = 0;
+afterAll(() => deployment?.close());
 
 /** A repository of its own for one test, driven through the real operations. */
 export async function openShop(files = {}) {
-  const root = repositoryWith({ ...FILES, ...files });
-  const deployment = await startLocalDeployment({ home: folderWith(), watch: 'off' });
-  onTestFinished(deployment.close);
+  // Repositories with the same first commit share their records.
+  const root = repositoryWith({ ...FILES, ...files, 'id.txt': randomUUID() }, `shop-${++opened}`);
+  deployment ??= await startLocalDeployment({ home: folderWith(), watch: 'off' });
   async function json(name, input = {}, session = {}) {
     const output = await deployment.call(name, input, { folder: root, ...session });
     expect(operationNamed(name).output.parse(output)).toEqual(output);
@@ -61,7 +66,7 @@ export async function openShop(files = {}) {
     ).decision.id;
   const versionOf = (path, names) => ({
     path,
-    hash: hash('sha256', readFileSync(join(root, path))),
+    hash: hashOf(readFileSync(join(root, path))),
     parts: names.map((name) => [name, 'as tested']),
   });
   await json('index_repository', { path: root });
@@ -79,10 +84,7 @@ export async function openShop(files = {}) {
     },
     close: (id, outcome) => json('close_decision', { id, outcome }, PERSON),
     /** Uploads that the one test file ran these functions of a file, of which all of `measured` were watched. */
-    upload(
-      ran = ALL_OF_CHECKOUT,
-      { outcome = 'passed', kind = 'tests', path = TILL, measured = ALL_OF_CHECKOUT } = {},
-    ) {
+    upload(ran = ALL_OF_CHECKOUT, { outcome = 'passed', path = TILL, measured = ALL_OF_CHECKOUT } = {}) {
       const observation = (sort, names) => ({
         kind: sort,
         name: sort === 'tests' ? TEST : 'vitest',
@@ -90,7 +92,7 @@ export async function openShop(files = {}) {
         loaded: [],
         tests: [{ name: '', outcome, own: [0], ran: names.map((_, index) => index + 1) }],
       });
-      const observations = [observation(kind, ran), observation('survey', measured)];
+      const observations = [observation('tests', ran), observation('survey', measured)];
       return json('save_test_evidence', { run: randomUUID(), runner: 'vitest', observations });
     },
   };

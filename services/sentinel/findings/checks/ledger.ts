@@ -63,7 +63,8 @@ async function driftOf({ context }: Inventory, { feature, files, line }: LedgerE
   const { reviewOf } = await import('../../evidence/review/review.ts');
   const { features } = await featuresOf(context);
   const slug = namedId('feature', feature);
-  const named = features.filter(({ id, name }) => id === feature || namedId('feature', name) === slug);
+  const declared = features.filter(({ id }) => id === feature || id === slug);
+  const named = declared.length > 0 ? declared : features.filter(({ name }) => namedId('feature', name) === slug);
   const isListed = (path: string): boolean => files.some((written) => isWithin(path, pathIn(written)));
   const isOne = named.length === 1;
   for (const group of isOne ? named : features.filter((each) => each.files.some(isListed))) {
