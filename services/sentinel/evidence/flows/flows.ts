@@ -46,8 +46,9 @@ export async function codeFlows(
   start?: GraphNode,
 ): Promise<{ flows: Flow[]; leftOut: number }> {
   if (!subject.group) return { flows: [], leftOut: 0 };
+  const grouping = await featuresOf(context);
   const [{ chains, leftOut }, bans] = await Promise.all([
-    wholeChainsOf(context, await featuresOf(context), subject.group, start),
+    wholeChainsOf(context, grouping, subject.group, start),
     bansOf(context, subject.decisions),
   ]);
   const drafts = chains.map((chain): Draft => {

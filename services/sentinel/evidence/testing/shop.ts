@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
 import { startLocalDeployment } from '../../../../cli/local-deployment.ts';
 import { operationNamed } from '../../../../contracts/operations/registry.ts';
+import { hashOf } from '../../../../graph/file-content.ts';
 import { folderWith, repositoryWith, writeFiles } from '../../../../tests/testing/folders.ts';
-import { hashOf } from '../../../ingest/baseline.ts';
 
 export const CHECKOUT = `// @memory:module:Till
 import { charge } from '../pay/card.ts';
