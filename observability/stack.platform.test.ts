@@ -35,10 +35,10 @@ afterAll(async () => {
   await Promise.all([collector.close(), host.close(), model.close()]);
 });
 
-/** A push and its summaries, calls by both interfaces, and two errors. */
+/** A push with its summaries and a finding, calls by both interfaces, and two errors. */
 async function work() {
   const name = `added${++pushes}`;
-  writeFiles(checkout, { [`src/${name}.ts`]: `export function ${name}() {}\n` });
+  writeFiles(checkout, { [`src/${name}.ts`]: `export function ${name}() {\n  // TODO\n}\n` });
   commitAll(checkout);
   await platform.announcePush(host.push(checkout, 'shop'));
   expect(await ask(agent, 'get_source', { path: name, repo: 'shop' })).toContain(`function ${name}`);
@@ -153,8 +153,10 @@ describe.skipIf(lacks(['prometheus'], 'The check of dashboards and alerts'))('Pr
     expect(datasource.uid).toBe(parse(read('grafana/data-source.yml')).datasources[0].uid);
     for (const { expr, legendFormat } of targets) {
       const series = await query(expr);
-      // Nothing waits in a healthy stack.
-      const least = ['Queue lag', 'Dead letters', 'Backlog'].includes(title) ? 0 : Number.MIN_VALUE;
+      // Nothing waits or crashes in a healthy stack.
+      const least = ['Queue lag', 'Dead letters', 'Backlog', 'Crashed checks in an hour'].includes(title)
+        ? 0
+        : Number.MIN_VALUE;
       expect(
         series.filter(({ value }) => value >= least),
         expr,
