@@ -55,7 +55,7 @@ async function onNeo4j() {
   try {
     const api = createClient({ url: stack.queryUrl, token: stack.token });
     const call = (name, input) => api.call(name, input);
-    await call('add_repos', { list: roots.map((root) => pathToFileURL(root).href).join('\n') });
+    for (const root of roots) await call('add_repo', { url: pathToFileURL(root).href });
     for (let fresh = 0; fresh < roots.length; await sleep(1000)) {
       const failing = await call('list_repos', { state: 'failing' });
       if (failing.page.total > 0) throw new Error(`Indexing fails: ${failing.repositories[0].stale_reason}`);
