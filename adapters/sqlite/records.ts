@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { RECORDS_FORMAT } from '../../contracts/records.ts';
 import { pack } from '../storage/packing.ts';
@@ -12,7 +13,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS records (kind TEXT, id TEXT, format INTEGER, value TEXT, PRIMARY KEY (kind, id));`;
 const OF_KIND = 'SELECT format, value FROM records WHERE kind = ?';
 
-/** Opens its file on first use. */
+/** Opens its file on first use, and makes it on the first write. */
 export class SqliteRecordTable implements RecordTable {
   private database?: Promise<Database>;
 
@@ -21,11 +22,13 @@ export class SqliteRecordTable implements RecordTable {
     private readonly file: string,
   ) {}
 
-  get(kind: string, ids: readonly string[]): Promise<(StoredRecord | undefined)[]> {
+  async get(kind: string, ids: readonly string[]): Promise<(StoredRecord | undefined)[]> {
+    if (this.isEmpty) return ids.map(() => undefined);
     return this.use((database) => whenFree(() => ids.map((id) => stored(database, kind, id))));
   }
 
-  list(kind: string, prefix: string): Promise<StoredRecord[]> {
+  async list(kind: string, prefix: string): Promise<StoredRecord[]> {
+    if (this.isEmpty) return [];
     // Ids are stored as JSON, and no text in UTF-8 has the byte FF.
     const sql = `${OF_KIND} AND id >= ? AND id < ? || x'ff'`;
     const start = pack(prefix).slice(0, -1);
@@ -45,6 +48,10 @@ export class SqliteRecordTable implements RecordTable {
 
   async close(): Promise<void> {
     (await this.database?.catch(() => undefined))?.close();
+  }
+
+  private get isEmpty(): boolean {
+    return !this.database && !statSync(this.file, { throwIfNoEntry: false });
   }
 
   private use<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
