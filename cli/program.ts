@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { CodeatlasError } from '../contracts/errors.ts';
 import { errorBodyOf } from '../contracts/error-body.ts';
-import type { Operation } from '../contracts/operation.ts';
+import type { Operation, Toolset } from '../contracts/operation.ts';
 import { findOperation } from '../contracts/operations/loading.ts';
 import type * as Registry from '../contracts/operations/registry.ts';
 import manifest from '../package.json' with { type: 'json' };
@@ -9,8 +9,19 @@ import { operationCommand } from './commands/operation.ts';
 import { EXIT_FAILED, printNote } from './output.ts';
 import { readSettings, REMOTE_SETTINGS, withSettings } from './settings.ts';
 
+const HEADINGS: Record<Toolset, string> = {
+  core: 'Everyday work:',
+  graph: 'More about the graph:',
+  features: 'Features:',
+  quality: 'Checking work:',
+  knowledge: 'History, notes and questions:',
+  org: 'Across repositories:',
+  admin: 'Indexing and administration:',
+};
+
 /** Knowing the operation that is about to run spares loading the others, and deriving their flags. */
 export async function run(commandLine: string[]): Promise<void> {
+  if (commandLine[0] === 'mcp') return runProgram(commandLine, withMcp(programOf([])));
   const named = await findOperation(({ cli }) =>
     cli.command.split(' ').every((word, index) => word === commandLine[index]),
   );
@@ -60,12 +71,15 @@ function programOf(operations: Operation[]): Command {
     .version(manifest.version)
     .enablePositionalOptions()
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError() {} })
     .addHelpText('after', '\nStart with `codeatlas index` in a repository, then `codeatlas query <words>`.');
   for (const operation of operations) {
     const [first, second] = operation.cli.command.split(' ');
     const parent = second ? groupIn(program, first!) : program;
     parent.addCommand(operationCommand(operation).copyInheritedSettings(program));
+    const listed = second ? parent : program.commands.at(-1)!;
+    if (!listed.helpGroup()) listed.helpGroup(HEADINGS[operation.toolset]);
     const isOnlyGroup = second && operations.every(({ cli }) => cli.command !== first);
     if (isOnlyGroup) parent.summary(parent.commands.map((command) => command.name()).join(', '));
   }
@@ -79,6 +93,7 @@ function groupIn(program: Command, name: string): Command {
 
 export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): Command {
   const program = programOf(OPERATIONS.map(({ name }) => operationNamed(name)));
+  program.commandsGroup('Servers and settings:');
 
   withSettings(program.command('watch'), ['home', 'root'])
     .description('Keeps the graph up to date with edits and branch switches, until stopped.')
@@ -89,13 +104,7 @@ export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): 
       await watch(path, await readSettings(['home', 'root', 'watch'], { ...flags, watch: poll && 'poll' }));
     });
 
-  withSettings(program.command('mcp'), ['toolsets', 'watch', 'home', 'root', ...REMOTE_SETTINGS])
-    .description('Serves MCP on standard input and output.')
-    .action(async (flags) => {
-      const { mcp } = await import('./commands/mcp.ts');
-      await mcp(flags);
-    });
-
+  withMcp(program);
   addEvidenceCommands(program);
   addConfigCommands(program.command('config').description("Shows and changes the settings in the user's config file."));
 
@@ -106,8 +115,19 @@ export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): 
   return program;
 }
 
+function withMcp(program: Command): Command {
+  withSettings(program.command('mcp'), ['toolsets', 'watch', 'home', 'root', ...REMOTE_SETTINGS])
+    .description('Serves MCP on standard input and output.')
+    .action(async (flags) => {
+      const { mcp } = await import('./commands/mcp.ts');
+      await mcp(flags);
+    });
+  return program;
+}
+
 function addEvidenceCommands(program: Command): void {
   withSettings(program.command('verify'), ['home', 'root'])
+    .helpGroup(HEADINGS.quality)
     .description('Runs pytest, Vitest or Jest under coverage, and keeps which functions each test ran.')
     .argument('[feature...]', 'Run only the tests of this feature, folder, file or symbol.')
     .option('--refresh', 'Also run the tests whose evidence is current.')
@@ -118,6 +138,7 @@ function addEvidenceCommands(program: Command): void {
     .action(async (words, flags) => (await import('./commands/verify.ts')).verify(words.join(' ') || undefined, flags));
 
   withSettings(program.command('upload'), ['home', 'root', ...REMOTE_SETTINGS])
+    .helpGroup(HEADINGS.quality)
     .description('Stores the coverage reports of a test run in this checkout as evidence.')
     .argument('<report...>', "coverage.py's JSON, Istanbul's JSON or LCOV, and JUnit XML for outcomes.")
     .option('--revision <commit>', 'The commit that was tested. Files that differ from it are not credited.')
