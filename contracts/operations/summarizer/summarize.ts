@@ -3,6 +3,8 @@ import { defineOperation } from '../../operation.ts';
 import { counted, headerLine, headerSchema, renderLines, repoField } from '../answer.ts';
 import { dollars, hasFailed, jobLine, jobSchema } from '../jobs.ts';
 
+export const DEFAULT_MAX_COST = 5;
+
 const estimateSchema = z.object({
   model: z.string(),
   files: z.number().describe('The files that need a summary.'),
@@ -23,7 +25,7 @@ export const summarize = defineOperation({
   input: z.strictObject({
     repo: repoField,
     estimate: z.boolean().default(false).describe('Only say what it would cost. Nothing is sent.'),
-    max_cost: z.number().min(0).default(5).describe('The most US dollars to spend.'),
+    max_cost: z.number().min(0).optional().describe(`The most US dollars to spend. By default, ${DEFAULT_MAX_COST}.`),
     max_tokens: z.int().min(0).max(1e12).default(5_000_000).describe('The most tokens to use, whatever their price.'),
     redo: z.boolean().default(false).describe('Also replace what another model wrote.'),
   }),

@@ -8,6 +8,7 @@ import { startModelServer, USAGE } from '../testing/model-server.ts';
 import { useSettings } from '../testing/settings.ts';
 import { grounded } from './grounding.ts';
 import { Models } from './models.ts';
+import { profileOf } from './profile.ts';
 
 const server = await startModelServer();
 afterAll(server.close);
@@ -68,7 +69,16 @@ describe.each(['anthropic', 'bedrock', 'openai'])('%s', (provider) => {
     const store = await openSqliteStore(folderWith());
     const { CODEATLAS_MODEL_URL: modelUrl } = own.env(provider);
     const caps = { modelDailyCost: 1, modelDailyTokens: 1e5, modelDailyQuestionTokens: 1e5 };
-    const settings = { provider, model: 'slow', modelUrl, modelApiKey: 'key-1', modelTimeoutSeconds: 1, ...caps };
+    const modelPrice = { input: 1, output: 5 };
+    const settings = {
+      provider,
+      model: 'slow',
+      modelUrl,
+      modelApiKey: 'key-1',
+      modelTimeoutSeconds: 1,
+      modelPrice,
+      ...caps,
+    };
     const prompt = { purpose: 'test', instructions: 'Answer.', schema, material: '', about: [] };
     await expect(new Models({ store, settings }).ask(prompt)).rejects.toThrow('slow did not answer within 1 s');
     expect(own.requests).toHaveLength(1);
@@ -138,9 +148,12 @@ test.each([
   ['models: on\n', 'by the setting model_excluded_repos', 'other, ACME/*'],
 ])('a repository opts out with %j', async (text, cause, excluded = 'shop, acme.shop') => {
   const { ask } = await modelsWith({ ...server.env(), CODEATLAS_MODEL_EXCLUDED_REPOS: excluded });
-  const willing = { name: 'mall', root: folderWith({ 'codeatlas.yaml': 'include: [a]' }) };
+  const willing = { id: 'mall', name: 'mall', root: folderWith({ 'codeatlas.yaml': 'include: [a]' }, 'mall') };
   await ask({ about: [willing] });
-  const about = [willing, { name: 'acme/shop', root: folderWith({ 'codeatlas.yaml': text }) }];
+  const about = [
+    willing,
+    { id: 'shop', name: 'acme/shop', root: folderWith({ 'codeatlas.yaml': text }, 'other-name') },
+  ];
   await expect(ask({ about })).rejects.toThrow(cause);
   expect(server.requests).toHaveLength(1);
 });
@@ -155,6 +168,29 @@ test.each([
   const outcomes = await Promise.allSettled(Array.from({ length: 10 }, () => ask()));
   expect(server.requests).toHaveLength(3);
   expect(outcomes.filter(({ reason }) => reason?.code === 'limit_exceeded')).toHaveLength(7);
+});
+
+test.each([
+  ['anthropic', 'claude-haiku-4-5-20251001', 5],
+  ['anthropic', 'claude-opus-5', 25],
+  ['anthropic', 'claude-opus-5-5', 20],
+  ['anthropic', 'claude-opus-5-9', undefined],
+  ['openai', 'anthropic/claude-sonnet-4.6', 15],
+  ['bedrock', 'global.anthropic.claude-opus-4-6-v1', 25],
+  ['bedrock', 'eu.anthropic.claude-haiku-4-5-20251001-v1:0', 5.5],
+])('at %s, a million tokens out of %s cost %s', (provider, model, cost) => {
+  expect(profileOf({ provider, model }).price?.output).toBe(cost);
+});
+
+test('a paid service gets nothing while the price is unknown, since the caps in dollars would not hold', async () => {
+  const unpriced = { ...server.env('bedrock'), CODEATLAS_MODEL: 'claude-opus-5-9' };
+  await expect((await modelsWith(unpriced)).ask()).rejects.toThrow('The price of claude-opus-5-9 is not known');
+  // Without a key, a lapse of this guard could still send nothing.
+  const { ask } = await modelsWith({ CODEATLAS_PROVIDER: 'openai', CODEATLAS_MODEL: 'large' });
+  await expect(ask()).rejects.toThrow('The price of large is not known');
+  expect(server.requests).toEqual([]);
+  await (await modelsWith({ ...unpriced, CODEATLAS_MODEL_PRICE: '5,25' })).ask();
+  expect(server.requests).toHaveLength(1);
 });
 
 test('material stays out of the instructions, cannot close its element, and must fit', async () => {

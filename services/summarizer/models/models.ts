@@ -9,7 +9,7 @@ import { LastOutcome } from './last-outcome.ts';
 import { NOTHING, reserve } from './ledger.ts';
 import { ModelMetrics } from './metrics.ts';
 import { optOutOf } from './opt-out.ts';
-import { type Profile, profileOf, spendingOf } from './profile.ts';
+import { type Profile, profileOf, spendingOf, unknownPrice } from './profile.ts';
 import { type Messages, messagesOf, type Question, tokensOf } from './prompt.ts';
 import type { Provider, ProviderReply } from './provider.ts';
 
@@ -60,6 +60,9 @@ export class Models {
     const refusal = await this.refusalFor(repositories);
     if (refusal) throw new CodeatlasError('invalid_input', refusal);
     const { settings } = this.service;
+    // The makers' own services always charge, while a server that the user names may be free.
+    const isPaid = !settings.modelUrl || settings.provider === 'bedrock';
+    if (isPaid && !this.profile.price) throw unknownPrice(this.profile);
     return (this.connecting ??= PROVIDERS[settings.provider!]().then((open) => open(settings)));
   }
 

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { startGitServer } from '../../../adapters/git/testing/server.ts';
@@ -173,6 +173,31 @@ test.each([
   expect(first.spent.calls).toBeGreaterThan(0);
   server.respond = undefined;
   expect(await summarize()).toMatchObject({ state: 'done', spent: { calls: 9 - first.spent.calls } });
+});
+
+test('a cap in dollars is refused for a model without a price, and the job that runs is listed', async () => {
+  const { json, summarize } = await shop({ env: server.env('openai') });
+  await expect(summarize({ max_cost: 1 })).rejects.toThrow('The price of local-model is not known');
+  expect(server.requests).toEqual([]);
+  const { id, repo } = await summarize();
+  expect((await json('list_jobs', { repo })).jobs).toMatchObject([{ id, state: 'done', spent: { calls: 9 } }]);
+  expect((await json('list_jobs', { state: 'failed' })).jobs).toEqual([]);
+});
+
+test('an opt-out also holds in a worktree of another name, and for a folder inside', async () => {
+  const main = repositoryWith(FILES);
+  const root = join(folderWith(), 'fix');
+  git(main, 'worktree', 'add', '-q', root);
+  const worktree = await shop({ root, env: { CODEATLAS_MODEL_EXCLUDED_REPOS: basename(main) } });
+  await expect(worktree.summarize()).rejects.toThrow('by the setting model_excluded_repos');
+
+  const outer = await shop({
+    root: repositoryWith({ ...FILES, 'src/codeatlas.yaml': 'models: off\n', 'a.py': 'a = 1\n' }),
+  });
+  await expect(outer.summarize()).rejects.toThrow('Exclude that folder');
+  expect(server.requests).toEqual([]);
+  writeFiles(outer.root, { 'codeatlas.yaml': 'exclude: [src]\n' });
+  expect((await outer.summarize()).asked).toContain('File: a.py');
 });
 
 test('a service that stops waits for the reply on its way, and the same job goes on', async () => {
