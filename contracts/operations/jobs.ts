@@ -44,7 +44,7 @@ export const getJob = defineOperation({
 
 export const listJobs = defineOperation({
   name: 'list_jobs',
-  description: 'Indexing jobs, newest first.',
+  description: 'Jobs of indexing and of work for a model, newest first.',
   input: z.strictObject({
     ...answerFields,
     state: z.enum(JOB_STATES).optional().describe('Only jobs in this state.'),

@@ -14,6 +14,16 @@ export async function findModelJob(call: Pick<Call, 'store' | 'sightOf'>, id: st
   return repository && asSeen(job, call.sightOf(repository));
 }
 
+/** The summarizer's latest jobs for the repositories that the caller sees. */
+export async function modelJobs(call: Pick<Call, 'store' | 'sightOf'>): Promise<JobView[]> {
+  const [works, repositories] = await Promise.all([call.store.records.list('model_work'), call.store.repositories()]);
+  const byId = new Map(repositories.map((repository) => [repository.id, repository]));
+  return works.flatMap(({ repositoryId, jobs }) => {
+    const repository = byId.get(repositoryId);
+    return repository ? jobs.map((job) => asSeen(job, call.sightOf(repository))) : [];
+  });
+}
+
 export async function lastSummaryJob({ call, repository, sight }: Context): Promise<JobView | undefined> {
   const job = (await call.store.records.get('model_work', modelWorkId(SUMMARIES_TASK, repository.id)))?.jobs[0];
   return job && asSeen(job, sight);

@@ -6,7 +6,7 @@ import { unknownRepository } from '../../contracts/repository.ts';
 import type { Call } from '../../graph/answers/call.ts';
 import { compareText } from '../../graph/collections.ts';
 import { Pager } from '../../graph/answers/pager.ts';
-import { findModelJob } from '../../graph/summaries/jobs.ts';
+import { findModelJob, modelJobs } from '../../graph/summaries/jobs.ts';
 
 /** These need no ingest process, because an operator wants them most when that is down. */
 export const JOB_HANDLERS: HandlersOf<typeof JOB_OPERATIONS, Call> = {
@@ -17,15 +17,17 @@ export const JOB_HANDLERS: HandlersOf<typeof JOB_OPERATIONS, Call> = {
     return { job };
   },
 
-  async list_jobs({ repo, state, ...paging }, { store }) {
+  async list_jobs({ repo, state, ...paging }, call) {
+    const { store } = call;
     const remotes = await store.records.list('remote');
-    const all = [...remotes.flatMap(({ jobs }) => jobs), ...(await store.records.list('job'))];
+    const indexing = [...remotes.flatMap(({ jobs }) => jobs), ...(await store.records.list('job'))];
+    const all = [...indexing.map(viewOfJob), ...(await modelJobs(call))];
     const ofRepo = all.filter((job) => repo === undefined || remoteIdOf(job.repo) === remoteIdOf(repo));
     if (repo !== undefined && !ofRepo.length) {
       const known = await store.repositories();
       if (!known.some(({ name }) => remoteIdOf(name) === remoteIdOf(repo))) throw unknownRepository(known, repo);
     }
-    const jobs = [...new Map(ofRepo.map((job) => [job.id, viewOfJob(job)])).values()]
+    const jobs = [...new Map(ofRepo.map((job) => [job.id, job])).values()]
       .filter((job) => state === undefined || job.state === state)
       .sort((a, b) => compareText(b.created_at, a.created_at) || compareText(a.id, b.id));
     const pager = new Pager(paging);
