@@ -28,6 +28,8 @@ export interface CommitLog {
   isShallow: boolean;
   /** A partial clone lacks the contents that a file which was moved and edited is recognised by. */
   isPartial: boolean;
+  /** In a clone that is not marked as partial, the commits that git lacked contents for, and so read as if it were. */
+  lacking?: string[];
   /** There are more than `MAX_COMMITS`. */
   isCut: boolean;
   paths: string[];

@@ -91,6 +91,10 @@ function replayOf({ sight }: Context, log: CommitLog): Replay {
       kind: 'partial',
       text: 'This is a partial clone, so a file that was moved and edited in one commit starts anew there.',
     },
+    log.lacking !== undefined && {
+      kind: 'partial',
+      text: 'This clone lacks some old contents, so a file that was moved and edited in such a commit starts anew there.',
+    },
     log.isCut && { kind: 'limit', text: `Only the latest ${MAX_COMMITS} commits were read.` },
   ];
   return { ...lineagesOf(log, sight), revision: log.revision, gaps: gaps.filter((gap) => gap !== false) };

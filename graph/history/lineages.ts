@@ -107,17 +107,34 @@ function follow(lineages: Map<number, Lineage>, [kind, path, from]: LoggedChange
   if (isWork) lineage.changes.push(commit);
 }
 
-/** Few mailmaps are complete, so one full name is one person. They go by the address that is asked for first. */
-function people(authors: readonly LoggedAuthor[]): (author: number) => { author: Author; isBot: boolean } {
-  const byKey = new Map<string, { author: Author; isBot: boolean }>();
-  const byNumber = new Map<number, { author: Author; isBot: boolean }>();
+interface Person {
+  author: Author;
+  isBot: boolean;
+}
+
+/**
+ * Few mailmaps are complete, so one full name is one person, and so is a nickname at that person's address. Two full
+ * names at one address stay apart, since teams share addresses. They go by the address that is asked for first.
+ */
+function people(authors: readonly LoggedAuthor[]): (author: number) => Person {
+  const byName = new Map<string, Person>();
+  const byAddress = new Map<string, Person>();
+  const byNumber = new Map<number, Person>();
   return (number) => {
     if (!byNumber.has(number)) {
       const { name, email } = authors[number]!;
-      const key = (name.includes(' ') || !email ? name : email).normalize().toLowerCase();
-      if (!byKey.has(key))
-        byKey.set(key, { author: { name, email }, isBot: BOT.test(name) || email.includes('[bot]') });
-      byNumber.set(number, byKey.get(key)!);
+      const [nameKey, address] = [name, email || name].map((text) => text.normalize().toLowerCase()) as [
+        string,
+        string,
+      ];
+      const isFull = name.includes(' ');
+      const there = byAddress.get(address);
+      const known = isFull ? (byName.get(nameKey) ?? (there?.author.name.includes(' ') ? undefined : there)) : there;
+      const person = known ?? { author: { name, email }, isBot: BOT.test(name) || email.includes('[bot]') };
+      if (isFull) byName.set(nameKey, person);
+      if (isFull && !person.author.name.includes(' ')) person.author.name = name;
+      if (!there) byAddress.set(address, person);
+      byNumber.set(number, person);
     }
     return byNumber.get(number)!;
   };

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { ancestryOf, type Commit, formatCommits, ignoredRevisions, readCommits } from '../../../adapters/git/log.ts';
 import type { ReadGit } from '../../../adapters/git/run.ts';
+import { messageOf } from '../../../contracts/errors.ts';
 import {
   type CommitLog,
   LOG_VERSION,
@@ -8,6 +9,7 @@ import {
   type LoggedCommit,
   MAX_COMMITS,
 } from '../../../contracts/history.ts';
+import { batchesOf } from '../../../graph/collections.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
 import { forEachAtOnce } from '../remotes/concurrency.ts';
 
@@ -30,14 +32,15 @@ export async function readLog(
   const paths = new Numbering(reused?.paths);
   const authors = new Numbering(reused?.authors.map(({ written }) => written));
   const known = new Map(reused?.commits.map((commit) => [commit[0], commit]));
+  // Their contents may have been fetched since.
+  for (const id of reused?.lacking ?? []) known.delete(id);
 
+  const lacking: string[] = [];
   const missing = ids.filter((id) => !known.has(id));
-  const batches = Array.from({ length: Math.ceil(missing.length / COMMITS_PER_PROCESS) }, (_, index) =>
-    missing.slice(index * COMMITS_PER_PROCESS, (index + 1) * COMMITS_PER_PROCESS),
-  );
+  const batches = [...batchesOf(missing, COMMITS_PER_PROCESS)];
   await forEachAtOnce(batches, Math.min(availableParallelism(), MAX_PROCESSES), async (batch) => {
-    for (const commit of await readCommits(git, batch, extent.isPartial))
-      known.set(commit.id, logged(commit, paths, authors));
+    const read = await (extent.isPartial ? readCommits(git, batch, true) : readAroundGaps(git, batch, lacking));
+    for (const commit of read) known.set(commit.id, logged(commit, paths, authors));
   });
   const commits = ids.map((id) => known.get(id)!);
 
@@ -48,6 +51,7 @@ export async function readLog(
     version: LOG_VERSION,
     revision,
     ...extent,
+    ...(lacking.length > 0 && { lacking }),
     paths: paths.texts,
     authors: authors.texts.map((written, author) => {
       const [name = '', email = ''] = mapped.get(samples.get(author) ?? '')?.split('\n') ?? [];
@@ -62,6 +66,27 @@ export async function readLog(
 export function maskedMessage(text: string, characters: number): string {
   const masked = maskSecrets(text.trim().replace(/\r\n?/g, '\n'), '');
   return masked.length > characters ? `${masked.slice(0, characters).replace(/[\uD800-\uDBFF]$/, '')}…` : masked;
+}
+
+/** A clone can lack contents without saying so. Only the commits that need them lose anything, and join `lacking`. */
+async function readAroundGaps(git: ReadGit, ids: string[], lacking: string[]): Promise<Commit[]> {
+  try {
+    return await readCommits(git, ids, false);
+  } catch (error) {
+    if (!/unable to read [\da-f]{40}/.test(messageOf(error))) throw error;
+  }
+  const commits = new Map((await readCommits(git, ids, true)).map((commit) => [commit.id, commit]));
+  if (ids.length === 1) lacking.push(...ids);
+  else {
+    // Git compares contents only where one file goes and another comes.
+    const moving = [...commits.values()]
+      .filter(({ changes }) => ['A', 'D'].every((wanted) => changes.some(({ kind }) => kind === wanted)))
+      .map(({ id }) => id);
+    for (const half of batchesOf(moving, Math.ceil(moving.length / 2))) {
+      for (const commit of await readAroundGaps(git, half, lacking)) commits.set(commit.id, commit);
+    }
+  }
+  return [...commits.values()];
 }
 
 function logged({ id, time, author, subject, changes }: Commit, paths: Numbering, authors: Numbering): LoggedCommit {

@@ -1,4 +1,4 @@
-import { existsSync, utimesSync } from 'node:fs';
+import { existsSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -147,6 +147,37 @@ describe('a history with moves, bots and sweeps', () => {
     expect(await json('get_history', { target: 'src' }, { folder: partial })).toMatchObject({
       gaps: [{ kind: 'partial' }],
     });
+  });
+});
+
+test('a nickname and a full name at one address are one author, and two full names are two', async () => {
+  const { commit, session } = checkout('nicknames');
+  [
+    'ace <a@example.com>',
+    'Author A <a@example.com>',
+    'ace <a@example.com>',
+    'Author B <a@example.com>',
+    'Author A <a@example.com>',
+    'bee <b@example.com>',
+    'Author C <b@example.com>',
+  ].forEach((author, n) => commit(`Step ${n}`, { 'a.py': `a = ${n}\n` }, author));
+  const { authors } = await json('get_history', { target: 'a.py', only: 'authors' }, session);
+  expect(authors.map(({ name }) => name).sort()).toEqual(['Author A', 'Author B', 'Author C']);
+});
+
+test('a missing blob costs only the move that needs it', async () => {
+  const { commit, git: run, root, session } = checkout('holed');
+  const lines = (name) => Array.from({ length: 20 }, (_, n) => `${name}_${n} = ${n}\n`).join('');
+  commit('Start', { 'a.py': lines('a'), 'b.py': lines('b') });
+  const blob = run('rev-parse', 'HEAD:a.py').trim();
+  commit('Move a', { 'a.py': null, 'c.py': `${lines('a')}more = 1\n` });
+  commit('Move b', { 'b.py': null, 'd.py': `${lines('b')}more = 1\n` });
+  rmSync(join(root, '.git/objects', blob.slice(0, 2), blob.slice(2)), { force: true });
+  const history = (target) => json('get_history', { target, only: 'commits' }, session);
+  expect(subjectsOf(await history('c.py'))).toEqual(['Move a']);
+  expect(await history('d.py')).toMatchObject({
+    commits: [{ subject: 'Move b' }, { subject: 'Start' }],
+    gaps: [{ kind: 'partial' }],
   });
 });
 
