@@ -84,7 +84,14 @@ function stem(part: string): string {
   let known = stems.get(part);
   if (known === undefined) {
     if (stems.size >= MOST_STEMS) stems.clear();
-    stems.set(part, (known = stemmer(part)));
+    stems.set(part, (known = shortWordOf(part) ?? stemmer(part)));
   }
   return known;
+}
+
+/** Words of three letters are kept as they are, but the stemmer would make `kei` of `keys` and `ad` of `added`. */
+function shortWordOf(part: string): string | undefined {
+  if (/^us(?:ed|ing)$/.test(part)) return 'use';
+  const base = /^([a-z]{3})(?:s|ed|ing)$/.exec(part)?.[1];
+  return base && stemmer(part).length <= 3 ? base : undefined;
 }

@@ -16,6 +16,23 @@ test.each([
   expect(termsOf(text).join(' ')).toBe(terms);
 });
 
+test.each(['add adds added adding', 'key keys keyed', 'use uses used using', 'pay pays paying', 'code codes coded'])(
+  '%s are one term',
+  (words) => expect(new Set(termsOf(words)).size).toBe(1),
+);
+
+test.each([
+  ['/** Levy */\nfunction f() {}', 'Levy'],
+  ['// Levy\nfunction f() {}', 'Levy'],
+  ['# Levy\ndef f(): pass', undefined],
+])('the comment on the first line of %j counts for the function', (text, doc) => {
+  const { entries } = searchDocuments(text, [
+    { name: 'f', qualifiedName: 'f', type: 'Function', start: 2, end: 2, doc },
+  ]);
+  expect(entries[0]).toBe(0);
+  expect(entries).toContain(entry(termKey('levi'), false, 1));
+});
+
 test('a line counts for the innermost symbol, and a second call gives the same', () => {
   const symbols = [
     { name: 'Box', qualifiedName: 'Box', type: 'Class', start: 2, end: 4 },

@@ -92,11 +92,13 @@ function takeTokens(field: Field, counter: Counter): string[] {
 function linesOfNodes(symbols: readonly OutlineSymbol[], text: string, lineCount: number): number[][] {
   const owners = new Uint32Array(lineCount);
   let rows: string[] | undefined;
+  const hasHashComments = symbols.length > 0 && text.includes('# ');
   const span = (index: number): number => symbols[index]!.end - symbols[index]!.start;
   // Of symbols on the same lines, the first is the outer one or the main one, so it is filled in last.
   for (const index of [...symbols.keys()].sort((a, b) => span(b) - span(a) || b - a)) {
     const { start, end, doc } = symbols[index]!;
-    const first = doc ? commentStart((rows ??= text.split('\n')), start - 1) : start - 1;
+    const first =
+      doc || hasHashComments ? commentStart((rows ??= text.split('\n')), start - 1, Boolean(doc)) : start - 1;
     owners.fill(index + 1, first, end);
   }
   const lines: number[][] = [[], ...symbols.map(() => [])];
@@ -104,9 +106,11 @@ function linesOfNodes(symbols: readonly OutlineSymbol[], text: string, lineCount
   return lines;
 }
 
-/** Where the comment that ends just above a line starts. */
-function commentStart(rows: readonly string[], line: number): number {
+/** Where the comment that ends just above a line starts. One of `#` lines counts though it is nobody's doc. */
+function commentStart(rows: readonly string[], line: number, hasDoc: boolean): number {
   let start = line;
+  while (start > 0 && /^\s*#(?:\s|$)/.test(rows[start - 1]!)) start--;
+  if (start < line || !hasDoc) return start;
   while (start > 0 && /^\s*(?:\*|\/[*/])/.test(rows[start - 1]!)) if (/^\s*\/\*/.test(rows[--start]!)) break;
   return start;
 }

@@ -40,8 +40,7 @@ export async function weighedWords({ graph }: Context, text: string, paths: Read
       const joined = pairs
         .filter((pair) => pair.length === 2)
         .flatMap((pair) => [joinedTerm(pair), ...termsOf(pair.join(''))]);
-      // The stemmer makes `ad` of `added`, and leaves `add` as it is.
-      const terms = [...new Set([term, ...(/^(\w(\w)\2)(?:ed|ing)$/.exec(label)?.slice(1, 2) ?? []), ...joined])];
+      const terms = [...new Set([term, ...joined])];
       const abbreviations = Array.from(term.slice(SHORTEST_ABBREVIATION), (_, more) =>
         term.slice(0, SHORTEST_ABBREVIATION + more),
       );
