@@ -185,6 +185,18 @@ describe('features', () => {
     expect(trace).toContain('name no one feature (1): Ledger');
   });
 
+  test.each(['component:src/cart/', 'src/cart'])('traces the component %s as a whole', async (name) => {
+    const { feature, steps, uses, notes, entry_points } = await json('get_feature_trace', { feature: name });
+    expect(feature.id).toBe('component:src/cart/');
+    expect(entry_points.map(({ id }) => id)).toContain('src/cart/cart.ts::Cart.total');
+    expect(entry_points.map(({ id }) => id)).not.toContain('src/cart/refund.ts::refund');
+    expect(notes[0]).toContain('Its features (2): feature:src/cart/, feature:refunds');
+    expect(uses.map(({ to }) => to)).toEqual(['component:src/tax/']);
+    expect(new Set(steps.filter(({ leaves_for }) => leaves_for).map(({ id }) => id))).toEqual(
+      new Set(['src/tax/tax.ts::addTax']),
+    );
+  });
+
   test.each(['feature', 'component', 'module'])(
     'each relation of a %s counts the edges that prove it',
     async (level) => {
