@@ -61,7 +61,11 @@ export function save(store: Store) { store.put(); }\n`,
 
 const later = CHECKOUT.replace('  validate(cart);', '  cart.forEach(() => validate(cart));');
 const unsure = `${CHECKOUT}export function relay(thing: any) { thing.sendReceipt(); }\n`;
+const again = `${CHECKOUT.replace('(total(cart));', '(total(cart));\n  recheck(cart);')}function recheck(cart: number[]) { validate(cart); }\n`;
+const started = `${CHECKOUT}import { sendReceipt } from '../mail/send.ts';\nsendReceipt();\n`;
 test.each([
+  ['a step that comes again through a helper', ['charge', 'validate'], again, 'verified', 'tests ran 1 of its 1'],
+  ['a step that runs on loading', ['checkout', 'sendReceipt'], started, 'partially_verified', '1 step not checked'],
   ['steps that one leads to', ['checkout', 'validate', 'charge'], CHECKOUT, 'verified', 'tests ran 2 of its 2'],
   ['steps that share a caller', ['validate', 'total'], CHECKOUT, 'verified', 'tests ran 2 of its 2'],
   ['a step that is not built', ['checkout', 'refund'], CHECKOUT, 'differs_from_intent', 'nothing is named refund'],

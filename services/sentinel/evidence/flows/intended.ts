@@ -88,8 +88,11 @@ async function linkTo(context: Context, station: Station, earlier: readonly Stat
     return isReturn ? { outcome: 'holds', reason: `${name} leads to the step before it` } : undefined;
   }
   const [caller, { edges }] = found;
-  const before = previous.routes.get(caller)?.edges[0];
-  const [own] = edges;
+  // The caller may reach either step in several ways. Any one of them in the right order will do.
+  const uses = await context.graph.edgesFrom([caller], ['CALLS', 'REFERENCES']);
+  const usesOf = ({ routes: ways }: Station): GraphEdge[] => uses.filter(({ to }) => to !== caller && ways.has(to));
+  const [before] = isIn(caller, previous) ? [] : usesOf(previous).sort((a, b) => a.lines[0]! - b.lines[0]!);
+  const [own] = usesOf(station).sort((a, b) => b.lines.at(-1)! - a.lines.at(-1)!);
   if (own && before && own.lines.at(-1)! < before.lines[0]!) {
     const order = `${shortName(caller)} has ${name} at line ${own.lines.at(-1)}, before ${shortName(previous.place.id)} at line ${before.lines[0]}`;
     return (await runsFirst(context, own, before))
@@ -136,10 +139,11 @@ async function doubtAbout(context: Context, { routes, isCut }: Station): Promise
   ]);
   const entry =
     nodes.find(({ role }) => role === 'route') ??
-    entries.find(({ id, kind }) => kind !== 'export' && routes.has(id)) ??
+    entries.find(({ id }) => ids.some((each) => pathOfId(each) === id || `${each}.`.startsWith(`${id}.`))) ??
     // A decorator may hand its function to a framework.
     nodes.find(({ signature }) => signature?.startsWith('@'));
-  if (entry) return `${shortName(entry.id)} may be started from outside`;
+  const start = entry?.id ?? ids.find((id) => pathOfId(id) === id);
+  if (start) return `${shortName(start)} may be started from outside`;
   const [site] = sites.filter(({ from }) => !isTestPath(pathOfId(from))).sort((a, b) => compareText(a.from, b.from));
   if (site) return `${pathOfId(site.from)}:${site.lines[0]} has an unresolved use of ${site.name}`;
   return blindSpots && `${blindSpots.files[0]!.path} could not be read whole`;

@@ -48,13 +48,8 @@ async function ofDecision(context: Context, subject: Subject, decision: PlacedDe
     void expected.push({ source: 'decision', decision: decision.id, text: oneLine(text, 300), ...finding });
 
   add(decision.behaviour, { outcome: 'prose' });
-  if (decision.feature && subject.files.length === 0) {
-    const wasBuilt = decision.feature.pin.paths.length > 0;
-    add(`There is a feature ${subject.name}`, {
-      outcome: wasBuilt ? 'broken' : lackOf(decision, []),
-      reason: wasBuilt ? 'it is gone' : 'no code belongs to it',
-    });
-  }
+  if (decision.feature && subject.files.length === 0)
+    add(`There is a feature ${subject.name}`, absenceOf(context, decision));
   for (const { pin, state } of decision.governs) {
     if (state === 'gone') add(`It governs ${pin.id}`, { outcome: 'not_checked', reason: 'that is gone' });
   }
@@ -70,6 +65,16 @@ async function ofDecision(context: Context, subject: Subject, decision: PlacedDe
     if (finding) add(clause.text, finding);
   }
   return expected;
+}
+
+function absenceOf({ tree }: Context, decision: PlacedDecision): Finding {
+  const { paths } = decision.feature!.pin;
+  if (paths.length === 0) return { outcome: lackOf(decision, []), reason: 'no code belongs to it' };
+  const kept = paths.find((path) => tree.file(path));
+  // Features can be regrouped while all their code stays.
+  return kept
+    ? { outcome: 'not_checked', reason: 'its files are now in other features', path: kept, line: 1 }
+    : { outcome: 'broken', reason: 'it is gone' };
 }
 
 /** Nothing, when the decision is about several features and only others break this clause. */

@@ -49,7 +49,7 @@ export async function faultsOf(context: Context, subject: Subject): Promise<Gap[
 }
 
 async function ruleGaps(context: Context, subject: Subject): Promise<Gap[]> {
-  const [{ violations, unchecked }, { rules }] = await Promise.all([violationsIn(context), rulesOf(context)]);
+  const [{ violations, unchecked, doubts }, { rules }] = await Promise.all([violationsIn(context), rulesOf(context)]);
   const near = violations.filter(({ path }) => subject.files.includes(path));
   const nodes = near.some(({ path }) => !subject.holds(path)) ? await nodesOf(context, subject) : [];
   const own = near.filter(
@@ -64,6 +64,12 @@ async function ruleGaps(context: Context, subject: Subject): Promise<Gap[]> {
       const allows = priority === 'critical' || priority === 'high' ? 'drift' : 'partial';
       return { kind: 'broken_rule', allows, text: `it ${message} (${priority} rule ${rule})`, path, line };
     }),
+    ...doubts
+      .filter(({ path }) => subject.holds(path))
+      .map(({ rule, path, reason }): Gap => {
+        const text = `the rule ${rule} was not checked in full: ${reason}`;
+        return { kind: 'unchecked', allows: 'unverified', text, path, line: 1 };
+      }),
     ...bearing.map(({ rule, reason }): Gap => {
       const text = `${rule ? `the rule ${rule} was` : 'the rules were'} not checked: ${reason}`;
       return { kind: 'unchecked', allows: 'unverified', text };

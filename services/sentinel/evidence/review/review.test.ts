@@ -122,6 +122,8 @@ describe('a verdict', () => {
 
     shop.write({ 'codeatlas.yaml': 'rules:\n  - {id: no-reduce, priority: high, pattern: $A.reduce($$$)}\n' });
     expect(kinds(await shop.review())).toEqual(['drift', 'broken_rule']);
+    shop.write({ 'codeatlas.yaml': '' });
+    expect((await shop.review()).verdict).toBe('aligned');
     shop.write({ 'codeatlas.yaml': 'rules: 7\n' });
     expect(kinds(await shop.review())).toEqual(['unverified', 'unchecked']);
     shop.write({

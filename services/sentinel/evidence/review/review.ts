@@ -49,6 +49,9 @@ async function examine(context: Context, subject: Subject): Promise<Examination>
     ...(canRead ? intentGaps(subject, expected) : [unverified('unchecked', NEEDS_CODE)]),
     ...faults,
     ...testing.gaps,
+    ...(context.header.fresh
+      ? []
+      : [unverified('unchecked', 'the index is not fresh, so later edits were not checked')]),
   ].sort((a, b) => byGravity(a.allows, b.allows));
   const ifRead = (cell: Cell): Cell => (canRead ? cell : { answer: 'not_checked', reason: NEEDS_CODE });
   const contradictions = gaps.filter(({ kind }) => kind === 'contradiction').length;
