@@ -78,9 +78,9 @@ export function swallowedRisk({ symbol, line, text, hasFallback }: SilentAttempt
   return { kind: 'swallowed', line, symbol: symbol?.qualifiedName, attempt, ...(loses && { loses }) };
 }
 
-/** The comment that ends on the line before this offset's. */
+/** The comment that ends on the line before this offset's. An anchor is left out, since it explains nothing. */
 export function commentAbove(text: string, offset: number): string {
   const end = text.lastIndexOf('\n', offset - 1);
   const line = end > 0 ? text.slice(text.lastIndexOf('\n', end - 1) + 1, end).trim() : '';
-  return /^(?:#(?!\w)|\/\/)|\*\/$/.test(line) ? line : '';
+  return /^(?:#(?!\w)|\/\/)|\*\/$/.test(line) && !line.includes('@memory:') ? line : '';
 }
