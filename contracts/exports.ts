@@ -38,9 +38,6 @@ export interface ExportResolution {
   isGuess?: true;
 }
 
-/** What query asks of ingest for a caller who may see names but no code, which resolving needs. It has no route. */
-export const RESOLVE_EXPORTS = 'resolve_exports';
-
 export function parameterStep(position: number): string {
   return `(parameter ${position})`;
 }

@@ -44,8 +44,6 @@ const UNEQUAL = [
   // So is what a model wrote from one, and how much its job did.
   /^(Summaries by|Job summaries:).*\n|^ "summaries": \{[^]*?^ \}/gm,
 ];
-/** Projects share one set of names, so one that is taken cannot be saved. */
-const takesHiddenName = ({ name }, input) => name === 'save_project' && input.name === 'hush-project';
 
 const comparable = (answer) => UNEQUAL.reduce((text, part) => text.replace(part, ''), steady(answer));
 
@@ -65,7 +63,7 @@ async function expectNoLeak(operation, holder, inputs, token = real.tokens[holde
 }
 
 test.each(OPERATIONS)('$name answers as if nothing hidden existed', { timeout: 120_000 }, async (operation) => {
-  const inputs = inputsOf(operation).filter((input) => !takesHiddenName(operation, input));
+  const inputs = inputsOf(operation);
   const allowed = Object.keys(RIGHTS).find(
     (holder) => !refusalOf({ ...RIGHTS[holder], is_restricted: true }, operation),
   );

@@ -42,7 +42,8 @@ export async function startingPoint(root: string, base: string): Promise<string>
     const { succeeded, output } = await runGit(root, words);
     return succeeded ? output.trim() : undefined;
   };
-  const isName = /^[^-^\0][^\0]*$/.test(base);
+  // A search such as `:/text` would tell what the messages say, also to a caller who may not read them.
+  const isName = /^[^-^:\0][^\0]*$/.test(base) && !base.includes('^{/');
   const object = isName && (await lookUp('rev-parse', '--verify', '--quiet', base));
   const commit = object && (await lookUp('rev-parse', '--verify', '--quiet', `${object}^{commit}`));
   if (!commit) {

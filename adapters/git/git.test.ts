@@ -65,7 +65,7 @@ test('before the first commit everything is new', async () => {
   expect(await changes(root)).toEqual(['/dev/null a +1 -0', '/dev/null b +1 -0']);
 });
 
-test.each(['--output=written', '-h', 'nothing', 'HEAD..main', '^HEAD', 'HEAD:a', '', 'a\0b'])(
+test.each(['--output=written', '-h', 'nothing', 'HEAD..main', '^HEAD', 'HEAD:a', '', 'a\0b', ':/.', 'HEAD^{/.}'])(
   'refuses the base %j',
   async (base) => {
     const root = checkoutWith({ a: '1\n' });

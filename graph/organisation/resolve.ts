@@ -1,5 +1,6 @@
 import type { Bus } from '../../contracts/bus.ts';
-import { type ExportResolution, RESOLVE_EXPORTS } from '../../contracts/exports.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import type { ExportResolution } from '../../contracts/exports.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
 import type { GraphReader, Store } from '../../contracts/store.ts';
 import type { Publication } from '../../languages/language.ts';
@@ -13,6 +14,13 @@ export interface ExportQuestion {
   names: readonly string[];
 }
 
+declare module '../../contracts/bus.ts' {
+  interface Requests {
+    /** For a caller who may see names but no code, which resolving needs. Files outside `paths` count as absent. */
+    'ingest.exports': { message: ExportQuestion & { paths: string[] }; reply: ExportResolution[] };
+  }
+}
+
 /** What export names lead to in the context's repository, with hidden files taken as absent. */
 export async function resolveAsSeen(
   { call: { bus, store }, graph, tree, repository, sight }: Context,
@@ -21,8 +29,14 @@ export async function resolveAsSeen(
 ): Promise<ExportResolution[]> {
   const question = { repository, publication, names };
   if (sight.level === 'code') return resolveIn({ bus, store, graph, files: tree.files }, question);
-  const input = { ...question, paths: tree.files.map(({ path }) => path) };
-  return (await bus.request('ingest.operation', { name: RESOLVE_EXPORTS, input, session: {} })) as ExportResolution[];
+  return bus
+    .request('ingest.exports', { ...question, paths: tree.files.map(({ path }) => path) })
+    .catch((error: unknown) => {
+      // Ingest works on the code, so its complaint may quote some.
+      throw new CodeatlasError('unavailable', `The exports of ${repository.name} could not be followed. Try again.`, {
+        cause: error,
+      });
+    });
 }
 
 export function resolveIn(

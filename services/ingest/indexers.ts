@@ -14,7 +14,7 @@ export class Indexers {
   private readonly failures = new WeakMap<Indexer, string>();
 
   constructor(
-    readonly bus: Bus,
+    private readonly bus: Bus,
     private readonly store: Store,
     private readonly watch: WatchMode,
   ) {}

@@ -1,5 +1,4 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { RESOLVE_EXPORTS } from '../../contracts/exports.ts';
 import type { HandlersOf, Session } from '../../contracts/operation.ts';
 import {
   type IndexReport,
@@ -30,8 +29,6 @@ interface Context {
 }
 
 export async function runOperation(name: string, input: unknown, context: Context): Promise<unknown> {
-  if (name === RESOLVE_EXPORTS)
-    return (await import('./exports.ts')).resolveForQuery(context.indexers.bus, context.store, input as never);
   if (!Object.hasOwn(HANDLERS, name)) return (await context.remotes()).operate(name, input, context.session);
   if (!context.allowsFolders && name !== 'remove_repo') throw foldersRefused();
   return HANDLERS[name as keyof typeof HANDLERS](input as never, context);

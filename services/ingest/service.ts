@@ -64,6 +64,7 @@ export async function startIngest({
       if (!allowsFolders) throw foldersRefused();
       return (await import('../../adapters/git/work.ts')).workIn(repository.root, { base, start });
     }),
+    bus.serve('ingest.exports', async (message) => (await import('./exports.ts')).resolveForQuery(bus, store, message)),
     bus.serve('ingest.history', async (message) => (await historian()).log(message)),
     bus.serve('ingest.messages', async (message) => (await historian()).messages(message)),
     bus.serve('ingest.lines', async (message) => (await historian()).lines(message)),

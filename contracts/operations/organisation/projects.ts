@@ -68,7 +68,8 @@ export const getProject = defineOperation({
 
 export const saveProject = defineOperation({
   name: 'save_project',
-  description: 'Makes a project, or replaces its repositories. Members that you cannot see stay in it.',
+  description:
+    'Makes a project, or replaces its repositories. Members that you cannot see stay in it. Making one needs a token that sees all code.',
   input: z.strictObject({
     name: nameField,
     repos: z.array(z.string().min(1)).min(1).max(MOST_MEMBERS).describe('The names of its repositories'),

@@ -164,6 +164,7 @@ describe('a token', () => {
     [[{ '*': 'code', vault: 'none' }], { kind: 'person', scope: 'admin' }, ['ok', 'forbidden', 'ok']],
   ])('with %j and %j may write, operate and hand out rights: %j', async (grants, options, codes) => {
     const { secret } = await holder(grants, options);
+    await operate('save_project', { name: 'all', repos: ['shop'] });
     const calls = [['save_project', { name: 'all', repos: ['shop'] }], ['list_dead_letters'], ['list_teams']];
     expect(await Promise.all(calls.map((call) => codeOf(as(secret, ...call))))).toEqual(codes);
   });

@@ -101,6 +101,11 @@ def get_user():
     for (const name of ['get_project', 'remove_project']) {
       await expect(json(name, { name: 'pair' }, reportsTeam)).rejects.toThrow('Unknown project "pair"');
     }
+    for (const name of ['pair', 'free']) {
+      await expect(json('save_project', { name, repos: ['reports'] }, reportsTeam)).rejects.toThrow(
+        `Unknown project "${name}". Only a token that sees all code can make a new one.`,
+      );
+    }
     const members = async () => (await json('get_project', { name: 'pair' })).repositories.map(({ name }) => name);
     await json('save_project', { name: 'pair', repos: ['reports'] }, webTeam);
     expect(await members()).toEqual(['orders', 'reports']);

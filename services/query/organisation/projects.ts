@@ -72,9 +72,12 @@ export async function answerSaving(
   const savedAt = new Date().toISOString();
   const project = await store.records.update('project', projectIdOf(name), (current): Project => {
     const unseen = session.access ? unseenMembers(current, known) : [];
-    // What others wrote about a project that does not exist for the caller must not come to show.
-    if (session.access && current && unseen.length === current.members.length) {
-      throw new CodeatlasError('invalid_input', `The name ${JSON.stringify(name)} cannot be used. Choose another.`);
+    // A free name and a hidden project's name must get the same answer.
+    if (session.access && unseen.length === (current?.members.length ?? 0)) {
+      throw new CodeatlasError(
+        'forbidden',
+        `Unknown project ${JSON.stringify(name)}. Only a token that sees all code can make a new one.`,
+      );
     }
     return {
       name,
