@@ -24,6 +24,8 @@ export interface TopicDetail {
   request?: true;
   /** The queue that is bound to a route. */
   queue?: string;
+  /** A framework picks the subscriber's broker at run time. */
+  isOnAnyBroker?: true;
   handler?: string;
 }
 

@@ -23,14 +23,17 @@ export type EndpointKey =
 /**
  * `app` marks a router that serves by itself, and names its framework. `exclude` lists a path that the prefix leaves
  * out, `version` turns on versions in paths and gives the default, `server` is a URL from an OpenAPI file, and `name`
- * is what `codeatlas.yaml` calls a service.
+ * is what `codeatlas.yaml` calls a service. `base` is a URL that is assigned to a client, which takes the router's
+ * place. `unread` marks a file in which the search for contacts failed.
  */
-export type RouterOption = 'app' | 'prefix' | 'exclude' | 'version' | 'server' | 'name';
+export type RouterOption = 'app' | 'prefix' | 'exclude' | 'version' | 'server' | 'name' | 'base' | 'unread';
 
 /** The end of the id of an OpenAPI file, as a router. */
 export const OPENAPI_ROUTER = '#openapi';
 /** Stands for a NestJS application that is known only by its type. Its options count for each one in its package. */
 export const SOME_NEST_APP = '#NestJS';
+/** The id of axios itself, as a client. Instances start with its defaults. */
+export const GLOBAL_AXIOS = '#axios';
 /** Where a NestJS route has its version: `{#v2}`, `{#v}` for the default, or `{#v-}` for none. */
 export const VERSION_MARK = /\/\{#v([^}]*)\}/;
 
@@ -40,6 +43,8 @@ export interface StoredEndpointDetail {
   handler?: string;
   /** The default of the config key that a call's URL starts with. */
   fallback?: string;
+  /** Of a call without a base: the id of its client, which may be assigned one elsewhere. */
+  client?: string;
 }
 
 export function endpointName(key: EndpointKey): string {

@@ -9,8 +9,8 @@ const NAME_FIELDS: readonly string[] = [FIELDS.symbolName, FIELDS.fileName, FIEL
 /** The fields of an edge's detail that hold names and places, and no other literal of the code. */
 const NAMING_DETAILS: Record<KeyType, readonly string[]> = {
   Export: ['uses'],
-  Endpoint: ['handler', 'framework'],
-  Topic: ['handler', 'request', 'queue'] satisfies (keyof TopicDetail)[],
+  Endpoint: ['handler', 'framework', 'client'],
+  Topic: ['handler', 'request', 'queue', 'isOnAnyBroker'] satisfies (keyof TopicDetail)[],
   ConfigKey: ['isField'] satisfies (keyof ConfigDetail)[],
   Table: ['action', 'model'] satisfies (keyof TableDetail)[],
 };

@@ -15,14 +15,17 @@ import { Session } from './evaluate/frame.ts';
 import { roundsOf } from './evaluate/loops.ts';
 import { moduleValue } from './evaluate/modules.ts';
 import type { CodeFile } from './framework.ts';
+import { option } from './http/routers.ts';
 import { CLASS_RULES, DECORATOR_RULES, FILE_RULES, WAKING_NAMES, Wakes } from './rules.ts';
 import { UNKNOWN_VALUE, memberOf, text, type Call, type Place } from './values.ts';
 import { findIn, findInRead, isKnownByType, passesKey } from './wrappers.ts';
 
+const UNREAD = option('unread', 'contacts', 'file');
+
 /** Runs after `linkFile`, in the same turn. Gives nothing when the facts of other files are needed first. */
 export function linkContacts(file: SourceFile): { edges: GraphEdge[]; dependencies: number[] } | undefined {
   const finder = new ContactFinder(file);
-  finder.find();
+  finder.attempt(() => finder.find());
   return finder.isComplete
     ? { edges: finder.edges.finish(), dependencies: file.program.memo.dependencies() }
     : undefined;
@@ -192,14 +195,17 @@ class ContactFinder {
     };
   }
 
-  /** Goes on after missing facts, so that one round learns of as many as it can. */
-  private attempt(work: () => void): void {
+  /**
+   * Goes on after missing facts, so that one round learns of as many as it can. A rule that fails on odd code costs what
+   * it would have found there, and answers name the file.
+   */
+  attempt(work: () => void): void {
     this.session.beginQuestion();
     try {
       work();
     } catch (error) {
       if (error === NOT_LOADED) this.isComplete = false;
-      else if (error !== TOO_DEEP) throw error;
+      else if (error !== TOO_DEEP) this.edges.add([UNREAD], { from: this.file.path, line: 1 }, 'exact');
     }
   }
 }

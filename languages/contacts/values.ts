@@ -10,7 +10,7 @@ export type Value =
   | { readonly kind: 'either'; readonly options: readonly Value[] }
   /** Null, or an argument or member that is not there. */
   | { readonly kind: 'nothing' }
-  /** Python's alone. */
+  /** JavaScript's `true` is unknown. */
   | { readonly kind: 'true' | 'false' }
   | Unknown;
 
@@ -221,6 +221,11 @@ export function memberOf(value: Value, name: string): Value {
     default:
       return { kind: 'unknown', name, isPassed: value.kind === 'unknown' && value.isPassed };
   }
+}
+
+/** Whether an options object or a class has this member, and it is not plainly false. */
+export function isOn(options: Value, name: string): boolean {
+  return options.kind === 'structure' && options.names().includes(name) && options.get(name).kind !== 'false';
 }
 
 /** The nearest step on the way to this value, itself included, whose origin matches. */

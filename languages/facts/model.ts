@@ -249,8 +249,10 @@ export enum Note {
   /** What the body of a function with a declared return type returns. */
   Returned,
   Decorator,
+  /** A `Keyword` for a part of a request or URL that is assigned to a variable later, as in `options.method = 'PUT'`. */
+  Stored,
 }
-export const NOTE_KINDS = Note.Decorator + 1;
+export const NOTE_KINDS = Note.Stored + 1;
 /** Kind, subject, expression. */
 export const NOTE_WIDTH = 3;
 /** The text of the enclosing symbol's qualified name, the line, and the expression. */
@@ -271,7 +273,10 @@ export interface Facts {
   /** The first row is unused, so that 0 can mean none. */
   declarations: Int32Array;
   sites: Int32Array;
-  /** Each `Call` and `New` that is written in the source, and each `Index` whose key may be a text. */
+  /**
+   * Each `Call` and `New` that is written in the source, and each `Index` whose key may be a text. Assigning a client's
+   * base URL counts as a call of that member.
+   */
   written: Int32Array;
   notes: Int32Array;
   imports: Int32Array;

@@ -15,7 +15,7 @@ import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
 import { listAt } from './list-at.ts';
 
 const EXPRESSION_FIELDS = [Field.Type, Field.Value, Field.Parameters, Field.TypeParameters, Field.Members, Field.Bases];
-const DECLARATION_NOTES = [Note.Held, Note.Appended, Note.Decorator];
+const DECLARATION_NOTES = [Note.Held, Note.Appended, Note.Decorator, Note.Stored];
 
 /**
  * The keys of whatever other files could see differently after an edit. Lines, comments and the parts of a body that

@@ -140,6 +140,8 @@ function assignAttribute(frame: Frame, target: Node, value: Expression, statemen
   if (assigned !== member) frame.narrow(path, assigned);
 
   const [object, nameNode] = target.children;
+  if (textOf(text, nameNode!) === 'base_url')
+    facts.addWritten(frame.owner, frame.lineOf(target), facts.call(Op.Call, member, [value]));
   if (!receiver || !enclosingClass || textOf(text, object!) !== receiver.name) return;
   const rebound = frame.file.declarations.get(valueOfName(frame, receiver.name));
   if (rebound && rebound !== receiver) return;

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import {
   ANY_METHOD,
   GAP,
+  GLOBAL_AXIOS,
   OPENAPI_ROUTER,
   VERSION_MARK,
   endpointOfName,
@@ -63,7 +64,9 @@ export async function composeEndpoints(
   }
   for (const name of stored('option').filter(({ option }) => option === 'name')) addDeclaredName(services, name);
 
-  const calls = groupBy(await composeCalls(stored('call'), folders, context), isUnread);
+  const bases = stored('option').filter(({ option }) => option === 'base');
+  const based = stored('call').flatMap((call) => withAssignedBase(call, bases, (path) => packageOf(tree, path)));
+  const calls = groupBy(await composeCalls(based, folders, context), isUnread);
   return {
     contacts: [...served, ...declared.onlyDeclared, ...(calls.get(false) ?? [])],
     learnt: {
@@ -72,6 +75,7 @@ export async function composeEndpoints(
       unserved: declared.unserved,
       documented: declared.documented,
       unreadCalls: calls.get(true) ?? [],
+      unreadFiles: stored('option').flatMap(({ option, file }) => (option === 'unread' ? file : [])),
     },
   };
 }
@@ -156,6 +160,26 @@ function addDeclaredName(services: readonly Service[], { file, router, value }: 
   for (const service of exact.length ? exact : services.filter((each) => isWithin(each.folder, folder))) {
     service.names.push({ name: value, source: 'a name in its codeatlas.yaml', isDeclared: true });
   }
+}
+
+/** The call once for each base URL that its client is assigned. */
+function withAssignedBase(
+  call: Stored<'call'>,
+  bases: readonly Stored<'option'>[],
+  homeOf: (path: string) => string,
+): Stored<'call'>[] {
+  const { client, framework } = call.contact.detail ?? {};
+  if (client === undefined) return [call];
+  const real = bases.filter(({ file }) => file === call.file || !isTestPath(file));
+  const global = real.filter(({ router, file }) => router === GLOBAL_AXIOS && homeOf(file) === homeOf(call.file));
+  const own = client === GLOBAL_AXIOS ? global : real.filter(({ router }) => router === client);
+  // Whether an instance has the global default depends on which of the two came first.
+  if (own.length === 0) return [framework === 'axios' && global.length > 0 ? { ...call, url: GAP + call.url } : call];
+  return [...groupBy(own, ({ value }) => value).values()].map(([base]) => ({
+    ...call,
+    url: joinPaths(base!.value, call.url),
+    contact: { ...call.contact, detail: { ...call.contact.detail, fallback: base!.contact.detail?.fallback } },
+  }));
 }
 
 async function composeCalls(

@@ -47,4 +47,6 @@ export interface HttpSurface {
   documented: string[];
   /** Calls of whose URL nothing could be told. */
   unreadCalls: EndpointContact[];
+  /** The files in which the search for contacts of any type failed. */
+  unreadFiles: string[];
 }

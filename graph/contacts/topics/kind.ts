@@ -6,6 +6,7 @@ import {
   topicOfKeyName,
 } from '../../../contracts/data-contacts.ts';
 import { groupBy } from '../../collections.ts';
+import type { Contact } from '../contacts.ts';
 import { type Connection, type ContactKind, type End, endOf, mayMeet } from '../kind.ts';
 import { isLiteral, type Match, matchTopic } from './patterns.ts';
 
@@ -15,6 +16,12 @@ type TopicEnd = End<Topic>;
 /** The declared type of each AMQP exchange. */
 type Exchanges = Map<string, string>;
 
+export interface TopicsLearnt {
+  exchanges: Exchanges;
+  /** The subscriptions whose name could not be told. */
+  unread: Contact<Topic>[];
+}
+
 const BROKERS: Record<Channel, string> = {
   nats: 'NATS subject',
   kafka: 'Kafka topic',
@@ -23,7 +30,7 @@ const BROKERS: Record<Channel, string> = {
   'amqp-exchange': 'AMQP exchange',
 };
 
-export const topics: ContactKind<Topic, Exchanges> = {
+export const topics: ContactKind<Topic, TopicsLearnt> = {
   type: 'Topic',
 
   async compose(written) {
@@ -32,18 +39,23 @@ export const topics: ContactKind<Topic, Exchanges> = {
       return { ...contact, name, detail: { ...contact.detail, channel } };
     });
     const declared = groupBy(contacts, ({ detail }) => detail.channel === 'amqp-exchange');
+    const unread = groupBy(declared.get(false) ?? [], ({ name }) => name === TOPIC_GAP);
     return {
-      contacts: declared.get(false) ?? [],
-      learnt: new Map(declared.get(true)?.map(({ name }) => splitRoute(name))),
+      contacts: unread.get(false) ?? [],
+      learnt: {
+        exchanges: new Map(declared.get(true)?.map(({ name }) => splitRoute(name))),
+        unread: unread.get(true) ?? [],
+      },
     };
   },
 
   connect(parties) {
-    const exchanges = new Map(parties.flatMap(({ learnt }) => [...(learnt ?? [])]));
+    const exchanges = new Map(parties.flatMap(({ learnt }) => [...(learnt?.exchanges ?? [])]));
     const ends = parties.flatMap((party) =>
       party.contacts.filter(({ name }) => name.search(PACKAGE_CONSTANT) < 0).map((contact) => endOf(party, contact)),
     );
     const byChannel = groupBy(ends, ({ contact }) => contact.detail!.channel);
+    byChannel.get('kafka')?.push(...ends.filter(({ contact }) => contact.detail!.isOnAnyBroker));
     const queueReaders = byName(byChannel.get('amqp-queue') ?? [], 'consumes');
     return [...byChannel].flatMap(([channel, all]) =>
       matchesIn(channel, all, exchanges)
@@ -105,14 +117,17 @@ function matchRoute(binding: string, route: string, exchanges: Exchanges): Match
 function connection(channel: Channel, provider: TopicEnd, consumer: TopicEnd, match: Match): Connection<Topic> {
   const [name, pattern] = [provider.contact.name, consumer.contact.name];
   const reason = name === pattern ? `same ${BROKERS[channel]}` : `${BROKERS[channel]} subscribed as ${pattern}`;
-  const certain = match === 'certain';
+  const doubt =
+    match !== 'certain'
+      ? 'known only in part'
+      : consumer.contact.detail!.isOnAnyBroker && "the subscriber's broker could not be told";
   return {
     type: 'Topic',
     name,
     provider,
     consumer,
-    certain,
-    reason: certain ? reason : `${reason}, but known only in part`,
+    certain: !doubt,
+    reason: doubt ? `${reason}, but ${doubt}` : reason,
   };
 }
 

@@ -92,6 +92,7 @@ Consumer({}).subscribe(["six", "^se.+", "^(a|b)"])`,
         "b.py:5 +kafka:three",
         "b.py:6 +kafka:four",
         "b.py:7 +kafka:five",
+        "b.py:8 -kafka:{}",
         "b.py:8 -kafka:se*",
         "b.py:8 -kafka:six",
       ]

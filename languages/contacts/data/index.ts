@@ -13,12 +13,14 @@ import { typeorm } from './tables/typeorm.ts';
 import { amqp } from './topics/amqp.ts';
 import { kafka } from './topics/kafka.ts';
 import { nats } from './topics/nats.ts';
+import { nestMicroservices } from './topics/nest.ts';
 
 /** Topics, config keys and tables in code. */
 export const DATA_FRAMEWORKS: readonly Framework[] = [
   nats,
   kafka,
   amqp,
+  nestMicroservices,
   environment,
   pydanticSettings,
   sqlStrings,

@@ -96,7 +96,16 @@ export class CallSite implements Call {
   get callees(): readonly Value[] {
     const { file, callee, calleeExpression } = this;
     if (callee.kind !== 'unknown' || file.op(calleeExpression) !== Op.Member) return optionsOf(callee);
-    const receiver = this.valueOf(file.first(calleeExpression));
+    const object = file.first(calleeExpression);
+    if (isRouteChain(file, object)) {
+      const call = new CallSite(this.frame, file, object);
+      return call.callees.flatMap((parent) =>
+        parent.kind === 'outside'
+          ? memberOf({ kind: 'outside', origin: `${parent.origin}()`, parent, call }, callee.name)
+          : [],
+      );
+    }
+    const receiver = this.valueOf(object);
     if (receiver.kind !== 'unknown' || !receiver.parameter) return [];
     return [memberOf({ kind: 'outside', origin: '<parameter>', parameter: receiver.parameter }, callee.name)];
   }
@@ -183,4 +192,16 @@ function isTextType(file: SourceFile, type: Expression): boolean {
   const name = file.op(type) === Op.Instance ? file.first(type) : type;
   const isGlobal = file.op(name) === Op.Free || file.op(name) === Op.Builtin;
   return isGlobal && file.text(file.first(name)) === file.program.rules.stringType;
+}
+
+/** `app.route(path).get(handler)` is the one chain that is followed on a parameter of unknown type. */
+function isRouteChain(file: SourceFile, expression: Expression): boolean {
+  for (
+    let at = expression;
+    file.op(at) === Op.Call && file.op(file.first(at)) === Op.Member;
+    at = file.first(file.first(at))
+  ) {
+    if (file.text(file.second(file.first(at))) === 'route') return true;
+  }
+  return false;
 }

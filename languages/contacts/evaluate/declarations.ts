@@ -217,13 +217,15 @@ function valueOfDeclaration(inner: Frame, declaration: Declaration): Value {
   return frame.remember(declaration, () => {
     switch (kind) {
       case Kind.Variable:
-        return variable(frame, declaration);
+        return withStored(frame, declaration, variable(frame, declaration));
       case Kind.Import:
         return named(evaluate(frame, file, declaration.value), declaration);
       case Kind.TypeAlias:
         return valueOfType(frame, file, declaration.type);
       case Kind.TypeParameter:
         return UNKNOWN_VALUE;
+      case Kind.Object:
+        return withStored(frame, declaration, new Defined(frame, declaration));
       default:
         return new Defined(frame, declaration);
     }
@@ -258,6 +260,28 @@ function variable(frame: Frame, declaration: Declaration): Value {
   }
   const appended = notes.of(Note.Appended, index);
   return named(appended.length ? extended(value, evaluateAll(frame, file, appended)) : value, declaration);
+}
+
+/** A URL whose parts are assigned later is unknown, and an object holds what it is given later too. */
+function withStored(frame: Frame, { file, index }: Declaration, value: Value): Value {
+  const stored = indexOf(file).notes.of(Note.Stored, index);
+  if (stored.length === 0) return value;
+  if (optionsOf(value).some(({ kind }) => kind === 'text')) return UNKNOWN_VALUE;
+  if (value.kind !== 'structure' || value.definition || value.path) return value;
+  const nameOf = (keyword: Expression): string => file.text(file.second(keyword));
+  return {
+    kind: 'structure',
+    names: () => [...new Set([...value.names(), ...stored.map(nameOf)])],
+    get: (name) =>
+      either([
+        value.get(name),
+        ...evaluateAll(
+          frame,
+          file,
+          stored.filter((each) => nameOf(each) === name),
+        ),
+      ]),
+  };
 }
 
 function hole(frame: Frame, declaration: Declaration, owner: Declaration): Value {

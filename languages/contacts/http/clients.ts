@@ -1,4 +1,4 @@
-import { GAP, UNKNOWN_METHOD, endpointName } from '../../../contracts/endpoints.ts';
+import { GAP, GLOBAL_AXIOS, UNKNOWN_METHOD, endpointName } from '../../../contracts/endpoints.ts';
 import type { CallRule, Finding, Framework } from '../framework.ts';
 import {
   NOTHING,
@@ -12,11 +12,11 @@ import {
   textsOf,
 } from '../values.ts';
 import type { Call, Hole, Outside, Parts, Value } from '../values.ts';
-import { VERBS, lastStep } from './routers.ts';
+import { VERBS, lastStep, option } from './routers.ts';
 
 const VERB = `(?:${VERBS.join('|')})`;
 const AXIOS = String.raw`^(?:axios(?:\.(?:create|Axios|AxiosInstance)\(\))?|@nestjs/axios\.HttpService\(\)(?:\.axiosRef)?)`;
-const PYTHON = String.raw`^(?:requests(?:\.api)?|requests(?:\.sessions)?\.[Ss]ession\(\)|httpx|httpx\.(?:Async)?Client\(\)|(?:fastapi|starlette)\.testclient\.TestClient\(\))`;
+const PYTHON = String.raw`^(?:requests(?:\.api)?|requests(?:\.sessions)?\.[Ss]ession\(\)|aiohttp(?:\.ClientSession\(\))?|httpx|httpx\.(?:Async)?Client\(\)|(?:fastapi|starlette)\.testclient\.TestClient\(\))`;
 const WHOLE_PATH = /^(?:\w*(?:path|url|uri|endpoint|route|resource)|href|input)$/i;
 const QUERY = /quer|qs|params|search|filter/i;
 const ORIGIN = /^(?:[a-z]+:)?\/\//i;
@@ -49,6 +49,7 @@ const axiosRule: CallRule = {
       verb ? text([verb]) : memberOf(config, 'method'),
       base,
       isConfig ? memberOf(first, 'url') : first,
+      clientOf(callee),
     );
   },
 };
@@ -59,20 +60,85 @@ const pythonRule: CallRule = {
   find(call, callee) {
     const name = lastStep(callee);
     const isVerb = VERBS.includes(name);
-    const library = callee.origin.startsWith('requests') ? 'requests' : 'httpx';
-    const hasBase = library === 'httpx' && !callee.origin.includes('TestClient');
-    const base = hasBase ? baseOf(callee, (made) => made.keyword('base_url')) : NOTHING;
+    const library = /^(?:requests|aiohttp)/.exec(callee.origin)?.[0] ?? 'httpx';
+    const hasBase = library !== 'requests' && !callee.origin.includes('TestClient');
+    const base = hasBase
+      ? baseOf(callee, (made) => (library === 'aiohttp' ? made.argument(0, 'base_url') : made.keyword('base_url')))
+      : NOTHING;
     return calls(
       library,
       isVerb ? text([name]) : call.argument(0, 'method'),
       base,
       call.argument(isVerb ? 0 : 1, 'url'),
+      library === 'httpx' && hasBase ? clientOf(callee) : undefined,
     );
   },
 };
 
-/** fetch, axios, requests and httpx. */
-export const clients: Framework = { mayBeKey, calls: [fetchRule, axiosRule, pythonRule] };
+/** ky, got and superagent. */
+const smallClientRule: CallRule = {
+  names: [...VERBS, 'ky', 'got'],
+  origin: new RegExp(String.raw`^(?:(ky|got)(?:\.\1)?(?:\.(?:create|extend)\(\))*(?:\.${VERB})?|superagent\.${VERB})$`),
+  find(call, callee) {
+    const verb = VERBS.find((each) => each === lastStep(callee));
+    const library = /^\w+/.exec(callee.origin)![0];
+    const first = call.argument(0);
+    const isOptions = first.kind === 'structure';
+    const options = isOptions ? first : library === 'superagent' ? NOTHING : call.argument(1);
+    const url = isOptions ? memberOf(first, 'url') : first;
+    // The nearest `prefixUrl` counts: the call's own, then those of the instances that it extends.
+    let base = memberOf(options, 'prefixUrl');
+    for (let step = callee.parent; step && !literalsOrHoles(base); step = step.parent) {
+      const prefix = step.call ? memberOf(step.call.argument(0), 'prefixUrl') : NOTHING;
+      if (prefix.kind !== 'nothing') base = prefix;
+    }
+    const isAbsolute = textsOf(url).every(([start]) => typeof start === 'string' && ORIGIN.test(start));
+    return calls(library, verb ? text([verb]) : memberOf(options, 'method'), isAbsolute ? NOTHING : base, url);
+  },
+};
+
+const urllibRule: CallRule = {
+  names: ['urlopen'],
+  origin: /^urllib\.request\.urlopen$/,
+  find(call) {
+    const input = call.argument(0, 'url');
+    const request =
+      input.kind === 'outside' && input.origin === 'urllib.request.Request()' && input.call ? input.call : call;
+    const hasData = [call, request].some((each) => each.argument(1, 'data').kind !== 'nothing');
+    const method = request.keyword('method');
+    return calls(
+      'urllib',
+      method.kind === 'nothing' && hasData ? text(['POST']) : method,
+      NOTHING,
+      request.argument(0, 'url'),
+    );
+  },
+};
+
+/** Facts hold such an assignment as a call of the member. It may lie in another file than the requests. */
+const assignedBaseRule: CallRule = {
+  names: ['baseURL', 'base_url'],
+  origin: new RegExp(
+    String.raw`${AXIOS}\.(?:defaults|interceptors\.request\.use\(\)<0>)\.baseURL$|^httpx\.(?:Async)?Client\(\)\.base_url$`,
+  ),
+  find(call, callee) {
+    const client = clientOf(callee);
+    return (client ? textsOf(call.argument(0)) : []).map((parts) => {
+      const { url = '', fallback } = urlOf(parts);
+      return { ...option('base', url, client!), detail: { fallback } };
+    });
+  },
+};
+
+export const clients: Framework = {
+  mayBeKey,
+  calls: [fetchRule, axiosRule, smallClientRule, pythonRule, urllibRule, assignedBaseRule],
+};
+
+function clientOf(callee: Outside): string | undefined {
+  const instance = stepOf(callee, /^[^(]*\.(?:create|[A-Z]\w*)\(\)$/);
+  return instance ? instance.call?.id : callee.origin.startsWith('axios') ? GLOBAL_AXIOS : undefined;
+}
 
 function literalsOrHoles(value: Value): boolean {
   return optionsOf(value).some(({ kind }) => kind === 'text');
@@ -88,7 +154,7 @@ function baseOf(callee: Outside, read: (made: Call) => Value): Value {
     : base;
 }
 
-function calls(framework: string, method: Value, base: Value, url: Value): Finding[] {
+function calls(framework: string, method: Value, base: Value, url: Value, client?: string): Finding[] {
   const written = literalsOf(method).filter((each) => /^[a-z]+$/i.test(each));
   const methods = written.length ? written : method.kind === 'nothing' ? ['GET'] : [UNKNOWN_METHOD];
   const bases = base.kind === 'nothing' ? [[]] : textsOf(base);
@@ -102,7 +168,7 @@ function calls(framework: string, method: Value, base: Value, url: Value): Findi
             edge: 'CONSUMES',
             type: 'Endpoint',
             name: endpointName({ kind: 'call', method: each.toUpperCase(), url: name! }),
-            detail: { framework, fallback },
+            detail: { framework, fallback, client: base.kind === 'nothing' && name![0] === '/' ? client : undefined },
           }));
         }),
   );

@@ -14,7 +14,7 @@ export const express: Framework = {
     { names: METHODS, origin: new RegExp(`^(?:${ROUTER}|<parameter>)\\.${METHOD}$`), find: findRoute },
     {
       names: METHODS,
-      origin: new RegExp(String.raw`^${ROUTER}\.route\(\)(?:\.${METHOD}\(\))*\.${METHOD}$`),
+      origin: new RegExp(String.raw`^(?:${ROUTER}|<parameter>)\.route\(\)(?:\.${METHOD}\(\))*\.${METHOD}$`),
       find(call, callee) {
         const chain = stepOf(callee, /\.route\(\)$/)!;
         const routers = routersIn(chain.parent!.parent, KIND);

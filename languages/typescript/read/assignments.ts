@@ -1,5 +1,5 @@
 import type * as ast from 'oxc-parser';
-import { Kind, Meaning, Note, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Kind, Meaning, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
 import { memberOfThis, readMemberDefinition } from './assigned-members.ts';
 import { readCommonJsExport } from './commonjs.ts';
@@ -9,6 +9,7 @@ import type { Reader } from './reader.ts';
 import { isNullish, pathOf, usesContext } from './syntax.ts';
 
 const STORING_OPERATORS = new Set(['=', '||=', '??=', '&&=']);
+const REQUEST_PARTS = new Set(['method', 'url', 'baseURL', 'href', 'host', 'hostname', 'pathname']);
 
 /** `span` is the statement, where the assignment is one. */
 export function readAssignment(reader: Reader, node: ast.AssignmentExpression, span: ast.Span): Expression {
@@ -28,6 +29,7 @@ export function readAssignment(reader: Reader, node: ast.AssignmentExpression, s
   if (defined !== undefined) return defined;
   const target = readUse(reader, left);
   const value = readExpression(reader, right, usesContext(right) ? target : UNKNOWN);
+  noteRequestPart(reader, left, target, value);
   store(reader, left, isNullish(right) ? undefined : value, operator === '=');
   return operator === '=' ? value : reader.facts.union([target, value]);
 }
@@ -37,6 +39,17 @@ export function assignTo(reader: Reader, pattern: ast.AssignmentTarget, value: E
     readUse(reader, target as ast.Expression);
     store(reader, target as ast.Expression, part, true);
   });
+}
+
+/** Without these, a request would seem to go where its first value says. */
+function noteRequestPart(reader: Reader, left: ast.AssignmentTarget, target: Expression, value: Expression): void {
+  if (left.type !== 'MemberExpression' || left.computed || !REQUEST_PARTS.has(left.property.name)) return;
+  const { facts } = reader;
+  const { name } = left.property;
+  const variable = left.object.type === 'Identifier' && variableAt(reader, left.object);
+  if (variable) facts.note(Note.Stored, variable, facts.keyword(value, name));
+  if (name === 'baseURL')
+    facts.addWritten(reader.owner, reader.lineAt(left.start), facts.call(Op.Call, target, [value]));
 }
 
 function variableAt(reader: Reader, target: ast.Expression): Declaration | undefined {

@@ -160,7 +160,7 @@ export function narrowed({ flow }: Reader, node: ast.Expression, plain: Expressi
 export function readLiteral(reader: Reader, node: ast.Expression & { type: 'Literal' }): Expression {
   const { value } = node;
   if (typeof value === 'string') return reader.facts.text(value);
-  if (typeof value === 'boolean') return reader.boolean;
+  if (typeof value === 'boolean') return value ? reader.boolean : reader.false;
   if ('regex' in node) return reader.facts.builtin('RegExp');
   if (value === null) return reader.facts.nothing;
   const isPosition = typeof value === 'number' && Number.isInteger(value) && value <= LARGEST_POSITION;

@@ -80,6 +80,8 @@ export class Reader {
   readonly string = this.facts.builtin('String');
   readonly number = this.facts.builtin('Number');
   readonly boolean = this.facts.builtin('Boolean');
+  /** An option that is written counts as on, unless it is this. */
+  readonly false = this.facts.valued(this.facts.builtin('Boolean'), this.facts.truth(false));
   readonly stringOrNumber = this.facts.union([this.string, this.number]);
 
   scope = this.moduleScope;

@@ -8,6 +8,7 @@ import type { Context } from '../../../graph/answers/context.ts';
 import { listNote } from '../../../graph/answers/views.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { connectionsAmong } from '../../../graph/contacts/connections.ts';
+import { unreadContactNotes } from '../../../graph/contacts/unread.ts';
 import { type Reach, spreadOf } from '../../../graph/impact.ts';
 import { inEach, type Organisation } from '../../../graph/organisation/members.ts';
 import { owningTeamsOf } from '../../../graph/ownership/across.ts';
@@ -17,6 +18,7 @@ import { entriesThroughExports, entriesThroughKeys, type Entry } from './crossin
 import { exportsAmong, type Outreach } from './outreach.ts';
 import { FOLLOWED, type Question } from './profiles.ts';
 import { atHandlers, touchedBy } from './touched.ts';
+import type { Withdrawn } from './withdrawn.ts';
 
 /** How many keys one impact may pass through in a row. */
 const MOST_HOPS = 3;
@@ -39,14 +41,15 @@ export async function followBeyond(
   organisation: Organisation,
   origins: Outreach[],
   known: Record<string, string[]>,
-  { depth, profile }: Question,
+  { depth, profile, withdrawn }: Question & { withdrawn?: Withdrawn },
   /** A repository whose graph is out of date, so that crossings into it are told but not followed. */
   superseded?: string,
 ): Promise<Beyond> {
   const types: readonly KeyType[] = FOLLOWED[profile];
-  const { connections } = types.some((type) => type !== 'Export')
+  const network = types.some((type) => type !== 'Export')
     ? await connectionsAmong(call, organisation.members)
-    : { connections: [] };
+    : { parties: [], connections: [] };
+  const { parties, connections } = withdrawn?.restore(network) ?? network;
   const seen = new Set(Object.entries(known).flatMap(([repository, ids]) => ids.map((id) => placeOf(repository, id))));
   const beyond: Beyond = { crossings: [], downstream: [], chains: [], notes: [] };
   const unentered: string[] = [];
@@ -113,6 +116,14 @@ export async function followBeyond(
   beyond.notes.push(
     ...listNote(`Only ${MOST_ENTERED} repositories are followed at a time, which left out`, distinct(unentered)),
   );
+  const provided = origins.flatMap(({ repository, keys }) => {
+    const labels = new Set(
+      keys.flatMap(({ role, type, name }) => (role === 'provides' && types.includes(type) ? `${type} ${name}` : [])),
+    );
+    const contacts = parties.find(({ header }) => header.name === repository)?.result.all ?? [];
+    return contacts.filter(({ type, name, written }) => labels.has(`${type} ${written ?? name}`));
+  });
+  beyond.notes.push(...unreadContactNotes(parties, provided));
   if (cut > 0) beyond.notes.push(`Behind the keys, the users of ${counted(cut, 'symbol')} were left out.`);
   return beyond;
 }

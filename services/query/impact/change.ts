@@ -16,6 +16,7 @@ import { keyLabel } from '../../../contracts/operations/impact-keys.ts';
 import { keysNamed, type NamedKey } from './key-target.ts';
 import { targetOfKey } from '../organisation/consumers/key-names.ts';
 import { atHandlers, startAt, touchedOf } from './touched.ts';
+import type { ChangedFile } from '../../../graph/overlay/overlay.ts';
 
 export const MAX_CHANGED_FILES = 2000;
 const TOPIC_HITS = 5;
@@ -34,6 +35,8 @@ export interface Change {
   /** Users that no edge into `nodes` shows: those of what was removed, or of a key. */
   users: Reach[];
   removed?: GraphNode[];
+  /** Of a diff that the index already holds: its files as they were. */
+  before?: ChangedFile[];
   /** Of a diff, by path. */
   lines?: Map<string, number[]>;
   /** The key that the caller named, and this repository's contacts with it. */

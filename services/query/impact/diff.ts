@@ -98,6 +98,7 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
     listed,
     users: orphans,
     removed,
+    before: formers.filter(({ deletedLines }) => deletedLines.length > 0),
     lines: touchedLines,
     notes: [
       ...listNote('Not in the index, so not followed', unknown),

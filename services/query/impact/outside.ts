@@ -13,6 +13,7 @@ import { contactsMeant, type NamedKey, unknownKey } from './key-target.ts';
 import { exportsAmong, type Outreach } from './outreach.ts';
 import { FOLLOWED, type Question } from './profiles.ts';
 import { touchedOf } from './touched.ts';
+import type { Withdrawn } from './withdrawn.ts';
 
 /** Takes the impact of a change in the context's repository to the rest of the organisation. */
 export async function impactOutside(
@@ -21,6 +22,7 @@ export async function impactOutside(
   reached: Reach[],
   keys: Touched[],
   question: Question,
+  withdrawn?: Withdrawn,
 ): Promise<Beyond & { organisation: Organisation; owners: OwningTeams }> {
   const { call, repository } = context;
   const own = locatedOf(context);
@@ -37,13 +39,10 @@ export async function impactOutside(
       : { exports: [], packages: [] };
     const named = change.key ? await providersOf(call, repository.name, organisation, change.key) : [];
     if (!named) throw unknownKey(change.key!);
-    return followBeyond(
-      call,
-      organisation,
-      [...named, { repository: repository.name, keys, ...exports }],
-      known,
-      question,
-    );
+    return followBeyond(call, organisation, [...named, { repository: repository.name, keys, ...exports }], known, {
+      ...question,
+      withdrawn,
+    });
   }
   const { organisation, result } = await onceChecked(call, { ...chosen, members }, follow, ({ crossings }) =>
     crossings.map(({ to }) => to.repository),

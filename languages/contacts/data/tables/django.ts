@@ -1,6 +1,6 @@
 import { pathOfId } from '../../../../contracts/graph.ts';
 import type { Finding, Framework } from '../../framework.ts';
-import { type Call, type Definition, literalOf, memberOf, NOTHING, type Value } from '../../values.ts';
+import { type Call, type Definition, isOn, literalOf, memberOf, NOTHING, type Value } from '../../values.ts';
 import { inPython, stepsOf } from '../written.ts';
 import { actionsOf, classOf, hasBase, lastOf, type Table, using } from './findings.ts';
 
@@ -35,7 +35,7 @@ export const django: Framework = {
         const name = literalOf(call.argument(0, isOfModel ? 'name' : 'model_name'));
         const options = isOfModel ? call.argument(2, 'options') : NOTHING;
         const app = call.place && appOf(call.place.from);
-        if (!name || !app || has(options, 'proxy') || has(options, 'managed')) return [];
+        if (!name || !app || isOn(options, 'proxy') || memberOf(options, 'managed').kind === 'false') return [];
         const table = literalOf(memberOf(options, 'db_table')) ?? `${app}_${name}`;
         return using(MIGRATIONS.get(lastOf(origin))!, { name: table, model: `${app}.${name}` });
       },
@@ -90,13 +90,13 @@ function tableOfValue(value: Value | undefined): Table | undefined {
 function tableOf(model: Definition): Table | undefined {
   const meta = metaOf(model);
   const app = literalOf(memberOf(meta, 'app_label')) ?? (model.id && appOf(model.id));
-  if (!app || has(meta, 'abstract')) return undefined;
-  const name = has(meta, 'db_table') ? literalOf(memberOf(meta, 'db_table')) : `${app}_${model.name}`;
+  if (!app || isOn(meta, 'abstract')) return undefined;
+  const name = isOn(meta, 'db_table') ? literalOf(memberOf(meta, 'db_table')) : `${app}_${model.name}`;
   return { name, model: `${app}.${model.name}` };
 }
 
 function isProxy(model: Definition): boolean {
-  return has(metaOf(model), 'proxy');
+  return isOn(metaOf(model), 'proxy');
 }
 
 function metaOf(model: Definition): Value {
@@ -106,11 +106,6 @@ function metaOf(model: Definition): Value {
       .find(({ name }) => name === 'Meta')
       ?.value() ?? NOTHING
   );
-}
-
-/** Facts do not tell true from false, and these options are written only to depart from the default. */
-function has(options: Value, name: string): boolean {
-  return options.kind === 'structure' && options.names().includes(name);
 }
 
 /** The folder that holds `models` or `migrations`. */

@@ -1,5 +1,5 @@
 import type { Finding, Framework } from '../../framework.ts';
-import { type Call, literalOf, memberOf, NOTHING, stepOf, type Value } from '../../values.ts';
+import { type Call, isOn, literalOf, memberOf, NOTHING, stepOf, type Value } from '../../values.ts';
 import { inScripts, stepsOf } from '../written.ts';
 import { actionsOf, classOf, hasBase, lastOf, snakeCase, type Table, using } from './findings.ts';
 
@@ -56,7 +56,7 @@ function definedBy(call: Call): Table | undefined {
 }
 
 function tableOf(model: string, options: Value): Table {
-  const has = (name: string): boolean => options.kind === 'structure' && options.names().includes(name);
+  const has = (name: string): boolean => isOn(options, name);
   const usual = has('freezeTableName') ? model : pluralOf(has('underscored') ? snakeCase(model) : model);
   const name = has('tableName') ? literalOf(memberOf(options, 'tableName')) : usual;
   return { name, schema: literalOf(memberOf(options, 'schema')), model };

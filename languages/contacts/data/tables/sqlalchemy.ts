@@ -1,6 +1,6 @@
 import type { TableAction } from '../../../../contracts/data-contacts.ts';
 import type { Finding, Framework } from '../../framework.ts';
-import { type Call, type Definition, itemsOf, literalOf, memberOf, optionsOf, type Value } from '../../values.ts';
+import { type Call, type Definition, isOn, itemsOf, literalOf, memberOf, optionsOf, type Value } from '../../values.ts';
 import { hasClassFlag, inPython, type Step, stepsOf, stepsOfArguments } from '../written.ts';
 import { actionsOf, classOf, hasBase, lastOf, snakeCase, type Table, using } from './findings.ts';
 
@@ -116,8 +116,7 @@ function tableMadeBy(call: Call | undefined): Table | undefined {
 
 function tableOfClass(model: Definition): Table | undefined {
   const value = model.value();
-  const declares = (name: string): boolean => model.members().some((member) => member.name === name);
-  if (declares('__abstract__')) return undefined;
+  if (isOn(value, '__abstract__')) return undefined;
   const options = itemsOf(memberOf(value, '__table_args__')).findLast(({ kind }) => kind === 'structure');
   const schema = options && literalOf(memberOf(options, 'schema'));
   const declared = memberOf(value, '__tablename__');

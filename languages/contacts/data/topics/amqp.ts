@@ -1,7 +1,7 @@
 import { TOPIC_GAP } from '../../../../contracts/data-contacts.ts';
 import type { CallRule, Finding, Framework } from '../../framework.ts';
 import { type Call, literalOf, NOTHING, optionsOf, type Outside, stepOf, type Value } from '../../values.ts';
-import { handledBy, namesIn, published, subscribed } from './names.ts';
+import { handledBy, namesIn, namesOrGap, published, subscribed } from './names.ts';
 
 const AMQPLIB = String.raw`(?:amqplib|amqp-connection-manager)\b`;
 const PIKA = String.raw`pika\.`;
@@ -56,7 +56,11 @@ function publish(exchange: Value, key: Value): Finding[] {
 }
 
 function consume(queue: Value, callback: Value): Finding[] {
-  return subscribed('amqp-queue', queuesIn(queue), handledBy(callback));
+  const names = optionsOf(queue)
+    .map((option) => nameOf(option, GIVES_QUEUE, 'queue'))
+    // The binding of an unnamed queue stands for its reader.
+    .flatMap((name) => (literalOf(name) === '' ? [] : namesOrGap(name)));
+  return subscribed('amqp-queue', names, handledBy(callback));
 }
 
 function bind(queue: Value, exchange: Value, pattern: Value): Finding[] {

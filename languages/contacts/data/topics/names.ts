@@ -16,6 +16,20 @@ export function namesIn(value: Value): string[] {
     .filter((name) => /[^.:_/-]/.test(name.replaceAll(TOPIC_GAP, '')));
 }
 
+/** The same, with a bare gap for a name that cannot be told, so that no answer claims to know every subscriber. */
+export function namesOrGap(value: Value): string[] {
+  const isUnread = itemsOf(value)
+    .flatMap(optionsOf)
+    .some((option) => namesIn(option).length === 0 && !isPassed(option));
+  return isUnread ? [...namesIn(value), TOPIC_GAP] : namesIn(value);
+}
+
+/** A wrapper's subscription counts where the wrapper is called. */
+function isPassed(value: Value): boolean {
+  if (value.kind === 'text') return value.parts.some((part) => typeof part === 'object' && part.source === 'parameter');
+  return value.kind === 'unknown' ? value.isPassed === true : value.kind === 'outside' && value.parameter !== undefined;
+}
+
 function constantOf(value: Value): string[] {
   let root = value;
   while (root.kind === 'outside' && root.parent) root = root.parent;

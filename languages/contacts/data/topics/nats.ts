@@ -1,7 +1,7 @@
 import type { CallRule, Finding, Framework } from '../../framework.ts';
 import { type Call, either, memberOf, stepOf } from '../../values.ts';
 import { inCalls } from '../written.ts';
-import { handledBy, namesIn, published, subscribed } from './names.ts';
+import { handledBy, namesIn, namesOrGap, published, subscribed } from './names.ts';
 
 const LIBRARY = String.raw`^(?:nats|@nats-io/[\w-]+)\..*\.`;
 const CONSUMERS = new RegExp(`${LIBRARY}consumers$`);
@@ -15,7 +15,7 @@ export const nats: Framework = {
     rule(['request', 'requestMany'], (call) => published('nats', subjectOf(call), { request: true })),
     rule(['subscribe', 'pullSubscribe', 'pull_subscribe'], (call) => {
       const callback = either([call.keyword('cb'), memberOf(call.argument(1), 'callback')]);
-      return subscribed('nats', subjectOf(call), handledBy(callback));
+      return subscribed('nats', namesOrGap(call.argument(0, 'subject')), handledBy(callback));
     }),
     rule(['add_consumer'], consumerOf),
   ],

@@ -1,5 +1,4 @@
 import type { Consumer, Subject } from '../../../../contracts/operations/organisation/find-consumers.ts';
-import { organisationId } from '../../../../contracts/operations/organisation/span.ts';
 import type { Call } from '../../../../graph/answers/call.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { listNote } from '../../../../graph/answers/views.ts';
@@ -8,6 +7,7 @@ import { connectionsAmong, type Network } from '../../../../graph/contacts/conne
 import { type Contact, contactsOf, type ContactType } from '../../../../graph/contacts/contacts.ts';
 import type { Endpoint, HttpSurface } from '../../../../graph/contacts/endpoints/model.ts';
 import { type Connection, type End, endOf } from '../../../../graph/contacts/kind.ts';
+import { unreadContactNotes } from '../../../../graph/contacts/unread.ts';
 import { gap } from '../../../../graph/near-matches.ts';
 import type { Organisation } from '../../../../graph/organisation/members.ts';
 import { isTestPath } from '../../../../graph/search/path-roles.ts';
@@ -28,8 +28,7 @@ interface Keys {
   ends: Map<ContactType, Record<Contact['role'], Map<string, End[]>>>;
   connections: Map<string, Connection[]>;
   connected: Set<Contact>;
-  /** The places of the requests whose URL could not be told, by repository. */
-  unreadCalls: Map<string, string[]>;
+  parties: Network['parties'];
 }
 
 const arranged = new WeakMap<Network['connections'], Keys>();
@@ -75,7 +74,12 @@ export async function keyMeanings(
               ...loose.flatMap((end) => consumersAt(end, bare, !reason, reason)),
             ]),
             notes: [],
-            gaps: await gapsFor(call, current, keys, type === 'Endpoint'),
+            gaps: await gapsFor(
+              call,
+              current,
+              keys,
+              ends.map(({ contact }) => contact),
+            ),
           };
         },
       },
@@ -102,11 +106,10 @@ export async function consumersOfCodeContacts(
   if (provided.length === 0) return { consumers: [], notes: [], gaps: unplaced };
   const providers = provided.map((contact) => endOf({ repository }, contact));
   const keys = await keysOf(call, organisation);
-  const hasEndpoint = provided.some(({ type }) => type === 'Endpoint');
   return {
     consumers: within(organisation, connectionsTo(keys, providers).flatMap(consumersBy)),
     notes: listNote('It provides', distinct(provided.map(targetOfKey))),
-    gaps: [...unplaced, ...(await gapsFor(call, organisation, keys, hasEndpoint))],
+    gaps: [...unplaced, ...(await gapsFor(call, organisation, keys, provided))],
   };
 }
 
@@ -139,12 +142,7 @@ async function keysOf(call: Call, { members, outsiders }: Organisation): Promise
       ends: new Map(byType.map(([type, all]) => [type, { provides: byName(all, false), consumes: byName(all, true) }])),
       connections: groupBy(connections, ({ provider }) => keyAt(provider)),
       connected: new Set(connections.map(({ consumer }) => consumer.contact)),
-      unreadCalls: new Map(
-        parties.map(({ header: { name }, result }) => {
-          const calls = (result.learnt.Endpoint as HttpSurface | undefined)?.unreadCalls ?? [];
-          return [name, calls.map(({ path, lines }) => organisationId(name, `${path}:${lines[0]}`))];
-        }),
-      ),
+      parties,
     };
     arranged.set(connections, keys);
   }
@@ -197,12 +195,13 @@ function isToOtherHost({ contact }: End): boolean {
   return contact.type === 'Endpoint' && (contact.detail as Endpoint).base?.kind === 'host';
 }
 
-async function gapsFor(call: Call, organisation: Organisation, keys: Keys, hasEndpoint: boolean): Promise<string[]> {
-  const calls = organisation.members.flatMap(
-    ({ repository: { name } }) => (hasEndpoint && keys.unreadCalls.get(name)) || [],
-  );
+async function gapsFor(call: Call, organisation: Organisation, keys: Keys, meant: Contact[]): Promise<string[]> {
+  const names = new Set(organisation.members.map(({ repository }) => repository.name));
   return [
-    ...listNote('Could not tell for requests whose URL is unknown', calls),
+    ...unreadContactNotes(
+      keys.parties.filter(({ header }) => names.has(header.name)),
+      meant,
+    ),
     ...(await unreadNote(call, organisation)),
   ];
 }
