@@ -32,7 +32,8 @@ export async function keysOfImpact(
   const { platform } = context.call.session;
   const known = await context.call.store.repositories();
   const isAlone = known.every(({ identity }) => identity === context.repository.identity);
-  // Linking the former files is worth it only where something could have used their keys. A platform's copy still has them.
+  // Linking the former files is worth it only where something could have used their keys.
+  // A platform's copy still has them.
   const mayBeUsed = async (): Promise<boolean> => !platform && (!isAlone || (await contactsOf(context)).all.length > 0);
   const withdrawn =
     profile !== 'code_only' && change.before?.length && (await mayBeUsed())
@@ -53,12 +54,7 @@ export async function keysOfImpact(
   if (platform) {
     const { impactWithPlatform } = await import('../integration/platform/impact.ts');
     const outside = await impactWithPlatform(context, platform, change, reached, touched, question);
-    return {
-      ...outside,
-
-      keys,
-      chains: [...chains, ...outside.chains],
-    };
+    return { ...outside, keys, chains: [...chains, ...outside.chains] };
   }
 
   if (isAlone && !withdrawn && touched.length === 0 && !key && project === undefined)
