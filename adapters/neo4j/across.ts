@@ -25,7 +25,9 @@ const HOLDERS = `${HEADS}
   RETURN repo.id`;
 
 export async function generationsIn(connection: Connection, namespace: string): Promise<Map<string, Generation>> {
-  const rows = await connection.run<[string, string]>(`${HEADS} RETURN [repo.id, head.state]`, { namespace });
+  // One long row crosses much faster than many.
+  const cypher = `${HEADS} RETURN collect([repo.id, head.state])`;
+  const [rows = []] = await connection.run<[string, string][]>(cypher, { namespace });
   return new Map(rows.map(([id, state]) => [unescaped(id), unpack<Head>(state).generation]));
 }
 

@@ -23,8 +23,9 @@ export function recordTable(connection: Connection, namespace: string): RecordTa
       return keys.map((key) => found.get(key));
     },
     async list(kind, prefix) {
-      const cypher = `${matchUnder('n', 'Record', '$kindKey')} AND n.id STARTS WITH $prefix RETURN ${STORED}`;
-      return connection.run<StoredRecord>(cypher, { kindKey: kindKeyOf(kind), prefix: escaped(prefix) });
+      const cypher = `${matchUnder('n', 'Record', '$kindKey')} AND n.id STARTS WITH $prefix RETURN collect(${STORED})`;
+      const parameters = { kindKey: kindKeyOf(kind), prefix: escaped(prefix) };
+      return (await connection.run<StoredRecord[]>(cypher, parameters))[0]!;
     },
     async swap(kind, id, expected = '', value) {
       const kindKey = kindKeyOf(kind);

@@ -51,8 +51,10 @@ export async function openNeo4jStore(options: Neo4jOptions): Promise<Store> {
   }
 
   async function repositories(): Promise<Repository[]> {
-    const cypher = `${matchUnder('n', 'Repo', '$namespace')} AND n.repository IS NOT NULL RETURN n.repository ORDER BY n.name`;
-    return (await connection.run<string>(cypher, { namespace })).map((json) => unpack<Repository>(json));
+    const cypher = `${matchUnder('n', 'Repo', '$namespace')} AND n.repository IS NOT NULL
+      WITH n ORDER BY n.name RETURN collect(n.repository)`;
+    const [packed = []] = await connection.run<string[]>(cypher, { namespace });
+    return packed.map((json) => unpack<Repository>(json));
   }
 
   function parseCache(identity: string): ParseCache {
