@@ -107,9 +107,12 @@ function isPlace({ tree, pathsFor }: Context, text: string): boolean {
 
 function groupsLike(grouping: Grouping, text: string): Group[] {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
-  const wanted = words.filter((word) => !GROUP_LEVELS.some((level) => level === word)).map((word) => word.slice(0, 5));
+  const wanted = words.filter((word) => !GROUP_LEVELS.some((level) => level === word));
+  // Code shortens words, as in `auth` for `authentication`.
+  const fits = (word: string, name: string): boolean =>
+    name.includes(word.slice(0, 5)) || name.split(' ').some((part) => part.length >= 3 && word.startsWith(part));
   return allOf(grouping)
-    .map((group) => ({ group, score: wanted.filter((word) => group.name.toLowerCase().includes(word)).length }))
+    .map((group) => ({ group, score: wanted.filter((word) => fits(word, group.name.toLowerCase())).length }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_SUGGESTED)

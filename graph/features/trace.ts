@@ -145,10 +145,11 @@ class Tracer {
   grow(node: GraphNode, limits: typeof BRIEF): Branch {
     const queue: Branch[] = [{ node, branches: [] }];
     for (const branch of queue) {
-      const calls = this.#callsOf(branch.node.id);
+      const calls = this.#callsAt(branch);
       if (this.traced.has(branch.node.id) && calls.length > 0) branch.repeated = true;
       if (branch.repeated || queue.length > limits.steps) continue;
-      this.traced.add(branch.node.id);
+      // A later call of it may still have overrides to show.
+      if (calls.length === this.#callsOf(branch.node.id).length) this.traced.add(branch.node.id);
       const chosen = new Set(calls.toSorted((a, b) => this.#furthestFirst(a.callee, b.callee)).slice(0, limits.calls));
       branch.branches = calls
         .filter((call) => chosen.has(call))
@@ -158,7 +159,9 @@ class Tracer {
     return queue[0]!;
   }
 
-  stepsOf({ node: { id, path, start: line }, call, branches, repeated }: Branch, depth: number): Step[] {
+  stepsOf(branch: Branch, depth: number): Step[] {
+    const { node, call, branches, repeated } = branch;
+    const { id, path, start: line } = node;
     const step: Step = { depth, id, path, line, defined_at: { path, line } };
     if (call) {
       const { how, edge } = call;
@@ -168,10 +171,10 @@ class Tracer {
     if (!this.#isInside(id)) step.leaves_for = this.grouping.featuresHolding(id)[0]?.name ?? 'no feature';
     else if (repeated) step.repeated = true;
     else {
-      step.omitted = this.#callsOf(id).length - branches.length || undefined;
+      step.omitted = this.#callsAt(branch).length - branches.length || undefined;
       step.unresolved = this.code.unresolved.get(id)?.length;
     }
-    return [step, ...branches.flatMap((branch) => this.stepsOf(branch, depth + 1))];
+    return [step, ...branches.flatMap((each) => this.stepsOf(each, depth + 1))];
   }
 
   readonly #furthestFirst = (a: GraphNode, b: GraphNode): number =>
@@ -188,6 +191,14 @@ class Tracer {
       this.#reaches.set(id, reached.size - 1);
     }
     return this.#reaches.get(id)!;
+  }
+
+  /** An override that calls its base method, as through `super`, runs that one and none of its other overrides. */
+  #callsAt({ node, call }: Branch): Call[] {
+    const calls = this.#callsOf(node.id);
+    const isUpward =
+      call?.how === 'calls' && calls.some(({ how, callee }) => how === 'override' && callee.id === call.edge.from);
+    return isUpward ? calls.filter(({ how }) => how !== 'override') : calls;
   }
 
   #callsOf(id: string): Call[] {

@@ -120,6 +120,7 @@ describe('get_architecture', () => {
   test('keeps to the smallest budget, and offers names for an unknown part', async () => {
     expect(Buffer.byteLength(await text('get_architecture', { budget: 1000 }))).toBeLessThan(1000);
     expect(await text('get_architecture', { part: 'Refund policy' })).toContain('feature:refunds (Feature)');
+    expect(await text('get_architecture', { part: 'taxation' })).toContain('component:src/tax/ (Component)');
   });
 });
 
@@ -183,6 +184,22 @@ describe('features', () => {
     expect(trace).toContain('Refunds [declared]');
     expect(trace).toContain('Cart (declared at src/cart/refund.ts:4, no code shows it)');
     expect(trace).toContain('name no one feature (1): Ledger');
+  });
+
+  test('a call to the base method leads to no override of it', async () => {
+    const method = (name, base, line) => `class ${name}${base}:\n    def run(self):\n        ${line}\n\n`;
+    const classes = [
+      method('Base', '', 'pass'),
+      method('One', '(Base)', 'super().run()'),
+      method('Two', '(Base)', 'pass'),
+    ];
+    write({ 'src/jobs/kinds.py': `${classes.join('')}def start(job: Base):\n    job.run()\n` });
+    const namesFrom = async (name) =>
+      (await json('get_feature_trace', { feature: `src/jobs/kinds.py::${name}` })).steps.map(
+        ({ id }) => id.split('::')[1],
+      );
+    expect(await namesFrom('One.run')).toEqual(['One.run', 'Base.run']);
+    expect(await namesFrom('start')).toContain('Two.run');
   });
 
   test.each(['component:src/cart/', 'src/cart'])('traces the component %s as a whole', async (name) => {
