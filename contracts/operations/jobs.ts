@@ -163,7 +163,7 @@ export function hasFailed({ state }: JobView): boolean {
   return state === 'failed' || state === 'cancelled';
 }
 
-export function jobLine({ id, reason, state, created_at, progress, revision, spent, error }: JobView): string {
+export function jobLine({ id, repo, reason, state, created_at, progress, revision, spent, error }: JobView): string {
   const details = [
     state,
     progress && progressLabel(progress),
@@ -171,7 +171,8 @@ export function jobLine({ id, reason, state, created_at, progress, revision, spe
     revision && `indexed ${revision.slice(0, 10)}`,
     error && (state === 'queued' || state === 'running' ? `the last attempt failed: ${error}` : error),
   ];
-  return `Job ${id} (${reason}, ${created_at}): ${details.filter(Boolean).join(', ')}`;
+  // An indexing job's id starts with the name of its repository.
+  return `Job ${id} (${spent ? `${repo}, ` : ''}${reason}, ${created_at}): ${details.filter(Boolean).join(', ')}`;
 }
 
 function progressLabel({ phase, done, total }: NonNullable<JobView['progress']>): string {

@@ -72,6 +72,6 @@ function dailyCap(amount: string, setting: string): CodeatlasError {
 function jobCap(amount: string, field: string): CodeatlasError {
   return new CodeatlasError(
     'limit_exceeded',
-    `The job's cap of ${amount} (${field}) is reached. Another job goes on from here.`,
+    `The job's cap of ${amount} (${field}) leaves no room for the next request at its longest. Another job goes on from here.`,
   );
 }

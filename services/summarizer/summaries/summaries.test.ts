@@ -176,11 +176,12 @@ test.each([
 });
 
 test('a cap in dollars is refused for a model without a price, and the job that runs is listed', async () => {
-  const { json, summarize } = await shop({ env: server.env('openai') });
+  const { json, text, summarize } = await shop({ env: server.env('openai') });
   await expect(summarize({ max_cost: 1 })).rejects.toThrow('The price of local-model is not known');
   expect(server.requests).toEqual([]);
   const { id, repo } = await summarize();
   expect((await json('list_jobs', { repo })).jobs).toMatchObject([{ id, state: 'done', spent: { calls: 9 } }]);
+  expect(await text('list_jobs')).toContain(`Job ${id} (${repo}, request,`);
   expect((await json('list_jobs', { state: 'failed' })).jobs).toEqual([]);
 });
 
