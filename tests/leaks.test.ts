@@ -37,12 +37,15 @@ afterAll(async () => {
 const UNEQUAL = [
   // Any commit changes the revision.
   /\br?([\da-f]{40}|[\da-f]{7,12})\b/g,
+  // A model job's id holds that of its checkout, and the twin's lies in another folder.
+  /(?<=(?:summaries|embeddings):)[\da-f]{16}/g,
   // With a deny glob, a finding's id is its reference, because gaps between numbers would tell of others.
   /BUG-(?:\d{6}|x[\da-f]{9})/g,
   // The message of a commit that also touches a hidden path is withheld.
   /: Mixed$|,\n *"subject": "Mixed"/gm,
   // So is what a model wrote from one, and how much its job did.
   /^(Summaries by|Job summaries:).*\n|^ "summaries": \{[^]*?^ \}/gm,
+  /, \d+ of \d+, \d+ calls?, \d+ tokens.*|,\n *"progress": \{\n *"phase": "model"[^}]*\},\n *"spent": \{[^}]*\}/g,
 ];
 
 const comparable = (answer) => UNEQUAL.reduce((text, part) => text.replace(part, ''), steady(answer));
@@ -78,6 +81,13 @@ test.each(OPERATIONS)('$name answers as if nothing hidden existed', { timeout: 1
     await real.ask(OPERATOR, operation.name, input);
   }
   await expectNoLeak(operation, allowed, inputs);
+});
+
+test('a listed job of a model does not tell how much it did to one who sees a part', async () => {
+  const listing = (token) => real.ask(token, 'list_jobs', { repo: 'shop' });
+  expect(await listing(OPERATOR)).toMatch(/\d+ tokens/);
+  expect(await listing(real.tokens.agent)).toContain('summaries:');
+  expect(await listing(real.tokens.agent)).not.toMatch(/tokens|"progress"/);
 });
 
 test('the job of a hidden repository is unknown', async () => {

@@ -172,7 +172,7 @@ export function jobLine({ id, repo, reason, state, created_at, progress, revisio
     error && (state === 'queued' || state === 'running' ? `the last attempt failed: ${error}` : error),
   ];
   // An indexing job's id starts with the name of its repository.
-  return `Job ${id} (${spent ? `${repo}, ` : ''}${reason}, ${created_at}): ${details.filter(Boolean).join(', ')}`;
+  return `Job ${id} (${id.startsWith(`${repo}:`) ? '' : `${repo}, `}${reason}, ${created_at}): ${details.filter(Boolean).join(', ')}`;
 }
 
 function progressLabel({ phase, done, total }: NonNullable<JobView['progress']>): string {
