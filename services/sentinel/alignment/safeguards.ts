@@ -7,7 +7,7 @@ import { outcomeOf } from '../../../graph/intent/checks.ts';
 import { decisionsOf, isAbout, type PlacedDecision } from '../../../graph/intent/decisions.ts';
 import { selectionAt } from '../../../graph/intent/dependencies.ts';
 import { violationsOf } from '../../../graph/rules/violations.ts';
-import { findingsIn } from '../findings/checks/index.ts';
+import { CODE_CHECKS, findingsIn } from '../findings/checks/index.ts';
 import { idsOf } from './kinship.ts';
 
 /** What one safeguard finds after the change and did not find before it. */
@@ -38,8 +38,11 @@ export async function newViolations({ before, after, files }: Comparison): Promi
 }
 
 export async function newFindings({ before, after, files }: Comparison): Promise<News> {
-  const now = await findingsIn(after, { paths: pathsOn('to', files) });
-  const olds = now.findings.length > 0 ? (await findingsIn(before, { paths: pathsOn('from', files) })).findings : [];
+  // Broken rules are a safeguard of their own.
+  const checks = CODE_CHECKS.filter(({ name }) => name !== 'rule');
+  const now = await findingsIn(after, { checks, paths: pathsOn('to', files) });
+  const olds =
+    now.findings.length > 0 ? (await findingsIn(before, { checks, paths: pathsOn('from', files) })).findings : [];
   // Each old finding accounts for one: itself where it stayed, or else its like under another name.
   let fresh = now.findings;
   for (const field of ['fingerprint', 'likeness'] as const) {
