@@ -32,11 +32,12 @@ interface Row {
 const LONGEST_ROW = 1000;
 /** Of a history of statuses, the first in this order is the latest. */
 const STATUS_WORDS: readonly [AdrStatus, RegExp][] = [
-  ['superseded', /^(?:super[sc]ee?ded|replaced)\b/i],
+  // Not an empty field, and not what this record did to something else.
+  ['superseded', /^(?:super[sc]ee?ded|replaced)\b(?! (?:the|an?|our)\b|[ _-]?by\W*(?:n\/a|none|nothing|tbd)?\W*$)/i],
   ['deprecated', /^(?:deprecated|obsoleted?|retired|inactive|reverted)\b/i],
   ['rejected', /^(?:rejected|declined|withdrawn|abandoned|cancell?ed|not accepted)\b/i],
   ['accepted', /^(?:accepted|approved|adopted|decided|agreed|active|final|done|amended|(?:partially )?implemented)\b/i],
-  ['accepted', /^part(?:ly|ially) super[sc]ee?ded\b/i],
+  ['accepted', /^(?:part(?:ly|ially) super[sc]ee?ded|super[sc]ee?ded (?:in part|part(?:ly|ially)))\b/i],
   [
     'proposed',
     /^(?:proposed|proposal|draft|pending|provisional|open|wip|on hold|(?:in |under )?(?:review|discussion))\b/i,

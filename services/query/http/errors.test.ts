@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createApp } from './app.ts';
-import { scopeAmong } from './guards.ts';
 import { startHttpServer } from './server.ts';
 
 test('an unforeseen failure goes to the log, and nowhere else', async () => {
@@ -10,7 +9,8 @@ test('an unforeseen failure goes to the log, and nowhere else', async () => {
   const token = 'a-token-for-this-test';
   const place = { host: '127.0.0.1', port: 0, publicHosts: [] };
   const routes = { '/broken': () => Promise.reject(error) };
-  const server = await startHttpServer(place, createApp({ ...place, scopeOf: scopeAmong([token], []), log, routes }));
+  const rightsOf = async () => ({ scope: 'read', kind: 'agent', is_restricted: false });
+  const server = await startHttpServer(place, createApp({ ...place, rightsOf, log, routes }));
   onTestFinished(() => server.close());
   const response = await fetch(`${server.url}/broken`, { headers: { authorization: `Bearer ${token}` } });
   expect([response.status, await response.json()]).toEqual([
