@@ -5,6 +5,7 @@ import type { Head } from '../storage/head.ts';
 import { unpack } from '../storage/packing.ts';
 import { SnapshotCache } from '../storage/snapshot-cache.ts';
 import { codeOf, type Connection, type Parameters } from './connection.ts';
+import { Looks } from './looks.ts';
 import { Neo4jReader } from './reader.ts';
 import { lock } from './schema.ts';
 
@@ -18,7 +19,6 @@ export interface Neo4jHead extends Head {
 const BUDGET = 64 << 20;
 const MOST_ATTEMPTS = 10;
 
-const QUIET_AT = 'MATCH (head:Head {key: $repo}) RETURN head.quietAt';
 const SETTLED_STATE = `MATCH (head:Head {key: $repo}) ${lock('head')} RETURN head.state`;
 
 /**
@@ -33,7 +33,11 @@ export class Snapshots {
   /** The least recently read comes first. */
   private readonly known = new Map<string, Snapshot>();
 
-  constructor(private readonly connection: Connection) {}
+  private readonly looks: Looks;
+
+  constructor(private readonly connection: Connection) {
+    this.looks = new Looks(connection);
+  }
 
   async read<Result>(repo: string, work: (graph: GraphReader) => Promise<Result>): Promise<Result> {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
@@ -53,7 +57,7 @@ export class Snapshots {
 
   private async current(repo: string): Promise<Snapshot> {
     let snapshot = this.known.get(repo);
-    if (!snapshot || snapshot.isOutdated || !(await snapshot.isQuiet())) {
+    if (!snapshot || snapshot.isOutdated || (await this.looks.quietAt(repo)) !== snapshot.head.commit) {
       const head = await settledHead(this.connection, repo);
       snapshot = this.known.get(repo);
       if (!head) {
@@ -84,8 +88,6 @@ export class Snapshot {
   /** By their packed form. They outlive the cache's entries, because a search tells files apart by identity. */
   readonly searchFiles = new Map<string, SearchFile>();
   isOutdated = false;
-  private lastLook: Promise<unknown> = Promise.resolve();
-  private nextLook?: Promise<boolean>;
 
   constructor(
     private readonly connection: Connection,
@@ -95,23 +97,6 @@ export class Snapshot {
 
   get size(): number {
     return this.cache.size + this.searchFiles.size * 200;
-  }
-
-  /** Whether nothing later has begun to commit. Under load, those who ask during one look share the next. */
-  isQuiet(): Promise<boolean> {
-    if (this.nextLook) return this.nextLook;
-    const look = this.lastLook
-      .finally(() => (this.nextLook = undefined))
-      .then(async () => {
-        const [quietAt] = await this.connection.run(QUIET_AT, { repo: this.repo });
-        return quietAt === this.head.commit;
-      });
-    this.lastLook = this.nextLook = look;
-    // A failure reaches those who are already waiting, and nobody after them.
-    look.catch(() => {
-      if (this.lastLook === look) this.lastLook = Promise.resolve();
-    });
-    return look;
   }
 
   /** `cypher` has the build's id as `$build`, and ends by returning `row`. Fails once a later commit may show. */

@@ -222,6 +222,6 @@ async function inTurns<Item, Result>(items: readonly Item[], work: (item: Item) 
   async function worker(): Promise<void> {
     for (let index = next++; index < items.length; index = next++) results[index] = await work(items[index]!);
   }
-  await Promise.all(Array.from({ length: 8 }, worker));
+  await Promise.all(Array.from({ length: 24 }, worker));
   return results;
 }
