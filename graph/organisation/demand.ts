@@ -129,14 +129,17 @@ async function passedOn(call: Call, publishers: Publishers, all: readonly Travel
   return onward;
 }
 
-/** Reads only the repositories that import one of the packages, and then keeps their uses of every published one. */
+/** Keeps each repository's uses of every published package, so that later questions read only those that changed. */
 async function loadUses(call: Call, publishers: Publishers, packages: readonly string[]): Promise<void> {
   const unknown = publishers.parties.filter(({ result }) => !packages.every((name) => result.uses.has(name)));
   if (unknown.length === 0) return;
-  const holders = new Set(await call.store.repositoriesWith({ targets: packages.map(packageId) }));
-  const wanted = distinct([...packages, ...publishers.parties.flatMap(({ result }) => packagesOf(result))]);
+  const published = new Set(publishers.parties.flatMap(({ result }) => packagesOf(result)));
+  const wanted = distinct([...packages, ...published]);
+  // One reading of every repository serves all published packages. Any other is worth reading only its importers.
+  const isPublished = wanted.length === published.size;
+  const holders = isPublished ? undefined : await call.store.repositoriesWith({ targets: packages.map(packageId) });
   const ledgers = new Map(unknown.map(({ member, result }) => [member, result]));
-  const importers = [...ledgers.keys()].filter(({ repository }) => holders.has(repository.id));
+  const importers = [...ledgers.keys()].filter(({ repository }) => holders?.includes(repository.id) ?? true);
   await inEach(call, importers, async ({ graph }, member) => {
     const [edges, imports] = await Promise.all([
       graph.edgesOfType('CONSUMES'),
