@@ -40,7 +40,7 @@ export function addServeCommands(serve: Command): void {
   );
   add(
     'sentinel',
-    'Platform: connects and reports its health. It has no jobs yet.',
+    'Platform: scans each new generation, and checks work against intent.',
     SERVICE_SETTINGS.sentinel,
     async (settings) => (await import('../platform/sentinel.ts')).serveSentinel(settings),
   );
