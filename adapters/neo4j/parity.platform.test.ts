@@ -1,7 +1,6 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { JOB_OPERATIONS } from '../../contracts/operations/jobs.ts';
 import { OPERATIONS } from '../../contracts/operations/registry.ts';
 import { SHOP } from '../../services/query/testing/shop.ts';
 import { checkoutWith, folderWith, write } from '../git/testing/folders.ts';
@@ -36,12 +35,22 @@ const QUESTIONS: [string, object?][] = [
   ['get_related', { target: 'web/page.ts::render', to: 'formatPrice' }],
   ['search_text', { pattern: 'PRICE', ignore_case: true }],
   ['search_text', { pattern: 'save\\(\\w+', regex: true }],
+  ['get_architecture'],
+  ['get_feature_trace', { feature: 'formatPrice' }],
+  ['analyze_graph', { analysis: 'pagerank' }],
+  ['list_features'],
+  ['get_project_graph', { level: 'module' }],
+  ['get_relation', { from: 'web/cart.ts', to: 'web/money.ts' }],
+  ['find_consumers', { target: 'npm:react' }],
+  ['search_symbols', { name: 'format_price' }],
+  ['get_api_surface'],
+  ['list_deprecations'],
   ['list_repos'],
   ['get_status'],
   ['switch_project', { path: 'shop' }],
 ];
 
-test('every operation on a graph answers alike on both stores, through edits, renames and deletions', async () => {
+test('the questions about a graph are answered alike on both stores, through edits, renames and deletions', async () => {
   const root = checkoutWith(
     { ...SHOP, 'docs/prices.md': '# Prices\n\nA price is in cents.\n', 'web/broken.ts': 'function (' },
     'shop',
@@ -82,10 +91,10 @@ test('every operation on a graph answers alike on both stores, through edits, re
   await compare('remove_repo', { repo: 'shop' });
   await compare('list_repos');
 
-  // Operations on remotes and jobs read no graph. They use records, which the contract suite covers.
-  const onJobs = new Set<string>(JOB_OPERATIONS.map(({ name }) => name));
+  // The other sets rest on these reads and on records, and tests/platform/parity asks each of them once.
   const unasked = OPERATIONS.filter(
-    ({ name, service }) => service === 'query' && !onJobs.has(name) && !asked.has(name),
+    ({ name, service, scope, toolset }) =>
+      service === 'query' && scope === 'read' && ['core', 'graph', 'features'].includes(toolset) && !asked.has(name),
   );
   expect(unasked.map(({ name }) => name)).toEqual([]);
 });

@@ -167,7 +167,9 @@ export function jobLine({ id, repo, reason, state, created_at, progress, revisio
   const details = [
     state,
     progress && progressLabel(progress),
-    spent && `${counted(spent.calls, 'call')}, ${spent.tokens} tokens${spent.cost ? `, ${dollars(spent.cost)}` : ''}`,
+    spent &&
+      spent.calls > 0 &&
+      `${counted(spent.calls, 'call')}, ${spent.tokens} tokens${spent.cost ? `, ${dollars(spent.cost)}` : ''}`,
     revision && `indexed ${revision.slice(0, 10)}`,
     error && (state === 'queued' || state === 'running' ? `the last attempt failed: ${error}` : error),
   ];

@@ -26,7 +26,8 @@ const aboutShop = (example) =>
 const EXAMPLES = {
   ...Object.fromEntries(Object.entries(QUESTIONS).map(([name, example]) => [name, aboutShop(example)])),
   list_repos: { input: {}, words: [], says: `shop ${url}` },
-  list_jobs: aboutShop({ input: {}, words: [], says: '1 job' }),
+  // A platform also lists the scan that follows an index.
+  list_jobs: aboutShop({ input: {}, words: [], says: '(add, ', varies: true }),
   get_job: ({ job }) => ({ input: { id: job.id }, words: [job.id], says: 'done, indexed' }),
   list_dead_letters: { input: {}, words: [], says: '0 dead letters' },
   replay_dead_letter: { input: { id: '7' }, words: ['7'], refuses: 'No dead letter' },

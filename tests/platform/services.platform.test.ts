@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startGitServer } from '../../adapters/git/testing/server.ts';
 import { createClient } from '../../client/index.ts';
+import { isTool } from '../../contracts/operation.ts';
 import { OPERATIONS } from '../../contracts/operations/registry.ts';
 import { startStack } from '../../scripts/stack/stack.mjs';
 import { commitAll, folderWith, git, repositoryWith, SHOP, writeFiles } from '../testing/folders.ts';
@@ -58,7 +59,9 @@ describe('tokens', () => {
     const overStdio = await remoteProductIn(shop, stack, { CODEATLAS_TOKEN: stack.readToken }).mcp('--toolsets', 'all');
     for (const client of [await mcpOverHttp(stack.mcpUrl, stack.readToken), overStdio]) {
       const offered = (await client.listTools()).tools.map(({ name }) => name);
-      expect(offered.filter((name) => name !== 'switch_project')).toEqual(namesOf('read'));
+      expect(offered.filter((name) => name !== 'switch_project')).toEqual(
+        OPERATIONS.filter((each) => each.scope === 'read' && isTool(each)).map(({ name }) => name),
+      );
       await expect(client.callTool({ name: 'remove_repo', arguments: { repo: 'shop' } })).rejects.toThrow('No tool');
       expect(await ask(client, 'who_calls', { function: 'addTax', repo: 'shop' })).toContain('src/cart.ts:5');
     }
