@@ -30,9 +30,13 @@ export async function symbolsIn(graph: GraphReader, paths: readonly string[]): P
   return (await graph.nodesInFiles(paths)).filter((node) => node.type !== 'File').sort(inSourceOrder);
 }
 
+export function isFunction({ type }: { type: string }): boolean {
+  return type === 'Function' || type === 'Method';
+}
+
 /** A file or symbol, with every symbol inside it. */
 export async function withContents(graph: GraphReader, node: GraphNode): Promise<GraphNode[]> {
-  if (node.type === 'Function' || node.type === 'Method') return [node];
+  if (isFunction(node)) return [node];
   const symbols = await symbolsIn(graph, [node.path]);
   return [node, ...symbols.filter((symbol) => node.type === 'File' || symbol.id.startsWith(`${node.id}.`))];
 }

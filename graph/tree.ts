@@ -76,6 +76,10 @@ export function folderOf(path: string): string {
   return slash < 0 ? ROOT : path.slice(0, slash);
 }
 
+export function depthOf(folder: string): number {
+  return folder === ROOT ? 0 : folder.split('/').length;
+}
+
 export function fileNameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Context } from '../../graph/answers/context.ts';
 import { testFilesOf } from '../../graph/evidence/evidence.ts';
 import { isPython } from '../../graph/evidence/fingerprints.ts';
-import { fileNameOf, folderOf, ROOT } from '../../graph/tree.ts';
+import { depthOf, fileNameOf, folderOf, ROOT } from '../../graph/tree.ts';
 
 export type RunnerName = 'pytest' | 'vitest' | 'jest';
 
@@ -75,8 +75,4 @@ export async function testProjectsOf(context: Context): Promise<TestProject[]> {
 
 export function nameOf({ runner, folder }: TestProject): string {
   return folder === ROOT ? runner : `${runner} in ${folder}`;
-}
-
-function depthOf(folder: string): number {
-  return folder === ROOT ? 0 : folder.split('/').length;
 }

@@ -1,7 +1,8 @@
-import { type GraphNode, symbolId } from '../../contracts/graph.ts';
+import { symbolId } from '../../contracts/graph.ts';
 import type { Cycle } from '../../contracts/operations/structure/shapes.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 import { distinct, groupBy } from '../collections.ts';
+import { isFunction } from '../nodes.ts';
 import type { FileLink } from './file-graph.ts';
 
 export type ImportKind = Cycle['kind'];
@@ -45,10 +46,6 @@ export async function importsOf(
         .reduce((a, b) => (IMPORT_KINDS.indexOf(b.kind) < IMPORT_KINDS.indexOf(a.kind) ? b : a));
     });
   });
-}
-
-function isFunction({ type }: GraphNode): boolean {
-  return type === 'Function' || type === 'Method';
 }
 
 /** The blocks around a line are the lines before it that are indented less and less. */

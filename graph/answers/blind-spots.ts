@@ -84,6 +84,10 @@ function holdsAny(text: string, words: readonly string[]): boolean {
   return words.some((word) => present.has(word));
 }
 
-function isDoubtful(file: FileRecord): boolean {
+export function isDoubtful(file: FileRecord): boolean {
   return file.status === 'indexed' ? isTextOnlySource(file) : isSource(file.path);
+}
+
+export function isSkippedCode({ status, path }: FileRecord): boolean {
+  return status === 'skipped' && isSource(path);
 }

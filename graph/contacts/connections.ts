@@ -1,11 +1,5 @@
 import type { Call } from '../answers/call.ts';
-import {
-  acrossRepositories,
-  type Member,
-  type MemberResult,
-  membersOf,
-  type Selection,
-} from '../organisation/members.ts';
+import { acrossRepositories, type Member, type MemberResult } from '../organisation/members.ts';
 import { type Contacts, contactsOf } from './contacts.ts';
 import type { Connection } from './kind.ts';
 import { KINDS } from './kinds.ts';
@@ -25,10 +19,6 @@ const contactsAcross = acrossRepositories(contactsOf);
 let kept: { written: Network['parties']; contacts: Contacts[]; connections: Connection[] }[] = [];
 
 /** Where consumers meet providers, between repositories and within each. */
-export async function connectionsOf(call: Call, selection: Selection = {}): Promise<Network> {
-  return connectionsAmong(call, await membersOf(call, selection));
-}
-
 export async function connectionsAmong(call: Call, members: readonly Member[]): Promise<Network> {
   const written = await contactsAcross(call, members);
   let known = kept.find((each) => areSame(each.written, written));

@@ -4,6 +4,7 @@ import type { GraphReader } from '../../contracts/store.ts';
 import { OUTLINE, WHOLE_FILE } from '../../contracts/test-evidence.ts';
 import { batchesOf, groupBy } from '../collections.ts';
 import { bodyOf } from '../sources.ts';
+import { isFunction } from '../nodes.ts';
 
 const FILES_AT_ONCE = 500;
 
@@ -29,10 +30,6 @@ export async function codeOf(graph: GraphReader, paths: readonly string[]): Prom
     }
   }
   return code;
-}
-
-export function isFunction({ type }: GraphNode): boolean {
-  return type === 'Function' || type === 'Method';
 }
 
 export function isPython(path: string): boolean {

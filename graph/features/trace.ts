@@ -3,7 +3,7 @@ import type { Step } from '../../contracts/operations/structure/get-feature-trac
 import { codeIn } from '../analysis/file-graph.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, distinct, groupBy } from '../collections.ts';
-import { inSourceOrder, nodeMap } from '../nodes.ts';
+import { inSourceOrder, isFunction, nodeMap } from '../nodes.ts';
 import type { EntryPoint, Group, Grouping } from './model.ts';
 
 interface Call {
@@ -49,7 +49,7 @@ export async function chainsOf(
 ): Promise<Step[]> {
   const tracer = new Tracer(grouping, feature, await callsIn(context, feature));
   const starts = start ? tracer.startsIn(start, MAX_CHAINS).map((node): Start => ({ node })) : tracer.waysIn();
-  const limits = start && runs(start) ? FULL : BRIEF;
+  const limits = start && isFunction(start) ? FULL : BRIEF;
   const chains: Step[][] = [];
   for (const { node, entry } of starts) {
     if (chains.length === MAX_CHAINS) break;
@@ -74,9 +74,9 @@ export async function wholeChainsOf(
   // A function that no chain reaches is a chain of its own.
   const rest = code.nodes.filter(
     (node) =>
-      runs(node) &&
+      isFunction(node) &&
       grouping.featuresHolding(node.id).includes(feature) &&
-      (!start || (!runs(start) && node.parent === start.id)),
+      (!start || (!isFunction(start) && node.parent === start.id)),
   );
   const chains: Step[][] = [];
   const reached = new Set<string>();
@@ -112,7 +112,7 @@ class Tracer {
   ) {
     const called = new Set([...code.calls.values()].flatMap((list) => list.map(({ callee }) => callee.id)));
     this.#uncalled = code.nodes
-      .filter((node) => runs(node) && !called.has(node.id) && this.#reachOf(node.id) > 0)
+      .filter((node) => isFunction(node) && !called.has(node.id) && this.#reachOf(node.id) > 0)
       .sort(this.#furthestFirst);
   }
 
@@ -133,11 +133,11 @@ class Tracer {
 
   /** A file or class is entered through the functions in it. */
   startsIn(node: GraphNode, most: number): GraphNode[] {
-    if (runs(node)) return [node];
+    if (isFunction(node)) return [node];
     const inner =
       node.type === 'File'
         ? this.#uncalled.filter(({ path }) => path === node.id)
-        : this.code.nodes.filter((each) => runs(each) && each.parent === node.id).sort(this.#furthestFirst);
+        : this.code.nodes.filter((each) => isFunction(each) && each.parent === node.id).sort(this.#furthestFirst);
     return [node, ...inner.slice(0, most)].filter(({ id }) => this.#reachOf(id) > 0);
   }
 
@@ -228,20 +228,20 @@ async function callsIn({ graph }: Context, feature: Group): Promise<Code> {
     if (!target || edge.from === edge.to) return [];
     if (edge.type === 'OVERRIDES') {
       const callee = known.get(edge.from)!;
-      return runs(callee) && callee.role !== 'constructor' ? [{ caller: edge.to, edge, callee, how: 'override' }] : [];
+      return isFunction(callee) && callee.role !== 'constructor'
+        ? [{ caller: edge.to, edge, callee, how: 'override' }]
+        : [];
     }
     if (edge.type === 'CALLS')
       return [{ caller: edge.from, edge, callee: constructors.get(edge.to) ?? target, how: 'calls' }];
-    return runs(target) && !isAccessor(target) ? [{ caller: edge.from, edge, callee: target, how: 'passes' }] : [];
+    return isFunction(target) && !isAccessor(target)
+      ? [{ caller: edge.from, edge, callee: target, how: 'passes' }]
+      : [];
   });
   const lineOf = ({ how, edge }: Call): number => (how === 'override' ? Number.MAX_SAFE_INTEGER : edge.lines[0]!);
   found.sort((a, b) => lineOf(a) - lineOf(b) || compareText(a.callee.id, b.callee.id) || compareText(a.how, b.how));
   const unresolved = sites.filter(({ kind }) => kind === 'call');
   return { nodes, calls: groupBy(found, ({ caller }) => caller), unresolved: groupBy(unresolved, ({ from }) => from) };
-}
-
-function runs({ type }: GraphNode): boolean {
-  return type === 'Function' || type === 'Method';
 }
 
 function isAccessor({ signature = '' }: GraphNode): boolean {

@@ -1,5 +1,5 @@
 import { distinct, groupBy } from '../../collections.ts';
-import { ROOT, fileNameOf, folderOf, isWithin, type FileTree } from '../../tree.ts';
+import { depthOf, fileNameOf, type FileTree, folderOf, isWithin, ROOT } from '../../tree.ts';
 import type { Service } from './model.ts';
 
 const MANIFESTS = [
@@ -62,10 +62,6 @@ export function serviceAt(tree: FileTree, folder: string, isAlone: boolean): Ser
     isAlone,
     names: folder === ROOT ? names : [{ name: fileNameOf(folder), source: 'its folder' }, ...names],
   };
-}
-
-function depthOf(folder: string): number {
-  return folder === ROOT ? 0 : folder.split('/').length;
 }
 
 /** The folders below `top`, down to `folder`. */

@@ -5,11 +5,10 @@ import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.t
 import { remembered } from '../../../graph/answers/remember.ts';
 import { distinct, groupBy } from '../../../graph/collections.ts';
 import { testEvidenceOf } from '../../../graph/evidence/evidence.ts';
-import { isFunction } from '../../../graph/evidence/fingerprints.ts';
 import { hasFailed, type TestResult } from '../../../graph/evidence/model.ts';
 import { featuresOf } from '../../../graph/features/features.ts';
 import { select } from '../../../graph/features/selection.ts';
-import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
+import { isFunction, nodeMap, symbolsIn } from '../../../graph/nodes.ts';
 import { productFiles } from '../../../graph/analysis/file-roles.ts';
 
 type Found = FoundOf<typeof getTestEvidence>;

@@ -1,5 +1,4 @@
-import type { FileRecord } from '../../../contracts/repository.ts';
-import { familyOf, isSource, isTextOnlySource } from '../../../graph/answers/blind-spots.ts';
+import { familyOf, isDoubtful } from '../../../graph/answers/blind-spots.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import { listNote } from '../../../graph/answers/views.ts';
 import { acrossRepositories, type Member, type Organisation } from '../../../graph/organisation/members.ts';
@@ -9,7 +8,7 @@ const INCIDENTAL = /\.(?:sh|html|mdx)$/;
 
 /** The source that was skipped, parsed only in part, or is in a language without a resolver. */
 const unreadAcross = acrossRepositories(async ({ tree }) => {
-  const paths = tree.files.filter(isUnread).map(({ path }) => path);
+  const paths = tree.where(isDoubtful).map(({ path }) => path);
   return { families: new Set(paths.map(familyOf)), matters: paths.some((path) => !INCIDENTAL.test(path)) };
 });
 
@@ -27,8 +26,4 @@ export async function mayHide(call: Call, members: readonly Member[], path: stri
   return (await unreadAcross(call, members)).flatMap(({ member, result }) =>
     result.families.has(family) ? member : [],
   );
-}
-
-function isUnread(file: FileRecord): boolean {
-  return file.status === 'indexed' ? isTextOnlySource(file) : isSource(file.path);
 }

@@ -1,7 +1,6 @@
 import { counted } from '../../../contracts/operations/answer.ts';
-import type { FileRecord } from '../../../contracts/repository.ts';
 import { productFiles } from '../../../graph/analysis/file-roles.ts';
-import { isSource } from '../../../graph/answers/blind-spots.ts';
+import { isSkippedCode } from '../../../graph/answers/blind-spots.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { languageOf } from '../../../languages/registry.ts';
 
@@ -21,8 +20,4 @@ export async function gapNotes(context: Context, paths?: readonly string[]): Pro
     sight.level !== 'code' &&
       'Without access to code, manifests are not read and type-only imports count as others do.',
   ].filter((note) => note !== false);
-}
-
-function isSkippedCode({ status, path }: FileRecord): boolean {
-  return status === 'skipped' && isSource(path);
 }

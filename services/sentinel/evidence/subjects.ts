@@ -79,10 +79,6 @@ export async function nodesOf({ graph }: Context, { files, holds }: Subject): Pr
   return nodes.filter(({ id }) => holds(id)).sort(inSourceOrder);
 }
 
-export function isFunction({ type }: { type: string }): boolean {
-  return type === 'Function' || type === 'Method';
-}
-
 export function countsOf<Name extends string>(names: readonly Name[], found: readonly Name[]): Record<Name, number> {
   const counts = names.map((name) => [name, found.filter((each) => each === name).length]);
   return Object.fromEntries(counts) as Record<Name, number>;

@@ -3,6 +3,7 @@ import { type GraphNode, qualifiedNameOfId } from '../../../contracts/graph.ts';
 import { searchedPath, wordsOf } from '../../../contracts/search-terms.ts';
 import { firstParagraph, oneLine } from '../../../graph/answers/views.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
+import { isFunction } from '../../../graph/nodes.ts';
 
 /** About 200 tokens, which every model takes. What a definition is for shows in its start. */
 const LONGEST_PASSAGE = 800;
@@ -39,10 +40,10 @@ export function passagesOf(nodes: readonly GraphNode[], source: string): Passage
   const overview = passage('', `${aboutOf(file)} ${topNames.join(', ')}`);
   if (isTest) return [overview];
   const lines = source.split('\n');
-  const functions = new Set(symbols.filter(isCallable).map(({ id }) => id));
+  const functions = new Set(symbols.filter(isFunction).map(({ id }) => id));
   const telling = symbols.filter(
     (node) =>
-      !functions.has(node.parent!) && (node.end - node.start + 1 >= FEWEST_LINES || (node.doc && isCallable(node))),
+      !functions.has(node.parent!) && (node.end - node.start + 1 >= FEWEST_LINES || (node.doc && isFunction(node))),
   );
   return [
     overview,
@@ -56,10 +57,6 @@ export function passagesOf(nodes: readonly GraphNode[], source: string): Passage
 /** An estimate. Code takes about three bytes a token. */
 export function tokensIn(texts: readonly string[]): number {
   return texts.reduce((sum, text) => sum + Math.ceil(Buffer.byteLength(text) / 3), 0);
-}
-
-function isCallable({ type }: GraphNode): boolean {
-  return type === 'Function' || type === 'Method';
 }
 
 function aboutOf({ doc = '', marks }: GraphNode): string {

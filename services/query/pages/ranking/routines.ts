@@ -1,10 +1,10 @@
-import { type GraphEdge, type GraphNode, pathOfId } from '../../../../contracts/graph.ts';
+import { type GraphEdge, pathOfId } from '../../../../contracts/graph.ts';
 import { codeIn } from '../../../../graph/analysis/file-graph.ts';
 import { productFiles } from '../../../../graph/analysis/file-roles.ts';
 import { kept } from '../../../../graph/analysis/kept.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { batchesOf, distinct, groupBy } from '../../../../graph/collections.ts';
-import { inSourceOrder } from '../../../../graph/nodes.ts';
+import { inSourceOrder, isFunction } from '../../../../graph/nodes.ts';
 
 /** A function or method of the product. Functions inside it count as part of it. */
 export interface Routine {
@@ -37,7 +37,7 @@ export const routinesOf = kept('routines', async (context: Context): Promise<Rou
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const outermost = (id: string): string => {
     let found = id;
-    for (let node = byId.get(id); node; node = byId.get(node.parent ?? '')) if (runs(node)) found = node.id;
+    for (let node = byId.get(id); node; node = byId.get(node.parent ?? '')) if (isFunction(node)) found = node.id;
     return found;
   };
   const calls = edges
@@ -46,7 +46,7 @@ export const routinesOf = kept('routines', async (context: Context): Promise<Rou
     .filter(({ from, to }) => from !== to);
   const [arriving, leaving] = [groupBy(calls, ({ to }) => to), groupBy(calls, ({ from }) => from)];
   const byFile = groupBy(
-    nodes.filter((node) => runs(node) && outermost(node.id) === node.id).sort(inSourceOrder),
+    nodes.filter((node) => isFunction(node) && outermost(node.id) === node.id).sort(inSourceOrder),
     ({ path }) => path,
   );
 
@@ -76,10 +76,6 @@ export const routinesOf = kept('routines', async (context: Context): Promise<Rou
 export function branchesIn(path: string, code: string): number {
   const { text, branch } = /\.pyi?$/.test(path) ? PYTHON : BRACES;
   return code.replace(text, '_').match(branch)?.length ?? 0;
-}
-
-function runs({ type }: GraphNode): boolean {
-  return type === 'Function' || type === 'Method';
 }
 
 function firstCall(calls: readonly GraphEdge[], home: string): Routine['calledAt'] {

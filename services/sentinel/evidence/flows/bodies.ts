@@ -3,8 +3,8 @@ import type { Context } from '../../../../graph/answers/context.ts';
 import { distinct } from '../../../../graph/collections.ts';
 import { testEvidenceOf } from '../../../../graph/evidence/evidence.ts';
 import type { BodyEvidence } from '../../../../graph/evidence/model.ts';
-import { nodeMap } from '../../../../graph/nodes.ts';
-import { isFunction, perCall } from '../subjects.ts';
+import { isFunction, nodeMap } from '../../../../graph/nodes.ts';
+import { perCall } from '../subjects.ts';
 
 export const evidenceIn = perCall(testEvidenceOf);
 

@@ -6,9 +6,9 @@ import type { Context } from '../../../../graph/answers/context.ts';
 import { remembered } from '../../../../graph/answers/remember.ts';
 import { distinct } from '../../../../graph/collections.ts';
 import { hasFailed, type TestResult } from '../../../../graph/evidence/model.ts';
-import { nodeMap } from '../../../../graph/nodes.ts';
+import { isFunction, nodeMap } from '../../../../graph/nodes.ts';
 import { bodiesOf, hasRun } from '../flows/bodies.ts';
-import { isFunction, nodesOf, type Subject } from '../subjects.ts';
+import { nodesOf, type Subject } from '../subjects.ts';
 
 /** What tests say of a subject. */
 export interface Testing {

@@ -7,7 +7,8 @@ import { featuresOf } from '../../../../graph/features/features.ts';
 import { couplingsOf, hiddenAmong } from '../../../../graph/history/couplings.ts';
 import type { History } from '../../../../graph/history/model.ts';
 import { evidenceIn } from '../flows/bodies.ts';
-import { isFunction, type Subject } from '../subjects.ts';
+import type { Subject } from '../subjects.ts';
+import { isFunction } from '../../../../graph/nodes.ts';
 import { type Draft, reached } from './draft.ts';
 
 const MAX_OF_A_KIND = 10;
