@@ -1,10 +1,14 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { commitAll } from '../../../../tests/testing/folders.ts';
 import { CHECKOUT, openShop, seeing, steps, TILL } from '../testing/shop.ts';
 
 test('gaps, missing tests, churn and hidden coupling are ranked by value over effort', async () => {
   const shop = await openShop();
+  onTestFinished(() => void vi.unstubAllEnvs());
   for (let round = 0; round < 5; round++) {
+    // Commits of one second would weigh exactly 1 each, so the clock would decide whether a threshold is reached.
+    const date = new Date(Date.now() - (5 - round) * 60_000).toISOString();
+    for (const name of ['GIT_AUTHOR_DATE', 'GIT_COMMITTER_DATE']) vi.stubEnv(name, date);
     shop.write({
       [TILL]: `${CHECKOUT}// ${round}\n`,
       'src/pay/card.ts': `// @memory:feature:Payments\nexport function charge(cents: number) {\n  return ${round};\n}\n`,
