@@ -4,13 +4,12 @@ import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { NODE_BUNDLE } from './bundling.mjs';
+import { GRAMMARS } from './grammars.mjs';
 import { noticesFor } from './notices.mjs';
 
 const WASM = [
   'web-tree-sitter/web-tree-sitter.wasm',
-  'tree-sitter-python/tree-sitter-python.wasm',
-  'tree-sitter-typescript/tree-sitter-typescript.wasm',
-  'tree-sitter-typescript/tree-sitter-tsx.wasm',
+  ...Object.entries(GRAMMARS).flatMap(([name, files]) => files.map((file) => `${name}/${file}`)),
 ].map((file) => `node_modules/${file}`);
 /** ast-grep's builds of the Python grammar. They are copied, since their package has an install script. */
 const PYTHON_GRAMMARS = Object.entries({

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { GRAMMARS } from './grammars.mjs';
 
 const ROOT = join(import.meta.dirname, '..');
 const INDEXER_FOLDERS = ['languages', 'services/parser', 'services/ingest'];
 const INDEXER_FILES = ['graph/file-content.ts', 'graph/file-kinds.ts', 'graph/parse-results.ts'];
-const PARSERS = ['oxc-parser', 'web-tree-sitter', 'tree-sitter-python', 'tree-sitter-typescript'];
+const PARSERS = ['oxc-parser', 'web-tree-sitter', ...Object.keys(GRAMMARS)];
 
 /** The values that the bundle and the tests see as global constants, in the form of esbuild's `define`. */
 export function buildConstants() {
