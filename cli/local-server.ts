@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openSqliteStore } from '../adapters/sqlite/store.ts';
+import type { Bus } from '../contracts/bus.ts';
 import { CodeatlasError } from '../contracts/errors.ts';
 import type { CallOperation } from '../contracts/operation.ts';
 import type { Gate } from '../services/query/access/gate.ts';
@@ -15,6 +16,7 @@ export interface GatedDeployment {
   gate: Gate;
   /** It checks nothing. */
   call: CallOperation;
+  bus: Bus;
   /** Where the operator's token is, in words. */
   tokenPlace: string;
   close(): Promise<void>;
@@ -33,6 +35,7 @@ export async function startGatedDeployment(
   return {
     gate,
     call: deployment.call,
+    bus: deployment.bus,
     tokenPlace: token.length ? 'the one in your settings' : `in ${tokenPath}`,
     async close() {
       for (const part of [gate, store, deployment]) await part.close();

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { CodeatlasError } from '../contracts/errors.ts';
 import { errorBodyOf } from '../contracts/error-body.ts';
@@ -21,6 +22,11 @@ const HEADINGS: Record<Toolset, string> = {
 
 /** Knowing the operation that is about to run spares loading the others, and deriving their flags. */
 export async function run(commandLine: string[]): Promise<void> {
+  // A script or an agent that names no command wants the help, and not a server that never returns.
+  if (!commandLine.length && process.stdin.isTTY && process.stdout.isTTY) {
+    const servers: { run: typeof run } = createRequire(import.meta.url)('#dist/server-program.cjs');
+    return servers.run(['ui', '--open']);
+  }
   if (commandLine[0] === 'mcp') return runProgram(commandLine, withMcp(programOf([])));
   const named = await findOperation(({ cli }) =>
     cli.command.split(' ').every((word, index) => word === commandLine[index]),
@@ -73,7 +79,10 @@ function programOf(operations: Operation[]): Command {
     .exitOverride()
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError() {} })
-    .addHelpText('after', '\nStart with `codeatlas index` in a repository, then `codeatlas query <words>`.');
+    .addHelpText(
+      'after',
+      '\nStart with `codeatlas index` in a repository, then `codeatlas query <words>`.\nOn a terminal, `codeatlas` alone indexes the folder and opens the viewer.',
+    );
   for (const operation of operations) {
     const [first, second] = operation.cli.command.split(' ');
     const parent = second ? groupIn(program, first!) : program;
@@ -109,7 +118,7 @@ export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): 
   addConfigCommands(program.command('config').description("Shows and changes the settings in the user's config file."));
 
   // These two get their commands and flags in cli/server-program.ts.
-  program.command('ui').description('Serves the page where a person approves decisions, on 127.0.0.1.');
+  program.command('ui').description('Serves the viewer on 127.0.0.1.');
   program.command('serve').description('Runs services until stopped.');
 
   return program;

@@ -16,7 +16,8 @@ export function createWholeProgram(): Command {
   const named = (name: string): Command => program.commands.find((command) => command.name() === name)!;
   addServeCommands(named('serve'));
   withSettings(named('ui'), ['watch', 'home', 'root'])
-    .option('--port <number>', 'The port to listen on, and any free one for 0.', '7717')
+    .option('--port <number>', 'The port to listen on, and any free one for 0. By default, 7717 or the next free one.')
+    .option('--open', 'Index and watch the folder, and open a browser. This is what `codeatlas` alone does.')
     .action(async (flags) => (await import('./commands/ui.ts')).ui(flags));
   return program;
 }

@@ -73,6 +73,15 @@ export const SETTINGS = {
     help: "The OIDC clients whose JWTs count as a person's, with commas between them. Others count as an agent's.",
     schema: () => list(z.string()),
   },
+  oidcViewerClient: {
+    help: "The OIDC client that the viewer signs in with. Its JWTs count as a person's.",
+    schema: optionalText,
+  },
+  oidcViewerSecret: { kind: 'secret', help: "That client's secret, if it is not a public one.", schema: optionalText },
+  oidcViewerScopes: {
+    help: 'The scopes that the viewer asks for. By default, "openid profile email codeatlas:admin".',
+    schema: () => z.string().default('openid profile email codeatlas:admin'),
+  },
   cypherAcrossNamespaces: {
     kind: 'switch',
     help: 'Allow query_graph although it reaches the graphs of other installations in the same Neo4j database.',

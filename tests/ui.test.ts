@@ -41,8 +41,11 @@ async function post(url, body, token, headers) {
 
 test('on a pipe there is no code, and neither a command, the own token, a self-issued one nor MCP approves', async () => {
   const ui = product.start('ui', '--port', '0');
-  const [, url] = await ui.printed(/Open (http:\/\/127\.0\.0\.1:\d+)\nThere is no code/);
-  expect((await post(`${url}/session`, { code: '' })).error.message).toContain('No code is valid');
+  const [, url, key] = await ui.printed(/Open (http:\/\/127\.0\.0\.1:\d+)\/#key=(\S+)\nThere is no code/);
+  expect((await post(`${url}/v1/list_repos`, {})).status).toBe(401);
+  expect((await post(`${url}/v1/list_repos`, {}, key)).status).toBe(200);
+  expect((await post(`${url}/v1/list_tokens`, {}, key)).status).toBe(403);
+  expect((await post(`${url}/session`, { code: '' }, key)).error.message).toContain('No code is valid');
 
   const own = readFileSync(join(product.env.CODEATLAS_HOME, 'token'), 'utf8').trim();
   const call = (name, input, token = own) => post(`${url}/v1/${name}`, input, token);
@@ -53,7 +56,7 @@ test('on a pipe there is no code, and neither a command, the own token, a self-i
     (await call('issue_token', { person: 'clerk', kind: 'person', scope: 'write' })).secret,
     (await product.output('token', 'issue', 'clerk', '--kind', 'person', '--scope', 'write')).split('\n')[0],
   ];
-  for (const token of [own, ...issued]) expect((await call('approve_decision', ruling, token)).status).toBe(403);
+  for (const token of [key, own, ...issued]) expect((await call('approve_decision', ruling, token)).status).toBe(403);
   expect((await product.run('decision', 'approve', ruling.id, '1')).stderr).toContain('Only a person approves');
   const mcp = await product.mcp('--toolsets', 'all');
   const names = (await mcp.listTools()).tools.map(({ name }) => name).filter((name) => name.includes('decision'));
@@ -74,15 +77,17 @@ onLinux('a pipe gets no code although the command was typed on a terminal', asyn
 
 onLinux("on a terminal the code gives a person's session once, and five wrong tries end it", async () => {
   const terminal = onTerminal('ui --port 0');
-  const [, url, first] = await terminal.shows(/Open (\S+)\s+Your code is (\S{9})/);
-  const exchange = (code) => post(`${url}/session`, { code });
+  const [, url, key, first] = await terminal.shows(/Open (\S+)\/#key=(\S+)\s+Your code is (\S{9})/);
+  expect((await post(`${url}/v1/approve_decision`, ruling, key)).status).toBe(403);
+  expect((await post(`${url}/session`, { code: first })).status).toBe(401);
+  const exchange = (code) => post(`${url}/session`, { code }, key);
   await Promise.all([1, 2, 3, 4, 5].map(() => exchange('0000-0000')));
-  expect((await exchange(first)).status).toBe(401);
+  expect((await exchange(first)).status).toBe(403);
 
   terminal.pressEnter();
   const [, code] = await terminal.shows(/too many wrong tries[^]*Your code is (\S{9})/);
   const answers = await Promise.all([exchange(code.toLowerCase()), exchange(code)]);
-  expect(answers.map(({ status }) => status).sort()).toEqual([200, 401]);
+  expect(answers.map(({ status }) => status).sort()).toEqual([200, 403]);
   const { token } = answers.find(({ status }) => status === 200);
   const approve = (headers) => post(`${url}/v1/approve_decision`, ruling, token, headers);
   expect((await approve({ 'codeatlas-actor': 'agent' })).status).toBe(403);

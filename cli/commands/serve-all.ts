@@ -5,6 +5,7 @@ import { startHttpServer } from '../../services/query/http/server.ts';
 import { startGatedDeployment } from '../local-server.ts';
 import { print } from '../output.ts';
 import type { SettingsOf } from '../platform/service-settings.ts';
+import { viewerFor } from '../platform/viewer.ts';
 import { runUntilStopped, sessionIn } from '../server-process.ts';
 
 export async function serveAll(settings: SettingsOf<'all'>): Promise<void> {
@@ -12,13 +13,15 @@ export async function serveAll(settings: SettingsOf<'all'>): Promise<void> {
   const { call, rightsOf } = deployment.gate;
   const api = { call, session: sessionIn(settings.root), version: manifest.version };
   const routes = { '/mcp': createMcpHttpHandler({ ...api, toolsets: settings.toolsets }) };
-  const server = await startHttpServer(settings, createApp({ ...settings, rightsOf, api, routes }));
+  const open = await viewerFor(settings);
+  const server = await startHttpServer(settings, createApp({ ...settings, rightsOf, api, open, routes }));
 
   const close = async (): Promise<void> => {
     await server.close();
     await deployment.close();
   };
   const greeting = `Listening on ${server.url}
+  Viewer   ${server.url}/
   API      POST ${server.url}/v1/<operation>
   OpenAPI  ${server.url}/openapi.json
   MCP      ${server.url}/mcp

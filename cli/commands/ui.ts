@@ -1,55 +1,88 @@
-import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import type { RequestListener } from 'node:http';
 import { createInterface } from 'node:readline';
-import { CodeatlasError } from '../../contracts/errors.ts';
+import type { Bus } from '../../contracts/bus.ts';
+import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { CODE_MINUTES, TerminalSessions } from '../../services/query/access/terminal-sessions.ts';
 import { createApp } from '../../services/query/http/app.ts';
 import { startHttpServer } from '../../services/query/http/server.ts';
-import { viewerRoutes } from '../../services/query/http/viewer.ts';
+import { terminalSignIn } from '../../services/query/http/sign-in.ts';
+import { viewerFiles } from '../../services/query/http/viewer.ts';
 import { startGatedDeployment } from '../local-server.ts';
-import { print } from '../output.ts';
+import { openBrowser } from '../open-browser.ts';
+import { print, printNote } from '../output.ts';
 import { SERVICE_SETTINGS } from '../platform/service-settings.ts';
 import { runUntilStopped, sessionIn } from '../server-process.ts';
 import { type Flags, readSettings } from '../settings.ts';
 import { localActor } from '../user.ts';
 
 const HOST = '127.0.0.1';
+const USUAL_PORTS = Array.from({ length: 10 }, (_, index) => 7717 + index);
+/** A longer first index goes on behind the open page, which shows its progress. */
+const SYNC_MILLISECONDS = 500;
 
 export async function ui(flags: Flags): Promise<void> {
   const settings = await readSettings(SERVICE_SETTINGS.all, flags);
   const deployment = await startGatedDeployment(settings);
-  const sessions = new TerminalSessions(localActor().name, (event) => {
+  // Whatever reads a pipe or a file may be an agent. So there no code is even made.
+  const sessions = new TerminalSessions(localActor().name, Boolean(process.stdout.isTTY), (event) => {
     const news = event === 'used' ? 'A browser has used the code.' : 'The code has ended after too many wrong tries.';
     void print(`${news} Press Enter for a new one.`);
   });
   const { call, rightsOf } = sessions.beside(deployment.gate, deployment.call);
-  const folder = dirname(createRequire(import.meta.url).resolve('#dist/web/index.html'));
   const app = createApp({
     host: HOST,
     publicHosts: [],
     rightsOf,
     api: { call, session: sessionIn(settings.root), version: manifest.version },
-    open: viewerRoutes(folder, (code) => sessions.exchange(code)),
+    open: [terminalSignIn(sessions, rightsOf), viewerFiles()],
   });
-  const server = await startHttpServer({ host: HOST, port: settings.port }, app).catch((error: Error) => {
-    throw new CodeatlasError('unavailable', error.message.replace(' or --host', ''));
-  });
+  const server = await listen(flags.port === undefined ? USUAL_PORTS : [settings.port], app);
 
   const close = async (): Promise<void> => {
     await server.close();
     await deployment.close();
   };
   await runUntilStopped(close, async () => {
-    await print(`Open ${server.url}`);
-    // Whatever reads a pipe or a file may be an agent. So there no code is even made.
-    if (!process.stdout.isTTY)
-      return print('There is no code, because this is not a terminal. Run it in one to sign in.');
-    const showCode = (): Promise<void> =>
-      print(
-        `Your code is ${sessions.newCode()}. It works once, within ${CODE_MINUTES} minutes. Never give it to an agent.`,
-      );
-    if (process.stdin.isTTY) createInterface({ input: process.stdin, terminal: false }).on('line', showCode);
-    return showCode();
+    const view = flags.open ? await sync(deployment.bus, settings.root) : '/';
+    const address = new URL(`${view}#key=${sessions.key}`, server.url);
+    await print(`Open ${address.href}`);
+    await offerCodes(sessions);
+    if (flags.open && !(await openBrowser(address))) printNote('No browser was opened. Open the address yourself.');
   });
+}
+
+async function listen([port, ...others]: number[], app: RequestListener): ReturnType<typeof startHttpServer> {
+  try {
+    return await startHttpServer({ host: HOST, port: port! }, app);
+  } catch (error) {
+    if (!others.length) throw new CodeatlasError('unavailable', messageOf(error).replace(' or --host', ''));
+    printNote(`Port ${port} is taken.`);
+    return listen(others, app);
+  }
+}
+
+/** Starts to index and watch the folder, and gives the view to open. `/` and the home folder are refused. */
+async function sync(bus: Bus, folder: string): Promise<string> {
+  try {
+    const session = { folder, patienceMilliseconds: SYNC_MILLISECONDS };
+    const { repository } = await bus.request('ingest.refresh', { session });
+    await print(`Watching ${repository.name} (${repository.root}). Ctrl+C stops.`);
+    return `/?repo=${encodeURIComponent(repository.name)}`;
+  } catch (error) {
+    if (!(error instanceof CodeatlasError)) throw error;
+    printNote(error.message);
+    return '/setup';
+  }
+}
+
+function offerCodes(sessions: TerminalSessions): Promise<void> {
+  if (!sessions.hasTerminal) return print('There is no code for approvals, because this is not a terminal.');
+  const showCode = (): Promise<void> =>
+    print(
+      `Your code is ${sessions.newCode()}. The viewer asks for it when only a person may act.\n` +
+        `It works once, within ${CODE_MINUTES} minutes, and Enter shows a new one. Never give it to an agent.`,
+    );
+  if (process.stdin.isTTY) createInterface({ input: process.stdin, terminal: false }).on('line', showCode);
+  return showCode();
 }

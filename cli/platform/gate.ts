@@ -15,14 +15,14 @@ export async function prepareGate(
 }
 
 async function verifierFor(settings: GateSettings): Promise<VerifyJwt | undefined> {
-  const { oidcIssuer: issuer, oidcAudience: audience } = settings;
-  if (!issuer && !audience) return undefined;
+  const { oidcIssuer: issuer, oidcAudience: audience, oidcViewerClient } = settings;
+  if (!issuer && !audience && !oidcViewerClient) return undefined;
   if (!issuer) throw missingSetting('oidcIssuer');
   // Without it, a token that the provider made for any other service would do.
   if (!audience) throw missingSetting('oidcAudience');
   const { connectionTo } = await import('../remote/connection.ts');
   const { jwtVerifier } = await import('../../services/query/access/oidc.ts');
   const { fetch } = connectionTo(issuer, false);
-  const { oidcGroupsClaim: groupsClaim, oidcPeopleClients: peopleClients } = settings;
-  return jwtVerifier({ issuer, audience, groupsClaim, peopleClients, fetch });
+  const peopleClients = settings.oidcPeopleClients.concat(oidcViewerClient ?? []);
+  return jwtVerifier({ issuer, audience, groupsClaim: settings.oidcGroupsClaim, peopleClients, fetch });
 }

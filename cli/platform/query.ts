@@ -12,6 +12,7 @@ import { prepareGate } from './gate.ts';
 import { runService, stillStarting } from './service-process.ts';
 import type { SettingsOf } from './service-settings.ts';
 import { openStore } from './store.ts';
+import { viewerFor } from './viewer.ts';
 
 /** Load balancers give up after 30 seconds or more, and say less about why. */
 const DEADLINE_MILLISECONDS = 28_000;
@@ -20,6 +21,7 @@ export async function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
   if (!settings.token.length) throw missingSetting('token');
   const ranking = await readRanking();
   const openGate = await prepareGate(settings);
+  const open = await viewerFor(settings);
 
   return runService('query', settings, async (process) => {
     const store = await openStore(settings, process, { cypherAcrossNamespaces: settings.cypherAcrossNamespaces });
@@ -28,7 +30,7 @@ export async function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
     const gate = process.keep(openGate({ store, call: (...args) => inTime(query(...args)), log: process.log }));
     const call = observeCalls(gate.call, { interface: 'http', log: process.log });
     const api = { call, session: sessionIn(undefined), version: manifest.version };
-    const app = createApp({ ...settings, rightsOf: gate.rightsOf, api, log: process.log });
+    const app = createApp({ ...settings, rightsOf: gate.rightsOf, api, open, log: process.log });
     const server = await startHttpServer(settings, observeRequests(app));
     const bus = await connectBus(settings, process);
     await gate.listenOn(bus);

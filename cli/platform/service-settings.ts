@@ -14,7 +14,16 @@ const NATS = [
   'natsReplicas',
 ] as const;
 const NEO4J = ['neo4jUrl', 'neo4jUser', 'neo4jPassword', 'neo4jDatabase', 'neo4jCaFile'] as const;
-const GATE = ['token', 'oidcIssuer', 'oidcAudience', 'oidcGroupsClaim', 'oidcPeopleClients'] as const;
+const GATE = [
+  'token',
+  'oidcIssuer',
+  'oidcAudience',
+  'oidcGroupsClaim',
+  'oidcPeopleClients',
+  'oidcViewerClient',
+  'oidcViewerSecret',
+  'oidcViewerScopes',
+] as const;
 const REMOTES = ['home', 'allowedRemotes', 'gitCredentials', 'webhookSecret', 'pollSeconds', 'indexJobs'] as const;
 
 /** The summarizer's, in both deployments. */

@@ -1,11 +1,11 @@
 import { createRemoteJWKSet, customFetch, errors, type JWTPayload, jwtVerify, type JWTVerifyGetKey } from 'jose';
 import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
 import { type Actor, oauthScopeOf, type Scope, SCOPES } from '../../../contracts/operation.ts';
+import { discoverEndpoint, PATIENCE_MILLISECONDS } from './oidc-discovery.ts';
 
 /** None with a shared secret, which a public key could be passed off as. */
 const ALGORITHMS = ['RS256', 'RS384', 'RS512', 'PS256', 'PS384', 'PS512', 'ES256', 'ES384', 'ES512', 'EdDSA'];
 const CLOCK_TOLERANCE_SECONDS = 30;
-const PATIENCE_MILLISECONDS = 4000;
 /** An unknown key makes it ask the provider again, at most this often. */
 const COOLDOWN_MILLISECONDS = 10_000;
 /** How long a key that the provider has withdrawn is still taken. */
@@ -69,21 +69,12 @@ export function jwtVerifier(options: OidcOptions): VerifyJwt {
   };
 }
 
-async function discoverKeys({ issuer, fetch: send }: OidcOptions): Promise<JWTVerifyGetKey> {
-  const response = await send(`${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`, {
-    redirect: 'manual',
-    signal: AbortSignal.timeout(PATIENCE_MILLISECONDS),
-  });
-  if (!response.ok) throw new Error(`its discovery document answers with status ${response.status}`);
-  const document = (await response.json()) as { issuer?: string; jwks_uri: string };
-  if (document.issuer !== issuer) throw new Error(`its discovery document names the issuer ${document.issuer}`);
-  const url = new URL(document.jwks_uri);
-  if (url.protocol !== 'https:' && url.origin !== new URL(issuer).origin) throw new Error('its jwks_uri is not HTTPS');
-  return createRemoteJWKSet(url, {
+async function discoverKeys(options: OidcOptions): Promise<JWTVerifyGetKey> {
+  return createRemoteJWKSet(await discoverEndpoint(options, 'jwks_uri'), {
     timeoutDuration: PATIENCE_MILLISECONDS,
     cooldownDuration: COOLDOWN_MILLISECONDS,
     cacheMaxAge: KEYS_MILLISECONDS,
-    [customFetch]: send,
+    [customFetch]: options.fetch,
   });
 }
 

@@ -4,7 +4,7 @@ import { TerminalSessions } from './terminal-sessions.ts';
 test('a code ends after 10 minutes or with the next one, and a session after 12 hours', async () => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
-  const sessions = new TerminalSessions('clerk', () => {});
+  const sessions = new TerminalSessions('clerk', true, () => {});
   const [former, late] = [sessions.newCode(), sessions.newCode()];
   expect(() => sessions.exchange(former)).toThrow('The code is wrong');
   vi.advanceTimersByTime(600_000);

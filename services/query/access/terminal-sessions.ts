@@ -1,6 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import type { CallOperation } from '../../../contracts/operation.ts';
+import type { Actor, CallOperation } from '../../../contracts/operation.ts';
+import { operationNamed } from '../../../contracts/operations/registry.ts';
 import type { Gate } from './gate.ts';
 import { hashOfSecret, isSameHash } from './secrets.ts';
 
@@ -15,12 +16,15 @@ type Entrance = Pick<Gate, 'rightsOf' | 'call'>;
 
 /** Sessions of the person at a terminal. Codes and sessions live in this process alone, so no file gives one away. */
 export class TerminalSessions {
+  /** It is in the printed address, which an agent may read too. So it allows all but what only a person may do. */
+  readonly key = randomBytes(24).toString('base64url');
   #code?: { hash: string; expiresAt: number; guessesLeft: number };
   /** When each ends, by the hash of its token. */
   readonly #sessions = new Map<string, number>();
 
   constructor(
     private readonly name: string,
+    readonly hasTerminal: boolean,
     /** Tells the terminal what became of its code. */
     private readonly tell: (event: 'used' | 'guessed') => void,
   ) {}
@@ -37,7 +41,7 @@ export class TerminalSessions {
     const code = this.#code;
     if (!code || code.expiresAt <= Date.now())
       throw new CodeatlasError(
-        'unauthorized',
+        'forbidden',
         'No code is valid now. Press Enter in the terminal of `codeatlas ui` for one.',
       );
     const isRight = isSameHash(code.hash, hashOfSecret(typed.toUpperCase().replace(/[\s-]/g, '')));
@@ -45,26 +49,43 @@ export class TerminalSessions {
       this.#code = undefined;
       this.tell(isRight ? 'used' : 'guessed');
     }
-    if (!isRight) throw new CodeatlasError('unauthorized', `The code is wrong. Tries left: ${code.guessesLeft}.`);
+    if (!isRight) throw new CodeatlasError('forbidden', `The code is wrong. Tries left: ${code.guessesLeft}.`);
     const token = randomBytes(32).toString('base64url');
     this.#sessions.set(hashOfSecret(token), Date.now() + SESSION_MILLISECONDS);
     return { token, name: this.name };
   }
 
-  /** The same gate, which also lets these sessions through to `call`. */
+  end(token: string): void {
+    this.#sessions.delete(hashOfSecret(token));
+  }
+
+  /** The same gate, which also lets the key and these sessions through to `call`. */
   beside(gate: Entrance, call: CallOperation): Entrance {
-    const isOwn = (token = ''): boolean => (this.#sessions.get(hashOfSecret(token)) ?? 0) > Date.now();
-    return {
-      rightsOf: async (token) =>
-        isOwn(token) ? { scope: 'admin', kind: 'person', is_restricted: false } : gate.rightsOf(token),
-      call: (name, input, { token, ...session }) =>
-        isOwn(token)
-          ? call(name, input, {
-              ...session,
-              actor: { kind: session.actor?.kind ?? 'person', name: this.name },
-              credential: { id: 'terminal', scope: 'admin', teams: [] },
-            })
-          : gate.call(name, input, { token, ...session }),
+    const holderOf = (token = ''): Actor['kind'] | undefined => {
+      const hash = hashOfSecret(token);
+      if ((this.#sessions.get(hash) ?? 0) > Date.now()) return 'person';
+      return isSameHash(hash, hashOfSecret(this.key)) ? 'agent' : undefined;
     };
+    return {
+      async rightsOf(token) {
+        const kind = holderOf(token);
+        return kind ? { scope: 'admin', kind, is_restricted: false } : gate.rightsOf(token);
+      },
+      call: async (name, input, { token, ...session }) => {
+        const holder = holderOf(token);
+        if (!holder) return gate.call(name, input, { token, ...session });
+        if (operationNamed(name).isForPeople && (holder !== 'person' || session.actor?.kind === 'agent'))
+          throw new CodeNeeded(name);
+        // As with any command, records name a person only when it was started on a terminal.
+        const actor: Actor = { kind: session.actor?.kind ?? (this.hasTerminal ? 'person' : 'agent'), name: this.name };
+        return call(name, input, { ...session, actor, credential: { id: 'terminal', scope: 'admin', teams: [] } });
+      },
+    };
+  }
+}
+
+export class CodeNeeded extends CodeatlasError {
+  constructor(operation: string) {
+    super('forbidden', `Only a person may call ${operation}, with the code that \`codeatlas ui\` shows on a terminal.`);
   }
 }

@@ -20,7 +20,7 @@ export interface AppOptions {
   /** Serves the operations. */
   api?: Api;
   /** What is served without a token. */
-  open?: Router;
+  open?: Router[];
   /** More handlers by path, behind the same guards. Each reads its own body. */
   routes?: Record<string, (request: IncomingMessage, response: ServerResponse, caller: Caller) => Promise<void>>;
 }
