@@ -63,7 +63,10 @@ export function exportPathOf(name: string): ExportPath {
   return { module: name.slice(0, end), steps: name.slice(end + 1).match(/\([^)]*\)|[^.(]+/g) ?? [] };
 }
 
-/** The name of the `Package` node that holds a module or an export name: `npm:@scope/name`, `python:starlette`. */
+/**
+ * The name of the `Package` node that holds a module or an export name: `npm:@scope/name`, `python:starlette`. In
+ * other ecosystems, each module is a package.
+ */
 export function packageOfExport(name: string): string {
-  return /^python:[^.#]*|^\w+:(?:@[^/]*\/)?[^/#]*/.exec(name)?.[0] ?? name;
+  return /^python:[^.#]*|^(?:npm|node):(?:@[^/]*\/)?[^/#]*|^[^#]*/.exec(name)?.[0] ?? name;
 }

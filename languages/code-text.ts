@@ -1,6 +1,7 @@
-import { textComments } from './marks/text-comments.ts';
+import { textTokens } from './marks/text-comments.ts';
 import { python } from './python/language.ts';
-import { languageOf } from './registry.ts';
+import { traitsOf } from './registry.ts';
+import { typescript } from './typescript/language.ts';
 
 /** Two views of a file. Each is as long as the file, and has its line ends. */
 export interface CodeText {
@@ -31,10 +32,7 @@ const TEMPLATE_TEXT = /(?:[^`\\$]+|\\[^]|\$(?!\{))*/y;
 
 /** It reads tokens alone, so it also works on broken code. Where comments cannot be told, there are none. */
 export function codeTextOf(text: string, path: string): CodeText {
-  const language = languageOf(path);
-  const spans = language
-    ? (language === python ? pythonSpans : scriptSpans)(text)
-    : textComments(text, path.slice(path.lastIndexOf('/') + 1)).map((span) => ({ ...span, isComment: true }));
+  const spans = spansOf(text, path);
   let [code, bare, at] = ['', '', 0];
   for (const { start, end, isComment } of spans) {
     const [plain, inside] = [text.slice(at, start), text.slice(start, end)];
@@ -44,6 +42,14 @@ export function codeTextOf(text: string, path: string): CodeText {
     at = end;
   }
   return { code: code + text.slice(at), bare: bare + text.slice(at) };
+}
+
+function spansOf(text: string, path: string): Span[] {
+  const language = traitsOf(path);
+  if (language === python) return pythonSpans(text);
+  if (language === typescript) return scriptSpans(text);
+  // In data, the strings are what there is to read.
+  return textTokens(text, path.slice(path.lastIndexOf('/') + 1)).filter(({ isComment }) => isComment || language);
 }
 
 function pythonSpans(text: string): Span[] {

@@ -1,12 +1,46 @@
 import type { Extraction } from '../contracts/parsing.ts';
+import type { Conventions } from './conventions.ts';
 
-/** A language whose names are resolved. Its parser and its rules load only when a file needs them. */
-export interface Language {
+/**
+ * What every language tells about itself. All of it is loaded at each start, so it holds only patterns and names.
+ * Its parser, rules and conventions load when a file needs them.
+ */
+export interface LanguageTraits {
   /** Extension, with its dot, to the name that answers and filters use. */
   extensions: Readonly<Record<string, string>>;
   /** Roughly how fast one core reads it, to judge how many are worth starting. */
   bytesPerSecond: number;
   loadExtractor(): Promise<Extractor>;
+  loadConventions?(): Promise<Conventions>;
+
+  /** Paths to hand to a test runner, besides names such as `x_test.ext` and what lies in `tests/`. */
+  testFile?: RegExp;
+  /** Paths that only serve tests. */
+  testSupport?: RegExp;
+  /** Its runners take no file for its folder alone. */
+  findsTestsByName?: boolean;
+  /** A folder called `test` inside a package, such as `django/test/`, is a library for its users' tests. */
+  hasTestLibraries?: boolean;
+  generatedFile?: RegExp;
+  toolingFile?: RegExp;
+  /** Paths that only declare what is defined elsewhere. */
+  declarationFile?: RegExp;
+  /** The names of the files that mark the root of a package. */
+  packageManifest?: RegExp;
+  /** The files whose doc says what their folder is for, as paths from it. */
+  frontFiles?: readonly string[];
+
+  /**
+   * Reads one item of a parameter list, with the groups `name` and `type`, and where they apply `rest`, `optional` and
+   * `receiver`. The list is the first parenthesis after the function's name.
+   */
+  parameter?: RegExp;
+  /** A call that does not fit one signature may fit another of the same name. */
+  hasOverloads?: boolean;
+}
+
+/** A language whose names are resolved. */
+export interface Language extends LanguageTraits {
   /** Whether a file of this name could steer module resolution. */
   mayBeManifest(fileName: string): boolean;
   loadManifestReader(): Promise<ManifestReader>;

@@ -1,5 +1,6 @@
 import type { FileRole } from '../../contracts/features.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
+import { languageOfManifest, traitsOf } from '../../languages/registry.ts';
 import { isSource } from '../answers/blind-spots.ts';
 import { remembered } from '../answers/remember.ts';
 import { groupBy } from '../collections.ts';
@@ -10,7 +11,6 @@ export type FilesByRole = ReadonlyMap<FileRole, readonly FileRecord[]>;
 
 const PROSE = /\.(?:mdx?|rst|txt|adoc)$/i;
 const MARKUP = /\.(?:html|mdx|ipynb)$/;
-const PACKAGE_MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'Cargo.toml', 'go.mod'];
 
 /** Wherever they stand. */
 const ANYWHERE: readonly [FileRole, RegExp][] = [
@@ -22,7 +22,7 @@ const ANYWHERE: readonly [FileRole, RegExp][] = [
   ],
   ['test', /(?:^|\/)(?:__fixtures__|cypress|test[-_]?(?:utils|helpers))\/|\/testing\/.*\.[cm]?[jt]sx?$|\.test-d\./],
   ['example', /\.stories\.\w+$/],
-  ['tooling', /(?:^|\/)\.|[.-](?:config|conf)\.[cm]?[jt]s$|(?:^|\/)(?:(?:gulp|grunt|make)file\.\w+|noxfile\.py)$/i],
+  ['tooling', /(?:^|\/)\.|(?:^|\/)(?:gulp|grunt|make)file\.\w+$/i],
 ];
 
 /** At the top of the repository or of a package. Deeper down, `tools/` or `docs/` may well be part of the product. */
@@ -71,7 +71,7 @@ function isCode(file: FileRecord): boolean {
 }
 
 function isPackageManifest({ path }: FileRecord): boolean {
-  return PACKAGE_MANIFESTS.some((name) => path === name || path.endsWith(`/${name}`));
+  return languageOfManifest(path) !== undefined;
 }
 
 function topsOf(tree: FileTree): Set<string> {
@@ -89,5 +89,9 @@ function roleOf(file: FileRecord, tops: ReadonlySet<string>): FileRole {
     if (start === 0) break;
   }
   const found = ANYWHERE.find(([, pattern]) => pattern.test(path));
-  return found?.[0] ?? (isCode(file) ? 'product' : PROSE.test(path) ? 'docs' : 'other');
+  if (found) return found[0];
+  const { generatedFile, toolingFile } = traitsOf(path) ?? {};
+  if (generatedFile?.test(path)) return 'generated';
+  if (toolingFile?.test(path)) return 'tooling';
+  return isCode(file) ? 'product' : PROSE.test(path) ? 'docs' : 'other';
 }

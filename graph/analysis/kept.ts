@@ -4,7 +4,7 @@ import { remembered } from '../answers/remember.ts';
 import type { FileTree } from '../tree.ts';
 
 /** Raise it when anything that is kept changes its shape or meaning. */
-const FORMAT = 5;
+const FORMAT = 6;
 
 const fingerprints = new WeakMap<FileTree, string>();
 

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
 import type { GraphNode } from '../../contracts/graph.ts';
 import { anchorTexts } from '../../contracts/marks.ts';
+import { ALL_LANGUAGES } from '../../languages/registry.ts';
 import type { Context } from '../answers/context.ts';
 import { oneLine, viewOf } from '../answers/views.ts';
 import { distinct, groupBy } from '../collections.ts';
 import { moduleNameOf } from '../tree.ts';
 import { packagesOf } from './packages.ts';
 
-const FRONT_FILES = ['__init__.py', 'index.ts', 'index.js', 'src/index.ts', 'src/index.js'];
+const FRONT_FILES = ALL_LANGUAGES.flatMap(({ frontFiles = [] }) => frontFiles);
 const READMES = ['README.md', 'README.rst', 'README', 'README.txt', 'readme.md'];
 const NO_PURPOSE =
   /copyright|licen[sc]e|©|spdx|eslint-|^(?:export (?:interface|class|const|type|function|default)|import \{)|^@|^\W|^(?:todo|note|fixme)\b|https?:\/\//i;

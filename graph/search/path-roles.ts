@@ -1,26 +1,37 @@
 import { termsOf } from '../../contracts/search-terms.ts';
+import type { LanguageTraits } from '../../languages/language.ts';
+import { isDeclarationFile, traitsOf } from '../../languages/registry.ts';
 
 const TEST_NAME = /(?:^|\/)(?:test_[^/]*|tests?)\.\w+$|[._-](?:test|spec)(?:-d)?\.\w+$/;
-// A Python package called `test` inside another, such as `django/test/`, is a library for its users' tests.
-const TEST_FOLDER = /(?:^|\/)(?:tests|__tests?__|__mocks__|specs?|e2e|testdata)\/|^test\/|\/test\/(?!.*\.pyi?$)/;
-const TEST_PATH = new RegExp(String.raw`${TEST_NAME.source}|${TEST_FOLDER.source}|(?:^|/)conftest\.py$`);
-/** Python's runners find tests by name alone, while those of JavaScript also take whole folders. */
-const TEST_HELPER = /\.pyi?$|(?:^|\/)(?:_*fixtures?_*|__mocks__|testdata)\//;
+const TEST_FOLDER = /(?:^|\/)(?:tests|__tests?__|__mocks__|specs?|e2e|testdata)\/|^test\//;
+const FIXTURE = /(?:^|\/)(?:_*fixtures?_*|__mocks__|testdata)\//;
 
 /** Tests, and the files that only serve them. */
 export function isTestPath(path: string): boolean {
-  return TEST_PATH.test(path);
+  const language = traitsOf(path);
+  return isNamedAsTest(path, language) || isInTestFolder(path, language) || Boolean(language?.testSupport?.test(path));
 }
 
 /** A file to hand to a test runner. */
 export function isRunnableTest(path: string): boolean {
-  return TEST_NAME.test(path) || (TEST_FOLDER.test(path) && !TEST_HELPER.test(path));
+  const language = traitsOf(path);
+  if (isNamedAsTest(path, language)) return true;
+  if (language?.findsTestsByName || language?.testSupport?.test(path)) return false;
+  return isInTestFolder(path, language) && !FIXTURE.test(path);
+}
+
+function isNamedAsTest(path: string, language: LanguageTraits | undefined): boolean {
+  return TEST_NAME.test(path) || Boolean(language?.testFile?.test(path));
+}
+
+function isInTestFolder(path: string, language: LanguageTraits | undefined): boolean {
+  return TEST_FOLDER.test(path) || (!language?.hasTestLibraries && path.includes('/test/'));
 }
 
 /** A kind of file that is seldom the first place to look. */
 export interface PathRole {
   description: string;
-  pattern: RegExp;
+  pattern: Pick<RegExp, 'test'>;
   /** What its score is multiplied by. */
   weight: number;
   /** A query with one of these terms is after such files, and leaves their score alone. */
@@ -28,7 +39,7 @@ export interface PathRole {
 }
 
 const ROLES: readonly PathRole[] = [
-  { description: 'a test', pattern: TEST_PATH, weight: 0.4, askedBy: termsOf('test spec') },
+  { description: 'a test', pattern: { test: isTestPath }, weight: 0.4, askedBy: termsOf('test spec') },
   {
     description: 'an example or benchmark',
     pattern: /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:marks?)?|fixtures|docs?_src)\//,
@@ -47,7 +58,12 @@ const ROLES: readonly PathRole[] = [
     weight: 0.6,
     askedBy: termsOf('docs documentation readme guide changelog'),
   },
-  { description: 'only declarations', pattern: /\.(?:d\.[cm]?ts|pyi)$/, weight: 0.7, askedBy: termsOf('type stub') },
+  {
+    description: 'only declarations',
+    pattern: { test: isDeclarationFile },
+    weight: 0.7,
+    askedBy: termsOf('type stub'),
+  },
   {
     description: 'an internal module',
     pattern: /(?:^|\/)(?:_(?!_)|internal\/)/,

@@ -102,13 +102,20 @@ const SYNTAXES: readonly Syntax[] = [
 
 /** The comments of a file in a language that is indexed as text. There are none where they cannot be told. */
 export function textComments(text: string, fileName: string): CommentSpan[] {
+  return textTokens(text, fileName).filter(({ isComment }) => isComment);
+}
+
+/** Its comments and its literals, in order. */
+export function textTokens(text: string, fileName: string): (CommentSpan & { isComment: boolean })[] {
   const kind = extensionOf(fileName) || fileName.toLowerCase();
   const isScript = /^#!.*\b(?:ba|z|da|k)?sh\b/.test(text.slice(0, 100)) && !extensionOf(fileName);
   const syntax = SYNTAXES.find(({ files }) => files.split(' ').includes(isScript ? '.sh' : kind));
   if (!syntax) return [];
   const either = (patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
   const tokens = new RegExp(`${either(syntax.literals)}|(?<comment>${either(syntax.comments)})`, 'g');
-  return [...text.matchAll(tokens)]
-    .filter(({ groups }) => groups!.comment)
-    .map(({ index, 0: comment }) => ({ start: index, end: index + comment.length }));
+  return Array.from(text.matchAll(tokens), ({ index, 0: token, groups }) => ({
+    start: index,
+    end: index + token.length,
+    isComment: groups!.comment !== undefined,
+  }));
 }

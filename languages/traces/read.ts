@@ -1,9 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
+import { ALL_LANGUAGES, conventionsOf } from '../registry.ts';
 import type { Failure, TraceReader } from './model.ts';
-import { node } from './node.ts';
-import { python } from './python.ts';
-
-export const TRACE_READERS: readonly TraceReader[] = [node, python];
 
 /** No frame is this long, and the readers' patterns stay quick. */
 const LONGEST_LINE = 4000;
@@ -13,12 +10,20 @@ const ESCAPED_FRAME = /\\n(?:[ |]|\\{1,4}t){1,40}(?:at |File \\*")/;
 const ESCAPES: Record<string, string> = { n: '\n', r: '', t: '\t' };
 
 /** The failures in pasted text, in the language that has the most frames in it. */
-export function readTrace(text: string): { reader: TraceReader; failures: Failure[] } | undefined {
+export function readTrace(
+  text: string,
+  readers: readonly TraceReader[],
+): { reader: TraceReader; failures: Failure[] } | undefined {
   const lines = linesOf(text, MOST_ESCAPINGS).map((line) => stripVTControlCharacters(line).slice(0, LONGEST_LINE));
   const frameCount = ({ failures }: { failures: Failure[] }): number => failures.flatMap(({ frames }) => frames).length;
-  return TRACE_READERS.map((reader) => ({ reader, failures: reader.read(lines) }))
+  return readers
+    .map((reader) => ({ reader, failures: reader.read(lines) }))
     .filter(({ failures }) => failures.length > 0)
     .sort((a, b) => frameCount(b) - frameCount(a))[0];
+}
+
+export async function loadTraceReaders(): Promise<TraceReader[]> {
+  return (await Promise.all(ALL_LANGUAGES.map(conventionsOf))).flatMap(({ traces }) => traces ?? []);
 }
 
 /** Logs keep a trace in a JSON string, or in several, and syslog writes a line break as `#012`. */

@@ -17,6 +17,11 @@ export const typescript: Language = {
   mayBeManifest: (fileName) => fileName.endsWith('.json') || fileName === 'pnpm-workspace.yaml',
   loadManifestReader: async () => (await import('./manifests.ts')).readManifest,
   loadRules: async () => (await import('./rules.ts')).rules,
+  loadConventions: async () => (await import('./conventions.ts')).conventions,
+  toolingFile: /[.-](?:config|conf)\.[cm]?[jt]s$/i,
+  declarationFile: /\.d\.[cm]?ts$/,
+  packageManifest: /^package\.json$/,
+  frontFiles: ['index.ts', 'index.js', 'src/index.ts', 'src/index.js'],
   ecosystem: 'npm',
   loadPublicationReader: async () => (await import('./publications.ts')).readPublications,
 };

@@ -1,25 +1,19 @@
+import type { FileRecord } from '../../../contracts/repository.ts';
+import { languageOfManifest } from '../../../languages/registry.ts';
 import { distinct, groupBy } from '../../collections.ts';
 import { depthOf, fileNameOf, type FileTree, folderOf, isWithin, ROOT } from '../../tree.ts';
 import type { Service } from './model.ts';
 
-const MANIFESTS = [
-  'package.json',
-  'pyproject.toml',
-  'setup.cfg',
-  'setup.py',
-  'manage.py',
-  'requirements.txt',
-  'go.mod',
-  'pom.xml',
-  'Cargo.toml',
-];
+/** Beside the manifests of packages, these mark an application that is run where it is. */
+const APPLICATION_MARKS = new Set(['manage.py', 'requirements.txt']);
+const manifestsByTree = new WeakMap<FileTree, Map<string, FileRecord[]>>();
 /** Folders that say nothing of which service they hold. */
 const PLAIN_FOLDER = /^(?:src|lib|apps?|services?|packages|cmd)$/;
 
 /** The nearest folder above a file that has a manifest. */
 export function packageOf(tree: FileTree, path: string): string {
   let folder = folderOf(path);
-  while (folder !== ROOT && !MANIFESTS.some((name) => tree.file(`${folder}/${name}`))) folder = folderOf(folder);
+  while (folder !== ROOT && !manifestsIn(tree).has(folder)) folder = folderOf(folder);
   return folder;
 }
 
@@ -52,8 +46,7 @@ export function folderAround(folders: readonly string[], path: string): string |
 }
 
 export function serviceAt(tree: FileTree, folder: string, isAlone: boolean): Service {
-  const packageNames = MANIFESTS.flatMap((manifest) => {
-    const json = tree.file(folder === ROOT ? manifest : `${folder}/${manifest}`)?.manifest;
+  const packageNames = (manifestsIn(tree).get(folder) ?? []).flatMap(({ manifest: json }) => {
     return (json && (JSON.parse(json) as { name?: string }).name) || [];
   });
   const names = packageNames.map((name) => ({ name, source: 'its package name' }));
@@ -62,6 +55,16 @@ export function serviceAt(tree: FileTree, folder: string, isAlone: boolean): Ser
     isAlone,
     names: folder === ROOT ? names : [{ name: fileNameOf(folder), source: 'its folder' }, ...names],
   };
+}
+
+/** By folder. */
+function manifestsIn(tree: FileTree): Map<string, FileRecord[]> {
+  let manifests = manifestsByTree.get(tree);
+  if (!manifests) {
+    const files = tree.files.filter(({ path }) => languageOfManifest(path) || APPLICATION_MARKS.has(fileNameOf(path)));
+    manifestsByTree.set(tree, (manifests = groupBy(files, ({ path }) => folderOf(path))));
+  }
+  return manifests;
 }
 
 /** The folders below `top`, down to `folder`. */

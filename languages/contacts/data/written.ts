@@ -3,6 +3,8 @@
 import { type Expression, Kind, Note, Op } from '../../facts/model.ts';
 import { lastName } from '../../facts/notes.ts';
 import type { SourceFile } from '../../linker/source-file.ts';
+import { languageOf } from '../../registry.ts';
+import { typescript } from '../../typescript/language.ts';
 import { CallSite } from '../evaluate/calls.ts';
 import { Defined } from '../evaluate/declarations.ts';
 import { evaluate } from '../evaluate/expressions.ts';
@@ -40,7 +42,8 @@ export function inCalls(
 }
 
 export const inPython: typeof inCalls = (file, ...rest) => (file.path.endsWith('.py') ? inCalls(file, ...rest) : []);
-export const inScripts: typeof inCalls = (file, ...rest) => (file.path.endsWith('.py') ? [] : inCalls(file, ...rest));
+export const inScripts: typeof inCalls = (file, ...rest) =>
+  languageOf(file.path) === typescript ? inCalls(file, ...rest) : [];
 
 /** Whether an argument is plainly a text of this shape from the same file. It costs far less than its value. */
 export function isGivenText(call: Call, shape: RegExp): boolean {

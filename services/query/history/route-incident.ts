@@ -16,7 +16,7 @@ import { answerAcross } from '../../../graph/organisation/span.ts';
 import { ownersOf } from '../../../graph/ownership/owners.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
 import type { Failure, TraceReader } from '../../../languages/traces/model.ts';
-import { readTrace, TRACE_READERS } from '../../../languages/traces/read.ts';
+import { loadTraceReaders, readTrace } from '../../../languages/traces/read.ts';
 
 const MAX_FRAMES = 500;
 /** Candidates, authors and commits each get an entry for so many bytes of the budget. */
@@ -28,9 +28,10 @@ type Step = PlacedFrame & { failure: number };
 type Story = Pick<IncidentAnswer, 'authors' | 'commits' | 'later_commits' | 'gaps'>;
 
 export async function answerIncident(call: Call, input: Input): Promise<IncidentAnswer> {
-  const trace = readTrace(input.trace);
+  const readers = await loadTraceReaders();
+  const trace = readTrace(input.trace, readers);
   if (!trace) {
-    const languages = TRACE_READERS.map(({ name }) => name).join(' or ');
+    const languages = readers.map(({ name }) => name).join(' or ');
     const cause = input.trace.includes('\0') ? '; it looks like UTF-16, so save it as UTF-8' : '';
     throw new CodeatlasError('invalid_input', `trace: it holds no stack frame of ${languages}${cause}`);
   }

@@ -2,7 +2,8 @@ import { type GraphEdge, type GraphNode, pathOfId } from '../../../contracts/gra
 import type { generateDocs } from '../../../contracts/operations/pages/generate-docs.ts';
 import type { ContextResult, Logic, RankedFile, Risk } from '../../../contracts/operations/pages/result.ts';
 import type { Part } from '../../../contracts/operations/structure/shapes.ts';
-import { type Entry, variedFirst } from '../../../graph/analysis/entry-points.ts';
+import { variedFirst } from '../../../graph/analysis/entry-points.ts';
+import type { Entry } from '../../../languages/conventions.ts';
 import { purposesOf } from '../../../graph/analysis/purposes.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { oneLine } from '../../../graph/answers/views.ts';

@@ -1,6 +1,7 @@
 import { pathOfId } from '../../../../contracts/graph.ts';
 import { type Centrality, centralityOf } from '../../../../graph/analysis/centrality.ts';
-import { type Entry, entryPointsOf } from '../../../../graph/analysis/entry-points.ts';
+import { entryPointsOf } from '../../../../graph/analysis/entry-points.ts';
+import type { Entry } from '../../../../languages/conventions.ts';
 import { type FileGraph, fileGraphOf, usersIn } from '../../../../graph/analysis/file-graph.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { groupBy } from '../../../../graph/collections.ts';

@@ -1,4 +1,4 @@
-import { errorIn, type Failure, type Frame, namesOf, type Place, type TraceReader } from './model.ts';
+import { errorIn, type Failure, type Frame, namesOf, type Place, type TraceReader } from '../traces/model.ts';
 
 /** Vitest marks its frames with an arrow, and puts no brackets around their places. */
 const FRAME_START = /(?:^|\s)(at|❯) /;
@@ -10,7 +10,7 @@ const NAMELESS = /(?:^|\.)(?:<anonymous>|<computed>|eval|exports|default|_onTime
 const BUILT = /^(?:dist|build|out|lib|bundles?|\.next|\.output|\.webpack|\.build)$/;
 const ROLE_ORDER = ['cause', 'member', 'raised'];
 
-export const node: TraceReader = {
+export const traces: TraceReader = {
   name: 'Node',
   read,
   placeOf,

@@ -1,4 +1,4 @@
-import { errorIn, type Failure, type Frame, namesOf, type Place, type TraceReader } from './model.ts';
+import { errorIn, type Failure, type Frame, namesOf, type Place, type TraceReader } from '../traces/model.ts';
 
 const FRAME = /File "([^"]+)", line (\d+),?(?: in (\S+))?/g;
 /** Pytest's short format names the function after the place. Its long one names the error there, or nothing. */
@@ -12,7 +12,7 @@ interface Printed extends Failure {
   isInnermostFirst: boolean;
 }
 
-export const python: TraceReader = {
+export const traces: TraceReader = {
   name: 'Python',
   read,
   placeOf,
