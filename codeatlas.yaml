@@ -64,11 +64,20 @@ rules:
     forbid: '**'
     allow: [contracts, graph, languages, services, adapters/git]
 
+  - id: the-viewer-asks-the-api
+    text: The viewer reads only through the client.
+    fix: Add what the screen needs to an operation, and ask for it through the client.
+    priority: critical
+    paths: web
+    except: *test-code
+    forbid: '**'
+    allow: [contracts, client, web]
+
   - id: only-the-gateway-knows-mcp
     text: Only services/mcp-gateway knows MCP.
     fix: Define an operation in contracts/operations/. The gateway makes a tool of it.
     priority: high
-    paths: &source [contracts, languages, graph, adapters, services, cli, client]
+    paths: &source [contracts, languages, graph, adapters, services, cli, client, web]
     except: ['*.test.ts', '**/testing/**', services/mcp-gateway]
     forbid_packages: '@modelcontextprotocol/*'
 

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { NODE_BUNDLE } from './bundling.mjs';
@@ -38,10 +38,11 @@ const LARGE_LIBRARIES = [
 const ENTRIES = { 'web-tree-sitter': 'node_modules/web-tree-sitter/web-tree-sitter.cjs' };
 const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/errors'];
 
-rmSync('dist', { recursive: true, force: true });
-mkdirSync('dist/wasm', { recursive: true });
+// The viewer has a build of its own.
+mkdirSync('dist', { recursive: true });
+for (const name of readdirSync('dist')) if (name !== 'web') rmSync(`dist/${name}`, { recursive: true });
+mkdirSync('dist/wasm');
 for (const file of WASM) copyFileSync(file, `dist/wasm/${basename(file)}`);
-cpSync('web', 'dist/web', { recursive: true });
 for (const [machine, file] of PYTHON_GRAMMARS) cpSync(file, `dist/grammars/python-${machine}.so`);
 
 const bundling = {

@@ -4,7 +4,19 @@ import { builtinModules } from 'node:module';
 import { join, posix } from 'node:path';
 import { parseSync, Visitor } from 'oxc-parser';
 
-const LAYERS = ['contracts', 'languages', 'graph', 'adapters', 'services', 'cli', 'client'];
+const LAYERS = [
+  'contracts',
+  'languages',
+  'graph',
+  'adapters',
+  'services',
+  'cli',
+  'client',
+  'web/app',
+  'web/api',
+  'web/features',
+  'web/ui',
+];
 const IO_MODULE = /^node:(fs|child_process|net|https?2?|tls|dgram|dns|os|sqlite|worker_threads|process)(\/|$)/;
 /** The parser, the stores and ranking must stem words alike, so stemming is part of the contract. */
 const CONTRACT_LIBRARIES = ['zod', 'stemmer'];
@@ -48,6 +60,11 @@ const RULES = [
     fix: 'Take a Store or a Bus as an argument, and do the wiring in cli/.',
   },
   {
+    name: 'the-viewer-asks-the-api',
+    breaks: (from, to) => from.startsWith('web/') && leaves(to, ['contracts', 'client', 'web']),
+    fix: 'Add what the screen needs to an operation, and ask for it through the client.',
+  },
+  {
     name: 'only-the-gateway-knows-mcp',
     breaks: (from, to) => !from.startsWith('services/mcp-gateway/') && to.startsWith('@modelcontextprotocol/'),
     fix: 'Define an operation in contracts/operations/. The gateway makes a tool of it.',
@@ -83,7 +100,7 @@ function sourceFiles() {
   return LAYERS.filter((layer) => existsSync(join(root, layer)))
     .flatMap((layer) => readdirSync(join(root, layer), { recursive: true }).map((name) => `${layer}/${name}`))
     .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => path.endsWith('.ts') && !TEST_CODE.test(path))
+    .filter((path) => /\.tsx?$/.test(path) && !TEST_CODE.test(path))
     .sort();
 }
 

@@ -12,6 +12,7 @@ if (!isInstalled()) {
   execSync(`npm install ${flags}`, { stdio: ['ignore', process.stderr, process.stderr] });
 }
 await import('./build.mjs');
+await import('./build-web.mjs');
 
 function isInstalled() {
   const { dependencies, devDependencies } = readJson('package.json');

@@ -24,6 +24,7 @@ test('each rule fails on an import that breaks it, however the import is written
       'graph/walk.ts': "export { readFile } from 'fs/promises';",
       'services/parser/pool.ts': "type Git = import('../../adapters/git/git.ts').Git;",
       'services/query/service.ts': "await import('../ingest/service.ts');",
+      'web/features/map/map.tsx': "import '../../../graph/walk.ts';\nexport const map = <svg />;",
     }),
   ).toEqual({
     status: 1,
@@ -35,6 +36,7 @@ test('each rule fails on an import that breaks it, however the import is written
       'graph/walk.ts:1 no-io-in-the-core',
       'services/parser/pool.ts:1 services-see-interfaces',
       'services/query/service.ts:1 services-stay-apart',
+      'web/features/map/map.tsx:1 the-viewer-asks-the-api',
     ],
   });
 });

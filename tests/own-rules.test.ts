@@ -12,6 +12,7 @@ const PLANTED = [
   ['services-stay-apart', 'services/parser/a.ts', '../query/a.ts'],
   ['services-see-interfaces', 'services/query/a.ts', '../../adapters/git/a.ts'],
   ['ingest-sees-only-git', 'services/ingest/a.ts', '../../adapters/a.ts'],
+  ['the-viewer-asks-the-api', 'web/a.tsx', '../graph/a.ts'],
   ['only-the-gateway-knows-mcp', 'cli/a.ts', '@modelcontextprotocol/server'],
   ['no-test-code-in-source', 'cli/b.ts', './testing/a.ts'],
 ];

@@ -1,0 +1,36 @@
+'use client';
+
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { NuqsAdapter } from 'nuqs/adapters/next/app';
+import { Tooltip } from 'radix-ui';
+import { type ReactNode, useSyncExternalStore } from 'react';
+import { Toasts } from '../../ui/toast.tsx';
+import { Frame } from './frame.tsx';
+
+// A server on loopback answers although the browser is offline.
+const queries = new QueryClient({
+  defaultOptions: {
+    queries: { retry: false, staleTime: 30_000, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+export function App({ children }: { children: ReactNode }): ReactNode {
+  // Every view comes from the URL and the server, so the build has nothing to render, and screens may use `window`.
+  const isInBrowser = useSyncExternalStore(
+    () => () => {},
+    () => true,
+    () => false,
+  );
+  if (!isInBrowser) return <noscript>Codeatlas needs JavaScript.</noscript>;
+  return (
+    <QueryClientProvider client={queries}>
+      <NuqsAdapter defaultOptions={{ history: 'push' }}>
+        <Tooltip.Provider delayDuration={400}>
+          <Frame>{children}</Frame>
+          <Toasts />
+        </Tooltip.Provider>
+      </NuqsAdapter>
+    </QueryClientProvider>
+  );
+}

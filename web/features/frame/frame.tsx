@@ -1,0 +1,57 @@
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useRepo, useRepositories } from '../../api/view.ts';
+import { ViewLink } from '../../ui/links.tsx';
+import { Loaded } from '../../ui/states.tsx';
+import styles from './frame.module.css';
+import { Freshness } from './freshness.tsx';
+import { RepositoryMenu } from './repository-menu.tsx';
+import { SCREENS } from './screens.ts';
+import { ThemeMenu } from './theme-menu.tsx';
+
+export function Frame({ children }: { children: ReactNode }): ReactNode {
+  const screen = usePathname();
+  const repositories = useRepositories();
+  const repo = useRepo();
+  return (
+    <div className={styles.frame}>
+      <nav className={styles.rail} aria-label="Screens">
+        <a href="#screen" className={styles.skip}>
+          Skip to the screen
+        </a>
+        <img src="/icon.svg" alt="Codeatlas" width={22} height={22} />
+        {SCREENS.map(({ path, label, icon: Icon, isSetting }) => (
+          <ViewLink
+            key={path}
+            target={{ screen: path }}
+            className={styles.screenLink}
+            data-setting={isSetting}
+            aria-current={path === screen ? 'page' : undefined}
+          >
+            <Icon size={17} />
+            {label}
+          </ViewLink>
+        ))}
+      </nav>
+      <header className={styles.bar}>
+        <div className={styles.start}>
+          <RepositoryMenu />
+          <Freshness />
+        </div>
+        <div />
+        <div className={styles.end}>
+          <ThemeMenu />
+        </div>
+      </header>
+      {/* The key keeps what a screen holds about one repository from showing under another's name. */}
+      <div
+        className={styles.body}
+        key={SCREENS.some(({ path, isSetting }) => isSetting && path === screen) ? '' : repo}
+      >
+        <main id="screen" tabIndex={-1} className={styles.main}>
+          <Loaded query={repositories}>{() => children}</Loaded>
+        </main>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import { CodeXml, type LucideIcon, Map } from 'lucide-react';
+
+interface ScreenEntry {
+  path: string;
+  label: string;
+  icon: LucideIcon;
+  /** It is about the installation: it sits at the foot of the rail, and has no inspector. */
+  isSetting?: true;
+}
+
+/** The rail, in order. */
+export const SCREENS: ScreenEntry[] = [
+  { path: '/', label: 'Map', icon: Map },
+  { path: '/code', label: 'Code', icon: CodeXml },
+];

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+
+const UNITS = [
+  ['year', 31_536_000],
+  ['month', 2_592_000],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+/** `1,204 files` */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+}
+
+/** `3 days ago`, with the full time on hover. */
+export function Time({ at }: { at: string }): ReactNode {
+  const date = new Date(at);
+  const seconds = (date.getTime() - Date.now()) / 1000;
+  const unit = UNITS.find(([, length]) => Math.abs(seconds) >= length);
+  return (
+    <time dateTime={at} title={date.toLocaleString()}>
+      {unit ? new Intl.RelativeTimeFormat('en').format(Math.trunc(seconds / unit[1]), unit[0]) : 'just now'}
+    </time>
+  );
+}

@@ -1,0 +1,92 @@
+'use client';
+
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
+import { packageNameOfId, pathOfId, qualifiedNameOfId } from '../../contracts/graph.ts';
+import { READER, type Target, useAddress, useSelection } from '../api/view.ts';
+import styles from './links.module.css';
+import { NodeIcon } from './node-icon.tsx';
+
+type AnchorProps = Omit<ComponentProps<'a'>, 'href' | 'id' | 'target'>;
+
+/** Selects a node on the current screen, which opens it in the inspector. */
+export function NodeLink({ id, repo, children, ...rest }: AnchorProps & { id: string; repo?: string }): ReactNode {
+  return (
+    <ViewLink target={{ node: id, repo }} title={id} className={styles.code} {...rest}>
+      {children ?? shortName(id)}
+    </ViewLink>
+  );
+}
+
+/** Opens `path:line` in the reader. */
+export function PlaceLink({
+  path,
+  line,
+  end,
+  repo,
+  children,
+  ...rest
+}: AnchorProps & { path: string; line?: number; end?: number; repo?: string }): ReactNode {
+  const lines = line && (end && end !== line ? `${line}-${end}` : `${line}`);
+  const place = lines ? `${path}:${lines}` : path;
+  return (
+    <ViewLink
+      target={{ screen: READER, node: path, line: lines || undefined, repo }}
+      title={place}
+      className={styles.code}
+      {...rest}
+    >
+      {children ?? place}
+    </ViewLink>
+  );
+}
+
+/** A real link to any view, so it can be copied or opened in another tab. */
+export function ViewLink({ target, onClick, ...rest }: AnchorProps & { target: Target }): ReactNode {
+  const screen = usePathname();
+  const { select } = useSelection();
+  const href = useAddress()(target);
+  const follow = (event: MouseEvent<HTMLAnchorElement>): void => {
+    onClick?.(event);
+    const isPlain = !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
+    // Within a screen the router need not ask the server for anything.
+    if (!isPlain || !target.node || target.repo || target.keys || (target.screen ?? screen) !== screen) return;
+    event.preventDefault();
+    select(target.node, target.line);
+  };
+  return <Link href={href} prefetch={false} scroll={false} onClick={follow} {...rest} />;
+}
+
+interface NodeRowProps {
+  node: { id: string; type: string; name?: string };
+  repo?: string;
+  /** In place of the name of its file. */
+  detail?: ReactNode;
+  /** Shown under the name. */
+  children?: ReactNode;
+}
+
+/** An item of a `ul` of nodes. */
+export function NodeRow({ node: { id, type, name }, repo, detail, children }: NodeRowProps): ReactNode {
+  const symbol = qualifiedNameOfId(id);
+  const folders = pathOfId(id).split('/');
+  const place = symbol ? folders.at(-1) : (type === 'File' || type === 'Directory') && folders.slice(0, -1).join('/');
+  return (
+    <li className={styles.row}>
+      <div className={styles.line}>
+        <NodeLink id={id} repo={repo} className={styles.name}>
+          <NodeIcon type={type} />
+          <span className="truncate">{symbol ?? name ?? shortName(id)}</span>
+        </NodeLink>
+        <span className={`${styles.detail} truncate`}>{detail ?? place}</span>
+      </div>
+      {children && <div className={styles.below}>{children}</div>}
+    </li>
+  );
+}
+
+/** `Class.method` of a symbol, and the last part of a path. */
+export function shortName(id: string): string {
+  return packageNameOfId(id) ?? qualifiedNameOfId(id) ?? id.slice(id.lastIndexOf('/') + 1);
+}
