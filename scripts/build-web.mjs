@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { noticesFor } from './notices.mjs';
+import { noticesFor, packageFolderOf } from './notices.mjs';
 
 const EXPORTED = 'web/out';
 const BUILT = 'dist/web';
@@ -37,7 +37,7 @@ function build() {
   rmSync(BUILT, { recursive: true, force: true });
   cpSync(EXPORTED, BUILT, { recursive: true, filter: (path) => !isSourceMap(path) });
   rmSync(EXPORTED, { recursive: true });
-  writeFileSync(`${BUILT}/THIRD-PARTY-NOTICES.txt`, noticesFor([...bundled, ...INSIDE_NEXT]));
+  writeFileSync(`${BUILT}/THIRD-PARTY-NOTICES.txt`, noticesFor([...bundled.filter(isInstalled), ...INSIDE_NEXT]));
   const shared = bundled.filter((path) => /^(client|contracts)\//.test(path)).sort();
   writeFileSync(STAMP, JSON.stringify({ shared, hash: hashOf(shared) }));
 }
@@ -52,6 +52,11 @@ function hashOf(shared) {
 function filesIn(folder) {
   const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
   return paths.filter((path) => statSync(path).isFile()).sort();
+}
+
+/** A package's own source map may point beside its folder. */
+function isInstalled(path) {
+  return existsSync(`${packageFolderOf(path)}/package.json`);
 }
 
 function isSourceMap(path) {

@@ -4,9 +4,13 @@ const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
 
 /** The licence notices of the packages that these files come from. */
 export function noticesFor(paths) {
-  const folders = new Set(paths.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const folders = new Set(paths.flatMap((path) => packageFolderOf(path) ?? []));
   const notices = new Set([...folders].map(noticeOf).sort());
   return ['This package bundles the following software.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`) + '\n';
+}
+
+export function packageFolderOf(path) {
+  return /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0];
 }
 
 function noticeOf(folder) {
