@@ -14,8 +14,10 @@ import {
   unpack,
 } from '../storage/packing.ts';
 import type { Database } from './database.ts';
-import { edgeTypeBit, MARKED_KEY, packEdges, packNodes } from './packing.ts';
+import { edgeTypeBit, packEdges, packNodes } from './packing.ts';
 import type { SqliteHead } from './schema.ts';
+
+const CONTENT_TABLES = ['sources', 'marked_nodes', 'search_entries', 'name_keys', 'search_tokens'];
 
 /** Writes changes into a graph's open transaction, and keeps its totals. */
 export class Delta {
@@ -32,7 +34,7 @@ export class Delta {
     for (const file of paths.flatMap((path) => this.idOf(path) ?? []).sort((a, b) => a - b)) {
       this.removeLinks(file);
       if (this.subtract('outlines', file)) {
-        for (const table of ['sources', 'search_entries', 'name_keys', 'search_tokens']) this.removeRow(table, file);
+        for (const table of CONTENT_TABLES) this.removeRow(table, file);
       }
       this.removeRow('files', file);
     }
@@ -58,8 +60,10 @@ export class Delta {
       database.run('INSERT INTO sources VALUES (?, ?)', file, Buffer.from(text));
       database.run('INSERT INTO outlines VALUES (?, ?, ?, ?)', file, pack(tally), pack(names), packNodes(path, nodes));
       database.run('INSERT INTO search_entries VALUES (?, ?)', file, bufferOf(search.entries));
-      const keys = names.map(nameKey).concat(nodes.some((node) => node.marks) ? MARKED_KEY : []);
-      this.index('name_keys', file, keys.join(' '));
+      // Every search needs all of these, and must not read the outlines around them.
+      const marked = nodes.filter((node) => node.marks);
+      if (marked.length) database.run('INSERT INTO marked_nodes VALUES (?, ?)', file, packNodes(path, marked));
+      this.index('name_keys', file, names.map(nameKey).join(' '));
       this.index('search_tokens', file, searchTokens(path, content));
     }
   }

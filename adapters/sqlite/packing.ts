@@ -90,6 +90,3 @@ export function unpackEdges(source: string, target: string, json: string): Graph
 export function edgeTypeBit(type: EdgeType): number {
   return 1 << EDGE_TYPES.indexOf(type);
 }
-
-/** Among a file's name keys when any of its nodes has marks. */
-export const MARKED_KEY = 'marked';

@@ -8,7 +8,7 @@ import { bufferOf, nameKey, pack, type SearchFileRow, unpack, unpackSearchFile }
 import type { SnapshotCache } from '../storage/snapshot-cache.ts';
 import { byteMatcher } from './byte-matcher.ts';
 import type { Database, Value } from './database.ts';
-import { edgeTypeBit, MARKED_KEY, unpackEdges, unpackNodes } from './packing.ts';
+import { edgeTypeBit, unpackEdges, unpackNodes } from './packing.ts';
 
 /** FTS5 slows down with the square of the alternatives in one query. */
 const KEYS_PER_QUERY = 64;
@@ -76,7 +76,10 @@ export class SqliteReader extends CachedReader {
   }
 
   protected async loadMarked(): Promise<GraphNode[]> {
-    return (await this.nodesInFiles(this.filesWithKeys('name_keys', [MARKED_KEY]))).filter((node) => node.marks);
+    const sql = 'SELECT path, nodes FROM marked_nodes CROSS JOIN files ON id = file';
+    return gather(this.database.all<{ path: string; nodes: string }>(sql), (row) =>
+      unpackNodes(unpack(row.path), row.nodes),
+    );
   }
 
   protected async loadNames(): Promise<string[]> {

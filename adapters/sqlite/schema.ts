@@ -3,7 +3,7 @@ import { Damage, unpack } from '../storage/packing.ts';
 import type { Database } from './database.ts';
 
 /** Raise it with any change to how things are stored. Graphs and caches of another are rebuilt. */
-export const FORMAT_VERSION = 3;
+export const FORMAT_VERSION = 4;
 
 /** An inverted index from tokens to file ids, with no text and no positions. A larger buffer means fewer merges. */
 function tokenIndex(name: string): string {
@@ -25,6 +25,7 @@ export const TABLES = `
   );
   CREATE TABLE sources (file INTEGER PRIMARY KEY, text BLOB);
   CREATE TABLE outlines (file INTEGER PRIMARY KEY, tally TEXT, names TEXT, nodes TEXT);
+  CREATE TABLE marked_nodes (file INTEGER PRIMARY KEY, nodes TEXT);
   CREATE TABLE search_entries (file INTEGER PRIMARY KEY, entries BLOB);
   CREATE TABLE links (file INTEGER PRIMARY KEY, tally TEXT, unresolved TEXT);
   CREATE TABLE edges (file INTEGER, target TEXT, types INTEGER, edges TEXT);
