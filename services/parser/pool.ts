@@ -9,6 +9,8 @@ const MOST_WORKERS = 8;
 const BATCHES_PER_WORKER = 3;
 /** Each worker pays its own warm-up, so another one starts only when each has this much work ahead. */
 const SECONDS_WORTH_A_WORKER = 0.8;
+/** An idle worker holds a hundred megabytes or more, which linking needs next. An edit needs only the first one. */
+const SPARE_MILLISECONDS = 200;
 const TEXT_BYTES_PER_SECOND = 30_000_000;
 
 interface Batch {
@@ -23,13 +25,15 @@ export class ParserPool {
   private queuedSeconds = 0;
   /** How many of the workers take jobs. */
   private hired: number;
+  private readonly leastHired: number;
+  private dismissal?: NodeJS.Timeout;
   /** Takes one file at a time, so that its death names the culprit. */
   private readonly quarantine: WorkerProcess;
   private quarantineTurn: Promise<unknown> = Promise.resolve();
 
   constructor({ processes, patienceMilliseconds = 30_000 }: { processes?: number; patienceMilliseconds?: number }) {
     const length = processes ?? Math.min(availableParallelism(), MOST_WORKERS);
-    this.hired = processes ?? 1;
+    this.hired = this.leastHired = processes ?? 1;
     this.workers = Array.from({ length }, () => new WorkerProcess(patienceMilliseconds));
     this.quarantine = new WorkerProcess(patienceMilliseconds);
   }
@@ -46,6 +50,7 @@ export class ParserPool {
   }
 
   close(): void {
+    clearTimeout(this.dismissal);
     for (const worker of [...this.workers, this.quarantine]) worker.close();
   }
 
@@ -75,6 +80,14 @@ export class ParserPool {
       this.queuedSeconds -= batch.seconds;
       batch.start(worker);
     }
+    clearTimeout(this.dismissal);
+    if (this.hired === this.leastHired || this.workers.some(({ load }) => load > 0)) return;
+    this.dismissal = setTimeout(() => this.dismissSpares(), SPARE_MILLISECONDS).unref();
+  }
+
+  private dismissSpares(): void {
+    for (const worker of this.workers.slice(this.leastHired)) worker.rest();
+    this.hired = this.leastHired;
   }
 
   private inQuarantine(job: ParseJob): Promise<ParseResult> {

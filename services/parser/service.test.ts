@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
 import { createInProcessBus } from '../../adapters/in-process/bus.ts';
 import type { ParsedFile } from '../../contracts/parsing.ts';
@@ -94,4 +96,22 @@ test('a worker that never answers is given up', async () => {
   await expect(pool.parse([job('a.py', CLEAN)])).rejects.toThrow(
     /The parser process cannot run: process \d+ does not answer/,
   );
+});
+
+test.runIf(availableParallelism() > 1 && process.platform !== 'win32')('spare workers end with the burst', async () => {
+  const workers = () =>
+    execFileSync('ps', ['-A', '-ww', '-o', 'ppid=,args='], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => parseInt(line) === process.pid && line.includes('parser-worker')).length;
+  const pool = new ParserPool({});
+  onTestFinished(() => pool.close());
+  const large = job('a.py', `${CLEAN}${`#${' '.repeat(999)}\n`.repeat(2500)}`);
+  const burst = Promise.all([pool.parse([large]), pool.parse([large])]);
+  expect(workers()).toBeGreaterThan(1);
+  await burst;
+  await expect.poll(workers, { timeout: 20_000 }).toBe(1);
+  expect((await Promise.all([pool.parse([large]), pool.parse([large])])).flat().map(names)).toEqual([
+    ['café'],
+    ['café'],
+  ]);
 });

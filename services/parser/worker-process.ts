@@ -45,6 +45,11 @@ export class WorkerProcess<Request extends object = WorkerRequest, Results = Par
     });
   }
 
+  /** Ends an idle process. The next request starts another. */
+  rest(): void {
+    if (this.load === 0) this.stop(closedError());
+  }
+
   close(): void {
     this.closed = true;
     this.stop(closedError());
