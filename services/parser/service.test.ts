@@ -105,7 +105,7 @@ test.runIf(availableParallelism() > 1 && process.platform !== 'win32')('spare wo
       .filter((line) => parseInt(line) === process.pid && line.includes('parser-worker')).length;
   const pool = new ParserPool({});
   onTestFinished(() => pool.close());
-  const large = job('a.py', `${CLEAN}${`#${' '.repeat(999)}\n`.repeat(2500)}`);
+  const large = job('a.py', `${CLEAN}'''${`${' '.repeat(999)}\n`.repeat(2500)}'''`);
   const burst = Promise.all([pool.parse([large]), pool.parse([large])]);
   expect(workers()).toBeGreaterThan(1);
   await burst;
