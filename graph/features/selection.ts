@@ -95,6 +95,9 @@ function groupNamed(grouping: Grouping, text: string, preferred: GroupLevel, isA
     Math.abs(GROUP_LEVELS.indexOf(level) - GROUP_LEVELS.indexOf(preferred));
   const [best] = namesakes.sort((a, b) => distance(a) - distance(b));
   if (!best) return undefined;
+  // A name that somebody gave comes before one that was only taken from a folder.
+  const [given, second] = namesakes.filter(({ level, nameSource }) => level === best.level && nameSource !== 'derived');
+  if (given && !second) return given;
   const kin = selectionOf(grouping, best);
   const isKin = (other: Group): boolean => groupsFor(grouping, kin, other.level).includes(other);
   if (!namesakes.every(isKin)) throw ambiguous(text, namesakes);
