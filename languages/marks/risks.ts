@@ -28,6 +28,7 @@ const UNFINISHED =
 /** A remark such as `TODO: remove in 3.0` is about other work than writing this body. */
 const TO_WRITE =
   /\b(?:TODO|FIXME)\b\W*$|\b(?:TODO|FIXME)\b.*\b(?:implement|real|actual(?:ly)?|fill|finish|write|wire|hook up|stub|placeholder|hard-?coded)\b/im;
+const PROVISIONAL = /\b(?:WIP|implement later|placeholder|stub(?:bed)?|for now)\b/i;
 const NOT_IMPLEMENTED = /not[ _]?(?:yet[ _]?)?implemented|unimplemented/i;
 const SAYS_NOTHING_MORE =
   /^(?:new )?[\w.]+(?:\(\s*(?:["'`](?:(?:method|function) )?(?:not |un)implemented\W*["'`],?)?\s*\))?$/i;
@@ -54,18 +55,33 @@ export function isValidatorName(name: string): boolean {
 export function idleRisk({ symbol, thrown, comments, constant }: IdleFunction): Risk | undefined {
   const place = { line: symbol.start, symbol: symbol.qualifiedName };
   const remarks = `${symbol.doc ?? ''}\n${comments}`;
-  if (thrown === undefined) {
-    const isUnwritten = TO_WRITE.test(remarks);
-    const isExplained = !UNFINISHED.test(remarks) && (DELIBERATE.test(remarks) || MEANT_CONSTANT.test(remarks));
-    if (constant !== undefined && !isExplained) return { ...place, kind: 'constant', value: constant };
-    return isUnwritten && !DELIBERATE.test(remarks) ? { ...place, kind: 'stub', form: 'unfinished' } : undefined;
+  const isExplained = !UNFINISHED.test(remarks) && (DELIBERATE.test(remarks) || MEANT_CONSTANT.test(remarks));
+  if (constant !== undefined && !isExplained) return { ...place, kind: 'constant', value: constant };
+  const form = stubFormOf({ thrown, comments, doc: symbol.doc });
+  return form && form !== 'doubtful' ? { ...place, kind: 'stub', form } : undefined;
+}
+
+/**
+ * What a function that does no work admits of itself. `doubtful` is too little to hold against old code, where it may be
+ * meant, and enough against code that was just handed in as finished.
+ */
+export function stubFormOf({
+  thrown,
+  comments,
+  doc = '',
+}: Pick<IdleFunction, 'thrown' | 'comments'> & { doc?: string }):
+  'unfinished' | 'unexplained' | 'doubtful' | undefined {
+  const remarks = `${doc}\n${comments}`;
+  const isMissing = NOT_IMPLEMENTED.test(thrown ?? '');
+  if (!DELIBERATE.test(`${thrown ?? ''}\n${remarks}`)) {
+    if (UNFINISHED.test(thrown ?? '') || (isMissing ? UNFINISHED : TO_WRITE).test(remarks)) return 'unfinished';
+    if (isMissing && SAYS_NOTHING_MORE.test(thrown!) && !comments.trim()) return 'unexplained';
   }
-  if (DELIBERATE.test(thrown) || DELIBERATE.test(remarks)) return undefined;
-  const isMissing = NOT_IMPLEMENTED.test(thrown);
-  if (UNFINISHED.test(thrown) || (isMissing ? UNFINISHED : TO_WRITE).test(remarks))
-    return { ...place, kind: 'stub', form: 'unfinished' };
-  const isUnexplained = isMissing && SAYS_NOTHING_MORE.test(thrown) && !comments.trim();
-  return isUnexplained ? { ...place, kind: 'stub', form: 'unexplained' } : undefined;
+  return isMissing || hintsAtMoreWork(thrown ?? comments) ? 'doubtful' : undefined;
+}
+
+export function hintsAtMoreWork(text: string): boolean {
+  return UNFINISHED.test(text) || NOT_IMPLEMENTED.test(text) || PROVISIONAL.test(text);
 }
 
 export function swallowedRisk({ symbol, line, text, hasFallback }: SilentAttempt): Risk | undefined {

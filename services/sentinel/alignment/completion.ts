@@ -2,15 +2,13 @@ import { shortName } from '../../../contracts/operations/answer.ts';
 import type { Problem } from '../../../contracts/operations/alignment/check-alignment.ts';
 import type { Comparison } from '../../../graph/change/comparison.ts';
 import type { Edit, Part } from '../../../graph/change/edits.ts';
+import { hintsAtMoreWork, stubFormOf } from '../../../languages/marks/risks.ts';
 import { standingsOf } from '../findings/checks/hierarchy.ts';
 import { covers, type Goal, type NamedPath } from './goal.ts';
 import { roleOf } from './roles.ts';
 import { isNamedBy, isWiring } from './scope.ts';
 
-const UNFINISHED =
-  /\b(?:TODO|FIXME|XXX|WIP)\b|\b(?:not (?:yet )?implemented|unimplemented|implement (?:this|me|later)|placeholder|stub(?:bed)?|for now)\b/i;
-const REFUSES =
-  /^(?:raise NotImplemented|throw .*(?:not ?(?:yet )?implemented|unimplemented|\btodo\b))[^\n]*(?:\n[^]*)?$/i;
+const THROWS = /^(?:raise|throw) (.*)/;
 const CONSTANT = String.raw`(?:None|null|undefined|[Tt]rue|[Ff]alse|-?[\d.]+|""|''|\[\]|\{\}|\(\))`;
 const DOES_NOTHING = new RegExp(
   String.raw`^(?:pass|\.\.\.|(?:return\s*)?(?:${CONSTANT}|Promise\.resolve\(${CONSTANT}?\))?(?: as \w+)?);?$`,
@@ -48,7 +46,7 @@ export async function gapsIn(comparison: Comparison, goal: Goal, edits: readonly
   });
   // A promise in a comment, in the very place where the work was to be.
   const promises = comparison.edits.filter(
-    (edit) => !edits.includes(edit) && isNamedBy(goal, edit.id) && edit.added.some((line) => UNFINISHED.test(line)),
+    (edit) => !edits.includes(edit) && isNamedBy(goal, edit.id) && edit.added.some(hintsAtMoreWork),
   );
   return [
     ...paths,
@@ -96,11 +94,12 @@ async function stubsAmong({ after }: Comparison, goal: Goal, edits: readonly Edi
 function hollownessOf(part: Part): { reason: string; isAdmitted: boolean } | undefined {
   const body = bodyOf(part);
   if (body === undefined) return undefined;
-  if (REFUSES.test(body)) return { reason: 'only says that it is not implemented', isAdmitted: true };
   const { source, node } = part;
   const [text, code] = [source.slice('text', node), source.slice('code', node)];
   const comments = text.replace(/[^]/g, (character, at: number) => (code[at] === character ? ' ' : character));
-  const isMarked = UNFINISHED.test(comments);
+  const thrown = THROWS.exec(body)?.[1];
+  const isMarked = stubFormOf({ thrown, comments }) !== undefined;
+  if (isMarked && thrown) return { reason: 'only says that it is not implemented', isAdmitted: true };
   if (DOES_NOTHING.test(body))
     return {
       reason: isMarked ? 'does nothing, and a comment says so' : 'does nothing, or returns a constant',
