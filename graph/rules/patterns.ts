@@ -1,7 +1,8 @@
 import { qualifiedNameOfId } from '../../contracts/graph.ts';
+import { doubtAbout, familyOf } from '../answers/blind-spots.ts';
 import { oneLine } from '../answers/views.ts';
 import { bodyHash } from '../sources.ts';
-import { searchStructure, withSymbols } from '../structure/search.ts';
+import { grammarOf, searchStructure, withSymbols } from '../structure/search.ts';
 import type { Breach, Checking, Doubt } from './breach.ts';
 
 const LONGEST_QUOTE = 80;
@@ -21,5 +22,10 @@ export async function matchesOf(
     seen.set(path + place, earlier + 1);
     return { path, line: start, message: `has ${oneLine(text, LONGEST_QUOTE)}`, subject: `${place} ${earlier}` };
   });
-  return { breaches, doubts };
+  // Components and notebooks hold code of these languages in a form that patterns cannot search.
+  const searchable = new Set(wanted.filter(grammarOf).map(({ path }) => familyOf(path)));
+  const embedding = files
+    .filter((file) => !grammarOf(file) && searchable.has(familyOf(file.path)) && !/\.(?:html|mdx)$/.test(file.path))
+    .map((file) => ({ path: file.path, reason: doubtAbout(file) }));
+  return { breaches, doubts: [...doubts, ...embedding] };
 }

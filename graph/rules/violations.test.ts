@@ -134,6 +134,13 @@ test('files that may hide a violation are named', async () => {
   ]);
 });
 
+test('a pattern does not vouch for code that it cannot search', async () => {
+  const files = { 'ui/a.ts': '', 'ui/b.vue': '<script>console.log(1)</script>', 'job/main.go': 'package main' };
+  const rule = 'pattern: "console.log($$$)", paths:';
+  expect((await check(`${rule} ui`, files)).doubts.map(({ path }) => path)).toEqual(['ui/b.vue']);
+  expect((await check(`${rule} job`, files)).checked).toEqual([]);
+});
+
 test('only active rules with a predicate are checked, and only in the files asked for', async () => {
   const nothing = { violations: [], checked: [], unchecked: [], doubts: [] };
   expect(await check('forbid: db, status: inactive')).toEqual(nothing);

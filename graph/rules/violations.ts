@@ -9,6 +9,7 @@ import { doubtAbout, isSource } from '../answers/blind-spots.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { matcherOf } from '../globs.ts';
+import { grammarOf } from '../structure/search.ts';
 import type { FileTree } from '../tree.ts';
 import type { Breach, Checking, Doubt } from './breach.ts';
 import { cyclesIn } from './cycles.ts';
@@ -88,8 +89,11 @@ function whyUncheckable(tree: FileTree, rule: Rule, governed: readonly FileRecor
   const { forbid, layers, pattern, language } = rule.settings;
   const scope = scopeOf(rule.settings);
   if (!matchesAny(tree, scope)) return `its paths match no indexed file: ${scope.join(', ')}`;
-  const isReadable = (file: FileRecord): unknown => (language ? file.language === language : languageOf(file.path));
-  if (!governed.some(isReadable)) return `it governs no file in ${language ?? 'TypeScript, JavaScript or Python'}`;
+  const isOnlyPattern = pattern && !isAboutTargets({ rule }) && !rule.settings.no_cycles;
+  const isReadable = (file: FileRecord): unknown =>
+    language ? file.language === language : isOnlyPattern ? grammarOf(file) : languageOf(file.path);
+  const readable = isOnlyPattern ? 'TypeScript, JavaScript or Python' : 'a language whose imports are resolved';
+  if (!governed.some(isReadable)) return `it governs no file in ${language ?? readable}`;
   if (forbid && !matchesAny(tree, forbid)) {
     return `forbid matches no indexed file: ${forbid.join(', ')}; for an outside package, use forbid_packages`;
   }
@@ -126,7 +130,7 @@ async function unlinkedIn({ context, files }: Checking): Promise<Doubt[]> {
   });
 }
 
-function isAboutTargets({ rule: { settings } }: Checking): boolean {
+function isAboutTargets({ rule: { settings } }: Pick<Checking, 'rule'>): boolean {
   return Boolean(settings.forbid ?? settings.forbid_packages ?? settings.layers ?? settings.independent);
 }
 
