@@ -69,8 +69,10 @@ export interface Finding {
 export interface CheckRun {
   check: CheckName;
   state: 'ran' | 'not_checked' | 'crashed';
-  /** Why it did not run, or what it left out. */
+  /** Why it did not run, or what it had to work on. */
   note?: string;
+  /** What it could not vouch for, though it ran. */
+  gap?: string;
 }
 
 export const FINDING_STATUSES = [

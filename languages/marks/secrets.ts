@@ -11,6 +11,8 @@ const PLAINLY_MADE_UP = /example|sample|dummy|placeholder|your[_-]|x{6}|0{8}|123
 /** Test modes, keys that are meant for browsers, and tokens that expire. */
 const LESSER_TOKEN = /^(?:[sr]k_test|AIza|eyJ)/;
 const WAIVER = /nosec|noqa: ?S10|allowlist secret|gitleaks:allow|not a secret|public key/i;
+/** Whoever is given a signed link is given the id of its key too. */
+const KEY_ID_IN_LINK = /(?<=[?&;][\w-]{1,30}=)A[KS]IA[A-Z0-9]{16}\b/g;
 const MOST_MARKED = 100;
 
 /** Masking errs towards hiding. These are the values that it hid which look real. No mark tells anything of a value. */
@@ -22,7 +24,9 @@ export function secretsIn(original: string, masked: string): Risk[] {
     if (/-----BEGIN [A-Z ]*PRIVATE KEY/.test(line)) keyLine = index + 1;
     if (line !== before[index] && risks.length < MOST_MARKED) {
       if (keyLine === undefined) {
-        const form = WAIVER.test(line) ? undefined : strongest(hiddenIn(before[index]!, line).map(formOf));
+        const linked: string[] = before[index]!.match(KEY_ID_IN_LINK) ?? [];
+        const values = hiddenIn(before[index]!, line).filter((value) => !linked.includes(value));
+        const form = WAIVER.test(line) ? undefined : strongest(values.map(formOf));
         if (form) risks.push({ kind: 'secret', line: index + 1, form });
       } else if (risks.at(-1)?.line !== keyLine) risks.push({ kind: 'secret', line: keyLine, form: 'private_key' });
     }

@@ -22,6 +22,8 @@ const expectationSchema = placeSchema.partial().extend({
   text: z.string(),
   /** `missing` is not built yet. `broken` is contradicted by the code. `prose` has nothing that code could check. */
   outcome: z.enum(['holds', 'missing', 'broken', 'not_checked', 'prose']),
+  /** It is missing or broken because code is not there. */
+  is_absent: z.boolean().optional(),
   reason: z.string().optional(),
 });
 

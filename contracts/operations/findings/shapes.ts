@@ -34,6 +34,8 @@ export const checksSchema = z.array(
     check: z.enum(CHECK_NAMES),
     state: z.enum(['ran', 'not_checked', 'crashed']),
     note: z.string().optional(),
+    /** What it could not vouch for, though it ran. */
+    gap: z.string().optional(),
   }),
 );
 
@@ -83,9 +85,16 @@ export function summaryLines({ gate, active, changes, inventory, checks, unread_
 
 export function uncheckedLines(checks: Summary['checks']): string[] {
   const unchecked = checks.filter(({ state }) => state !== 'ran');
-  return unchecked.length > 0
-    ? [`Not checked: ${unchecked.map(({ check, note }) => `${check} (${note})`).join(', ')}.`]
-    : [];
+  const partly = checks.filter(({ gap }) => gap);
+  return [...reasonLine('Not checked', unchecked, 'note'), ...reasonLine('Not checked in full', partly, 'gap')];
+}
+
+/** Neighbours with the same reason share it. */
+function reasonLine(title: string, checks: Summary['checks'], field: 'note' | 'gap'): string[] {
+  const named = checks.map((each, index) =>
+    each[field] === checks[index + 1]?.[field] ? each.check : `${each.check} (${each[field]})`,
+  );
+  return named.length > 0 ? [`${title}: ${named.join(', ')}.`] : [];
 }
 
 export function findingLines(finding: FindingView): string[] {

@@ -40,10 +40,10 @@ function sarif(repository: Header, { summary, entries }: Report): object {
   const { checks } = summary;
   const rules = CHECK_NAMES.map((id) => ({ id, shortDescription: { text: CHECKS[id] } }));
   const toolExecutionNotifications = checks
-    .filter(({ state }) => state !== 'ran')
-    .map(({ check, state, note }) => ({
+    .filter(({ state, gap }) => state !== 'ran' || gap)
+    .map(({ check, state, note, gap }) => ({
       level: state === 'crashed' ? 'error' : 'note',
-      message: { text: `Not checked: ${note}` },
+      message: { text: gap ? `Not checked in full: ${gap}` : `Not checked: ${note}` },
       associatedRule: { id: check },
     }));
   const run = {

@@ -1,10 +1,13 @@
 import type { GraphNode } from '../../../../contracts/graph.ts';
+import type { BodyStatus } from '../../../../contracts/test-evidence.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { distinct } from '../../../../graph/collections.ts';
 import { testEvidenceOf } from '../../../../graph/evidence/evidence.ts';
 import type { BodyEvidence } from '../../../../graph/evidence/model.ts';
 import { isFunction, nodeMap } from '../../../../graph/nodes.ts';
 import { perCall } from '../subjects.ts';
+
+const MOST_TELLING: readonly BodyStatus[] = ['failed', 'passed', 'ran', 'stale', 'no_evidence', 'not_covered'];
 
 export const evidenceIn = perCall(testEvidenceOf);
 
@@ -25,6 +28,23 @@ export async function bodiesOf(context: Context, nodes: readonly GraphNode[]): P
     if (!isDeclared || body.tests.length > 0) bodies.set(id, body);
   }
   return bodies;
+}
+
+/** For each class or object among `nodes` that has functions, the most that tests show of any of them. */
+export async function wholesOf(context: Context, nodes: readonly GraphNode[]): Promise<Map<string, BodyEvidence>> {
+  const wholes = nodes.filter(({ type }) => type === 'Class' || type === 'Variable');
+  if (wholes.length === 0) return new Map();
+  const ids = new Set(wholes.map(({ id }) => id));
+  const near = await context.graph.nodesInFiles(distinct(wholes.map(({ path }) => path)));
+  const parts = near.filter(({ parent }) => ids.has(parent!));
+  const bodies = await bodiesOf(context, parts);
+  return new Map(
+    wholes.flatMap(({ id }) => {
+      const own = parts.flatMap((part) => (part.parent === id && bodies.get(part.id)) || []);
+      const [most] = own.sort((a, b) => MOST_TELLING.indexOf(a.status) - MOST_TELLING.indexOf(b.status));
+      return most ? [[id, most] as const] : [];
+    }),
+  );
 }
 
 export function hasRun(status: string): boolean {

@@ -13,7 +13,7 @@ import { outcomeOf } from '../../../../graph/intent/checks.ts';
 import type { PlacedDecision } from '../../../../graph/intent/decisions.ts';
 import { edgesAcross } from '../../../../graph/intent/dependencies.ts';
 import { type Subject, subjectsOf } from '../subjects.ts';
-import { bodiesOf, hasRun } from './bodies.ts';
+import { bodiesOf, hasRun, wholesOf } from './bodies.ts';
 import { type IntendedStep, intendedSteps } from './intended.ts';
 
 /** The flow that a decision states, as the code has it. */
@@ -120,7 +120,10 @@ function linkKey(from: string, to: string): string {
 
 async function judged(context: Context, subject: Subject, drafts: readonly Draft[]): Promise<Flow[]> {
   const ids = drafts.flatMap(({ steps }) => steps.flatMap(({ id, path }) => (id && path ? id : [])));
-  const bodies = await bodiesOf(context, await context.graph.nodesById(distinct(ids)));
+  const nodes = await context.graph.nodesById(distinct(ids));
+  // A chain goes on into the methods that are called, while a decision names a class for what its methods do.
+  const named = drafts.some(({ source }) => source === 'decision') ? nodes : [];
+  const bodies = new Map([...(await bodiesOf(context, nodes)), ...(await wholesOf(context, named))]);
   const feature = { id: subject.id, name: subject.name };
   return drafts.map((draft) => {
     const { steps } = draft;

@@ -14,12 +14,12 @@ import { isTestPath } from '../../../../graph/search/path-roles.ts';
 import { type Callers, callersOf } from './callers.ts';
 
 /** A step of a decision, held against the code. */
-export interface IntendedStep extends Step<FoundMention>, Pick<Expectation, 'outcome' | 'reason'> {
+export interface IntendedStep extends Step<FoundMention>, Pick<Expectation, 'outcome' | 'reason' | 'is_absent'> {
   /** The calls that lead to it, from an earlier step or from the caller that it shares with one. */
   edges?: GraphEdge[];
 }
 
-type Link = Pick<IntendedStep, 'outcome' | 'reason' | 'edges'>;
+type Link = Pick<IntendedStep, 'outcome' | 'reason' | 'is_absent' | 'edges'>;
 
 interface Station extends Callers {
   place: Place;
@@ -53,14 +53,18 @@ export async function intendedSteps(context: Context, decision: PlacedDecision):
 }
 
 /** What is not there is still to come, unless it was there once or a person said that the work is done. */
-export function lackOf({ status }: PlacedDecision, mentions: readonly FoundMention[]): 'missing' | 'broken' {
-  return status === 'implemented' || mentions.some(({ state }) => state === 'gone') ? 'broken' : 'missing';
+export function lackOf(
+  { status }: PlacedDecision,
+  mentions: readonly FoundMention[],
+): Pick<Link, 'outcome' | 'is_absent'> {
+  const wasThere = status === 'implemented' || mentions.some(({ state }) => state === 'gone');
+  return { outcome: wasThere ? 'broken' : 'missing', is_absent: true };
 }
 
 async function absence(context: Context, decision: PlacedDecision, symbol: FoundMention | undefined): Promise<Link> {
   if (!symbol) return { outcome: 'prose' };
   const { verdict, reason } = await outcomeOf(context, { kind: 'symbol_exists', symbol });
-  return { outcome: verdict === 'broken' ? lackOf(decision, [symbol]) : 'not_checked', reason };
+  return verdict === 'broken' ? { ...lackOf(decision, [symbol]), reason } : { outcome: 'not_checked', reason };
 }
 
 /** A class or an object is reached when any part of it is. */
@@ -120,9 +124,7 @@ async function runsFirst(context: Context, first: GraphEdge, second: GraphEdge):
 async function unlinked(context: Context, decision: PlacedDecision, station: Station, hasHole: boolean): Promise<Link> {
   const reason = `no call joins ${shortName(station.place.id)} to the steps before it`;
   const doubt = hasHole ? 'the step before it names no code that exists' : await doubtAbout(context, station);
-  return doubt
-    ? { outcome: 'not_checked', reason: `${reason}, but ${doubt}` }
-    : { outcome: lackOf(decision, []), reason };
+  return doubt ? { outcome: 'not_checked', reason: `${reason}, but ${doubt}` } : { ...lackOf(decision, []), reason };
 }
 
 /** How a step might be reached though no edge shows it. */

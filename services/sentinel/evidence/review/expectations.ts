@@ -13,7 +13,7 @@ import type { FoundMention } from '../../../../graph/intent/mentions.ts';
 import { intendedSteps, lackOf } from '../flows/intended.ts';
 import { nodesOf, type Subject, subjectsOf } from '../subjects.ts';
 
-type Finding = Pick<Expectation, 'outcome' | 'reason' | 'path' | 'line'>;
+type Finding = Pick<Expectation, 'outcome' | 'reason' | 'is_absent' | 'path' | 'line'>;
 
 /** What is asked of a subject, each with what the code shows of it: decisions in force, then anchors. */
 export async function expectationsOf(context: Context, subject: Subject): Promise<Expectation[]> {
@@ -53,12 +53,14 @@ async function ofDecision(context: Context, subject: Subject, decision: PlacedDe
   for (const { pin, state } of decision.governs) {
     if (state === 'gone') add(`It governs ${pin.id}`, { outcome: 'not_checked', reason: 'that is gone' });
   }
-  for (const [index, { text, symbol, outcome, reason, edges }] of (await intendedSteps(context, decision)).entries()) {
+  for (const [index, { text, symbol, edges, outcome, reason, is_absent }] of (
+    await intendedSteps(context, decision)
+  ).entries()) {
     const edge = edges?.[0];
     const place = edge
       ? { path: pathOfId(edge.from), line: edge.lines[0] }
       : symbol?.now && { path: symbol.now.path, line: symbol.now.start };
-    add(`Step ${index + 1}: ${text}`, { outcome, reason, ...place });
+    add(`Step ${index + 1}: ${text}`, { outcome, reason, is_absent, ...place });
   }
   for (const clause of [...decision.constraints, ...decision.prohibitions]) {
     const finding = await ofClause(context, subject, decision, clause);
@@ -69,7 +71,7 @@ async function ofDecision(context: Context, subject: Subject, decision: PlacedDe
 
 function absenceOf({ tree }: Context, decision: PlacedDecision): Finding {
   const { paths } = decision.feature!.pin;
-  if (paths.length === 0) return { outcome: lackOf(decision, []), reason: 'no code belongs to it' };
+  if (paths.length === 0) return { ...lackOf(decision, []), reason: 'no code belongs to it' };
   const kept = paths.find((path) => tree.file(path));
   // Features can be regrouped while all their code stays.
   return kept
@@ -89,7 +91,7 @@ async function ofClause(
   const found = { outcome: verdict, reason, ...places[0] };
   if (verdict !== 'broken' || check.kind === 'symbol_absent') return found;
   if (check.kind !== 'forbidden_dependency')
-    return { ...found, outcome: lackOf(decision, 'symbol' in check ? [check.symbol] : [check.from, check.to]) };
+    return { ...found, ...lackOf(decision, 'symbol' in check ? [check.symbol] : [check.from, check.to]) };
   const edges = await edgesAcross(context, check.from.now!, check.to.now!);
   const own = edges.find(({ from }) => subject.holds(from));
   if (own) return { ...found, path: pathOfId(own.from), line: own.lines[0] };

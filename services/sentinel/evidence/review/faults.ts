@@ -1,22 +1,29 @@
 import type { Gap } from '../../../../contracts/operations/evidence/shapes.ts';
+import { isSource } from '../../../../graph/answers/blind-spots.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
 import { annotationsOf, type PlacedAnnotation } from '../../../../graph/intent/annotations.ts';
 import { rulesOf } from '../../../../graph/rules/rules.ts';
 import { violationsOf } from '../../../../graph/rules/violations.ts';
 import { isWithin } from '../../../../graph/tree.ts';
+import { CONSTANT_VALIDATOR } from '../../findings/checks/constant-validator.ts';
 import { inventoryOf } from '../../findings/checks/inventory.ts';
+import { otherLanguagesIn } from '../../findings/checks/languages.ts';
 import { STUB } from '../../findings/checks/stub.ts';
 import { nodesOf, perCall, type Subject } from '../subjects.ts';
 
 const annotationsIn = perCall(annotationsOf);
 const violationsIn = perCall((context) => violationsOf(context));
 const stubsIn = perCall(async (context) => {
-  const outcome = await STUB.run(await inventoryOf(context, undefined));
-  return 'found' in outcome ? outcome.found.filter(({ severity }) => severity === 'high') : [];
+  const inventory = await inventoryOf(context, undefined);
+  // A validator that accepts everything is as unfinished as a function that says so.
+  const outcomes = await Promise.all([STUB, CONSTANT_VALIDATOR].map((check) => check.run(inventory)));
+  return outcomes
+    .flatMap((outcome) => ('found' in outcome ? outcome.found : []))
+    .filter(({ severity }) => severity === 'critical' || severity === 'high');
 });
 
-/** What speaks against a subject, besides its decisions and tests: rules, stubs, contradictions and unread files. */
+/** What speaks against a subject, besides its decisions and tests: rules, stubs and contradictions. */
 export async function faultsOf(context: Context, subject: Subject): Promise<Gap[]> {
   if (context.sight.level !== 'code' || subject.files.length === 0) return [];
   const [annotations, stubs, broken] = await Promise.all([
@@ -36,16 +43,26 @@ export async function faultsOf(context: Context, subject: Subject): Promise<Gap[
         line,
       })),
     ...annotations.filter((each) => each.type === 'contradiction' && isOn(subject, each)).map(contradictionGap),
-    ...subject.files
-      .filter((path) => context.tree.file(path)?.status !== 'indexed')
-      .map((path): Gap => ({
-        kind: 'unchecked',
-        allows: 'unverified',
-        text: 'it could not be read whole',
-        path,
-        line: 1,
-      })),
   ];
+}
+
+/** The code of a subject that the index does not hold as it is. */
+export function unreadIn({ tree, header }: Context, { files }: Subject): Gap[] {
+  const gap = { kind: 'unchecked', allows: 'unverified' } as const;
+  return [
+    ...files
+      .filter((path) => tree.file(path)?.status !== 'indexed')
+      .map((path) => ({ ...gap, text: 'it could not be read whole', path, line: 1 })),
+    ...(header.fresh ? [] : [{ ...gap, text: 'the index is not fresh, so later edits were not checked' }]),
+  ];
+}
+
+/** Its code in which a stub would go unseen. */
+export function unmarkedIn({ files }: Subject): Gap[] {
+  const others = otherLanguagesIn(files.filter(isSource));
+  return others
+    ? [{ kind: 'unchecked', allows: 'unverified', text: `${others}, so no stub was looked for there` }]
+    : [];
 }
 
 async function ruleGaps(context: Context, subject: Subject): Promise<Gap[]> {

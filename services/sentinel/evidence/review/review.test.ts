@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { CHECKOUT, openShop, seeing, steps, TEST, TILL } from '../testing/shop.ts';
+import { ALL_OF_CHECKOUT, CHECKOUT, openShop, seeing, steps, TEST, TILL } from '../testing/shop.ts';
 
 const FLOW = { steps: steps('checkout', 'validate', 'charge') };
 const forbids = (to, from = 'Checkout') => ({
@@ -84,6 +84,39 @@ describe('a verdict', () => {
     expect(rows(review)).toMatchObject({ built: 'partly', matches_intent: 'partly' });
     await shop.close(id, 'implemented');
     expect(kinds(await shop.review())).toEqual(['drift', 'broken_intent']);
+    expect(rows(await shop.review()).built).toBe('partly');
+  });
+
+  test('needs a test to have run a class that a decision names', async () => {
+    const refunds =
+      '// @memory:feature:Checkout\nexport class Refunds {\n  pay() {\n    return checkout([]);\n  }\n}\n';
+    const shop = await openShop({ [TILL]: CHECKOUT + refunds });
+    const id = await shop.decide({ steps: steps('Refunds', 'checkout') });
+    const statuses = async () => [
+      (await shop.review()).verdict,
+      (await shop.json('review_exact_flow', { feature: id })).flows[0].status,
+    ];
+    const measured = [...ALL_OF_CHECKOUT, 'Refunds.pay'];
+    await shop.upload(ALL_OF_CHECKOUT, { measured });
+    expect(await statuses()).toEqual(['unverified', 'partially_verified']);
+    await shop.upload(measured, { measured });
+    expect(await statuses()).toEqual(['aligned', 'verified']);
+  });
+
+  test('does not call code built in which no stub was looked for', async () => {
+    const shop = await openShop({ 'src/till/tax.rb': '# @memory:feature:Checkout\n' });
+    await shop.decide(FLOW);
+    await shop.upload();
+    const review = await shop.review();
+    expect([...kinds(review), rows(review).built]).toEqual(['unverified', 'unchecked', 'not_checked']);
+  });
+
+  test('is of the declared feature, when what is left of its folder has the same name', async () => {
+    const rest = ['a', 'b', 'c'].map((name) => [`src/mail/${name}.ts`, `export const ${name} = () => 1;\n`]);
+    const shop = await openShop(Object.fromEntries(rest));
+    const { reviews } = await shop.json('get_review');
+    expect(reviews.filter(({ feature }) => feature.name === 'Mail')).toHaveLength(2);
+    expect((await shop.review('Mail')).feature.id).toBe('feature:mail');
   });
 
   test('lays a broken prohibition at the door of the feature that breaks it', async () => {
@@ -126,12 +159,16 @@ describe('a verdict', () => {
     expect((await shop.review()).verdict).toBe('aligned');
     shop.write({ 'codeatlas.yaml': 'rules: 7\n' });
     expect(kinds(await shop.review())).toEqual(['unverified', 'unchecked']);
+    expect(rows(await shop.review()).matches_intent).toBe('not_checked');
     shop.write({
       'codeatlas.yaml': '',
       [TILL]: CHECKOUT.replace(/if \(cart.*/, "throw new Error('not implemented');"),
     });
     await shop.upload();
     expect(kinds(await shop.review())).toEqual(['partial', 'stub']);
+    shop.write({ [TILL]: CHECKOUT.replace(/if \(cart.*/, 'return true;') });
+    await shop.upload();
+    expect((await shop.review()).headline).toBe(`${TILL}:11 validate returns true whatever it is given`);
   });
 
   test('says what a caller at the level metadata could not check', async () => {

@@ -8,9 +8,9 @@ import {
   type Row,
 } from '../../../../contracts/operations/evidence/shapes.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
-import { NEEDS_CODE, type Subject, subjectsOf } from '../subjects.ts';
+import { NEEDS_CODE, type Subject } from '../subjects.ts';
 import { expectationsOf } from './expectations.ts';
-import { faultsOf } from './faults.ts';
+import { faultsOf, unmarkedIn, unreadIn } from './faults.ts';
 import { type Testing, testingOf } from './tests.ts';
 
 export interface Examination {
@@ -24,12 +24,6 @@ type Cell = Omit<Row, 'aspect'>;
 /** The gravest first. */
 export const GRAVITY: readonly Verdict[] = ['drift', 'partial', 'unverified', 'aligned'];
 
-/** What was expected of a feature of `featuresOf`, against what was built. No model has a say in it. */
-export async function reviewOf(context: Context, feature: { id: string }): Promise<Review> {
-  const subject = (await subjectsOf(context)).find(({ id }) => id === feature.id)!;
-  return (await examine(context, subject)).review;
-}
-
 export async function examineAll(context: Context, subjects: readonly Subject[]): Promise<Examination[]> {
   const examinations: Examination[] = [];
   for (const subject of subjects) examinations.push(await examine(context, subject));
@@ -37,25 +31,25 @@ export async function examineAll(context: Context, subjects: readonly Subject[])
 }
 
 /** The verdict is that of the gravest gap. Missing evidence is a gap too, so only evidence leads to `aligned`. */
-async function examine(context: Context, subject: Subject): Promise<Examination> {
+export async function examine(context: Context, subject: Subject): Promise<Examination> {
   const [expected, testing, faults] = await Promise.all([
     expectationsOf(context, subject),
     testingOf(context, subject),
     faultsOf(context, subject),
   ]);
   const canRead = context.sight.level === 'code';
-  const gaps = [
+  const unread = unreadIn(context, subject);
+  const unmarked = unmarkedIn(subject);
+  const intent = [
     ...expected.flatMap(gapIn),
     ...(canRead ? intentGaps(subject, expected) : [unverified('unchecked', NEEDS_CODE)]),
     ...faults,
-    ...testing.gaps,
-    ...(context.header.fresh
-      ? []
-      : [unverified('unchecked', 'the index is not fresh, so later edits were not checked')]),
-  ].sort((a, b) => byGravity(a.allows, b.allows));
+    ...unread,
+  ];
+  const gaps = [...intent, ...testing.gaps, ...unmarked].sort((a, b) => byGravity(a.allows, b.allows));
   const ifRead = (cell: Cell): Cell => (canRead ? cell : { answer: 'not_checked', reason: NEEDS_CODE });
   const contradictions = gaps.filter(({ kind }) => kind === 'contradiction').length;
-  const matches = matchOf(expected, gaps);
+  const matches = matchOf(expected, intent);
   const review: Review = {
     feature: { id: subject.id, name: subject.name },
     verdict: gaps[0]?.allows ?? 'aligned',
@@ -66,7 +60,10 @@ async function examine(context: Context, subject: Subject): Promise<Examination>
     gaps,
     fidelity: [
       { aspect: 'intent_approved', ...ifRead(approvalOf(subject)) },
-      { aspect: 'built', ...ifRead(builtOf(subject, testing, gaps)) },
+      {
+        aspect: 'built',
+        ...ifRead(builtOf(subject, testing, expected, [...faults.filter(isStub), ...unread, ...unmarked])),
+      },
       { aspect: 'tests_present', ...testing.present },
       { aspect: 'tests_passing', ...testing.passing },
       { aspect: 'matches_intent', ...ifRead(matches) },
@@ -124,12 +121,26 @@ function approvalOf({ decisions, proposals, group }: Subject): Cell {
   return { answer: 'no', reason: anchors ? `${reason}; it is declared by ${counted(anchors, 'anchor')}` : reason };
 }
 
-function builtOf({ files }: Subject, { functions }: Testing, gaps: readonly Gap[]): Cell {
+function isStub({ kind }: Gap): boolean {
+  return kind === 'stub';
+}
+
+/** `gaps` are its stubs, and the places in which none was looked for. */
+function builtOf(
+  { files }: Subject,
+  { functions }: Testing,
+  expected: readonly Expectation[],
+  gaps: readonly Gap[],
+): Cell {
   if (files.length === 0) return { answer: 'no', reason: 'no code belongs to it' };
   const size = `${counted(functions.length, 'function')} in ${counted(files.length, 'file')}`;
-  const lacks = gaps.filter(({ kind }) => kind === 'not_built' || kind === 'stub').length;
-  return lacks > 0
-    ? { answer: 'partly', reason: `${size}, but ${counted(lacks, 'part is', 'parts are')} missing or unfinished` }
+  const lacks =
+    expected.filter(({ outcome, is_absent }) => outcome === 'missing' || is_absent).length + gaps.filter(isStub).length;
+  if (lacks > 0)
+    return { answer: 'partly', reason: `${size}, but ${counted(lacks, 'part is', 'parts are')} missing or unfinished` };
+  const [doubt] = [...gaps, ...expected.flatMap(gapIn).filter(({ kind }) => kind === 'unchecked')];
+  return doubt
+    ? { answer: 'not_checked', reason: `${size}, but ${placed(doubt, doubt.text)}` }
     : { answer: 'yes', reason: size };
 }
 
@@ -137,9 +148,11 @@ function matchOf(expected: readonly Expectation[], gaps: readonly Gap[]): Cell {
   const count = (wanted: Expectation['outcome']): number => expected.filter(({ outcome }) => outcome === wanted).length;
   const checks = expected.length - count('prose');
   const rules = gaps.filter(({ kind }) => kind === 'broken_rule').length;
+  const doubt = count('not_checked') === 0 && gaps.find(({ kind }) => kind === 'unchecked');
   const reason = [
     checks > 0 ? `${count('holds')} of ${counted(checks, 'check')} held` : 'nothing is asked of it that code can check',
     count('not_checked') > 0 && `${count('not_checked')} could not be made`,
+    doubt && placed(doubt, doubt.text),
     rules > 0 && counted(rules, 'rule violation'),
     count('prose') > 0 && `${counted(count('prose'), 'statement')} in prose not checked`,
   ]
@@ -147,6 +160,6 @@ function matchOf(expected: readonly Expectation[], gaps: readonly Gap[]): Cell {
     .join('; ');
   if (gaps.some(({ allows }) => allows === 'drift')) return { answer: 'no', reason };
   if (count('missing') + rules > 0) return { answer: count('holds') > 0 ? 'partly' : 'no', reason };
-  const isOpen = count('not_checked') > 0 || gaps.some(({ kind }) => kind === 'no_intent');
+  const isOpen = gaps.some(({ kind }) => kind === 'unchecked' || kind === 'no_intent');
   return { answer: isOpen ? 'not_checked' : 'yes', reason };
 }

@@ -7,7 +7,7 @@ import { remembered } from '../../../../graph/answers/remember.ts';
 import { distinct } from '../../../../graph/collections.ts';
 import { hasFailed, type TestResult } from '../../../../graph/evidence/model.ts';
 import { isFunction, nodeMap } from '../../../../graph/nodes.ts';
-import { bodiesOf, hasRun } from '../flows/bodies.ts';
+import { bodiesOf, hasRun, wholesOf } from '../flows/bodies.ts';
 import { nodesOf, type Subject } from '../subjects.ts';
 
 /** What tests say of a subject. */
@@ -65,10 +65,12 @@ export async function testingOf(context: Context, subject: Subject): Promise<Tes
     gaps.push({ kind: present.answer === 'no' ? 'untested' : 'no_evidence', allows: 'unverified', text, ...home });
   }
   if (tests.length > 0) {
-    const named = namedIn(subject);
-    for (const { id, path, start } of functions.filter((node) => named.has(node.id))) {
-      const body = bodies.get(id)!;
-      if (hasRun(body.status) || body.status === 'stale') continue;
+    const ids = namedIn(subject);
+    const named = nodes.filter(({ id }) => ids.has(id));
+    const wholes = await wholesOf(context, named);
+    for (const { id, path, start } of named) {
+      const body = bodies.get(id) ?? wholes.get(id);
+      if (!body || hasRun(body.status) || body.status === 'stale') continue;
       const text = `a decision names ${shortName(id)}, but ${body.reason ?? 'no test ran it'}`;
       gaps.push({ kind: body.reason ? 'no_evidence' : 'untested', allows: 'unverified', text, path, line: start });
     }

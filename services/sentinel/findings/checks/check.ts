@@ -5,14 +5,17 @@ export interface Check {
   name: CheckName;
   /** What it needs of a file to vouch for it: all of its syntax, its text, or only its name. */
   reads: 'syntax' | 'text' | 'name';
+  /** The files that it is about, if it knows only the languages in which risks are marked. */
+  concerns?(path: string, inventory: Inventory): boolean;
   run(inventory: Inventory): Promise<Outcome>;
 }
 
 export type Outcome =
   | {
       found: Observation[];
-      /** What it left out. */
       note?: string;
+      /** What it could not vouch for. */
+      gap?: string;
       /** Whether it would have seen this earlier finding, were it still there. By default it would. */
       wouldSee?(finding: Finding): boolean;
     }

@@ -3,6 +3,7 @@ import { indexedRepository } from '../../../query/testing/indexed-repository.ts'
 
 // In pieces, so that this file holds no token.
 const TOKEN = ['ghp', 'k3Jd9sLq0Zx7Vb2Nm5Rt8Yw1Ec4Ui6Op3As9'].join('_');
+const KEY_ID = ['AKIA', 'J7QODE3ZRX6FGTPB'].join('');
 const RANDOM = ['q8Zr2', 'Lw9xT4', 'vB7nK1', 'mP5s'].join('');
 const KEY = [
   '-----BEGIN RSA ',
@@ -36,6 +37,9 @@ def old(order):
     return None
 def run():
     refund(1)
+@parse.register(str)
+def _(x):
+    raise NotImplementedError
 @overload
 def parse(x: int): raise NotImplementedError
 class Shape(ABC):
@@ -112,8 +116,13 @@ API_KEY = "${RANDOM}" ! secret high
 DB_PASSWORD = "hunter42" ! secret medium
 ADMIN_PASSWORD = "changeme123"
 SERVICE_TOKEN = "${RANDOM}"  # nosec
+SITE_KEY = "${RANDOM.toLowerCase()}"
+TEST_API_KEY = "${RANDOM}"
+SHOP = "https://shop.example.com/?SubscriptionId=${KEY_ID}&tag=1"
+AWS = "${KEY_ID}" ! secret critical
 PEM = """${KEY.replace('\n', ' ! secret critical\n')}"""
 `,
+  '.ci/compose.yaml': `POSTGRES_PASSWORD: "${RANDOM}" ! secret low\nGITHUB: "${TOKEN}" ! secret critical\n`,
   'src/risks.ts': `
 export function ship(): void { ! stub high
   throw new Error('TODO');
@@ -128,6 +137,10 @@ export class Link {
   open() { throw new Error('Not implemented'); }
   send() { throw new Error('Not implemented'); }
 }
+export const plugin = {
+  get host() { throw new Error('Not implemented'); }, ! stub medium
+  set host(value) { throw new Error('Not implemented'); },
+};
 export const isAuthorized = (user: string) => true; ! constant-validator critical
 export async function validateCart(cart: object) { ! constant-validator high
   console.log(cart);
@@ -159,6 +172,9 @@ def test_runs(): ! no-assertion low
     # assert run()
 def test_empty(): ! no-assertion medium
     pass
+def test_lock(): ! no-assertion low
+    # Running this test shows that the lock can be taken.
+    pass
 def test_true(): ! no-assertion high
     assert True
 def test_through_helpers():
@@ -170,7 +186,11 @@ class Base(unittest.TestCase):
         self.assertEqual(run(), 1)
     def test_unknown_helper(self):
         self.from_a_library()
+    def test_own(self):
+        pass
 class Other(Base):
+    def test_own(self):
+        self.assertEqual(run(), 2)
     def test_one(self):
         pass
 `,
@@ -186,7 +206,7 @@ it('has a helper', () => { shipped(); });
 it.skip('is for later', () => {});
 `,
   'src/db.ts': 'export const db = 1;\n',
-  'src/cli.ts': "program.command('serve');\nserver.tool('list_orders');\n",
+  'src/cli.ts': "program.command('serve');\nserver.tool('list_orders');\nread('app/orders.json');\n",
   'src/server.ts': `
 import express from 'express';
 const app = express();
@@ -221,17 +241,27 @@ export function stock() { return 1; }
   'README.md': `
 See [the server](src/server.ts), \`src/db.ts\`, \`src/built.ts\` and [the site](https://example.com/a.md).
 See [the guide](docs/guide.md). ! docs medium
+See [refund](app.stubs.rate).
 Prices are in \`src/price.ts\`. ! docs medium
 Create \`src/plugin.ts\`.
 It reads \`pages/index.tsx\`.
+Orders come from \`app/orders.json\`.
+Rates come from \`app/rates.json\`. ! docs medium
+Each provider is in \`src/PROVIDER_NAME.ts\`.
+The first entry is in \`web/cart.ts\`:
+\`\`\`text
+web/cart.ts:10 total
+\`\`\`
 The tool \`list_orders\` lists them.
 The tool \`cancel_order\` cancels one. ! docs medium
 \`\`\`sh
 npm run build && shop serve
+bun run bench.ts
 npm run deploy ! docs medium
 shop migrate ! docs medium
 \`\`\`
 `,
+  'sep/sep-019.rst': 'It is in ``src/price.ts``.\n',
   'CHANGELOG.md': 'It was in `src/price.ts`.\n',
   'docs/feature_ledger.json': `{"features": [
   {"feature": "A", "status": "complete", "evidence": {"files": ["./src/db.ts", "app/", "src/*.ts"], "tests": ["tests/test_shop.py::Base::test_one"]}},
@@ -239,7 +269,9 @@ shop migrate ! docs medium
   {"feature": "C", "status": "Complete", "evidence": {"files": ["src/db.ts"]}}, ! ledger high
   {"feature": "D", "status": "complete", "evidence": {"files": ["src/db.ts"], "tests": ["tests/test_shop.py::test_gone"]}}, ! ledger high
   {"feature": "E", "status": "planned", "evidence": {"files": ["src/gone.ts"]}},
-  {"feature": "F"} ! ledger high
+  {"feature": "G", "status": "Complete.", "evidence": {"files": ["src/db.ts"], "tests": ["README.md", "src/db.ts"]}}, ! ledger high
+  {"feature": "H", "status": "complete", "evidence": {"files": ["src/db.ts"], "tests": ["tests/test_shop.py::test_run"]}}, ! ledger high
+  {"feature": "F"} ! ledger critical
 ]}`,
 };
 const MARKER = / ! ([\w-]+ \w+)$/;
@@ -274,5 +306,26 @@ describe('the checks', () => {
       for (const secret of [TOKEN.slice(4, 12), RANDOM.slice(0, 8), 'hunter42', 'MIIEow'])
         expect(text).not.toContain(secret);
     }
+  });
+});
+
+describe('what a check could not read', () => {
+  const shop = indexedRepository({ 'app/pay.rb': 'def refund\n  raise NotImplementedError\nend\n' });
+
+  test('is not shown as clean', async () => {
+    const why = 'stub, constant-validator, swallowed-error (app/pay.rb is not in TypeScript, JavaScript or Python)';
+    expect(await shop.text('run_sentinel')).toContain(`Not checked: ${why}`);
+    shop.write({
+      'web/a.ts': "import './gone';\n",
+      'codeatlas.yaml': 'rules: [{ id: apart, paths: web, forbid: app }]\n',
+    });
+    const rule = 'rule (web/a.ts: the import of ./gone at line 1 is unresolved)';
+    expect(await shop.text('run_sentinel')).toContain(`Not checked in full: ${why}, ${rule}.`);
+    expect((await shop.json('export_findings', { format: 'sarif' })).text).toContain('Not checked in full: app/pay.rb');
+  });
+
+  test('makes a missing route less sure', async () => {
+    shop.write({ 'src/server.ts': ANNOTATED['src/server.ts'], 'web/a.ts': "fetch('/api/invoices');\n" });
+    expect((await shop.json('run_sentinel')).findings).toMatchObject([{ check: 'route', severity: 'medium' }]);
   });
 });

@@ -1,7 +1,7 @@
 import { shortName } from '../../../../contracts/operations/answer.ts';
 import type { Check, Observation } from './check.ts';
 import { standingsOf } from './hierarchy.ts';
-import { risksIn } from './inventory.ts';
+import { isProduct, risksIn } from './inventory.ts';
 
 const GUARDS_ACCESS =
   /auth|permi|access|password|token|signature|credential|csrf|jwt|session|login|certificate|webhook|otp/i;
@@ -9,6 +9,7 @@ const GUARDS_ACCESS =
 export const CONSTANT_VALIDATOR: Check = {
   name: 'constant-validator',
   reads: 'syntax',
+  concerns: isProduct,
   async run(inventory) {
     const risks = await risksIn(inventory, 'constant', 'product');
     const standings = await standingsOf(

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { packagesOf } from '../../../../graph/analysis/packages.ts';
+import { isSource } from '../../../../graph/answers/blind-spots.ts';
 import { distinct, groupBy } from '../../../../graph/collections.ts';
 import { fileNameOf, folderOf, hasContent, moduleNameOf } from '../../../../graph/tree.ts';
 import { goneTest, isInCode } from './absence.ts';
@@ -12,8 +13,11 @@ type Placed = Mention & { path: string };
 const DOCUMENT = /\.(?:mdx?|rst)$/i;
 /** They tell of what once was, or of what is to come. */
 const HISTORICAL =
-  /change(?:log|s|set)|history|news|release|migrat|upgrad|(?:^|\/)(?:adrs?|decisions|rfcs?|proposals?|plans?|blog|archived?|versioned_docs)\/|template/i;
-const STAND_IN = /(?:^|[/._-])(?:foo|bar|baz|my|your|some|example|sample|name|path|file\d?|x+)(?:[/._A-Z-]|$)/;
+  /change(?:log|s|set)|history|news|release|migrat|upgrad|(?:^|\/)(?:adrs?|decisions|rfcs?|[a-z]eps?|proposals?|plans?|blog|archived?|versioned_docs)\/|template/i;
+const STAND_IN =
+  /(?:^|[/._-])(?:foo|bar|baz|my|your|some|example|sample|name|path|file\d?|x+)(?:[/._A-Z-]|$)|[A-Z]_(?:NAME|TYPE|ID)\b/;
+/** Sphinx links to a symbol by its full name. */
+const DOTTED_NAME = /^\w+(?:\.\w+){2,}(?<!\.(?:mdx?|rst|[cm]?[jt]sx?|json|ya?ml))$/;
 
 export const DOCS: Check = {
   name: 'docs',
@@ -54,26 +58,37 @@ async function gonePaths(inventory: Inventory, mentions: Placed[]): Promise<Obse
   const { tree } = inventory.context;
   const isGone = await goneTest(inventory);
   const byName = groupBy(tree.files, ({ path }) => fileNameOf(path));
-  return mentions.flatMap((mention) => {
+  const missing = mentions.flatMap((mention) => {
     const { kind, text, path } = mention;
     const beside = posix.join(folderOf(path), text.replaceAll('%20', ' '));
     // A site generator gives its own meaning to other links.
     if (text.startsWith('/') || !/\.[a-z]{1,5}$/.test(text) || /\.html?$/.test(text) || STAND_IN.test(text)) return [];
-    if (tree.file(posix.normalize(text)) || !isGone(beside)) return [];
-    if (kind === 'link') return [observed(mention, text, `It links to ${text}, which does not exist.`)];
+    if (DOTTED_NAME.test(text) || tree.file(posix.normalize(text)) || !isGone(beside)) return [];
+    if (kind === 'link') return [mention];
     // In a folder that this repository never had, it is a path of the reader's project.
     const isOurs = tree.folders.has(folderOf(text)) || tree.folders.has(folderOf(beside));
     const isAbridged = byName.get(fileNameOf(text))?.some((file) => file.path.endsWith(`/${text}`));
-    const isMissing = isOurs && !isAbridged && isGone(text);
-    return isMissing ? [observed(mention, text, `It names ${text}, which does not exist.`)] : [];
+    return isOurs && !isAbridged && isGone(text) ? [mention] : [];
   });
+  const found: Observation[] = [];
+  for (const [text, same] of groupBy(missing, (mention) => mention.text)) {
+    // A data file that the code names is one that it reads or writes where it is run.
+    const isConvention =
+      !isSource(text) && (await isInCode(inventory, text, new RegExp(`["'\`]${text.replaceAll('.', '\\.')}["'\`]`)));
+    for (const mention of same.filter(({ kind }) => kind === 'link' || !isConvention)) {
+      const verb = mention.kind === 'link' ? 'links to' : 'names';
+      found.push(observed(mention, text, `It ${verb} ${text}, which does not exist.`));
+    }
+  }
+  return found;
 }
 
 /** `npm run` and `make`. Any manifest or Makefile of the repository may be the one that is meant. */
 async function goneScripts({ context }: Inventory, commands: Placed[]): Promise<Observation[]> {
   const runners = [
     {
-      typed: /^(?:npm|pnpm|yarn|bun) run(?: -[\w-]+)* ([a-z][\w:.-]*)(?: |$)/,
+      // Bun runs a file in the same way.
+      typed: /^(?:npm|pnpm|yarn|bun) run(?: -[\w-]+)* ([a-z][\w:.-]*)(?<!\.[cm]?[jt]sx?)(?: |$)/,
       file: 'package.json',
       declared: (name: string) => `"${name}"`,
     },

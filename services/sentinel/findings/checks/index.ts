@@ -11,6 +11,7 @@ import { CONSTANT_VALIDATOR } from './constant-validator.ts';
 import { DOCS } from './docs.ts';
 import { identified, inPlaceOrder } from './identity.ts';
 import { type Inventory, inventoryOf } from './inventory.ts';
+import { knowsRisksIn, otherLanguagesIn } from './languages.ts';
 import { LEDGER } from './ledger.ts';
 import { NO_ASSERTION } from './no-assertion.ts';
 import { ROUTE } from './route.ts';
@@ -87,10 +88,18 @@ async function resultOf(check: Check, inventory: Inventory, policy: Policy): Pro
       .filter(({ path }) => (path === undefined || includes(path)) && !policy.isMuted({ check: check.name, path }))
       .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || inPlaceOrder(a, b));
     const isCut = found.length > MOST_PER_CHECK;
-    const note = isCut ? `only the gravest ${MOST_PER_CHECK} of ${found.length} findings are kept` : outcome.note;
+    const concerned = inventory.files.map(({ path }) => path).filter((path) => check.concerns?.(path, inventory));
+    const others = otherLanguagesIn(concerned);
+    const gap = isCut
+      ? `only the gravest ${MOST_PER_CHECK} of ${found.length} findings are kept`
+      : (others ?? outcome.gap);
+    const run: CheckRun =
+      others && !concerned.some(knowsRisksIn)
+        ? { check: check.name, state: 'not_checked', note: others }
+        : { check: check.name, state: 'ran', ...(outcome.note && { note: outcome.note }), ...(gap && { gap }) };
     return {
       findings: await identified(context, check.name, found.slice(0, MOST_PER_CHECK)),
-      checks: [{ check: check.name, state: 'ran', ...(note && { note }) }],
+      checks: [run],
       wouldSee: (finding) => !isCut && canRead(check, inventory, finding.path) && (outcome.wouldSee?.(finding) ?? true),
     };
   } catch (error) {

@@ -35,6 +35,10 @@ export async function inventoryOf(context: Context, paths: readonly string[] | u
   };
 }
 
+export function isProduct(path: string, { roleOf }: Inventory): boolean {
+  return roleOf(path) === 'product';
+}
+
 /** The risks of one kind, each with the symbol that it is in. */
 export async function risksIn<Kind extends Risk['kind']>(
   { context, marked, roleOf }: Inventory,

@@ -30,7 +30,7 @@ const paths = z
 const entrySchema = z.object(
   {
     feature: z.string('must be a name').trim().min(1, 'must be a name'),
-    status: z.string('must be text'),
+    status: z.string('must be text').trim().min(1, 'must be text'),
     evidence: z.object({ files: paths, tests: paths }, 'must hold files and tests').nullish(),
   },
   'must be an object',
@@ -60,7 +60,7 @@ export function readLedger(text: string): LedgerFile {
       const { files = [], tests = [] } = data.evidence ?? {};
       file.entries.push({
         feature: data.feature,
-        isComplete: /^completed?$/i.test(data.status.trim()),
+        isComplete: /^\W*completed?\W*$/i.test(data.status.normalize('NFKC')),
         files,
         tests,
         line,

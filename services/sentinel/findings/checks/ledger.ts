@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
 import type { Severity } from '../../../../contracts/findings.ts';
+import { counted } from '../../../../contracts/operations/answer.ts';
 import { placed } from '../../../../contracts/operations/evidence/shapes.ts';
+import { isSource } from '../../../../graph/answers/blind-spots.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
-import { featuresOf } from '../../../../graph/features/features.ts';
 import { namedId } from '../../../../graph/features/model.ts';
 import { matcherOf } from '../../../../graph/globs.ts';
 import { isWithin } from '../../../../graph/tree.ts';
 import { goneTest } from './absence.ts';
 import type { Check, Observation } from './check.ts';
 import type { Inventory } from './inventory.ts';
+import { knowsRisksIn } from './languages.ts';
 import type { LedgerEntry } from './ledger-file.ts';
 
 const LEDGER_PATH = 'docs/feature_ledger.json';
@@ -30,17 +32,21 @@ export const LEDGER: Check = {
       path: LEDGER_PATH,
       line,
       key: `${UNREADABLE} ${cause}`,
-      severity: 'high',
+      // Otherwise a slip of a comma would turn a failing gate into a passing one.
+      severity: 'critical',
       message: `The ledger cannot be checked here: ${cause}.`,
     }));
     const isMissing = await missingTest(inventory);
-    for (const entry of entries.filter(({ isComplete }) => isComplete))
-      found.push(...(await doubtsAbout(entry, isMissing)), ...(await driftOf(inventory, entry)));
-    return { found, wouldSee: ({ key }) => mistakes.length === 0 || key.startsWith(UNREADABLE) };
+    const claims = entries.filter(({ isComplete }) => isComplete);
+    for (const entry of claims)
+      found.push(...(await doubtsAbout(inventory, entry, isMissing)), ...(await driftOf(inventory, entry)));
+    const note = `"complete" in ${claims.length} of ${counted(entries.length, 'entry', 'entries')}`;
+    return { found, note, wouldSee: ({ key }) => mistakes.length === 0 || key.startsWith(UNREADABLE) };
   },
 };
 
 async function doubtsAbout(
+  inventory: Inventory,
   { feature, files, tests, line }: LedgerEntry,
   isMissing: (written: string) => Promise<boolean>,
 ): Promise<Observation[]> {
@@ -55,23 +61,37 @@ async function doubtsAbout(
     if (await isMissing(path)) doubt(`file ${path}`, 'critical', `${oneLine(path)} does not exist`);
   for (const path of tests)
     if (await isMissing(path)) doubt(`test ${path}`, 'high', `its test ${oneLine(path)} does not exist`);
+  if (tests.length > 0 && (await Promise.all(tests.map((path) => holdsNoTest(inventory, path)))).every(Boolean))
+    doubt('no tests', 'high', `there is no test in ${oneLine(tests.join(', '))}`);
   return doubts;
+}
+
+/** Only a document, an empty file or the product's own code is sure to be no test. A script may well be one. */
+async function holdsNoTest({ context: { graph, tree }, roleOf }: Inventory, written: string): Promise<boolean> {
+  const path = pathIn(written);
+  if (tree.file(path)?.status !== 'indexed') return false;
+  if (!(await graph.sources([path])).get(path)?.trim()) return true;
+  if (!knowsRisksIn(path)) return roleOf(path) === 'docs' && !isSource(path);
+  return roleOf(path) === 'product' && !(await graph.nodesInFiles([path])).some(({ role }) => role === 'test');
 }
 
 /** An entry that names no feature of the graph answers for the drift in its own files. */
 async function driftOf({ context }: Inventory, { feature, files, line }: LedgerEntry): Promise<Observation[]> {
-  const { reviewOf } = await import('../../evidence/review/review.ts');
-  const { features } = await featuresOf(context);
+  const [{ examine }, { subjectsOf }] = await Promise.all([
+    import('../../evidence/review/review.ts'),
+    import('../../evidence/subjects.ts'),
+  ]);
+  const features = await subjectsOf(context);
   const slug = namedId('feature', feature);
   const declared = features.filter(({ id }) => id === feature || id === slug);
   const named = declared.length > 0 ? declared : features.filter(({ name }) => namedId('feature', name) === slug);
   const isListed = (path: string): boolean => files.some((written) => isWithin(path, pathIn(written)));
   const isOne = named.length === 1;
-  for (const group of isOne ? named : features.filter((each) => each.files.some(isListed))) {
-    const { gaps } = await reviewOf(context, group);
+  for (const subject of isOne ? named : features.filter((each) => each.files.some(isListed))) {
+    const { gaps } = (await examine(context, subject)).review;
     const gap = gaps.find(({ allows, path }) => allows === 'drift' && (isOne || (path && isListed(path))));
     if (!gap) continue;
-    const message = `The ledger calls "${oneLine(feature)}" complete, but the review of ${group.name} says drift: ${placed(gap, gap.text)}.`;
+    const message = `The ledger calls "${oneLine(feature)}" complete, but the review of ${subject.name} says drift: ${placed(gap, gap.text)}.`;
     return [{ path: LEDGER_PATH, line, key: `drift: ${feature}`, severity: 'critical', message }];
   }
   return [];
@@ -92,7 +112,9 @@ async function missingTest(inventory: Inventory): Promise<(written: string) => P
     if (tree.file(path)) {
       const name = names.at(-1)?.replace(/\[.*\]$/, '');
       if (!name || tree.file(path)!.status !== 'indexed') return false;
-      return !(await graph.sources([path])).get(path)!.includes(name.includes(' ') ? name : name.split('.').at(-1)!);
+      const text = (await graph.sources([path])).get(path)!;
+      const last = name.split('.').at(-1)!;
+      return /^\w+$/.test(last) ? !new RegExp(`\\b${last}\\b`).test(text) : !text.includes(name);
     }
     if (/[*?]/.test(path)) {
       const matches = matcherOf([path]);

@@ -6,6 +6,7 @@ export interface Mention {
   line: number;
 }
 
+const LONGEST_ROW = 2000;
 const SHELL = /^(?:|sh|bash|shell|zsh|console|shell-session)$/;
 const PATH = /^(?:\.\/)?((?:[\w.@-]+\/)+[\w.-]+\.[a-z]{1,5})(?::\d+(?:-\d+)?|::[\w.]+)?$/;
 const TOOL = /^([a-z]+(?:_[a-z\d]+)+)(?:\(.*\))?$/;
@@ -18,6 +19,7 @@ export function mentionsIn(text: string): Mention[] {
   const mentions: Mention[] = [];
   let fence: { marks: string; isShell: boolean } | undefined;
   let isAboutTools = false;
+  const sampled = new Set<string>();
   for (const [index, row] of text.split('\n').entries()) {
     const add = (kind: Mention['kind'], found: string | undefined): void =>
       void (found && mentions.push({ kind, text: found, line: index + 1 }));
@@ -25,8 +27,9 @@ export function mentionsIn(text: string): Mention[] {
     if (marks && (!fence || marks.startsWith(fence.marks))) {
       fence = fence ? undefined : { marks, isShell: SHELL.test(language) };
     } else if (fence) {
+      for (const [, path] of row.slice(0, LONGEST_ROW).matchAll(/(?:^|\s)([\w./@-]+):\d/g)) sampled.add(path!);
       if (fence.isShell) for (const part of row.split(/&&|;/)) add('command', part.trim().replace(/^\$ /, ''));
-    } else if (row.length <= 2000) {
+    } else if (row.length <= LONGEST_ROW) {
       if (row.startsWith('#')) isAboutTools = /\btools\s*$/i.test(row);
       const prose = row.replace(/`+[^`]*`+/g, '`');
       for (const [, target] of prose.matchAll(/\]\(([\w./@%-]+)(?:#[^)\s]*)?\)/g)) add('link', target);
@@ -42,5 +45,6 @@ export function mentionsIn(text: string): Mention[] {
       }
     }
   }
-  return mentions;
+  // Prose that explains a sample of output speaks of the sample's files.
+  return mentions.filter(({ kind, text: path }) => kind !== 'path' || !sampled.has(path));
 }

@@ -1,13 +1,14 @@
 import { type GraphNode, pathOfId } from '../../../../contracts/graph.ts';
+import { isSource } from '../../../../graph/answers/blind-spots.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { batchesOf, distinct, groupBy } from '../../../../graph/collections.ts';
 import { nodeMap } from '../../../../graph/nodes.ts';
 import { isRunnableTest } from '../../../../graph/search/path-roles.ts';
 import { bodyOf } from '../../../../graph/sources.ts';
 import { hasContent } from '../../../../graph/tree.ts';
-import { languageOf } from '../../../../languages/registry.ts';
 import type { Check, Observation } from './check.ts';
 import type { Inventory } from './inventory.ts';
+import { knowsRisksIn } from './languages.ts';
 
 /** It errs towards seeing one: any word of an assertion library, any helper that is named like one, any throw. */
 const ASSERTION =
@@ -18,6 +19,8 @@ const SMOKE =
 /** A test that asserts only what cannot be false. */
 const TAUTOLOGY =
   /\bassert (?:True|1 == 1|1)[ \t]*$|(?:self\.assertTrue|\bassert(?:\.ok)?)\((?:True|true)\)|\bexpect\((true|1)\)\.(?:toBe|toEqual|to\.equal)\(\1\)|\bexpect\(true\)\.toBeTruthy\(\)/gm;
+/** An empty test whose comment says that being run is the point. */
+const RUNS_ITS_SETUP = /(?:#|\/\/).*\b(?:running this|set_?up|tear_?down|fixture|intentionally|on purpose)\b/i;
 const COMMENT_LINES = /^\s*(?:#|\/\/).*/gm;
 /** Projects that tests of a runner or a tool work on. */
 const SAMPLE_PROJECT = /(?:^|\/)(?:_*fixtures?_*|samples?|testdata|test\w*_(?:apps?|projects?))\//;
@@ -40,25 +43,21 @@ interface Suspect {
 export const NO_ASSERTION: Check = {
   name: 'no-assertion',
   reads: 'syntax',
+  concerns: isOwnTest,
   async run(inventory) {
     const { graph } = inventory.context;
     const paths = inventory.files
       .filter(hasContent)
       .map(({ path }) => path)
-      .filter((path) => isRunnableTest(path) && languageOf(path) && !SAMPLE_PROJECT.test(path));
+      .filter((path) => isOwnTest(path) && knowsRisksIn(path));
     const suspects: Suspect[] = [];
     for (const batch of batchesOf(paths, FILES_AT_ONCE)) suspects.push(...(await suspectsIn(inventory.context, batch)));
     const tests = suspects.map(({ node }) => node);
     const helped = await assertingThroughHelpers(inventory, tests);
-    // An empty override is how a subclass switches an inherited test off.
-    const overriding = new Set(
-      (
-        await graph.edgesFrom(
-          tests.map(({ id }) => id),
-          ['OVERRIDES'],
-        )
-      ).map(({ from }) => from),
-    );
+    // An empty override switches an inherited test off, and an empty one that is overridden is for subclasses to write.
+    const ids = tests.map(({ id }) => id);
+    const overrides = await Promise.all([graph.edgesFrom(ids, ['OVERRIDES']), graph.edgesTo(ids, ['OVERRIDES'])]);
+    const overriding = new Set(overrides.flat().flatMap(({ from, to }) => [from, to]));
     const found = suspects
       .filter(({ node, form }) => !helped.has(node.id) && !(form === 'empty' && overriding.has(node.id)))
       .map(({ node, form }): Observation => ({
@@ -71,6 +70,10 @@ export const NO_ASSERTION: Check = {
     return { found };
   },
 };
+
+function isOwnTest(path: string): boolean {
+  return isRunnableTest(path) && isSource(path) && !/\.(?:html|mdx)$/.test(path) && !SAMPLE_PROJECT.test(path);
+}
 
 async function suspectsIn({ graph }: Context, paths: string[]): Promise<Suspect[]> {
   const [sources, nodes] = await Promise.all([graph.sources(paths), graph.nodesInFiles(paths)]);
@@ -101,7 +104,8 @@ async function suspectsIn({ graph }: Context, paths: string[]): Promise<Suspect[
       const body = path.endsWith('.py')
         ? code.replace(/^[^]*?\bdef [^]*?\)(?: *->.*?)?:/, '')
         : code.replace(/^[^]*?(?:=>|\)\s*\{)/, '');
-      return [{ node, form: /^(?:[\s{});]|pass\b|\.\.\.)*$/.test(body) ? 'empty' : 'silent' }];
+      const isEmpty = /^(?:[\s{});]|pass\b|\.\.\.)*$/.test(body);
+      return [{ node, form: isEmpty && !RUNS_ITS_SETUP.test(whole) ? 'empty' : 'silent' }];
     });
   });
 }

@@ -5,6 +5,7 @@ import type { EndpointContact, HttpSurface } from '../../../../graph/contacts/en
 import { fit, isLiteral, segmentsOf, shapeOf } from '../../../../graph/contacts/endpoints/paths.ts';
 import { Directory } from '../../../../graph/contacts/endpoints/ties.ts';
 import { distinct } from '../../../../graph/collections.ts';
+import { languageOf } from '../../../../languages/registry.ts';
 import type { Check, Observation } from './check.ts';
 
 /** It stays within one repository, because whoever sees a finding need not see any other. */
@@ -28,9 +29,9 @@ export const ROUTE: Check = {
     const directory = new Directory(surface.services.map((service) => ({ repository: repository.name, service })));
     const served = routes.map(({ detail }) => ({ method: detail.method, segments: segmentsOf(detail.path) }));
     const unmounted = surface.unmounted.map(({ detail }) => segmentsOf(detail.path));
-    // A route in a file that did not parse would look as if it were gone.
+    // A route in a file that did not parse, or in a language whose routes are not read, would look as if it were gone.
     const hasBlindSpots = context.tree.files.some(
-      ({ path, status }) => status === 'partial' && roleOf(path) === 'product',
+      ({ path, status }) => roleOf(path) === 'product' && (status === 'partial' || mayServeUnseen(path)),
     );
 
     const found = calls.flatMap((call): Observation[] => {
@@ -61,3 +62,7 @@ export const ROUTE: Check = {
     return { found };
   },
 };
+
+function mayServeUnseen(path: string): boolean {
+  return !languageOf(path) && !/\.(?:sh|vue|svelte|astro)$/.test(path);
+}

@@ -1,3 +1,4 @@
+import { counted } from '../../../../contracts/operations/answer.ts';
 import { violationsOf } from '../../../../graph/rules/violations.ts';
 import type { Check, Observation } from './check.ts';
 
@@ -17,13 +18,16 @@ export const RULE: Check = {
       severity: priority,
       message: `It breaks the rule ${rule}: ${path} ${message.replace(/\.$/, '')}.`,
     }));
+    const [doubt] = doubts;
+    const more = new Set(doubts.map(({ path }) => path)).size - 1;
+    const blind = doubt && `${doubt.path}: ${doubt.reason}${more > 0 ? `, and ${counted(more, 'more file')}` : ''}`;
     return {
       found,
-      note: gaps ? `not ${gaps}` : undefined,
+      gap: [gaps, blind].filter(Boolean).join('; '),
       wouldSee({ key, path }) {
         const [id] = key.split(' ', 1);
         const isUnchecked = unchecked.some(({ rule }) => rule === undefined || rule === id);
-        return !isUnchecked && !doubts.some((doubt) => doubt.rule === id && doubt.path === path);
+        return !isUnchecked && !doubts.some((each) => each.rule === id && each.path === path);
       },
     };
   },

@@ -13,6 +13,12 @@ const FORMS: Record<PlacedRisk<'secret'>['form'], { what: string; real: Severity
 };
 const FOR_SHOW = ['test', 'example', 'docs', 'vendored', 'translation', 'generated'];
 const SAMPLE_FILE = /[._-](?:example|sample|template|dist|tpl)(?:\.\w+)?$|-tpl$/;
+/** A password in these opens a database or a server that lives for one run. */
+const THROWAWAY_SETTINGS =
+  /(?:^|[/._-])(?:ci|cypress|e2e|tests?|dev(?:elopment|container)?|local)[/._-]|^\.github\/workflows\//;
+/** Many a key only names a thing, or is meant to be public. */
+const NAMES_NO_SECRET =
+  /(?:^|[_.-])(?:test|example|sample|dummy|fake|public|publishable)[_.-]|(?:site|sheet|cache|storage|project|idempotency)_?key$/i;
 const HOLDS_A_KEY = /(?:^|\/)(?:id_[a-z\d]+|\.git-credentials|\.pgpass|[._]netrc)$/;
 
 export const SECRET: Check = {
@@ -27,14 +33,18 @@ export const SECRET: Check = {
     );
     const written = risks.flatMap(({ path, line, form }): Observation[] => {
       const { what, real, shown } = FORMS[form];
-      const severity = isForShow(inventory, path) ? shown : real;
       // Only the name goes on: the rest of the line may hold a secret that masking did not know.
       const [before = ''] = lineAt(path, line)!.split(MASK, 1);
+      const isInUrl = /:\/\/[^\s/]*:$/.test(before);
       const name =
-        form === 'private_key'
+        form === 'private_key' || isInUrl
           ? undefined
           : /([A-Za-z_][\w.-]{0,40})["'\]]*\s*(?::\s*\w+\s*)?[:=]\s*[bru]?["'`]*$/.exec(before)?.[1];
-      const message = `${what} is written here${name ? `, as ${name}` : ''}. Revoke it, and read it from the environment.`;
+      const isGuess = form === 'random' || form === 'weak';
+      if (isGuess && NAMES_NO_SECRET.test(name ?? '')) return [];
+      const severity = isForShow(inventory, path) ? shown : isGuess && THROWAWAY_SETTINGS.test(path) ? 'low' : real;
+      const how = isInUrl ? ', in a URL' : name ? `, as ${name}` : '';
+      const message = `${what} is written here${how}. Revoke it, and read it from the environment.`;
       return severity ? [{ path, line, key: `${form} ${name ?? ''}`, severity, message }] : [];
     });
     const unread = inventory.files

@@ -3,14 +3,20 @@ import { shortName } from '../../../../contracts/operations/answer.ts';
 import { groupBy } from '../../../../graph/collections.ts';
 import type { Check, Observation } from './check.ts';
 import { standingsOf } from './hierarchy.ts';
-import { risksIn } from './inventory.ts';
+import { isProduct, risksIn } from './inventory.ts';
+
+/** It says so by its name, or is one nameless case of a dispatch by type. */
+const MEANT_TO_REFUSE = /^_$|^_*(?:abstract|not_?implemented|unimplemented|todo)/i;
 
 export const STUB: Check = {
   name: 'stub',
   reads: 'syntax',
+  concerns: isProduct,
   async run(inventory) {
     const { graph } = inventory.context;
-    const risks = (await risksIn(inventory, 'stub', 'product')).filter(({ path }) => !path.endsWith('.pyi'));
+    const marked = (await risksIn(inventory, 'stub', 'product')).filter(({ path }) => !path.endsWith('.pyi'));
+    // A getter and its setter are one symbol.
+    const risks = [...groupBy(marked, ({ node }) => node).values()].map(([first]) => first!);
     const nodes = risks.map(({ node }) => node!);
     const [standings, calls] = await Promise.all([
       standingsOf(graph, nodes),
@@ -26,7 +32,7 @@ export const STUB: Check = {
     const found = risks.flatMap(({ path, line, form, node }): Observation[] => {
       const { id, role, name } = node!;
       const { isMethod, isBase, isNullObject, inherits } = standings.get(id)!;
-      if (isBase || isNullObject || /^_*(?:abstract|not_?implemented|unimplemented|todo)/i.test(name)) return [];
+      if (isBase || isNullObject || MEANT_TO_REFUSE.test(name)) return [];
       const place = { path, line, symbol: id };
       const isReached = called.has(id) || role === 'route';
       const reach = isReached ? ', and the product reaches it' : '';

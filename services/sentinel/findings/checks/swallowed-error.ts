@@ -1,9 +1,10 @@
 import type { Check, Observation } from './check.ts';
-import { risksIn } from './inventory.ts';
+import { isProduct, risksIn } from './inventory.ts';
 
 export const SWALLOWED_ERROR: Check = {
   name: 'swallowed-error',
   reads: 'syntax',
+  concerns: isProduct,
   async run(inventory) {
     const found = (await risksIn(inventory, 'swallowed', 'product')).map(
       ({ path, line, node, attempt, loses }): Observation => ({
