@@ -23,7 +23,7 @@ const usesCache = !isServer && !process.env.NODE_DISABLE_COMPILE_CACHE;
 
 const filename = fileURLToPath(new URL(isServer ? 'server-program.cjs' : 'program.cjs', import.meta.url));
 const cachedData = usesCache ? ifPossible(() => readFileSync(cachePath)) : undefined;
-const script = new Script(`(function (require, module, __filename) {${readFileSync(filename, 'utf8')}\n})`, {
+const script = new Script(`(function (require, module, __filename) {${readFileSync(filename, 'latin1')}\n})`, {
   filename,
   cachedData,
 });

@@ -78,6 +78,11 @@ const program = await build({
   alias: Object.fromEntries(LARGE_LIBRARIES.map((name) => [name, `#dist/libraries/${name}.cjs`])),
   external: [...bundling.external, '#dist/*'],
 });
+// The launcher reads these a byte for a character, which halves their size in memory. esbuild escapes all but patterns.
+for (const file of Object.keys(program.metafile.outputs)) {
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escape));
+}
 const programHash = createHash('sha256').update(readFileSync('dist/program.cjs')).digest('hex').slice(0, 16);
 const launcher = await build({
   ...commonJs,

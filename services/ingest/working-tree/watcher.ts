@@ -1,5 +1,5 @@
 import { type FSWatcher, watch } from 'node:fs';
-import { join } from 'node:path';
+import { sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isOnLocalDisk } from './disk.ts';
 
@@ -50,7 +50,7 @@ export class TreeWatcher {
     // Elsewhere, one watcher on the root covers the tree.
     const recursive = process.platform !== 'linux';
     if (!this.usesEvents || this.watchers.has(prefix) || (recursive && prefix)) return;
-    const folder = join(this.root, prefix);
+    const folder = this.root + sep + prefix;
     try {
       if (!recursive && !isOnLocalDisk(folder)) return this.stopEvents();
       const watcher = watch(folder, { persistent: false, recursive }, (_, name) => this.note(prefix, name));
