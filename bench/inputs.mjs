@@ -47,6 +47,7 @@ export function inputsFor(product, subjects) {
     export_graph: () => ({}),
     index_repository: () => ({ path: product.root }),
     switch_project: () => ({ path: product.root }),
+    list_folders: () => ({ path: product.root }),
     remove_repo: async () => ({ repo: (await addRemote()).repo }),
     add_repo: () => ({ url: tinyRemote() }),
     add_repos: () => ({ list: tinyRemote() }),

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
 import { createInProcessBus } from '../adapters/in-process/bus.ts';
+import { openJournal } from '../adapters/journal/journal.ts';
 import { openSqliteStore } from '../adapters/sqlite/store.ts';
 import type { Bus } from '../contracts/bus.ts';
+import { type Channel, latestCalls } from '../contracts/live.ts';
 import type { CallOperation } from '../contracts/operation.ts';
 import type { Store } from '../contracts/store.ts';
 import { startIngest } from '../services/ingest/service.ts';
 import { BURST_FLAGS } from '../services/parser/compiler-flags.ts';
 import { startParser } from '../services/parser/service.ts';
+import { announcing } from '../services/query/live/announcing.ts';
 import { createQuery } from '../services/query/service.ts';
 import { startSentinel } from '../services/sentinel/service.ts';
 import { startSummarizer } from '../services/summarizer/service.ts';
@@ -23,6 +26,8 @@ export interface Deployment {
 
 export interface LocalDeployment extends Deployment {
   store: Store;
+  /** Reaches the other processes that share the home. */
+  channel: Channel;
 }
 
 /** Wires every service to the in-process bus and the SQLite store. */
@@ -30,7 +35,10 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
   const { allowedRemotes, gitCredentials } = await readSettings(['allowedRemotes', 'gitCredentials'], {});
   const ranking = await readRanking();
   const bus = createInProcessBus();
-  const store = await openSqliteStore(home);
+  const journal = openJournal(home);
+  const store = announcing(await openSqliteStore(home), journal);
+  await bus.subscribe('indexed', (event) => journal.publish('indexed', { ...event, changedPaths: [] }));
+  await bus.serve('query.tool_calls', async (wanted) => latestCalls(journal.history('tool_calls').flat(), wanted));
   const parser = await startParser({ bus });
   const ingest = await startIngest({
     bus,
@@ -58,6 +66,7 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
     call: createQuery({ bus, store, ranking }),
     bus,
     store,
+    channel: journal,
     async close() {
       for (const part of [sentinel, summarizer, ingest, parser, bus, store]) await part.close();
     },

@@ -7,6 +7,8 @@ import { CodeatlasError } from '../contracts/errors.ts';
 import type { CallOperation } from '../contracts/operation.ts';
 import type { Gate } from '../services/query/access/gate.ts';
 import { refusingSelfIssued } from '../services/query/access/self-issued.ts';
+import { LiveHub } from '../services/query/live/hub.ts';
+import { ToolCallRecorder } from '../services/query/live/recorder.ts';
 import { startLocalDeployment } from './local-deployment.ts';
 import { prepareGate } from './platform/gate.ts';
 import type { GateSettings } from './platform/service-settings.ts';
@@ -17,6 +19,7 @@ export interface GatedDeployment {
   /** It checks nothing. */
   call: CallOperation;
   bus: Bus;
+  hub: LiveHub;
   /** Where the operator's token is, in words. */
   tokenPlace: string;
   close(): Promise<void>;
@@ -31,14 +34,17 @@ export async function startGatedDeployment(
   const tokenPath = join(home, 'token');
   const openGate = await prepareGate({ ...settings, token: token.length ? token : [keptToken(tokenPath)] });
   const store = await openSqliteStore(home);
-  const gate = openGate({ store, call: refusingSelfIssued(deployment.call, store.records) });
+  const recorder = new ToolCallRecorder(deployment.channel);
+  const call = refusingSelfIssued(deployment.call, store.records);
+  const gate = openGate({ store, call, onToolCall: recorder.record });
   return {
     gate,
     call: deployment.call,
     bus: deployment.bus,
+    hub: new LiveHub(store, () => deployment),
     tokenPlace: token.length ? 'the one in your settings' : `in ${tokenPath}`,
     async close() {
-      for (const part of [gate, store, deployment]) await part.close();
+      for (const part of [recorder, gate, store, deployment]) await part.close();
     },
   };
 }

@@ -1,10 +1,12 @@
 import type { ErrorBody } from '../contracts/error-body.ts';
 import { CodeatlasError, messageOf } from '../contracts/errors.ts';
+import { EVENT_STREAM } from '../contracts/live-events.ts';
 import { baseUrlOf } from './base-url.ts';
-import type { operationTypes } from './operation-types.ts';
+import type { eventType, operationTypes } from './operation-types.ts';
 
 export { CodeatlasError, type ErrorCode } from '../contracts/errors.ts';
 
+export type LiveEvent = typeof eventType;
 export type OperationName = keyof typeof operationTypes;
 export type Input<Name extends OperationName> = (typeof operationTypes)[Name]['input'];
 export type Output<Name extends OperationName> = (typeof operationTypes)[Name]['output'];
@@ -14,6 +16,8 @@ export interface Client {
   call<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<Output<Name>>;
   /** The answer as the text that agents and the CLI show. */
   text<Name extends OperationName>(name: Name, input: Input<Name>, options?: CallOptions): Promise<string>;
+  /** Changes, progress and agents' tool calls from now on. It ends when the server does, and replays nothing. */
+  events(options?: CallOptions): AsyncGenerator<LiveEvent, void>;
   /** What decides which operations the token may call. */
   rights(
     options?: CallOptions,
@@ -43,28 +47,52 @@ export interface CallOptions {
 export function createClient({ url, token, allowPlainHttp = false, fetch: send = fetch }: ClientOptions): Client {
   const base = baseUrlOf(url, allowPlainHttp);
 
-  /** Gives the whole body, because a server can also go away in the middle of it. */
-  async function ask(name: string, input: unknown, accept: string, options?: CallOptions): Promise<string> {
-    const unreachable = (error: Error): never => {
+  const unreachable =
+    (options?: CallOptions) =>
+    (error: Error): never => {
       options?.signal?.throwIfAborted();
       const message = `Cannot reach ${base}: ${messageOf(error.cause ?? error)}`;
       throw new CodeatlasError('unavailable', message, { cause: error });
     };
+
+  async function request(name: string, input: unknown, accept: string, options?: CallOptions): Promise<Response> {
     const response = await send(`${base}/v1/${encodeURIComponent(name)}`, {
       method: input === undefined ? 'GET' : 'POST',
       headers: { accept, authorization: `Bearer ${token.trim()}`, 'content-type': 'application/json' },
       body: JSON.stringify(input),
       redirect: 'manual',
       signal: options?.signal,
-    }).catch(unreachable);
+    }).catch(unreachable(options));
     // A sign-in page on the way is a success too.
     if (!response.ok || !response.headers.get('content-type')?.startsWith(accept)) throw await failureOf(response);
-    return response.text().catch(unreachable);
+    return response;
+  }
+
+  /** Gives the whole body, because a server can also go away in the middle of it. */
+  async function ask(name: string, input: unknown, accept: string, options?: CallOptions): Promise<string> {
+    return (await request(name, input, accept, options)).text().catch(unreachable(options));
+  }
+
+  async function* events(options?: CallOptions): AsyncGenerator<LiveEvent, void> {
+    const { body } = await request('events', undefined, EVENT_STREAM, options);
+    const reader = body!.pipeThrough(new TextDecoderStream()).getReader();
+    try {
+      for (let unfinished = ''; ;) {
+        const { done, value } = await reader.read().catch(unreachable(options));
+        if (done) return;
+        const messages = (unfinished + value).split('\n\n');
+        unfinished = messages.pop()!;
+        for (const message of messages) yield JSON.parse(message.slice('data:'.length));
+      }
+    } finally {
+      await reader.cancel().catch(() => {});
+    }
   }
 
   return {
     call: async (name, input, options) => JSON.parse(await ask(name, input ?? {}, 'application/json', options)),
     text: (name, input, options) => ask(name, input ?? {}, 'text/plain', options),
+    events,
     rights: async (options) => JSON.parse(await ask('access', undefined, 'application/json', options)),
   };
 }

@@ -1,11 +1,13 @@
 import type * as z from 'zod';
+import type { LiveEvent } from '../contracts/live-events.ts';
 import type { OPERATIONS } from '../contracts/operations/registry.ts';
 
 /**
- * Only the type of this matters. The compiler spells out an inferred type in the declaration file, so that users of
+ * Only the types of these matter. The compiler spells out an inferred type in the declaration file, so that users of
  * the package need neither zod nor the registry.
  */
 export const operationTypes = {} as Plain<Signatures> satisfies object;
+export const eventType = {} as Plain<LiveEvent> satisfies object;
 
 type Signatures = {
   [Each in (typeof OPERATIONS)[number] as Each['name']]: {

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { refusalOf } from '../contracts/operation.ts';
 import { OPERATIONS } from '../contracts/operations/registry.ts';
 import { startEmbeddingServer } from '../services/summarizer/embeddings/testing/embedding-server.ts';
@@ -7,7 +7,7 @@ import { inputsOf } from './testing/leaks/inputs.ts';
 import { MARK } from './testing/leaks/planted.ts';
 import { OPERATOR, startWorld } from './testing/leaks/worlds.ts';
 import { steady } from './testing/examples.ts';
-import { folderWith } from './testing/folders.ts';
+import { folderWith, writeFiles } from './testing/folders.ts';
 
 const HIDDEN = new RegExp(MARK, 'i');
 const RIGHTS = { agent: { kind: 'agent', scope: 'admin' }, person: { kind: 'person', scope: 'write' } };
@@ -107,4 +107,39 @@ test.each([
 ])('it fails for a token that sees %s', async (_, name, input) => {
   await expectNoLeak({ name }, 'agent', [input]);
   await expect(expectNoLeak({ name }, 'agent', [input], OPERATOR)).rejects.toThrow(name);
+});
+
+test('events and past tool calls tell nothing of what is hidden', { timeout: 120_000 }, async () => {
+  const [all, seen] = await Promise.all([OPERATOR, real.tokens.person].map(real.watch));
+  onTestFinished(() => Promise.all([all.close(), seen.close()]));
+
+  await real.useTool(OPERATOR, 'who_calls', { repo: 'shop', function: 'addTax' });
+  await real.useTool(OPERATOR, 'get_file_summary', { repo: 'shop', path: 'sealed/hush-api.ts' });
+  await real.operate('add_annotation', { repo: 'hush-vault', target: 'settle', text: MARK });
+  await real.operate('add_annotation', { repo: 'kiosk', target: 'src/index.ts::total', text: MARK });
+  await real.operate('reindex_repo', { repo: 'hush-vault' });
+  await real.operate('save_team', { name: 'hush-team' });
+  writeFiles(`${real.root}/hush-safe`, { 'hush-new.ts': 'export const hush = 1;\n' });
+  await real.operate('index_repository', { repo: 'hush-safe' });
+  await real.operate('index_repository', { repo: 'till', force: true });
+  await real.useTool(real.tokens.agent, 'who_calls', { repo: 'shop', function: 'addTax' });
+
+  const changed = (what, repo) => ({ type: 'changed', what, repo });
+  const own = { type: 'tool_call', call: expect.objectContaining({ agent: 'clerk', repos: ['shop'] }) };
+  const allowed = [own, changed('graph', 'till')];
+  const withheld = [
+    ...[changed('records', 'hush-vault'), changed('records', 'kiosk'), changed('jobs', 'hush-vault')],
+    ...[changed('graph', 'hush-safe'), changed('access'), expect.objectContaining({ type: 'progress', repo: 'till' })],
+    { type: 'tool_call', call: expect.objectContaining({ tool: 'get_file_summary' }) },
+  ];
+  await vi.waitFor(() => expect(all.events).toEqual(expect.arrayContaining([...allowed, ...withheld])), 30_000);
+  expect(seen.events).toEqual(expect.arrayContaining(allowed));
+  for (const event of seen.events) expect(event).toBeOneOf(allowed);
+  expect(JSON.stringify(seen.events)).not.toMatch(HIDDEN);
+
+  const listed = (token) => real.ask(token, 'list_tool_calls', {});
+  expect(await listed(OPERATOR)).toMatch(HIDDEN);
+  expect(await listed(real.tokens.person)).toMatch(/^1 recent tool call\n\S+ clerk who_calls on shop/);
+  await real.operate('save_deny', { glob: 'src/price.ts' });
+  expect(await listed(real.tokens.person)).toMatch(/^0 recent tool calls/);
 });

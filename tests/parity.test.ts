@@ -24,6 +24,7 @@ const EXAMPLES = {
   list_repos: { input: {}, words: [], says: 'shop' },
   index_repository: { input: { path: '.' }, words: ['.'], says: 'nothing changed' },
   switch_project: { input: { path: folder }, words: [folder], says: 'up to date' },
+  list_folders: { input: { path: folder }, words: [folder], says: '\nsrc' },
   remove_repo: {
     input: { repo: 'spare' },
     words: ['spare'],

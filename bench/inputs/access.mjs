@@ -22,6 +22,7 @@ export function accessInputs(product) {
       id: JSON.parse(await product.cli('token', 'issue', await person(), '--json')).token.id,
     }),
     get_audit_log: () => ({}),
+    list_tool_calls: () => ({}),
     // SQLite has no Cypher, so it is timed as it refuses.
     query_graph: () => ({ cypher: 'none' }),
   };

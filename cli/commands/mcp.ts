@@ -1,7 +1,9 @@
 import { Console } from 'node:console';
 import manifest from '../../package.json' with { type: 'json' };
+import { openJournal } from '../../adapters/journal/journal.ts';
 import type { Rights } from '../../contracts/operation.ts';
 import { serveMcpOnStdio } from '../../services/mcp-gateway/stdio.ts';
+import { ToolCallRecorder } from '../../services/query/live/recorder.ts';
 import { runUntilStopped, sessionIn } from '../server-process.ts';
 import { lazyLocalDeployment } from '../lazy-deployment.ts';
 import { readSettings, type Flags } from '../settings.ts';
@@ -18,12 +20,17 @@ export async function mcp(flags: Flags): Promise<void> {
   const { close, ...backend } = remote
     ? await (await import('../remote/deployment.ts')).connectRemoteDeployment(remote, flags, { watch, isAgent: true })
     : { ...lazyLocalDeployment({ home, watch }), rights: async () => OWN_MACHINE };
+  const recorder = new ToolCallRecorder(openJournal(home));
   // Services load with the first call, so that tools are listed at once.
   const options = {
     ...backend,
     toolsets,
     session: { ...sessionIn(root), actor: localActor() },
     version: manifest.version,
+    onToolCall: recorder.record,
   };
-  await runUntilStopped(close, (stop) => serveMcpOnStdio(options).then(stop));
+  await runUntilStopped(
+    () => recorder.close().then(close),
+    (stop) => serveMcpOnStdio(options).then(stop),
+  );
 }

@@ -10,8 +10,13 @@ import { runUntilStopped, sessionIn } from '../server-process.ts';
 
 export async function serveAll(settings: SettingsOf<'all'>): Promise<void> {
   const deployment = await startGatedDeployment(settings);
-  const { call, rightsOf } = deployment.gate;
-  const api = { call, session: sessionIn(settings.root), version: manifest.version };
+  const { call, rightsOf, identify } = deployment.gate;
+  const api = {
+    call,
+    live: { hub: deployment.hub, identify },
+    session: sessionIn(settings.root),
+    version: manifest.version,
+  };
   const routes = { '/mcp': createMcpHttpHandler({ ...api, toolsets: settings.toolsets }) };
   const open = await viewerFor(settings);
   const server = await startHttpServer(settings, createApp({ ...settings, rightsOf, api, open, routes }));

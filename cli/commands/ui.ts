@@ -29,12 +29,17 @@ export async function ui(flags: Flags): Promise<void> {
     const news = event === 'used' ? 'A browser has used the code.' : 'The code has ended after too many wrong tries.';
     void print(`${news} Press Enter for a new one.`);
   });
-  const { call, rightsOf } = sessions.beside(deployment.gate, deployment.call);
+  const { call, rightsOf, identify } = sessions.beside(deployment.gate, deployment.call);
   const app = createApp({
     host: HOST,
     publicHosts: [],
     rightsOf,
-    api: { call, session: sessionIn(settings.root), version: manifest.version },
+    api: {
+      call,
+      live: { hub: deployment.hub, identify },
+      session: sessionIn(settings.root),
+      version: manifest.version,
+    },
     open: [terminalSignIn(sessions, rightsOf), viewerFiles()],
   });
   const server = await listen(flags.port === undefined ? USUAL_PORTS : [settings.port], app);

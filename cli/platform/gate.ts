@@ -1,7 +1,4 @@
-import type { Log } from '../../contracts/log.ts';
-import type { CallOperation } from '../../contracts/operation.ts';
-import type { Store } from '../../contracts/store.ts';
-import { createGate, type Gate } from '../../services/query/access/gate.ts';
+import { createGate, type Gate, type GateOptions } from '../../services/query/access/gate.ts';
 import type { VerifyJwt } from '../../services/query/access/oidc.ts';
 import { missingSetting } from '../settings.ts';
 import type { GateSettings } from './service-settings.ts';
@@ -9,7 +6,7 @@ import type { GateSettings } from './service-settings.ts';
 /** Checks the settings at once, and gives what opens the gate when there is a store. */
 export async function prepareGate(
   settings: GateSettings,
-): Promise<(parts: { store: Store; call: CallOperation; log?: Log }) => Gate> {
+): Promise<(parts: Omit<GateOptions, 'operatorTokens' | 'verifyJwt'>) => Gate> {
   const verifyJwt = await verifierFor(settings);
   return (parts) => createGate({ ...parts, operatorTokens: settings.token, verifyJwt });
 }

@@ -1,9 +1,14 @@
 import { observeCalls, observeRequests } from '../../adapters/telemetry/telemetry.ts';
+import type { Bus } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { CallOperation } from '../../contracts/operation.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { createApp } from '../../services/query/http/app.ts';
 import { startHttpServer } from '../../services/query/http/server.ts';
+import { announcing } from '../../services/query/live/announcing.ts';
+import { LiveHub } from '../../services/query/live/hub.ts';
+import { ToolCallRecorder } from '../../services/query/live/recorder.ts';
+import { keepToolCalls } from '../../services/query/live/tool-calls.ts';
 import { createQuery } from '../../services/query/service.ts';
 import { sessionIn } from '../server-process.ts';
 import { missingSetting, readRanking } from '../settings.ts';
@@ -26,15 +31,34 @@ export async function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
   return runService('query', settings, async (process) => {
     const store = await openStore(settings, process, { cypherAcrossNamespaces: settings.cypherAcrossNamespaces });
     // It listens before NATS is there, so that a caller is told why there is no answer.
-    let query: CallOperation = () => Promise.reject(stillStarting());
-    const gate = process.keep(openGate({ store, call: (...args) => inTime(query(...args)), log: process.log }));
+    let started: { bus: Bus; query: CallOperation; recorder: ToolCallRecorder } | undefined;
+    const whenStarted = (): NonNullable<typeof started> => {
+      if (!started) throw stillStarting();
+      return started;
+    };
+    const gate = process.keep(
+      openGate({
+        store,
+        call: async (...args) => inTime(whenStarted().query(...args)),
+        log: process.log,
+        onToolCall: (answered) => started?.recorder.record(answered),
+      }),
+    );
+    const hub = new LiveHub(store, () => ({ bus: whenStarted().bus, channel: whenStarted().bus }));
     const call = observeCalls(gate.call, { interface: 'http', log: process.log });
-    const api = { call, session: sessionIn(undefined), version: manifest.version };
+    const api = {
+      call,
+      live: { hub, identify: gate.identify },
+      session: sessionIn(undefined),
+      version: manifest.version,
+    };
     const app = createApp({ ...settings, rightsOf: gate.rightsOf, api, open, log: process.log });
     const server = await startHttpServer(settings, observeRequests(app));
     const bus = await connectBus(settings, process);
     await gate.listenOn(bus);
-    query = createQuery({ bus, store, ranking });
+    process.keep(await keepToolCalls(bus));
+    const query = createQuery({ bus, store: announcing(store, bus), ranking });
+    started = { bus, query, recorder: process.keep(new ToolCallRecorder(bus)) };
     return process.keep(server);
   });
 }

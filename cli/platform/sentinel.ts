@@ -1,5 +1,6 @@
 import { scanAfterIndexing } from '../../services/sentinel/findings/following.ts';
 import { startSentinel } from '../../services/sentinel/service.ts';
+import { announcing } from '../../services/query/live/announcing.ts';
 import { connectBus } from './bus.ts';
 import { runService } from './service-process.ts';
 import type { SettingsOf } from './service-settings.ts';
@@ -7,8 +8,9 @@ import { openStore } from './store.ts';
 
 export function serveSentinel(settings: SettingsOf<'sentinel'>): Promise<void> {
   return runService('sentinel', settings, async (process) => {
-    const store = await openStore(settings, process);
+    const opened = await openStore(settings, process);
     const bus = await connectBus(settings, process);
+    const store = announcing(opened, bus);
     process.dependOn(() => bus.ping());
     process.keep(await startSentinel({ bus, store }));
     process.keep(await scanAfterIndexing({ bus, store, log: process.log, excluded: settings.sentinelExcludedRepos }));

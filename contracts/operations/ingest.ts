@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineOperation } from '../operation.ts';
+import { counted, renderLines } from './answer.ts';
 
 /** An answer lists this many skipped and partly parsed files. `get_status` gives them all. */
 export const LISTED_INCOMPLETE_FILES = 10;
@@ -67,7 +68,45 @@ const removeRepo = defineOperation({
   render: ({ repository: { name, root } }) => `Removed the graph of ${name}. Nothing in ${root} was touched.`,
 });
 
-export const INGEST_OPERATIONS = [indexRepository, switchProject, removeRepo] as const;
+export const LISTED_FOLDERS = 500;
+
+const folder = z.object({
+  path: z.string(),
+  is_checkout: z.boolean(),
+  is_too_wide: z.boolean().describe('It is the home folder, holds that, or is the root of a drive.'),
+  indexed_as: z.string().optional(),
+});
+
+const folderListing = z.object({
+  folder,
+  parent: z.string().optional(),
+  part_of: z.string().optional().describe('The checkout or indexed folder that it lies in.'),
+  folders: z.array(folder.extend({ name: z.string() })).describe(`The first ${LISTED_FOLDERS} that are not hidden.`),
+  total: z.number(),
+});
+export type FolderListing = z.output<typeof folderListing>;
+
+const listFolders = defineOperation({
+  name: 'list_folders',
+  description: 'The folders in a folder of this machine, and which of them are git checkouts or indexed.',
+  input: z.strictObject({ path: z.string().min(1).optional().describe('By default, the current folder.') }),
+  output: folderListing,
+  scope: 'admin',
+  changesNothing: true,
+  isForPrograms: true,
+  toolset: 'admin',
+  service: 'ingest',
+  cli: { command: 'folders', positionals: ['path'] },
+  render: ({ folder: { path }, folders, total }) =>
+    renderLines([
+      `${counted(total, 'folder')} in ${path}${total > folders.length ? `; the first ${folders.length}` : ''}`,
+      ...folders.map(({ name, is_checkout, indexed_as }) =>
+        [name, is_checkout && 'a checkout', indexed_as && `indexed as ${indexed_as}`].filter(Boolean).join(', '),
+      ),
+    ]),
+});
+
+export const INGEST_OPERATIONS = [indexRepository, switchProject, removeRepo, listFolders] as const;
 
 function renderIndexReport({ repository, revision, branch, files, changes, incomplete, note }: IndexReport): string {
   const version = [branch, revision?.slice(0, 8)].filter(Boolean).join(' ');

@@ -59,6 +59,9 @@ const HANDLERS: HandlersOf<typeof INGEST_OPERATIONS, Context> = {
     return { repository: summaryOf(repository), pending: freshness.fresh ? undefined : freshness.reason };
   },
 
+  list_folders: async ({ path }, { store, session }) =>
+    (await import('./folders.ts')).listFolders(store, path, session),
+
   async remove_repo({ repo }, { store, indexers, session, allowsFolders, remotes }) {
     const known = await store.repositories();
     const repository =

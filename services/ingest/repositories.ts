@@ -113,7 +113,7 @@ function absolutePath(path: string, { folder }: Session): string | undefined {
   return isAbsolute(expanded) || folder !== undefined ? resolve(folder ?? '', expanded) : undefined;
 }
 
-function realFolder(path: string, session: Session): string {
+export function realFolder(path: string, session: Session): string {
   const absolute = absolutePath(path, session);
   if (!absolute)
     throw new CodeatlasError('invalid_input', `The folder ${JSON.stringify(path)} must be an absolute path`);
@@ -124,7 +124,7 @@ function realFolder(path: string, session: Session): string {
 }
 
 /** The nearest folder, from this one upwards, that is indexed or is the root of a checkout; else the folder itself. */
-function rootOf(folder: string, known: Repository[]): string {
+export function rootOf(folder: string, known: Repository[]): string {
   for (let current = folder; ; current = dirname(current)) {
     if (known.some(({ root }) => root === current)) return current;
     // A home folder that keeps its dotfiles in git does not own every project below it.
@@ -134,7 +134,7 @@ function rootOf(folder: string, known: Repository[]): string {
 }
 
 /** The home folder, what holds it, and the root of a drive. */
-function isTooWide(folder: string): boolean {
+export function isTooWide(folder: string): boolean {
   const home = statOf(homedir()) ? realpathSync.native(homedir()) : homedir();
   return dirname(folder) === folder || (home + sep).startsWith(folder + sep);
 }

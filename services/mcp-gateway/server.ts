@@ -1,5 +1,6 @@
 import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult } from '@modelcontextprotocol/server';
 import { errorBodyOf } from '../../contracts/error-body.ts';
+import type { Answered, ToolResult } from '../../contracts/live.ts';
 import {
   refusalOf,
   type CallOperation,
@@ -17,11 +18,13 @@ export interface GatewayOptions {
   /** What the caller may do. Other tools are not offered. */
   rights(): Promise<Rights>;
   version: string;
+  /** Is told how each call of a tool ended. */
+  onToolCall?(answered: Answered): void;
 }
 
 /** Uses the SDK's low-level server, so that input is validated once, with the same messages as everywhere else. */
 export function createMcpServer(
-  { call, toolsets, session, rights, version }: GatewayOptions,
+  { call, toolsets, session, rights, version, onToolCall }: GatewayOptions,
   transport: Transport,
 ): Server {
   let listing: Promise<Operation[]> | undefined;
@@ -53,12 +56,18 @@ export function createMcpServer(
       );
     }
     const input = params.arguments ?? {};
+    const startedAt = performance.now();
+    const tell = (result: ToolResult): void =>
+      onToolCall?.({ operation, agent: session.actor?.name, milliseconds: performance.now() - startedAt, ...result });
     try {
       const output = (await call(operation.name, input, session)) as { repository?: { root?: string } };
       if (operation.name === SWITCH_PROJECT) session = { ...session, folder: output.repository?.root };
       hasProject ||= output.repository !== undefined;
-      return { content: [{ type: 'text', text: operation.render(output) }] };
+      const text = operation.render(output);
+      tell({ output, text });
+      return { content: [{ type: 'text', text }] };
     } catch (error) {
+      tell({ error });
       const { code, message } = errorBodyOf(error).error;
       // Agents drop a server after a few errors, so only a malformed call or a fault of ours counts as one.
       if (code === 'internal' || !operation.input.safeParse(input).success) {

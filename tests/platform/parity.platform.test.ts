@@ -40,7 +40,7 @@ const EXAMPLES = {
   resume_repo: { input: { repo: 'shop' }, words: ['shop'], says: 'Resumed shop' },
 };
 /** These name a folder of the server, which a platform refuses. */
-const OF_FOLDERS = ['index_repository', 'switch_project'];
+const OF_FOLDERS = ['index_repository', 'switch_project', 'list_folders'];
 
 let stack, local, platform, cli, mcp;
 beforeAll(async () => {

@@ -1,3 +1,4 @@
+import { listToolCalls } from './activity.ts';
 import { listDenies, removeDeny, saveDeny } from './denies.ts';
 import { getAuditLog, getMyAccess, queryGraph } from './insight.ts';
 import {
@@ -29,5 +30,6 @@ export const ACCESS_OPERATIONS = [
   listTokens,
   revokeToken,
   getAuditLog,
+  listToolCalls,
   queryGraph,
 ] as const;

@@ -1,5 +1,6 @@
 import type { Bus } from '../../../contracts/bus.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { Answered, ToolResult } from '../../../contracts/live.ts';
 import type { Log } from '../../../contracts/log.ts';
 import { type CallOperation, refusalOf, type Rights } from '../../../contracts/operation.ts';
 import { getAuditLog } from '../../../contracts/operations/access/insight.ts';
@@ -15,6 +16,8 @@ import type { VerifyJwt } from './oidc.ts';
 export interface Gate {
   /** Fails with `unauthorized` for a token that is not valid. */
   rightsOf(token: string): Promise<Rights>;
+  /** Fails likewise. */
+  identify(token: string): Promise<Identity>;
   /** Of the session, only `token`, `folder` and `patienceMilliseconds` count, and an `actor` that is an agent. */
   call: CallOperation;
   /** Learns which repositories were read for its calls in other processes. */
@@ -29,15 +32,18 @@ export interface GateOptions {
   operatorTokens: readonly string[];
   verifyJwt?: VerifyJwt;
   log?: Log;
+  /** Is told of each call that says that it is an agent's, as those over MCP do. */
+  onToolCall?(answered: Answered): void;
 }
 
-export function createGate({ store, call, operatorTokens, verifyJwt, log }: GateOptions): Gate {
+export function createGate({ store, call, operatorTokens, verifyJwt, log, onToolCall }: GateOptions): Gate {
   const callers = new Callers(store.records, operatorTokens, verifyJwt);
   const audit = new AuditLog(store, log);
   const count = callCounter();
 
   return {
     rightsOf: async (token) => rightsOf(await callers.identify(token)),
+    identify: (token) => callers.identify(token),
     async call(name, input, { token = '', folder, patienceMilliseconds, actor: claimed }) {
       const identity = await callers.identify(token);
       const { credential, access } = identity;
@@ -51,8 +57,18 @@ export function createGate({ store, call, operatorTokens, verifyJwt, log }: Gate
         if (refusal) throw new CodeatlasError('forbidden', refusal);
         if (name === getAuditLog.name) await audit.flush();
         const session = { folder, patienceMilliseconds, actor, credential, access, trail };
+        const startedAt = performance.now();
+        const tell = (result: ToolResult): void => {
+          if (claimed?.kind !== 'agent') return;
+          onToolCall?.({ operation, agent: actor.name, milliseconds: performance.now() - startedAt, ...result });
+        };
         try {
-          return await call(name, limits ? withinSize(operation, input, limits) : input, session);
+          const output = await call(name, limits ? withinSize(operation, input, limits) : input, session);
+          tell({ output });
+          return output;
+        } catch (error) {
+          tell({ error });
+          throw error;
         } finally {
           if (operation.isAboutAccess) callers.forget();
         }

@@ -17,5 +17,6 @@ export const ACCESS_HANDLERS: Handlers = {
   list_tokens: async () => (await import('./tokens.ts')).listTokens,
   revoke_token: async () => (await import('./tokens.ts')).revokeToken,
   get_audit_log: async () => (await import('./audit-search.ts')).answerAuditLog,
+  list_tool_calls: async () => (await import('../live/tool-calls.ts')).answerToolCalls,
   query_graph: async () => (await import('./query-graph.ts')).answerCypher,
 };

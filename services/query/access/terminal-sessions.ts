@@ -2,6 +2,7 @@ import { randomBytes, randomInt } from 'node:crypto';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Actor, CallOperation } from '../../../contracts/operation.ts';
 import { operationNamed } from '../../../contracts/operations/registry.ts';
+import type { Identity } from './callers.ts';
 import type { Gate } from './gate.ts';
 import { hashOfSecret, isSameHash } from './secrets.ts';
 
@@ -12,7 +13,7 @@ const MAX_GUESSES = 5;
 export const CODE_MINUTES = 10;
 const SESSION_MILLISECONDS = 12 * 3_600_000;
 
-type Entrance = Pick<Gate, 'rightsOf' | 'call'>;
+type Entrance = Pick<Gate, 'rightsOf' | 'identify' | 'call'>;
 
 /** Sessions of the person at a terminal. Codes and sessions live in this process alone, so no file gives one away. */
 export class TerminalSessions {
@@ -66,19 +67,24 @@ export class TerminalSessions {
       if ((this.#sessions.get(hash) ?? 0) > Date.now()) return 'person';
       return isSameHash(hash, hashOfSecret(this.key)) ? 'agent' : undefined;
     };
+    const own: Identity = {
+      // As with any command, records name a person only when it was started on a terminal.
+      actor: { kind: this.hasTerminal ? 'person' : 'agent', name: this.name },
+      credential: { id: 'terminal', scope: 'admin', teams: [] },
+    };
     return {
       async rightsOf(token) {
         const kind = holderOf(token);
         return kind ? { scope: 'admin', kind, is_restricted: false } : gate.rightsOf(token);
       },
+      identify: async (token) => (holderOf(token) ? own : gate.identify(token)),
       call: async (name, input, { token, ...session }) => {
         const holder = holderOf(token);
         if (!holder) return gate.call(name, input, { token, ...session });
         if (operationNamed(name).isForPeople && (holder !== 'person' || session.actor?.kind === 'agent'))
           throw new CodeNeeded(name);
-        // As with any command, records name a person only when it was started on a terminal.
-        const actor: Actor = { kind: session.actor?.kind ?? (this.hasTerminal ? 'person' : 'agent'), name: this.name };
-        return call(name, input, { ...session, actor, credential: { id: 'terminal', scope: 'admin', teams: [] } });
+        const actor = { ...own.actor, kind: session.actor?.kind ?? own.actor.kind };
+        return call(name, input, { ...session, ...own, actor });
       },
     };
   }

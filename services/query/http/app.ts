@@ -5,6 +5,7 @@ import type { Log } from '../../../contracts/log.ts';
 import { ACTOR_HEADER, type Caller, type CallOperation, type Session } from '../../../contracts/operation.ts';
 import { operationNamed, OPERATIONS } from '../../../contracts/operations/registry.ts';
 import { BODY_LIMIT_BYTES, sendErrors } from './errors.ts';
+import { eventStream, type Live } from './event-stream.ts';
 import { requireOwnOrigin, requireToken, type RightsOf } from './guards.ts';
 import { openApiDocument } from './openapi.ts';
 import { protectedResource } from './protected-resource.ts';
@@ -29,6 +30,7 @@ interface Api {
   /** It judges the session's token. */
   call: CallOperation;
   session: Session;
+  live: Live;
   version: string;
 }
 
@@ -68,8 +70,9 @@ export function createApp({
   return app.use(sendErrors(log));
 }
 
-function addOperations(app: Express, { call, session }: Api): void {
+function addOperations(app: Express, { call, session, live }: Api): void {
   app.get('/v1/access', (_request, response) => response.json(response.locals.caller.rights));
+  app.get('/v1/events', eventStream(live));
 
   // Any content type is read as JSON: `curl -d` sends another, and ignoring its body would answer another question.
   const readBody = express.json({ limit: BODY_LIMIT_BYTES, type: () => true });

@@ -2,13 +2,14 @@ import { once } from 'node:events';
 import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
+import { EVENT_STREAM } from '../../../contracts/live-events.ts';
 
 /** A load balancer must be the one to close an idle connection, or its next request fails. They wait up to 600 s. */
 const KEEP_ALIVE_MILLISECONDS = 620_000;
 /** How long a caller may take to send a request. */
 const REQUEST_MILLISECONDS = 75_000;
 
-/** Closing takes no new connection, and waits for the answers that are under way. */
+/** Closing takes no new connection, and waits for the answers that are under way. Event streams are cut. */
 export async function startHttpServer(
   { host, port }: { host: string; port: number },
   listener: RequestListener,
@@ -37,7 +38,10 @@ export async function startHttpServer(
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     async close() {
       server.close();
-      for (const response of underWay) if (!response.headersSent) response.setHeader('Connection', 'close');
+      for (const response of underWay) {
+        if (!response.headersSent) response.setHeader('Connection', 'close');
+        else if (String(response.getHeader('Content-Type')).startsWith(EVENT_STREAM)) response.destroy();
+      }
       if (!underWay.size) server.closeAllConnections();
       await once(server, 'close');
     },

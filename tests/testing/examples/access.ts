@@ -26,5 +26,6 @@ export const ACCESS_EXAMPLES = {
   list_tokens: example({ person: 'nobody' }, ['nobody'], '0 tokens'),
   revoke_token: { input: { id: '7' }, words: ['7'], refuses: 'No token has that id', takesNoRepo: true },
   get_audit_log: example({ operation: 'save_team' }, ['--operation', 'save_team'], 'in the audit log', varies),
+  list_tool_calls: example({ limit: 5 }, ['--limit', '5'], 'recent tool call', varies),
   query_graph: { input: { cypher: 'RETURN 1' }, words: ['RETURN', '1'], refuses: 'needs Neo4j', takesNoRepo: true },
 };

@@ -5,6 +5,8 @@ import { openSqliteStore } from '../../../adapters/sqlite/store.ts';
 import { startLocalDeployment } from '../../../cli/local-deployment.ts';
 import { operationNamed } from '../../../contracts/operations/registry.ts';
 import { createGate } from '../../../services/query/access/gate.ts';
+import { LiveHub } from '../../../services/query/live/hub.ts';
+import { ToolCallRecorder } from '../../../services/query/live/recorder.ts';
 import { folderWith, git, writeFiles } from '../folders.ts';
 import { plantIntent } from './intent.ts';
 import { DENIED, kioskWith, MARK, OPEN_SHOP, SEALED_SHOP, VAULT } from './planted.ts';
@@ -68,7 +70,9 @@ export async function startWorld(hasHidden) {
   const home = join(root, 'home');
   const deployment = await startLocalDeployment({ home, watch: 'auto' });
   const store = await openSqliteStore(home);
-  const gate = createGate({ store, call: deployment.call, operatorTokens: [OPERATOR] });
+  const recorder = new ToolCallRecorder(deployment.channel);
+  const gate = createGate({ store, call: deployment.call, operatorTokens: [OPERATOR], onToolCall: recorder.record });
+  const hub = new LiveHub(store, () => deployment);
   const call = (token, name, input) => gate.call(name, input, { token, folder: till });
   const operate = (name, input) => call(OPERATOR, name, input);
 
@@ -119,6 +123,14 @@ export async function startWorld(hasHidden) {
         (error) => `Refused as ${error.code ?? 'internal'}: ${error.code ? error.message : error.stack}`,
       );
       return told.replaceAll(root, 'WORLD');
+    },
+    /** A call as over MCP. */
+    useTool: (token, name, input) => gate.call(name, input, { token, actor: { kind: 'agent' } }),
+    /** Collects what the token's event stream would carry. */
+    async watch(token) {
+      const [events, watcher] = [[], await gate.identify(token)];
+      const { close } = await hub.listen((news) => events.push(...news(watcher)));
+      return { events, close };
     },
     async close() {
       for (const part of [gate, store, deployment]) await part.close();

@@ -5,6 +5,7 @@ import { storedCredentials } from './credentials.ts';
 export const client: Client = {
   call: (...args) => connected().call(...args),
   text: (...args) => connected().text(...args),
+  events: (...args) => connected().events(...args),
   rights: (...args) => connected().rights(...args),
 };
 
