@@ -12,14 +12,15 @@ import { USER_FOLDERS } from './user-folders.ts';
 declare const CODEATLAS_PROGRAM_HASH: string;
 
 const DAY_MILLISECONDS = 86_400_000;
+const SERVER_START_MILLISECONDS = 3000;
 const CACHE_FOLDER = join(USER_FOLDERS.cache, 'compiled');
 const BUILD = `${CODEATLAS_PROGRAM_HASH}-${process.version}-${process.arch}`;
 
 const commandLine = process.argv.slice(2);
-const cachePath = join(CACHE_FOLDER, `${BUILD}-${encodeURIComponent(commandLine[0] ?? '')}`);
+const command = commandLine.slice(0, commandLine[0] === 'serve' ? 2 : 1).join('-');
+const cachePath = join(CACHE_FOLDER, `${BUILD}-${encodeURIComponent(command)}`);
 const isServer = ['serve', 'ui'].includes(commandLine[commandLine[0] === 'help' ? 1 : 0]!);
-// A server starts seldom, and often where it may not write.
-const usesCache = !isServer && !process.env.NODE_DISABLE_COMPILE_CACHE;
+const usesCache = !process.env.NODE_DISABLE_COMPILE_CACHE;
 
 const filename = fileURLToPath(new URL(isServer ? 'server-program.cjs' : 'program.cjs', import.meta.url));
 const cachedData = usesCache ? ifPossible(() => readFileSync(cachePath)) : undefined;
@@ -31,7 +32,10 @@ if (usesCache && (!cachedData || script.cachedDataRejected)) {
   const { cachedDataVersionTag } = process.getBuiltinModule('node:v8');
   const tag = cachedDataVersionTag();
   // By then the code holds the functions that this command really calls. Under changed V8 flags it would be rejected.
-  process.once('exit', (status) => status === 0 && cachedDataVersionTag() === tag && ifPossible(saveCompiledCode));
+  const save = (): unknown => cachedDataVersionTag() === tag && ifPossible(saveCompiledCode);
+  // A server may never end in order.
+  if (isServer) setTimeout(save, SERVER_START_MILLISECONDS).unref();
+  else process.once('exit', (status) => status === 0 && save());
 }
 
 const program = { exports: {} as typeof import('./program.ts') };

@@ -83,7 +83,8 @@ for (const file of Object.keys(program.metafile.outputs)) {
   const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escape));
 }
-const programHash = createHash('sha256').update(readFileSync('dist/program.cjs')).digest('hex').slice(0, 16);
+const programs = Object.keys(program.metafile.outputs).map((file) => readFileSync(file));
+const programHash = createHash('sha256').update(Buffer.concat(programs)).digest('hex').slice(0, 16);
 const launcher = await build({
   ...commonJs,
   entryPoints: ['cli/main.ts'],
