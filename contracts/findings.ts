@@ -116,6 +116,8 @@ export interface ScanRecord {
   repositoryId: string;
   /** The generation of the last scan. */
   generation: Pick<Generation, 'number' | 'indexedAt'>;
+  /** A hash of the decisions and the grouping that it went by, where a ledger made them matter. */
+  intent?: string;
   scannedAt: string;
   checks: CheckRun[];
   inventory: { files: number; routes: number; commands: number; features: number };

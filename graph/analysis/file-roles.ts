@@ -15,6 +15,8 @@ const MARKUP = /\.(?:html|mdx|ipynb)$/;
 /** Wherever they stand. */
 const ANYWHERE: readonly [FileRole, RegExp][] = [
   ['vendored', /(?:^|\/)_?(?:vendor(?:ed)?|third[_-]?party|node_modules)\//],
+  // Libraries that are copied in to be served as they are.
+  ['vendored', /(?:^|\/)(?:static|public|wwwroot)\/(?:.*\/)?(?:libs?|bower_components)\//],
   ['translation', /(?:^|\/)(?:locales?|i18n|l10n|translations)\/(?:.*\/)?[a-z]{2,3}(?:[_-]\w+)*[./]|\.pot?$/],
   [
     'generated',

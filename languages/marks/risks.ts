@@ -39,6 +39,8 @@ const CLEANUP =
   /(?:^|[._\s]|(?=[A-Z]))(?:[Cc]lose|[Cc]lean_?[Uu]p|[Dd]ispose|[Dd]estroy|[Ss]hutdown|[Tt]ear_?[Dd]own|[Aa]bort|[Cc]ancel|[Dd]isconnect|[Kk]ill|[Tt]erminate|[Ss]top|[Rr]elease|[Rr]ollback|unlink|rm(?:tree|dir)?|remove|quit|del__|exit__)(?![a-z])/;
 const STORES =
   /\b((?:save|commit|persist|insert|upsert|charge|refund|transfer|pay|enqueue|send_?[Ee]?[Mm]ail)(?:[A-Z_]\w*)?)\(/;
+/** A browser may refuse it, and a page is meant to work without. */
+const BROWSER_STORAGE = /^(?:window\.)?(?:local|session)Storage\.[^\n]*$/;
 const LONGEST_ATTEMPT = 80;
 
 export function addRisks(extraction: Extraction, risks: readonly Risk[]): void {
@@ -89,7 +91,7 @@ export function swallowedRisk({ symbol, line, text, hasFallback }: SilentAttempt
   const calls = text.match(/[\w$]+(?=\()/g) ?? [];
   // Whoever tidies up can do nothing about a failure.
   const tidiesUp = CLEANUP.test(symbol?.name ?? '') || calls.some((name) => CLEANUP.test(name));
-  if (!loses && (hasFallback || tidiesUp)) return undefined;
+  if (!loses && (hasFallback || tidiesUp || BROWSER_STORAGE.test(text))) return undefined;
   const attempt = text.trim().split('\n', 1)[0]!.slice(0, LONGEST_ATTEMPT);
   return { kind: 'swallowed', line, symbol: symbol?.qualifiedName, attempt, ...(loses && { loses }) };
 }

@@ -72,7 +72,7 @@ export function noteSwallowed(frame: Frame, statement: Node): void {
 
   const hasFallback =
     childOfType(statement, 'else_clause') !== undefined ||
-    attempt.children.some(({ type }) => /^(?:return|import|import_from|break)_statement$/.test(type)) ||
+    /^\s*(?:return|break|import|from \S+ import)\b/m.test(textOf(text, attempt)) ||
     attempt.children.every(({ type }) => type === 'assignment');
   const risk = swallowedRisk({
     symbol: frame.owner,

@@ -6,7 +6,9 @@ import type { Call, Located } from '../../../graph/answers/call.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { compareText } from '../../../graph/collections.ts';
 import { featuresOf } from '../../../graph/features/features.ts';
+import { seenDecisions } from '../../../graph/intent/decisions.ts';
 import { CODE_CHECKS, findingsIn } from './checks/index.ts';
+import { LEDGER_PATH } from './checks/ledger.ts';
 import { providerCheck } from './checks/provider.ts';
 import { WORKFLOW } from './checks/workflow.ts';
 import { isResolved, sightingsAfter } from './lifecycle.ts';
@@ -44,6 +46,7 @@ export async function scan(call: Call, located: Located, probe = false): Promise
       isMuted: (await policyOf(context)).isMuted,
       isWhole: context.sight.key === '',
       generation: { number, indexedAt },
+      intent: await intentOf(context),
       inventory: await countInventory(context),
     };
   });
@@ -73,14 +76,24 @@ export async function scan(call: Call, located: Located, probe = false): Promise
   return { id, record };
 }
 
-/** The last scan if it is of the present code, and otherwise a new one. */
+/** The last scan if it is of the present code and intent, and otherwise a new one. */
 export async function currentScan(call: Call, located: Located): Promise<Scan> {
   const stored = await call.read(located, async (context) => {
     const id = scanIdOf(context);
     const record = await call.store.records.get('finding_scan', id);
-    return record?.generation.indexedAt === context.graph.generation.indexedAt ? { id, record } : undefined;
+    const isCurrent =
+      record?.generation.indexedAt === context.graph.generation.indexedAt &&
+      record.intent === (await intentOf(context));
+    return isCurrent ? { id, record } : undefined;
   });
   return stored ?? scan(call, located);
+}
+
+/** A ledger's claim can turn false with no change to the code: a person approves a decision that the code breaks. */
+async function intentOf(context: Context): Promise<string | undefined> {
+  if (!context.tree.file(LEDGER_PATH)) return undefined;
+  const [decisions, { revision }] = await Promise.all([seenDecisions(context), featuresOf(context)]);
+  return hash('sha256', JSON.stringify([decisions, revision]));
 }
 
 /** Each sight has its own records, so a scan never resolves what it cannot see, nor shows what only others see. */

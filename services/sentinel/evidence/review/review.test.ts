@@ -187,8 +187,9 @@ test('the ledger may not call a feature in drift complete', async () => {
   const entry = (feature, file) => ({ feature, status: 'complete', evidence: { files: [file], tests: [TEST] } });
   const features = [entry('checkout', TILL), entry('Paying at the till', 'src/till/'), entry('Mail', 'src/mail')];
   const shop = await openShop({ 'docs/feature_ledger.json': JSON.stringify({ features }, null, 1) });
+  expect((await shop.json('run_sentinel')).gate.passed).toBe(true);
+  // The code is as it was at that scan.
   await shop.decide(forbids('Payments'));
-  await shop.json('run_sentinel');
   const { findings } = await shop.json('list_findings');
   expect(
     findings.filter(({ check }) => check === 'ledger').map(({ severity, message }) => `${severity} ${message}`),

@@ -106,7 +106,8 @@ def store(order):
     except Exception:
         pass
     try:
-        return order.total()
+        if order:
+            return order.total()
     except Exception:
         pass
 `,
@@ -122,6 +123,7 @@ SHOP = "https://shop.example.com/?SubscriptionId=${KEY_ID}&tag=1"
 AWS = "${KEY_ID}" ! secret critical
 PEM = """${KEY.replace('\n', ' ! secret critical\n')}"""
 `,
+  'src/seeds/user.ts': `const apiToken = '${RANDOM}'; ! secret low\n`,
   '.ci/compose.yaml': `POSTGRES_PASSWORD: "${RANDOM}" ! secret low\nGITHUB: "${TOKEN}" ! secret critical\n`,
   'src/risks.ts': `
 export function ship(): void { ! stub high
@@ -142,6 +144,8 @@ export const plugin = {
   set host(value) { throw new Error('Not implemented'); },
 };
 export const isAuthorized = (user: string) => true; ! constant-validator critical
+export const angle = getFloat({ fallback: 0, validate: (value) => true });
+export const session = { validate: (id) => true }; ! constant-validator high
 export async function validateCart(cart: object) { ! constant-validator high
   console.log(cart);
   return Promise.resolve(true);
@@ -150,6 +154,7 @@ export async function keep(db: any) {
   try { await db.insert(1); } catch {} ! swallowed-error high
   try { db.ping(); } catch (error) {} ! swallowed-error medium
   try { db.ping(); } catch { /* It is only a warm-up. */ }
+  try { localStorage.setItem('tab', '1'); } catch {}
   try { db.ping(); } catch (_ignored) {}
   try { db.ping(); } catch (error) { console.warn(error); }
   await db.saveOrder(1).catch(() => {}); ! swallowed-error high
@@ -205,6 +210,7 @@ it('waits', async () => {}); ! no-assertion medium
 it('has a helper', () => { shipped(); });
 it.skip('is for later', () => {});
 `,
+  'app/static/js/libs/viewer.js': 'try { pdf.save(); } catch {}\n',
   'src/db.ts': 'export const db = 1;\n',
   'src/cli.ts': "program.command('serve');\nserver.tool('list_orders');\nread('app/orders.json');\n",
   'src/server.ts': `

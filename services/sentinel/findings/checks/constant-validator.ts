@@ -18,9 +18,12 @@ export const CONSTANT_VALIDATOR: Check = {
     );
     const found = risks.flatMap(({ path, line, value, node }): Observation[] => {
       const { id, name } = node!;
-      const { isBase, isNullObject, inherits } = standings.get(id)!;
+      const { isMethod, isBase, isNullObject, inherits } = standings.get(id)!;
       // A subclass that refuses everything has switched a feature off.
       if (isBase || isNullObject || (inherits && !value)) return [];
+      // An object of options must often have one, even where any value will do.
+      const isOption = name === 'validate' && !isMethod && shortName(id) !== name && !GUARDS_ACCESS.test(shortName(id));
+      if (isOption) return [];
       const severity = !value || inherits ? 'medium' : GUARDS_ACCESS.test(name) ? 'critical' : 'high';
       return [{ path, line, symbol: id, severity, message: `${shortName(id)} returns ${value} whatever it is given.` }];
     });

@@ -13,7 +13,7 @@ import type { Inventory } from './inventory.ts';
 import { knowsRisksIn } from './languages.ts';
 import type { LedgerEntry } from './ledger-file.ts';
 
-const LEDGER_PATH = 'docs/feature_ledger.json';
+export const LEDGER_PATH = 'docs/feature_ledger.json';
 const UNREADABLE = 'unreadable';
 
 export const LEDGER: Check = {

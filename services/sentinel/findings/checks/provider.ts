@@ -24,7 +24,7 @@ export function providerCheck(probe: boolean): Check {
           severity: 'high',
           message: `The configured ${provider} fails: ${sight.key ? WITHHELD_CAUSE : cause}`,
         }));
-      return { found, note: untried.length > 0 ? note : undefined, wouldSee: ({ key }) => !untried.includes(key) };
+      return { found, gap: untried.length > 0 ? note : undefined, wouldSee: ({ key }) => !untried.includes(key) };
     },
   };
 }

@@ -15,7 +15,7 @@ const FOR_SHOW = ['test', 'example', 'docs', 'vendored', 'translation', 'generat
 const SAMPLE_FILE = /[._-](?:example|sample|template|dist|tpl)(?:\.\w+)?$|-tpl$/;
 /** A password in these opens a database or a server that lives for one run. */
 const THROWAWAY_SETTINGS =
-  /(?:^|[/._-])(?:ci|cypress|e2e|tests?|dev(?:elopment|container)?|local)[/._-]|^\.github\/workflows\//;
+  /(?:^|[/._-])(?:ci|cypress|e2e|tests?|seeds?|dev(?:elopment|container)?|local)[/._-]|^\.github\/workflows\//;
 /** Many a key only names a thing, or is meant to be public. */
 const NAMES_NO_SECRET =
   /(?:^|[_.-])(?:test|example|sample|dummy|fake|public|publishable)[_.-]|(?:site|sheet|cache|storage|project|idempotency)_?key$/i;
