@@ -4,7 +4,15 @@ import { describe, expect, test } from 'vitest';
 import { folderWith, git, PROJECT, repositoryWith, writeFiles } from '../../tests/testing/folders.ts';
 import { productIn } from '../../tests/testing/product.ts';
 import { eventually, outputOf } from '../../tests/testing/programs.ts';
-import { lacksPytest, PYTHON, PYTHON_SHOP, SCRIPT_SHOP, statusesIn } from './testing/projects.ts';
+import {
+  JEST_MODULES,
+  JEST_SHOP,
+  lacksPytest,
+  PYTHON,
+  PYTHON_SHOP,
+  SCRIPT_SHOP,
+  statusesIn,
+} from './testing/projects.ts';
 
 describe.skipIf(lacksPytest())('with pytest', () => {
   const root = repositoryWith(PYTHON_SHOP);
@@ -127,3 +135,22 @@ describe('with Vitest', () => {
     });
   });
 });
+
+test.skipIf(!JEST_MODULES)(
+  'with Jest, each test file gives its outcome to what it ran',
+  { timeout: 120_000 },
+  async () => {
+    const root = repositoryWith(JEST_SHOP);
+    const product = productIn(root);
+    symlinkSync(JEST_MODULES, join(root, 'node_modules'), 'junction');
+    const { status, stdout } = await product.run('verify', '--json');
+    expect([status, JSON.parse(stdout).runs[0].ran]).toEqual([1, { passed: 1, failed: 1 }]);
+    expect(await statusesIn(product, 'src/price.js')).toEqual({
+      addTax: 'passed',
+      broken: 'failed',
+      table: 'not_covered',
+      unused: 'not_covered',
+    });
+    expect(git(root, 'status', '--porcelain')).toBe('');
+  },
+);

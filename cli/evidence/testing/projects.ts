@@ -9,6 +9,9 @@ export function lacksPytest() {
   return status !== 0 && skipped('The tests with pytest', 'python3 or TEST_PYTHON must have pytest and coverage');
 }
 
+/** A `node_modules` folder that holds Jest. */
+export const JEST_MODULES = process.env.TEST_JEST_MODULES;
+
 /** The status of each function of a target, by its qualified name. */
 export async function statusesIn(product, target) {
   const { functions } = JSON.parse(await product.output('evidence', target, '--json'));
@@ -115,6 +118,30 @@ def test_skipped():
 def test_error(missing_fixture):
     pass
 `,
+};
+
+export const JEST_SHOP = {
+  '.gitignore': 'node_modules\n',
+  'package.json': '{ "jest": { "coverageThreshold": { "global": { "functions": 100 } } } }',
+  'src/price.js': `function table() {
+  return [1];
+}
+function addTax(net) {
+  return net * 2;
+}
+function broken() {
+  return 0;
+}
+function unused() {
+  return 0;
+}
+module.exports = { TABLE: table(), addTax, broken, unused };
+`,
+  'src/price.test.js': `const { addTax, unused } = require('./price');
+test('adds', () => expect(addTax(1)).toBe(2));
+test.skip('waits', () => expect(unused()).toBe(0));
+`,
+  'src/broken.test.js': "const { broken } = require('./price');\ntest('fails', () => expect(broken()).toBe(1));\n",
 };
 
 export const SCRIPT_SHOP = {
