@@ -103,6 +103,18 @@ describe('a verdict', () => {
     expect(await statuses()).toEqual(['aligned', 'verified']);
   });
 
+  test('waits for a new test that nobody has run', async () => {
+    const shop = await openShop();
+    await shop.decide(FLOW);
+    await shop.upload();
+    shop.write({
+      'tests/empty.test.ts': `import { validate } from '../${TILL}';\ntest('empty', () => validate([]));\n`,
+    });
+    const review = await shop.review();
+    expect([...kinds(review), rows(review).tests_passing]).toEqual(['unverified', 'no_evidence', 'not_checked']);
+    expect(review.headline).toContain('tests/empty.test.ts::empty uses it and has not been run');
+  });
+
   test('does not call code built in which no stub was looked for', async () => {
     const shop = await openShop({ 'src/till/tax.rb': '# @memory:feature:Checkout\n' });
     await shop.decide(FLOW);

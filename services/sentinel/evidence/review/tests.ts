@@ -6,8 +6,8 @@ import type { Context } from '../../../../graph/answers/context.ts';
 import { remembered } from '../../../../graph/answers/remember.ts';
 import { distinct } from '../../../../graph/collections.ts';
 import { hasFailed, type TestResult } from '../../../../graph/evidence/model.ts';
-import { isFunction, nodeMap } from '../../../../graph/nodes.ts';
-import { bodiesOf, hasRun, wholesOf } from '../flows/bodies.ts';
+import { inSourceOrder, isFunction, nodeMap } from '../../../../graph/nodes.ts';
+import { bodiesOf, evidenceIn, hasRun, wholesOf } from '../flows/bodies.ts';
 import { nodesOf, type Subject } from '../subjects.ts';
 
 /** What tests say of a subject. */
@@ -55,7 +55,11 @@ export async function testingOf(context: Context, subject: Subject): Promise<Tes
     const line = failedNodes.get(id)?.start ?? 1;
     gaps.push({ kind: 'failing_test', allows: 'partial', text: `${shortName(id)} fails`, path, line });
   }
-  const passing = passingOf(tests, failed);
+  const outcome = passingOf(tests, failed);
+  const unrun = outcome.answer === 'yes' ? await unrunTestOf(context, functions, tests) : undefined;
+  const passing: Testing['passing'] = unrun
+    ? { answer: 'not_checked', reason: `${outcome.reason}, but ${unrun} uses it and has not been run` }
+    : outcome;
   if (outdated.length > 0) {
     const [changed] = withStatus('stale');
     const place = changed ? { path: changed.path, line: changed.start } : home;
@@ -102,6 +106,25 @@ function passingOf(tests: readonly TestResult[], failed: readonly TestResult[]):
   if (passed.length === 0 || tests.some(({ outcome }) => outcome === 'unknown'))
     return unknown('tests ran it, but their outcome is not known');
   return { answer: 'yes', reason: `${testsLabel(passed)} passed` };
+}
+
+/** A test that is new, or that a run for another feature left out, may be the one that fails. */
+async function unrunTestOf(
+  context: Context,
+  functions: readonly GraphNode[],
+  own: readonly TestResult[],
+): Promise<string | undefined> {
+  const { tests, surveys } = await evidenceIn(context);
+  const ids = functions.map(({ id }) => id);
+  const isWhole = surveys.some(
+    ({ measured, haveTestsChanged }) => !haveTestsChanged && ids.some((id) => measured.has(id)),
+  );
+  if (isWhole || own.some(({ grain }) => grain === 'suite')) return undefined;
+  const known = new Set(tests.map(({ id }) => id));
+  const edges = await context.graph.edgesTo(ids, ['CALLS']);
+  const users = distinct(edges.map(({ from }) => from)).filter((id) => !known.has(id) && !known.has(pathOfId(id)));
+  const nodes = await context.graph.nodesById(users);
+  return nodes.filter(({ role }) => role === 'test').sort(inSourceOrder)[0]?.id;
 }
 
 /** Without a run, only direct use shows. Tests may well reach it through other code. */

@@ -121,6 +121,16 @@ SITE_KEY = "${RANDOM.toLowerCase()}"
 TEST_API_KEY = "${RANDOM}"
 SHOP = "https://shop.example.com/?SubscriptionId=${KEY_ID}&tag=1"
 AWS = "${KEY_ID}" ! secret critical
+def login(key):
+    """
+    >>> login(token="${RANDOM}")
+    >>> login("${TOKEN}") ! secret critical
+    """
+    return f"secret='{base64.b64encode(key).decode()}'"
+SETTINGS = """
+token="${RANDOM}" ! secret high
+"""
+API_TOKEN = "${RANDOM}" ! secret high
 PEM = """${KEY.replace('\n', ' ! secret critical\n')}"""
 `,
   'src/seeds/user.ts': `const apiToken = '${RANDOM}'; ! secret low\n`,
@@ -129,6 +139,9 @@ PEM = """${KEY.replace('\n', ' ! secret critical\n')}"""
 export function ship(): void { ! stub high
   throw new Error('TODO');
 }
+/**
+ * connect({ apiKey: '${RANDOM}' });
+ */
 export function unreachable(): never {
   throw new Error('unreachable');
 }
