@@ -18,7 +18,7 @@ export async function serveAll(settings: SettingsOf<'all'>): Promise<void> {
     version: manifest.version,
   };
   const routes = { '/mcp': createMcpHttpHandler({ ...api, toolsets: settings.toolsets }) };
-  const open = await viewerFor(settings);
+  const open = await viewerFor('server', settings);
   const server = await startHttpServer(settings, createApp({ ...settings, rightsOf, api, open, routes }));
 
   const close = async (): Promise<void> => {

@@ -26,12 +26,12 @@ export async function serveQuery(settings: SettingsOf<'query'>): Promise<void> {
   if (!settings.token.length) throw missingSetting('token');
   const ranking = await readRanking();
   const openGate = await prepareGate(settings);
-  const open = await viewerFor(settings);
+  const open = await viewerFor('platform', settings);
 
   return runService('query', settings, async (process) => {
     const store = await openStore(settings, process, { cypherAcrossNamespaces: settings.cypherAcrossNamespaces });
     // It listens before NATS is there, so that a caller is told why there is no answer.
-    let started: { bus: Bus; query: CallOperation; recorder: ToolCallRecorder } | undefined;
+    let started: { bus: Bus; query: CallOperation; recorder: ToolCallRecorder } | undefined = undefined;
     const whenStarted = (): NonNullable<typeof started> => {
       if (!started) throw stillStarting();
       return started;

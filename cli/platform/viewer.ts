@@ -5,8 +5,8 @@ import { viewerFiles } from '../../services/query/http/viewer.ts';
 import type { GateSettings } from './service-settings.ts';
 
 /** The viewer with its sign-in, for a server that others reach. */
-export async function viewerFor(settings: GateSettings): Promise<Router[]> {
-  return [serverSignIn(await codeFlowFor(settings)), viewerFiles()];
+export async function viewerFor(place: 'server' | 'platform', settings: GateSettings): Promise<Router[]> {
+  return [serverSignIn(place, await codeFlowFor(settings)), viewerFiles()];
 }
 
 async function codeFlowFor(settings: GateSettings): Promise<CodeFlow | undefined> {

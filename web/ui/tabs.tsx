@@ -8,7 +8,7 @@ interface ChoiceProps<Value extends string> {
   /** For screen readers. */
   label: string;
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   options: readonly { value: Value; label: string; count?: number }[];
 }
 

@@ -22,6 +22,8 @@ export interface Gate {
   call: CallOperation;
   /** Learns which repositories were read for its calls in other processes. */
   listenOn(bus: Bus): Promise<void>;
+  /** Whoever reads the audit log without passing the gate calls this first. */
+  flushAudit(): Promise<void>;
   /** Writes what the audit log still holds. */
   close(): Promise<void>;
 }
@@ -79,6 +81,7 @@ export function createGate({ store, call, operatorTokens, verifyJwt, log, onTool
         for (const id of repositories) OPEN_TRAILS.get(trail)?.add(id);
       });
     },
+    flushAudit: () => audit.flush(),
     close: () => audit.close(),
   };
 }

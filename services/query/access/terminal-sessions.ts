@@ -1,6 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Actor, CallOperation } from '../../../contracts/operation.ts';
+import { getAuditLog } from '../../../contracts/operations/access/insight.ts';
 import { operationNamed } from '../../../contracts/operations/registry.ts';
 import type { Identity } from './callers.ts';
 import type { Gate } from './gate.ts';
@@ -61,7 +62,7 @@ export class TerminalSessions {
   }
 
   /** The same gate, which also lets the key and these sessions through to `call`. */
-  beside(gate: Entrance, call: CallOperation): Entrance {
+  beside(gate: Entrance & Pick<Gate, 'flushAudit'>, call: CallOperation): Entrance {
     const holderOf = (token = ''): Actor['kind'] | undefined => {
       const hash = hashOfSecret(token);
       if ((this.#sessions.get(hash) ?? 0) > Date.now()) return 'person';
@@ -82,16 +83,14 @@ export class TerminalSessions {
         const holder = holderOf(token);
         if (!holder) return gate.call(name, input, { token, ...session });
         if (operationNamed(name).isForPeople && (holder !== 'person' || session.actor?.kind === 'agent'))
-          throw new CodeNeeded(name);
+          throw new CodeatlasError(
+            'forbidden',
+            `Only a person may call ${name}, with the code that \`codeatlas ui\` shows on a terminal.`,
+          );
+        if (name === getAuditLog.name) await gate.flushAudit();
         const actor = { ...own.actor, kind: session.actor?.kind ?? own.actor.kind };
         return call(name, input, { ...session, ...own, actor });
       },
     };
-  }
-}
-
-export class CodeNeeded extends CodeatlasError {
-  constructor(operation: string) {
-    super('forbidden', `Only a person may call ${operation}, with the code that \`codeatlas ui\` shows on a terminal.`);
   }
 }

@@ -2,9 +2,7 @@ import type { ErrorRequestHandler } from 'express';
 import { errorBodyOf, type ErrorBody } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Log } from '../../../contracts/log.ts';
-import { CODE_NEEDED_HEADER } from '../../../contracts/sign-in.ts';
 import { RateLimited } from '../access/limits.ts';
-import { CodeNeeded } from '../access/terminal-sessions.ts';
 
 export const BODY_LIMIT_BYTES = 8 * 1024 * 1024;
 
@@ -31,7 +29,6 @@ export function sendErrors(log: Log | undefined): ErrorRequestHandler {
     }
     if (body.error.code === 'unavailable') response.set('Retry-After', '1');
     if (error instanceof RateLimited) response.set('Retry-After', String(error.retryAfterSeconds));
-    if (error instanceof CodeNeeded) response.set(CODE_NEEDED_HEADER, 'true');
     if (body.error.code === 'unauthorized') response.set('WWW-Authenticate', response.locals.challenge ?? 'Bearer');
     response.status(STATUS_BY_CODE[body.error.code]).json(body);
   };

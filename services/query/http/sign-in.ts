@@ -1,5 +1,6 @@
 import express, { type Request, type Router } from 'express';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { OPERATIONS } from '../../../contracts/operations/registry.ts';
 import type { SignInWays } from '../../../contracts/sign-in.ts';
 import type { CodeFlow } from '../access/code-flow.ts';
 import type { TerminalSessions } from '../access/terminal-sessions.ts';
@@ -9,7 +10,8 @@ const readBody = express.json({ limit: 32_000, type: () => true });
 
 /** For `codeatlas ui`. Guessing at the code takes a token, so another user of the machine cannot use up the tries. */
 export function terminalSignIn(sessions: TerminalSessions, rightsOf: RightsOf): Router {
-  return telling({ place: 'local', has_terminal: sessions.hasTerminal })
+  const forPeople = OPERATIONS.filter(({ isForPeople }) => isForPeople).map(({ name }) => name);
+  return telling({ place: 'local', has_terminal: sessions.hasTerminal, needs_code: forPeople })
     .post('/session', requireToken(rightsOf), readBody, (request, response) => {
       response.json(sessions.exchange(textIn(request, 'code')));
     })
@@ -23,8 +25,8 @@ export function terminalSignIn(sessions: TerminalSessions, rightsOf: RightsOf): 
  * For a server. The page may connect to nothing but this server, so its requests to the provider pass through here.
  * Nothing is kept between them, so any replica can take each.
  */
-export function serverSignIn(flow: CodeFlow | undefined): Router {
-  const router = telling({ place: 'server', has_oidc: flow !== undefined });
+export function serverSignIn(place: 'server' | 'platform', flow: CodeFlow | undefined): Router {
+  const router = telling({ place, has_oidc: flow !== undefined });
   if (!flow) return router;
   return router
     .post('/session/start', async (request, response) => response.json(await flow.start(returnAddress(request))))

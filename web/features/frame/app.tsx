@@ -5,6 +5,7 @@ import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { Toasts } from '../../ui/toast.tsx';
+import { SessionGate } from '../live/session-gate.tsx';
 import { Frame } from './frame.tsx';
 
 // A server on loopback answers although the browser is offline.
@@ -27,7 +28,9 @@ export function App({ children }: { children: ReactNode }): ReactNode {
     <QueryClientProvider client={queries}>
       <NuqsAdapter defaultOptions={{ history: 'push' }}>
         <Tooltip.Provider delayDuration={400}>
-          <Frame>{children}</Frame>
+          <SessionGate>
+            <Frame>{children}</Frame>
+          </SessionGate>
           <Toasts />
         </Tooltip.Provider>
       </NuqsAdapter>

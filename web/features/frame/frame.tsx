@@ -3,6 +3,9 @@ import type { ReactNode } from 'react';
 import { useRepo, useRepositories } from '../../api/view.ts';
 import { ViewLink } from '../../ui/links.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { AccountMenu } from '../live/account-menu.tsx';
+import { Activity } from '../live/activity.tsx';
+import { FirstRun } from '../setup/first-run.tsx';
 import styles from './frame.module.css';
 import { Freshness } from './freshness.tsx';
 import { RepositoryMenu } from './repository-menu.tsx';
@@ -13,6 +16,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
   const screen = usePathname();
   const repositories = useRepositories();
   const repo = useRepo();
+  const isOnSetting = SCREENS.some(({ path, isSetting }) => isSetting && path === screen);
   return (
     <div className={styles.frame}>
       <nav className={styles.rail} aria-label="Screens">
@@ -40,16 +44,17 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
         </div>
         <div />
         <div className={styles.end}>
+          <Activity />
           <ThemeMenu />
+          <AccountMenu />
         </div>
       </header>
       {/* The key keeps what a screen holds about one repository from showing under another's name. */}
-      <div
-        className={styles.body}
-        key={SCREENS.some(({ path, isSetting }) => isSetting && path === screen) ? '' : repo}
-      >
+      <div className={styles.body} key={isOnSetting ? '' : repo}>
         <main id="screen" tabIndex={-1} className={styles.main}>
-          <Loaded query={repositories}>{() => children}</Loaded>
+          <Loaded query={repositories}>
+            {({ page }) => (page.total === 0 && !isOnSetting ? <FirstRun /> : children)}
+          </Loaded>
         </main>
       </div>
     </div>

@@ -1,4 +1,4 @@
-import { CodeXml, type LucideIcon, Map } from 'lucide-react';
+import { CodeXml, type LucideIcon, Map, Settings2, Users } from 'lucide-react';
 
 interface ScreenEntry {
   path: string;
@@ -12,4 +12,6 @@ interface ScreenEntry {
 export const SCREENS: ScreenEntry[] = [
   { path: '/', label: 'Map', icon: Map },
   { path: '/code', label: 'Code', icon: CodeXml },
+  { path: '/setup', label: 'Setup', icon: Settings2, isSetting: true },
+  { path: '/admin', label: 'Admin', icon: Users, isSetting: true },
 ];

@@ -30,5 +30,5 @@ function adoptKey(): void {
   const token = /^#key=([\w-]+)$/.exec(location.hash)?.[1];
   if (!token) return;
   storeCredentials({ token });
-  history.replaceState(history.state, '', location.pathname + location.search);
+  history.replaceState(null, '', location.pathname + location.search);
 }
