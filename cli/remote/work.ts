@@ -7,6 +7,9 @@ import { workIn } from '../../adapters/git/work.ts';
 import type { Client } from '../../client/index.ts';
 import { pathsOf, partsOf } from '../../graph/access/diff.ts';
 import { isJunkPath, reasonToSkip } from '../../graph/file-kinds.ts';
+import { maskSecrets } from '../../languages/secrets.ts';
+import { indexableIn } from '../../services/ingest/working-tree/indexable.ts';
+import { outgoingDiff } from './outgoing-diff.ts';
 
 type Input = Record<string, unknown>;
 
@@ -16,7 +19,11 @@ const WHOLE_FILES = 1_000_000;
 const MOST_BYTES = 5_000_000;
 
 /** Adds to a question about intent what a platform cannot see: which worktree it is, and the work in it. */
-export async function withWork(client: Client, root: string, name: string, input: Input): Promise<Input> {
+export async function withWork(client: Client, root: string, name: string, given: Input): Promise<Input> {
+  const isIndexable = indexableIn(root);
+  const input = { ...given };
+  for (const field of ['goal', 'commits']) if (typeof input[field] === 'string') input[field] = maskSecrets(input[field], '');
+  if (typeof input.diff === 'string') input.diff = await outgoingDiff(input.diff, isIndexable);
   const worktree =
     (input.worktree as string | undefined) ??
     `${basename(root).slice(0, 100)}-${hash('sha256', `${hostname()} ${root}`).slice(0, 8)}`;
@@ -30,7 +37,7 @@ export async function withWork(client: Client, root: string, name: string, input
       ...input,
       worktree,
       base: start,
-      diff: base === undefined ? await diffOf(root, start, 0) : undefined,
+      diff: base === undefined ? await outgoingDiff(await wholeDiffOf(root, start, isIndexable), isIndexable, 0) : undefined,
     };
   }
 
@@ -40,21 +47,28 @@ export async function withWork(client: Client, root: string, name: string, input
       : {};
   const work = await workIn(root, { base, start: intent });
   // The platform may have indexed another commit, which whole files do not depend on.
-  const whole = await diffOf(root, work.base, WHOLE_FILES);
+  const diff = await wholeDiffOf(root, work.base, isIndexable);
+  const whole = await outgoingDiff(diff, isIndexable);
   return {
     branch,
-    commits: work.messages.join('\n\n').slice(0, 100_000),
+    commits: maskSecrets(work.messages.join('\n\n'), '').slice(0, 100_000),
     ...input,
     // A goal that was declared for another branch must not be found.
     worktree: work.isStartLost ? `${worktree} ${branch ?? 'detached'}`.slice(0, 200) : worktree,
     base: work.base,
-    diff: Buffer.byteLength(whole) <= MOST_BYTES ? whole : await diffOf(root, work.base, 3),
+    diff: Buffer.byteLength(whole) <= MOST_BYTES ? whole : await outgoingDiff(diff, isIndexable, 3),
   };
 }
 
-/** Of a file that no index holds, such as a secret or a lockfile, only the name leaves this machine. */
-async function diffOf(root: string, base: string, contextLines: number): Promise<string> {
-  const isIndexed = (path: string): boolean => !isJunkPath(path) && !reasonToSkip(path, 0);
-  const parts = partsOf(await diffAgainst(root, base, isIndexed, contextLines));
-  return parts.map((part) => (pathsOf(part)?.every(isIndexed) ? part : part.replace(/(?<=\n)@@ [^]*/, ''))).join('');
+/** The work since `base`, as whole files. An untracked file that no index would hold is no part of it. */
+async function wholeDiffOf(root: string, base: string, isIndexable: (path: string) => Promise<boolean>): Promise<string> {
+  const mayBeIndexed = (path: string): boolean => !isJunkPath(path) && !reasonToSkip(path, 0);
+  const parts = partsOf(await diffAgainst(root, base, mayBeIndexed, WHOLE_FILES));
+  const kept = await Promise.all(
+    parts.map(async (part) => {
+      const isUntracked = /^.*\nnew file mode \d+\n(?!index )/.test(part);
+      return !isUntracked || (await isIndexable(pathsOf(part)![0]!)) ? part : '';
+    }),
+  );
+  return kept.join('');
 }

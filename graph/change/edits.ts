@@ -1,10 +1,11 @@
 import { type GraphNode, qualifiedNameOfId } from '../../contracts/graph.ts';
+import { MASK } from '../../contracts/parsing.ts';
 import { maskSecrets } from '../../languages/secrets.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, groupBy } from '../collections.ts';
-import { inSourceOrder } from '../nodes.ts';
+import { innermostAt, inSourceOrder } from '../nodes.ts';
 import { FileText, type Line } from './file-text.ts';
-import { linesOf, type Patch, type Side } from './patches.ts';
+import { changedLinesOf, linesOf, type Patch, type Side } from './patches.ts';
 import type { Versions } from './versions.ts';
 
 /** A body this short, such as `return null`, is too common to be recognised under another name. */
@@ -31,20 +32,18 @@ export interface Edit {
 export interface Part {
   node: GraphNode;
   lines: Line[];
+  /** Those of its lines that the patch changes. */
+  changed: Line[];
+  /** The symbols on its lines that are no part by themselves, such as the fields of a type. */
+  members: GraphNode[];
   source: FileText;
 }
 
 export async function editsOf(before: Context, after: Context, files: readonly Versions[]): Promise<Edit[]> {
   const read = files.filter(({ unread }) => !unread);
   const [oldParts, newParts] = await Promise.all([
-    partsIn(
-      before,
-      read.flatMap(({ patch }) => patch.from ?? []),
-    ),
-    partsIn(
-      after,
-      read.flatMap(({ patch }) => patch.to ?? []),
-    ),
+    partsIn(before, read, 'old'),
+    partsIn(after, read, 'new'),
   ]);
   const edits = files.flatMap((file): Edit[] => {
     const { from, to } = file.patch;
@@ -58,8 +57,19 @@ export async function editsOf(before: Context, after: Context, files: readonly V
   return withRenames(edits).sort((a, b) => compareText(a.path, b.path) || a.line - b.line || compareText(a.id, b.id));
 }
 
+/** The narrowest symbols that an edit changes, on both sides. */
+export function innermostIn({ before, after }: Edit): GraphNode[] {
+  const parts = [before, after].filter((part) => part !== undefined);
+  const nodes = parts.flatMap(({ node, changed, members }) =>
+    changed.map(({ number }) => innermostAt(members, number) ?? node),
+  );
+  return nodes.length > 0 ? nodes : parts.map(({ node }) => node);
+}
+
 /** For each file, its parts by qualified name. The file's own has the empty name. */
-async function partsIn({ graph }: Context, paths: string[]): Promise<Map<string, Map<string, Part>>> {
+async function partsIn({ graph }: Context, files: readonly Versions[], side: Side): Promise<Map<string, Map<string, Part>>> {
+  const patches = new Map(files.map(({ patch }) => [side === 'old' ? patch.from : patch.to, patch]));
+  const paths = [...patches.keys()].filter((path) => path !== undefined);
   const [sources, nodes] = await Promise.all([graph.sources(paths), graph.nodesInFiles(paths)]);
   const parts = new Map<string, Map<string, Part>>();
   for (const [path, own] of groupBy(nodes.sort(inSourceOrder), (node) => node.path)) {
@@ -76,7 +86,16 @@ async function partsIn({ graph }: Context, paths: string[]): Promise<Map<string,
     }
     const byOwner = groupBy(lines, ({ number }) => owners[number - 1]!);
     const holders = own.filter((node) => node.type === 'File' || byOwner.has(node));
-    const partOf = (node: GraphNode): Part => ({ node, lines: byOwner.get(node) ?? [], source });
+    const members = groupBy(
+      own.filter((node) => node.type !== 'File' && !byOwner.has(node)),
+      ({ start }) => owners[start - 1],
+    );
+    const numbers = new Set(changedLinesOf(patches.get(path)!, side));
+    const partOf = (node: GraphNode): Part => {
+      const held = byOwner.get(node) ?? [];
+      const changed = held.filter(({ number }) => numbers.has(number));
+      return { node, lines: held, changed, members: members.get(node) ?? [], source };
+    };
     parts.set(path, new Map(holders.map((node) => [qualifiedNameOfId(node.id) ?? '', partOf(node)])));
   }
   return parts;
@@ -85,12 +104,16 @@ async function partsIn({ graph }: Context, paths: string[]): Promise<Map<string,
 function editOf(file: Versions, before: Part | undefined, after: Part | undefined): Edit | undefined {
   const [added, removed] = [onlyIn(after, before), onlyIn(before, after)];
   const { node } = (after ?? before)!;
-  const isSame = codeOf(before) === codeOf(after);
+  // Two masked values look alike, and the patch shows that they were not.
+  const isMaskedChange = !!after?.changed.some(
+    ({ text, code }) => code.includes(MASK) && before?.changed.some((line) => line.text === text),
+  );
+  const isSame = codeOf(before) === codeOf(after) && !isMaskedChange;
   const isMoved = node.type === 'File' && before && after && before.node.path !== after.node.path;
   const isBare = node.type === 'File' && !(before && after);
   if (isSame && !isMoved && !isBare && added.length + removed.length === 0) return undefined;
   const kind = !before ? 'added' : !after ? 'removed' : isMoved ? 'renamed' : isSame ? 'cosmetic' : 'changed';
-  const line = node.type === 'File' ? ((after ? added : removed)[0]?.number ?? 1) : node.start;
+  const line = node.type === 'File' ? ((after ? added : removed)[0]?.number ?? after?.changed[0]?.number ?? 1) : node.start;
   const texts = (lines: Line[]): string[] => lines.map(({ text }) => text);
   return {
     id: node.id,

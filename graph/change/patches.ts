@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import parseDiff from 'parse-diff';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { MASK } from '../../contracts/parsing.ts';
@@ -23,7 +24,7 @@ export function patchesOf({ pathsFor, tree, call }: Context, text: string): Patc
     const candidates = pathsFor(typed);
     return candidates.find((path) => tree.file(path)) ?? candidates[0] ?? typed;
   };
-  const patches = parseDiff(text.replace(/^\uFEFF/, '').replace(text.includes('\n') ? /\r\n/g : /\r/g, '\n'))
+  const patches = parseDiff(plainDiff(text))
     .map((patch) => ({
       ...patch,
       from: patch.new ? undefined : pathOf(patch.from),
@@ -81,4 +82,35 @@ export function versionOn(side: Side, source: string[], { chunks }: Patch): stri
     ];
   }
   return lines.join('\n');
+}
+
+export function wholeText({ chunks }: Pick<Patch, 'chunks'>, side: Side): string {
+  return linesOf(chunks, side)
+    .map(({ text }) => `${text}\n`)
+    .join('');
+}
+
+/** Git names the old version by its hash, which proves that a hunk holds all of it. */
+export function showsWholeFile(patch: Pick<Patch, 'chunks' | 'index'>): boolean {
+  const id = patch.index?.[0]?.split('..')[0];
+  if (!id || patch.chunks.length !== 1) return false;
+  const text = wholeText(patch, 'old');
+  const spellings = [text, text.replaceAll('\n', '\r\n')].flatMap((each) => [each, each.replace(/\r?\n$/, '')]);
+  return spellings.some((each) => ['sha1', 'sha256'].some((algorithm) => blobIdOf(each, algorithm).startsWith(id)));
+}
+
+export function blobIdOf(text: string, algorithm: string): string {
+  return hash(algorithm, `blob ${Buffer.byteLength(text)}\0${text}`);
+}
+
+/** The numbers of the lines that a patch changes on one side, blank ones apart. */
+export function changedLinesOf({ chunks }: Patch, side: Side): number[] {
+  return linesOf(chunks, side)
+    .filter(({ changed, text }) => changed && text.trim() !== '')
+    .map(({ line }) => line);
+}
+
+/** A diff as an editor or a shell may have saved it. */
+export function plainDiff(text: string): string {
+  return text.replace(/^\uFEFF/, '').replace(text.includes('\n') ? /\r\n/g : /\r/g, '\n');
 }

@@ -1,7 +1,6 @@
-import { hash } from 'node:crypto';
 import type { Context } from '../answers/context.ts';
 import { isJunkPath, reasonToSkip } from '../file-kinds.ts';
-import { holds, isOnlyRemoval, isStoredAs, linesOf, type Patch, type Side, versionOn } from './patches.ts';
+import { holds, isOnlyRemoval, isStoredAs, linesOf, type Patch, showsWholeFile, type Side, versionOn, wholeText } from './patches.ts';
 
 /** One changed file, on both sides. A side where it does not exist has no text, and neither has an unread file. */
 export interface Versions {
@@ -22,7 +21,9 @@ export async function versionsOf(context: Context, patches: readonly Patch[], in
       ? record.status === 'skipped'
       : isJunkPath(path) || !!reasonToSkip(path, 0) || (indexed === 'new' && to !== undefined);
     const isLink = [patch.oldMode, patch.newMode].some((mode) => mode === '120000' || mode === '160000');
-    if (isLeftOut || isLink) return { patch, unread: 'not_indexed' };
+    // The file is binary to git, or a client kept its text back.
+    const isWithheld = chunks.length === 0 && from === to && patch.oldMode === patch.newMode;
+    if (isLeftOut || isLink || isWithheld) return { patch, unread: 'not_indexed' };
     // Dropping it would call a change clean that was never read, and tell that the path is hidden.
     if (![from ?? path, path].every(context.sight.sees)) return { patch, unread: 'does_not_fit' };
     if (from === undefined) return { patch, after: indexed === 'new' ? sources.get(to!) : wholeText(patch, 'new') };
@@ -36,26 +37,11 @@ export async function versionsOf(context: Context, patches: readonly Patch[], in
     if (holdsNew && !(holdsOld && (isOnlyRemoval(patch) || patch.deletions > 0)))
       return { patch, before: versionOn('old', currentLines, patch), after: current };
     if (holdsOld) return { patch, before: old, after: versionOn('new', oldLines, patch) };
-    if (chunks.length === 1 && showsWholeFile(patch))
+    if (showsWholeFile(patch))
       return { patch, before: wholeText(patch, 'old'), after: wholeText(patch, 'new') };
     const moved = indexed !== 'new' && oldLines && movedToFit(patch, oldLines);
-    return moved ? { patch, before: old, after: versionOn('new', oldLines, moved) } : { patch, unread: 'does_not_fit' };
+    return moved ? { patch: moved, before: old, after: versionOn('new', oldLines, moved) } : { patch, unread: 'does_not_fit' };
   });
-}
-
-function wholeText({ chunks }: Patch, side: Side): string {
-  return linesOf(chunks, side)
-    .map(({ text }) => `${text}\n`)
-    .join('');
-}
-
-/** Git names the old version by its hash, which proves that a hunk holds all of it. */
-function showsWholeFile(patch: Patch): boolean {
-  const id = patch.index?.[0]?.split('..')[0];
-  const text = wholeText(patch, 'old');
-  const spellings = [text, text.replaceAll('\n', '\r\n')].flatMap((each) => [each, each.replace(/\r?\n$/, '')]);
-  const blobs = spellings.map((each) => `blob ${Buffer.byteLength(each)}\0${each}`);
-  return !!id && blobs.some((blob) => ['sha1', 'sha256'].some((algorithm) => hash(algorithm, blob).startsWith(id)));
 }
 
 /** The index may be of a later commit, in which the same lines lie elsewhere. Each hunk must fit exactly one place. */
@@ -69,7 +55,14 @@ function movedToFit(patch: Patch, source: string[]): Patch | undefined {
     const last = chunks.at(-1);
     if (wanted.length === 0 || places.length !== 1 || (last && places[0]! + 1 < last.oldStart + last.oldLines))
       return undefined;
-    chunks.push({ ...chunk, oldStart: places[0]! + 1 });
+    chunks.push(shifted(chunk, places[0]! + 1 - chunk.oldStart));
   }
   return { ...patch, chunks };
+}
+
+function shifted(chunk: Patch['chunks'][number], by: number): Patch['chunks'][number] {
+  const changes = chunk.changes.map((change) =>
+    change.type === 'normal' ? { ...change, ln1: change.ln1 + by, ln2: change.ln2 + by } : { ...change, ln: change.ln + by },
+  );
+  return { ...chunk, changes, oldStart: chunk.oldStart + by, newStart: chunk.newStart + by };
 }

@@ -1,18 +1,15 @@
 import { symbolId } from '../../../contracts/graph.ts';
 import type { Context } from '../../../graph/answers/context.ts';
+import type { Versions } from '../../../graph/change/versions.ts';
 import { decodeFacts } from '../../../languages/facts/encoding.ts';
 import { importsBySymbol } from '../../../languages/facts/imported-names.ts';
 import { languageOf } from '../../../languages/registry.ts';
 
-/** A file before and after a diff. */
-export interface Edit {
-  path: string;
-  texts: [before: string, after: string];
-}
-
 /** The ids of the symbols in which a name leads elsewhere than before, though their own lines may be the same. */
-export async function usersOfChangedImports({ call: { bus } }: Context, edits: Edit[]): Promise<string[]> {
-  const parsed = edits.filter(({ path }) => languageOf(path));
+export async function usersOfChangedImports({ call: { bus } }: Context, files: Versions[]): Promise<string[]> {
+  const parsed = files
+    .map(({ patch, before, after }) => ({ path: patch.to!, texts: [before, after] }))
+    .filter(({ path }) => languageOf(path));
   if (parsed.length === 0) return [];
   const results = await bus.request(
     'parser.parse',
