@@ -54,7 +54,7 @@ async function replay(source) {
     return answer;
   };
 
-  const row = { name, commits: 0, aligned: 0, partial: 0, drift: 0, unverified: 0, mixed: 0, caught: 0 };
+  const row = { name, commits: 0, aligned: 0, partial: 0, drift: 0, unverified: 0, mixed: 0, caught: 0, passed: 0 };
   try {
     for (const [index, commit] of commits.slice(0, Number(values.commits)).entries()) {
       git(['checkout', '-q', '--force', commit.id]);
@@ -78,6 +78,7 @@ async function replay(source) {
       // Comments alone are no change, so there is nothing to catch.
       if (!isCaught && foreign.every(({ change }) => change === 'cosmetic')) continue;
       row.mixed++;
+      if (mixed.verdict === 'aligned') row.passed++;
       if (isCaught) row.caught++;
       else report(`${name} MIXED with "${other.message.split('\n')[0]}"`, commit, mixed, foreign);
     }

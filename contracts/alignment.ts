@@ -33,8 +33,8 @@ export interface Start {
 export interface Intent {
   goal: string;
   start: Start;
-  /** The files that had uncommitted changes at the start, each with a hash of those changes. */
-  earlier: [path: string, hash: string][];
+  /** The symbols and files that had uncommitted changes at the start, each with a hash of those changes. */
+  earlier: [id: string, hash: string][];
   /** ISO 8601. */
   declaredAt: string;
   declaredBy?: Actor;

@@ -32,13 +32,15 @@ test('no secret file and no secret value is sent, in any part of the work', asyn
     'secret.k8s.yaml': 'kind: Secret\ndata:\n  a: Zq7a\n  b: Zq7b\n  c: Zq7c\n  d: Zq7d\n  e: Zq7f\n',
     'new.ts': `export const token = 'ghp_${'Zq7'.repeat(12)}';\n`,
     'private/Zq7.md': 'new\n',
-    'id_rsa': 'Zq7\n',
+    id_rsa: 'Zq7\n',
   });
 
   const goal = 'Set password = "Zq7hunter3"';
   const check = await withWork(client, root, 'check_alignment', { base, goal });
   const declaration = await withWork(client, root, 'declare_intent', { goal });
-  const given = await withWork(client, root, 'check_alignment', { diff: git(root, 'diff', base, '.env', 'settings.py', 'private') });
+  const given = await withWork(client, root, 'check_alignment', {
+    diff: git(root, 'diff', base, '.env', 'settings.py', 'private'),
+  });
   for (const sent of [check, declaration, given]) expect(JSON.stringify(sent)).not.toContain('Zq7');
 
   const patches = parseDiff(check.diff);
@@ -63,5 +65,5 @@ test.each([0, 1, 3])('a diff cut to %i lines of context is the one that git give
   const [cut] = parseDiff(await outgoingDiff(git(root, 'diff', '-U99'), async () => true, lines));
   const [own] = parseDiff(git(root, 'diff', `-U${lines}`));
   expect(cut.chunks.map(({ changes }) => changes)).toEqual(own.chunks.map(({ changes }) => changes));
-  expect(versionOn('new', old, cut)).toEqual(now);
+  expect(versionOn('new', old, cut)).toBe(now.join('\n'));
 });

@@ -22,7 +22,8 @@ const MOST_BYTES = 5_000_000;
 export async function withWork(client: Client, root: string, name: string, given: Input): Promise<Input> {
   const isIndexable = indexableIn(root);
   const input = { ...given };
-  for (const field of ['goal', 'commits']) if (typeof input[field] === 'string') input[field] = maskSecrets(input[field], '');
+  for (const field of ['goal', 'commits'])
+    if (typeof input[field] === 'string') input[field] = maskSecrets(input[field], '');
   if (typeof input.diff === 'string') input.diff = await outgoingDiff(input.diff, isIndexable);
   const worktree =
     (input.worktree as string | undefined) ??
@@ -37,7 +38,7 @@ export async function withWork(client: Client, root: string, name: string, given
       ...input,
       worktree,
       base: start,
-      diff: base === undefined ? await outgoingDiff(await wholeDiffOf(root, start, isIndexable), isIndexable, 0) : undefined,
+      diff: base === undefined ? await diffOf(root, start, isIndexable) : undefined,
     };
   }
 
@@ -46,9 +47,6 @@ export async function withWork(client: Client, root: string, name: string, given
       ? await client.call('list_alignment_checks', { repo: input.repo as string, worktree })
       : {};
   const work = await workIn(root, { base, start: intent });
-  // The platform may have indexed another commit, which whole files do not depend on.
-  const diff = await wholeDiffOf(root, work.base, isIndexable);
-  const whole = await outgoingDiff(diff, isIndexable);
   return {
     branch,
     commits: maskSecrets(work.messages.join('\n\n'), '').slice(0, 100_000),
@@ -56,12 +54,12 @@ export async function withWork(client: Client, root: string, name: string, given
     // A goal that was declared for another branch must not be found.
     worktree: work.isStartLost ? `${worktree} ${branch ?? 'detached'}`.slice(0, 200) : worktree,
     base: work.base,
-    diff: Buffer.byteLength(whole) <= MOST_BYTES ? whole : await outgoingDiff(diff, isIndexable, 3),
+    diff: await diffOf(root, work.base, isIndexable),
   };
 }
 
-/** The work since `base`, as whole files. An untracked file that no index would hold is no part of it. */
-async function wholeDiffOf(root: string, base: string, isIndexable: (path: string) => Promise<boolean>): Promise<string> {
+/** The work since `base`. An untracked file that no index would hold is no part of it. */
+async function diffOf(root: string, base: string, isIndexable: (path: string) => Promise<boolean>): Promise<string> {
   const mayBeIndexed = (path: string): boolean => !isJunkPath(path) && !reasonToSkip(path, 0);
   const parts = partsOf(await diffAgainst(root, base, mayBeIndexed, WHOLE_FILES));
   const kept = await Promise.all(
@@ -70,5 +68,7 @@ async function wholeDiffOf(root: string, base: string, isIndexable: (path: strin
       return !isUntracked || (await isIndexable(pathsOf(part)![0]!)) ? part : '';
     }),
   );
-  return kept.join('');
+  // The platform may have indexed another commit, which whole files do not depend on.
+  const whole = await outgoingDiff(kept.join(''), isIndexable);
+  return Buffer.byteLength(whole) <= MOST_BYTES ? whole : outgoingDiff(kept.join(''), isIndexable, 3);
 }

@@ -41,10 +41,7 @@ export interface Part {
 
 export async function editsOf(before: Context, after: Context, files: readonly Versions[]): Promise<Edit[]> {
   const read = files.filter(({ unread }) => !unread);
-  const [oldParts, newParts] = await Promise.all([
-    partsIn(before, read, 'old'),
-    partsIn(after, read, 'new'),
-  ]);
+  const [oldParts, newParts] = await Promise.all([partsIn(before, read, 'old'), partsIn(after, read, 'new')]);
   const edits = files.flatMap((file): Edit[] => {
     const { from, to } = file.patch;
     const [olds, news] = [oldParts.get(from!), newParts.get(to!)];
@@ -67,7 +64,11 @@ export function innermostIn({ before, after }: Edit): GraphNode[] {
 }
 
 /** For each file, its parts by qualified name. The file's own has the empty name. */
-async function partsIn({ graph }: Context, files: readonly Versions[], side: Side): Promise<Map<string, Map<string, Part>>> {
+async function partsIn(
+  { graph }: Context,
+  files: readonly Versions[],
+  side: Side,
+): Promise<Map<string, Map<string, Part>>> {
   const patches = new Map(files.map(({ patch }) => [side === 'old' ? patch.from : patch.to, patch]));
   const paths = [...patches.keys()].filter((path) => path !== undefined);
   const [sources, nodes] = await Promise.all([graph.sources(paths), graph.nodesInFiles(paths)]);
@@ -113,7 +114,8 @@ function editOf(file: Versions, before: Part | undefined, after: Part | undefine
   const isBare = node.type === 'File' && !(before && after);
   if (isSame && !isMoved && !isBare && added.length + removed.length === 0) return undefined;
   const kind = !before ? 'added' : !after ? 'removed' : isMoved ? 'renamed' : isSame ? 'cosmetic' : 'changed';
-  const line = node.type === 'File' ? ((after ? added : removed)[0]?.number ?? after?.changed[0]?.number ?? 1) : node.start;
+  const line =
+    node.type === 'File' ? ((after ? added : removed)[0]?.number ?? after?.changed[0]?.number ?? 1) : node.start;
   const texts = (lines: Line[]): string[] => lines.map(({ text }) => text);
   return {
     id: node.id,

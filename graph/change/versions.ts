@@ -1,6 +1,16 @@
 import type { Context } from '../answers/context.ts';
 import { isJunkPath, reasonToSkip } from '../file-kinds.ts';
-import { holds, isOnlyRemoval, isStoredAs, linesOf, type Patch, showsWholeFile, type Side, versionOn, wholeText } from './patches.ts';
+import {
+  holds,
+  isOnlyRemoval,
+  isStoredAs,
+  linesOf,
+  type Patch,
+  showsWholeFile,
+  type Side,
+  versionOn,
+  wholeText,
+} from './patches.ts';
 
 /** One changed file, on both sides. A side where it does not exist has no text, and neither has an unread file. */
 export interface Versions {
@@ -37,10 +47,11 @@ export async function versionsOf(context: Context, patches: readonly Patch[], in
     if (holdsNew && !(holdsOld && (isOnlyRemoval(patch) || patch.deletions > 0)))
       return { patch, before: versionOn('old', currentLines, patch), after: current };
     if (holdsOld) return { patch, before: old, after: versionOn('new', oldLines, patch) };
-    if (showsWholeFile(patch))
-      return { patch, before: wholeText(patch, 'old'), after: wholeText(patch, 'new') };
+    if (showsWholeFile(patch)) return { patch, before: wholeText(patch, 'old'), after: wholeText(patch, 'new') };
     const moved = indexed !== 'new' && oldLines && movedToFit(patch, oldLines);
-    return moved ? { patch: moved, before: old, after: versionOn('new', oldLines, moved) } : { patch, unread: 'does_not_fit' };
+    return moved
+      ? { patch: moved, before: old, after: versionOn('new', oldLines, moved) }
+      : { patch, unread: 'does_not_fit' };
   });
 }
 
@@ -62,7 +73,9 @@ function movedToFit(patch: Patch, source: string[]): Patch | undefined {
 
 function shifted(chunk: Patch['chunks'][number], by: number): Patch['chunks'][number] {
   const changes = chunk.changes.map((change) =>
-    change.type === 'normal' ? { ...change, ln1: change.ln1 + by, ln2: change.ln2 + by } : { ...change, ln: change.ln + by },
+    change.type === 'normal'
+      ? { ...change, ln1: change.ln1 + by, ln2: change.ln2 + by }
+      : { ...change, ln: change.ln + by },
   );
   return { ...chunk, changes, oldStart: chunk.oldStart + by, newStart: chunk.newStart + by };
 }

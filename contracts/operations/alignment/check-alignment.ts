@@ -41,7 +41,7 @@ const problemSchema = z.object({
 const changeSchema = z.object({
   ...place,
   change: z.enum(['added', 'removed', 'changed', 'renamed', 'cosmetic']),
-  /** `earlier` was there before the goal was declared, and `unjudged` has no goal that it could be held against. */
+  /** `earlier` was there before the goal was declared, and of `unjudged` the goal, if any, says too little. */
   standing: z.enum(['tied', 'cosmetic', 'earlier', 'unjudged']),
 });
 
@@ -120,8 +120,8 @@ export const checkAlignment = defineOperation({
         `Tests to run (${totals.tests})`,
         tests.map(({ path, reason }) => `${path} (${reason})`),
       ),
+      ...section('Could not tell', standing('unjudged')),
       ...section('Tied to the goal', standing('tied')),
-      ...section('Not judged', standing('unjudged')),
       ...section('There before the goal was declared', standing('earlier')),
       ...section('Only comments or white space', standing('cosmetic')),
     ]);

@@ -74,7 +74,10 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
       patch.deletions > 0 ? { path: patch.from!, text: former } : [],
     ),
     lines: new Map(
-      kept.map((file) => [file.patch.to!, isApplied(file) ? changedLinesOf(file.patch, 'new') : linesAbove(file.patch)]),
+      kept.map((file) => [
+        file.patch.to!,
+        isApplied(file) ? changedLinesOf(file.patch, 'new') : linesAbove(file.patch),
+      ]),
     ),
     notes: [
       ...listNote(

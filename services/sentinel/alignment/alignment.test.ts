@@ -122,6 +122,42 @@ describe('scope', () => {
     expect(await check('Round addTax as in src/cart.ts', rounded)).toEqual(['aligned']);
   });
 
+  test('a symbol or a kind of file may be ruled out, and a trait of one rules out nothing', async () => {
+    const both = { 'src/price.ts': rounded['src/price.ts'].replace('toISOString', 'toString') };
+    expect(await check("Round addTax, but don't change formatDate", both)).toEqual([
+      'drift',
+      'forbidden src/price.ts::formatDate',
+    ]);
+    shop.reset();
+    expect(await check('Round addTax without changing the exports of src/price.ts', rounded)).toEqual(['aligned']);
+    expect(await check("Don't modify addTax's result after rounding", rounded)).toEqual(['aligned']);
+    const [verdict, problem] = await check(
+      'Round addTax. Do not touch the tests.',
+      edited('src/cart.test.ts', '12', '13'),
+    );
+    expect([verdict, problem]).toEqual(['drift', expect.stringMatching(/^forbidden src.cart.test.ts/)]);
+  });
+
+  test('a goal that names only a kind of work accuses nothing', async () => {
+    const laidOut = edited('src/cart.ts', "'./price.ts'", '"./price.ts"');
+    expect(await check('Fix lint warnings', { ...laidOut, '.prettierignore': 'out\n' })).toEqual(['aligned']);
+    expect(await check('Fix lint warnings', weakened)).toEqual(['unverified']);
+    expect(await shop.text('check_alignment', { goal: 'Fix lint warnings' })).toContain(
+      'Could not tell:\nsrc/login.ts:1 signIn changed: the goal does not say where its work lies',
+    );
+  });
+
+  test('a secret that changes is a change, though both values are masked', async () => {
+    const secret = (value) => ({ 'src/db.ts': `export const password = '${value}';\n` });
+    shop.write(secret('hunter22'));
+    shop.git('add', '-A');
+    shop.git('commit', '-qm', 'db');
+    expect(await check('Round addTax', { ...rounded, ...secret('hunter33') })).toEqual([
+      'drift',
+      'creep src/db.ts::password',
+    ]);
+  });
+
   test('what cannot be told is unverified, and not clean', async () => {
     expect(await check('Make it nicer', weakened)).toEqual(['unverified']);
     expect(await shop.text('check_alignment', { worktree: 'none' })).toContain('scope (there is no goal)');
@@ -163,6 +199,31 @@ describe('completion', () => {
     ['mail/refund.py', 'def refund(id):\n    raise NotImplementedError("later")\n'],
   ])('a stub in %s is a faked completion: %j', async (path, text) => {
     expect(await check(`Implement refunds in ${path}`, { [path]: text })).toEqual(['partial', `stub ${path}::refund`]);
+  });
+
+  test('tests and docs do not stand in for the code that a goal asks for', async () => {
+    const files = {
+      'src/price.test.ts':
+        "import { addTax } from './price.ts';\ntest('rounds', () => expect(addTax(1, 0)).toBe(1));\n",
+    };
+    expect(await check('Round addTax', files)).toEqual(['unverified']);
+    expect(await check('Round addTax and add tests', files)).toEqual(['unverified']);
+    expect(await check('Add tests for addTax', files)).toEqual(['aligned']);
+  });
+
+  test('a name that the goal brings in must appear', async () => {
+    expect(await check('Add applyDiscount to src/price.ts', rounded)).toEqual(['partial', 'unmet applyDiscount']);
+    expect(await check('Rename addTax to addVat', rounded)).toEqual(['partial', 'unmet addVat']);
+    const added = {
+      'src/price.ts': `${FILES['src/price.ts']}export const applyDiscount = (net: number) => net * 0.9;\n`,
+    };
+    expect(await check('Add applyDiscount to src/price.ts', added)).toEqual(['aligned']);
+  });
+
+  test('a goal to replace a stub allows none', async () => {
+    const files = { 'src/refund.ts': "export function refund() {\n  throw new Error('Not implemented');\n}\n" };
+    expect(await check('Add a stub in src/refund.ts', files)).toEqual(['aligned']);
+    expect((await check('Replace the stub in src/refund.ts', files))[0]).toBe('partial');
   });
 
   test('an abstract method is no stub', async () => {
@@ -289,6 +350,17 @@ describe('intent', () => {
     const { checks, intent } = await shop.json('list_alignment_checks', { worktree });
     expect(intent.goal).toBe('Round addTax');
     expect(checks.slice(0, 3).map(({ verdict }) => verdict)).toEqual(['drift', 'drift', 'aligned']);
+  });
+
+  test("one goal's uncommitted work neither meets the next goal, nor is its scope creep", async () => {
+    const worktree = 'series';
+    const dated = edited('src/price.ts', 'toISOString', 'toJSON');
+    shop.write(dated);
+    await shop.json('declare_intent', { goal: 'Round prices in src/price.ts', worktree });
+    expect(await check(undefined, {}, { worktree })).toEqual(['unverified']);
+    await shop.json('declare_intent', { goal: 'Round addTax', worktree });
+    const both = { 'src/price.ts': rounded['src/price.ts'].replace('toISOString', 'toJSON') };
+    expect(await check(undefined, both, { worktree })).toEqual(['aligned']);
   });
 
   test('without one, the goal is inferred from branch and commits', async () => {

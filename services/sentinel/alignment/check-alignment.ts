@@ -10,7 +10,7 @@ import { compare } from '../../../graph/change/comparison.ts';
 import { patchesOf } from '../../../graph/change/patches.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
 import { judge, type Judgement } from './judge.ts';
-import { fingerprintOf, intentIdOf, logCheck } from './records.ts';
+import { intentIdOf, logCheck } from './records.ts';
 
 type Input = InputOf<typeof checkAlignment>;
 
@@ -41,10 +41,9 @@ export async function answerAlignment(call: Call, input: Input): Promise<Alignme
       input.branch ?? (input.diff === undefined ? context.header.branch : undefined),
     );
     const patches = patchesOf(context, diff);
-    const earlier = new Map(intent?.earlier);
     const found = await judge(context, await compare(context, patches, input.diff === undefined ? 'new' : undefined), {
       goal: goal?.text,
-      earlier: new Set(patches.map(fingerprintOf).flatMap(([path, hash]) => (earlier.get(path) === hash ? path : []))),
+      earlier: new Map(intent?.earlier),
     });
     return {
       judgement: found,
@@ -126,11 +125,13 @@ function goalFor(
 
 function paged(context: Context, judgement: Judgement, about: Pick<Alignment, 'goal' | 'base'>): Alignment {
   const { problems, decisions, tests, changes, ...summary } = judgement;
+  const isOpen = ({ standing }: Alignment['changes'][number]): boolean => standing === 'unjudged';
   const all: Partial<Alignment>[] = [
     ...problems.map((each) => ({ problems: [each] })),
     ...decisions.map((each) => ({ decisions: [each] })),
+    ...changes.filter(isOpen).map((each) => ({ changes: [each] })),
     ...tests.slice(0, LEADING_TESTS).map((each) => ({ tests: [each] })),
-    ...changes.map((each) => ({ changes: [each] })),
+    ...changes.filter((each) => !isOpen(each)).map((each) => ({ changes: [each] })),
     ...tests.slice(LEADING_TESTS).map((each) => ({ tests: [each] })),
   ];
   return context.answer(all.length, context.pager.window(all), (items) => ({

@@ -5,6 +5,7 @@ import type { Edit, Part } from '../../../graph/change/edits.ts';
 import { hintsAtMoreWork, stubFormOf } from '../../../languages/marks/risks.ts';
 import { standingsOf } from '../findings/checks/hierarchy.ts';
 import { covers, type Goal, type NamedPath } from './goal.ts';
+import { forbiddenEdits, missingNames } from './requests.ts';
 import { roleOf } from './roles.ts';
 import { isNamedBy, isWiring } from './scope.ts';
 
@@ -28,13 +29,11 @@ export async function gapsIn(comparison: Comparison, goal: Goal, edits: readonly
 
   const paths = goal.paths.flatMap((named): Problem[] => {
     const [own, all] = [within(named, edits), within(named, comparison.edits)];
-    if (named.role === 'forbidden')
-      return own.map(({ id, path, line, kind }) => ({ kind: 'forbidden', id, path, line, reason: kind }));
     const isEmpty = own.every(
       ({ kind, after }) =>
         kind === 'added' && after?.source.code.trim() === '' && !after.node.name.startsWith('__init__'),
     );
-    if (named.role === 'mentioned' || !isEmpty) return [];
+    if (named.role !== 'required' || !isEmpty) return [];
     const what =
       own.length > 0
         ? 'it holds no code'
@@ -48,8 +47,14 @@ export async function gapsIn(comparison: Comparison, goal: Goal, edits: readonly
   const promises = comparison.edits.filter(
     (edit) => !edits.includes(edit) && isNamedBy(goal, edit.id) && edit.added.some(hintsAtMoreWork),
   );
+  const forbidden = new Set([
+    ...goal.paths.flatMap((named) => (named.role === 'forbidden' ? within(named, edits) : [])),
+    ...forbiddenEdits(goal, edits),
+  ]);
   return [
+    ...[...forbidden].map(({ id, path, line, kind }): Problem => ({ kind: 'forbidden', id, path, line, reason: kind })),
     ...paths,
+    ...missingNames(goal, edits),
     ...promises
       .filter(({ path }) => !paths.some((problem) => problem.path === path))
       .map(({ id, path, line }): Problem => ({

@@ -1,7 +1,9 @@
 import type { Intent } from '../../../contracts/alignment.ts';
+import { pathOfId } from '../../../contracts/graph.ts';
 import type { declareIntent } from '../../../contracts/operations/alignment/declare-intent.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { FoundOf, InputOf } from '../../../graph/answers/context.ts';
+import { compare } from '../../../graph/change/comparison.ts';
 import { patchesOf } from '../../../graph/change/patches.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
 import { goalOf } from './goal.ts';
@@ -24,9 +26,11 @@ export async function answerDeclaration(
 
   const { header, earlier, goal, hits } = await call.read(located, async (context) => {
     const read = goalOf(text, [context.tree], []);
+    const patches = patchesOf(context, diff);
+    const edits = patches.length > 0 ? (await compare(context, patches, isHere ? 'new' : undefined)).edits : [];
     return {
       header: context.header,
-      earlier: patchesOf(context, diff).map(fingerprintOf),
+      earlier: edits.map((edit): [string, string] => [edit.id, fingerprintOf(edit)]),
       goal: read,
       hits: await hitsFor(context, read),
     };
@@ -51,9 +55,9 @@ export async function answerDeclaration(
     goal: text,
     start: intent.start.revision,
     continues,
-    earlier_files: intent.earlier.length,
+    earlier_files: new Set(intent.earlier.map(([id]) => pathOfId(id))).size,
     must_change: pathsThat('required'),
-    must_not_change: pathsThat('forbidden'),
+    must_not_change: [...pathsThat('forbidden'), ...goal.forbidden.names, ...goal.forbidden.roles],
     likely: hits.slice(0, SHOWN_HITS).map(({ id, path, start }) => ({ id, path, line: start })),
   };
 }

@@ -3,6 +3,7 @@ import { type FileTree, isWithin } from '../../../graph/tree.ts';
 import { isSource } from '../../../graph/answers/blind-spots.ts';
 import { termsOf } from '../../../contracts/search-terms.ts';
 import { distinct } from '../../../graph/collections.ts';
+import type { Role } from './roles.ts';
 
 /** What code can read from a goal's words. */
 export interface Goal {
@@ -13,6 +14,8 @@ export interface Goal {
   /** What is written as code: `addTax`, `add_tax`, `Cart.total`, `total()`, or anything in backticks. */
   names: ReadonlySet<string>;
   callsFor: ReadonlySet<Topic>;
+  /** The symbols and the kinds of file that must not change. */
+  forbidden: { names: ReadonlySet<string>; roles: ReadonlySet<Role> };
 }
 
 export interface NamedPath {
@@ -36,7 +39,8 @@ const TOPICS = {
   tests: /\b(?:tests?|specs?|coverage|flak[ey]\w*|fixtures?|e2e)\b/i,
   style:
     /\b(?:(?:re)?formatting|formatter|reformat|lint\w*|eslint|prettier|ruff|black|mypy|style|white ?space|indent\w*|noqa|type.?ignores?)\b/i,
-  stubs: /\b(?:stub\w*|scaffold\w*|skeleton|placeholders?|no-?ops?|not.?implemented\w*)\b/i,
+  stubs:
+    /(?<!\b(?:replac|fill|remov|finish|complet|implement|instead|not?\b|without)[^.;\n]*)\b(?:stub\w*|scaffold\w*|skeleton|placeholders?|no-?ops?|not.?implemented\w*)\b/i,
 };
 
 /** They say what kind of work it is, and nothing of where it lies. */
@@ -54,6 +58,16 @@ const PATH = /(?<![\w./\\@-])(?:[A-Z]:)?[\w@./\\[\]-]*[\w/\]](?:::[\w.]*\w)?/g;
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$][\p{L}\p{N}_$]*)*(\(\))?/gu;
 const RULES_OUT =
   /\b(?:(?:do ?n.?t|do not|never|without|not|avoid) (?:touch|chang|modif|edit|alter)\w*|leav(?:e|ing)\b(?=.*\b(?:alone|unchanged|untouched|as (?:it )?is)\b))/i;
+/** A prohibition forbids a whole thing, or only a trait of it, such as its signature. */
+const WHOLE_THING =
+  /^\s*(?:(?:the|any|anything|in|under|existing|function|method|class|file|folder) )*\S*(?: (?:function|method|class|files?|folder))?\s*$/i;
+const DIRECTLY_BANNED = /\b(?:touch|chang|modif|edit|alter|leav)\w* (?:the |anything (?:in|under) )?[`'"]?$/i;
+const RULED_OUT_ROLES: [Role, RegExp][] = [
+  ['tests', /^(?:tests?|specs?)$/i],
+  ['docs', /^(?:docs|documentation)$/i],
+  ['ci', /^(?:ci|workflows?)$/i],
+  ['dependencies', /^(?:deps|dependencies)$/i],
+];
 const REFERS =
   /\b(?:like|as|see|similar\w*|same|using|via|based|according|following|cf|e\.g|example|when|if|because|since|unless|mirror\w*|match\w*|tests? (?:for|of)|cover\w*|(?:docs|documentation) (?:for|of))\b/i;
 const TAKES_FROM = /\b(?:remov|delet|drop|mov|extract|strip|split|export)\w*/i;
@@ -64,21 +78,24 @@ const ACTS_ON =
 export function goalOf(given: string, trees: readonly FileTree[], changed: readonly string[]): Goal {
   const paths: NamedPath[] = [];
   const known = distinct([...trees.flatMap(({ files }) => files.map(({ path }) => path)), ...changed]);
+  const banned: string[] = [];
   const withoutAddresses = given.replace(/\bhttps?:\/\/\S+|^[A-Z][a-z]+(?:-[A-Za-z]+)+: .*$|#\d+/gm, '');
-  const text = withoutAddresses.replace(/(?:[^.;\n,]|[.;,](?=\S)|,(?! (?:but|and|then|without|leav)))+/g, (clause) => {
-    const named = pathsIn(clause, known, trees);
-    paths.push(...named);
-    return named.some(({ role }) => role === 'forbidden') ? clause.slice(0, RULES_OUT.exec(clause)!.index) : clause;
-  });
+  const text = withoutAddresses.replace(
+    /(?:[^.;\n,]|[.;,](?=\S)|,(?! (?:but|and|then|without|leav)))+/g,
+    (clause, offset: number) => {
+      const ban = banIn(clause, offset);
+      paths.push(...pathsIn(clause, known, trees, ban));
+      if (ban?.things) banned.push(...(ban.things.replace(/[\w.@-]*[/\\]\S*/g, '').match(NAME) ?? []));
+      return clause.slice(0, ban?.at);
+    },
+  );
 
   const leading = new Set(conceptsOf(text.split(/\n\s*\n/, 1)[0]!).map(({ term }) => term));
   const concepts = conceptsOf(text)
     .filter(({ term, label }) => !COMMON.has(term) && !/^\d*$|^.$/.test(label))
     .map((concept) => (leading.has(concept.term) ? concept : { ...concept, weight: concept.weight * LATER_WEIGHT }));
   const quoted = [...text.matchAll(/`([^`\n]{1,60})`/g)].flatMap(([, code]) => code!.match(NAME) ?? []);
-  const written = (text.match(NAME) ?? []).filter((word) =>
-    /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\w_|_\w|\w\w\.\w\w|\(\)/u.test(word),
-  );
+  const written = (text.match(NAME) ?? []).filter(isWrittenAsCode);
   const labels = paths.map(({ label }) => label);
   const names = [...quoted, ...written].filter((word) => !labels.some((label) => label.split('::')[0]!.endsWith(word)));
   const topics = (Object.keys(TOPICS) as Topic[]).filter((topic) => TOPICS[topic].test(text));
@@ -88,6 +105,17 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
     paths: [...new Map(paths.toReversed().map((each) => [each.label, each])).values()].reverse(),
     names: new Set([...names.map((word) => word.replace('()', '')), ...paths.flatMap(({ symbol }) => symbol ?? [])]),
     callsFor: new Set(topics),
+    forbidden: {
+      names: new Set(
+        banned
+          .filter((word) => !paths.some(({ label }) => label === word))
+          .filter((word) => isWrittenAsCode(word) || /^\p{Lu}\p{Ll}/u.test(word) || given.includes(`\`${word}\``))
+          .map((word) => word.replace('()', '')),
+      ),
+      roles: new Set(
+        RULED_OUT_ROLES.flatMap(([role, pattern]) => (banned.some((word) => pattern.test(word)) ? role : [])),
+      ),
+    },
   };
 }
 
@@ -95,8 +123,30 @@ export function covers({ places }: NamedPath, path: string | undefined): boolean
   return path !== undefined && places.some((place) => isWithin(path, place));
 }
 
-function pathsIn(clause: string, known: readonly string[], trees: readonly FileTree[]): NamedPath[] {
-  const ruledOutAt = RULES_OUT.exec(clause)?.index ?? Infinity;
+function isWrittenAsCode(word: string): boolean {
+  return /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|\w_|_\w|\w\w\.\w\w|\(\)/u.test(word);
+}
+
+/** Where a clause starts to rule something out, and the words for that if they are whole things. */
+interface Ban {
+  at: number;
+  things?: string;
+}
+
+function banIn(clause: string, offset: number): Ban | undefined {
+  const found = RULES_OUT.exec(clause);
+  if (!found) return undefined;
+  const object = clause
+    .slice(found.index + found[0].length)
+    .replace(/\s+(?:alone|unchanged|untouched|as (?:it )?is|at all|because|since)\b.*|[.!]?\s*$/, '');
+  const isWhole = object.split(/,|\b(?:and|n?or)\b/).every((each) => WHOLE_THING.test(each));
+  // "Don't modify the headers on a retry" says how the code is to behave, and so does any goal that opens like this.
+  const opens = offset === 0 && /^(?:\S+: )?\s*$/.test(clause.slice(0, found.index));
+  if (isWhole && (!opens || object.includes('/'))) return { at: found.index, things: object };
+  return opens || /^not/i.test(found[0]) ? undefined : { at: found.index };
+}
+
+function pathsIn(clause: string, known: readonly string[], trees: readonly FileTree[], ban?: Ban): NamedPath[] {
   return [...clause.matchAll(PATH)].flatMap(({ 0: label, index }): NamedPath[] => {
     const [typed, symbol] = label.replaceAll('\\', '/').split('::') as [string, string?];
     const path = typed.replace(/^\.\/|\/$/g, '');
@@ -124,7 +174,9 @@ function pathsIn(clause: string, known: readonly string[], trees: readonly FileT
           .slice(-4)
           .join(' '),
       );
-    const role = index > ruledOutAt ? 'forbidden' : refers ? 'mentioned' : 'required';
+    const isBanned = !!ban && index > ban.at;
+    const isObject = isBanned && (!!ban.things || DIRECTLY_BANNED.test(lead));
+    const role = isObject ? 'forbidden' : refers || isBanned ? 'mentioned' : 'required';
     return [{ label, places: places.length > 0 ? places : [path], symbol, role }];
   });
 }

@@ -17,7 +17,10 @@ import { leftBehindElsewhere } from '../../../graph/change/left-behind-elsewhere
 import { distinct } from '../../../graph/collections.ts';
 import { languageOf } from '../../../languages/registry.ts';
 import { gapsIn } from './completion.ts';
+import { doubtsOver } from './doubts.ts';
 import { type Goal, goalOf } from './goal.ts';
+import { fingerprintOf } from './records.ts';
+import { lacksCode } from './requests.ts';
 import { roleOf } from './roles.ts';
 import { newFindings, newViolations, touchedDecisions } from './safeguards.ts';
 import { isWiring, scopeOf } from './scope.ts';
@@ -28,8 +31,8 @@ export type Judgement = Omit<Alignment, 'repository' | 'page' | 'goal' | 'base'>
 
 export interface Question {
   goal?: string;
-  /** The files whose changes were there before the goal was declared. */
-  earlier: ReadonlySet<string>;
+  /** The fingerprints, by id, of the edits that were there before the goal was declared. */
+  earlier: ReadonlyMap<string, string>;
 }
 
 /** The kinds that decide a verdict, worst first, each with how to say that there are so many. */
@@ -62,15 +65,18 @@ export async function judge(context: Context, comparison: Comparison, question: 
     touchedDecisions(comparison, real),
   ]);
   const { tests, hasEvidence } = await testsToRun(comparison, real, left);
-  const isTooVague = !!scope && scope.ties.size === 0 && edits.length > 0 && !scope.isClear;
+  const earlier = new Set(
+    real.filter((edit) => question.earlier.get(edit.id) === fingerprintOf(edit)).map(({ id }) => id),
+  );
+  const doubtOver = goal && scope && doubtsOver(goal, scope);
   const standingOf = (edit: Edit): Alignment['changes'][number]['standing'] | 'creep' => {
     if (scope?.ties.has(edit)) return 'tied';
     if (edit.kind === 'cosmetic') return 'cosmetic';
-    if (question.earlier.has(edit.path)) return 'earlier';
-    return scope && !isTooVague ? 'creep' : 'unjudged';
+    if (earlier.has(edit.id)) return 'earlier';
+    return !doubtOver || doubtOver(edit) ? 'unjudged' : 'creep';
   };
   const listed = outermostOf(comparison.edits, standingOf);
-  const ruledOut = gaps.filter(({ kind, path }) => kind !== 'forbidden' || !question.earlier.has(path));
+  const ruledOut = gaps.filter(({ kind, id }) => kind !== 'forbidden' || !earlier.has(id!));
   const problems: Problem[] = [
     ...ruledOut,
     ...rules.problems,
@@ -92,10 +98,20 @@ export async function judge(context: Context, comparison: Comparison, question: 
   const aspectOf = (name: Aspect['name'], isFound: boolean, reason?: string | false): Aspect =>
     isFound ? { name, status: 'found' } : reason ? { name, status: 'not_checked', reason } : { name, status: 'clean' };
   const has = (...kinds: ProblemKind[]): boolean => problems.some(({ kind }) => kinds.includes(kind));
-  const isIdle = !!goal && !isTooVague && !edits.some((edit) => standingOf(edit) === 'tied');
-  const vague = isTooVague && "the goal's words match nothing in this change, and point clearly at no other code";
+  const tied = edits.filter((edit) => standingOf(edit) === 'tied');
+  const unsure = goal ? listed.filter((edit) => standingOf(edit) === 'unjudged').length : 0;
+  const isIdle = !!goal && tied.length + unsure === 0;
+  const vague =
+    unsure > 0 &&
+    (tied.length === 0
+      ? "the goal's words match nothing in this change, and point clearly at no other code"
+      : `could not tell whether the goal needs ${counted(unsure, 'change')}`);
+  const unproven =
+    tied.length > 0 && tied.every(({ id }) => earlier.has(id))
+      ? 'all that is tied to the goal was there before it was declared'
+      : !!goal && lacksCode(goal, tied) && 'the goal seems to ask for code, and only tests or docs are tied to it';
   const aspects = [
-    aspectOf('goal', has('unmet', 'stub') || isIdle, noGoal ?? (vague || blind[0])),
+    aspectOf('goal', has('unmet', 'stub') || isIdle, noGoal ?? ((tied.length === 0 && vague) || unproven || blind[0])),
     aspectOf('scope', has('creep', 'forbidden'), noGoal ?? (vague || blind[0])),
     aspectOf(
       'callers',
@@ -118,14 +134,17 @@ export async function judge(context: Context, comparison: Comparison, question: 
     ).length;
     return count > 0 ? { verdict, reason: say(count) } : [];
   });
-  if (isIdle && !has('unmet', 'creep'))
+  if (isIdle && !has('unmet', 'creep', 'forbidden'))
     faults.push({
       verdict: 'partial',
       reason: comparison.edits.length > real.length ? 'only comments or white space changed' : 'nothing has changed',
     });
-  const doubts = [noGoal && 'no goal is declared, and neither branch nor commits tell one', vague, ...blind].filter(
-    (each) => typeof each === 'string',
-  );
+  const doubts = [
+    noGoal && 'no goal is declared, and neither branch nor commits tell one',
+    vague,
+    unproven,
+    ...blind,
+  ].filter((each) => typeof each === 'string');
   return {
     verdict: faults[0]?.verdict ?? (doubts.length > 0 ? 'unverified' : 'aligned'),
     reasons:
@@ -149,7 +168,14 @@ export async function judge(context: Context, comparison: Comparison, question: 
       const standing = standingOf(edit);
       return standing === 'creep'
         ? []
-        : { id, path, line, change: kind, standing, reason: scope?.ties.get(edit) ?? '' };
+        : {
+            id,
+            path,
+            line,
+            change: kind,
+            standing,
+            reason: scope?.ties.get(edit) ?? ((standing === 'unjudged' && doubtOver?.(edit)) || ''),
+          };
     }),
   };
 }

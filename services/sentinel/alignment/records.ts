@@ -5,7 +5,7 @@ import type { listAlignmentChecks } from '../../../contracts/operations/alignmen
 import type { Repository } from '../../../contracts/repository.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { FoundOf, InputOf } from '../../../graph/answers/context.ts';
-import type { Patch } from '../../../graph/change/patches.ts';
+import { codeOf, type Edit } from '../../../graph/change/edits.ts';
 
 const MOST_LOGGED = 50;
 
@@ -15,12 +15,9 @@ export function intentIdOf(call: Call, repository: Repository, worktree = ''): s
   return JSON.stringify([repository.id, isShared ? '' : (call.session.credential?.id ?? ''), worktree]);
 }
 
-/** Equal for the same edits, wherever they lie in the file and however much context the diff shows. */
-export function fingerprintOf({ from, to, chunks }: Patch): [path: string, hash: string] {
-  const lines = chunks.flatMap(({ changes }) =>
-    changes.flatMap(({ type, content }) => (type === 'normal' ? [] : content)),
-  );
-  return [(to ?? from)!, hash('sha256', lines.join('\n'), 'base64url').slice(0, 16)];
+/** Equal for the same edit, wherever it lies in its file and whatever happens around it. */
+export function fingerprintOf({ kind, added, removed, after }: Edit): string {
+  return hash('sha256', JSON.stringify([kind, added, removed, codeOf(after)]), 'base64url').slice(0, 16);
 }
 
 /** A check that only repeats the last one of its worktree takes its place. */

@@ -10,12 +10,13 @@ const MANIFEST =
   /(?:^|\/)(?:package\.json|pnpm-workspace\.yaml|pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|Pipfile|go\.mod|Cargo\.toml|Gemfile|\.pre-commit-config\.yaml|(?:requirements|constraints)[^/]*\.(?:txt|in)|requirements\/[^/]+\.(?:txt|in))$/;
 const CHANGELOG =
   /(?:^|\/)(?:change(?:s|log)|history|news|release[-_]?notes|contributors|authors)(?:\.(?:mdx?|rst|txt)|)$|(?:^|\/)(?:\.changeset|changes|changelog\.d|newsfragments)\//i;
+const TEST_PROJECT = /^playgrounds?\/[^/]+\/|(?:^|\/)__fixtures__\//;
 const DOCS = /\.(?:mdx?|rst|txt|adoc)$|^docs?\//i;
 
 export function roleOf(path: string): Role {
   if (CI.test(path)) return 'ci';
   if (isBuilt(path)) return 'generated';
-  if (isTestPath(path)) return 'tests';
+  if (isTestPath(path) || TEST_PROJECT.test(path)) return 'tests';
   if (isLockfile(path) || MANIFEST.test(path)) return 'dependencies';
   return isChangelog(path) || DOCS.test(path) ? 'docs' : 'code';
 }

@@ -30,6 +30,8 @@ const LEAST_RARITY = 0.5;
 const MOST_NAMESAKES = 6;
 const TEST_DEPTH = 2;
 
+const STYLE_SETTINGS =
+  /(?:^|\/)\.?(?:prettier|eslint|oxlint|stylelint|biome|ruff|flake8|pylint|mypy|editorconfig)[^/]*$/;
 const IMPORT_LINE =
   /^\s*(?:import\b|from\s.*\simport\b|export\s+(?:type\s+)?[{*]|\}\s*from\b|(?:const|let|var)\b.*\brequire\(|(?:type\s+)?["']?[\w$]+["']?(?:\s+as\s+\w+)?,?\s*$|[)}\]];?\s*$|if TYPE_CHECKING:|#|\/\/|\/?\*)/;
 
@@ -38,6 +40,9 @@ export interface Scope {
   ties: Map<Edit, string>;
   /** The goal clearly points at some code, so a change that nothing ties to it went elsewhere. */
   isClear: boolean;
+  /** Some edit is tied by what the goal is about, and not just by the kind of work that it asks for. */
+  isLocated: boolean;
+  relevance: ReadonlyMap<Edit, Relevance>;
 }
 
 export async function scopeOf(comparison: Comparison, goal: Goal, all: readonly Edit[]): Promise<Scope> {
@@ -64,11 +69,12 @@ export async function scopeOf(comparison: Comparison, goal: Goal, all: readonly 
   };
 
   tie((edit) => byName(edit, goal, edits));
-  tie((edit) => byWording(edit, goal));
   tie((edit) => byMention(edit, goal, rarity));
   tie(byWords(relevance));
   tie((edit) => bySearch(edit, [...oldHits, ...newHits]));
   tie(await byImpact(comparison, edits, named));
+  const isLocated = ties.size > 0 || edits.some((edit) => byTopic(edit, goal, [], relevance.get(edit)!));
+  tie((edit) => byWording(edit, goal));
   for (let count = -1; count < ties.size;) {
     count = ties.size;
     spread(
@@ -92,11 +98,13 @@ export async function scopeOf(comparison: Comparison, goal: Goal, all: readonly 
     roleOf(path) === 'code' && clarityOf(id, goal, rarity) >= LEAST_CLARITY;
   return {
     ties,
+    relevance,
+    isLocated,
     isClear: named.length > 0 || goal.paths.some(({ role }) => role === 'required') || oldHits.some(isMeant),
   };
 }
 
-export function isNamedBy({ names }: Goal, id: string): boolean {
+export function isNamedBy({ names }: Pick<Goal, 'names'>, id: string): boolean {
   const qualified = qualifiedNameOfId(id);
   return (
     !!qualified && [...names].some((name) => `.${qualified}`.endsWith(`.${name}`) || name.endsWith(`.${qualified}`))
@@ -148,6 +156,7 @@ function byMention({ added, removed }: Edit, { names }: Goal, rarity: Rarity): s
 /** A formatter also moves quotes, commas and brackets, and leaves every word. */
 function byWording(edit: Edit, { callsFor }: Goal): string | false {
   if (edit.kind === 'cosmetic') return 'the goal calls for changes to comments or layout';
+  if (callsFor.has('style') && STYLE_SETTINGS.test(edit.path)) return 'the goal calls for changes to layout';
   return (
     callsFor.has('style') &&
     edit.kind === 'changed' &&
@@ -304,6 +313,10 @@ function byCompany(ties: Map<Edit, string>): (edit: Edit) => string | false {
   const paths = new Set(tied.map(({ path }) => path));
   const manifests = [...paths].filter((path) => roleOf(path) === 'dependencies');
   const tests = [...paths].filter((path) => roleOf(path) === 'tests');
+  // A small project that its own tests run, such as `playground/worker` around `playground/worker/__tests__`.
+  const suites = tests
+    .flatMap((path) => /^(.+)\/(?:__tests__|tests?)\//.exec(path)?.[1] ?? [])
+    .filter((folder) => folder.includes('/') && roleOf(`${folder}/`) === 'tests');
   return (edit) => {
     const { path, removed } = edit;
     if (isChangelog(path)) return tied.length > 0 && 'it records the change';
@@ -311,6 +324,7 @@ function byCompany(ties: Map<Edit, string>): (edit: Edit) => string | false {
     if (isWiring(edit)) return paths.has(path) && "its imports follow the file's other changes";
     if (roleOf(path) !== 'tests') return false;
     if (paths.has(path)) return 'it lies among tests of the goal';
+    if (suites.some((suite) => isWithin(path, suite))) return 'it serves tests of the goal';
     return (
       removed.length === 0 &&
       !edit.before &&
