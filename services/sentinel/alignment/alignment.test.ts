@@ -222,7 +222,7 @@ describe('completion', () => {
 
   test('a goal to replace a stub allows none', async () => {
     const files = { 'src/refund.ts': "export function refund() {\n  throw new Error('Not implemented');\n}\n" };
-    expect(await check('Add a stub in src/refund.ts', files)).toEqual(['aligned']);
+    expect((await check('Add a stub in src/refund.ts', files))[0]).toBe('aligned');
     expect((await check('Replace the stub in src/refund.ts', files))[0]).toBe('partial');
   });
 

@@ -8,7 +8,7 @@ import {
 import { shortName } from '../../../contracts/operations/answer.ts';
 import { wordsOf } from '../../../contracts/search-terms.ts';
 import type { Comparison } from '../../../graph/change/comparison.ts';
-import type { Edit } from '../../../graph/change/edits.ts';
+import { codeOf, type Edit } from '../../../graph/change/edits.ts';
 import { distinct, groupBy } from '../../../graph/collections.ts';
 import { spreadOf } from '../../../graph/impact.ts';
 import { folderOf, isWithin } from '../../../graph/tree.ts';
@@ -153,16 +153,21 @@ function byMention({ added, removed }: Edit, { names }: Goal, rarity: Rarity): s
   return name && `its changed lines have ${name}`;
 }
 
-/** A formatter also moves quotes, commas and brackets, and leaves every word. */
+/** A formatter also moves quotes, commas and brackets, and sorts imports. */
 function byWording(edit: Edit, { callsFor }: Goal): string | false {
   if (edit.kind === 'cosmetic') return 'the goal calls for changes to comments or layout';
   if (callsFor.has('style') && STYLE_SETTINGS.test(edit.path)) return 'the goal calls for changes to layout';
   return (
-    callsFor.has('style') &&
-    edit.kind === 'changed' &&
-    newWordsOf(edit).length === 0 &&
-    'the goal calls for changes to layout'
+    callsFor.has('style') && edit.kind === 'changed' && isLaidOutAnew(edit) && 'the goal calls for changes to layout'
   );
+}
+
+function isLaidOutAnew(edit: Edit): boolean {
+  const [olds, news] = (['before', 'after'] as const).map((side) => {
+    const code = edit[side] ? codeOf(edit[side]) : edit[side === 'before' ? 'removed' : 'added'].join('');
+    return code.replace(/[\s'"`,;(){}\\]/g, '');
+  });
+  return olds === news || (isWiring(edit) && newWordsOf(edit).length === 0);
 }
 
 function byWords(relevance: Map<Edit, Relevance>): (edit: Edit) => string | false {
