@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { accessInputs } from './inputs/access.mjs';
+import { browsingInputs } from './inputs/browsing.mjs';
 import { endpointInputs } from './inputs/endpoints.mjs';
 import { historyInputs } from './inputs/history.mjs';
 import { organisationInputs } from './inputs/organisation.mjs';
@@ -70,6 +71,7 @@ export function inputsFor(product, subjects) {
     ...findingInputs(product, subjects),
     ...coverageInputs(product, subjects),
     ...accessInputs(product, subjects),
+    ...browsingInputs(product, subjects),
     ...endpointInputs(product, subjects),
     ...organisationInputs(product, subjects),
     ...historyInputs(product, subjects),

@@ -12,6 +12,7 @@ import { searchText } from './search-text.ts';
 import { getStatus, listRepos } from './status.ts';
 import { findReferences, whoCalls, whoImports } from './uses.ts';
 import { ACCESS_OPERATIONS } from './access/index.ts';
+import { BROWSING_OPERATIONS } from './browsing/index.ts';
 import { ENDPOINT_OPERATIONS } from './endpoints/index.ts';
 import { ORGANISATION_OPERATIONS } from './organisation/index.ts';
 import { HISTORY_OPERATIONS } from './history/index.ts';
@@ -41,6 +42,7 @@ export const OPERATIONS = [
   listRepos,
   getStatus,
   exportGraph,
+  ...BROWSING_OPERATIONS,
   ...ENDPOINT_OPERATIONS,
   ...ORGANISATION_OPERATIONS,
   ...HISTORY_OPERATIONS,

@@ -1,4 +1,5 @@
 import { ACCESS_EXAMPLES } from './examples/access.ts';
+import { BROWSING_EXAMPLES } from './examples/browsing.ts';
 import { ENDPOINT_EXAMPLES } from './examples/endpoints.ts';
 import { HISTORY_EXAMPLES } from './examples/history.ts';
 import { ORGANISATION_EXAMPLES } from './examples/organisation.ts';
@@ -46,6 +47,7 @@ export const QUESTIONS = {
   ...FINDING_EXAMPLES,
   ...COVERAGE_EXAMPLES,
   ...ACCESS_EXAMPLES,
+  ...BROWSING_EXAMPLES,
   ...ENDPOINT_EXAMPLES,
   ...ORGANISATION_EXAMPLES,
   ...HISTORY_EXAMPLES,

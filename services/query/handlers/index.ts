@@ -1,5 +1,6 @@
 import { type Handlers, inRepository } from '../../../graph/answers/call.ts';
 import { ACCESS_HANDLERS } from '../access/handlers.ts';
+import { BROWSING_HANDLERS } from '../browsing/handlers.ts';
 import { ENDPOINT_HANDLERS } from '../endpoints/handlers.ts';
 import { HISTORY_HANDLERS } from '../history/handlers.ts';
 import { ORGANISATION_HANDLERS } from '../organisation/handlers.ts';
@@ -59,6 +60,7 @@ export const HANDLERS: Handlers = takingOrganisationIds({
   ...INTEGRATION_HANDLERS,
   ...COVERAGE_HANDLERS,
   ...ACCESS_HANDLERS,
+  ...BROWSING_HANDLERS,
   ...ENDPOINT_HANDLERS,
   ...ORGANISATION_HANDLERS,
   ...HISTORY_HANDLERS,
