@@ -61,8 +61,24 @@ export function usePages<Name extends PagedName>(
       ? ({ signal, pageParam }) => client.call(name, { ...input, offset: pageParam }, { signal })
       : skipToken,
     initialPageParam: 0,
-    getNextPageParam: (last) => (last as { page: Page }).page.next_offset,
+    getNextPageParam: nextOffset,
   });
+}
+
+/** For what is of use only when whole. */
+export async function allPages<Name extends PagedName>(
+  name: Name,
+  input: Input<Name>,
+  signal: AbortSignal,
+): Promise<Output<Name>[]> {
+  const pages: Output<Name>[] = [];
+  for (let offset: number | undefined = 0; offset !== undefined; offset = nextOffset(pages.at(-1)))
+    pages.push(await client.call(name, { ...input, offset, budget: LARGEST_BUDGET }, { signal }));
+  return pages;
+}
+
+function nextOffset(answer: unknown): number | undefined {
+  return (answer as { page: Page }).page.next_offset;
 }
 
 interface ActionOptions {

@@ -13,6 +13,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }
 
+/** `Suspected bug` for `suspected_bug` */
+export function sentenceOf(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1).replaceAll('_', ' ');
+}
+
 /** `3 days ago`, with the full time on hover. */
 export function Time({ at }: { at: string }): ReactNode {
   const date = new Date(at);

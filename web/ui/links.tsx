@@ -2,7 +2,7 @@
 
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
-import type { ComponentProps, MouseEvent, ReactNode } from 'react';
+import type { ComponentProps, CSSProperties, MouseEvent, ReactNode } from 'react';
 import { packageNameOfId, pathOfId, qualifiedNameOfId } from '../../contracts/graph.ts';
 import { READER, type Target, useAddress, useSelection } from '../api/view.ts';
 import styles from './links.module.css';
@@ -49,17 +49,26 @@ export function ViewLink({ target, onClick, ...rest }: AnchorProps & { target: T
   const href = useAddress()(target);
   const follow = (event: MouseEvent<HTMLAnchorElement>): void => {
     onClick?.(event);
-    const isPlain = !(event.metaKey || event.ctrlKey || event.shiftKey || event.altKey);
     // Within a screen the router need not ask the server for anything.
-    if (!isPlain || !target.node || target.repo || target.keys || (target.screen ?? screen) !== screen) return;
+    if (!isPlainClick(event) || !target.node || target.repo || target.keys || (target.screen ?? screen) !== screen)
+      return;
     event.preventDefault();
     select(target.node, target.line);
   };
   return <Link href={href} prefetch={false} scroll={false} onClick={follow} {...rest} />;
 }
 
+/** Any other is the browser's, which opens a tab or a window. */
+export function isPlainClick({ metaKey, ctrlKey, shiftKey, altKey }: MouseEvent): boolean {
+  return !(metaKey || ctrlKey || shiftKey || altKey);
+}
+
 interface NodeRowProps {
-  node: { id: string; type: string; name?: string };
+  /** Without a type it has no icon. */
+  node: { id: string; type?: string; name?: string };
+  label?: string;
+  /** Indents it. */
+  depth?: number;
   repo?: string;
   /** In place of the name of its file. */
   detail?: ReactNode;
@@ -68,16 +77,23 @@ interface NodeRowProps {
 }
 
 /** An item of a `ul` of nodes. */
-export function NodeRow({ node: { id, type, name }, repo, detail, children }: NodeRowProps): ReactNode {
+export function NodeRow({
+  node: { id, type, name },
+  label,
+  depth = 0,
+  repo,
+  detail,
+  children,
+}: NodeRowProps): ReactNode {
   const symbol = qualifiedNameOfId(id);
   const folders = pathOfId(id).split('/');
   const place = symbol ? folders.at(-1) : (type === 'File' || type === 'Directory') && folders.slice(0, -1).join('/');
   return (
-    <li className={styles.row}>
+    <li className={styles.row} style={{ '--depth': depth } as CSSProperties}>
       <div className={styles.line}>
         <NodeLink id={id} repo={repo} className={styles.name}>
-          <NodeIcon type={type} />
-          <span className="truncate">{symbol ?? name ?? shortName(id)}</span>
+          {type && <NodeIcon type={type} />}
+          <span className="truncate">{label ?? symbol ?? name ?? shortName(id)}</span>
         </NodeLink>
         <span className={`${styles.detail} truncate`}>{detail ?? place}</span>
       </div>

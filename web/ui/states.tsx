@@ -3,9 +3,10 @@
 import { CircleAlert, Info, type LucideIcon, TriangleAlert, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../contracts/errors.ts';
-import type { Miss } from '../../contracts/operations/answer.ts';
+import type { BlindSpots as Unread, Miss } from '../../contracts/operations/answer.ts';
 import { type Found, isMiss } from '../api/operations.ts';
 import { Button, Spinner } from './button.tsx';
+import { counted } from './format.tsx';
 import { NodeRow } from './links.tsx';
 import styles from './states.module.css';
 
@@ -110,6 +111,18 @@ export function Notice({
       <div>{children}</div>
       {action}
     </div>
+  );
+}
+
+/** The files that bear on an answer and could not be read. */
+export function BlindSpots({ spots }: { spots: Unread | undefined }): ReactNode {
+  if (!spots) return null;
+  const more = spots.total - spots.files.length;
+  return (
+    <Notice tone="warning">
+      Could not tell for {spots.files.map(({ path, reason }) => `${path} (${reason})`).join(', ')}
+      {more > 0 && ` and ${counted(more, 'more file')}`}.
+    </Notice>
   );
 }
 

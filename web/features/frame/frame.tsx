@@ -6,17 +6,19 @@ import { Loaded } from '../../ui/states.tsx';
 import { AccountMenu } from '../live/account-menu.tsx';
 import { Activity } from '../live/activity.tsx';
 import { FirstRun } from '../setup/first-run.tsx';
+import { InspectorSlot } from '../inspector/slot.tsx';
+import { Search } from '../search/search.tsx';
 import styles from './frame.module.css';
 import { Freshness } from './freshness.tsx';
 import { RepositoryMenu } from './repository-menu.tsx';
-import { SCREENS } from './screens.ts';
+import { isSetting, SCREENS } from './screens.ts';
 import { ThemeMenu } from './theme-menu.tsx';
 
 export function Frame({ children }: { children: ReactNode }): ReactNode {
   const screen = usePathname();
   const repositories = useRepositories();
   const repo = useRepo();
-  const isOnSetting = SCREENS.some(({ path, isSetting }) => isSetting && path === screen);
+  const isOnSetting = isSetting(screen);
   return (
     <div className={styles.frame}>
       <nav className={styles.rail} aria-label="Screens">
@@ -24,12 +26,12 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
           Skip to the screen
         </a>
         <img src="/icon.svg" alt="Codeatlas" width={22} height={22} />
-        {SCREENS.map(({ path, label, icon: Icon, isSetting }) => (
+        {SCREENS.map(({ path, label, icon: Icon }) => (
           <ViewLink
             key={path}
             target={{ screen: path }}
             className={styles.screenLink}
-            data-setting={isSetting}
+            data-setting={isSetting(path) || undefined}
             aria-current={path === screen ? 'page' : undefined}
           >
             <Icon size={17} />
@@ -42,7 +44,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
           <RepositoryMenu />
           <Freshness />
         </div>
-        <div />
+        <Search />
         <div className={styles.end}>
           <Activity />
           <ThemeMenu />
@@ -56,6 +58,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
             {({ page }) => (page.total === 0 && !isOnSetting ? <FirstRun /> : children)}
           </Loaded>
         </main>
+        {repositories.data && <InspectorSlot />}
       </div>
     </div>
   );

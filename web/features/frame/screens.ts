@@ -15,3 +15,7 @@ export const SCREENS: ScreenEntry[] = [
   { path: '/setup', label: 'Setup', icon: Settings2, isSetting: true },
   { path: '/admin', label: 'Admin', icon: Users, isSetting: true },
 ];
+
+export function isSetting(screen: string): boolean {
+  return SCREENS.some((each) => each.isSetting && each.path === screen);
+}

@@ -1,0 +1,77 @@
+import { EyeOff, File, StickyNote } from 'lucide-react';
+import { parseAsString, useQueryStates } from 'nuqs';
+import { type ReactNode, useState } from 'react';
+import { useSelection } from '../../api/view.ts';
+import { Button } from '../../ui/button.tsx';
+import { Empty, Loaded } from '../../ui/states.tsx';
+import { Segmented } from '../../ui/tabs.tsx';
+import { NoteForm } from '../annotations/note-form.tsx';
+import { Header } from './header.tsx';
+import { LazyMarkdown } from './lazy-markdown.ts';
+import { NoteOffer } from './note-offer.tsx';
+import styles from './reader.module.css';
+import { type Lines, linesIn, textOf, useNotesIn, useSource } from './source.ts';
+import { SourceView } from './source-view.tsx';
+
+const FORMS = [
+  { value: 'rendered', label: 'Rendered' },
+  { value: 'source', label: 'Source' },
+] as const;
+/** Markdown is laid out in one go, which past this many characters would hold up the page. */
+const LONGEST_RENDERED = 300_000;
+
+export function FileView({ path, language, symbol }: { path: string; language?: string; symbol?: Lines }): ReactNode {
+  const source = useSource(path);
+  const notes = useNotesIn(path);
+  const chosen = linesIn(useSelection().line);
+  const [{ form: asked }, setView] = useQueryStates({ form: parseAsString, line: parseAsString });
+  const [noted, setNoted] = useState<Lines>();
+  const canRender =
+    language === 'markdown' &&
+    source.data &&
+    'lines' in source.data &&
+    source.data.lines.reduce((sum, line) => sum + line.length, 0) <= LONGEST_RENDERED;
+  const form = canRender && !chosen && asked !== 'source' ? 'rendered' : 'source';
+  return (
+    <>
+      <Header path={path}>
+        {chosen && (
+          <Button size="small" variant="ghost" icon={StickyNote} onClick={() => setNoted(chosen)}>
+            Note on {textOf(chosen)}
+          </Button>
+        )}
+        {canRender && (
+          <Segmented
+            label="Form"
+            options={FORMS}
+            value={form}
+            onChange={(next) => setView({ form: next === 'source' ? next : null, line: null })}
+          />
+        )}
+      </Header>
+      <Loaded query={source}>
+        {({ lines, links, isWithheld }) => {
+          if (isWithheld)
+            return (
+              <Empty icon={EyeOff} title="You may not read this source">
+                Your access shows names and places only.
+              </Empty>
+            );
+          if (lines.length <= 1 && !lines[0]) return <Empty icon={File} title="This file is empty" />;
+          return (
+            <NoteOffer onAccept={setNoted}>
+              {form === 'source' ? (
+                <SourceView {...{ path, lines, links, notes, symbol, chosen }} />
+              ) : (
+                <div className={styles.page} tabIndex={0} role="region" aria-label={path}>
+                  <LazyMarkdown path={path} lines={lines} notes={notes} />
+                </div>
+              )}
+            </NoteOffer>
+          );
+        }}
+      </Loaded>
+      {noted && <NoteForm target={`${path}:${textOf(noted)}`} onClose={() => setNoted(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,3 @@
+import dynamic from 'next/dynamic';
+
+export const LazyMarkdown = dynamic(async () => (await import('./markdown.tsx')).Markdown, { loading: () => null });
