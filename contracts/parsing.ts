@@ -27,6 +27,8 @@ export interface Extraction {
   marks?: Marks;
   /** Encoded link facts. Only files in a resolved language have them. */
   facts?: Uint8Array;
+  /** The shared scopes, such as packages and namespaces, that the file adds names to. */
+  scopes?: string[];
   /** Why the file was only partly understood, with the line where there is one. */
   problem?: string;
 }

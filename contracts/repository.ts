@@ -43,6 +43,8 @@ export interface FileRecord {
   status: 'indexed' | 'partial' | 'skipped';
   reason?: string;
   manifest?: string;
+  /** The shared scopes that it adds to, so that a package's files are known without reading their facts. */
+  scopes?: string[];
 }
 
 /** Whether a graph matched its source when an answer was given. */

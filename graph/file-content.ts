@@ -15,7 +15,7 @@ export function fileContentOf(
   const file = { path, stamp, hash, language: languageNameOf(path) };
   if ('skipped' in result) return { record: { ...file, lineCount: 0, status: 'skipped', reason: result.skipped } };
 
-  const { text, search, lineCount, problem, manifest, doc, marks, symbols } = result;
+  const { text, search, lineCount, problem, manifest, scopes, doc, marks, symbols } = result;
   const nodes: GraphNode[] = [
     { id: path, type: 'File', name: posix.basename(path), path, start: 1, end: lineCount, doc, marks },
   ];
@@ -36,7 +36,7 @@ export function fileContentOf(
     });
   }
   return {
-    record: { ...file, lineCount, status: problem ? 'partial' : 'indexed', reason: problem, manifest },
+    record: { ...file, lineCount, status: problem ? 'partial' : 'indexed', reason: problem, manifest, scopes },
     content: { text, nodes, search },
   };
 }

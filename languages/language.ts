@@ -90,16 +90,22 @@ export interface LinkRules {
   wildcardsEnterScope: boolean;
   /** Whether a wildcard passes this name along, when the module does not list its public names. */
   wildcardCarries(name: string): boolean;
+  /** The repository-wide name of a shared scope, where that is not simply what its files call it. */
+  scopeName?(path: string, declared: string): string;
+  /** A method that a type lacks may come from one of the file's `EXTENSION_SOURCES`. */
+  hasExtensionMethods?: boolean;
 }
 
 /**
- * The repository as module rules may see it. The linker records each `hasFile` and `hasFolder`, to know what to relink
+ * The repository as module rules may see it. The linker records each question about it, to know what to relink
  * when files come and go, so rules must not cache what they learn from them. What follows from manifests alone may be
  * cached.
  */
 export interface TreeView {
   hasFile(path: string): boolean;
   hasFolder(path: string): boolean;
+  /** Whether some file adds to this shared scope, or to one whose name goes on from it after a dot. */
+  hasScope(name: string): boolean;
   /** This language's manifests, by path, in path order. */
   manifests: ReadonlyMap<string, unknown>;
 }
@@ -111,6 +117,8 @@ export interface ModuleResolver {
   submodule?(parent: ModuleTarget, name: string): ModuleTarget | undefined;
   /** The modules whose exports a framework passes to code in this file without an import, nearest first. */
   providers?(path: string): ModuleTarget[];
+  /** Of the files that add one name to a shared scope, the nearest win. Nothing hides a file from this viewer. */
+  distance?(viewer: string, path: string, declaredScope: string): number | undefined;
 }
 
 export type ModuleTarget =
@@ -124,7 +132,20 @@ export type ModuleTarget =
    * `name` starts with its ecosystem: `npm:react`, `node:fs`, `python:os`. So does `module`, which is the very module
    * within it: `npm:react/jsx-runtime`. The standard library has none, since no repository publishes it.
    */
-  | { kind: 'package'; name: string; stub?: string; module?: string };
+  | { kind: 'package'; name: string; stub?: string; module?: string }
+  | ScopeTarget;
+
+/** A package or namespace that several files add to. */
+export interface ScopeTarget {
+  kind: 'scope';
+  name: string;
+  /** Who is looking, for `distance`. Importers that see the same share one text, and so their answers. */
+  viewer?: string;
+  /** The outside package of the same name, which is asked for what the repository lacks. */
+  beyond?: ModuleTarget & { kind: 'package' };
+  /** It is imported for what its files do on loading, so the import leads to all of them. */
+  isRun?: boolean;
+}
 
 /** The packages that a repository offers to others. `repositoryName` helps where no manifest names one. */
 export type PublicationReader = (

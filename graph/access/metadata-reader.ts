@@ -63,9 +63,19 @@ export function withoutText(graph: GraphReader): GraphReader {
 }
 
 /** A parser's complaint quotes the text. */
-function bareFile({ path, stamp, hash, language, lineCount, status, reason, manifest }: FileRecord): FileRecord {
+function bareFile({
+  path,
+  stamp,
+  hash,
+  language,
+  lineCount,
+  status,
+  reason,
+  manifest,
+  scopes,
+}: FileRecord): FileRecord {
   const told = status === 'partial' ? 'the reason needs the level code' : reason;
-  return { path, stamp, hash, language, lineCount, status, reason: told, manifest };
+  return { path, stamp, hash, language, lineCount, status, reason: told, manifest, scopes };
 }
 
 function bareNode({ id, type, name, path, start, end, parent, exported, role, marks }: GraphNode): GraphNode {

@@ -7,6 +7,7 @@ import {
   Kind,
   Note,
   Op,
+  SCOPE_SEPARATOR,
   SITE_WIDTH,
   SiteKind,
   UNKNOWN,
@@ -39,6 +40,7 @@ export class FactsBuilder {
   private readonly imports: number[] = [];
   private readonly exports: number[] = [];
   private readonly wildcards: number[] = [];
+  private readonly sharedScopes = new Set<string>();
   private readonly pendingNames: { expression: Expression; scope: Scope; name: string; meanings: Meaning }[] = [];
 
   readonly nothing: Expression = this.add(Op.Nothing, 0, 0);
@@ -75,6 +77,21 @@ export class FactsBuilder {
 
   addExport(name: string, value: Expression): void {
     this.exports.push(this.textIndex(name), value);
+  }
+
+  /** Puts a name in a scope that other files add to as well: a package, a namespace, an index. */
+  addToScope(scope: string, name: string, value: Expression): void {
+    this.joinScope(scope);
+    this.addExport(scope + SCOPE_SEPARATOR + name, value);
+  }
+
+  joinScope(scope: string): void {
+    this.sharedScopes.add(scope);
+  }
+
+  /** For `Extraction.scopes`. */
+  get scopes(): string[] {
+    return [...this.sharedScopes];
   }
 
   addWildcard(importNumber: number): void {
@@ -242,9 +259,20 @@ export class FactsBuilder {
   }
 
   private bindNames(): void {
+    const lists = new Map<Scope, Expression>();
+    const openIn = (scope: Scope | undefined): Expression => {
+      if (!scope?.opened) return scope ? openIn(scope.parent) : UNKNOWN;
+      if (!lists.has(scope)) {
+        const sources: Expression[] = [];
+        for (let each: Scope | undefined = scope; each; each = each.parent) sources.push(...(each.opened ?? []));
+        lists.set(scope, this.list(sources));
+      }
+      return lists.get(scope)!;
+    };
     for (const { expression, scope, name, meanings } of this.pendingNames) {
       const declaration = scope.find(name, meanings);
       if (declaration) this.expressions[expression] = Op.Name;
+      else this.expressions[expression + 2] = openIn(scope);
       this.expressions[expression + 1] = declaration ? declaration.index : this.textIndex(name);
     }
   }

@@ -18,7 +18,7 @@ export enum Op {
   Name,
   /** Exactly one declaration: an anonymous function, class or object, or the assignment that reaches this point. */
   Declared,
-  /** A name that the file does not bind. */
+  /** A name that the file does not bind. The second operand lists what is open there, to be searched in turn. */
   Free,
   /** What a framework passes in by name: a member of the second operand, or an export of this file or of a provider. */
   Provided,
@@ -94,7 +94,7 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.List]: [],
   [Op.Name]: ['declaration'],
   [Op.Declared]: ['declaration'],
-  [Op.Free]: ['text'],
+  [Op.Free]: ['text', 'expression'],
   [Op.Provided]: ['text', 'expression'],
   [Op.Module]: ['import'],
   [Op.Required]: ['import'],
@@ -142,7 +142,10 @@ export enum Kind {
    * body returns, already wrapped for a generator or an async function.
    */
   Function,
-  /** `bases` holds `Instance` expressions: first what it extends, then what it implements. */
+  /**
+   * `bases` holds `Instance` expressions: first what it extends, then what it implements. Where other declarations may
+   * add to it, `value` finds them.
+   */
   Class,
   Interface,
   /** An object literal or a type literal. */
@@ -155,6 +158,8 @@ export enum Kind {
   TypeParameter,
   /** An import or a `require` binding. `value` is a `Module`, a `Required`, or a `Member` of one. */
   Import,
+  /** Members for the type that `type` names, which is declared apart. `bases` holds the interface that they implement. */
+  Extension,
 }
 
 export enum Flag {
@@ -176,6 +181,10 @@ export enum Flag {
   Private = 128,
   /** A variable with a symbol that still passes its value's name along, as `export const { a } = b` does. */
   Forwards = 256,
+  /** A class that is declared in several parts. */
+  Partial = 4096,
+  /** A receiver that takes the first argument when its function is not read from an instance. */
+  Explicit = 8192,
 }
 
 export enum Meaning {
@@ -195,6 +204,7 @@ export const MEANINGS: Readonly<Record<Kind, number>> = {
   [Kind.TypeAlias]: Meaning.Type,
   [Kind.TypeParameter]: Meaning.Type,
   [Kind.Import]: Meaning.Value | Meaning.Type | Meaning.Namespace,
+  [Kind.Extension]: Meaning.Type,
 };
 
 /** The columns of one row in `Facts.declarations`. */
@@ -262,6 +272,16 @@ export const WRITTEN_WIDTH = 3;
 export const WHOLE_MODULE = '=';
 /** The member that `new` uses on a value that is not a class. */
 export const CONSTRUCT_MEMBER = 'new()';
+
+/** The export that lists the modules whose extension methods apply in a file. */
+export const EXTENSION_SOURCES = '.';
+/** A name in a shared scope is an export that is called by the scope, this, and the name. */
+export const SCOPE_SEPARATOR = '\n';
+
+/** What a scope calls an extension method, which no plain name reaches. */
+export function extensionName(method: string): string {
+  return `.${method}`;
+}
 
 export interface Facts {
   /** The first is empty. */

@@ -16,8 +16,18 @@ export class Outline {
    * do; the first gives its details. A namesake from another home gets `~2`, `~3` and so on.
    */
   add(parent: OutlineSymbol | undefined, home: object, details: SymbolDetails): OutlineSymbol {
+    return this.attach(parent?.qualifiedName, parent, home, details);
+  }
+
+  /** Adds `Type.member` for a member that is declared apart from its type. Without a `parent`, the file holds it. */
+  attach(
+    typeName: string | undefined,
+    parent: OutlineSymbol | undefined,
+    home: object,
+    details: SymbolDetails,
+  ): OutlineSymbol {
     const name = details.name.length > LONGEST_NAME ? details.name.slice(0, LONGEST_NAME) : details.name;
-    let qualifiedName = parent ? `${parent.qualifiedName}.${name}` : name;
+    let qualifiedName = typeName === undefined ? name : `${parent?.qualifiedName ?? typeName}.${name}`;
     const first = this.byQualifiedName.get(qualifiedName);
     if (first) {
       const latest = first.namesakes > 1 ? this.byQualifiedName.get(`${qualifiedName}~${first.namesakes}`) : undefined;

@@ -24,8 +24,15 @@ export interface Declaration {
 /** A lexical scope. Names are looked up once the whole file is read, so hoisting needs no pass of its own. */
 export class Scope {
   private bindings: Map<string, { first: Declaration; last: Declaration; meanings: number }> | undefined;
+  /** What `open` was given. */
+  opened: Expression[] | undefined;
 
   constructor(readonly parent?: Scope) {}
+
+  /** Lets names that the file does not bind be members of this module or class. Earlier ones win. */
+  open(source: Expression): void {
+    (this.opened ??= []).push(source);
+  }
 
   bind(declaration: Declaration): void {
     const meanings = MEANINGS[declaration.kind];

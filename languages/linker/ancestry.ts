@@ -1,12 +1,16 @@
-import { Kind, Meaning, UNKNOWN } from '../facts/model.ts';
+import { Flag, Kind, Meaning, UNKNOWN } from '../facts/model.ts';
+import { innerTypeOf } from './declarations.ts';
 import { typeOf } from './evaluate.ts';
+import { infer } from './inference.ts';
 import { Cell } from './memo.ts';
 import { select } from './names.ts';
+import { partsOf } from './parts.ts';
 import type { Declaration } from './source-file.ts';
 import { Tag, alternatives, instance, parameter, substitute, type Instance, type Type } from './types.ts';
 
 /** Of a class and the interfaces that merge with it, the one that stands for them all. */
 export function canonical(declaration: Declaration): Declaration {
+  if (declaration.has(Flag.Partial)) return partsOf(declaration)[0]!;
   const { namesakes } = declaration;
   if (namesakes.length === 1 || (declaration.kind !== Kind.Class && declaration.kind !== Kind.Interface)) {
     return declaration;
@@ -25,19 +29,21 @@ export function ancestryOf(declaration: Declaration): readonly Type[] {
 }
 
 export function basesOf(declaration: Declaration): Type[] {
-  return declaration.namesakes
+  return partsOf(declaration)
     .flatMap(({ file, bases }) => bases.map((base) => typeOf(file, base)))
     .flatMap(alternatives)
     .flatMap((base) => (base.tag === Tag.Intersection ? base.parts : [base]));
 }
 
 /** The instance's type arguments by parameter, with defaults for those left out. */
-export function argumentsOf({ declaration, parts }: Instance): Map<Declaration, Type> {
+export function argumentsOf(type: Instance): Map<Declaration, Type> {
+  const { declaration, parts } = type;
   const map = new Map<Declaration, Type>();
   bindTypeParameters(typeParametersOf(declaration), parts, map);
   // Each declaration that merges with it names the parameters anew.
-  for (const other of declaration.namesakes) {
-    if (other !== declaration) bindTypeParameters(other.typeParameters, parts, map);
+  for (const other of parts.length ? partsOf(declaration) : declaration.namesakes) {
+    if (other.kind === Kind.Extension) infer(innerTypeOf(other), type, map, other.file.program);
+    else if (other !== declaration) bindTypeParameters(other.typeParameters, parts, map);
   }
   return map;
 }

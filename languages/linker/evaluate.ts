@@ -84,8 +84,10 @@ function evaluate(file: SourceFile, expression: Expression): Type {
     case Op.Applied:
     case Op.Keyword:
       return typeOf(file, first);
-    case Op.This:
-      return parameter(canonical(file.declaration(first)));
+    case Op.This: {
+      const owner = file.declaration(first);
+      return owner.kind === Kind.Extension ? innerTypeOf(owner) : parameter(canonical(owner));
+    }
     case Op.Super:
       return classOf(basesOf(canonical(file.declaration(first)))[0] ?? UNKNOWN_TYPE);
     case Op.ClassOf:

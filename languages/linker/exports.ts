@@ -61,7 +61,7 @@ function resolve(program: Program, publication: Publication, name: string): Expo
   // The package at a repository's root is `.`, and its submodules take no further dot.
   const specifier = path && (publication.specifier + path.submodule).replace(/^\.\./, '.');
   const target = specifier && program.resolver.resolve(publication.importer, specifier);
-  if (!path || !target || (target.kind !== 'file' && target.kind !== 'folder')) return NOWHERE;
+  if (!path || !target || target.kind === 'package' || target.kind === 'asset') return NOWHERE;
 
   const { steps } = path;
   const module = program.module(target);
@@ -82,7 +82,7 @@ function resolve(program: Program, publication: Publication, name: string): Expo
   const { nodes, origins, modules } = targetsAmong(found, ANY_MEANING);
   const files = modules.flatMap((each) => (each.target.kind === 'file' ? each.target.path : []));
   return {
-    entry: target.path,
+    entry: target.kind === 'scope' ? publication.path : target.path,
     symbols: [...new Set([...nodes.map(({ id }) => id), ...files])],
     onward: [...new Set([...origins, ...modules.flatMap(originsOf)])].map(withoutWholeModule),
     ...(isInferred && { isInferred }),

@@ -25,6 +25,26 @@ export function wildcardsKey(path: string): number {
   return hash(5, path);
 }
 
+/** What all files together add to a shared scope under a name, be it nothing. */
+export function scopedNameKey(scope: string, name: string): number {
+  return hash(hash(6, scope), name);
+}
+
+/** Whether a shared scope exists. */
+export function scopeKey(scope: string): number {
+  return hash(7, scope);
+}
+
+/** Which files add to a shared scope. */
+export function scopeFilesKey(scope: string): number {
+  return hash(8, scope);
+}
+
+/** Which shared scopes a file adds to. */
+export function fileScopesKey(path: string): number {
+  return hash(9, path);
+}
+
 /** FNV-1a. */
 function hash(seed: number, text: string): number {
   let value = Math.imul(0x811c9dc5 ^ seed, 0x01000193);

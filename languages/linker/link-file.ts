@@ -1,5 +1,5 @@
 import type { ExportUse } from '../../contracts/exports.ts';
-import { ALIAS, packageId, type EdgeType } from '../../contracts/graph.ts';
+import { ALIAS, packageId, pathOfId, type EdgeType } from '../../contracts/graph.ts';
 import type { FileLinks } from '../../contracts/store.ts';
 import { Field, Flag, IMPORT_WIDTH, Kind, Meaning, Op, SITE_WIDTH, SiteKind, UNKNOWN } from '../facts/model.ts';
 import type { Expression } from '../facts/model.ts';
@@ -11,7 +11,9 @@ import { TOO_DEEP } from './memo.ts';
 import { importedModule, moduleMember } from './modules.ts';
 import { withoutNarrowing } from './names.ts';
 import { originsOf } from './outside.ts';
+import { partsOf } from './parts.ts';
 import { NOT_LOADED } from './program.ts';
+import { filesUsedIn } from './scopes.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
 import { ANY_MEANING, targetsOf } from './targets.ts';
 import { Tag, alternatives, classOf, type Module } from './types.ts';
@@ -35,6 +37,9 @@ class FileLinker {
   private readonly links = new LinkCollector();
   private readonly ownerIds = new Map<number, string>();
   private isComplete = true;
+  /** The files that its edges end in, once every site is linked. */
+  private usedPaths: string[] | undefined;
+  private readonly scopeImports: number[] = [];
 
   constructor(private readonly file: SourceFile) {}
 
@@ -47,8 +52,13 @@ class FileLinker {
       if (!this.attempt(this.linkSite, at)) this.leaveUnresolved(at);
     }
     for (let index = 1; index < file.declarationCount; index++) {
-      if (file.field(index, Field.Bases) !== UNKNOWN) this.attempt(this.linkOverrides, index);
+      const isPartial = (file.field(index, Field.Flags) & Flag.Partial) !== 0;
+      if (isPartial || file.field(index, Field.Bases) !== UNKNOWN) this.attempt(this.linkOverrides, index);
+      const kind = file.field(index, Field.Kind);
+      const isType = kind === Kind.Class || kind === Kind.Interface;
+      if (isType && file.field(index, Field.Value) !== UNKNOWN) this.attempt(this.linkImplementations, index);
     }
+    for (const at of this.scopeImports) this.attempt(this.linkScopeImport, at);
     if (!this.isComplete) return undefined;
     links.finishExports();
     const dependencies = file.program.memo.dependencies();
@@ -75,12 +85,44 @@ class FileLinker {
     if (!line) return;
     const specifier = file.text(imports[at]!);
     const target = this.moduleTakenFrom(importedModule(file, at), file.text(imports[at + 2]!))?.target;
-    if (target?.kind === 'package') {
+    if (target?.kind === 'scope') this.scopeImports.push(at);
+    else if (target?.kind === 'package') {
       links.addEdge('IMPORTS', file.path, packageId(target.name), line, 'exact', specifier);
       if (target.module) links.addModuleImport(file.path, target.module, line);
     } else if (target?.kind === 'file' && file.program.tree.hasNode(target.path)) {
       if (target.path !== file.path) links.addEdge('IMPORTS', file.path, target.path, line, 'exact', specifier);
     } else if (!target || target.kind === 'file') links.addUnresolved('import', file.path, specifier, line);
+  }
+
+  /** A shared scope has no node, so its import leads to those of its files that are used. */
+  private linkScopeImport(at: number): void {
+    const { file, links } = this;
+    const { imports } = file.facts;
+    const { target } = importedModule(file, at)!;
+    if (target.kind !== 'scope') return;
+    this.usedPaths ??= [...new Set(links.edges.map(({ to }) => pathOfId(to)))].filter((path) =>
+      file.program.owns(path),
+    );
+    const paths = filesUsedIn(file.program, target, this.usedPaths).filter((path) => path !== file.path);
+    const [specifier, line] = [file.text(imports[at]!), imports[at + 1]!];
+    for (const path of paths) links.addEdge('IMPORTS', file.path, path, line, 'exact', specifier);
+    if (!paths.length && target.beyond)
+      links.addEdge('IMPORTS', file.path, packageId(target.beyond.name), line, 'exact', specifier);
+  }
+
+  /** An edge belongs to the file of its source, so a type speaks for the blocks that attach to it, wherever they are. */
+  private linkImplementations(index: number): void {
+    const type = this.file.declaration(index);
+    const from = type.nodeId;
+    if (!from) return;
+    for (const block of partsOf(type).filter(({ kind }) => kind === Kind.Extension)) {
+      const line = block.file === this.file ? block.line : type.line;
+      for (const base of block.bases) {
+        const { nodes, origins } = targetsOf(block.file, block.file.first(base), Meaning.Type);
+        for (const { id, evidence } of nodes) this.links.addEdge('IMPLEMENTS', from, id, line, evidence);
+        for (const origin of origins) this.links.addExportUse('implementation', from, origin, line);
+      }
+    }
   }
 
   /** `from package import name` imports a submodule, unless the package gives that name to something else. */

@@ -4,6 +4,7 @@ import { innerTypeOf } from './declarations.ts';
 import { exportOf, moduleMember } from './modules.ts';
 import { select } from './names.ts';
 import { alsoFrom, stepFrom, stepped } from './outside.ts';
+import { membersOf } from './parts.ts';
 import type { Program } from './program.ts';
 import type { Declaration } from './source-file.ts';
 import {
@@ -148,7 +149,7 @@ function inAncestors(type: Instance, receiver: Type, name: string, side: Side, s
     if (ancestor.tag === Tag.OutsideInstance && side === Side.Static && !program.rules.classesAreObjects) {
       found = [stepped(classOrigins(ancestor), name, OUTSIDE_MEMBER)];
     } else if (ancestor.tag !== Tag.Instance) found = lookUpFor(bound(), receiver, name, Meaning.Value, program);
-    else if (ancestor.declaration.members.has(name)) {
+    else if (membersOf(ancestor.declaration).has(name)) {
       found = own(bound() as Instance, receiver, name, side, Meaning.Value);
     } else if (ancestor.declaration.file.isStub) found = OUTSIDE_MEMBERS;
     if (found.some((each) => each.tag === Tag.Declarations)) return found;
@@ -167,7 +168,7 @@ function own(
   side: Side | undefined,
   meanings: Meaning,
 ): readonly Found[] {
-  let members = owner.declaration.members.get(name);
+  let members = membersOf(owner.declaration).get(name);
   if (!members) return NONE;
   const sharesSides = owner.tag === Tag.Instance && owner.declaration.file.program.rules.classesAreObjects;
   if (side !== undefined && !sharesSides) {

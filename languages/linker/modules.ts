@@ -1,8 +1,9 @@
-import { Meaning, WHOLE_MODULE } from '../facts/model.ts';
+import { Meaning, UNKNOWN, WHOLE_MODULE, type Expression } from '../facts/model.ts';
 import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
 import { lookUp } from './members.ts';
 import { find, typeOfFound } from './names.ts';
 import { alsoFrom, stepped } from './outside.ts';
+import { openedName, scopedName } from './scopes.ts';
 import type { SourceFile } from './source-file.ts';
 import {
   NOTHING,
@@ -60,15 +61,20 @@ export function moduleMember(module: Module, name: string, meanings: Meaning): r
     if (target.kind === 'file' && target.declarations) {
       return moduleMember(program.module({ kind: 'file', path: target.declarations }), name, meanings);
     }
+    if (target.kind === 'scope' && target.beyond) return moduleMember(program.module(target.beyond), name, meanings);
     return isOutside(module) ? outsideExport(module, name) : member;
   };
   return module.program.memo.get(module.lookUps.at(`${meanings}.${name}`), search, undefined, NONE);
 }
 
 /** What a name that the file does not bind leads to. */
-export function freeName(file: SourceFile, name: string, meanings: Meaning): readonly Found[] {
+export function freeName(file: SourceFile, free: Expression, meanings: Meaning): readonly Found[] {
   const { rules, globals } = file.program;
-  const imported = rules.wildcardsEnterScope ? throughWildcards(file, name, meanings) : NONE;
+  const name = file.text(file.first(free));
+  const opened = file.second(free);
+  let imported = NONE;
+  if (opened !== UNKNOWN) imported = openedName(file, opened, name, meanings);
+  else if (rules.wildcardsEnterScope) imported = throughWildcards(file, name, meanings);
   if (imported.some(isKnown)) return imported;
   const global = exportOf(globals, name, meanings);
   return global.length ? global : imported;
@@ -100,6 +106,7 @@ export function exportOf(module: Module, name: string, meanings: Meaning): reado
 
 function ownExport(module: Module, name: string, meanings: Meaning): readonly Found[] {
   const { program, target } = module;
+  if (target.kind === 'scope') return scopedName(program, target, name, meanings);
   const file = fileOf(module);
   const expressions = file?.exports.get(name);
   if (target.kind === 'file') {
@@ -145,10 +152,10 @@ function fileOf({ program, target }: Module): SourceFile | undefined {
 }
 
 function isOutside({ program, target }: Module): boolean {
-  return target.kind === 'file' ? !program.owns(target.path) : target.kind !== 'folder';
+  return target.kind === 'file' ? !program.owns(target.path) : target.kind !== 'folder' && target.kind !== 'scope';
 }
 
-function isKnown(found: Found): boolean {
+export function isKnown(found: Found): boolean {
   return found.tag !== Tag.Unknown && found.tag !== Tag.Outside;
 }
 

@@ -1,8 +1,9 @@
 import { Flag, Kind, MEANINGS, Meaning, Op, UNKNOWN, type Expression } from '../facts/model.ts';
 import { typeOfDeclarations, typeOfMember } from './declarations.ts';
 import { typeOf } from './evaluate.ts';
+import { extensionMethod } from './extensions.ts';
 import { lookUp, lookUpInherited } from './members.ts';
-import { freeName, importedModule, providedName, submoduleOf, wholeModule } from './modules.ts';
+import { freeName, importedModule, isKnown, providedName, submoduleOf, wholeModule } from './modules.ts';
 import { CellTable, type Declaration, type SourceFile } from './source-file.ts';
 import { Tag, UNKNOWN_TYPE, declared, union, type Found, type Type } from './types.ts';
 
@@ -65,8 +66,9 @@ function findByOperator(file: SourceFile, expression: Expression, meanings: Mean
     case Op.Declared:
       return select([file.declaration(first)], meanings);
     case Op.Free: {
-      const search = (): readonly Found[] => freeName(file, file.text(first), meanings);
-      return file.program.memo.get(file.freeNames.at(first * 8 + meanings), search, undefined, NONE);
+      const search = (): readonly Found[] => freeName(file, expression, meanings);
+      const key = (file.second(expression) * file.facts.texts.length + first) * 8 + meanings;
+      return file.program.memo.get(file.freeNames.at(key), search, undefined, NONE);
     }
     case Op.Provided:
       return providedName(file, file.text(first), typeOf(file, file.second(expression)));
@@ -90,7 +92,11 @@ function findMember(file: SourceFile, object: Expression, name: string, meanings
   }
   const namespaces = meanings & Meaning.Value ? NONE : find(file, object, Meaning.Namespace);
   const isNamespace = namespaces.some((each) => each.tag !== Tag.Unknown);
-  return lookUp(isNamespace ? typeOfAll(namespaces) : typeOf(file, object), name, meanings, file.program);
+  const owner = isNamespace ? typeOfAll(namespaces) : typeOf(file, object);
+  const found = lookUp(owner, name, meanings, file.program);
+  return file.program.rules.hasExtensionMethods && meanings & Meaning.Value && !found.some(isKnown)
+    ? (extensionMethod(file, owner, name) ?? found)
+    : found;
 }
 
 function followImport(declaration: Declaration, meanings: Meaning): readonly Found[] {

@@ -2,8 +2,9 @@ import type { FileRecord } from '../../contracts/repository.ts';
 import { decodeFacts } from '../facts/encoding.ts';
 import type { Language, LinkRules, ModuleResolver, ModuleTarget } from '../language.ts';
 import { languageOf } from '../registry.ts';
-import { fileKey, folderKey } from './keys.ts';
+import { fileKey, folderKey, scopeKey } from './keys.ts';
 import { Memo } from './memo.ts';
+import { ScopeIndex } from './scope-index.ts';
 import { CellTable, SourceFile, type Declaration } from './source-file.ts';
 import type { FileTree } from './tree.ts';
 import { Tag, type Module } from './types.ts';
@@ -23,6 +24,7 @@ export class Program {
   readonly memo = new Memo();
   readonly resolver: ModuleResolver;
   readonly globals: Module;
+  readonly scopes: ScopeIndex;
   /** The global types by name, and null for those that the stub lacks. */
   readonly builtins = new Map<string, Declaration | null>();
   private readonly files = new Map<string, SourceFile | undefined>();
@@ -37,6 +39,7 @@ export class Program {
     readonly tree: FileTree,
     private readonly source: FactsSource,
   ) {
+    this.scopes = new ScopeIndex(language, rules, tree.files);
     this.resolver = rules.modules({
       hasFile: (path) => {
         this.memo.depend(fileKey(path));
@@ -46,6 +49,10 @@ export class Program {
         this.memo.depend(folderKey(path));
         return tree.hasFolder(path);
       },
+      hasScope: (name) => {
+        this.memo.depend(scopeKey(name));
+        return this.scopes.has(name);
+      },
       manifests: tree.manifestsOf(language),
     });
     this.globals = this.module({ kind: 'package', name: '', stub: rules.globalStub });
@@ -53,7 +60,7 @@ export class Program {
   }
 
   module(target: ModuleTarget): Module {
-    const key = Object.values(target).join('\0');
+    const key = target.kind === 'scope' ? JSON.stringify(target) : Object.values(target).join('\0');
     let module = this.modules.get(key);
     if (!module) {
       module = { tag: Tag.Module, isOpen: false, size: 1, program: this, target, lookUps: new CellTable() };
@@ -73,6 +80,12 @@ export class Program {
     if (file || this.files.has(path)) return file;
     this.wantedFiles.add(path);
     throw NOT_LOADED;
+  }
+
+  /** Asks for all that are missing at once. */
+  allFiles(paths: readonly string[]): (SourceFile | undefined)[] {
+    for (const path of paths) if (!this.files.has(path)) this.wantedFiles.add(path);
+    return paths.map((path) => this.file(path));
   }
 
   stub(name: string): SourceFile {

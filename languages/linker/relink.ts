@@ -6,11 +6,12 @@ import { decodeFacts } from '../facts/encoding.ts';
 import type { Language } from '../language.ts';
 import { folderOf } from '../paths.ts';
 import { LANGUAGES, languageOf } from '../registry.ts';
-import { fileKey, folderKey } from './keys.ts';
+import { fileKey, fileScopesKey, folderKey, scopeFilesKey, scopeKey } from './keys.ts';
 import { linkFile } from './link-file.ts';
 import { Program, type FactsSource } from './program.ts';
+import { enclosingNames, ScopeIndex, scopeNameOf } from './scope-index.ts';
 import type { SourceFile } from './source-file.ts';
-import { changedKeys } from './surface.ts';
+import { changedKeys, exportKeys } from './surface.ts';
 import { FileTree, isManifestOf } from './tree.ts';
 
 export interface FileChange {
@@ -84,7 +85,11 @@ async function stalePaths(input: RelinkInput, tree: FileTree): Promise<Set<strin
   const redirected = LANGUAGES.filter((language) => changes.some((change) => changesManifest(language, change)));
   if (redirected.length) for (const path of files.keys()) if (redirected.includes(languageOf(path)!)) stale.add(path);
 
-  const keys = new Set([...presenceKeys(changes, tree), ...(await surfaceKeys(input, redirected))]);
+  const keys = new Set([
+    ...presenceKeys(changes, tree),
+    ...(await surfaceKeys(input, redirected)),
+    ...(await scopeKeys(input, redirected)),
+  ]);
   if (keys.size) for (const path of await input.dependents([...keys].map((key) => key >>> 0))) stale.add(path);
   return stale;
 }
@@ -99,12 +104,7 @@ function presenceKeys(changes: readonly FileChange[], tree: FileTree): number[] 
   const moved = changes.filter(({ before, after }) => presence(before) !== presence(after));
   if (!moved.length) return [];
   const paths = moved.map(({ before, after }) => (before ?? after)!.path);
-  const filesBefore = new Map(tree.files);
-  for (const { before, after } of moved) {
-    if (before) filesBefore.set(before.path, before);
-    else filesBefore.delete(after!.path);
-  }
-  const treeBefore = new FileTree(filesBefore);
+  const treeBefore = new FileTree(undone(moved, tree.files));
   const keys = paths.map(fileKey);
   for (const path of paths) {
     const differs = (folder: string): boolean => tree.hasFolder(folder) !== treeBefore.hasFolder(folder);
@@ -124,9 +124,49 @@ async function surfaceKeys(input: RelinkInput, relinkedAnyway: readonly Language
     const batch = edits.slice(start, start + BATCH);
     const bytes = await input.loadFacts(batch.flatMap(({ before, after }) => [before!, after!]));
     const facts = bytes.map((each) => each && decodeFacts(each));
-    batch.forEach(({ after }, index) => {
-      for (const key of changedKeys(after!.path, facts[index * 2], facts[index * 2 + 1])) keys.push(key);
-    });
+    for (const [index, { after }] of batch.entries()) {
+      const rules = await languageOf(after!.path)!.loadRules();
+      for (const key of changedKeys(after!.path, facts[index * 2], facts[index * 2 + 1], rules)) keys.push(key);
+    }
   }
   return keys;
+}
+
+/** For the files that joined or left a shared scope. */
+async function scopeKeys(input: RelinkInput, relinkedAnyway: readonly Language[]): Promise<number[]> {
+  const keys: number[] = [];
+  const moves = input.changes.filter(({ before, after }) => before?.scopes?.join('\n') !== after?.scopes?.join('\n'));
+  for (const language of LANGUAGES) {
+    const own = moves.filter(({ before, after }) => languageOf((before ?? after)!.path) === language);
+    if (!own.length || relinkedAnyway.includes(language)) continue;
+    const rules = await language.loadRules();
+    const old = new ScopeIndex(language, rules, undone(own, input.files));
+    const current = new ScopeIndex(language, rules, input.files);
+    const records = own.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+    for (const { path, scopes = [] } of records) {
+      keys.push(fileScopesKey(path));
+      for (const scope of scopes.map((declared) => scopeNameOf(rules, path, declared))) {
+        keys.push(scopeFilesKey(scope));
+        for (const name of enclosingNames(scope)) if (old.has(name) !== current.has(name)) keys.push(scopeKey(name));
+      }
+    }
+    // The names of an edited file are compared one by one.
+    const whole = own.flatMap(({ before, after }) =>
+      before?.scopes && after?.scopes ? [] : before?.scopes ? before : after!,
+    );
+    for (const [index, bytes] of (await input.loadFacts(whole)).entries()) {
+      if (bytes) for (const key of exportKeys(whole[index]!.path, decodeFacts(bytes), rules)) keys.push(key);
+    }
+  }
+  return keys;
+}
+
+/** The files as they were before these changes. */
+function undone(changes: readonly FileChange[], files: RelinkInput['files']): Map<string, FileRecord> {
+  const earlier = new Map(files);
+  for (const { before, after } of changes) {
+    if (before) earlier.set(before.path, before);
+    else earlier.delete(after!.path);
+  }
+  return earlier;
 }

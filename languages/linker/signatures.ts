@@ -50,6 +50,7 @@ export function parametersOf({ declaration, of }: Signature): readonly Declarati
   const parameters = declaration?.parameters ?? [];
   const first = parameters[0];
   if (!first?.has(Flag.Receiver)) return parameters;
+  if (first.has(Flag.Explicit) && (!of?.receiver || of.receiver.tag === Tag.ClassOf)) return parameters;
   const isUnbound =
     first.file.program.rules.classesAreObjects &&
     of?.receiver?.tag === Tag.ClassOf &&

@@ -107,6 +107,9 @@ export class Declaration {
   /** The type of its value, or what a function returns, or what an alias stands for. */
   readonly typeCell = new Cell<Type>();
   ancestryCell: Cell<readonly Type[]> | undefined = undefined;
+  /** For a type that other declarations add to. */
+  partsCell: Cell<readonly Declaration[]> | undefined = undefined;
+  membersCell: Cell<ReadonlyMap<string, readonly Declaration[]>> | undefined = undefined;
   /** What an import leads to, by meaning. */
   importCells: CellTable<number, readonly Found[]> | undefined = undefined;
   private namesakeList: readonly Declaration[] | undefined = undefined;

@@ -5,14 +5,17 @@ import {
   Note,
   OPERANDS,
   Op,
+  SCOPE_SEPARATOR,
   WRITTEN_WIDTH,
   type Expression,
   type Facts,
   type Operand,
 } from '../facts/model.ts';
 import { Notes, callLabels } from '../facts/notes.ts';
-import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
+import type { LinkRules } from '../language.ts';
+import { absentNameKey, exportKey, scopedNameKey, wildcardsKey } from './keys.ts';
 import { listAt } from './list-at.ts';
+import { scopeNameOf } from './scope-index.ts';
 
 const EXPRESSION_FIELDS = [Field.Type, Field.Value, Field.Parameters, Field.TypeParameters, Field.Members, Field.Bases];
 const DECLARATION_NOTES = [Note.Held, Note.Appended, Note.Decorator, Note.Stored];
@@ -21,7 +24,12 @@ const DECLARATION_NOTES = [Note.Held, Note.Appended, Note.Decorator, Note.Stored
  * The keys of whatever other files could see differently after an edit. Lines, comments and the parts of a body that
  * no result is inferred from do not count, so most edits relink their own file alone.
  */
-export function changedKeys(path: string, before: Facts | undefined, after: Facts | undefined): number[] {
+export function changedKeys(
+  path: string,
+  before: Facts | undefined,
+  after: Facts | undefined,
+  rules: LinkRules,
+): number[] {
   const old = before ? new Surface(before).units : new Map<string, Unit>();
   const current = after ? new Surface(after).units : new Map<string, Unit>();
   const changed = new Set(
@@ -39,10 +47,21 @@ export function changedKeys(path: string, before: Facts | undefined, after: Fact
     if (id.startsWith(BODY)) keys.push(bodyKey(path, id.slice(BODY.length)));
     if (!id.startsWith(EXPORT)) continue;
     const name = id.slice(EXPORT.length);
-    keys.push(exportKey(path, name));
+    keys.push(keyOfExport(path, name, rules));
     if (!old.has(id)) keys.push(absentNameKey(name));
   }
   return keys;
+}
+
+/** The keys of every export, for a file that came or went. Nobody looks for a shared scope's files one by one. */
+export function exportKeys(path: string, { exports, texts }: Facts, rules: LinkRules): number[] {
+  return [...exports].flatMap((text, at) => (at % 2 ? [] : keyOfExport(path, texts[text]!, rules)));
+}
+
+function keyOfExport(path: string, name: string, rules: LinkRules): number {
+  const end = name.indexOf(SCOPE_SEPARATOR);
+  if (end < 0) return exportKey(path, name);
+  return scopedNameKey(scopeNameOf(rules, path, name.slice(0, end)), name.slice(end + 1));
 }
 
 /** The calls in a function and what it returns, which only those who follow a wrapper look at. */

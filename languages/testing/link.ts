@@ -87,7 +87,16 @@ export class LinkedFiles {
     this.extractions.set(path, extraction);
     this.facts.set(hash, extraction ? extraction.facts : await readDocument(text, fileName));
     const manifest = JSON.stringify(reader?.(text, fileName));
-    return { path, hash, stamp: hash, language: '', lineCount: 0, status: 'indexed', manifest };
+    return {
+      path,
+      hash,
+      stamp: hash,
+      language: '',
+      lineCount: 0,
+      status: 'indexed',
+      manifest,
+      scopes: extraction?.scopes,
+    };
   }
 }
 

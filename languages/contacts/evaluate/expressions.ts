@@ -73,8 +73,9 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
       return valueOfDeclarations(frame, [file.declaration(first)]);
     case Op.Free: {
       const name = file.text(first);
-      const mayBeImported = file.facts.wildcards.length > 0 && file.program.rules.wildcardsEnterScope;
-      const imported = mayBeImported ? valueOfFound(frame, freeName(file, name, Meaning.Value)) : NOTHING;
+      const mayBeImported =
+        second !== UNKNOWN || (file.facts.wildcards.length > 0 && file.program.rules.wildcardsEnterScope);
+      const imported = mayBeImported ? valueOfFound(frame, freeName(file, expression, Meaning.Value)) : NOTHING;
       return imported.kind === 'nothing' ? { kind: 'outside', origin: name } : imported;
     }
     case Op.Module:

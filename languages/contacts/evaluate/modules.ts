@@ -28,10 +28,10 @@ export function importedValue(frame: Frame, file: SourceFile, importNumber: numb
 
 export function moduleValue(frame: Frame, module: Module): Value {
   const { target } = module;
-  if (target.kind !== 'file' && target.kind !== 'folder') return UNKNOWN_VALUE;
+  if (target.kind === 'package' || target.kind === 'asset') return UNKNOWN_VALUE;
   // A module that assigns its own `exports` to `module.exports` leads back to itself, so this counts as a step.
   const get = (name: string): Value => frame.session.step(() => exportOf(frame, module, name));
-  return { kind: 'structure', path: target.path, names: () => [], get };
+  return { kind: 'structure', path: target.kind === 'scope' ? target.name : target.path, names: () => [], get };
 }
 
 /** What the linker found, but for the standard library's stubs. */

@@ -12,6 +12,7 @@ function resolverOf(manifests, sources) {
   const resolver = createResolver({
     hasFile: (path) => paths.has(path),
     hasFolder: () => false,
+    hasScope: () => false,
     manifests: new Map(read.filter(([, manifest]) => manifest)),
   });
   return (importer, specifier) => {

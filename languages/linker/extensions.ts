@@ -1,0 +1,44 @@
+import { EXTENSION_SOURCES, Meaning, UNKNOWN, extensionName } from '../facts/model.ts';
+import { ancestryOf } from './ancestry.ts';
+import { innerTypeOf } from './declarations.ts';
+import { exportKey } from './keys.ts';
+import { apparent } from './members.ts';
+import { moduleMember } from './modules.ts';
+import { originsOf } from './outside.ts';
+import type { Program } from './program.ts';
+import { sourcesIn } from './scopes.ts';
+import type { SourceFile } from './source-file.ts';
+import { Tag, alternatives, declared, objectType, type Found, type Type } from './types.ts';
+
+/** The functions that a file's imports offer as this method of the receiver, if there are any. */
+export function extensionMethod(file: SourceFile, receiver: Type, name: string): readonly Found[] | undefined {
+  const { program } = file;
+  if (receiver.tag === Tag.Module || receiver.tag === Tag.ClassOf || receiver.tag === Tag.Unknown) return undefined;
+  program.memo.depend(exportKey(file.path, EXTENSION_SOURCES));
+  const offered = (file.exports.get(EXTENSION_SOURCES) ?? [])
+    .flatMap((expression) => sourcesIn(file, expression))
+    .flatMap((source) => (source.tag === Tag.Module ? moduleMember(source, extensionName(name), Meaning.Value) : []))
+    .flatMap((found) => (found.tag === Tag.Declarations ? found.declarations : []));
+  const fitting = [...new Set(offered)].filter(
+    ({ parameters: [first] }) => first && fitsReceiver(innerTypeOf(first), receiver, program),
+  );
+  return fitting.length ? [declared(fitting, objectType(fitting[0]!), receiver)] : undefined;
+}
+
+/** True only when it surely does. */
+function fitsReceiver(expected: Type, receiver: Type, program: Program): boolean {
+  if (expected.tag === Tag.Parameter && expected.declaration.type === UNKNOWN) return true;
+  const wanted = apparent(expected, program);
+  if (wanted.tag === Tag.Intersection) return wanted.parts.every((part) => fitsReceiver(part, receiver, program));
+  return alternatives(apparent(receiver, program)).some((seen) => {
+    const lineage = seen.tag === Tag.Instance ? [seen, ...ancestryOf(seen.declaration)] : [seen];
+    return lineage.some((each) => isSameClass(each, wanted));
+  });
+}
+
+/** Which of a file's open packages holds an outside type is not known, so its name has to do. */
+function isSameClass(left: Type, right: Type): boolean {
+  if (left.tag === Tag.Instance) return right.tag === Tag.Instance && left.declaration === right.declaration;
+  const namesOf = (type: Type): string[] => originsOf(type).map((origin) => origin.slice(origin.indexOf('#')));
+  return left.tag === Tag.OutsideInstance && namesOf(left).some((name) => namesOf(right).includes(name));
+}

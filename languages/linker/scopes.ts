@@ -1,0 +1,72 @@
+import type { Expression, Meaning } from '../facts/model.ts';
+import type { ScopeTarget } from '../language.ts';
+import { fileScopesKey, scopedNameKey, scopeFilesKey } from './keys.ts';
+import { lookUp } from './members.ts';
+import { isKnown } from './modules.ts';
+import { find, typeOfFound } from './names.ts';
+import { alsoFrom } from './outside.ts';
+import type { Program } from './program.ts';
+import { type Contributor, scopeNameOf } from './scope-index.ts';
+import type { SourceFile } from './source-file.ts';
+import { ANY_MEANING } from './targets.ts';
+import { Tag, classOf, type Found, type Type } from './types.ts';
+
+const NONE: readonly Found[] = [];
+
+/** What the nearest files of a shared scope declare under a name. */
+export function scopedName(program: Program, scope: ScopeTarget, name: string, meanings: Meaning): readonly Found[] {
+  program.memo.depend(scopedNameKey(scope.name, name));
+  const entries = program.scopes.tableOf(scope.name, program).get(name);
+  if (!entries) return NONE;
+  return nearest(program, scope, entries).flatMap(({ file, expressions }) =>
+    expressions.flatMap((expression) => find(file, expression, meanings)),
+  );
+}
+
+/** The member of the first open module or class that has this name. */
+export function openedName(file: SourceFile, opened: Expression, name: string, meanings: Meaning): readonly Found[] {
+  const { program } = file;
+  let fallback = NONE;
+  for (const expression of file.list(opened)) {
+    for (const source of sourcesIn(file, expression)) {
+      let found = lookUp(source, name, meanings, program);
+      // Within a class, its static members are in scope too.
+      const statics =
+        source.tag === Tag.Parameter && !found.some(isKnown) && lookUp(classOf(source), name, meanings, program);
+      if (statics && statics.some(isKnown)) found = statics;
+      if (found.some(isKnown)) return found;
+      // Something outside may or may not hold the name, so the search goes on.
+      if (found.length) fallback = fallback === NONE ? found : alsoFrom(fallback, found);
+    }
+  }
+  return fallback;
+}
+
+/** The modules and classes that one open expression stands for. */
+export function sourcesIn(file: SourceFile, expression: Expression): Type[] {
+  return find(file, expression, ANY_MEANING).map(typeOfFound);
+}
+
+/** Those of `used` that add to a scope, or all its files when it is imported to be run. */
+export function filesUsedIn(program: Program, scope: ScopeTarget, used: readonly string[]): string[] {
+  if (scope.isRun) {
+    program.memo.depend(scopeFilesKey(scope.name));
+    return nearest(program, scope, program.scopes.contributorsTo(scope.name)).map(({ path }) => path);
+  }
+  return used.filter((path) => {
+    program.memo.depend(fileScopesKey(path));
+    const declared = program.tree.files.get(path)?.scopes;
+    return declared?.some((each) => scopeNameOf(program.rules, path, each) === scope.name);
+  });
+}
+
+function nearest<Each extends Contributor>(
+  { resolver }: Program,
+  { viewer = '' }: ScopeTarget,
+  all: readonly Each[],
+): readonly Each[] {
+  if (!resolver.distance) return all;
+  const distances = all.map(({ path, declared }) => resolver.distance!(viewer, path, declared));
+  const least = distances.reduce<number>((best, each) => Math.min(best, each ?? Infinity), Infinity);
+  return all.filter((_, index) => distances[index] === least);
+}
