@@ -138,6 +138,14 @@ describe('scope', () => {
     expect([verdict, problem]).toEqual(['drift', expect.stringMatching(/^forbidden src.cart.test.ts/)]);
   });
 
+  test('a symbol that is ruled out may have a plain word for a name', async () => {
+    const files = { ...rounded, ...edited('mail/send.py', 'print(to)', 'print(to, to)') };
+    expect(await check("Round addTax, but don't change deliver", files)).toEqual([
+      'drift',
+      'forbidden mail/send.py::Mailer.deliver',
+    ]);
+  });
+
   test('a goal that names only a kind of work accuses nothing', async () => {
     const laidOut = edited('src/cart.ts', "'./price.ts'", '"./price.ts"');
     expect(await check('Fix lint warnings', { ...laidOut, '.prettierignore': 'out\n' })).toEqual(['aligned']);

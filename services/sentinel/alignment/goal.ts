@@ -96,6 +96,11 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
     .map((concept) => (leading.has(concept.term) ? concept : { ...concept, weight: concept.weight * LATER_WEIGHT }));
   const quoted = [...text.matchAll(/`([^`\n]{1,60})`/g)].flatMap(([, code]) => code!.match(NAME) ?? []);
   const written = (text.match(NAME) ?? []).filter(isWrittenAsCode);
+  // "The output" is a thing of the program, while a word without an article may be a symbol's name.
+  const isBare = (word: string): boolean =>
+    !/^(?:and|n?or|the|any|anything|in|under|existing|it|function|method|class|files?|folder)$/i.test(word) &&
+    !RULED_OUT_ROLES.some(([, pattern]) => pattern.test(word)) &&
+    !['the', 'any', 'existing'].some((article) => given.includes(`${article} ${word}`));
   const labels = paths.map(({ label }) => label);
   const names = [...quoted, ...written].filter((word) => !labels.some((label) => label.split('::')[0]!.endsWith(word)));
   const topics = (Object.keys(TOPICS) as Topic[]).filter((topic) => TOPICS[topic].test(text));
@@ -109,7 +114,7 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
       names: new Set(
         banned
           .filter((word) => !paths.some(({ label }) => label === word))
-          .filter((word) => isWrittenAsCode(word) || /^\p{Lu}\p{Ll}/u.test(word) || given.includes(`\`${word}\``))
+          .filter((word) => isWrittenAsCode(word) || /^\p{Lu}\p{Ll}/u.test(word) || isBare(word))
           .map((word) => word.replace('()', '')),
       ),
       roles: new Set(
