@@ -1,6 +1,7 @@
 import { textTokens } from './marks/text-comments.ts';
 import { python } from './python/language.ts';
 import { traitsOf } from './registry.ts';
+import { blocksOf, isComponentFile, keepOnly } from './typescript/components/blocks.ts';
 import { typescript } from './typescript/language.ts';
 
 /** Two views of a file. Each is as long as the file, and has its line ends. */
@@ -35,6 +36,8 @@ export function codeTextOf(text: string, path: string): CodeText {
   const spans = spansOf(text, path);
   let [code, bare, at] = ['', '', 0];
   for (const { start, end, isComment } of spans) {
+    // What a script leaves open runs over the markup's comments.
+    if (start < at) continue;
     const [plain, inside] = [text.slice(at, start), text.slice(start, end)];
     const blank = inside.replace(/[^\n]+/g, (run) => (isComment ? ' ' : FILLER).repeat(run.length));
     code += plain + (isComment ? blank : inside);
@@ -47,6 +50,11 @@ export function codeTextOf(text: string, path: string): CodeText {
 function spansOf(text: string, path: string): Span[] {
   const language = traitsOf(path);
   if (language === python) return pythonSpans(text);
+  if (isComponentFile(path)) {
+    const { scripts, comments } = blocksOf(text);
+    const inMarkup = comments.map((span) => ({ ...span, isComment: true }));
+    return [...scriptSpans(keepOnly(text, scripts)), ...inMarkup].sort((a, b) => a.start - b.start);
+  }
   if (language === typescript) return scriptSpans(text);
   // In data, the strings are what there is to read.
   return textTokens(text, path.slice(path.lastIndexOf('/') + 1)).filter(({ isComment }) => isComment || language);

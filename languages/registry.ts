@@ -1,24 +1,42 @@
+import type { FileRecord } from '../contracts/repository.ts';
 import type { Conventions } from './conventions.ts';
 import type { Language, LanguageTraits } from './language.ts';
+import type { OutlinedLanguage } from './outlined/language.ts';
 import { python } from './python/language.ts';
 import { typescript } from './typescript/language.ts';
 
 export const LANGUAGES: readonly Language[] = [typescript, python];
 
-export const ALL_LANGUAGES: readonly LanguageTraits[] = LANGUAGES;
+const OUTLINED: readonly OutlinedLanguage[] = [];
 
-const BY_EXTENSION = new Map(
-  LANGUAGES.flatMap((language) => Object.keys(language.extensions).map((extension) => [extension, language] as const)),
-);
+export const ALL_LANGUAGES: readonly LanguageTraits[] = [...LANGUAGES, ...OUTLINED];
+
+const BY_EXTENSION = byExtension(LANGUAGES);
+const OUTLINED_BY_EXTENSION = byExtension(OUTLINED);
+const OUTLINED_BY_NAME = new Map(OUTLINED.map((language) => [language.name, language]));
 
 /** The resolved language of a file, if it is in one. */
 export function languageOf(path: string): Language | undefined {
   return BY_EXTENSION.get(extensionOf(path));
 }
 
-/** The language of a file, however well it is known. */
+/** The outlined language of an indexed file, if it is in one. */
+export function outlinedLanguageOf({ language }: Pick<FileRecord, 'language'>): OutlinedLanguage | undefined {
+  return OUTLINED_BY_NAME.get(language);
+}
+
+/** The same for a file that is being read. Its text may tell what its name does not. */
+export function outlinedLanguageFor(path: string, text = ''): OutlinedLanguage | undefined {
+  const fileName = path.slice(path.lastIndexOf('/') + 1);
+  const byText =
+    text && OUTLINED.find(({ byContent }) => byContent?.fileName.test(fileName) && byContent.text.test(text));
+  return byText || OUTLINED_BY_EXTENSION.get(extensionOf(path));
+}
+
+/** The language that a file's extension names, resolved or outlined. */
 export function traitsOf(path: string): LanguageTraits | undefined {
-  return languageOf(path);
+  const extension = extensionOf(path);
+  return BY_EXTENSION.get(extension) ?? OUTLINED_BY_EXTENSION.get(extension);
 }
 
 export async function conventionsOf(language: LanguageTraits | undefined): Promise<Conventions> {
@@ -39,4 +57,8 @@ export function isDeclarationFile(path: string): boolean {
 export function extensionOf(path: string): string {
   const dot = path.lastIndexOf('.');
   return dot > path.lastIndexOf('/') ? path.slice(dot).toLowerCase() : '';
+}
+
+function byExtension<Each extends LanguageTraits>(languages: readonly Each[]): Map<string, Each> {
+  return new Map(languages.flatMap((each) => Object.keys(each.extensions).map((extension) => [extension, each])));
 }

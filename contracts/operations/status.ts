@@ -74,6 +74,7 @@ export const getStatus = defineOperation({
     files: z.object({ indexed: z.number(), partial: z.number(), skipped: z.number() }),
     languages: countsSchema,
     /** Source files that can be searched, but have no symbols or edges, by extension. */
+    outlined: countsSchema,
     text_only: countsSchema,
     nodes: countsSchema,
     edges: countsSchema,
@@ -103,6 +104,7 @@ export const getStatus = defineOperation({
       `${status.root}, generation ${status.generation}, indexed ${status.indexed_at}`,
       `Files: ${files.indexed} indexed, ${files.partial} partly parsed, ${files.skipped} skipped`,
       tally('Languages', status.languages),
+      tally('Only outlined, with definitions and imports but calls by name alone', status.outlined),
       tally('Source indexed as text only, without symbols or calls', status.text_only),
       tally('Nodes', status.nodes),
       tally('Edges', status.edges),

@@ -1,7 +1,7 @@
 import type { FileRole } from '../../contracts/features.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { languageOfManifest, traitsOf } from '../../languages/registry.ts';
-import { isSource } from '../answers/blind-spots.ts';
+import { isSourceFile } from '../answers/blind-spots.ts';
 import { remembered } from '../answers/remember.ts';
 import { groupBy } from '../collections.ts';
 import { isTestPath } from '../search/path-roles.ts';
@@ -69,7 +69,7 @@ export function packageFolders(tree: FileTree): string[] {
 }
 
 function isCode(file: FileRecord): boolean {
-  return hasContent(file) && isSource(file.path) && !MARKUP.test(file.path);
+  return hasContent(file) && isSourceFile(file) && !MARKUP.test(file.path);
 }
 
 function isPackageManifest({ path }: FileRecord): boolean {

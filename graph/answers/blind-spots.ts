@@ -1,13 +1,14 @@
 import type { BlindSpots } from '../../contracts/operations/answer.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { distinct } from '../collections.ts';
-import type { Language } from '../../languages/language.ts';
+import type { Language, LanguageTraits } from '../../languages/language.ts';
 import { python } from '../../languages/python/language.ts';
-import { extensionOf, languageOf } from '../../languages/registry.ts';
+import { extensionOf, languageOf, outlinedLanguageFor, outlinedLanguageOf } from '../../languages/registry.ts';
 import { typescript } from '../../languages/typescript/language.ts';
 import type { Context } from './context.ts';
 import { oneLine } from './views.ts';
 
+const ONLY_OUTLINED = 'only outlined, so calls are matched by name and other uses are not known';
 const MAX_NAMED = 3;
 /** Up to here, reading the files themselves is cheaper than searching the whole repository. */
 const MAX_READ = 50;
@@ -16,11 +17,11 @@ const MAX_SCANNED_WORDS = 50;
 
 /** Formats that are indexed as text alone, but whose code can use that of a resolved language. */
 const EMBEDDING = new Map<string, Language>([
-  ...['.vue', '.svelte', '.astro', '.mdx', '.html', '.coffee'].map((extension) => [extension, typescript] as const),
+  ...['.astro', '.mdx', '.html', '.coffee'].map((extension) => [extension, typescript] as const),
   ...['.pyx', '.pxd', '.ipynb'].map((extension) => [extension, python] as const),
 ]);
 const OTHER_SOURCE = new Set(
-  'c cc clj cpp cs cxx dart erl ex exs fs go groovy h hpp hs java jl kt kts lua m ml mm php pl r rb rs scala sh swift zig'
+  'c cc cpp cxx h hpp kt kts php rb sh clj cs dart erl ex exs fs go groovy hs java jl lua m ml mm pl r rs scala swift zig'
     .split(' ')
     .map((extension) => `.${extension}`),
 );
@@ -59,22 +60,34 @@ export function blindSpotsOf(files: readonly FileRecord[]): BlindSpots | undefin
   };
 }
 
-export function doubtAbout({ status, reason = '' }: FileRecord): string {
-  if (status === 'indexed') return 'indexed as text only';
-  return `${status === 'skipped' ? 'skipped' : 'partly parsed'}: ${oneLine(reason, 100)}`;
+export function doubtAbout(file: FileRecord): string {
+  const { status, reason = '' } = file;
+  const isOutlined = outlinedLanguageOf(file) !== undefined;
+  if (status === 'indexed') return isOutlined ? `${file.language} is ${ONLY_OUTLINED}` : 'indexed as text only';
+  if (status === 'skipped') return `skipped: ${oneLine(reason, 100)}`;
+  return `${isOutlined ? 'only outlined, and ' : ''}partly parsed: ${oneLine(reason, 100)}`;
 }
 
 export function isSource(path: string): boolean {
-  return familyOf(path) !== undefined;
+  return extensionOf(path) !== '' && familyOf(path) !== undefined;
 }
 
-export function isTextOnlySource(file: FileRecord): boolean {
-  return file.status !== 'skipped' && !languageOf(file.path) && isSource(file.path);
+/** Unlike its path, a file's record also tells a script without an extension. */
+export function isSourceFile(file: FileRecord): boolean {
+  return isSource(file.path) || outlinedLanguageOf(file) !== undefined;
+}
+
+/** Source whose uses are not resolved, because its language is outlined or has no parser. */
+export function isUnresolvedSource(file: FileRecord): boolean {
+  return file.status !== 'skipped' && !languageOf(file.path) && isSourceFile(file);
 }
 
 /** Code can use only code of its own family. Docs and data have none. */
-export function familyOf(path: string): Language | string | undefined {
-  const extension = extensionOf(path);
+export function familyOf(path: string): LanguageTraits | string | undefined {
+  // Of the files without an extension, only shell scripts are read as code.
+  const extension = extensionOf(path) || '.sh';
+  const outlined = outlinedLanguageFor(extension);
+  if (outlined) return outlined.joins ? familyOf(outlined.joins) : outlined;
   return languageOf(path) ?? EMBEDDING.get(extension) ?? (OTHER_SOURCE.has(extension) ? extension : undefined);
 }
 
@@ -85,7 +98,7 @@ function holdsAny(text: string, words: readonly string[]): boolean {
 }
 
 export function isDoubtful(file: FileRecord): boolean {
-  return file.status === 'indexed' ? isTextOnlySource(file) : isSource(file.path);
+  return file.status === 'indexed' ? isUnresolvedSource(file) : isSourceFile(file);
 }
 
 export function isSkippedCode({ status, path }: FileRecord): boolean {

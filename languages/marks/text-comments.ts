@@ -35,7 +35,7 @@ const SYNTAXES: readonly Syntax[] = [
     literals: [/@\$?"(?:[^"]|"")*"?/, RAW_TRIPLE, DOUBLE, CHARACTER],
   },
   {
-    files: '.c .h .cc .cpp .cxx .hh .hpp',
+    files: '.c .h .cc .cpp .cxx .hh .hpp .hxx',
     comments: C_COMMENTS,
     literals: [/R"(?<tag>[^\s()\\]{0,16})\([^]*?(?:\)\k<tag>"|$)/, DOUBLE, CHARACTER],
   },
@@ -60,7 +60,7 @@ const SYNTAXES: readonly Syntax[] = [
     literals: [/\\[^]/, HERE_DOCUMENT, DOUBLE, /\$'(?:[^'\\]|\\[^])*'?/, RAW_SINGLE],
   },
   {
-    files: '.rb',
+    files: '.rb .rake',
     comments: [HASH],
     literals: [
       /\n__END__\n[^]*|\n=begin[^]*?(?:\n=end|$)|\$['"]/,
@@ -88,7 +88,7 @@ const SYNTAXES: readonly Syntax[] = [
   { files: 'dockerfile .dockerfile', comments: [/(?<=^|\n)#.*/], literals: [HERE_DOCUMENT] },
   { files: 'makefile .mk', comments: [/(?<=^|\n)#.*/], literals: [/\ndefine [^]*?(?:\nendef|$)/] },
   {
-    files: '.html .htm .xml .vue .svelte',
+    files: '.html .htm .xml',
     comments: [MARKUP],
     literals: [/<!\[CDATA\[[^]*?(?:\]\]>|$)/, /<(?<tag>script|style|textarea)\b[^]*?(?:<\/\k<tag>|$)/, /="[^"]*"?/],
   },

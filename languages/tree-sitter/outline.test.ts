@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
+import { OUTLINE } from '../typescript/outline.ts';
 import { outlineWithTreeSitter } from './outline.ts';
+
+const symbolsOf = async (grammar, text) => (await outlineWithTreeSitter({ ...OUTLINE, grammar }, text)).symbols;
 
 const rows = (symbols) =>
   symbols.map((symbol) => `${symbol.type} ${symbol.qualifiedName} ${symbol.start}-${symbol.end}`);
 
 test('lists definitions around a syntax error, and leaves locals out', async () => {
-  const symbols = await outlineWithTreeSitter(
+  const symbols = await symbolsOf(
     'typescript',
     `export class Cart {
   items = [];
@@ -36,11 +39,11 @@ const LIMIT = 3;`,
 });
 
 test('reads JSX, and positions after characters outside the basic plane', async () => {
-  const symbols = await outlineWithTreeSitter('tsx', `// ${'😀'.repeat(600)}\nfunction Café() { return <p>hi</p>; }`);
+  const symbols = await symbolsOf('tsx', `// ${'😀'.repeat(600)}\nfunction Café() { return <p>hi</p>; }`);
   expect(rows(symbols)).toEqual(['Function Café 2-2']);
 });
 
 test('survives brackets nested far too deep for a recursive walk', async () => {
   const text = `const deep = ${'['.repeat(20_000)}${']'.repeat(20_000)};\nfunction after() {}`;
-  expect(rows(await outlineWithTreeSitter('typescript', text))).toEqual(['Variable deep 1-1', 'Function after 2-2']);
+  expect(rows(await symbolsOf('typescript', text))).toEqual(['Variable deep 1-1', 'Function after 2-2']);
 });

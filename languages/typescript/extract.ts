@@ -1,19 +1,29 @@
 import type { Extraction } from '../../contracts/parsing.ts';
 import { Lines } from '../facts/lines.ts';
+import { isComponentFile } from './components/blocks.ts';
 import { parseFile, type Dialect } from './parse.ts';
-import { readProgram } from './read/program.ts';
+import { type Embedding, readProgram } from './read/program.ts';
 
 /** Reads TypeScript or JavaScript, with or without JSX. */
 export function extractTypeScript(text: string, fileName: string): Extraction | Promise<Extraction> {
+  if (isComponentFile(fileName)) {
+    return import('./components/extract.ts').then(({ extractComponent }) =>
+      extractComponent(text, fileName, extractScript),
+    );
+  }
   const dialect: Dialect = /\.[cm]?ts$/i.test(fileName) ? 'ts' : /\.tsx$/i.test(fileName) ? 'tsx' : 'jsx';
+  return extractScript(text, dialect);
+}
+
+function extractScript(text: string, dialect: Dialect, embedding?: Embedding): Extraction | Promise<Extraction> {
   try {
     const parsed = parseFile(text, dialect);
     const error = parsed.errors.find(({ severity }) => severity === 'Error');
-    if (!error) return readProgram(text, parsed, dialect === 'jsx');
+    if (!error) return readProgram(text, parsed, dialect === 'jsx', embedding);
     const problem = `syntax error on line ${new Lines(text).at(error.labels[0]?.start ?? 0)}: ${error.message}`;
     // After an error that it cannot recover from, the parser gives an empty program.
     if (!parsed.program.body.length) return salvage(text, dialect, problem);
-    return { ...readProgram(text, parsed, dialect === 'jsx'), problem };
+    return { ...readProgram(text, parsed, dialect === 'jsx', embedding), problem };
   } catch (error) {
     if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
     return { symbols: [], problem: 'nested too deeply to read' };

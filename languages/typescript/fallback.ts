@@ -5,7 +5,7 @@ import { Flag, Kind, WHOLE_MODULE } from '../facts/model.ts';
 import type { Declaration } from '../facts/scope.ts';
 import { addAnchors, mayHaveAnchors } from '../marks/anchors.ts';
 import { outlineWithTreeSitter } from '../tree-sitter/outline.ts';
-import { loadGrammar } from '../tree-sitter/runtime.ts';
+import { OUTLINE } from './outline.ts';
 import type { Dialect } from './parse.ts';
 
 const KINDS: Readonly<Record<SymbolType, Kind>> = {
@@ -24,7 +24,7 @@ const KINDS: Readonly<Record<SymbolType, Kind>> = {
  */
 export async function extractOutline(text: string, dialect: Dialect): Promise<Extraction> {
   const grammar = dialect === 'ts' ? 'typescript' : 'tsx';
-  const symbols = await outlineWithTreeSitter(grammar, text);
+  const { symbols, comments } = await outlineWithTreeSitter({ ...OUTLINE, grammar }, text);
   const facts = new FactsBuilder();
   const listed = listedExports(text);
   const declarations = new Map<string | undefined, Declaration>();
@@ -48,13 +48,7 @@ export async function extractOutline(text: string, dialect: Dialect): Promise<Ex
     (parent.members ??= []).push(declaration);
   }
   const extraction = { symbols, facts: facts.finish() };
-  if (mayHaveAnchors(text)) {
-    // The parser that gave up has read no comments past the error.
-    const comments = (await loadGrammar(grammar)).parse(text, (root) =>
-      root.descendantsOfType('comment').map(({ startIndex, endIndex }) => ({ start: startIndex, end: endIndex })),
-    );
-    addAnchors(extraction, text, comments);
-  }
+  if (mayHaveAnchors(text)) addAnchors(extraction, text, comments);
   return extraction;
 }
 

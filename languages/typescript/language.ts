@@ -10,6 +10,8 @@ export const typescript: Language = {
     '.jsx': 'javascript',
     '.mjs': 'javascript',
     '.cjs': 'javascript',
+    '.vue': 'vue',
+    '.svelte': 'svelte',
   },
   bytesPerSecond: 10_000_000,
   loadExtractor: async () => (await import('./extract.ts')).extractTypeScript,

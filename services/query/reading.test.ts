@@ -95,7 +95,7 @@ test('outlines of files and of a folder', async () => {
     tools/main.go (indexed as text only)"
   `);
   expect(await shop.text('get_file_summary', { path: '.' })).toMatchInlineSnapshot(`
-    "./: 14 files, 110 lines (python, typescript, markdown, go, vue)
+    "./: 14 files, 110 lines (python, typescript, markdown, go, text)
     api/ (4 files)
       __init__.py (1 line)
       broken.py (4 lines)
@@ -106,7 +106,7 @@ test('outlines of files and of a folder', async () => {
     tools/ (1 file)
       main.go (3 lines)
     web/ (6 files)
-      Price.vue (1 line)
+      Price.astro (1 line)
       cart.ts (23 lines)
       index.ts (1 line)
       money.ts (12 lines)
@@ -194,7 +194,7 @@ test('status names what is incomplete', async () => {
   const status = await shop.json('get_status');
   expect(status.incomplete).toEqual([{ path: 'api/broken.py', status: 'partial', reason: expect.any(String) }]);
   expect(status.unresolved_imports).toEqual([{ path: 'web/cart.ts', line: 7, specifier: './missing' }]);
-  expect(status.text_only).toEqual({ '.go': 1, '.vue': 1 });
+  expect(status.text_only).toEqual({ '.astro': 1, '.go': 1 });
 });
 
 test('repositories', async () => {

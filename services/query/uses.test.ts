@@ -52,7 +52,7 @@ test('"none" is said plainly only when nothing casts doubt', async () => {
     "web/money.ts:8-10 Function parsePrice: no resolved calls found
 
     Could not tell for 1 file:
-    web/Price.vue (indexed as text only)"
+    web/Price.astro (indexed as text only)"
   `);
 });
 

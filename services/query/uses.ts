@@ -4,7 +4,7 @@ import { type Use, USE_KINDS, type UsesAnswer, type Via } from '../../contracts/
 import { compareText } from '../../graph/collections.ts';
 import { isTestPath } from '../../graph/search/path-roles.ts';
 import { lineReader } from '../../graph/sources.ts';
-import { moduleNameOf } from '../../graph/tree.ts';
+import { fileNameOf, moduleNameOf } from '../../graph/tree.ts';
 import { familyOf } from '../../graph/answers/blind-spots.ts';
 import type { Context } from '../../graph/answers/context.ts';
 import { fixtureNotes, unusedNotes } from './unseen-uses.ts';
@@ -93,7 +93,8 @@ export function mayImport({ name, from }: UnresolvedSite, path: string): boolean
   const specifier = name.includes('/')
     ? name.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '')
     : name.replaceAll('.', '/');
-  return specifier.split('/').at(-1) === moduleNameOf(path) && familyOf(pathOfId(from)) === familyOf(path);
+  const isNamed = specifier.split(/[/\\]/).at(-1) === moduleNameOf(path) || fileNameOf(name) === fileNameOf(path);
+  return isNamed && familyOf(pathOfId(from)) === familyOf(path);
 }
 
 function site(kind: Use['kind'], from: string, line: number): Pick<Use, 'kind' | 'from' | 'path' | 'line'> {

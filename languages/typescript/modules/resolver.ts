@@ -1,12 +1,12 @@
 import { isBuiltin } from 'node:module';
 import { resolveExports, resolveImports } from 'resolve-pkg-maps';
 import type { ModuleResolver, ModuleTarget, TreeView } from '../../language.ts';
-import { folderOf, joinPath, pathWithin } from '../../paths.ts';
+import { folderOf, foldersUpFrom, joinPath, pathWithin } from '../../paths.ts';
 import type { Manifest } from './manifest.ts';
 import { Packages, splitSpecifier, type Package } from './packages.ts';
 import { Projects, type Project } from './projects.ts';
 
-const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts', '.json'];
+const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.d.ts', '.json', '.vue'];
 /** What a specifier's extension may stand for, in the order that TypeScript tries, but with declarations last. */
 const SOURCES: Readonly<Record<string, readonly string[]>> = {
   '.js': ['.ts', '.tsx', '.js', '.jsx', '.d.ts'],
@@ -40,7 +40,8 @@ class Resolver implements ModuleResolver {
     const specifier = written.replace(/\?.*$/, '');
     const isRelative = /^\.\.?(\/|$)/.test(specifier);
     const target = isRelative ? this.relative(importer, specifier) : this.bare(importer, specifier);
-    return target ?? (ASSET.test(specifier) ? { kind: 'asset' } : undefined);
+    // SvelteKit writes a route's types when it builds.
+    return target ?? (ASSET.test(specifier) || specifier === './$types' ? { kind: 'asset' } : undefined);
   }
 
   private relative(importer: string, specifier: string): ModuleTarget | undefined {
@@ -57,10 +58,18 @@ class Resolver implements ModuleResolver {
     const mapped = project ? mappedPaths(project, specifier) : [];
     const viaPaths = first(mapped, (path) => this.fileOrFolder(path));
     if (viaPaths) return viaPaths;
+    if (/^\$(?:lib|app|env)(?:\/|$)/.test(specifier)) return this.svelteKit(importer, specifier);
     if (specifier.startsWith('#')) return this.privateImport(importer, specifier);
     const viaBase =
       project?.baseUrl === undefined ? undefined : this.fileOrFolder(joinPath(project.baseUrl, specifier));
     return viaBase ?? this.package(importer, specifier);
+  }
+
+  /** Its aliases are in a tsconfig that the build writes, and that no repository holds. */
+  private svelteKit(importer: string, specifier: string): ModuleTarget | undefined {
+    if (!specifier.startsWith('$lib')) return { kind: 'package', name: 'npm:@sveltejs/kit' };
+    const home = [...foldersUpFrom(folderOf(importer))].find((folder) => this.packages.at(folder)) ?? '';
+    return this.fileOrFolder(joinPath(home, 'src/lib', specifier.slice('$lib'.length)));
   }
 
   private package(importer: string, specifier: string): ModuleTarget | undefined {

@@ -70,7 +70,7 @@ export function readExported(reader: Reader, name: string, node: ast.Expression,
   }
   const ownName = isFunction(core) || core.type === 'ClassExpression' ? core.id?.name : undefined;
   const declaration = define(reader, {
-    name: isWhole || name === 'default' ? (ownName ?? 'default') : name,
+    name: isWhole || name === 'default' ? (ownName ?? reader.defaultName) : name,
     span,
     value: node,
     parent: undefined,
@@ -116,6 +116,7 @@ function mention(reader: Reader, node: ast.ModuleExportName): Expression {
 }
 
 function addExport(reader: Reader, name: string, value: Expression): void {
+  reader.hasDefaultExport ||= name === 'default' && !reader.namespace;
   if (!reader.namespace) return reader.facts.addExport(name, value);
   const member = reader.facts.declare(Kind.Import, name);
   member.flags = Flag.Static;

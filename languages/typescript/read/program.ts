@@ -13,8 +13,22 @@ import { pathOf } from './syntax.ts';
 
 type Statement = ast.Statement | ast.Directive;
 
-export function readProgram(text: string, { program, comments }: ast.ParseResult, isJavaScript: boolean): Extraction {
+/** The file around a script. */
+export interface Embedding {
+  /** What a default export without a name is called. */
+  defaultName: string;
+  /** Runs once the script is read, and adds what the rest of the file defines and uses. */
+  read(reader: Reader): void;
+}
+
+export function readProgram(
+  text: string,
+  { program, comments }: ast.ParseResult,
+  isJavaScript: boolean,
+  embedding?: Embedding,
+): Extraction {
   const reader = new Reader(text, comments, isJavaScript);
+  if (embedding) reader.defaultName = embedding.defaultName;
   if (isJavaScript) readCommentDefinitions(reader);
   const hoisted = new Set(
     program.body.map((node) => (node.type === 'FunctionDeclaration' ? node.id?.name : undefined)),
@@ -27,6 +41,7 @@ export function readProgram(text: string, { program, comments }: ast.ParseResult
     else readStatement(reader, node);
   }
   readStatements(reader, postponed);
+  embedding?.read(reader);
   finishDefinitions(reader);
   finishCommonJs(reader);
   for (const name of reader.exportedNames) {

@@ -104,6 +104,9 @@ export class Reader {
   owner: OutlineSymbol | undefined;
   /** Set while a type from a JSDoc comment is read, because its offsets are not the file's. */
   commentLine = 0;
+  /** What a default export without a name is called. */
+  defaultName = 'default';
+  hasDefaultExport = false;
 
   /** Every path that was assigned to, in order, so that a branch can be asked what it changed. */
   readonly assignedPaths: string[] = [];

@@ -4,7 +4,7 @@ import { compareText, groupBy } from '../../../graph/collections.ts';
 import { importsModule } from '../../../graph/edges.ts';
 import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
 import { folderOf, hasContent } from '../../../graph/tree.ts';
-import { blindSpotsOf, isTextOnlySource } from '../../../graph/answers/blind-spots.ts';
+import { blindSpotsOf, isUnresolvedSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { marksOf } from '../../../graph/answers/marks.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
@@ -84,7 +84,7 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
       exported: item.symbol.exported,
     };
   });
-  const doubtful = record.status === 'partial' || isTextOnlySource(record);
+  const doubtful = record.status === 'partial' || isUnresolvedSource(record);
   return context.answer(all.length, shown, (items) => ({
     file,
     symbols: items.filter((item) => 'id' in item),

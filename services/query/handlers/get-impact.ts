@@ -5,8 +5,9 @@ import type { Touched } from '../../../contracts/operations/impact-keys.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { MAX_FOLLOWED, type Reach, type Spread, spreadOf } from '../../../graph/impact.ts';
 import { isRunnableTest, isTestPath } from '../../../graph/search/path-roles.ts';
-import { blindSpotsFor, isSource } from '../../../graph/answers/blind-spots.ts';
+import { blindSpotsFor, isSource, isSourceFile } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { outlinedLanguageFor, outlinedLanguageOf } from '../../../languages/registry.ts';
 import { affectedOf } from '../impact/affected.ts';
 import { type Change, changeOf } from '../impact/change.ts';
 import { keysOfImpact } from '../impact/keys.ts';
@@ -25,7 +26,9 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
   const { profile = 'all', depth = defaultDepth(profile), sort = 'distance', project } = input;
   const change = await changeOf(context, input);
   const spread = await spreadOf(context.graph, change.nodes, change.users, depth);
-  const paths = distinct([...change.nodes, ...change.listed].map((node) => node.path)).filter(isSource);
+  const paths = distinct([...change.nodes, ...change.listed].map((node) => node.path)).filter((path) =>
+    isCode(context, path),
+  );
   const showsCode = listsCode(profile);
   const outside = await keysOfImpact(context, change, spread.reached, { depth, profile, project });
   const [sites, blindSpots, unseen] = await Promise.all([
@@ -133,6 +136,17 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
   });
 }
 
+/** A file that a change removes has no record. */
+function isCode({ tree }: Context, path: string): boolean {
+  const file = tree.file(path);
+  return file ? isSourceFile(file) : isSource(path);
+}
+
+function isOutlined({ tree }: Context, path: string): boolean {
+  const file = tree.file(path);
+  return (file ? outlinedLanguageOf(file) : outlinedLanguageFor(path)) !== undefined;
+}
+
 function byCertainty<Item extends { certain: boolean }>(items: Item[]): [certain: Item[], heuristic: Item[]] {
   return [items.filter(({ certain }) => certain), items.filter(({ certain }) => !certain)];
 }
@@ -155,7 +169,13 @@ async function unseenNotes(
   return [
     ...listNote(
       'Not code, so only its importers are known, and not what else reads it',
-      starts.filter(({ path }) => !isSource(path) && !keys.some((key) => key.path === path)).map(({ path }) => path),
+      starts
+        .filter(({ path }) => !isCode(context, path) && !keys.some((key) => key.path === path))
+        .map(({ path }) => path),
+    ),
+    ...listNote(
+      'Only outlined, so dependents and tests are known by imports and by name alone',
+      distinct(starts.map(({ path }) => path)).filter((path) => isOutlined(context, path)),
     ),
     ...listNote(
       'Called without being named, so users of the class may be affected too',

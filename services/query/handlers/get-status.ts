@@ -2,8 +2,8 @@ import { EDGE_TYPES, NODE_TYPES, pathOfId } from '../../../contracts/graph.ts';
 import type { getStatus } from '../../../contracts/operations/status.ts';
 import { compareText, distinct } from '../../../graph/collections.ts';
 import { hasContent } from '../../../graph/tree.ts';
-import { extensionOf } from '../../../languages/registry.ts';
-import { isTextOnlySource } from '../../../graph/answers/blind-spots.ts';
+import { extensionOf, outlinedLanguageOf } from '../../../languages/registry.ts';
+import { isUnresolvedSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, FoundOf } from '../../../graph/answers/context.ts';
 import { oneLine, tally } from '../../../graph/answers/views.ts';
 import { lastSummaryJob } from '../../../graph/summaries/jobs.ts';
@@ -25,13 +25,15 @@ export async function answerStatus(context: Context): Promise<FoundOf<typeof get
     .map(({ from, lines, name }) => ({ path: pathOfId(from), line: lines[0]!, specifier: oneLine(name) }))
     .sort((a, b) => compareText(a.path, b.path) || a.line - b.line || compareText(a.specifier, b.specifier));
   const incomplete = [...partial!, ...skipped!];
+  const unresolved = tree.files.filter(isUnresolvedSource);
   const summary = {
     root: context.repository.root,
     generation: graph.generation.number,
     indexed_at: graph.generation.indexedAt,
     files: { indexed: tree.files.length - incomplete.length, partial: partial!.length, skipped: skipped!.length },
     languages: tally(tree.files.filter(hasContent).map((file) => file.language)),
-    text_only: tally(tree.files.filter(isTextOnlySource).map((file) => extensionOf(file.path))),
+    outlined: tally(unresolved.filter(outlinedLanguageOf).map((file) => file.language)),
+    text_only: tally(unresolved.filter((file) => !outlinedLanguageOf(file)).map((file) => extensionOf(file.path))),
     nodes: inOrder(NODE_TYPES, counts.nodes),
     edges: inOrder(EDGE_TYPES, counts.edges),
     unresolved: { calls: counts.unresolvedCalls, imports: imports.length },

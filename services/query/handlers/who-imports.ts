@@ -2,7 +2,7 @@ import type { UsesAnswer, whoImports } from '../../../contracts/operations/uses.
 import { distinct } from '../../../graph/collections.ts';
 import { symbolsIn } from '../../../graph/nodes.ts';
 import { isWithin, moduleNameOf } from '../../../graph/tree.ts';
-import { blindSpotsFor, isSource } from '../../../graph/answers/blind-spots.ts';
+import { blindSpotsFor, isSourceFile } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
 import { mayImport, usesAnswer } from '../uses.ts';
@@ -12,14 +12,15 @@ export async function answerImporters(context: Context, input: InputOf<typeof wh
   const { graph, tree } = context;
   const target = await requireTarget(context, input.path, ['file', 'folder', 'package']);
   const outside = target.type === 'Package';
-  const paths = outside ? [] : tree.under(target.path).map((file) => file.path);
+  const files = outside ? [] : tree.under(target.path);
+  const paths = files.map((file) => file.path);
   const name = outside ? target.name.slice(target.name.indexOf(':') + 1) : moduleNameOf(target.path);
 
   const [edges, takers, unresolved, blindSpots] = await Promise.all([
     graph.edgesTo(outside ? [target.id] : paths, ['IMPORTS']),
     target.type === 'File' ? importersOfNames(context, target.path) : [],
     outside ? [] : graph.unresolvedImports(),
-    blindSpotsFor(context, [name], outside ? undefined : paths.filter(isSource)),
+    blindSpotsFor(context, [name], outside ? undefined : files.filter(isSourceFile).map(({ path }) => path)),
   ]);
   // The importers of a folder are those outside it.
   const isOutside = ({ from }: { from: string }): boolean => outside || !isWithin(from, target.path);

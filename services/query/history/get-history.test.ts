@@ -36,7 +36,7 @@ describe('a history with moves, bots and sweeps', () => {
       shop.commit(`Step ${n}`, {
         'src/cart.ts': `import { step } from './step.ts';\n// ${n}\n`,
         'src/step.ts': `export const step = ${n};\n`,
-        'src/View.vue': `<p>${n}</p>\n`,
+        'src/View.astro': `<p>${n}</p>\n`,
         'api/cart.py': `STEP = ${n}\n`,
       });
     }
@@ -83,7 +83,7 @@ describe('a history with moves, bots and sweeps', () => {
     expect(Object.fromEntries(co_changes.map(({ to, hidden_coupling }) => [to, hidden_coupling]))).toEqual({
       'api/cart.py': true,
       'src/step.ts': false,
-      'src/View.vue': undefined,
+      'src/View.astro': undefined,
     });
     const whole = await history({});
     expect(whole.hidden_couplings.map(({ from, to }) => `${from} ${to}`)).toEqual([

@@ -52,7 +52,7 @@ test('renders the total. Really', () => {
   render();
 });
 `,
-  'web/Price.vue': '<template>{{ parsePrice(text) }}</template>\n',
+  'web/Price.astro': '<template>{{ parsePrice(text) }}</template>\n',
   'api/__init__.py': 'from .stores import Store\n',
   'api/stores.py': `"""Where orders are kept."""
 import os

@@ -53,7 +53,7 @@ app.get('/${word}/accounts', async function ${word}Accounts(request, response) {
     [`${word}_jobs.py`]: `"""The ${word} jobs."""\nfrom tools.report import total\n\n\ndef ${word}_job():\n    return total()\n`,
     [`${word}-api.test.ts`]: `import charge from './${word}-api.ts';\ntest('${word} works', () => charge());\n`,
     [`${word}-broken.ts`]: `export function addTax( {{ ${word}\n`,
-    [`${word}.vue`]: `<template>{{ addTax(${word}) }}</template>\n`,
+    [`${word}.astro`]: `<template>{{ addTax(${word}) }}</template>\n`,
     [`${word}.sql`]: `CREATE TABLE ${word}_accounts (id int);\nALTER TABLE orders ADD ${word} int;\n`,
     'README.md': `# ${Word}\n\nThe ${word} sales tax.\n`,
     CODEOWNERS: `* @${word}-owners\n`,
