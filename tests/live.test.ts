@@ -34,6 +34,9 @@ test("another process's tool calls arrive with their nodes and sizes, and are ke
     { outcome: 'not_found', repos: [] },
   ]);
   expect((await api.call('list_tool_calls', { limit: 2 })).calls).toEqual([calls[2], calls[1]]);
+
+  await ask(mcp, 'get_impact', { target: 'addTax' });
+  await hears(toolCall({ tool: 'get_impact', nodes: expect.arrayContaining(nodes) }));
 });
 
 test('an edit and a record from another process arrive, and reading announces nothing', async () => {

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync, statSync } from 'node:fs';
 import { get } from 'node:http';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { repositoryWith, SHOP } from './testing/folders.ts';
+import { folderWith, repositoryWith, SHOP } from './testing/folders.ts';
 import { productIn } from './testing/product.ts';
 
 const product = productIn(repositoryWith(SHOP));
@@ -17,11 +18,13 @@ beforeAll(async () => {
   ruling = { id: decision.id, version: 1 };
 });
 
-function onTerminal(words) {
-  const { command, args, cwd, env } = product.mcpCommand();
+function onTerminal(words, at = product) {
+  const { command, args, cwd, env } = at.mcpCommand();
   const line = `"$NODE" "$BIN" ${words}`;
   const child = spawn('script', ['-qefc', line, '/dev/null'], { cwd, env: { ...env, NODE: command, BIN: args[0] } });
   const ended = new Promise((resolve) => child.once('close', resolve));
+  // A command that ends by itself may be gone just before Ctrl+C reaches it.
+  child.stdin.on('error', () => {});
   let screen = '';
   child.stdout.on('data', (text) => (screen += text));
   onTestFinished(() => (child.exitCode === null && child.stdin.write('\x03'), ended));
@@ -96,4 +99,24 @@ onLinux("on a terminal the code gives a person's session once, and five wrong tr
   const [secret] = await onTerminal('token issue clerk --kind person --scope write').shows(/codeatlas_[\w-]{56}/);
   const closed = await post(`${url}/v1/close_decision`, { id: ruling.id, outcome: 'implemented' }, secret);
   expect(closed.decision).toMatchObject({ in_force: true, events: [{}, { by: { name: 'clerk' } }] });
+});
+
+onLinux('alone on a terminal it indexes, and hands the browser the key in a private file', async () => {
+  const browser = join(folderWith({ browser: '#!/bin/sh\necho "$1" > "$0.given"\n' }), 'browser');
+  chmodSync(browser, 0o755);
+  const terminal = onTerminal('', productIn(repositoryWith(SHOP), { env: { BROWSER: browser, SSH_CONNECTION: '' } }));
+  const [, address, url, key] = await terminal.shows(/Ctrl\+C stops[^]*Open ((\S+)\/(?:\?repo=shop)?#key=(\S+))\s/);
+  const page = await vi.waitFor(() => fileURLToPath(readFileSync(`${browser}.given`, 'utf8').trim()), 30_000);
+  expect(readFileSync(page, 'utf8')).toContain(address);
+  expect(statSync(dirname(page)).mode & 0o077).toBe(0);
+  expect((await post(`${url}/v1/list_repos`, {}, key)).repositories).toMatchObject([{ name: 'shop' }]);
+
+  const home = folderWith({ 'diary.md': 'Private' });
+  const second = onTerminal('', productIn(home, { env: { HOME: home, BROWSER: 'none' } }));
+  const [, other, otherKey] = await second.shows(
+    /is not indexed unless[^]*Open (\S+)\/setup#key=(\S+)\s[^]*No browser/,
+  );
+  expect(other).not.toBe(url);
+  expect((await post(`${other}/v1/list_repos`, {}, otherKey)).repositories).toEqual([]);
+  expect((await product.run('ui', '--port', new URL(url).port)).stderr).toMatch(/EADDRINUSE.*--port\n$/);
 });

@@ -76,6 +76,10 @@ async function sync(bus: Bus, folder: string): Promise<string> {
     return `/?repo=${encodeURIComponent(repository.name)}`;
   } catch (error) {
     if (!(error instanceof CodeatlasError)) throw error;
+    if (error.code === 'not_indexed') {
+      await print('The first index goes on, and the viewer shows its progress. Ctrl+C stops.');
+      return '/';
+    }
     printNote(error.message);
     return '/setup';
   }

@@ -65,14 +65,19 @@ function namedIn(output: unknown): Pick<ToolCall, 'repos' | 'nodes'> {
   const repos = new Set<string>();
   const nodes = new Map<string, ToolCall['nodes'][number]>();
 
+  /** The ids of packages and keys start with a slash. */
+  function note(repo: string | undefined, id: unknown): void {
+    if (!repo || typeof id !== 'string' || id[0] === '/' || id === '.' || nodes.size >= MOST_NODES) return;
+    nodes.set(`${repo}//${id}`, { repo, id, path: pathOfId(id) });
+  }
+
   function visit(value: Record<string, unknown>, around: string | undefined): void {
-    const { repository, path } = value;
+    const { repository, path, route } = value;
     const repo = typeof repository === 'string' ? repository : ((repository as { name?: string })?.name ?? around);
     if (repo) repos.add(repo);
-    if (repo && typeof path === 'string' && /^[^/]/.test(path) && path !== '.') {
-      const id = [value.id, value.from].find((each) => typeof each === 'string' && pathOfId(each) === path) ?? path;
-      nodes.set(`${repo}//${id}`, { repo, id: id as string, path });
-    }
+    // An impact names what changed only at the end of its routes.
+    if (Array.isArray(route)) note(repo, route.at(-1)?.to);
+    if (path) note(repo, [value.id, value.from].find((id) => typeof id === 'string' && pathOfId(id) === path) ?? path);
     for (const key in value) {
       const part = value[key];
       if (nodes.size >= MOST_NODES) return;

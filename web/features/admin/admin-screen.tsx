@@ -34,9 +34,11 @@ export function AdminScreen(): ReactNode {
   return (
     <Screen title="Admin" description={description}>
       {rights.scope === 'admin' && rights.kind === 'person' ? (
-        <Tabs label="Admin" value={tab} onChange={setTab} options={TABS}>
-          <Panel />
-        </Tabs>
+        <div>
+          <Tabs label="Admin" value={tab} onChange={setTab} options={TABS}>
+            <Panel />
+          </Tabs>
+        </div>
       ) : place === 'local' ? (
         <Empty
           icon={Lock}

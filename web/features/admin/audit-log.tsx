@@ -29,7 +29,7 @@ export function AuditLog(): ReactNode {
   if (!mayRead) return <Notice>The audit log names every repository, so it takes a token that sees all code.</Notice>;
   return (
     <Stack>
-      <Toolbar about="Every call that came with a token, without its arguments. Like calls within a minute share a line." />
+      <Toolbar about="Every call that came with a token, without its arguments. Repeats within a minute share a line." />
       <Filter key={JSON.stringify(filter)} applied={filter} onApply={(next) => set({ ...next, before: null })} />
       <Loaded query={log}>
         {({ pages }) =>

@@ -15,7 +15,7 @@ type Grant = TeamView['grants'][number];
 
 const LEVELS = [
   { value: 'code', label: 'Code: everything' },
-  { value: 'metadata', label: 'Metadata: names and places' },
+  { value: 'metadata', label: 'Metadata: no source' },
   { value: 'none', label: 'None: an exception' },
 ] as const;
 

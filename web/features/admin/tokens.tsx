@@ -49,7 +49,9 @@ export function Tokens(): ReactNode {
                   title: 'Expires',
                   cell: ({ state, expires_at }) =>
                     state === 'active' ? (
-                      <Time at={expires_at} />
+                      <time dateTime={expires_at}>
+                        {new Date(expires_at).toLocaleDateString('en', { dateStyle: 'medium' })}
+                      </time>
                     ) : (
                       <Badge>{state === 'revoked' ? 'Revoked' : 'Expired'}</Badge>
                     ),

@@ -5,9 +5,9 @@ import { ViewLink } from '../../ui/links.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { AccountMenu } from '../live/account-menu.tsx';
 import { Activity } from '../live/activity.tsx';
-import { FirstRun } from '../setup/first-run.tsx';
 import { InspectorSlot } from '../inspector/slot.tsx';
 import { Search } from '../search/search.tsx';
+import { WhenIndexed } from '../setup/when-indexed.tsx';
 import styles from './frame.module.css';
 import { Freshness } from './freshness.tsx';
 import { RepositoryMenu } from './repository-menu.tsx';
@@ -54,9 +54,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
       {/* The key keeps what a screen holds about one repository from showing under another's name. */}
       <div className={styles.body} key={isOnSetting ? '' : repo}>
         <main id="screen" tabIndex={-1} className={styles.main}>
-          <Loaded query={repositories}>
-            {({ page }) => (page.total === 0 && !isOnSetting ? <FirstRun /> : children)}
-          </Loaded>
+          <Loaded query={repositories}>{() => (isOnSetting ? children : <WhenIndexed>{children}</WhenIndexed>)}</Loaded>
         </main>
         {repositories.data && <InspectorSlot />}
       </div>

@@ -7,6 +7,8 @@ import { counted, Time } from '../../ui/format.tsx';
 import { Facts, Section, Stack } from '../../ui/layout.tsx';
 import { Popover } from '../../ui/menu.tsx';
 import { Loaded, Notice } from '../../ui/states.tsx';
+import { isConnectionLost } from '../live/events.ts';
+import { useStore } from '../live/store.ts';
 
 const MOST_NAMED = 5;
 
@@ -14,7 +16,8 @@ const MOST_NAMED = 5;
 export function Freshness(): ReactNode {
   const repo = useRepo();
   const status = useOperation('get_status', repo ? { repo } : undefined);
-  if (status.isPending) return null;
+  const isLost = useStore(isConnectionLost);
+  if (status.isPending || isLost) return null;
   const [tone, label] = status.error
     ? (['danger', 'No answer'] as const)
     : status.data.repository.fresh

@@ -91,12 +91,12 @@ function Call(call: Output<'list_tool_calls'>['calls'][number]): ReactNode {
         <Time at={at} />
       </div>
       {nodes.length > 0 && (
-        <p className={styles.nodes}>
+        <div className={styles.nodes}>
           {nodes.slice(0, SHOWN_NODES).map(({ repo, id }) => (
             <NodeLink key={`${repo} ${id}`} repo={repo} id={id} />
           ))}
           {nodes.length > SHOWN_NODES && <span className="muted">and more</span>}
-        </p>
+        </div>
       )}
       <p className={`${styles.facts} truncate`}>{facts.filter(Boolean).join(' · ')}</p>
     </li>

@@ -4,16 +4,21 @@ import { type Output, useOperation } from '../../api/operations.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button, IconButton } from '../../ui/button.tsx';
 import { TextField } from '../../ui/fields.tsx';
+import { counted } from '../../ui/format.tsx';
 import { Stack } from '../../ui/layout.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Toolbar } from '../admin/parts.tsx';
 import styles from './setup.module.css';
 
-export function FolderPicker({ isBusy, onChoose }: { isBusy: boolean; onChoose(path: string): void }): ReactNode {
+export function FolderPicker({ isBusy, onChoose }: { isBusy: boolean; onChoose(paths: string[]): void }): ReactNode {
   const [path, setPath] = useState<string>();
   const [typed, setTyped] = useState<string>();
   const listing = useOperation('list_folders', { path }, { keepsPrevious: true });
-  const { folder, parent } = listing.data ?? {};
+  const { folder, parent, part_of, folders = [] } = listing.data ?? {};
+  // Those within a checkout are its submodules.
+  const checkouts = (folder?.is_checkout || part_of ? [] : folders).flatMap((each) =>
+    each.is_checkout && !each.indexed_as ? [each.path] : [],
+  );
   const go = (next: string | undefined): void => {
     setPath(next?.trim() || undefined);
     setTyped(undefined);
@@ -56,7 +61,7 @@ export function FolderPicker({ isBusy, onChoose }: { isBusy: boolean; onChoose(p
                     <Badge tone="good">Indexed</Badge>
                   ) : (
                     is_checkout && (
-                      <Button size="small" aria-label={`Index ${name}`} onClick={() => onChoose(inner)}>
+                      <Button size="small" aria-label={`Index ${name}`} onClick={() => onChoose([inner])}>
                         Index
                       </Button>
                     )
@@ -72,13 +77,18 @@ export function FolderPicker({ isBusy, onChoose }: { isBusy: boolean; onChoose(p
             </ul>
             <Toolbar about={remarkOn(data)}>
               <Button
-                variant="primary"
+                variant={checkouts.length > 0 ? 'secondary' : 'primary'}
                 isBusy={isBusy}
                 disabled={data.folder.is_too_wide || listing.isPlaceholderData || data.folder.indexed_as !== undefined}
-                onClick={() => onChoose(data.folder.path)}
+                onClick={() => onChoose([data.folder.path])}
               >
                 Index this folder
               </Button>
+              {checkouts.length > 0 && (
+                <Button variant="primary" disabled={isBusy} onClick={() => onChoose(checkouts)}>
+                  Index {counted(checkouts.length, 'checkout')}
+                </Button>
+              )}
             </Toolbar>
           </>
         )}
@@ -93,6 +103,6 @@ function remarkOn({ folder, folders, part_of }: Output<'list_folders'>): string 
   if (part_of) return `It lies in ${part_of}. Unless that leaves it out, all of that is indexed.`;
   if (folder.is_checkout) return 'It is a git checkout. What git ignores is left out.';
   return folders.some(({ is_checkout }) => is_checkout)
-    ? 'It holds checkouts. Index each by itself to get one graph for each.'
+    ? 'Each checkout is best indexed by itself.'
     : 'It is no git checkout, so it will have no history.';
 }

@@ -34,9 +34,10 @@ export function Repositories(): ReactNode {
   const picker = (
     <FolderPicker
       isBusy={index.isPending && repositories.length === 0}
-      onChoose={(path) => {
-        index.mutate({ path });
+      onChoose={async (paths) => {
         close();
+        // The action shows each failure.
+        for (const path of paths) await index.mutateAsync({ path }).catch(() => {});
       }}
     />
   );

@@ -20,9 +20,11 @@ export function SetupScreen(): ReactNode {
   const { Panel } = TABS.find(({ value }) => value === tab)!;
   return (
     <Screen title="Setup" description="What is indexed, and how agents reach it.">
-      <Tabs label="Setup" value={tab} onChange={setTab} options={TABS}>
-        <Panel />
-      </Tabs>
+      <div>
+        <Tabs label="Setup" value={tab} onChange={setTab} options={TABS}>
+          <Panel />
+        </Tabs>
+      </div>
     </Screen>
   );
 }
