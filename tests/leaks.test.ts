@@ -128,8 +128,12 @@ test('events and past tool calls tell nothing of what is hidden', { timeout: 120
   const own = { type: 'tool_call', call: expect.objectContaining({ agent: 'clerk', repos: ['shop'] }) };
   const allowed = [own, changed('graph', 'till')];
   const withheld = [
-    ...[changed('records', 'hush-vault'), changed('records', 'kiosk'), changed('jobs', 'hush-vault')],
-    ...[changed('graph', 'hush-safe'), changed('access'), expect.objectContaining({ type: 'progress', repo: 'till' })],
+    changed('records', 'hush-vault'),
+    changed('records', 'kiosk'),
+    changed('jobs', 'hush-vault'),
+    changed('graph', 'hush-safe'),
+    changed('access'),
+    expect.objectContaining({ type: 'progress', repo: 'till' }),
     { type: 'tool_call', call: expect.objectContaining({ tool: 'get_file_summary' }) },
   ];
   await vi.waitFor(() => expect(all.events).toEqual(expect.arrayContaining([...allowed, ...withheld])), 30_000);
