@@ -14,16 +14,19 @@ Prices are in [the price module](../src/price.ts). <img src=x onerror="document.
 Refunds take a week.
 `;
 
+const onTerminal = process.platform === 'linux';
 const viewer = viewerOf(
   repositoryWith({
     ...SHOP,
     'src/plugin.js': '\uFEFF// <b>bold</b>\r\nexport function run(any) {\r\n  return any.total();\r\n}\r\n',
     'docs/guide.md': GUIDE,
     'tools/long.py': LONG,
+    'tools/name.py': "import os\n\nNAME = os.environ['SHOP_NAME']\n",
     CODEOWNERS: '/src/ @shop/checkout\n',
     'codeatlas.yaml':
       'rules:\n  - id: no-prices\n    text: The cart knows no prices.\n    paths: src/cart.ts\n    forbid: src/price.ts\n',
   }),
+  { onTerminal },
 );
 const inspector = () => viewer.page.getByRole('complementary', { name: 'Inspector' });
 const section = (title) =>
@@ -88,10 +91,18 @@ test('selected text takes a note, which agents see until it is resolved', async 
   await page.getByRole('textbox', { name: 'Note' }).fill('Is <b>20%</b> right everywhere?');
   await page.getByRole('radio', { name: 'Question' }).check();
   await viewer.checkAccessibility();
+  if (onTerminal) {
+    await page.getByRole('button', { name: 'Sign as me' }).click();
+    await page.getByRole('textbox', { name: 'Code' }).fill(await viewer.newCode());
+    await page.keyboard.press('Enter');
+    await page.getByText("an agent's note").waitFor({ state: 'detached' });
+  }
   await page.getByRole('button', { name: 'Pin note' }).click();
   await page.getByRole('button', { name: '1 note on line 3' }).waitFor();
   const { annotations } = await viewer.call('list_annotations', { target: 'src/price.ts' });
-  expect(annotations).toMatchObject([{ type: 'question', lines: { start: 3, end: 3 } }]);
+  expect(annotations).toMatchObject([
+    { type: 'question', lines: { start: 3, end: 3 }, author: { kind: onTerminal ? 'person' : 'agent' } },
+  ]);
   expect(await viewer.product.output('source', 'addTax')).toContain('right everywhere?');
 
   await inspector().getByText('Is <b>20%</b> right everywhere?').waitFor();
@@ -124,6 +135,17 @@ test('a long file opens at its line, and draws in full only what is near', async
   expect(await page.getByRole('region', { name: 'tools/long.py' }).textContent()).toBe(`${LONG}\n`);
 });
 
+test('folders, features, outside packages and settings have an inspector too', async () => {
+  const page = await viewer.open('/code?node=src');
+  await inspector().getByText('4 files').waitFor();
+  const { features } = await viewer.call('list_features', {});
+  const views = { [features[0].id]: 'Parts', '/package/python:os': 'Imported by', '/ConfigKey/SHOP_NAME': 'Used by' };
+  for (const [node, title] of Object.entries(views)) {
+    await page.evaluate((search) => history.pushState(null, '', search), `?${new URLSearchParams({ node })}`);
+    await section(title).getByRole('link').first().waitFor();
+  }
+});
+
 test('a file with a byte order mark and CRLF stays text, and what is gone or unknown is said', async () => {
   const page = await viewer.open('/code?node=src/plugin.js');
   await page.locator('[data-start="2"]').getByRole('link', { name: 'run', exact: true }).waitFor();
@@ -138,7 +160,7 @@ test('a file with a byte order mark and CRLF stays text, and what is gone or unk
 test('the frame tells the state of the index, and keeps a chosen theme', async () => {
   const page = await viewer.open('/code?node=src/cart.ts::Cart&inspect=relations');
   await page.getByRole('button', { name: 'Up to date' }).click();
-  await page.getByText('10 files').waitFor();
+  await page.getByText('11 files').waitFor();
   await page.getByRole('button', { name: 'Theme' }).click();
   await page.getByRole('menuitemradio', { name: 'Dark' }).click();
   await page.reload();

@@ -26,7 +26,7 @@ export function Dialog({ title, description, onClose, onSubmit, actions, isWide,
     onSubmit?.();
   };
   return (
-    <Modal onClose={onClose} className={styles.dialog} isWide={isWide}>
+    <Modal onClose={onClose} className={styles.dialog} isWide={isWide} holdsInput={onSubmit !== undefined}>
       <form onSubmit={submit}>
         <div>
           <Radix.Title className={styles.title}>{title}</Radix.Title>
@@ -45,8 +45,12 @@ export function Modal({
   onClose,
   className = '',
   isWide,
+  holdsInput,
   children,
-}: Pick<DialogProps, 'onClose' | 'isWide' | 'children'> & { className?: string }): ReactNode {
+}: Pick<DialogProps, 'onClose' | 'isWide' | 'children'> & {
+  className?: string;
+  /** A stray click beside it then does not close it. */ holdsInput?: boolean;
+}): ReactNode {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -56,6 +60,7 @@ export function Modal({
           className={`${styles.modal} ${className}`}
           data-wide={isWide || undefined}
           aria-describedby={undefined}
+          onInteractOutside={(event) => holdsInput && event.preventDefault()}
           onCloseAutoFocus={() => opener?.focus()}
         >
           {children}

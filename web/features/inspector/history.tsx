@@ -56,7 +56,7 @@ export function History({ subject }: { subject: Subject }): ReactNode {
             >
               {({ id, subject, author, date }) => (
                 <Entry key={id} title={subject ?? 'Its message is hidden from you'}>
-                  {author}, {date} <code>{id.slice(0, 7)}</code>
+                  {author} · {date} · <code>{id.slice(0, 7)}</code>
                 </Entry>
               )}
             </List>
@@ -91,7 +91,7 @@ function Owners({ subject: { repo, target, kind } }: { subject: Subject }): Reac
                     {rules.length === 0 && 'No rule of CODEOWNERS matches.'}
                     {rules.map(({ path, line, pattern }) => (
                       <div key={line}>
-                        <PlaceLink path={path} line={line} /> <code>{pattern}</code>
+                        By <code>{pattern}</code> in <PlaceLink path={path} line={line} />
                       </div>
                     ))}
                   </Entry>

@@ -38,7 +38,9 @@ export function SymbolOverview({ subject }: { subject: Subject }): ReactNode {
         {(answer) =>
           'members' in answer && (
             <List title="Members" items={answer.members} total={answer.totals.members} shownAtFirst={20}>
-              {(member) => <NodeRow key={member.id} node={member} label={member.name} detail={member.start} />}
+              {(member) => (
+                <NodeRow key={member.id} node={member} label={member.name} detail={`line ${member.start}`} />
+              )}
             </List>
           )
         }
@@ -64,7 +66,9 @@ export function FileOverview({ subject }: { subject: Subject }): ReactNode {
               }}
             />
             <BlindSpots spots={answer.blind_spots} />
-            <Anchors subject={subject} />
+            <Anchors
+              subject={{ ...subject, anchors: [answer.file, ...answer.symbols].flatMap(({ anchors = [] }) => anchors) }}
+            />
             <OpenNotes subject={subject} />
             <List
               title="Symbols"
@@ -78,7 +82,9 @@ export function FileOverview({ subject }: { subject: Subject }): ReactNode {
                   node={symbol}
                   label={symbol.name}
                   depth={symbol.depth}
-                  detail={symbol.deprecated === undefined ? symbol.start : <Badge tone="warning">Deprecated</Badge>}
+                  detail={
+                    symbol.deprecated === undefined ? `line ${symbol.start}` : <Badge tone="warning">Deprecated</Badge>
+                  }
                 />
               )}
             </List>
@@ -91,6 +97,7 @@ export function FileOverview({ subject }: { subject: Subject }): ReactNode {
 
 export function FolderOverview({ subject }: { subject: Subject }): ReactNode {
   const query = useOperation('get_file_summary', { repo: subject.repo, path: subject.target, budget: LARGEST_BUDGET });
+  const isInReader = usePathname() === READER;
   return (
     <Loaded query={query}>
       {(answer) =>
@@ -104,7 +111,15 @@ export function FolderOverview({ subject }: { subject: Subject }): ReactNode {
                 Languages: answer.folder.languages.join(', '),
               }}
             />
-            <List title="Contents" items={answer.entries.filter(({ depth }) => depth === 0)} shownAtFirst={30}>
+            <OpenNotes subject={subject} />
+            {/* The reader lists them all itself. */}
+            <List
+              title={isInReader ? 'Described files' : 'Contents'}
+              items={answer.entries.filter(
+                ({ depth, summary, model_summary }) => depth === 0 && (!isInReader || summary || model_summary),
+              )}
+              shownAtFirst={30}
+            >
               {({ path, file_count, line_count = 0, skipped, summary, model_summary }) => (
                 <NodeRow
                   key={path}
@@ -171,7 +186,7 @@ function Anchors({ subject: { anchors = [], path } }: { subject: Subject }): Rea
           }
           detail={
             <PlaceLink path={path} line={line}>
-              {line}
+              line {line}
             </PlaceLink>
           }
         >

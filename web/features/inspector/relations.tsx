@@ -105,11 +105,11 @@ export function UseRow({
   const isSymbol = qualifiedNameOfId(id) !== undefined;
   const place = (
     <PlaceLink path={path} line={line} className={styles.place}>
-      {isSymbol ? shortName(path) : path.split('/').slice(0, -1).slice(-2).join('/')}:{line}
+      {isSymbol ? `${shortName(path)}:${line}` : `line ${line}`}
     </PlaceLink>
   );
   return (
-    <NodeRow node={{ id }} detail={place}>
+    <NodeRow node={{ id }} label={isSymbol ? undefined : path.split('/').slice(-2).join('/')} detail={place}>
       {children}
     </NodeRow>
   );
@@ -142,7 +142,7 @@ function Uses({
           items={uses.filter((use) => use.kind === kind)}
           total={totals[kind]}
           none={kind === asked ? none : undefined}
-          shownAtFirst={5}
+          shownAtFirst={kind === asked ? 8 : 4}
         >
           {row}
         </List>

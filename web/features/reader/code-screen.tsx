@@ -2,7 +2,7 @@
 
 import { PanelRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { pathOfId, qualifiedNameOfId } from '../../../contracts/graph.ts';
+import { qualifiedNameOfId } from '../../../contracts/graph.ts';
 import type { NodeDetails } from '../../../contracts/operations/browsing/get-node.ts';
 import { found, useOperation } from '../../api/operations.ts';
 import { useRepo, useSelection } from '../../api/view.ts';
@@ -21,13 +21,13 @@ export function CodeScreen(): ReactNode {
   const node = found(query.data)?.node;
   return (
     <div className={styles.screen}>
-      <Explorer current={node ? node.path : pathOfId(id)} />
+      <Explorer current={node?.path} />
       <div className={styles.reader}>
         {node?.path && !query.error ? (
           <Subject node={node} />
         ) : (
           <>
-            <Header path={node || id.startsWith('/') ? ROOT : pathOfId(id)} />
+            <Header path={ROOT} />
             <div className={styles.page}>
               <Loaded query={query}>
                 {({ node }) => (
