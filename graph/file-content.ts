@@ -12,7 +12,7 @@ export function fileContentOf(
   hash: string,
   result: ParseResult,
 ): FileContent {
-  const file = { path, stamp, hash, language: languageNameOf(path) };
+  const file = { path, stamp, hash, language: languageNameOf(path, 'skipped' in result ? undefined : result.text) };
   if ('skipped' in result) return { record: { ...file, lineCount: 0, status: 'skipped', reason: result.skipped } };
 
   const { text, search, lineCount, problem, manifest, scopes, doc, marks, symbols } = result;

@@ -1,4 +1,4 @@
-import { extensionOf, languageOf } from '../languages/registry.ts';
+import { extensionOf, languageOf, outlinedLanguageFor } from '../languages/registry.ts';
 
 const LARGEST_SOURCE_MEGABYTES = 5;
 const LARGEST_TEXT_MEGABYTES = 1;
@@ -50,9 +50,7 @@ const TEXT_LANGUAGES = new Map(
     xml: '.xml',
     html: '.html .htm',
     css: '.css .scss .sass .less',
-    vue: '.vue',
-    svelte: '.svelte',
-    shell: '.sh .bash .zsh',
+    zsh: '.zsh',
     sql: '.sql',
     graphql: '.graphql .gql',
     protobuf: '.proto',
@@ -60,13 +58,8 @@ const TEXT_LANGUAGES = new Map(
     go: '.go',
     rust: '.rs',
     java: '.java',
-    kotlin: '.kt .kts',
     scala: '.scala',
     csharp: '.cs',
-    c: '.c .h',
-    cpp: '.cc .cpp .cxx .hh .hpp',
-    ruby: '.rb',
-    php: '.php',
     swift: '.swift',
   }).flatMap(([language, extensions]) => extensions.split(' ').map((extension) => [extension, language] as const)),
 );
@@ -94,9 +87,14 @@ export function reasonToSkip(path: string, size: number): string | undefined {
   return size > limit * 2 ** 20 ? `larger than ${limit} MB` : undefined;
 }
 
-export function languageNameOf(path: string): string {
+export function languageNameOf(path: string, text?: string): string {
   const extension = extensionOf(path);
-  return languageOf(path)?.extensions[extension] ?? TEXT_LANGUAGES.get(extension) ?? 'text';
+  return (
+    languageOf(path)?.extensions[extension] ??
+    outlinedLanguageFor(path, text)?.name ??
+    TEXT_LANGUAGES.get(extension) ??
+    'text'
+  );
 }
 
 function words(list: string): ReadonlySet<string> {

@@ -6,7 +6,7 @@ import type { ParsedFile, ParseJob, ParseResult } from '../contracts/parsing.ts'
 import type { FileRecord, Repository } from '../contracts/repository.ts';
 import type { ParseCache, Store } from '../contracts/store.ts';
 import { INDEXER_VERSION } from '../contracts/version.ts';
-import { languageOf } from '../languages/registry.ts';
+import { languageOf, outlinedLanguageOf } from '../languages/registry.ts';
 
 export type HashedJob = ParseJob & { hash: string };
 type Content = Pick<FileRecord, 'path' | 'hash'>;
@@ -60,7 +60,10 @@ export class ParseResults {
   /** Takes records of this update and of the generation before. */
   async loadFacts(files: readonly FileRecord[]): Promise<(Uint8Array | undefined)[]> {
     const older = files.filter(
-      (file) => file.status !== 'skipped' && languageOf(file.path) && !this.facts.has(keyOf(file)),
+      (file) =>
+        file.status !== 'skipped' &&
+        (languageOf(file.path) ?? outlinedLanguageOf(file)) &&
+        !this.facts.has(keyOf(file)),
     );
     const cached = older.length ? await this.cache.getFacts(older.map(keyOf)) : undefined;
     const lost = older.filter((file) => !cached?.has(keyOf(file)));

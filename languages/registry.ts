@@ -1,13 +1,18 @@
 import type { FileRecord } from '../contracts/repository.ts';
+import { bash } from './bash/language.ts';
+import { c, cpp } from './c/language.ts';
 import type { Conventions } from './conventions.ts';
+import { kotlin } from './kotlin/language.ts';
 import type { Language, LanguageTraits } from './language.ts';
 import type { OutlinedLanguage } from './outlined/language.ts';
+import { php } from './php/language.ts';
 import { python } from './python/language.ts';
+import { ruby } from './ruby/language.ts';
 import { typescript } from './typescript/language.ts';
 
 export const LANGUAGES: readonly Language[] = [typescript, python];
 
-const OUTLINED: readonly OutlinedLanguage[] = [];
+const OUTLINED: readonly OutlinedLanguage[] = [c, cpp, ruby, php, kotlin, bash];
 
 export const ALL_LANGUAGES: readonly LanguageTraits[] = [...LANGUAGES, ...OUTLINED];
 

@@ -21,7 +21,7 @@ const EMBEDDING = new Map<string, Language>([
   ...['.pyx', '.pxd', '.ipynb'].map((extension) => [extension, python] as const),
 ]);
 const OTHER_SOURCE = new Set(
-  'c cc cpp cxx h hpp kt kts php rb sh clj cs dart erl ex exs fs go groovy hs java jl lua m ml mm pl r rs scala swift zig'
+  'clj cs dart erl ex exs fs go groovy hs java jl lua m ml mm pl r rs scala swift zig'
     .split(' ')
     .map((extension) => `.${extension}`),
 );

@@ -45,6 +45,16 @@ export function fileScopesKey(path: string): number {
   return hash(9, path);
 }
 
+/** Which files have the name that this path ends in. */
+export function fileNameKey(path: string): number {
+  return hash(20, path.slice(path.lastIndexOf('/') + 1));
+}
+
+/** What the outlined files of that name hold. */
+export function contentKey(path: string): number {
+  return hash(21, path.slice(path.lastIndexOf('/') + 1));
+}
+
 /** FNV-1a. */
 function hash(seed: number, text: string): number {
   let value = Math.imul(0x811c9dc5 ^ seed, 0x01000193);

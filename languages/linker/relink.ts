@@ -4,9 +4,10 @@ import { linkContacts } from '../contacts/link-contacts.ts';
 import { linksOfDocument, mayBeDocument } from '../contacts/documents.ts';
 import { decodeFacts } from '../facts/encoding.ts';
 import type { Language } from '../language.ts';
+import { linkOutlined } from '../outlined/link.ts';
 import { folderOf } from '../paths.ts';
-import { LANGUAGES, languageOf } from '../registry.ts';
-import { fileKey, fileScopesKey, folderKey, scopeFilesKey, scopeKey } from './keys.ts';
+import { LANGUAGES, languageOf, outlinedLanguageOf } from '../registry.ts';
+import { contentKey, fileKey, fileNameKey, fileScopesKey, folderKey, scopeFilesKey, scopeKey } from './keys.ts';
 import { linkFile } from './link-file.ts';
 import { Program, type FactsSource } from './program.ts';
 import { enclosingNames, ScopeIndex, scopeNameOf } from './scope-index.ts';
@@ -45,9 +46,10 @@ export async function* relink(input: RelinkInput): AsyncGenerator<FileLinks[]> {
       for (let at = 0; at < window.length; at += BATCH) yield await linkBatch(program, window.slice(at, at + BATCH));
     }
   }
-  const documents = stale
-    .filter((path) => !languageOf(path) && mayBeDocument(path))
-    .map((path) => input.files.get(path)!);
+  const others = stale.filter((path) => !languageOf(path)).map((path) => input.files.get(path)!);
+  const outlined = others.filter(outlinedLanguageOf);
+  if (outlined.length) yield* linkOutlined(outlined, tree, input);
+  const documents = others.filter((file) => !outlinedLanguageOf(file) && mayBeDocument(file.path));
   const facts = await input.loadFacts(documents);
   const links = documents.flatMap(({ path }, index) => (facts[index] ? [linksOfDocument(path, facts[index])] : []));
   if (links.length) yield links;
@@ -89,6 +91,7 @@ async function stalePaths(input: RelinkInput, tree: FileTree): Promise<Set<strin
     ...presenceKeys(changes, tree),
     ...(await surfaceKeys(input, redirected)),
     ...(await scopeKeys(input, redirected)),
+    ...changes.flatMap(({ after }) => (after && outlinedLanguageOf(after) ? contentKey(after.path) : [])),
   ]);
   if (keys.size) for (const path of await input.dependents([...keys].map((key) => key >>> 0))) stale.add(path);
   return stale;
@@ -105,7 +108,7 @@ function presenceKeys(changes: readonly FileChange[], tree: FileTree): number[] 
   if (!moved.length) return [];
   const paths = moved.map(({ before, after }) => (before ?? after)!.path);
   const treeBefore = new FileTree(undone(moved, tree.files));
-  const keys = paths.map(fileKey);
+  const keys = paths.flatMap((path) => [fileKey(path), fileNameKey(path), contentKey(path)]);
   for (const path of paths) {
     const differs = (folder: string): boolean => tree.hasFolder(folder) !== treeBefore.hasFolder(folder);
     for (let folder = folderOf(path); differs(folder); folder = folderOf(folder)) keys.push(folderKey(folder));

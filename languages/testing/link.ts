@@ -4,7 +4,7 @@ import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileLinks } from '../../contracts/store.ts';
 import { readDocument } from '../contacts/documents.ts';
 import { relink } from '../linker/relink.ts';
-import { LANGUAGES, languageOf } from '../registry.ts';
+import { LANGUAGES, languageOf, outlinedLanguageFor } from '../registry.ts';
 
 export type Files = Record<string, string>;
 
@@ -91,7 +91,7 @@ export class LinkedFiles {
       path,
       hash,
       stamp: hash,
-      language: '',
+      language: outlinedLanguageFor(path, text)?.name ?? '',
       lineCount: 0,
       status: 'indexed',
       manifest,
@@ -105,5 +105,5 @@ export function linkFiles(files: Files) {
 }
 
 async function extract(fileName: string, text: string) {
-  return (await languageOf(fileName)?.loadExtractor())?.(text, fileName);
+  return (await (languageOf(fileName) ?? outlinedLanguageFor(fileName, text))?.loadExtractor())?.(text, fileName);
 }

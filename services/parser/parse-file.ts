@@ -3,12 +3,12 @@ import { messageOf } from '../../contracts/errors.ts';
 import type { Extraction, ParseJob, ParseResult } from '../../contracts/parsing.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
 import { readDocument } from '../../languages/contacts/documents.ts';
-import type { Extractor, Language } from '../../languages/language.ts';
+import type { Extractor, LanguageTraits } from '../../languages/language.ts';
 import { addAnchors, mayHaveAnchors } from '../../languages/marks/anchors.ts';
 import { addRisks } from '../../languages/marks/risks.ts';
 import { secretsIn } from '../../languages/marks/secrets.ts';
 import { textComments } from '../../languages/marks/text-comments.ts';
-import { extensionOf, languageOf, LANGUAGES } from '../../languages/registry.ts';
+import { extensionOf, languageOf, LANGUAGES, outlinedLanguageFor } from '../../languages/registry.ts';
 import { searchDocuments } from '../../languages/search/documents.ts';
 import { decode } from './decode.ts';
 import { markdownSummary } from './markdown.ts';
@@ -17,7 +17,7 @@ import { maskSecrets } from '../../languages/secrets.ts';
 const MARKDOWN = new Set(['.md', '.mdx', '.markdown']);
 const MINIFIABLE = new Set(['.js', '.mjs', '.cjs', '.css']);
 
-const extractors = new Map<Language, Promise<Extractor>>();
+const extractors = new Map<LanguageTraits, Promise<Extractor>>();
 
 /** Whatever is wrong with the file ends up in the result. It throws only when a parser cannot be loaded. */
 export async function parseFile({ path, bytes }: ParseJob, textOnlyBecause?: string): Promise<ParseResult> {
@@ -42,7 +42,7 @@ export async function parseFile({ path, bytes }: ParseJob, textOnlyBecause?: str
 }
 
 async function extract(text: string, fileName: string): Promise<Extraction> {
-  const language = languageOf(fileName);
+  const language = languageOf(fileName) ?? outlinedLanguageFor(fileName, text);
   if (!language) return extractText(text, fileName);
   if (!extractors.has(language)) extractors.set(language, language.loadExtractor());
   const extractor = await extractors.get(language)!;

@@ -1,0 +1,14 @@
+import type { OutlinedLanguage } from '../outlined/language.ts';
+
+export const ruby: OutlinedLanguage = {
+  name: 'ruby',
+  extensions: { '.rb': 'ruby', '.rake': 'ruby' },
+  bytesPerSecond: 1_500_000,
+  loadExtractor: async () => (await import('./outline.ts')).extractRuby,
+  loadImportResolver: async () => (await import('./requires.ts')).resolveRequire,
+  findsTestsByName: true,
+  testSupport: /(?:^|\/)(?:test|spec|rails)_helper\.rb$/,
+  toolingFile: /\.rake$/,
+  generatedFile: /(?:^|\/)db\/(?:schema\.rb$|migrate\/)/,
+  packageManifest: /\.gemspec$/,
+};
