@@ -21,6 +21,8 @@ export interface LanguageTraits {
   findsTestsByName?: boolean;
   /** A folder called `test` inside a package, such as `django/test/`, is a library for its users' tests. */
   hasTestLibraries?: boolean;
+  /** Finds the folders of a path that only spell a package, such as `com/example/`, and so say nothing of its role. */
+  packageFolders?: RegExp;
   generatedFile?: RegExp;
   toolingFile?: RegExp;
   /** Paths that only declare what is defined elsewhere. */
@@ -94,6 +96,20 @@ export interface LinkRules {
   scopeName?(path: string, declared: string): string;
   /** A method that a type lacks may come from one of the file's `EXTENSION_SOURCES`. */
   hasExtensionMethods?: boolean;
+  /**
+   * Calls are searched for routes, requests and the like only in a file with a name, import or string that matches. It
+   * must fail at their first characters.
+   */
+  contactHint?: RegExp;
+  /** Where a type is only what it is declared to be, and a call chooses among the overloads of all ancestors. */
+  nominal?: {
+    /** The global type that every class extends. */
+    rootType: string;
+    /** A field and a method may have one name. */
+    methodsStandApart: boolean;
+    /** The global types that nothing extends, each with all others that it converts to. */
+    conversions: Readonly<Record<string, readonly string[]>>;
+  };
 }
 
 /**

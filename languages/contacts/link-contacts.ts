@@ -55,7 +55,8 @@ class ContactFinder {
       names.push(texts[index]!);
     }
     const isNamed = (rule: { names?: readonly string[] }): boolean => names.some((name) => rule.names?.includes(name));
-    this.findInWritten();
+    const { contactHint } = file.program.rules;
+    if (!contactHint || texts.some((each) => contactHint.test(each))) this.findInWritten();
     if (woken & Wakes.Read) this.findInReads();
     if (woken & Wakes.Decorator) this.findInDecorators();
     if (woken & Wakes.Class) this.findInClasses(CLASS_RULES.filter(isNamed));

@@ -18,7 +18,8 @@ import type { Declaration, Scope } from './scope.ts';
 
 type Wrapper = Op.Spread | Op.ClassOf | Op.Await | Op.Element;
 type Group = Op.Intersection | Op.Tuple | Op.Template | Op.Sequence | Op.Dictionary;
-type Pairing = Op.Index | Op.Narrowed | Op.Excluded | Op.Guarded | Op.Discriminated | Op.Assigned;
+type Pairing =
+  Op.Index | Op.Narrowed | Op.Excluded | Op.Guarded | Op.Discriminated | Op.Assigned | Op.Unqualified | Op.Targeted;
 
 /** Longer strings are prose or data, not keys that steer a type or name a route. */
 const LONGEST_TEXT = 200;

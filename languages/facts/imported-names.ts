@@ -24,6 +24,7 @@ export function importsBySymbol({
         if (field(each, Field.Kind) === Kind.Import) origins.push(originOf(field(each, Field.Value)));
       return origins.length > 0 ? `${texts[field(first, Field.Name)]}=${origins.join()}` : undefined;
     }
+    if (op === Op.Unqualified) return originOf(second);
     const inner = OPERANDS[op][0] === 'expression' ? originOf(first) : undefined;
     return inner && op === Op.Member ? `${inner}.${texts[second]}` : inner;
   }

@@ -73,6 +73,8 @@ export enum Op {
   Sequence,
   /** Keys and values in turn. A `Spread` takes the place of a key. */
   Dictionary,
+  /** A name without `this`: a `Member` of an enclosing class, or else what the second operand names. */
+  Unqualified,
   /** A subject that `instanceof` or `isinstance` showed to be of a type. */
   Narrowed,
   /** A subject that was shown not to be of a type, or to fail what a `Guarded` or `Discriminated` tests. */
@@ -83,6 +85,8 @@ export enum Op {
   Discriminated,
   /** A subject with a declared type, just after it was given a value that may tell more. */
   Assigned,
+  /** A callee, and the type that is expected of its call. That settles what the arguments leave open. */
+  Targeted,
 }
 
 export type Operand = 'expression' | 'text' | 'declaration' | 'import' | 'number';
@@ -124,6 +128,8 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.Template]: ['expression'],
   [Op.Sequence]: ['expression'],
   [Op.Dictionary]: ['expression'],
+  [Op.Unqualified]: ['expression', 'expression'],
+  [Op.Targeted]: ['expression', 'expression'],
   [Op.Narrowed]: ['expression', 'expression'],
   [Op.Excluded]: ['expression', 'expression'],
   [Op.Guarded]: ['expression', 'expression'],
@@ -192,6 +198,8 @@ export enum Meaning {
   Type = 2,
   /** The left side of a qualified type name. */
   Namespace = 4,
+  /** Beside `Value`, where types are nominal: the overloads of every ancestor are wanted. */
+  Called = 8,
 }
 
 export const MEANINGS: Readonly<Record<Kind, number>> = {
@@ -242,6 +250,10 @@ export enum SiteKind {
   Alias,
   Extends,
   Implements,
+  /** The expression is a whole `Call`, whose arguments choose among overloads. */
+  Invocation,
+  /** The same, for a method that is passed and not called. */
+  Delegation,
 }
 /** Kind, the text of the enclosing symbol's qualified name, line, expression. */
 export const SITE_WIDTH = 4;

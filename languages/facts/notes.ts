@@ -59,6 +59,7 @@ export function lastName(facts: Facts, written: Expression): number {
     expression = expressions[expression + 1]!;
   }
   const op = expressions[expression];
+  if (op === Op.Unqualified) return lastName(facts, expressions[expression + 1]!);
   if (op === Op.Member) return expressions[expression + 2]!;
   if (op === Op.Free) return expressions[expression + 1]!;
   if (op !== Op.Name && op !== Op.Declared) return 0;

@@ -4,7 +4,8 @@ import { bindTypeParameters } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
 import { typeOf, typesOf } from './evaluate.ts';
 import { infer, mayAccept } from './inference.ts';
-import { withoutNarrowing } from './names.ts';
+import { find, typeOfFound, withoutNarrowing } from './names.ts';
+import { CALLED, chooseOverload, declaredType, passesWhole } from './nominal/overloads.ts';
 import { stepFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import { expectationOf, parameterAt, parametersOf, returnTypeOf, signaturesOf, type Signature } from './signatures.ts';
@@ -15,6 +16,7 @@ import {
   Tag,
   UNKNOWN_TYPE,
   alternatives,
+  intersection,
   mapUnion,
   substitute,
   union,
@@ -28,16 +30,18 @@ interface Argument {
   type(): Type;
 }
 
-interface Invocation {
+export interface Invocation {
   readonly isNew: boolean;
   readonly values: readonly Argument[];
   readonly typeArguments: readonly Type[];
   readonly program: Program;
+  /** The type that is expected of the result. */
+  readonly target?: () => Type;
 }
 
 export function resultOfCall(file: SourceFile, call: Expression): Type {
   const invocation = invocationAt(file, call);
-  return mapUnion(typeOf(file, file.first(call)), (callee) => resultOf(callee, invocation));
+  return mapUnion(calleeOf(file, call), (callee) => resultOf(callee, invocation));
 }
 
 /** For the calls that a language makes by itself: iteration, indexing, descriptors. */
@@ -52,10 +56,13 @@ export function expectedArgument(file: SourceFile, call: Expression, position: n
   // The types of this argument and of later callbacks may well rest on the answer.
   const counts = (value: Argument, index: number): boolean =>
     index < position || (index > position && value.type().tag !== Tag.Function && value.type().tag !== Tag.Object);
-  return mapUnion(typeOf(file, file.first(call)), (callee) => {
+  return mapUnion(calleeOf(file, call), (callee) => {
     if (callee.tag === Tag.Nothing) return callee;
-    const signature = choose(signaturesOf(callee, invocation.isNew, file.program), invocation);
     const value = invocation.values[position];
+    const signature = choose(signaturesOf(callee, invocation.isNew, file.program), invocation, (each) => {
+      const other = value && takerOf(parametersOf(each), value, position);
+      return other ? expectationOf(each, other, position) : UNKNOWN_TYPE;
+    });
     const taker = signature && value && takerOf(parametersOf(signature), value, position);
     if (!taker) {
       const isPlaced = invocation.values.slice(0, position + 1).every((each) => !each.keyword && !each.isSpread);
@@ -77,9 +84,21 @@ export function parameterType(context: Type, position: number, program: Program)
   return mapUnion(context, (part) => stepFrom(part, parameterStep(position), UNKNOWN_TYPE));
 }
 
-function invocationAt(file: SourceFile, call: Expression): Invocation {
-  const callee = file.first(call);
+/** Overloads from several ancestors act as the signatures of one callee. */
+function calleeOf(file: SourceFile, call: Expression): Type {
+  if (!file.program.rules.nominal || file.op(call) === Op.New) return typeOf(file, file.first(call));
+  const found = find(file, file.first(call), CALLED);
+  const methods = found.filter(({ tag }) => tag === Tag.Declarations);
+  if (methods.length) return intersection(methods.map(typeOfFound));
+  return found.length ? union(found.map(typeOfFound)) : UNKNOWN_TYPE;
+}
+
+export function invocationAt(file: SourceFile, call: Expression): Invocation {
+  const written = file.first(call);
+  const isTargeted = file.op(written) === Op.Targeted;
+  const callee = isTargeted ? file.first(written) : written;
   return {
+    target: isTargeted ? () => typeOf(file, file.second(written)) : undefined,
     isNew: file.op(call) === Op.New || file.op(withoutNarrowing(file, callee)) === Op.Super,
     values: file.list(file.second(call)).map((value) => ({
       keyword: file.op(value) === Op.Keyword ? file.text(file.second(value)) : undefined,
@@ -94,14 +113,20 @@ function invocationAt(file: SourceFile, call: Expression): Invocation {
 function resultOf(callee: Type, invocation: Invocation): Type {
   if (callee.tag === Tag.Nothing) return NOTHING;
   if (callee.tag === Tag.Outside && invocation.isNew) return stepFrom(callee, INSTANCE_STEP, OUTSIDE_INSTANCE);
-  const signature = choose(signaturesOf(callee, invocation.isNew, invocation.program), invocation);
+  const signature = choose(signaturesOf(callee, invocation.isNew, invocation.program), invocation, returnTypeOf);
   if (!signature) return stepFrom(callee, invocation.isNew ? INSTANCE_STEP : CALL_STEP, UNKNOWN_TYPE);
   const result = returnTypeOf(signature);
   return result.isOpen ? substitute(result, typeArgumentsFor(signature, invocation)) : result;
 }
 
 /** The first overload that nothing speaks against. */
-function choose(signatures: readonly Signature[], { values, program }: Invocation): Signature | undefined {
+function choose(
+  signatures: readonly Signature[],
+  invocation: Invocation,
+  outcome: (signature: Signature) => Type,
+): Signature | undefined {
+  const { values, program } = invocation;
+  if (program.rules.nominal) return chooseOverload(signatures, invocation, outcome);
   if (signatures.length < 2) return signatures[0];
   const fitting = signatures.filter((signature) => fitsCount(parametersOf(signature), values));
   if (fitting.length < 2) return fitting[0] ?? signatures[0];
@@ -115,24 +140,31 @@ function choose(signatures: readonly Signature[], { values, program }: Invocatio
   return fitting.find(accepts) ?? fitting[0];
 }
 
-function fitsCount(parameters: readonly Declaration[], values: readonly Argument[]): boolean {
+export function fitsCount(parameters: readonly Declaration[], values: readonly Argument[]): boolean {
   if (values.some((value) => value.isSpread)) return true;
   const takers = values.map((value, position) => takerOf(parameters, value, position));
   if (takers.includes(undefined) && !parameters.some((each) => each.has(Flag.Rest))) return false;
   return parameters.every((each) => each.has(Flag.Optional | Flag.Rest) || takers.includes(each));
 }
 
-function takerOf(parameters: readonly Declaration[], value: Argument, position: number): Declaration | undefined {
+export function takerOf(
+  parameters: readonly Declaration[],
+  value: Argument,
+  position: number,
+): Declaration | undefined {
   if (value.keyword === undefined) return parameterAt(parameters, position);
   return parameters.find((each) => each.name === value.keyword);
 }
 
 function typeArgumentsFor(
   signature: Signature,
-  { values, typeArguments, program }: Invocation,
+  invocation: Invocation,
   counts: (value: Argument, position: number) => boolean = () => true,
 ): Map<Declaration, Type> {
+  const { values, typeArguments, program, target } = invocation;
   const map = new Map<Declaration, Type>();
+  // Where types are declared, only a signature's own type parameters are open to inference.
+  if (program.rules.nominal && !signature.typeParameters.length) return map;
   if (!typeArguments.length) {
     const receiver = signature.declaration?.parameters[0];
     if (receiver?.has(Flag.Receiver) && receiver.type !== UNKNOWN && signature.of?.receiver) {
@@ -144,9 +176,15 @@ function typeArgumentsFor(
       // After a spread, positions no longer tell which parameter takes what.
       if (value.isSpread && !taker?.has(Flag.Rest)) break;
       const expected = taker && expectationOf(signature, taker, position);
-      if (expected?.isOpen && counts(value, position)) infer(expected, value.type(), map, program);
+      if (!expected?.isOpen || !counts(value, position)) continue;
+      const isWhole = program.rules.nominal && taker!.has(Flag.Rest) && passesWhole(signature, invocation);
+      infer(isWhole ? declaredType(signature, taker!) : expected, value.type(), map, program);
+    }
+    if (target && signature.typeParameters.some((each) => !map.has(each))) {
+      infer(returnTypeOf(signature), target(), map, program);
     }
   }
+  if (program.rules.nominal) for (const key of map.keys()) if (!signature.typeParameters.includes(key)) map.delete(key);
   bindTypeParameters(signature.typeParameters, typeArguments, map);
   return map;
 }

@@ -65,6 +65,7 @@ function evaluate(file: SourceFile, expression: Expression): Type {
       return typeOfDeclarations([file.declaration(first)]);
     case Op.Name:
     case Op.Free:
+    case Op.Unqualified:
     case Op.Provided:
     case Op.Required:
       return typeOfAll(find(file, expression, Meaning.Value));
@@ -82,6 +83,7 @@ function evaluate(file: SourceFile, expression: Expression): Type {
     case Op.New:
       return resultOfCall(file, expression);
     case Op.Applied:
+    case Op.Targeted:
     case Op.Keyword:
       return typeOf(file, first);
     case Op.This: {

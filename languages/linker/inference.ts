@@ -50,7 +50,8 @@ export function infer(expected: Type, given: Type, map: Map<Declaration, Type>, 
       if (!same || expected.tag !== Tag.Instance) continue;
       return expected.parts.forEach((inner, index) => further(inner, same.parts[index]));
     }
-    inferFromMembers(expected, seen, map, program, depth);
+    if (!program.rules.nominal) inferFromMembers(expected, seen, map, program, depth);
+    else if (seen.tag === Tag.Function) inferFromSignature(expected, seen, false, map, program, depth);
   }
 }
 

@@ -10,16 +10,19 @@ import { apparent, lookUp } from './members.ts';
 import { TOO_DEEP } from './memo.ts';
 import { importedModule, moduleMember } from './modules.ts';
 import { withoutNarrowing } from './names.ts';
+import { CALLED, findCalled, overriddenBy } from './nominal/overloads.ts';
 import { originsOf } from './outside.ts';
 import { partsOf } from './parts.ts';
 import { NOT_LOADED } from './program.ts';
 import { filesUsedIn } from './scopes.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
 import { ANY_MEANING, targetsOf } from './targets.ts';
-import { Tag, alternatives, classOf, type Module } from './types.ts';
+import { Tag, alternatives, classOf, type Module, type Type } from './types.ts';
 
 const SITES: Readonly<Record<SiteKind, { edge: EdgeType; use: ExportUse; meanings: Meaning }>> = {
   [SiteKind.Call]: { edge: 'CALLS', use: 'call', meanings: Meaning.Value },
+  [SiteKind.Invocation]: { edge: 'CALLS', use: 'call', meanings: Meaning.Value },
+  [SiteKind.Delegation]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Value },
   [SiteKind.Reference]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Value },
   [SiteKind.TypeReference]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Type },
   [SiteKind.Mention]: { edge: 'IMPORTS', use: 'import', meanings: ANY_MEANING },
@@ -139,11 +142,17 @@ class FileLinker {
     const kind: SiteKind = sites[at]!;
     const line = sites[at + 2]!;
     const written = sites[at + 3]!;
-    const expression = file.op(written) === Op.Instance ? file.first(written) : written;
+    const isChosen = choosesOverload(kind);
+    const expression = isChosen || file.op(written) === Op.Instance ? file.first(written) : written;
     if (file.op(expression) === Op.Super) return this.linkClasses('CALLS', at, expression);
     const { edge, use, meanings } = SITES[kind];
     const target = kind === SiteKind.Call ? this.calledThrough(expression) : expression;
-    const { nodes, origins, modules, isDoubtful } = targetsOf(file, target, meanings);
+    const { nodes, origins, modules, isDoubtful } = targetsOf(
+      file,
+      target,
+      meanings,
+      isChosen ? findCalled(file, written) : undefined,
+    );
     for (const { id, evidence, isOnlyPassed } of nodes) {
       const from = this.ownerId(at);
       // A symbol that mentions itself tells nobody anything, but recursion does.
@@ -198,8 +207,8 @@ class FileLinker {
   private leaveUnresolved(at: number): void {
     const { file } = this;
     const { sites } = file.facts;
-    const name = this.nameOf(sites[at + 3]!);
-    const kind = sites[at] === SiteKind.Call ? 'call' : 'reference';
+    const name = this.nameOf(choosesOverload(sites[at]!) ? file.first(sites[at + 3]!) : sites[at + 3]!);
+    const kind = SITES[sites[at] as SiteKind].edge === 'CALLS' ? 'call' : 'reference';
     if (name) this.links.addUnresolved(kind, this.ownerId(at), name, sites[at + 2]!);
   }
 
@@ -210,6 +219,8 @@ class FileLinker {
     switch (file.op(expression)) {
       case Op.Member:
         return file.text(file.second(expression));
+      case Op.Unqualified:
+        return this.nameOf(file.first(expression));
       case Op.Free:
         return file.text(file.first(expression));
       case Op.Name:
@@ -230,6 +241,10 @@ class FileLinker {
     for (const member of file.declarationsIn(file.field(index, Field.Members))) {
       const from = member.nodeId;
       if (!from || !this.canOverride(member)) continue;
+      if (file.program.rules.nominal) {
+        this.linkOverriddenOverload(member, from, bases);
+        continue;
+      }
       for (const base of bases) {
         const side = member.has(Flag.Static) ? classOf(base) : base;
         for (const found of lookUp(side, member.name, Meaning.Value, file.program)) {
@@ -240,6 +255,21 @@ class FileLinker {
           this.links.addEdge('OVERRIDES', from, overridden.nodeId!, member.line, 'exact');
         }
       }
+    }
+  }
+
+  private linkOverriddenOverload(member: Declaration, from: string, bases: readonly Type[]): void {
+    if (member.kind !== Kind.Function || member.has(Flag.Static)) return;
+    for (const base of bases) {
+      const found = lookUp(base, member.name, CALLED, this.file.program);
+      const overridden = overriddenBy(
+        member,
+        found.filter((each) => each.tag === Tag.Declarations),
+      );
+      const to = overridden?.has(Flag.Private) ? undefined : overridden?.nodeId;
+      if (to && to !== from) this.links.addEdge('OVERRIDES', from, to, member.line, 'exact');
+      if (overridden) continue;
+      for (const origin of found.flatMap(originsOf)) this.links.addExportUse('override', from, origin, member.line);
     }
   }
 
@@ -254,4 +284,8 @@ class FileLinker {
     if (id === undefined) this.ownerIds.set(symbolText, (id = this.file.nodeId(symbolText)));
     return id;
   }
+}
+
+function choosesOverload(kind: SiteKind): boolean {
+  return kind === SiteKind.Invocation || kind === SiteKind.Delegation;
 }

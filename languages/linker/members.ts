@@ -3,6 +3,7 @@ import { ancestryOf, argumentsOf, canonical, ownInstance } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
 import { exportOf, moduleMember } from './modules.ts';
 import { select } from './names.ts';
+import { inHierarchy } from './nominal/hierarchy.ts';
 import { alsoFrom, stepFrom, stepped } from './outside.ts';
 import { membersOf } from './parts.ts';
 import type { Program } from './program.ts';
@@ -38,10 +39,16 @@ export function lookUp(type: Type, name: string, meanings: Meaning, program: Pro
 }
 
 /** `super.name` within a class, starting after that class or after the ancestor that is given. */
-export function lookUpInherited(within: Declaration, name: string, after: Type | undefined): readonly Found[] {
+export function lookUpInherited(
+  within: Declaration,
+  name: string,
+  after: Type | undefined,
+  meanings: Meaning,
+): readonly Found[] {
   const declaration = canonical(within);
   const self = parameter(declaration);
   const own = ownInstance(declaration);
+  if (within.file.program.rules.nominal) return inHierarchy(own, self, name, meanings, true);
   const last = after?.tag === Tag.ClassOf ? apparent(after.inner, within.file.program) : after;
   if (last && last.tag !== Tag.Instance) return UNKNOWN_MEMBER;
   const passed = ancestryOf(declaration).findIndex(
@@ -133,6 +140,7 @@ function lookUpFor(type: Type, receiver: Type, name: string, meanings: Meaning, 
 }
 
 function inClass(type: Instance, receiver: Type, name: string, side: Side, meanings: Meaning): readonly Found[] {
+  if (type.declaration.file.program.rules.nominal) return inHierarchy(type, receiver, name, meanings);
   const found = own(type, receiver, name, side, meanings);
   if (found.length) return found;
   const inherited = inAncestors(type, receiver, name, side);

@@ -4,6 +4,7 @@ import { typeOf } from './evaluate.ts';
 import { extensionMethod } from './extensions.ts';
 import { lookUp, lookUpInherited } from './members.ts';
 import { freeName, importedModule, isKnown, providedName, submoduleOf, wholeModule } from './modules.ts';
+import { findUnqualified } from './nominal/hierarchy.ts';
 import { CellTable, type Declaration, type SourceFile } from './source-file.ts';
 import { Tag, UNKNOWN_TYPE, declared, union, type Found, type Type } from './types.ts';
 
@@ -67,9 +68,11 @@ function findByOperator(file: SourceFile, expression: Expression, meanings: Mean
       return select([file.declaration(first)], meanings);
     case Op.Free: {
       const search = (): readonly Found[] => freeName(file, expression, meanings);
-      const key = (file.second(expression) * file.facts.texts.length + first) * 8 + meanings;
+      const key = (file.second(expression) * file.facts.texts.length + first) * 16 + meanings;
       return file.program.memo.get(file.freeNames.at(key), search, undefined, NONE);
     }
+    case Op.Unqualified:
+      return findUnqualified(file, expression, meanings);
     case Op.Provided:
       return providedName(file, file.text(first), typeOf(file, file.second(expression)));
     case Op.Required: {
@@ -88,7 +91,7 @@ function findByOperator(file: SourceFile, expression: Expression, meanings: Mean
 function findMember(file: SourceFile, object: Expression, name: string, meanings: Meaning): readonly Found[] {
   if (file.op(object) === Op.Super) {
     const after = file.second(object) === UNKNOWN ? undefined : typeOf(file, file.second(object));
-    return lookUpInherited(file.declaration(file.first(object)), name, after);
+    return lookUpInherited(file.declaration(file.first(object)), name, after, meanings);
   }
   const namespaces = meanings & Meaning.Value ? NONE : find(file, object, Meaning.Namespace);
   const isNamespace = namespaces.some((each) => each.tag !== Tag.Unknown);
@@ -121,5 +124,6 @@ function isStandIn(declaration: Declaration): boolean {
 }
 
 function meaningsOf({ kind, file }: Declaration): number {
+  if (kind === Kind.Class && file.program.rules.nominal) return MEANINGS[kind] | Meaning.Namespace;
   return file.program.rules.classesAreObjects ? MEANINGS[kind] | Meaning.Value : MEANINGS[kind];
 }

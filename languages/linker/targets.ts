@@ -18,9 +18,15 @@ export interface Targets {
   isDoubtful: boolean;
 }
 
-export function targetsOf(file: SourceFile, expression: Expression, meanings: Meaning): Targets {
+/** `found` is what the expression leads to, where the caller knows better than its name does. */
+export function targetsOf(
+  file: SourceFile,
+  expression: Expression,
+  meanings: Meaning,
+  found?: readonly Found[],
+): Targets {
   const targets: Targets = { nodes: [], origins: [], modules: [], isDoubtful: false };
-  collect(file, expression, meanings, true, targets, []);
+  collect(file, expression, meanings, true, targets, [], found);
   return targets;
 }
 
@@ -38,8 +44,8 @@ function collect(
   isExactSoFar: boolean,
   targets: Targets,
   passed: Declaration[],
+  found = meanings === Meaning.Type ? findType(file, expression) : find(file, expression, meanings),
 ): void {
-  const found = meanings === Meaning.Type ? findType(file, expression) : find(file, expression, meanings);
   if (!found.length) targets.isDoubtful = true;
   for (const each of found) {
     const isThroughType = each.tag === Tag.Declarations && each.owner && !each.declarations[0]!.file.isStub;
@@ -91,7 +97,7 @@ function isStaticPath(file: SourceFile, expression: Expression): boolean {
   const object = file.first(member);
   const op = file.op(object);
   if (op === Op.Module || op === Op.Required) return true;
-  if (op !== Op.Name && op !== Op.Free && op !== Op.Member) return false;
+  if (op !== Op.Name && op !== Op.Free && op !== Op.Member && op !== Op.Unqualified) return false;
   const isContainer = ({ kind }: Declaration): boolean => kind === Kind.Class || kind === Kind.Namespace;
   return (
     find(file, object, Meaning.Value).every((found) =>

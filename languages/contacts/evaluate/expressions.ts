@@ -1,6 +1,8 @@
 import { Meaning, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import { freeName } from '../../linker/modules.ts';
+import { find } from '../../linker/names.ts';
 import type { SourceFile } from '../../linker/source-file.ts';
+import { Tag } from '../../linker/types.ts';
 import {
   NOTHING,
   UNKNOWN_VALUE,
@@ -77,6 +79,10 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
         second !== UNKNOWN || (file.facts.wildcards.length > 0 && file.program.rules.wildcardsEnterScope);
       const imported = mayBeImported ? valueOfFound(frame, freeName(file, expression, Meaning.Value)) : NOTHING;
       return imported.kind === 'nothing' ? { kind: 'outside', origin: name } : imported;
+    }
+    case Op.Unqualified: {
+      const isMember = find(file, first, Meaning.Value | Meaning.Type).some(({ tag }) => tag === Tag.Declarations);
+      return evaluate(frame, file, isMember ? first : second);
     }
     case Op.Module:
     case Op.Required:
