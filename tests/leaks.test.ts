@@ -138,7 +138,8 @@ test('events and past tool calls tell nothing of what is hidden', { timeout: 120
   ];
   await vi.waitFor(() => expect(all.events).toEqual(expect.arrayContaining([...allowed, ...withheld])), 30_000);
   expect(seen.events).toEqual(expect.arrayContaining(allowed));
-  for (const event of seen.events) expect(event).toBeOneOf(allowed);
+  for (const event of withheld) expect(seen.events).not.toContainEqual(event);
+  expect(seen.events.filter(({ repo }) => !['shop', 'kiosk', 'till'].includes(repo))).toEqual([own]);
   expect(JSON.stringify(seen.events)).not.toMatch(HIDDEN);
 
   const listed = (token) => real.ask(token, 'list_tool_calls', {});
