@@ -32,6 +32,8 @@ export type RouterOption = 'app' | 'prefix' | 'exclude' | 'version' | 'server' |
 export const OPENAPI_ROUTER = '#openapi';
 /** Stands for a NestJS application that is known only by its type. Its options count for each one in its package. */
 export const SOME_NEST_APP = '#NestJS';
+/** Ends the id of a controller, which belongs to the applications of its package. Alone, it holds their options. */
+export const SOME_SPRING_APP = '#Spring';
 /** The id of axios itself, as a client. Instances start with its defaults. */
 export const GLOBAL_AXIOS = '#axios';
 /** Where a NestJS route has its version: `{#v2}`, `{#v}` for the default, or `{#v-}` for none. */

@@ -3,6 +3,7 @@ import { bash } from './bash/language.ts';
 import { c, cpp } from './c/language.ts';
 import type { Conventions } from './conventions.ts';
 import { kotlin } from './kotlin/language.ts';
+import { java } from './java/language.ts';
 import type { Language, LanguageTraits } from './language.ts';
 import type { OutlinedLanguage } from './outlined/language.ts';
 import { php } from './php/language.ts';
@@ -10,7 +11,7 @@ import { python } from './python/language.ts';
 import { ruby } from './ruby/language.ts';
 import { typescript } from './typescript/language.ts';
 
-export const LANGUAGES: readonly Language[] = [typescript, python];
+export const LANGUAGES: readonly Language[] = [typescript, python, java];
 
 const OUTLINED: readonly OutlinedLanguage[] = [c, cpp, ruby, php, kotlin, bash];
 

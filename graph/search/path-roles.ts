@@ -25,7 +25,12 @@ function isNamedAsTest(path: string, language: LanguageTraits | undefined): bool
 }
 
 function isInTestFolder(path: string, language: LanguageTraits | undefined): boolean {
-  return TEST_FOLDER.test(path) || (!language?.hasTestLibraries && path.includes('/test/'));
+  const telling = withoutPackageFolders(path, language);
+  return TEST_FOLDER.test(telling) || (!language?.hasTestLibraries && telling.includes('/test/'));
+}
+
+function withoutPackageFolders(path: string, language: LanguageTraits | undefined): string {
+  return language?.packageFolders ? path.replace(language.packageFolders, '') : path;
 }
 
 /** A kind of file that is seldom the first place to look. */
@@ -73,5 +78,6 @@ const ROLES: readonly PathRole[] = [
 ];
 
 export function roleOf(path: string): PathRole | undefined {
-  return ROLES.find((role) => role.pattern.test(path));
+  const telling = withoutPackageFolders(path, traitsOf(path));
+  return ROLES.find((role) => role.pattern.test(telling));
 }

@@ -1,14 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LinkedFiles, linkFiles } from '../testing/link.ts';
-import { programOf, pythonStatement, typescriptStatement } from '../testing/programs.ts';
+import { javaProgram, programOf, pythonStatement, typescriptStatement } from '../testing/programs.ts';
 
 const picture = (linked) => [...linked.edges, ...linked.unresolved].map((link) => JSON.stringify(link)).sort();
 
 const pick = fc.constantFrom;
 
-function edits(statement, paths, manifestEdit) {
-  const text = programOf(statement);
+function edits(text, paths, manifestEdit) {
   const edit = fc.oneof(
     { weight: 6, arbitrary: fc.tuple(pick(...paths), fc.option(text, { nil: undefined, freq: 6 })) },
     { weight: 1, arbitrary: manifestEdit },
@@ -22,7 +21,7 @@ test.each([
   [
     'TypeScript',
     edits(
-      typescriptStatement,
+      programOf(typescriptStatement),
       ['x.ts', 'y.ts', 'z.ts', 'z/index.ts', 'x.js'],
       fc.tuple(pick('tsconfig.json'), pick(tsconfig('./*'), tsconfig('./y'), undefined)),
     ),
@@ -30,9 +29,17 @@ test.each([
   [
     'Python',
     edits(
-      pythonStatement,
+      programOf(pythonStatement),
       ['x.py', 'y.py', 'p/__init__.py', 'p/z.py', 'src/x.py'],
       fc.tuple(pick('pyproject.toml'), pick('[project]\nname = "n"', undefined)),
+    ),
+  ],
+  [
+    'Java',
+    edits(
+      javaProgram,
+      ['one/src/main/X.java', 'one/src/test/Y.java', 'two/src/main/X.java', 'Z.java'],
+      fc.tuple(pick('pom.xml'), pick('<project><artifactId>n</artifactId></project>', undefined)),
     ),
   ],
 ])('after any edits, %s links equal those of a fresh index', async (_language, sequences) => {

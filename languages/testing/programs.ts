@@ -29,6 +29,23 @@ export const pythonStatement = fc.oneof(
   fc.oneof(name, pick('z.a', 'z.A')).map((called) => `${called}().run().go().run()`),
 );
 
+// A file has one header, so each statement is a class.
+const javaType = pick('Aa', 'Bb', 'Cc');
+const javaClass = fc.oneof(
+  fc.tuple(javaType, javaType).map(([own, made]) => `class ${own} { ${made} run() { return new ${made}(); } }`),
+  fc
+    .tuple(javaType, javaType)
+    .map(([own, base]) => `class ${own} extends ${base} { ${own} run(${base} b) { run(); } }`),
+  fc.tuple(javaType, javaType).map(([own, base]) => `class ${own} extends ${base} { class Cc {} static Cc a() {} }`),
+  fc.tuple(javaType, javaType).map(([own, taken]) => `interface ${own} { ${taken} run(${taken} t); }`),
+  javaType.map(
+    (taken) => `class Use { void go(${taken} t) { t.run().run(t).run(); t.run(x -> x.run()); a().run(); } }`,
+  ),
+);
+export const javaProgram = fc
+  .tuple(pick('p', 'q'), pick('', 'import p.*;', 'import q.Aa;', 'import static p.Bb.*;'), programOf(javaClass))
+  .map(([own, imported, classes]) => `package ${own}; ${imported}\n${classes}`);
+
 export function programOf(statement) {
   return fc.array(statement, { minLength: 2, maxLength: 6 }).map((lines) => lines.join('\n'));
 }

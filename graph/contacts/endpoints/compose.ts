@@ -4,6 +4,7 @@ import {
   GAP,
   GLOBAL_AXIOS,
   OPENAPI_ROUTER,
+  SOME_SPRING_APP,
   VERSION_MARK,
   endpointOfName,
   joinPaths,
@@ -155,6 +156,17 @@ function compareWithOpenApi(
 }
 
 function addDeclaredName(services: readonly Service[], { file, router, value }: Stored<'option'>): void {
+  if (router === SOME_SPRING_APP) {
+    const home = isTestPath(file)
+      ? undefined
+      : folderAround(
+          services.map(({ folder }) => folder),
+          file,
+        );
+    const service = services.find(({ folder }) => folder === home);
+    service?.names.push({ name: value, source: 'its spring.application.name', isDeclared: true });
+    return;
+  }
   const folder = posix.join(folderOf(file), router).replace(/\/$/, '') || ROOT;
   const exact = services.filter((service) => service.folder === folder);
   for (const service of exact.length ? exact : services.filter((each) => isWithin(each.folder, folder))) {

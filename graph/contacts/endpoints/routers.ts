@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import {
   SOME_NEST_APP,
+  SOME_SPRING_APP,
   VERSION_MARK,
   joinPaths,
   type EndpointKey,
@@ -40,6 +41,7 @@ class Routers {
   private readonly mounts: Map<string, Written<'mount'>[]>;
   private readonly folders: Written<'mount'>[];
   private readonly options: Map<string, Written<'option'>[]>;
+  private readonly springApps: Written<'option'>[];
   private readonly places = new Map<string, Place[]>();
 
   constructor(
@@ -49,6 +51,7 @@ class Routers {
   ) {
     this.mounts = groupBy(mounts, ({ child }) => child);
     this.folders = mounts.filter(({ child }) => child.endsWith('/'));
+    this.springApps = options.filter(({ option, value }) => option === 'app' && value === 'Spring');
     this.options = groupBy(options, ({ option, router }) => `${option} ${router}`);
   }
 
@@ -70,17 +73,27 @@ class Routers {
 
   valuesOf(option: RouterOption, router: string): string[] {
     const own = this.options.get(`${option} ${router}`);
-    const isNest = !own && option !== 'app' && this.valuesOf('app', router).includes('NestJS');
-    const home = isNest && this.packageOf(fileOfRouter(router));
-    const shared = isNest
-      ? this.options.get(`${option} ${SOME_NEST_APP}`)?.filter(({ file }) => this.packageOf(file) === home)
-      : [];
-    return distinct((own ?? shared ?? []).map(({ value }) => value));
+    const [framework] = own || option === 'app' ? [] : this.valuesOf('app', router);
+    const someApp = framework === 'NestJS' ? SOME_NEST_APP : framework === 'Spring' ? SOME_SPRING_APP : undefined;
+    const shared = someApp ? this.inPackageOf(router, this.options.get(`${option} ${someApp}`) ?? []) : [];
+    return distinct((own ?? shared).map(({ value }) => value));
   }
 
   /** The file that makes a router an application: for Django, the settings. */
   fileOfApp(app: string): string {
     return this.valuesOf('app', app).includes('Django') ? this.options.get(`app ${app}`)![0]!.file : fileOfRouter(app);
+  }
+
+  private inPackageOf(router: string, options: readonly Written<'option'>[]): Written<'option'>[] {
+    const home = this.packageOf(fileOfRouter(router));
+    return options.filter(({ file }) => this.packageOf(file) === home);
+  }
+
+  /** Spring finds controllers by scanning: those of its own module, and of modules without an application. */
+  private springAppsOf(controller: string): string[] {
+    const own = this.inPackageOf(controller, this.springApps);
+    const apps = own.length > 0 ? own : this.springApps.length === 1 ? this.springApps : [];
+    return apps.map(({ router }) => router);
   }
 
   private placesOf(router: string): Place[] {
@@ -112,6 +125,7 @@ class Routers {
   }
 
   private mountsOf(router: string): { router: string; path: string }[] {
+    if (router.endsWith(SOME_SPRING_APP)) return this.springAppsOf(router).map((app) => ({ router: app, path: '' }));
     const named = this.mounts.get(router);
     if (named || !router.endsWith('#0')) return named ?? [];
     // Fastify's autoload mounts each plugin in a folder at the path of its subfolder.

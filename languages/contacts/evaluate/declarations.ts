@@ -1,5 +1,7 @@
-import { Field, Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Field, Flag, Kind, Meaning, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { find } from '../../linker/names.ts';
 import type { Declaration, SourceFile } from '../../linker/source-file.ts';
+import { Tag } from '../../linker/types.ts';
 import { NOTHING, UNKNOWN_VALUE, concatenate, either, itemsOf, memberOf, optionsOf, textsOf } from '../values.ts';
 import type { Call, Definition, Outside, Structure, Value } from '../values.ts';
 import { CallSite, dependOnBody, forwarded, frameOfCall, returnedBy } from './calls.ts';
@@ -31,7 +33,7 @@ export function valueOfType(frame: Frame, file: SourceFile, type: Expression): V
         return valueOfType(frame, file, file.list(second)[0] ?? UNKNOWN);
       }
       // A global type, such as `str` or `Map`, leads to no framework.
-      if (named.kind === 'outside' && file.op(first) === Op.Free) return UNKNOWN_VALUE;
+      if (named.kind === 'outside' && isGlobal(file, first)) return UNKNOWN_VALUE;
       if (named.kind === 'outside' && !named.origin.endsWith(')')) {
         return { kind: 'outside', origin: `${named.origin}()`, parent: named };
       }
@@ -195,6 +197,13 @@ export function definitionOf(frame: Frame, declaration: Declaration): Definition
     ancestors: () => ancestry().ancestors.flatMap(({ definition }) => definition ?? []),
     outsideBases: () => ancestry().outside,
   };
+}
+
+/** A free name is, unless a package that the file opens may hold it. */
+function isGlobal(file: SourceFile, name: Expression): boolean {
+  if (file.op(name) === Op.Unqualified) return isGlobal(file, file.second(name));
+  if (file.op(name) !== Op.Free) return false;
+  return file.second(name) === UNKNOWN || !find(file, name, Meaning.Type).some(({ tag }) => tag === Tag.Outside);
 }
 
 function hasValue(declaration: Declaration): boolean {

@@ -1,10 +1,11 @@
 // What standard libraries do with texts and settings.
 import { UNKNOWN_VALUE, concatenate, either, itemsOf, literalOf, optionsOf, text, textsOf } from '../values.ts';
 import type { Call, Hole, Outside, Parts, Structure, Value } from '../values.ts';
+import { jvmCall, KEEPS_URL } from './jvm.ts';
 
 const ENVIRONMENTS = /^(?:process\.env|import\.meta\.env|Bun\.env|os\.environ)$/;
 const ENVIRONMENT_READERS =
-  /^(?:os\.getenv|Deno\.env\.get|decouple\.config|@nestjs\/config\.ConfigService\(\)\.get(?:OrThrow)?|(?:environ\.Env|starlette\.config\.Config)\(\)(?:\.str|\.url)?)$/;
+  /^(?:os\.getenv|System\.getenv|Deno\.env\.get|decouple\.config|@nestjs\/config\.ConfigService\(\)\.get(?:OrThrow)?|(?:environ\.Env|starlette\.config\.Config)\(\)(?:\.str|\.url)?)$/;
 const KEEPS_ARGUMENT = /^(?:String|str|encodeURI|Object\.freeze|list|tuple|textwrap\.dedent|Promise\.resolve)$/;
 const JOINS_URL = /^urllib\.parse\.urljoin$/;
 const KEEPS_TEXT = new Set(['toString', 'trim', 'strip', 'encode', 'decode']);
@@ -35,7 +36,11 @@ export function standardCall({ origin }: Outside, call: Call): Value | undefined
   if (origin === 'URL') return call.count > 1 ? resolved(call.argument(1), call.argument(0)) : call.argument(0);
   if (JOINS_URL.test(origin)) return resolved(call.argument(0), call.argument(1));
   if (origin === 'dict') return { kind: 'structure', names: () => [], get: (name) => call.keyword(name) };
-  return undefined;
+  if (origin === 'String.format')
+    return either(
+      textsOf(call.argument(0)).map((parts) => filled(parts, CONVERSION, (_, position) => call.argument(position + 1))),
+    );
+  return jvmCall(origin, call);
 }
 
 export function standardMethod(receiver: Value, name: string, call: Call): Value | undefined {
@@ -54,7 +59,7 @@ export function standardMethod(receiver: Value, name: string, call: Call): Value
       literalOf(call.argument(0));
     return key ? either([receiver.get(key), call.argument(1)]) : undefined;
   }
-  if (KEEPS_TEXT.has(name)) return receiver;
+  if (KEEPS_TEXT.has(name) || (receiver.kind === 'text' && KEEPS_URL.test(name))) return receiver;
   const change = textChange(name, call);
   if (name === 'join' && receiver.kind === 'text') return joined(call.argument(0), receiver);
   return change && receiver.kind !== 'nothing' ? either(textsOf(receiver).map(change)) : undefined;
@@ -68,6 +73,10 @@ function textChange(name: string, call: Call): ((parts: Parts) => Value) | undef
           /^\d*$/.test(key) ? call.argument(key ? Number(key) : position) : call.keyword(key),
         );
     }
+    case 'formatted':
+      return (parts) => filled(parts, CONVERSION, (_, position) => call.argument(position));
+    case 'path':
+      return (parts) => concatenate([text(parts), call.argument(0)]);
     case '__mod__':
       return (parts) =>
         filled(parts, CONVERSION, (key, position) => {

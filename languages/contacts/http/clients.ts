@@ -154,7 +154,7 @@ function baseOf(callee: Outside, read: (made: Call) => Value): Value {
     : base;
 }
 
-function calls(framework: string, method: Value, base: Value, url: Value, client?: string): Finding[] {
+export function calls(framework: string, method: Value, base: Value, url: Value, client?: string): Finding[] {
   const written = literalsOf(method).filter((each) => /^[a-z]+$/i.test(each));
   const methods = written.length ? written : method.kind === 'nothing' ? ['GET'] : [UNKNOWN_METHOD];
   const bases = base.kind === 'nothing' ? [[]] : textsOf(base);

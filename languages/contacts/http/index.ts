@@ -9,7 +9,22 @@ import { nest } from './nest.ts';
 import { next } from './next.ts';
 import { openapi } from './openapi.ts';
 import { serviceNames } from './service-names.ts';
+import { springClients } from './spring/clients.ts';
+import { springRoutes } from './spring/routes.ts';
+import { springSettings, springSettingsFile } from './spring/settings.ts';
 
-export const HTTP_FRAMEWORKS: readonly Framework[] = [express, fastify, nest, next, fastapi, flask, django, clients];
+export const HTTP_FRAMEWORKS: readonly Framework[] = [
+  express,
+  fastify,
+  nest,
+  next,
+  fastapi,
+  flask,
+  django,
+  clients,
+  springRoutes,
+  springClients,
+  springSettings,
+];
 
-export const HTTP_READERS: readonly DocumentReader[] = [openapi, serviceNames];
+export const HTTP_READERS: readonly DocumentReader[] = [openapi, serviceNames, springSettingsFile];

@@ -26,6 +26,8 @@ const OPENS_WITH_VERB = new RegExp(String.raw`^(?:[\s(]|\\n|--[^\n]*\n)*(?:${VER
 /** These only show or compare a query. */
 const BYSTANDERS =
   /^(?:log|debug|info|warn(?:ing)?|error|print|it|test|describe|expect|assert\w*|to[A-Z]\w*|\w*(?:Error|Exception)|startswith|startsWith|includes)$/;
+const TAKES_JPQL =
+  /^(?:(?:org\.springframework\.data\.jpa\.repository\.)?Query|(?:jakarta|javax|org\.hibernate)\..*\.(?:create|Named)Query)$/;
 
 /** SQL in a string or tagged template that is passed to any function. */
 export const sqlStrings: Framework = {
@@ -54,8 +56,14 @@ export const sqlFile: DocumentReader = {
 };
 
 function queriesPassedTo(call: Call): Finding[] {
-  if (BYSTANDERS.test(stepsOf(call)[0]!.name)) return [];
+  if (BYSTANDERS.test(stepsOf(call)[0]!.name) || isAboutEntities(call)) return [];
   return usesIn([call.argument(0, 'sql'), call.argument(1, 'query')].flatMap(textsIn).filter(isQuery));
+}
+
+/** JPQL looks like SQL, but names classes. */
+function isAboutEntities(call: Call): boolean {
+  const { callee } = call;
+  return callee.kind === 'outside' && TAKES_JPQL.test(callee.origin) && call.keyword('nativeQuery').kind !== 'true';
 }
 
 function queriesRunBy(call: Call): Finding[] {
