@@ -1,0 +1,21 @@
+import { CircleCheck, CircleDashed, CircleX, Contrast, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Verdict } from '../../../contracts/alignment.ts';
+import { Badge, type Tone } from '../../ui/badge.tsx';
+import { sentenceOf } from '../../ui/format.tsx';
+
+const LOOKS: Record<Verdict, [Tone, LucideIcon]> = {
+  aligned: ['good', CircleCheck],
+  partial: ['warning', Contrast],
+  drift: ['danger', CircleX],
+  unverified: ['neutral', CircleDashed],
+};
+
+export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
+  const [tone, icon] = LOOKS[verdict];
+  return (
+    <Badge tone={tone} icon={icon}>
+      {sentenceOf(verdict)}
+    </Badge>
+  );
+}
