@@ -3,6 +3,7 @@ import { counted } from '../../contracts/operations/answer.ts';
 import { codeTextOf } from '../../languages/code-text.ts';
 import { python } from '../../languages/python/language.ts';
 import { languageOf } from '../../languages/registry.ts';
+import { typescript } from '../../languages/typescript/language.ts';
 import type { FileText } from './file-text.ts';
 
 /** How a function is called. */
@@ -13,7 +14,7 @@ export interface Signature {
   hasRest: boolean;
   hasKeywords: boolean;
   isAsync: boolean;
-  /** Plain JavaScript lets a call pass too few arguments or too many. */
+  /** Plain JavaScript lets a call pass too few arguments or too many, and an overload may take them. */
   isLenient: boolean;
 }
 
@@ -37,7 +38,9 @@ export interface Arguments {
 /** Gives nothing for what is not called, or when its head cannot be read. */
 export function signatureOf(node: GraphNode, source: FileText): Signature | undefined {
   if (!node.signature || (node.type !== 'Function' && node.type !== 'Method') || node.role === 'test') return undefined;
-  const isPython = languageOf(node.path) === python;
+  const language = languageOf(node.path);
+  const isPython = language === python;
+  if (!isPython && language !== typescript) return declaredSignature(node);
   const { bare } = codeTextOf(node.signature, node.path);
   const whole = source.slice('bare', node);
   // A call may fit any of several overloads, and a property is not called at all.
@@ -55,7 +58,7 @@ export function signatureOf(node: GraphNode, source: FileText): Signature | unde
     hasRest: false,
     hasKeywords: false,
     isAsync: /\basync\b/.test(bare.slice(0, open)),
-    isLenient: /\.[cm]?jsx?$/.test(node.path),
+    isLenient: !isPython && !/\.[cm]?tsx?$/.test(node.path),
   };
   const hasReceiver = isPython && node.type === 'Method' && !/^\s*@staticmethod\b/m.test(whole.split(/\bdef\b/, 1)[0]!);
   let passed: Parameter['passed'] = isPython ? 'either' : 'position';
@@ -67,6 +70,38 @@ export function signatureOf(node: GraphNode, source: FileText): Signature | unde
       signature.parameters.push(parameterOf(item, passed));
   }
   return signature;
+}
+
+/** Whether the calls of a function in this file can be held against its signature. */
+export function readsSignatures(path: string): boolean {
+  const language = languageOf(path);
+  return language === python || language === typescript || language?.parameter !== undefined;
+}
+
+/** By the pattern that its language gives for one parameter. */
+function declaredSignature({ path, name, signature = '' }: GraphNode): Signature | undefined {
+  const { parameter, hasOverloads = false } = languageOf(path) ?? {};
+  const { bare } = codeTextOf(signature, path);
+  const head = new RegExp(String.raw`(?<![\w@])${escaped(name)}\s*(?=[<[(])`).exec(bare);
+  const rest = head
+    ? bare
+        .slice(head.index + head[0].length)
+        .replaceAll('->', '=>')
+        .replaceAll('<-', '__')
+    : '';
+  const items = parameter && openingOf(rest) >= 0 ? itemsFrom(rest, openingOf(rest), true) : undefined;
+  const read = items?.map((item) => parameter!.exec(item)?.groups);
+  if (!read?.every((groups) => groups !== undefined)) return undefined;
+  const parameters = read
+    .filter((groups) => !groups.receiver && !groups.rest)
+    .map(({ name = '', type = '', optional }): Parameter => ({
+      name,
+      type: type.replace(/\s+/g, ''),
+      isOptional: Boolean(optional),
+      passed: 'position',
+    }));
+  const hasRest = read.some((groups) => groups.rest);
+  return { parameters, hasRest, hasKeywords: false, isAsync: /\basync\b/.test(bare), isLenient: hasOverloads };
 }
 
 /** The calls of any of these names that start on a line. */

@@ -107,5 +107,5 @@ function namedBy(from: string, edge: GraphEdge, statements: readonly { to: strin
 }
 
 function withoutEcosystem(name: string): string {
-  return name.replace(/^(?:npm|python):/, '');
+  return name.replace(/^(?!node:)[a-z]+:/, '');
 }

@@ -70,7 +70,7 @@ function packageJudgeOf({
 /** A name covers the modules in it. `fs` also means `node:fs`, and `*` stands for any part of one step. */
 function packagePattern(name: string): RegExp {
   if (name === '*') return /^(?:@[^/]*\/[^/]*|[^/.]*)/;
-  const pieces = name.replace(/^(?:npm|python):/, '').split(/\*+/);
+  const pieces = name.replace(/^(?!node:)[a-z]+:(?!:)/, '').split(/\*+/);
   const escaped = pieces.map((piece) => piece.replace(/[^\w]/g, '\\$&'));
   return new RegExp(`^(?:node:)?${escaped.join('[^/]*?')}(?=$|[/.])`);
 }

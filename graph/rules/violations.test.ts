@@ -127,10 +127,10 @@ test.each([
 });
 
 test('files that may hide a violation are named', async () => {
-  const { doubts } = await check('paths: ui, forbid: db', { 'ui/a.ts': "import './gone';", 'ui/b.vue': '<p/>' });
+  const { doubts } = await check('paths: ui, forbid: db', { 'ui/a.ts': "import './gone';", 'ui/b.astro': '<p/>' });
   expect(doubts).toEqual([
     { rule: 'r', path: 'ui/a.ts', reason: 'the import of ./gone at line 1 is unresolved' },
-    { rule: 'r', path: 'ui/b.vue', reason: 'indexed as text only' },
+    { rule: 'r', path: 'ui/b.astro', reason: 'indexed as text only' },
   ]);
 });
 

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { ParseJob, ParseResult } from '../../contracts/parsing.ts';
-import { languageOf } from '../../languages/registry.ts';
+import { traitsOf } from '../../languages/registry.ts';
 import { WorkerLost, WorkerProcess } from './worker-process.ts';
 
 const MOST_WORKERS = 8;
@@ -57,7 +57,7 @@ export class ParserPool {
   private inTurn(jobs: ParseJob[]): Promise<ParseResult[]> {
     return new Promise((resolve, reject) => {
       const seconds = jobs.reduce(
-        (sum, { path, bytes }) => sum + bytes.length / (languageOf(path)?.bytesPerSecond ?? TEXT_BYTES_PER_SECOND),
+        (sum, { path, bytes }) => sum + bytes.length / (traitsOf(path)?.bytesPerSecond ?? TEXT_BYTES_PER_SECOND),
         0,
       );
       const start = (worker: WorkerProcess): void =>

@@ -8,6 +8,7 @@ const organisation = indexedOrganisation({
     'package.json': { name: '@shop/core', main: 'price.ts' },
     'price.ts': `${PRICE}\n`,
     'server.ts': `${ROUTE}\nimport express from 'express';\nconst app = express();\napp.listen(80);\n`,
+    'tax.c': 'int add_tax(int net) { return net; }\n',
     'vault/use.ts': "import { addTax } from '../price.ts';\naddTax(1);\n",
   },
   till: {
@@ -39,6 +40,14 @@ test('consumers in other repositories are left behind by what breaks them, and b
   expect(await leftBy('server.ts', ROUTE, ROUTE.replace('prices', 'costs'))).toEqual([
     expect.stringMatching(/ till\/\/ask.ts:1 calls GET \/prices\/.*, which is no longer served/),
   ]);
+});
+
+test('users of code that is only outlined are not checked, here or elsewhere', async () => {
+  const diff = `--- a/tax.c\n+++ b/tax.c\n@@ -1 +1 @@\n-int add_tax(int net) { return net; }\n+int add_tax(int net, int rate) { return net; }\n`;
+  const { aspects } = await organisation.json('check_alignment', { repo: 'core', goal: 'Rework tax.c', diff });
+  for (const name of ['callers', 'other repositories']) {
+    expect(aspects).toContainEqual({ name, status: 'not_checked', reason: 'calls are not resolved in tax.c' });
+  }
 });
 
 test('hidden callers stay hidden', async () => {

@@ -15,7 +15,7 @@ import type { Edit } from '../../../graph/change/edits.ts';
 import { type LeftBehind, leftBehindBy } from '../../../graph/change/left-behind.ts';
 import { leftBehindElsewhere } from '../../../graph/change/left-behind-elsewhere.ts';
 import { distinct } from '../../../graph/collections.ts';
-import { languageOf } from '../../../languages/registry.ts';
+import { readsSignatures } from '../../../graph/change/signatures.ts';
 import { gapsIn } from './completion.ts';
 import { doubtsOver } from './doubts.ts';
 import { type Goal, goalOf } from './goal.ts';
@@ -93,8 +93,9 @@ export async function judge(context: Context, comparison: Comparison, question: 
   const blind = blindnessOf(comparison);
   const noGoal = goal ? undefined : 'there is no goal';
   const foreign = distinct(real.map(({ path }) => path)).filter(
-    (path) => isSource(path) && !languageOf(path) && roleOf(path) === 'code',
+    (path) => isSource(path) && !readsSignatures(path) && roleOf(path) === 'code',
   );
+  const unresolved = blind[0] ?? (foreign.length > 0 && `calls are not resolved in ${oneLine(foreign.join(', '), 80)}`);
   const aspectOf = (name: Aspect['name'], isFound: boolean, reason?: string | false): Aspect =>
     isFound ? { name, status: 'found' } : reason ? { name, status: 'not_checked', reason } : { name, status: 'clean' };
   const has = (...kinds: ProblemKind[]): boolean => problems.some(({ kind }) => kinds.includes(kind));
@@ -113,15 +114,11 @@ export async function judge(context: Context, comparison: Comparison, question: 
   const aspects = [
     aspectOf('goal', has('unmet', 'stub') || isIdle, noGoal ?? ((tied.length === 0 && vague) || unproven || blind[0])),
     aspectOf('scope', has('creep', 'forbidden'), noGoal ?? (vague || blind[0])),
-    aspectOf(
-      'callers',
-      left.length > 0,
-      blind[0] ?? (foreign.length > 0 && `calls are not resolved in ${oneLine(foreign.join(', '), 80)}`),
-    ),
+    aspectOf('callers', left.length > 0, unresolved),
     aspectOf(
       'other repositories',
       elsewhere.found.length > 0,
-      elsewhere.repositories === 0 ? 'none is indexed' : blind[0],
+      elsewhere.repositories === 0 ? 'none is indexed' : unresolved,
     ),
     aspectOf('rules', rules.problems.length > 0, rules.notChecked ?? blind[0]),
     aspectOf('decisions', decided.decisions.length + decided.problems.length > 0, decided.notChecked ?? blind[0]),
