@@ -11,7 +11,8 @@ export const GARBLED_NAME = 'its name is not valid UTF-8';
 const JUNK_FOLDERS = words(`
   node_modules bower_components jspm_packages .yarn .pnpm-store site-packages __pypackages__ .venv .tox .nox .eggs
   __pycache__ .mypy_cache .pytest_cache .ruff_cache .ipynb_checkpoints .nyc_output .next .nuxt .svelte-kit .angular
-  .turbo .parcel-cache .cache .gradle .terraform .idea .vs`);
+  .turbo .parcel-cache .cache .gradle .terraform .idea .vs generated-sources generated-test-sources maven-status
+  maven-archiver surefire-reports`);
 /** A folder that holds one of these is a virtualenv, a conda environment or a cache, whatever it is called. */
 export const JUNK_MARKERS = words('pyvenv.cfg conda-meta CACHEDIR.TAG');
 const JUNK_FILES = words(`
@@ -57,7 +58,6 @@ const TEXT_LANGUAGES = new Map(
     terraform: '.tf',
     go: '.go',
     rust: '.rs',
-    java: '.java',
     scala: '.scala',
     csharp: '.cs',
     swift: '.swift',

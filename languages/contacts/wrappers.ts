@@ -1,8 +1,10 @@
 import type { Evidence } from '../../contracts/graph.ts';
 import { EXPRESSION_WIDTH, Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../facts/model.ts';
 import { lastName } from '../facts/notes.ts';
+import { findCalled } from '../linker/nominal/overloads.ts';
 import type { Declaration, SourceFile } from '../linker/source-file.ts';
-import { CallSite, dependOnBody, frameOfCall } from './evaluate/calls.ts';
+import { Tag } from '../linker/types.ts';
+import { CallSite, dependOnBody, frameOfCall, isTextType } from './evaluate/calls.ts';
 import { Defined } from './evaluate/declarations.ts';
 import { evaluate } from './evaluate/expressions.ts';
 import { indexOf } from './evaluate/file-index.ts';
@@ -29,6 +31,7 @@ export function findIn(frame: Frame, file: SourceFile, expression: Expression, d
   }
   const call = new CallSite(frame, file, expression);
   const found: Found = { findings: [], evidence: 'exact' };
+  if (file.program.rules.nominal && !mayTouchOutside(file, expression)) return found;
   for (const callee of call.callees) {
     if (callee.kind === 'outside') {
       for (const rule of CALL_RULES)
@@ -92,6 +95,15 @@ function mayBeKey(file: SourceFile, expression: Expression, looksInside: boolean
     default:
       return false;
   }
+}
+
+/** Declared types tell at little cost that a callee is a container's method, or takes no text. */
+function mayTouchOutside(file: SourceFile, call: Expression): boolean {
+  return findCalled(file, call).some((found) => found.tag !== Tag.Declarations || found.declarations.some(takesText));
+}
+
+function takesText({ file, parameters }: Declaration): boolean {
+  return !file.isStub && parameters.some(({ type }) => isTextType(file, type));
 }
 
 function isConstant(file: SourceFile, expression: Expression): boolean {

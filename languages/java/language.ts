@@ -15,7 +15,7 @@ export const java: Language = {
   testSupport: /(?:^|\/)src\/(?:\w*[a-z]Test|testFixtures|it)\//,
   findsTestsByName: true,
   packageFolders: /(?<=(?:^|\/)src\/main\/java\/).*\//,
-  generatedFile: /(?:^|\/)generated-(?:test-)?sources\//,
+  generatedFile: /(?:^|\/)(?:build|src)\/generated\//,
   toolingFile: /(?:^|\/)(?:buildSrc|\.mvn|src\/jmh)\//,
   packageManifest: BUILD_FILE,
   frontFiles: ['package-info.java'],

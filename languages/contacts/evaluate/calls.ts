@@ -188,7 +188,7 @@ function resultOfCalling(callee: Value, call: CallSite): Value {
   return last instanceof CallSite && last.frame === frame ? { ...result, madeBy: [...makers.slice(1), call] } : result;
 }
 
-function isTextType(file: SourceFile, type: Expression): boolean {
+export function isTextType(file: SourceFile, type: Expression): boolean {
   const name = file.op(type) === Op.Instance ? file.first(type) : type;
   const isGlobal = file.op(name) === Op.Free || file.op(name) === Op.Builtin;
   return isGlobal && file.text(file.first(name)) === file.program.rules.stringType;

@@ -46,7 +46,7 @@ ${number('Byte', 'parseByte')} ${number('Short', 'parseShort')} ${number('Intege
 ${number('Long', 'parseLong')} ${number('Float', 'parseFloat')} ${number('Double', 'parseDouble')}
 class Boolean implements Comparable<Boolean>, Serializable { Boolean TRUE, FALSE; Boolean valueOf(Object o); }
 class Character implements Comparable<Character>, Serializable { Character valueOf(Object o); }
-class System { long currentTimeMillis(); long nanoTime(); String getProperty(Object... o); String getenv(String s); }
+class System { long currentTimeMillis(); long nanoTime(); String getProperty(Object... o); }
 class Thread implements Runnable { void start(); void interrupt(); void join(long... time); String getName(); }
 class ThreadLocal<T> { T get(); void set(T t); <S> ThreadLocal<S> withInitial(Supplier<S> s); }
 class InheritableThreadLocal<T> extends ThreadLocal<T> {}

@@ -52,6 +52,8 @@ test('clients give their method, base and path', async () => {
         void c() { rest.post().uri("/orders/{id}", 1).retrieve(); }
         void d() { web.get().uri(b -> b.path("/pets").build()); }
         void e() { HttpRequest.newBuilder().uri(URI.create(System.getenv("PAY_URL") + "/pay")).DELETE().build(); }
+        void f() { send("http://mail/send"); }
+        void send(String url) { template.postForObject(url, null, String.class); }
         void none(Map<String, String> map) { map.put("/users", "x"); }
       }`,
     'F.java': `import org.springframework.cloud.openfeign.FeignClient;
@@ -66,6 +68,7 @@ test('clients give their method, base and path', async () => {
     'C.d -> /Endpoint/GET {?}/pets',
     'C.e -> /ConfigKey/PAY_URL',
     'C.e -> /Endpoint/DELETE {PAY_URL}/pay',
+    'C.f -> /Endpoint/POST http://mail/send',
     'F.add -> /Endpoint/POST http://stock/v2/items/{id}',
   ]);
 });
