@@ -146,6 +146,17 @@ test.runIf(onTerminal)(
     await page.getByRole('button', { name: /^Revoke token/ }).waitFor();
     expect(await page.content()).not.toContain(token);
 
+    // When the person's session has lapsed, the action asks for a code by itself, and then goes on.
+    viewer.allowError(/status of 401/);
+    await page.getByRole('button', { name: /^Revoke token/ }).click();
+    await button('Revoke').evaluate((element) => {
+      sessionStorage.setItem('codeatlas.person', 'lapsed');
+      element.click();
+    });
+    await page.getByLabel('Code').fill(await viewer.newCode());
+    await page.keyboard.press('Enter');
+    await page.getByText('No token is active').waitFor();
+
     await page.getByRole('tab', { name: 'Audit log' }).click();
     await row(/An agent of clerk.*get_my_access/).waitFor();
     await button('Account').click();
