@@ -116,6 +116,9 @@ describe('overloads', () => {
     expect(linked.unresolved.map(({ kind, name }) => `${kind} ${name}`)).toEqual(['call get']);
   });
 
+  test('a call that no longer fits still ends at the only method of its name', () =>
+    checkCalls({ 'A.java': 'class A { void a(int n, int m) {} void b() { a(1); } } // -> A.a' }));
+
   test('only a method with the same parameters is overridden', async () => {
     const linked = await checkCalls({
       'A.java': `import java.io.File; import java.net.URL;

@@ -21,6 +21,7 @@ import { lookUp } from './members.ts';
 import { TOO_DEEP } from './memo.ts';
 import { wholeModule } from './modules.ts';
 import { typeOfAll } from './names.ts';
+import { CALLED } from './nominal/overloads.ts';
 import { originsOf } from './outside.ts';
 import { type FactsSource, NOT_LOADED, Program } from './program.ts';
 import { expectationOf, parameterAt, parametersOf, returnTypeOf, type Signature, signaturesOf } from './signatures.ts';
@@ -93,6 +94,10 @@ function resolve(program: Program, publication: Publication, name: string): Expo
 /** A name may be a value, a type and a namespace at once. What follows it tells which is meant. */
 function member(owners: readonly Found[], name: string, next: string | undefined, program: Program): readonly Found[] {
   const owner = typeOfAll(owners);
+  // A name does not tell a field from a method of the same name, and what others use is mostly the method.
+  const mayBeCalled = program.rules.nominal && (next === undefined || next === CALL_STEP);
+  const [methods] = mayBeCalled ? lookUp(owner, name, CALLED, program) : [];
+  if (methods?.tag === Tag.Declarations && methods.owner) return [methods];
   const meanings =
     next === undefined ? [ANY_MEANING] : next === INSTANCE_STEP ? [Meaning.Type, Meaning.Value] : [Meaning.Value];
   const attempts = meanings.map((meaning) => lookUp(owner, name, meaning, program));
@@ -115,6 +120,9 @@ function typeAfter(found: readonly Found[], step: string, program: Program): Typ
   const type = typeOfAll(found);
   if (step === AWAIT_STEP) return awaited(type, program);
   if (step === ELEMENT_STEP) return elementOf(type, program);
+  // The name does not hold the arguments, so their count rules out no overload.
+  const [signature] = step === CALL_STEP && program.rules.nominal ? signaturesOf(type, false, program) : [];
+  if (signature) return returnTypeOf(signature);
   if (step === CALL_STEP) return resultOfCalling(type, [], program);
   const position = positionOfStep(step);
   return position === undefined ? UNKNOWN_TYPE : parameterType(type, position, program);

@@ -22,6 +22,23 @@ async function calls(files: Files) {
 }
 
 describe('routes', () => {
+  it('Spring', async () => {
+    const imports =
+      'import org.springframework.web.bind.annotation.*; import org.springframework.boot.autoconfigure.*;';
+    const controller = (name) => `${imports} @RestController class ${name} { @GetMapping("${name}") void get() {} }`;
+    const files = {
+      'a/pom.xml': '<project/>',
+      'a/src/main/java/A.java': `${controller('A')} @SpringBootApplication class App {}`,
+      'a/src/main/resources/application.properties': 'server.servlet.context-path=${PREFIX:/shop}',
+      'a/src/main/resources/application-dev.properties': 'server.servlet.context-path=/dev',
+      'b/pom.xml': '<project/>',
+      'b/src/main/java/com/example/test/B.java': `${controller('B')} @SpringBootApplication class Other {}`,
+      'lib/pom.xml': '<project/>',
+      'lib/src/main/java/C.java': controller('C'),
+    };
+    expect(await routes(files)).toEqual(['GET /B B.get', 'GET /shop/A A.get', 'unmounted GET /C']);
+  });
+
   it('Express', async () => {
     const files = {
       'app.ts': `

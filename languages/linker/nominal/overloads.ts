@@ -15,7 +15,9 @@ export const CALLED = Meaning.Value | Meaning.Called;
 export function findCalled(file: SourceFile, call: Expression): readonly Found[] {
   const found = find(file, file.first(call), CALLED);
   const [first] = found;
-  if (first?.tag !== Tag.Declarations || (found.length === 1 && !first.owner)) return found;
+  if (first?.tag !== Tag.Declarations) return found;
+  const { nodeId } = first.declarations[0]!;
+  if (found.length === 1 && (!first.owner || first.declarations.every((each) => each.nodeId === nodeId))) return found;
   const { program } = file;
   const hidden = found.filter((each) => each.tag !== Tag.Declarations);
   const groups = found.filter((each) => each.tag === Tag.Declarations);
@@ -28,7 +30,8 @@ export function findCalled(file: SourceFile, call: Expression): readonly Found[]
   const invocation = invocationAt(file, call);
   const counted = byCount(signatures, invocation);
   const left = isOneNode(counted) && !hidden.length ? counted : byTypes(counted, invocation);
-  const possible = left.length || hidden.length ? left : counted;
+  // A call that fits nothing is broken, and whoever changed the method needs to find it.
+  const possible = left.length || hidden.length ? left : counted.length ? counted : signatures;
   if (!possible.length || !isOneNode(possible)) return !possible.length && hidden.length ? hidden : [UNKNOWN_TYPE];
   const declaration = possible[0]!.declaration!;
   const { owner, receiver } = groups.find(({ declarations }) => declarations.includes(declaration)) ?? first;
