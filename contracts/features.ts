@@ -27,6 +27,15 @@ export type EntryKind = (typeof ENTRY_KINDS)[number];
 export interface SavedGrouping {
   /** Callers who see different parts may each have saved one id. One who sees both finds them merged. */
   groups: SavedGroup[];
+  /** The last few saves, oldest first. */
+  steps?: SavedStep[];
+}
+
+/** Enough to take one save back. */
+export interface SavedStep {
+  /** What it replaced or removed. */
+  before: SavedGroup[];
+  after: SavedGroup[];
 }
 
 export interface SavedGroup {

@@ -9,7 +9,7 @@ import type { Context } from '../answers/context.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { fileNameOf, folderOf, ROOT } from '../tree.ts';
 import { type Folder, isBlank, linesIn, packageTree, tellingParts } from './folders.ts';
-import { pairedName, titleOf } from './names.ts';
+import { leftoverName, pairedName, titleOf } from './names.ts';
 import { type Neighbours, themesIn } from './themes.ts';
 
 /** A group as structure alone gives it. Only features have files. */
@@ -115,7 +115,10 @@ async function addSystem(
     addComponent(deriving, child, { name, parent, about: child.path });
   }
 
-  const name = `${system.name} ${folder.children.length > 0 ? 'top level' : 'modules'}`;
+  const name =
+    folder.children.length > 0
+      ? (leftoverName(titleOf([system.name]), folder.own) ?? `${system.name} top level`)
+      : `${system.name} modules`;
   const component = add(deriving, { id: `component:${folder.path}/`, name, parent });
   const features = addFeatures(deriving, { ...folder, children: [], all: folder.own }, component, []);
   const themes = features.filter(({ id }) => !id.endsWith('/'));
@@ -145,7 +148,8 @@ function addFeatures(deriving: Deriving, folder: Folder, component: Draft, names
   if (rest.every(isBlank)) return features;
   const name = names.length > 0 ? titleOf(names) : component.name;
   const about = themes.length > 0 || names.length === 0 ? undefined : folder.path;
-  return [...features, feature(`${folder.path}/`, themes.length > 0 ? `${name} (other)` : name, rest, about)];
+  const title = themes.length > 0 ? (leftoverName(name.split(':', 1)[0]!, rest) ?? name) : name;
+  return [...features, feature(`${folder.path}/`, title, rest, about)];
 }
 
 /** A flat package has no folders to make components of, so its features are clustered. */

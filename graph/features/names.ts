@@ -1,4 +1,7 @@
+import type { FileRecord } from '../../contracts/repository.ts';
 import { wordsOf } from '../../contracts/search-terms.ts';
+import { compareText, distinct } from '../collections.ts';
+import { fileNameOf } from '../tree.ts';
 
 const ACRONYMS = new Set(
   'abr api ast aws cli cpu eme gis gui id id3 io json m3u8 mcp os sdk ui uri url utf xml yaml'.split(' '),
@@ -27,6 +30,18 @@ export function titleOf(names: readonly string[]): string {
 /** Names a group by its first two members. */
 export function pairedName([first, second, third]: readonly string[]): string {
   return third ? `${first}, ${second} and related` : second ? `${first} and ${second}` : first!;
+}
+
+/** Files that share no theme are named after the largest: "Admin: sites, filters and related". */
+export function leftoverName(owner: string, files: readonly FileRecord[]): string | undefined {
+  const said = new Set(['init', 'index', 'mod', ...wordsIn(owner)]);
+  const subjects = files
+    .toSorted((a, b) => b.lineCount - a.lineCount || compareText(a.path, b.path))
+    .map(({ path }) => wordsIn(fileNameOf(path).replace(/(\.d)?\.\w+$/, '')).filter((word) => !said.has(word)))
+    .filter((words) => words.length > 0)
+    .map((words) => words.map(spelled).join(' '));
+  const telling = distinct(subjects).sort((a, b) => Number(CATCH_ALL.test(a)) - Number(CATCH_ALL.test(b)));
+  return telling.length > 0 ? `${owner}: ${pairedName(telling)}` : undefined;
 }
 
 export function singular(word: string): string {

@@ -25,12 +25,7 @@ export async function relationsAt(context: Context, grouping: Grouping, level: G
   const known = knownRelations.get(grouping) ?? {};
   knownRelations.set(grouping, known);
   if (known[level]) return known[level];
-  const declarations = grouping.features.flatMap(({ id, connects }) =>
-    connects.flatMap(({ to, source, place }) =>
-      to ? [{ from: id, to, ...countEdges([]), declared: { source, ...place } }] : [],
-    ),
-  );
-  return (known[level] = aggregated([...ties, ...declarations], (id) =>
+  return (known[level] = aggregated([...ties, ...declarationsIn(grouping)], (id) =>
     grouping.above(id, level).map((group) => group.id),
   ));
 }
@@ -80,6 +75,25 @@ export async function tiesOf(context: Context, grouping: Grouping): Promise<read
   ];
   knownTies.set(grouping, ties);
   return ties;
+}
+
+/** The same, and the links of those of these files that no feature holds, such as tests. */
+export async function tiesWith(context: Context, grouping: Grouping, files: readonly string[]): Promise<Relation[]> {
+  const loose = new Set(files.filter((path) => grouping.featuresHolding(path).length === 0));
+  const isGrouped = (id: string): boolean => !loose.has(pathOfId(id)) && grouping.featuresHolding(id).length > 0;
+  return [
+    ...(await tiesOf(context, grouping)).filter(({ from }) => isGrouped(from)),
+    ...(await codeIn(context.graph, [...loose])).edges.map(tieOf),
+  ];
+}
+
+/** The connections that anchors and saved features declare, between features. */
+export function declarationsIn(grouping: Grouping): Relation[] {
+  return grouping.features.flatMap(({ id, connects }) =>
+    connects.flatMap(({ to, source, place }) =>
+      to ? [{ from: id, to, ...countEdges([]), declared: { source, ...place } }] : [],
+    ),
+  );
 }
 
 export function tieOf(edge: GraphEdge): Relation {

@@ -15,7 +15,7 @@ import type { TargetKind } from '../lookup.ts';
 import { ROOT } from '../tree.ts';
 import { featuresOf } from './features.ts';
 import { type Grouping, namedId } from './model.ts';
-import { revisionOf, visibleGroups } from './saved.ts';
+import { lastStep, revisionOf, visibleGroups } from './saved.ts';
 
 /** Changes that are checked against the graph and ready to be stored. Working them out has no effects. */
 export interface Plan {
@@ -24,12 +24,15 @@ export interface Plan {
   revision: string;
   groups: SavedGroup[];
   removed: string[];
+  /** It takes the caller's last step back, and is no step itself. */
+  isUndo?: true;
 }
 
 /** A model that names groups or finds features saves them as a person does, under its own `source`. */
 export type Author = Pick<SavedGroup, 'source' | 'author'>;
 
 const MAX_SAVED_GROUPS = 2000;
+const MAX_STEPS = 20;
 
 export async function planSave(
   context: Context,
@@ -110,7 +113,11 @@ export async function commitSave({ store }: Pick<Call, 'store'>, plan: Plan): Pr
       throw new CodeatlasError('limit_exceeded', `A repository can have ${MAX_SAVED_GROUPS} saved groups.`);
     }
     const groups = [...(record?.groups ?? []).filter((group) => !replaced.has(group)), ...plan.groups];
-    return groups.length > 0 ? { groups } : undefined;
+    const undone = plan.isUndo && lastStep(record, plan.sight);
+    const steps = plan.isUndo
+      ? (record?.steps ?? []).filter((step) => step !== undone)
+      : [...(record?.steps ?? []), { before: [...replaced], after: plan.groups }].slice(-MAX_STEPS);
+    return groups.length + steps.length > 0 ? { groups, steps } : undefined;
   });
 }
 
@@ -131,14 +138,14 @@ function identify(
   return { id: known.id, level: known.level, name: change.name ?? known.name };
 }
 
-function requireCurrent(revision: string, saved: readonly SavedGroup[]): void {
+export function requireCurrent(revision: string, saved: readonly SavedGroup[]): void {
   if (revision === revisionOf(saved)) return;
   refuse(
     `The revision ${quoted(revision)} is outdated, so nothing was saved. Read the features again, and save with the revision that they come with.`,
   );
 }
 
-function requireOpen(earlier: SavedGroup, sight: Sight, { source }: Author): void {
+export function requireOpen(earlier: SavedGroup, sight: Sight, { source }: Author): void {
   if (source === 'model' && earlier.source !== 'model') {
     throw new CodeatlasError('forbidden', `A model cannot replace ${earlier.id}, which it did not write.`);
   }
@@ -186,10 +193,10 @@ async function filesBehind(context: Context, members: readonly string[]): Promis
   return (await Promise.all(lists)).flat();
 }
 
-function quoted(text: string): string {
+export function quoted(text: string): string {
   return JSON.stringify(oneLine(text));
 }
 
-function refuse(message: string): never {
+export function refuse(message: string): never {
   throw new CodeatlasError('invalid_input', message);
 }

@@ -76,17 +76,17 @@ const savedSchema = answerSchema.extend({
 const names = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(z.string().trim().min(1).max(2000)).max(MAX_MEMBERS).optional().describe(description);
 
+export const nameField = z
+  .string()
+  .trim()
+  .min(1)
+  .max(100)
+  .regex(/^\P{Cc}*$/u, 'must be one line');
+
 const changeSchema = z.strictObject({
   id: textField('The group to change. Without it, the name decides').optional(),
   level: z.enum(GROUP_LEVELS).optional().describe('Of a new group, default feature'),
-  name: z
-    .string()
-    .trim()
-    .min(1)
-    .max(100)
-    .regex(/^\P{Cc}*$/u, 'must be one line')
-    .optional()
-    .describe('What to call it'),
+  name: nameField.optional().describe('What to call it'),
   description: z.string().trim().max(1000).optional().describe('What it is for'),
   members: names('Folders, files and symbols of a feature; features of a component; components of a system'),
   entry_points: names("Files and symbols where a feature's chains start"),

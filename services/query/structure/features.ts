@@ -6,12 +6,14 @@ import type {
   Saved,
   saveFeatures,
 } from '../../../contracts/operations/structure/features.ts';
+import type { editGrouping } from '../../../contracts/operations/structure/map.ts';
 import { countEdges } from '../../../graph/analysis/file-graph.ts';
 import type { Call } from '../../../graph/answers/call.ts';
-import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
+import { planEdit } from '../../../graph/features/edit.ts';
 import { featuresOf } from '../../../graph/features/features.ts';
 import { edgesBetween, relationsAt } from '../../../graph/features/relations.ts';
-import { commitSave, planSave } from '../../../graph/features/save.ts';
+import { type Author, commitSave, planSave } from '../../../graph/features/save.ts';
 import { groupsFor, nameOf, select } from '../../../graph/features/selection.ts';
 import { discoveredAmong } from '../../../graph/summaries/discovered.ts';
 import { summariesOf } from '../../../graph/summaries/summaries.ts';
@@ -64,8 +66,7 @@ export async function answerRelation(context: Context, input: InputOf<typeof get
 
 export async function answerSave(call: Call, input: InputOf<typeof saveFeatures>): Promise<Saved> {
   const located = await call.locate(input.repo);
-  const { kind, name } = call.session.actor ?? { kind: 'agent', name: 'agent' };
-  const plan = await call.read(located, (context) => planSave(context, input, { source: kind, author: name }));
+  const plan = await call.read(located, (context) => planSave(context, input, authorOf(call)));
   await commitSave(call, plan);
   return call.read(located, async (context) => {
     const grouping = await featuresOf(context);
@@ -73,4 +74,21 @@ export async function answerSave(call: Call, input: InputOf<typeof saveFeatures>
     const page = { total: saved.length, offset: 0, count: saved.length };
     return { repository: context.header, page, revision: grouping.revision, saved, removed: plan.removed };
   });
+}
+
+export async function answerEdit(
+  call: Call,
+  input: InputOf<typeof editGrouping>,
+): Promise<FoundOf<typeof editGrouping>> {
+  const located = await call.locate(input.repo);
+  await commitSave(call, await call.read(located, (context) => planEdit(context, input, authorOf(call))));
+  return call.read(located, async (context) => {
+    const { revision } = await featuresOf(context);
+    return context.answer(0, [], () => ({ revision }));
+  });
+}
+
+function authorOf({ session }: Call): Author {
+  const { kind, name } = session.actor ?? { kind: 'agent', name: 'agent' };
+  return { source: kind, author: name };
 }

@@ -18,7 +18,7 @@ import { breadcrumbOf, select, type Selection } from '../../../graph/features/se
 import { historyAtHand } from '../../../graph/history/history.ts';
 import { summariesOf } from '../../../graph/summaries/summaries.ts';
 import { isWithin, ROOT } from '../../../graph/tree.ts';
-import { STANDARD_MODULES } from '../../../languages/python/standard-modules.ts';
+import { isStandard } from './standard-packages.ts';
 import { gapNotes } from './gaps.ts';
 import { outlineOf } from './outline.ts';
 import { entryViews, groupPart, roomFor } from '../../../graph/features/views.ts';
@@ -71,7 +71,7 @@ export async function answerArchitecture(
     ),
     packages: some(
       graph.packages
-        .filter(([name]) => !isBuiltIn(name))
+        .filter(([name]) => !isStandard(name))
         .map(([name, importers]) => ({ name, importers: importers.filter((path) => paths.has(path)).length }))
         .filter(({ importers }) => importers > 0)
         .sort((a, b) => b.importers - a.importers),
@@ -95,11 +95,6 @@ export async function answerArchitecture(
       parts,
     };
   });
-}
-
-/** Packages that come with the language say nothing about the design. */
-function isBuiltIn(name: string): boolean {
-  return name.startsWith('node:') || (name.startsWith('python:') && STANDARD_MODULES.has(name.slice('python:'.length)));
 }
 
 /** The root folder is the overview. */

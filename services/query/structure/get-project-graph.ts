@@ -1,13 +1,12 @@
 import type { GroupLevel } from '../../../contracts/features.ts';
 import { CODE_EDGE_TYPES, type GraphNode, pathOfId } from '../../../contracts/graph.ts';
 import type { getProjectGraph, ProjectGraph } from '../../../contracts/operations/structure/features.ts';
-import { codeIn } from '../../../graph/analysis/file-graph.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { listNote } from '../../../graph/answers/views.ts';
 import { distinct } from '../../../graph/collections.ts';
 import { featuresOf } from '../../../graph/features/features.ts';
 import type { Grouping } from '../../../graph/features/model.ts';
-import { aggregated, type Relation, relationsAt, tieOf, tiesOf } from '../../../graph/features/relations.ts';
+import { aggregated, type Relation, relationsAt, tieOf, tiesWith } from '../../../graph/features/relations.ts';
 import { breadcrumbOf, groupsFor, nameOf, select, type Selection } from '../../../graph/features/selection.ts';
 import { inSourceOrder } from '../../../graph/nodes.ts';
 import { lineReader } from '../../../graph/sources.ts';
@@ -89,13 +88,7 @@ async function moduleView(viewing: Viewing): Promise<View> {
   const { context, grouping, summaries } = viewing;
   const files = filesOf(viewing);
   const linesOf = (path: string): number => context.tree.file(path)!.lineCount;
-  // The ties hold only grouped code, and a selection may be a folder of tests.
-  const loose = new Set(files.filter((path) => grouping.featuresHolding(path).length === 0));
-  const isGrouped = (id: string): boolean => !loose.has(pathOfId(id)) && grouping.featuresHolding(id).length > 0;
-  const ties = [
-    ...(await tiesOf(context, grouping)).filter(({ from }) => isGrouped(from)),
-    ...(await codeIn(context.graph, [...loose])).edges.map(tieOf),
-  ];
+  const ties = await tiesWith(context, grouping, files);
   return {
     ids: files.toSorted((a, b) => linesOf(b) - linesOf(a)),
     relations: aggregated(ties, (id) => (context.tree.file(pathOfId(id)) ? [pathOfId(id)] : [])),

@@ -9,6 +9,24 @@ export const STRUCTURE_EXAMPLES = {
     words: ['src/cart.ts', 'src/price.ts'],
     says: 'src/cart.ts:5 Cart.total calls src/price.ts::addTax',
   },
+  get_map: { input: { level: 'module' }, words: ['module'], says: 'src/cart.ts -> src/price.ts' },
+  get_map_edge: {
+    input: { from: 'src/cart.ts', to: 'src/price.ts', level: 'module' },
+    words: ['src/cart.ts', 'src/price.ts', '--level', 'module'],
+    says: 'src/cart.ts:5 calls src/price.ts::addTax',
+  },
+  locate_on_map: {
+    input: { ids: ['src/price.ts::addTax'], level: 'module' },
+    words: ['src/price.ts::addTax', '--level', 'module'],
+    says: 'src/price.ts::addTax: src/price.ts',
+  },
+  get_organisation_map: { input: {}, words: [], says: 'Nodes' },
+  get_organisation_edge: { input: { from: 'shop', to: 'bank' }, words: ['shop', 'bank'], says: 'No code shows' },
+  edit_grouping: {
+    input: { revision: 'r0', edit: { kind: 'undo' } },
+    words: ['r0', '--edit', '{"kind": "undo"}'],
+    refuses: 'There is nothing to undo',
+  },
   // A save that went through would change what the other examples answer.
   save_features: {
     input: { revision: 'r0', groups: [{ name: 'Tax', members: ['src/tax.ts'] }] },
