@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
-import { Screen } from '../ui/layout.tsx';
+import { MapScreen } from '../features/map/map-screen.tsx';
+
+export const metadata = { title: 'Map' };
 
 export default function Page(): ReactNode {
-  return <Screen title="Codeatlas">{null}</Screen>;
+  return <MapScreen />;
 }

@@ -1,0 +1,39 @@
+import type { MapEdge, MapNode } from '../../../contracts/operations/structure/map.ts';
+import { counted } from '../../ui/format.tsx';
+
+const TYPES: Partial<Record<MapNode['level'], string>> = {
+  repository: 'Repo',
+  system: 'System',
+  component: 'Component',
+  feature: 'Feature',
+  folder: 'Directory',
+  module: 'File',
+  function: 'Function',
+  package: 'Package',
+};
+const NOUNS = { package: 'package use', endpoint: 'request', topic: 'subscription', table: 'table use' };
+
+/** What `NodeIcon` takes. */
+export function typeOf({ level, type }: Pick<MapNode, 'level' | 'type'>): string {
+  return type ?? TYPES[level] ?? level;
+}
+
+export function capitalised(word: string): string {
+  return word[0]!.toUpperCase() + word.slice(1);
+}
+
+/** `9.2k lines` */
+export function linesLabel(lines: number): string {
+  return lines < 1000 ? counted(lines, 'line') : `${new Intl.NumberFormat('en', { notation: 'compact' }).format(lines).toLowerCase()} lines`;
+}
+
+/** `12 calls, 3 imports` */
+export function countsLabel({ counts, is_heuristic }: MapEdge): string {
+  const text = counts.map(({ kind, count }) => counted(count, kind in NOUNS ? NOUNS[kind as keyof typeof NOUNS] : kind)).join(', ');
+  return text ? `${text}${is_heuristic ? ', heuristic' : ''}` : 'declared, and no code shows it';
+}
+
+export function nameAmong(nodes: readonly MapNode[], id: string): string {
+  const node = nodes.find((each) => each.id === id);
+  return node?.level === 'more' && node.place === 'outside' ? `${node.name} outside` : (node?.name ?? id);
+}
