@@ -104,7 +104,7 @@ const mapSchema = answerSchema.extend({
   /** `elsewhere` counts what no node stands for. */
   impact: z.object({ depth: z.number(), reached: z.number(), elsewhere: z.number() }).optional(),
   /** At the level `source`. It may stop before the node's end. */
-  code: z.object({ id: z.string(), path: z.string(), start: z.number(), text: z.string() }).optional(),
+  code: z.object({ path: z.string(), language: z.string(), start: z.number(), text: z.string() }).optional(),
   /** The ids of the groups that have saved changes. */
   edited: z.array(z.string()),
   can_undo: z.boolean(),

@@ -19,7 +19,7 @@ import { type Level, NO_PANEL, NO_SELECTION, useMapView } from './map-view.ts';
 import styles from './map.module.css';
 import { Notes } from './notes.tsx';
 import { chosenEdgeOf, Panels } from './panels/panels.tsx';
-import { SourceView } from './source-view.tsx';
+import { SourceLevel } from './source-level.tsx';
 import { useMap } from './use-map.ts';
 import { typeOf } from './words.ts';
 
@@ -134,7 +134,7 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
                     {map.scope ? `${map.scope.name} has no ${map.level === 'function' ? 'functions or classes' : 'parts'} to show.` : 'No source code was found in this repository.'}
                   </Empty>
                 ) : map.level === 'source' ? (
-                  <SourceView map={map} lights={lights} onOpen={(id) => show(id, 'source')} onEdge={onEdge} />
+                  <SourceLevel map={map} lights={lights} onOpen={(id) => show(id, 'source')} onEdge={onEdge} />
                 ) : (
                   <>
                     <Canvas

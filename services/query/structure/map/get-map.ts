@@ -60,11 +60,12 @@ function edgeOf(relation: Relation): MapEdge {
   };
 }
 
-async function codeOf({ graph }: Context, { scope }: Drawing): Promise<MapAnswer['code']> {
+async function codeOf({ graph, tree }: Context, { scope }: Drawing): Promise<MapAnswer['code']> {
   if (!scope?.node) return undefined;
-  const { id, path, start, end } = scope.node;
+  const { path, start, end } = scope.node;
+  const { language } = tree.file(path)!;
   const lines = (await graph.sources([path])).get(path)?.split(/\r?\n/);
   return (
-    lines && { id, path, start, text: lines.slice(start - 1, Math.min(end, start - 1 + MOST_LINES_OF_CODE)).join('\n') }
+    lines && { path, language, start, text: lines.slice(start - 1, Math.min(end, start - 1 + MOST_LINES_OF_CODE)).join('\n') }
   );
 }

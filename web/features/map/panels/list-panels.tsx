@@ -1,11 +1,13 @@
+import { useQuery } from '@tanstack/react-query';
 import { ArrowRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { MapEdge, MapNode } from '../../../../contracts/operations/structure/map.ts';
-import { type Input, useOperationText } from '../../../api/operations.ts';
+import type { Input } from '../../../api/operations.ts';
 import { TextField } from '../../../ui/fields.tsx';
 import { CodeBlock } from '../../../ui/layout.tsx';
 import { NodeIcon } from '../../../ui/node-icon.tsx';
 import { Loaded } from '../../../ui/states.tsx';
+import { client } from '../../live/client.ts';
 import type { ChosenEdge } from '../canvas/canvas.tsx';
 import { linesLabel, nameAmong, typeOf } from '../words.ts';
 import { Panel } from './panel.tsx';
@@ -77,10 +79,14 @@ export function ConnectionsPanel({ nodes, edges, onEdge, onClose }: ConnectionsP
 
 /** The very text that an agent gets for this level. */
 export function AgentPanel({ input, onClose }: { input: Input<'get_project_graph'>; onClose(): void }): ReactNode {
+  const query = useQuery({
+    queryKey: ['get_project_graph', input, 'text'],
+    queryFn: async ({ signal }) => ({ text: await client.text('get_project_graph', input, { signal }) }),
+  });
   return (
     <Panel label="What an agent reads" onClose={onClose}>
       <code className={styles.code}>get_project_graph {JSON.stringify(input)}</code>
-      <Loaded query={useOperationText('get_project_graph', input)}>{({ text }) => <CodeBlock text={text} />}</Loaded>
+      <Loaded query={query}>{({ text }) => <CodeBlock text={text} />}</Loaded>
     </Panel>
   );
 }
