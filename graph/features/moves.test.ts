@@ -13,7 +13,7 @@ test('derived names do not follow the name of the checkout', async () => {
   const other = join(shop.root, '..', 'second-worktree');
   shop.git('worktree', 'add', '-q', '--detach', other);
   const names = await shop.text('get_project_graph', { level: 'component' });
-  expect(names).toContain('Project top level');
+  expect(names).toContain('Project: cart, main and related');
   expect(await shop.text('get_project_graph', { level: 'component' }, other)).toBe(names);
 });
 

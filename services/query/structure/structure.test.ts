@@ -97,7 +97,7 @@ describe('get_architecture', () => {
       ['example', 1],
       ['other', 2],
     ]);
-    expect(answer.parts.map(({ name }) => name).sort()).toEqual(['Cart', 'Jobs', 'Tax', 'shop top level']);
+    expect(answer.parts.map(({ name }) => name).sort()).toEqual(['Cart', 'Jobs', 'Shop: main', 'Tax']);
     expect(answer.entry_points.items.map(({ id, kind }) => `${kind} ${id}`)).toEqual([
       'command src/main.ts',
       'main src/jobs/run.py',
