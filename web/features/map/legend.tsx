@@ -41,7 +41,14 @@ export function Legend({ placed, onConnections }: { placed: Placed<Sheet>; onCon
   const signs = Object.keys(SIGNS) as Sign[];
   return (
     <div className={styles.foot}>
-      <Popover label="Legend" trigger={<Button variant="ghost" size="small" icon={Info}>Legend</Button>}>
+      <Popover
+        label="Legend"
+        trigger={
+          <Button variant="ghost" size="small" icon={Info}>
+            Legend
+          </Button>
+        }
+      >
         <dl className={styles.key}>
           {signs.map((sign) => (
             <div key={sign}>
@@ -58,14 +65,16 @@ export function Legend({ placed, onConnections }: { placed: Placed<Sheet>; onCon
         </p>
       </Popover>
       <ul className={styles.signs}>
-        {signs.filter((sign) => shown[sign]).map((sign) => (
-          <li key={sign}>
-            <span className={styles.sign} data-sign={sign} /> {SIGNS[sign][0]}
-          </li>
-        ))}
+        {signs
+          .filter((sign) => shown[sign])
+          .map((sign) => (
+            <li key={sign}>
+              <span className={styles.sign} data-sign={sign} /> {SIGNS[sign][0]}
+            </li>
+          ))}
       </ul>
       <Button variant="ghost" size="small" disabled={edges.length === 0} onClick={onConnections}>
-        {drawn < edges.length && `Strongest ${drawn} of `}
+        {drawn < edges.length && `Showing ${drawn} of `}
         {counted(edges.length, 'connection')}
       </Button>
     </div>

@@ -7,13 +7,22 @@ import { capitalised } from './words.ts';
 
 export function LevelSlider({ level, onChange }: { level: Level; onChange(level: Level): void }): ReactNode {
   return (
-    <Slider.Root className={styles.slider} max={LEVELS.length - 1} value={[LEVELS.indexOf(level)]} onValueChange={([at]) => onChange(LEVELS[at!]!)}>
+    <Slider.Root
+      className={styles.slider}
+      max={LEVELS.length - 1}
+      value={[LEVELS.indexOf(level)]}
+      onValueChange={([at]) => onChange(LEVELS[at!]!)}
+    >
       <Slider.Track className={styles.track}>
         <Slider.Range className={styles.range} />
       </Slider.Track>
       <span className={styles.notches} aria-hidden>
         {LEVELS.map((each) => (
-          <span key={each} data-passed={LEVELS.indexOf(each) < LEVELS.indexOf(level) || undefined} data-current={each === level || undefined}>
+          <span
+            key={each}
+            data-passed={LEVELS.indexOf(each) < LEVELS.indexOf(level) || undefined}
+            data-current={each === level || undefined}
+          >
             <span>{capitalised(each)}</span>
           </span>
         ))}

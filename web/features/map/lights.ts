@@ -31,7 +31,10 @@ export function useLights(repo: string): Light[] {
   const touched = useTouched(repo);
   return useMemo(() => {
     const tools = [...new Set(touched.map(({ tool }) => tool))];
-    return [...tools.map((label) => ({ label, ids: touched.flatMap(({ id, tool }) => (tool === label ? id : [])) })), ...asked];
+    return [
+      ...tools.map((label) => ({ label, ids: touched.flatMap(({ id, tool }) => (tool === label ? id : [])) })),
+      ...asked,
+    ];
   }, [asked, touched]);
 }
 

@@ -18,7 +18,11 @@ export function MapScreen(): ReactNode {
       <h1 className="visually-hidden">Map</h1>
       {repo === undefined ? (
         <div className={styles.main}>
-          <Empty icon={FolderGit2} title="Nothing is indexed yet" action={<ViewLink target={{ screen: '/setup' }}>Choose what to index</ViewLink>}>
+          <Empty
+            icon={FolderGit2}
+            title="Nothing is indexed yet"
+            action={<ViewLink target={{ screen: '/setup' }}>Choose what to index</ViewLink>}
+          >
             The map appears once a repository is indexed.
           </Empty>
         </div>

@@ -4,7 +4,7 @@ import styles from './map.module.css';
 
 /** What the map leaves out or could not tell. */
 export function Notes({ notes, children }: { notes: readonly string[]; children?: ReactNode }): ReactNode {
-  if (notes.length === 0 && !children) return null;
+  if (notes.length === 0) return null;
   return (
     <div className={styles.strip} role="status">
       <Info size={13} />

@@ -36,25 +36,38 @@ export function OrganisationMap({ repo }: { repo: string }): ReactNode {
   );
   const nodeOf = (name: string): string => (placed?.layout.boxes[name] ? name : MORE_INSIDE);
 
-  const enter = (name: string): void => void set({ ...NO_PANEL, ...NO_SELECTION, repo: name, level: null, within: null, project: null });
-  const onEdge = ({ kind, from, to }: ChosenEdge): void => void set({ ...NO_SELECTION, panel: kind, from, to, within: null });
+  const enter = (name: string): void =>
+    void set({ ...NO_PANEL, ...NO_SELECTION, repo: name, level: null, within: null, project: null });
+  const onEdge = ({ kind, from, to }: ChosenEdge): void =>
+    void set({ ...NO_SELECTION, panel: kind, from, to, within: null });
   useShortcut('ArrowRight', () => enter(within ?? repo));
   return (
     <>
       <div className={styles.main}>
         <div className={styles.top}>
-          <Breadcrumb crumbs={[{ id: '', name: 'Organisation', onOpen: () => set({ ...NO_PANEL, within: null }) }, { id: '/', name: within ?? repo, type: 'Repo', onOpen: () => enter(within ?? repo) }]} current={0} />
+          <Breadcrumb
+            crumbs={[
+              { id: '', name: 'Organisation', onOpen: () => set({ ...NO_PANEL, within: null }) },
+              { id: '/', name: within ?? repo, type: 'Repo', onOpen: () => enter(within ?? repo) },
+            ]}
+            current={0}
+          />
           <Switch label="Agent view" value={agent} onChange={(value) => set({ agent: value })} />
         </div>
         <div className={styles.controls}>
-          <span className="muted">{data && `${counted(data.span.searched, 'repository', 'repositories')}. Double-click one to open it.`}</span>
+          <span className="muted">
+            {data && `${counted(data.span.searched, 'repository', 'repositories')}. Double-click one to open it.`}
+          </span>
           {projects.length > 0 && (
             <SelectField
               label="Project"
               isLabelHidden
               value={project ?? ''}
               onChange={(name) => set({ ...NO_PANEL, project: name || null, within: null })}
-              options={[{ value: '', label: 'All repositories' }, ...projects.map(({ name }) => ({ value: name, label: `Project ${name}` }))]}
+              options={[
+                { value: '', label: 'All repositories' },
+                ...projects.map(({ name }) => ({ value: name, label: `Project ${name}` })),
+              ]}
             />
           )}
         </div>
@@ -67,7 +80,9 @@ export function OrganisationMap({ repo }: { repo: string }): ReactNode {
                 selected={panel === MORE_INSIDE ? [panel] : within ? [within] : []}
                 edge={chosenEdgeOf(view)}
                 lights={new Map(touched.toReversed().map((each) => [nodeOf(each.repo), each.tool]))}
-                onSelect={(node) => set(node?.folded ? { ...NO_SELECTION, panel: node.id } : { ...NO_PANEL, within: node?.id ?? null })}
+                onSelect={(node) =>
+                  set(node?.folded ? { ...NO_SELECTION, panel: node.id } : { ...NO_PANEL, within: node?.id ?? null })
+                }
                 onOpen={(node) => (node.folded ? set({ ...NO_SELECTION, panel: node.id }) : enter(node.id))}
                 onEdge={onEdge}
               />
@@ -76,7 +91,14 @@ export function OrganisationMap({ repo }: { repo: string }): ReactNode {
           )}
         </Loaded>
       </div>
-      {placed && <Panels sheet={placed.drawing} asked={{ organisation: input }} onEdge={onEdge} onFolded={({ id }) => set({ ...NO_PANEL, repo: id, within: id })} />}
+      {placed && (
+        <Panels
+          sheet={placed.drawing}
+          asked={{ organisation: input }}
+          onEdge={onEdge}
+          onFolded={({ id }) => set({ ...NO_PANEL, repo: id, within: id })}
+        />
+      )}
     </>
   );
 }

@@ -10,6 +10,8 @@ import { Button } from '../../ui/button.tsx';
 import { Switch } from '../../ui/fields.tsx';
 import { counted } from '../../ui/format.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
+import { indexing } from '../live/events.ts';
+import { useStore } from '../live/store.ts';
 import { Breadcrumb, type Crumb } from './breadcrumb.tsx';
 import { Canvas, type ChosenEdge } from './canvas/canvas.tsx';
 import { EditBar } from './editing/edit-bar.tsx';
@@ -42,7 +44,8 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
   const picked = picks.filter((each) => each.level === level);
 
   /** Whatever is chosen on the map leaves the map where it is. */
-  const stay = (changes: Parameters<typeof set>[0] & object): void => void set({ level, within, ...NO_PANEL, ...NO_SELECTION, ...changes });
+  const stay = (changes: Parameters<typeof set>[0] & object): void =>
+    void set({ level, within, ...NO_PANEL, ...NO_SELECTION, ...changes });
   /** An open inspector follows. */
   const show = (id: string, at: Level | null): void => stay({ level: at, within: id, node: view.node && id });
   const onEdge = ({ kind, from, to }: ChosenEdge): void => stay({ panel: kind, from, to });
@@ -79,7 +82,8 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
   function onSaved(edit: GroupingEdit): void {
     setPicks([]);
     // The group that the map is about may be gone now.
-    const staying = edit.kind === 'rename' ? undefined : edit.kind === 'move' ? edit.to : edit.kind === 'merge' ? edit.into : null;
+    const staying =
+      edit.kind === 'rename' ? undefined : edit.kind === 'move' ? edit.to : edit.kind === 'merge' ? edit.into : null;
     if (staying === undefined) return;
     if (edit.kind === 'create') stay({ level: edit.level, within: edit.members[0]! });
     else stay({ within: staying ?? (trail.some(({ level }) => level === 'module') ? within : null) });
@@ -90,17 +94,33 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
     { id: '/', name: repo, type: 'Repo', onOpen: () => stay({ level: null, within: null }) },
     ...trail.map((part) => {
       const inner = part.level === 'folder' ? 'module' : LEVELS[LEVELS.indexOf(part.level) + 1]!;
-      const onOpen = (): void => stay({ level: inner, within: part.level === 'module' || part === trail.at(-1) ? part.id : (within ?? part.id), node: view.node });
+      const onOpen = (): void =>
+        stay({
+          level: inner,
+          within: part.level === 'module' || part === trail.at(-1) ? part.id : (within ?? part.id),
+          node: view.node,
+        });
       return { ...part, type: typeOf(part), onOpen };
     }),
   ];
+  const progress = useStore(indexing).find((each) => each.repo === repo);
   const isLost = query.data && isMiss(query.data);
-  const isElsewhere = map && view.node && !packageNameOfId(view.node) && !selected.includes(view.node) && !isOnTrail(view.node) && !query.isPlaceholderData && placed.drawing.asked.within !== view.node;
+  const isElsewhere =
+    map &&
+    view.node &&
+    !packageNameOfId(view.node) &&
+    !selected.includes(view.node) &&
+    !isOnTrail(view.node) &&
+    !query.isPlaceholderData &&
+    placed.drawing.asked.within !== view.node;
   return (
     <>
       <div className={styles.main} data-busy={query.isPlaceholderData || undefined}>
         <div className={styles.top}>
-          <Breadcrumb crumbs={crumbs} current={crumbs.findIndex(({ id }) => id === (map?.scope && isOnTrail(map.scope.id) ? map.scope.id : '/'))} />
+          <Breadcrumb
+            crumbs={crumbs}
+            current={crumbs.findIndex(({ id }) => id === (map?.scope && isOnTrail(map.scope.id) ? map.scope.id : '/'))}
+          />
           <Switch label="Agent view" value={view.agent} onChange={(agent) => set({ ...NO_PANEL, agent })} />
         </div>
         <div className={styles.controls}>
@@ -109,29 +129,61 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
             {TOGGLES.map(({ key, label, icon, isOfFiles }) => {
               const applies = !(level === 'source' || (isOfFiles && level === 'function'));
               return (
-                <Button key={key} variant="ghost" icon={icon} disabled={!applies} aria-pressed={view[key] && applies} onClick={() => set({ [key]: !view[key] })}>
+                <Button
+                  key={key}
+                  variant="ghost"
+                  icon={icon}
+                  disabled={!applies}
+                  aria-pressed={view[key] && applies}
+                  onClick={() => set({ [key]: !view[key] })}
+                >
                   {label}
                 </Button>
               );
             })}
             <span className={styles.divider} />
-            <Button variant="ghost" icon={PencilLine} aria-label="Edit the grouping" disabled={level === 'source'} aria-pressed={isEditing} onClick={() => (setPicks([]), stay({ edit: !view.edit }))}>
+            <Button
+              variant="ghost"
+              icon={PencilLine}
+              aria-label="Edit the grouping"
+              disabled={level === 'source'}
+              aria-pressed={isEditing}
+              onClick={() => (setPicks([]), stay({ edit: !view.edit }))}
+            >
               {isEditing ? 'Done' : 'Edit'}
             </Button>
           </div>
         </div>
-        <Loaded query={{ ...query, data: isLost || placed ? query.data : undefined }} label="Drawing the map">
+        <Loaded query={{ ...query, data: isLost || placed ? query.data : undefined, error: progress ? null : query.error }} label={progress ? `Indexing ${repo}: ${progress.done} of ${counted(progress.total, 'file')}` : 'Drawing the map'}>
           {() =>
-            placed && map && (
+            placed &&
+            map && (
               <>
                 {isEditing && <EditBar {...{ repo, map, picked, onSaved }} />}
-                <Notes notes={[...(isElsewhere ? ['The selection has no node of its own here.'] : []), ...(view.agent ? ['Every node and edge of this level, by the ids that agents use.'] : []), ...(view.impact && level !== 'source' ? [impactNote(map)] : []), ...map.notes]}>
-                  {isElsewhere && <Button size="small" onClick={() => show(view.node!, null)}>Show it</Button>}
-                  {view.agent && <Button size="small" onClick={() => stay({ panel: 'answer' })}>What an agent reads</Button>}
+                <Notes
+                  notes={[
+                    ...(isElsewhere ? ['The selection has no node of its own here.'] : []),
+                    ...(view.agent ? ['Every node and edge of this level, by the ids that agents use.'] : []),
+                    ...(view.impact && level !== 'source' ? [impactNote(map)] : []),
+                    ...map.notes,
+                  ]}
+                >
+                  {isElsewhere && (
+                    <Button size="small" onClick={() => show(view.node!, null)}>
+                      Show it
+                    </Button>
+                  )}
+                  {view.agent && (
+                    <Button size="small" onClick={() => stay({ panel: 'answer' })}>
+                      What an agent reads
+                    </Button>
+                  )}
                 </Notes>
                 {map.nodes.length === 0 ? (
                   <Empty icon={Shapes} title="Nothing at this level">
-                    {map.scope ? `${map.scope.name} has no ${map.level === 'function' ? 'functions or classes' : 'parts'} to show.` : 'No source code was found in this repository.'}
+                    {map.scope
+                      ? `${map.scope.name} has no ${map.level === 'function' ? 'functions or classes' : 'parts'} to show.`
+                      : 'No source code was found in this repository.'}
                   </Empty>
                 ) : map.level === 'source' ? (
                   <SourceLevel map={map} lights={lights} onOpen={(id) => show(id, 'source')} onEdge={onEdge} />
@@ -162,9 +214,16 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
       {placed && (
         <Panels
           sheet={placed.drawing}
-          asked={{ repository: placed.drawing.asked.within && view.panel === 'answer' ? { ...placed.drawing.asked, within: map?.scope?.id } : placed.drawing.asked }}
+          asked={{
+            repository:
+              placed.drawing.asked.within && view.panel === 'answer'
+                ? { ...placed.drawing.asked, within: map?.scope?.id }
+                : placed.drawing.asked,
+          }}
           onEdge={onEdge}
-          onFolded={({ id, level: own }) => stay(own === 'package' ? { node: id } : { within: id, level: own as Level, node: isEditing ? null : id })}
+          onFolded={({ id, level: own }) =>
+            stay(own === 'package' ? { node: id } : { within: id, level: own as Level, node: isEditing ? null : id })
+          }
         />
       )}
     </>

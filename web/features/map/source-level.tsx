@@ -34,9 +34,15 @@ export function SourceLevel({ map: { nodes, edges, code }, lights, onOpen, onEdg
       return (
         node && (
           <li key={node.id}>
-            <button type="button" title={node.folded ? undefined : node.id} onClick={node.folded ? evidence : () => onOpen(node.id)}>
+            <button
+              type="button"
+              title={node.folded ? undefined : node.id}
+              onClick={node.folded ? evidence : () => onOpen(node.id)}
+            >
               <span className="truncate">{node.folded ? 'Others' : node.name}</span>
-              <small className="truncate">{[node.path.split('/').at(-1), countsLabel(edge)].filter(Boolean).join(' · ')}</small>
+              <small className="truncate">
+                {[node.path.split('/').at(-1), countsLabel(edge)].filter(Boolean).join(' · ')}
+              </small>
             </button>
             {lightOf(node.id)}
             <IconButton size="small" icon={ListTree} label={`Evidence for ${node.name}`} onClick={evidence} />
@@ -60,7 +66,11 @@ export function SourceLevel({ map: { nodes, edges, code }, lights, onOpen, onEdg
           {lightOf(own.id)}
           <PlaceLink path={own.path} line={own.start} end={own.end} />
         </div>
-        {code ? <Snippet text={code.text} language={code.language} firstLine={code.start} /> : <Notice>Your access gives names and places, and no code.</Notice>}
+        {code ? (
+          <Snippet text={code.text} language={code.language} firstLine={code.start} />
+        ) : (
+          <Notice>Your access gives names and places, and no code.</Notice>
+        )}
         {code && unshown > 0 && (
           <PlaceLink path={own.path} line={code.start + own.lines - unshown}>
             {counted(unshown, 'more line')} in the reader

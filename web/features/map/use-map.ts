@@ -32,8 +32,15 @@ export function useMap(repo: string): ShownMap {
   const subject = view.node && !packageNameOfId(view.node) ? view.node : undefined;
   // An address that names only a node shows that node.
   const within = view.within ?? (level ? undefined : subject);
-  const asked = useMemo(() => ({ repo, level, within, packages, unfolded: agent }), [repo, level, within, packages, agent]);
-  const query = useOperation('get_map', { ...asked, churn, impact_of: impact ? (subject ?? within) : undefined }, { keepsPrevious: true });
+  const asked = useMemo(
+    () => ({ repo, level, within, packages, unfolded: agent }),
+    [repo, level, within, packages, agent],
+  );
+  const query = useOperation(
+    'get_map',
+    { ...asked, churn, impact_of: impact ? (subject ?? within) : undefined },
+    { keepsPrevious: true },
+  );
 
   const map = query.isPlaceholderData ? undefined : found(query.data);
   const placed = useLayout(useMemo(() => map && sheetOf(map, asked), [map, asked]));
@@ -42,17 +49,40 @@ export function useMap(repo: string): ShownMap {
   const boxes = placed?.layout.boxes;
   const ids = [...new Set([view.node ?? [], ...lights.map((light) => light.ids)].flat())];
   const sought = ids.filter((id) => !boxes?.[id]).slice(0, MOST_LIT);
-  const located = useOperation('locate_on_map', placed && sought.length > 0 ? { ...placed.drawing.asked, ids: sought } : undefined, { keepsPrevious: true });
+  const located = useOperation(
+    'locate_on_map',
+    placed && sought.length > 0 ? { ...placed.drawing.asked, ids: sought } : undefined,
+    { keepsPrevious: true },
+  );
   const places = new Map(found(located.data)?.places.map(({ id, on }) => [id, on.filter((node) => boxes?.[node])]));
   const nodesOf = (id: string): string[] => (boxes?.[id] ? [id] : (places.get(id) ?? []));
 
   // What holds the whole view is no one node's.
-  const isAround = placed?.drawing.map.trail.some(({ id }) => id === view.node) && !boxes?.[view.node!] && nodesOf(view.node!).length !== 1;
-  return { query, placed, within, selected: view.node && !isAround ? nodesOf(view.node) : [], lights: labelsOf(lights, nodesOf) };
+  const isAround =
+    placed?.drawing.map.trail.some(({ id }) => id === view.node) &&
+    !boxes?.[view.node!] &&
+    nodesOf(view.node!).length !== 1;
+  return {
+    query,
+    placed,
+    within,
+    selected: view.node && !isAround ? nodesOf(view.node) : [],
+    lights: labelsOf(lights, nodesOf),
+  };
 }
 
 function sheetOf(map: MapAnswer, asked: MapView): RepositorySheet {
   const { level, scope, nodes, edges, co_changes = [] } = map;
   const view = JSON.stringify([asked.repo, level, scope?.id, asked.unfolded]);
-  return { map, asked: { ...asked, level }, view, level, title: scope?.name, nodes, edges, links: co_changes, isRaw: Boolean(asked.unfolded) };
+  return {
+    map,
+    asked: { ...asked, level },
+    view,
+    level,
+    title: scope?.name,
+    nodes,
+    edges,
+    links: co_changes,
+    isRaw: Boolean(asked.unfolded),
+  };
 }

@@ -24,12 +24,16 @@ export function capitalised(word: string): string {
 
 /** `9.2k lines` */
 export function linesLabel(lines: number): string {
-  return lines < 1000 ? counted(lines, 'line') : `${new Intl.NumberFormat('en', { notation: 'compact' }).format(lines).toLowerCase()} lines`;
+  return lines < 1000
+    ? counted(lines, 'line')
+    : `${new Intl.NumberFormat('en', { notation: 'compact' }).format(lines).toLowerCase()} lines`;
 }
 
 /** `12 calls, 3 imports` */
 export function countsLabel({ counts, is_heuristic }: MapEdge): string {
-  const text = counts.map(({ kind, count }) => counted(count, kind in NOUNS ? NOUNS[kind as keyof typeof NOUNS] : kind)).join(', ');
+  const text = counts
+    .map(({ kind, count }) => counted(count, kind in NOUNS ? NOUNS[kind as keyof typeof NOUNS] : kind))
+    .join(', ');
   return text ? `${text}${is_heuristic ? ', heuristic' : ''}` : 'declared, and no code shows it';
 }
 

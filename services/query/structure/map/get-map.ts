@@ -66,6 +66,11 @@ async function codeOf({ graph, tree }: Context, { scope }: Drawing): Promise<Map
   const { language } = tree.file(path)!;
   const lines = (await graph.sources([path])).get(path)?.split(/\r?\n/);
   return (
-    lines && { path, language, start, text: lines.slice(start - 1, Math.min(end, start - 1 + MOST_LINES_OF_CODE)).join('\n') }
+    lines && {
+      path,
+      language,
+      start,
+      text: lines.slice(start - 1, Math.min(end, start - 1 + MOST_LINES_OF_CODE)).join('\n'),
+    }
   );
 }

@@ -71,14 +71,24 @@ describe('get_map', () => {
   ])('every edge of %j has as many proofs as it counts', async (view) => {
     const { edges } = await json('get_map', view);
     expect(edges.length).toBeGreaterThan(0);
-    for (const { from, to, total } of edges) expect((await json('get_map_edge', { ...view, from, to })).page.total).toBe(total);
+    for (const { from, to, total } of edges)
+      expect((await json('get_map_edge', { ...view, from, to })).page.total).toBe(total);
   });
 
   test('a proof quotes its line, and a declared edge its anchor', async () => {
     const { proofs } = await json('get_map_edge', { level: 'feature', from: CART, to: TAX });
-    expect(proofs[0]).toMatchObject({ path: 'src/cart/cart.ts', line: 6, verb: 'calls', code: 'return addTax(net());' });
+    expect(proofs[0]).toMatchObject({
+      path: 'src/cart/cart.ts',
+      line: 6,
+      verb: 'calls',
+      code: 'return addTax(net());',
+    });
     const { edges } = await json('get_map', { level: 'feature' });
-    expect(edges[0]).toMatchObject({ from: 'feature:refunds', total: 0, declared: { path: 'src/cart/refund.ts', line: 2 } });
+    expect(edges[0]).toMatchObject({
+      from: 'feature:refunds',
+      total: 0,
+      declared: { path: 'src/cart/refund.ts', line: 2 },
+    });
   });
 
   test('adds outside packages, but not those of the language', async () => {
@@ -87,7 +97,9 @@ describe('get_map', () => {
 
   test('marks impact by distance, and counts what has no node', async () => {
     const map = await json('get_map', { level: 'module', within: CART, impact_of: 'net' });
-    expect(map.nodes.filter(({ impact }) => impact).map(({ id, impact }) => [id, impact.distance])).toEqual([['src/cart/cart.ts', 1]]);
+    expect(map.nodes.filter(({ impact }) => impact).map(({ id, impact }) => [id, impact.distance])).toEqual([
+      ['src/cart/cart.ts', 1],
+    ]);
     expect(map.impact).toEqual({ depth: 3, reached: 2, elsewhere: 1 });
   });
 
@@ -106,7 +118,8 @@ describe('get_map', () => {
 
 describe('edit_grouping', () => {
   const edit = async (edit) => json('edit_grouping', { revision: (await json('list_features')).revision, edit });
-  const features = async () => (await json('list_features')).features.map(({ name, files }) => `${name} ${files}`).sort();
+  const features = async () =>
+    (await json('list_features')).features.map(({ name, files }) => `${name} ${files}`).sort();
 
   test('each edit takes effect, and undo walks back through them all', async () => {
     const net = ['src/cart/net.ts'];

@@ -46,7 +46,17 @@ const DOUBLE_CLICK_MILLISECONDS = 220;
 const LINKS_AT_REST = 8;
 const MOST_COUNTS_SHOWN = 12;
 
-export function Canvas({ placed, selected, carried, picked, edge: chosen, lights, onSelect, onOpen, onEdge }: CanvasProps): ReactNode {
+export function Canvas({
+  placed,
+  selected,
+  carried,
+  picked,
+  edge: chosen,
+  lights,
+  onSelect,
+  onOpen,
+  onEdge,
+}: CanvasProps): ReactNode {
   const { drawing, layout, ties } = placed;
   const { nodes, edges, links, isRaw } = drawing;
   const [hovered, setHovered] = useState<string>();
@@ -59,14 +69,16 @@ export function Canvas({ placed, selected, carried, picked, edge: chosen, lights
   const isChosen = (kind: string, { from, to }: { from: string; to: string }): boolean =>
     chosen?.kind === kind && chosen.from === from && chosen.to === to;
   const strongest = Math.max(1, ...edges.map(({ total }) => total));
-  const heatOf = ({ churn, level, place }: MapNode): number => (level === 'more' || place === 'outside' ? 0 : (churn?.heat ?? 0));
+  const heatOf = ({ churn, level, place }: MapNode): number =>
+    level === 'more' || place === 'outside' ? 0 : (churn?.heat ?? 0);
   const hottest = Math.max(...nodes.map(heatOf));
   const counts = edges.filter(isInFocus).slice(0, MOST_COUNTS_SHOWN);
 
   function click(node: MapNode, { detail }: MouseEvent): void {
     clearTimeout(waiting.current?.timer);
     if (detail === 0 || picked) onSelect(node);
-    else if (detail === 1) waiting.current = { node, timer: window.setTimeout(() => onSelect(node), DOUBLE_CLICK_MILLISECONDS) };
+    else if (detail === 1)
+      waiting.current = { node, timer: window.setTimeout(() => onSelect(node), DOUBLE_CLICK_MILLISECONDS) };
     else onOpen(waiting.current?.node ?? node);
   }
   function press(node: MapNode, event: KeyboardEvent): void {
@@ -77,13 +89,31 @@ export function Canvas({ placed, selected, carried, picked, edge: chosen, lights
 
   const inReadingOrder = nodes.toSorted((a, b) => {
     const [one, other] = [layout.cells[a.id]!, layout.cells[b.id]!];
-    return Number(a.place === 'outside') - Number(b.place === 'outside') || one.band.localeCompare(other.band) || one.row - other.row || one.column - other.column;
+    return (
+      Number(a.place === 'outside') - Number(b.place === 'outside') ||
+      one.band.localeCompare(other.band) ||
+      one.row - other.row ||
+      one.column - other.column
+    );
   });
   return (
-    <Viewport key={drawing.view} width={layout.width} height={layout.height} onClickBackground={() => onSelect(undefined)}>
-      <div role="group" aria-label="Map" data-shown={drawing.level}>
+    <Viewport
+      key={drawing.view}
+      width={layout.width}
+      height={layout.height}
+      onClickBackground={() => onSelect(undefined)}
+    >
+      <div className={styles.sheet} role="group" aria-label="Map" data-shown={drawing.level}>
         {drawing.title && (
-          <div className={styles.frame} style={{ left: layout.frame.x, top: layout.frame.y, width: layout.frame.width, height: layout.frame.height }}>
+          <div
+            className={styles.frame}
+            style={{
+              left: layout.frame.x,
+              top: layout.frame.y,
+              width: layout.frame.width,
+              height: layout.frame.height,
+            }}
+          >
             <span>{drawing.title}</span>
           </div>
         )}
@@ -97,11 +127,16 @@ export function Canvas({ placed, selected, carried, picked, edge: chosen, lights
               share={shareOfLines(node, nodes)}
               heat={hottest > 0 ? heatOf(node) / hottest : undefined}
               isRaw={isRaw}
+ scope={drawing.title}
               isRoomy={isRoomy(nodes)}
               isPicked={isPickable ? picked.has(node.id) : undefined}
               light={lights.get(node.id)}
               aria-pressed={picked ? picked.has(node.id) : selected.includes(node.id)}
-              data-carried={(carried?.includes(node.id) && node.place === 'inside') || (chosen && [chosen.from, chosen.to].includes(node.id)) || undefined}
+              data-carried={
+                (carried?.includes(node.id) && node.place === 'inside') ||
+                (chosen && [chosen.from, chosen.to].includes(node.id)) ||
+                undefined
+              }
               data-far={(focus.length > 0 && !near.has(node.id)) || undefined}
               onClick={(event) => click(node, event)}
               onDoubleClick={picked && (() => onOpen(node))}
@@ -113,7 +148,12 @@ export function Canvas({ placed, selected, carried, picked, edge: chosen, lights
             />
           );
         })}
-        <svg className={styles.edges} width={layout.width} height={layout.height} data-focused={focus.length > 0 || chosen ? '' : undefined}>
+        <svg
+          className={styles.edges}
+          width={layout.width}
+          height={layout.height}
+          data-focused={focus.length > 0 || chosen ? '' : undefined}
+        >
           {edges.map((edge, at) => {
             const { from, to, total, declared, is_heuristic } = edge;
             const isStressed = isInFocus(edge) || isChosen('edge', edge);

@@ -16,6 +16,8 @@ interface NodeCardProps extends ComponentProps<'button'> {
   /** Its id stands in for its name. */
   isRaw: boolean;
   isRoomy: boolean;
+  /** The name of what holds the parts. */
+  scope?: string;
   /** Defined while nodes can be picked. */
   isPicked?: boolean;
   light?: string;
@@ -28,9 +30,19 @@ const ORIGINS = {
   model: { icon: Sparkles, text: 'By a model' },
 };
 
-export function NodeCard({ node, box, share, heat, isRaw, isRoomy, isPicked, light, ...rest }: NodeCardProps): ReactNode {
+export function NodeCard({
+  node,
+  box,
+  share,
+  heat,
+  isRaw,
+  isRoomy, scope, isPicked,
+  light,
+  ...rest
+}: NodeCardProps): ReactNode {
   const { id, name, level, place, impact } = node;
-  const source = [node.source, node.name_source].find((each) => each && each !== 'derived') as keyof typeof ORIGINS | undefined;
+  const source = [node.source, node.name_source].find((each) => each && each !== 'derived') as
+    keyof typeof ORIGINS | undefined;
   const origin = source && ORIGINS[source];
   const isPart = place === 'inside' && level !== 'more';
   const style = { left: box.x, top: box.y, width: box.width, height: box.height, '--share': share, '--heat': heat };
@@ -59,10 +71,10 @@ export function NodeCard({ node, box, share, heat, isRaw, isRoomy, isPicked, lig
         ) : level === 'more' ? (
           <Ellipsis size={13} className="muted" />
         ) : (
-          <NodeIcon type={typeOf(node)} size={13} />
+          (!isPart || node.type) && <NodeIcon type={typeOf(node)} size={13} />
         )}
         <span className={styles.name} data-raw={(isRaw && level !== 'more') || undefined}>
-          {breakable(isRaw && level !== 'more' ? id : name)}
+          {breakable(isRaw && level !== 'more' ? id : isPart ? withoutScope(node, scope) : name)}
         </span>
       </span>
       {isRoomy && isPart && about && <span className={styles.about}>{about}</span>}
@@ -83,7 +95,16 @@ function detailOf({ level, place, path, files, lines, churn, impact }: MapNode):
   return level === 'module' ? path.split('/').slice(-3, -1).join('/') || 'File' : capitalised(level);
 }
 
+/** In the frame of Models, "Models fields" is just "Fields". A name that somebody chose stays whole. */
+function withoutScope({ name, name_source, type }: MapNode, scope: string | undefined): string {
+  const rest = scope && name.toLowerCase().startsWith(scope.toLowerCase()) ? name.slice(scope.length) : '';
+  if (name_source === 'derived' && /^:? ./.test(rest)) return capitalised(rest.replace(/^:? /, ''));
+  return type && rest.startsWith('.') ? rest.slice(1) : name;
+}
+
 /** A name from code breaks between its words. */
 function breakable(name: string): ReactNode[] {
-  return name.split(/(?<=[a-z\d][._/:]+)(?![._/:]|\w{1,3}$)|(?<=[a-z]{3})(?=[A-Z])/).flatMap((part, at) => (at > 0 ? [<wbr key={at} />, part] : part));
+  return name
+    .split(/(?<=[a-z\d][._/:]+)(?![._/:]|\w{1,3}$)|(?<=[a-z]{3})(?=[A-Z])/)
+    .flatMap((part, at) => (at > 0 ? [<wbr key={at} />, part] : part));
 }

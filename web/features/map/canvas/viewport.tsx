@@ -41,7 +41,10 @@ export function Viewport({ width, height, onClickBackground, children }: Viewpor
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     const { left, top } = scroller.current!.getBoundingClientRect();
-    zoomBy(clamp(Math.exp(-event.deltaY / 100), { least: 1 / STEP, most: STEP }), { x: event.clientX - left, y: event.clientY - top });
+    zoomBy(clamp(Math.exp(-event.deltaY / 100), { least: 1 / STEP, most: STEP }), {
+      x: event.clientX - left,
+      y: event.clientY - top,
+    });
   });
   useLayoutEffect(() => {
     const element = scroller.current!;

@@ -42,7 +42,9 @@ export function EditBar({ repo, map, picked, onSaved }: EditBarProps): ReactNode
   );
   return (
     <div className={styles.strip} role="group" aria-label="Edit the grouping">
-      <span className={`${styles.says} truncate`}>{picked.length > 0 ? `${picked.length} picked` : 'Pick parts on the map. The code stays as it is.'}</span>
+      <span className={`${styles.says} truncate`}>
+        {picked.length > 0 ? `${picked.length} picked` : 'Pick parts on the map. The code stays as it is.'}
+      </span>
       {isOfGroups && offer('Rename', picked.length === 1, { kind: 'rename' })}
       {isOfGroups && offer('Merge', picked.length > 1, { kind: 'merge' })}
       {holder && offer('Move to', picked.length > 0, { kind: 'move', level: holder })}

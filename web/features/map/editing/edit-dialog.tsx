@@ -11,9 +11,7 @@ import { toast } from '../../../ui/toast.tsx';
 import { capitalised } from '../words.ts';
 
 export type Intent =
-  | { kind: 'rename' | 'merge' }
-  | { kind: 'move' | 'create'; level: GroupLevel }
-  | { kind: 'reset'; groups: string[] };
+  { kind: 'rename' | 'merge' } | { kind: 'move' | 'create'; level: GroupLevel } | { kind: 'reset'; groups: string[] };
 
 interface EditDialogProps {
   repo: string;
@@ -41,14 +39,21 @@ export function EditDialog({ repo, revision, intent, picked, onSaved, onClose }:
   const { kind } = intent;
   const [value, setValue] = useState(kind === 'rename' ? picked[0]!.name : kind === 'merge' ? picked[0]!.id : '');
   const saving = useAction('edit_grouping', { showsFailure: true });
-  const targets = useOperation('get_project_graph', intent.kind === 'move' ? { repo, level: intent.level, budget: LARGEST_BUDGET } : undefined);
+  const targets = useOperation(
+    'get_project_graph',
+    intent.kind === 'move' ? { repo, level: intent.level, budget: LARGEST_BUDGET } : undefined,
+  );
   const { title, description, field, choices, edit } = formOf(intent, picked, found(targets.data)?.nodes ?? []);
   const isReady = !field || value.trim() !== '';
   const error = saving.error ?? targets.error;
 
   function save(): void {
     const change = edit(value.trim());
-    if (isReady) saving.mutate({ repo, revision, edit: change }, { onSuccess: () => (toast(DONE[kind]), onSaved(change), onClose()) });
+    if (isReady)
+      saving.mutate(
+        { repo, revision, edit: change },
+        { onSuccess: () => (toast(DONE[kind]), onSaved(change), onClose()) },
+      );
   }
   const actions = (
     <>
@@ -62,7 +67,12 @@ export function EditDialog({ repo, revision, intent, picked, onSaved, onClose }:
     <Dialog {...{ title, description, actions, onClose }} onSubmit={save}>
       {field &&
         (choices ? (
-          <SelectField label={field} value={value} onChange={setValue} options={[{ value: '', label: 'Choose…' }, ...choices.map(({ id, name }) => ({ value: id, label: name }))]} />
+          <SelectField
+            label={field}
+            value={value}
+            onChange={setValue}
+            options={[{ value: '', label: 'Choose…' }, ...choices.map(({ id, name }) => ({ value: id, label: name }))]}
+          />
         ) : (
           <TextField label={field} value={value} onChange={setValue} maxLength={LONGEST_NAME} />
         ))}
@@ -89,7 +99,9 @@ function formOf(intent: Intent, picked: readonly MapNode[], targets: readonly { 
       return {
         title: `Move ${subject}`,
         field: `To the ${intent.level}`,
-        choices: targets.filter(({ id }) => picked.some(({ parent }) => parent !== id)).sort((a, b) => a.name.localeCompare(b.name)),
+        choices: targets
+          .filter(({ id }) => picked.some(({ parent }) => parent !== id))
+          .sort((a, b) => a.name.localeCompare(b.name)),
         edit: (to) => ({ kind: 'move', members, to }),
       };
     case 'create':
@@ -102,7 +114,8 @@ function formOf(intent: Intent, picked: readonly MapNode[], targets: readonly { 
     case 'reset':
       return {
         title: `Reset ${counted(intent.groups.length, 'group')}`,
-        description: 'What people, agents and models saved about them is forgotten, and the grouping that the code gives comes back. You can undo this.',
+        description:
+          'What people, agents and models saved about them is forgotten, and the grouping that the code gives comes back. You can undo this.',
         edit: () => ({ kind: 'reset', groups: intent.groups }),
       };
   }

@@ -23,7 +23,10 @@ export function cellsFor({ cards, ties, previous = {} }: LayoutInput): Record<st
   const own = cards.filter(({ band }) => band === 'inside');
   const isFamiliar = own.filter(({ id }) => previous[id]?.band === 'inside').length >= LEAST_KNOWN * own.length;
   const known = isFamiliar ? cards.filter(({ id, band }) => previous[id]?.band === band) : [];
-  const seats = seatsFor(cards, known.map(({ id }) => previous[id]!));
+  const seats = seatsFor(
+    cards,
+    known.map(({ id }) => previous[id]!),
+  );
   const seatOf = new Map<string, Seat>();
   const sit = (card: Card | undefined, seat: Seat): void => {
     seat.card = card;
@@ -36,7 +39,11 @@ export function cellsFor({ cards, ties, previous = {} }: LayoutInput): Record<st
   }
   const free = seats.filter(({ card }) => !card);
   const newcomers = cards.filter(({ id }) => !seatOf.has(id));
-  for (const card of newcomers) sit(card, free.findLast((seat) => seat.band === card.band && !seat.card)!);
+  for (const card of newcomers)
+    sit(
+      card,
+      free.findLast((seat) => seat.band === card.band && !seat.card)!,
+    );
 
   const edges = ties.filter(({ isMain }) => isMain);
   const isSmall = edges.length <= MOST_UNCROSSED;
@@ -45,10 +52,10 @@ export function cellsFor({ cards, ties, previous = {} }: LayoutInput): Record<st
   const costOf = ({ card, x, y }: Seat): number => {
     if (!card) return 0;
     // What stands for the rest belongs at the end.
-    let cost = card.id.startsWith('/more/') ? -x - y : COSTS.offCentre * (Math.abs(x) + Math.abs(y) / 2);
+    let cost = card.id.startsWith('/more/') ? -2 * (x + y) : COSTS.offCentre * (Math.abs(x) + Math.abs(y) / 2);
     for (const edge of edgesOf.get(card.id)!) {
       const [a, b] = ends(edge);
-      cost += Math.hypot(a.x - b.x, (a.y - b.y) * 0.7) + COSTS.upward * (1 + Math.sign(a.y - b.y)) / 2;
+      cost += Math.hypot(a.x - b.x, (a.y - b.y) * 0.7) + (COSTS.upward * (1 + Math.sign(a.y - b.y))) / 2;
       for (const other of isSmall ? edges : []) if (crosses(a, b, ...ends(other))) cost += COSTS.crossing;
     }
     return cost;
@@ -90,11 +97,15 @@ export function cellsFor({ cards, ties, previous = {} }: LayoutInput): Record<st
 function seatsFor(cards: readonly Card[], kept: readonly Cell[]): Seat[] {
   const countOf = (band: Band): number => cards.filter((card) => card.band === band).length;
   const inside = countOf('inside');
-  const wanted = inside <= 2 ? inside : inside <= 9 ? 3 : inside <= 16 ? 4 : Math.max(5, Math.round(Math.sqrt(inside * 0.7)));
+  const wanted =
+    inside <= 2 ? inside : inside <= 9 ? 3 : inside <= 20 ? 4 : Math.max(5, Math.round(Math.sqrt(inside * 0.7)));
   const grids = (['above', 'inside', 'below', 'packages'] as const).map((band) => {
     const own = kept.filter((cell) => cell.band === band);
     const count = countOf(band);
-    const columns = Math.max(band === 'inside' ? wanted : Math.min(count, Math.max(4, wanted)), ...own.map(({ column }) => column + 1));
+    const columns = Math.max(
+      band === 'inside' ? wanted : Math.min(count, Math.max(4, wanted)),
+      ...own.map(({ column }) => column + 1),
+    );
     // A few cards get room to spare, in which a chain or a fan can show its shape.
     const least = band === 'inside' && count > 2 && count <= 9 ? 3 : Math.ceil(count / (columns || 1));
     return { band, columns, rows: Math.max(least, ...own.map(({ row }) => row + 1)) };

@@ -10,7 +10,7 @@ export interface Drawing {
 
 /** Widths and heights, for the fewest lines and for the most. */
 const SIZES = {
-  compact: { width: [136, 184], height: [52, 74], pitch: { x: 212, y: 108 } },
+  compact: { width: [124, 184], height: [52, 72], pitch: { x: 218, y: 104 } },
   roomy: { width: [176, 248], height: [84, 120], pitch: { x: 300, y: 184 } },
 } as const;
 const NEIGHBOUR = { width: 180, height: 44 };
@@ -27,7 +27,8 @@ export function layoutInputOf({ nodes, edges, links }: Drawing): LayoutInput {
   const cards = nodes.map((node): Card => {
     if (node.place === 'outside') return { id: node.id, band: bands.get(node.id)!, ...NEIGHBOUR };
     const share = Math.sqrt(shareOfLines(node, nodes));
-    const between = ([least, most]: readonly [number, number]): number => 2 * Math.round((least + (most - least) * share) / 2);
+    const between = ([least, most]: readonly [number, number]): number =>
+      2 * Math.round((least + (most - least) * share) / 2);
     return { id: node.id, band: 'inside', width: between(sizes.width), height: between(sizes.height) };
   });
   const main = mainEdges(nodes, edges);
@@ -52,10 +53,9 @@ export function shareOfLines({ level, lines }: MapNode, nodes: readonly MapNode[
 
 /** The strongest edges that join all cards, and a few more. Those that somebody declared come first. */
 function mainEdges(nodes: readonly MapNode[], edges: readonly MapEdge[]): Set<MapEdge> {
+  if (edges.length <= FEW_EDGES) return new Set(edges);
   const certain = edges.filter(({ is_heuristic }) => !is_heuristic);
-  if (edges.length <= FEW_EDGES || (certain.length <= FEW_EDGES && certain.length < edges.length)) {
-    return new Set(edges.length <= FEW_EDGES ? edges : certain);
-  }
+  if (certain.length <= FEW_EDGES) return new Set(certain);
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const endsOf = ({ from, to }: MapEdge): MapNode[] => [byId.get(from)!, byId.get(to)!];
   const candidates = certain.filter((edge) => endsOf(edge).every(({ level }) => level !== 'more'));
@@ -72,14 +72,18 @@ function mainEdges(nodes: readonly MapNode[], edges: readonly MapEdge[]): Set<Ma
 
   const trees = new Map(nodes.map(({ id }) => [id, id]));
   const treeOf = (id: string): string => (trees.get(id) === id ? id : treeOf(trees.get(id)!));
-  for (const edge of [...candidates.filter(isInner), ...candidates]) {
-    if (treeOf(edge.from) === treeOf(edge.to)) continue;
-    trees.set(treeOf(edge.from), treeOf(edge.to));
-    choose(edge);
+  const hasRoom = ({ from, to }: MapEdge): boolean =>
+    Math.max(partners.get(from)!.size, partners.get(to)!.size) < MOST_AT_ONE_CARD;
+  // What everything uses would otherwise get most of the lines.
+  for (const isWanted of [(edge: MapEdge): boolean => isInner(edge) && hasRoom(edge), isInner, (): boolean => true]) {
+    for (const edge of candidates) {
+      if (treeOf(edge.from) === treeOf(edge.to) || !isWanted(edge)) continue;
+      trees.set(treeOf(edge.from), treeOf(edge.to));
+      choose(edge);
+    }
   }
   for (const edge of candidates.filter(isInner)) {
-    const [one, other] = [partners.get(edge.from)!, partners.get(edge.to)!];
-    if (chosen.size < room && !one.has(edge.to) && Math.max(one.size, other.size) < MOST_AT_ONE_CARD) choose(edge);
+    if (chosen.size < room && !partners.get(edge.from)!.has(edge.to) && hasRoom(edge)) choose(edge);
   }
   return chosen;
 }
@@ -88,7 +92,8 @@ function mainEdges(nodes: readonly MapNode[], edges: readonly MapEdge[]): Set<Ma
 function bandsOf(nodes: readonly MapNode[], edges: readonly MapEdge[]): Map<string, Band> {
   const outside = nodes.filter(({ place }) => place === 'outside');
   const leanOf = (id: string): number => {
-    const sum = (end: 'from' | 'to'): number => edges.reduce((all, edge) => all + (edge[end] === id ? edge.total : 0), 0);
+    const sum = (end: 'from' | 'to'): number =>
+      edges.reduce((all, edge) => all + (edge[end] === id ? edge.total : 0), 0);
     return (sum('from') - sum('to')) / (sum('from') + sum('to') || 1);
   };
   const neighbours = outside

@@ -1,5 +1,5 @@
 import { cellsFor } from './cells.ts';
-import type { Band, Box, Cell, Layout, LayoutInput } from './model.ts';
+import type { Band, Box, Layout, LayoutInput } from './model.ts';
 import { routesFor } from './routes.ts';
 
 const BANDS: Band[] = ['above', 'inside', 'below', 'packages'];
@@ -27,7 +27,7 @@ export function layOut(input: LayoutInput): Layout {
   for (const { band, own, step, columns, rows, width: span } of bands) {
     const left = (width - span) / 2;
     for (const { id, width, height } of own) {
-      const { column, row } = cells[id] as Cell;
+      const { column, row } = cells[id]!;
       const x = left + (columns.indexOf(column) + 0.5) * step.x - width / 2;
       const y = top + (rows.indexOf(row) + 0.5) * step.y - height / 2;
       boxes[id] = { x: Math.round(x), y: Math.round(y), width, height };

@@ -1,73 +1,75 @@
+import { detoursAmong } from './detours.ts';
+import { centreOf, distance, HEAD, headAt, holds, mix, text } from './geometry.ts';
 import type { Box, Point, Route, Tie } from './model.ts';
 
-/** How far the two handles of a curve lie beside the straight line, the plainest first. */
-const BENDS = [0, 24, -24, 48, -48, 76, -76, 104, -104].map((bend) => [bend, bend] as const);
-const WAVES = [90, -90, 160, -160].map((bend) => [bend, -bend] as const);
-/** The two directions between a pair of cards pass each other on the right. */
-const APART = 14;
-const SAMPLES = 20;
-const HEAD = 7;
-/** Among more ties than this, only the main ones avoid cards. */
-const MOST_ROUTED = 400;
+/** How far the handles of a curve lie beside the straight line, the plainest first. */
+const BENDS = [0, 24, -24, 48, -48, 72, -72];
+/** Between two lines that join the same pair of cards. */
+const APART = 36;
+const SAMPLE_EVERY = 10;
+const CLEARANCE = 6;
 
 type Curve = [Point, Point, Point, Point];
 
-/** Each tie gets the plainest curve that passes behind the fewest cards. */
+/** A line that passed behind a card would seem to start or end there. So each gets a clear curve, or a detour. */
 export function routesFor(ties: readonly Tie[], boxes: Record<string, Box>): Route[] {
   const all = Object.values(boxes);
-  const pairs = new Set(ties.map(({ from, to }) => `${from}\n${to}`));
-  return ties.map(({ from, to, isMain }) => {
+  const detour = detoursAmong(all);
+  const taken = new Map<string, number[]>();
+  const routeOf = ({ from, to }: Tie): Route => {
     const [source, target] = [boxes[from]!, boxes[to]!];
-    const shift = pairs.has(`${to}\n${from}`) ? APART : 0;
-    const obstacles = isMain || ties.length <= MOST_ROUTED ? all.filter((box) => box !== source && box !== target) : [];
-    let best: { curve: Curve; hits: number } | undefined;
-    for (const [first, second] of [...BENDS, ...WAVES]) {
-      const curve = curveBetween(source, target, first + shift, second + shift);
-      let hits = 0;
-      for (let sample = 1; sample < SAMPLES; sample++) {
-        const point = pointOn(curve, sample / SAMPLES);
-        if (obstacles.some((box) => holds(box, point, 6))) hits++;
-      }
-      if (!best || hits < best.hits) best = { curve, hits };
-      if (hits === 0) break;
-    }
-    return routeOf(best!.curve, source, target);
-  });
+    const [pair, side] = from < to ? [`${from}\n${to}`, 1] : [`${to}\n${from}`, -1];
+    const others = taken.get(pair) ?? [];
+    const bend = BENDS.find(
+      (each) =>
+        others.every((other) => Math.abs(other - each * side) >= APART) &&
+        isClear(curveBetween(source, target, each), all, source, target),
+    );
+    if (bend === undefined) return detour(source, target);
+    taken.set(pair, [...others, bend * side]);
+    return trimmed(curveBetween(source, target, bend), source, target);
+  };
+  const mainFirst = ties.toSorted((a, b) => Number(b.isMain) - Number(a.isMain));
+  const routes = new Map(mainFirst.map((tie) => [tie, routeOf(tie)]));
+  return ties.map((tie) => routes.get(tie)!);
 }
 
-function curveBetween(source: Box, target: Box, first: number, second: number): Curve {
+function isClear(curve: Curve, boxes: readonly Box[], source: Box, target: Box): boolean {
+  const step = SAMPLE_EVERY / distance(curve[0], curve[3]);
+  for (let share = step; share < 1; share += step) {
+    const point = pointOn(curve, share);
+    if (boxes.some((box) => box !== source && box !== target && holds(box, point, CLEARANCE))) return false;
+  }
+  return true;
+}
+
+function curveBetween(source: Box, target: Box, bend: number): Curve {
   const [a, b] = [centreOf(source), centreOf(target)];
-  const length = Math.hypot(b.x - a.x, b.y - a.y);
-  const handle = (share: number, bend: number): Point => ({
-    x: a.x + (b.x - a.x) * share - ((b.y - a.y) / length) * bend,
-    y: a.y + (b.y - a.y) * share + ((b.x - a.x) / length) * bend,
-  });
-  return [a, handle(0.25, first), handle(0.75, second), b];
+  const aside = bend / distance(a, b);
+  const handle = (share: number): Point => {
+    const { x, y } = mix(a, b, share);
+    return { x: x - (b.y - a.y) * aside, y: y + (b.x - a.x) * aside };
+  };
+  return [a, handle(0.25), handle(0.75), b];
 }
 
 /** The part of a curve that lies between its two cards. */
-function routeOf(curve: Curve, source: Box, target: Box): Route {
-  const leaving = (box: Box, inner: number, outer: number, margin: number): number => {
+function trimmed(curve: Curve, source: Box, target: Box): Route {
+  const leaving = (box: Box, inner: number, outer: number): number => {
     for (let round = 0; round < 12; round++) {
       const middle = (inner + outer) / 2;
-      if (holds(box, pointOn(curve, middle), margin)) inner = middle;
+      if (holds(box, pointOn(curve, middle), 1)) inner = middle;
       else outer = middle;
     }
     return outer;
   };
-  const [start, end, tipAt] = [leaving(source, 0, 1, 1), leaving(target, 1, 0, HEAD), leaving(target, 1, 0, 2)];
-  const [tip, before] = [pointOn(curve, tipAt), pointOn(curve, tipAt - 0.02)];
-  const angle = Math.atan2(tip.y - before.y, tip.x - before.x);
-  const barb = (side: number): Point => ({
-    x: tip.x - Math.cos(angle + side * 0.45) * (HEAD + 1),
-    y: tip.y - Math.sin(angle + side * 0.45) * (HEAD + 1),
-  });
-  const stop = Math.max(end, tipAt - HEAD / 2 / (Math.hypot(tip.x - before.x, tip.y - before.y) / 0.02));
+  const [start, end] = [leaving(source, 0, 1), leaving(target, 1, 0)];
+  const stop = end - (0.7 * HEAD) / distance(curve[0], curve[3]);
   const handles = [blossom(curve, start, start, stop), blossom(curve, start, stop, stop), pointOn(curve, stop)];
   return {
     line: `M${text(pointOn(curve, start))}C${handles.map(text).join(' ')}`,
-    head: `M${text(tip)}L${text(barb(1))} ${text(barb(-1))}Z`,
-    middle: pointOn(curve, (start + end) / 2),
+    head: headAt(pointOn(curve, end), pointOn(curve, stop)),
+    middle: pointOn(curve, (start + stop) / 2),
   };
 }
 
@@ -79,20 +81,4 @@ function pointOn(curve: Curve, share: number): Point {
 function blossom([a, b, c, d]: Curve, first: number, second: number, third: number): Point {
   const [e, f, g] = [mix(a, b, first), mix(b, c, first), mix(c, d, first)];
   return mix(mix(e, f, second), mix(f, g, second), third);
-}
-
-function mix(a: Point, b: Point, share: number): Point {
-  return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
-}
-
-function centreOf({ x, y, width, height }: Box): Point {
-  return { x: x + width / 2, y: y + height / 2 };
-}
-
-function holds({ x, y, width, height }: Box, point: Point, margin: number): boolean {
-  return point.x > x - margin && point.x < x + width + margin && point.y > y - margin && point.y < y + height + margin;
-}
-
-function text({ x, y }: Point): string {
-  return `${x.toFixed(1)},${y.toFixed(1)}`;
 }

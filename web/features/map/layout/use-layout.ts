@@ -17,7 +17,9 @@ const MOST_REMEMBERED = 40;
 let worker: Worker | undefined;
 
 /** Lays a drawing out off the main thread. The last one stays until the next is ready. `view` names what it shows. */
-export function useLayout<Shown extends Drawing & { view: string }>(drawing: Shown | undefined): Placed<Shown> | undefined {
+export function useLayout<Shown extends Drawing & { view: string }>(
+  drawing: Shown | undefined,
+): Placed<Shown> | undefined {
   const [placed, setPlaced] = useState<Placed<Shown>>();
   const [hasFailed, setFailed] = useState(false);
   if (hasFailed) throw new Error('The layout of the map failed. Reload the page.');
@@ -31,7 +33,10 @@ export function useLayout<Shown extends Drawing & { view: string }>(drawing: Sho
     port1.onmessage = ({ data: layout }: MessageEvent<Layout>) => {
       setPlaced({ drawing, layout, ties: input.ties });
       const others = remembered().filter(([view]) => view !== drawing.view);
-      sessionStorage.setItem(STORAGE_KEY, JSON.stringify([[drawing.view, layout.cells], ...others].slice(0, MOST_REMEMBERED)));
+      sessionStorage.setItem(
+        STORAGE_KEY,
+        JSON.stringify([[drawing.view, layout.cells], ...others].slice(0, MOST_REMEMBERED)),
+      );
     };
     worker.postMessage(input, [port2]);
     return () => port1.close();

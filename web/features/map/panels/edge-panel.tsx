@@ -31,12 +31,16 @@ interface EdgePanelProps {
 export function EdgePanel({ edge, nodes, back, asked, onEdge, onClose }: EdgePanelProps): ReactNode {
   const { from, to, declared } = edge;
   const within = usePages('get_map_edge', 'repository' in asked ? { ...asked.repository, from, to } : undefined);
-  const across = usePages('get_organisation_edge', 'organisation' in asked ? { ...asked.organisation, from, to } : undefined);
+  const across = usePages(
+    'get_organisation_edge',
+    'organisation' in asked ? { ...asked.organisation, from, to } : undefined,
+  );
   const query = 'repository' in asked ? within : across;
   const proofs = query.data?.pages.flatMap((page) => found(page)?.proofs ?? []) ?? [];
   const title = (
     <>
-      {nameAmong(nodes, from)} <ArrowRight size={13} className="muted" aria-hidden={false} role="img" aria-label="uses" /> {nameAmong(nodes, to)}
+      {nameAmong(nodes, from)}{' '}
+      <ArrowRight size={13} className="muted" aria-hidden={false} role="img" aria-label="uses" /> {nameAmong(nodes, to)}
     </>
   );
   return (
@@ -44,7 +48,9 @@ export function EdgePanel({ edge, nodes, back, asked, onEdge, onClose }: EdgePan
       <p className="muted">{capitalised(countsLabel(edge))}</p>
       {declared && (
         <Row wraps>
-          <Badge tone={declared.source === 'model' ? 'model' : 'good'}>{declared.path ? 'Declared' : `Saved by ${declared.source === 'agent' ? 'an' : 'a'} ${declared.source}`}</Badge>
+          <Badge tone={declared.source === 'model' ? 'model' : 'good'}>
+            {declared.path ? 'Declared' : `Saved by ${declared.source === 'agent' ? 'an' : 'a'} ${declared.source}`}
+          </Badge>
           {declared.path && <PlaceLink path={declared.path} line={declared.line} />}
         </Row>
       )}
@@ -58,7 +64,9 @@ export function EdgePanel({ edge, nodes, back, asked, onEdge, onClose }: EdgePan
       <Loaded<object> query={query}>
         {() =>
           proofs.length === 0 ? (
-            <Notice>No code shows this link. Calls that could not be resolved, and code that is loaded by name, leave no edge.</Notice>
+            <Notice>
+              No code shows this link. Calls that could not be resolved, and code that is loaded by name, leave no edge.
+            </Notice>
           ) : (
             <ul className={styles.proofs}>
               {proofs.map((proof, at) => (
@@ -81,7 +89,9 @@ function Proof({ proof }: { proof: MapProof }): ReactNode {
         <PlaceLink repo={repository} path={path} line={line}>
           {path.split('/').slice(-2).join('/')}:{line}
         </PlaceLink>
-        {evidence !== 'exact' && <Badge tone={evidence === 'heuristic' ? 'warning' : 'neutral'}>{capitalised(evidence)}</Badge>}
+        {evidence !== 'exact' && (
+          <Badge tone={evidence === 'heuristic' ? 'warning' : 'neutral'}>{capitalised(evidence)}</Badge>
+        )}
       </div>
       <p className={styles.claim}>
         {id !== pathOfId(id) && <span>{shortName(id)} </span>}

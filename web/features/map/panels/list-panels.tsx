@@ -26,7 +26,15 @@ interface Entry {
 
 const MOST_ROWS = 200;
 
-export function FoldedPanel({ node, onChoose, onClose }: { node: MapNode; onChoose(part: Folded): void; onClose(): void }): ReactNode {
+export function FoldedPanel({
+  node,
+  onChoose,
+  onClose,
+}: {
+  node: MapNode;
+  onChoose(part: Folded): void;
+  onClose(): void;
+}): ReactNode {
   const { parts, total } = node.folded!;
   const entries = parts.map((part) => ({
     key: part.id,
@@ -109,8 +117,14 @@ function List({ entries, total }: { entries: readonly Entry[]; total: number }):
         ))}
       </ul>
       {matches.length === 0 && <p className="muted">Nothing matches.</p>}
-      {matches.length > MOST_ROWS && <p className="muted">And {matches.length - MOST_ROWS} more. Type to narrow them down.</p>}
-      {total > entries.length && <p className="muted">Only the first {entries.length} of {total} are listed. Search finds the rest.</p>}
+      {matches.length > MOST_ROWS && (
+        <p className="muted">And {matches.length - MOST_ROWS} more. Type to narrow them down.</p>
+      )}
+      {total > entries.length && (
+        <p className="muted">
+          Only the first {entries.length} of {total} are listed. Search finds the rest.
+        </p>
+      )}
     </>
   );
 }

@@ -15,8 +15,11 @@ interface PanelsProps {
 export function Panels({ sheet: { nodes, edges, links }, asked, onEdge, onFolded }: PanelsProps): ReactNode {
   const [{ panel, from, to, node }, set] = useMapView();
   const onClose = (): void => void set({ ...NO_PANEL, ...NO_SELECTION });
-  const between = <Tie extends { from: string; to: string }>(ties: readonly Tie[], one: unknown, other: unknown): Tie | undefined =>
-    ties.find((tie) => tie.from === one && tie.to === other);
+  const between = <Tie extends { from: string; to: string }>(
+    ties: readonly Tie[],
+    one: unknown,
+    other: unknown,
+  ): Tie | undefined => ties.find((tie) => tie.from === one && tie.to === other);
   if (node) return null;
   const edge = panel === 'edge' && between(edges, from, to);
   if (edge) return <EdgePanel {...{ edge, nodes, asked, onEdge, onClose }} back={between(edges, to, from)} />;
