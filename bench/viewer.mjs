@@ -49,7 +49,10 @@ console.log(`\n${isMet ? 'Every' : 'NOT every'} median meets its target.`);
 process.exitCode = isMet ? 0 : 1;
 
 async function serve() {
-  const server = spawn(process.execPath, [BIN, 'ui', '--port', '0'], { ...options, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(process.execPath, [BIN, 'ui', '--port', '0'], {
+    ...options,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   const [, address] = /Open (\S+)/.exec(await once(server.stdout, 'data'));
   return { address, close: () => (server.kill(), once(server, 'close')) };
 }

@@ -71,7 +71,9 @@ test('an edge gives its lines to the keyboard, and what is folded can be brought
   await page.getByRole('switch', { name: 'Agent view' }).click();
   await card('src/rules/rule1.ts').getByText('src/rules/rule1.ts').waitFor();
   await button('What an agent reads').click();
-  await panel('What an agent reads').getByText(/20 nodes/).waitFor();
+  await panel('What an agent reads')
+    .getByText(/20 nodes/)
+    .waitFor();
 });
 
 test('packages, churn and impact lie over the map', async () => {
@@ -90,7 +92,8 @@ test('packages, churn and impact lie over the map', async () => {
 test('a new file leaves the other cards where they were', async () => {
   const page = await viewer.open('/?level=module&within=feature:src/cart/');
   await shown('module');
-  const order = () => page.locator('[data-place=inside]').evaluateAll((cards) => cards.map(({ dataset }) => dataset.node));
+  const order = () =>
+    page.locator('[data-place=inside]').evaluateAll((cards) => cards.map(({ dataset }) => dataset.node));
   const before = await order();
   writeFiles(shop, { 'src/cart/gift.ts': `import { net } from './net.ts';\n\nexport const gift = () => net();\n` });
   await card('src/cart/gift.ts').waitFor();

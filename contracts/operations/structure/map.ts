@@ -50,7 +50,7 @@ const nodeSchema = partSchema.extend({
   type: z.string().optional(),
   /** The first level at which it falls into several parts. */
   opens: z.enum(LEVELS).optional(),
-  /** The names of its largest parts. */
+  /** The names of its largest parts, and last how many more there are. */
   holds: z.array(z.string()).optional(),
   /** What a node of the level `more` stands for. The list may stop before `total`. */
   folded: z
@@ -209,7 +209,7 @@ export const getOrganisationMap = defineOperation({
   input: z.strictObject({
     project: projectField,
     unfolded: viewFields.unfolded,
-    repo: repoField.describe('One that must not be folded'),
+    within: textField('The name of a repository that must not be folded').optional(),
   }),
   output: spanAnswerSchema.extend(drawingFields),
   ...forViewer,
@@ -225,7 +225,8 @@ export const getOrganisationEdge = defineOperation({
   input: z.strictObject({
     from: textField('A node of the map'),
     to: textField('What it depends on'),
-    ...answerFields,
+    budget: answerFields.budget,
+    offset: answerFields.offset,
     ...getOrganisationMap.input.shape,
   }),
   output: spanAnswerSchema.extend({ proofs: z.array(proofSchema) }),

@@ -20,8 +20,13 @@ export const STRUCTURE_EXAMPLES = {
     words: ['src/price.ts::addTax', '--level', 'module'],
     says: 'src/price.ts::addTax: src/price.ts',
   },
-  get_organisation_map: { input: {}, words: [], says: 'Nodes' },
-  get_organisation_edge: { input: { from: 'shop', to: 'bank' }, words: ['shop', 'bank'], says: 'No code shows' },
+  get_organisation_map: { input: {}, words: [], says: 'Nodes', takesNoRepo: true },
+  get_organisation_edge: {
+    input: { from: 'shop', to: 'bank' },
+    words: ['shop', 'bank'],
+    says: 'No code shows',
+    takesNoRepo: true,
+  },
   edit_grouping: {
     input: { revision: 'r0', edit: { kind: 'undo' } },
     words: ['r0', '--edit', '{"kind": "undo"}'],

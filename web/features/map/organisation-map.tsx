@@ -20,7 +20,7 @@ import { chosenEdgeOf, Panels } from './panels/panels.tsx';
 export function OrganisationMap({ repo }: { repo: string }): ReactNode {
   const [view, set] = useMapView();
   const { within, project, agent, panel } = view;
-  const input = { repo, project: project ?? undefined, unfolded: agent };
+  const input = { within: repo, project: project ?? undefined, unfolded: agent };
   const query = useOperation('get_organisation_map', input, { keepsPrevious: true });
   const projects = useOperation('list_projects', { budget: LARGEST_BUDGET }).data?.projects ?? [];
   const touched = useTouched();

@@ -154,7 +154,12 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
             </Button>
           </div>
         </div>
-        <Loaded query={{ ...query, data: isLost || placed ? query.data : undefined, error: progress ? null : query.error }} label={progress ? `Indexing ${repo}: ${progress.done} of ${counted(progress.total, 'file')}` : 'Drawing the map'}>
+        <Loaded
+          query={{ ...query, data: isLost || placed ? query.data : undefined, error: progress ? null : query.error }}
+          label={
+            progress ? `Indexing ${repo}: ${progress.done} of ${counted(progress.total, 'file')}` : 'Drawing the map'
+          }
+        >
           {() =>
             placed &&
             map && (
@@ -163,7 +168,7 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
                 <Notes
                   notes={[
                     ...(isElsewhere ? ['The selection has no node of its own here.'] : []),
-                    ...(view.agent ? ['Every node and edge of this level, by the ids that agents use.'] : []),
+                    ...(view.agent ? ['The ids that agents use, with every edge, and up to 150 nodes.'] : []),
                     ...(view.impact && level !== 'source' ? [impactNote(map)] : []),
                     ...map.notes,
                   ]}

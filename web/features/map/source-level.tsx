@@ -78,7 +78,7 @@ export function SourceLevel({ map: { nodes, edges, code }, lights, onOpen, onEdg
         )}
       </div>
       <div className={styles.side}>
-        {side('Used by', 'from')}
+        {side('Used directly by', 'from')}
         {side('Uses', 'to')}
       </div>
     </div>

@@ -37,6 +37,12 @@ export function countsLabel({ counts, is_heuristic }: MapEdge): string {
   return text ? `${text}${is_heuristic ? ', heuristic' : ''}` : 'declared, and no code shows it';
 }
 
+/** What is written on an edge: how two repositories meet, and otherwise a count. */
+export function captionOf({ counts, total }: MapEdge): string {
+  const ways = counts.filter(({ kind }) => kind in NOUNS).map(({ kind }) => (kind === 'endpoint' ? 'HTTP' : kind));
+  return ways.join(', ') || total.toLocaleString('en');
+}
+
 export function nameAmong(nodes: readonly MapNode[], id: string): string {
   const node = nodes.find((each) => each.id === id);
   return node?.level === 'more' && node.place === 'outside' ? `${node.name} outside` : (node?.name ?? id);

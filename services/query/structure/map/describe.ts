@@ -18,7 +18,7 @@ type Place = MapNode['place'];
 type Listed = NonNullable<MapNode['folded']>['parts'][number];
 
 const DESCRIPTION = 160;
-const PARTS_NAMED = 4;
+const PARTS_NAMED = 5;
 
 /** The nodes of a drawing: those inside, and then the neighbours. */
 export async function nodesIn(context: Context, drawing: Drawing): Promise<MapNode[]> {
@@ -39,7 +39,17 @@ export async function nodesIn(context: Context, drawing: Drawing): Promise<MapNo
     if (name) return [{ id, level: 'package', name, path: '', files: 0, lines: 0, place }];
     if (!node) return [];
     const part = nodePart(node, summaries, DESCRIPTION);
-    if (node.type === 'File') return [{ ...part, place, opens: 'function' }];
+    if (node.type === 'File') {
+      const hasNamesake = inside.shown.some((other) => other !== id && nodes.get(other)?.name === node.name);
+      return [
+        {
+          ...part,
+          name: hasNamesake && place === 'inside' ? id.split('/').slice(-2).join('/') : part.name,
+          place,
+          opens: 'function',
+        },
+      ];
+    }
     return [{ ...part, name: shortName(id), type: node.type, place, opens: closed?.has(id) ? 'function' : 'source' }];
   }
 
@@ -79,5 +89,13 @@ function contentsOf(grouping: Grouping, group: Group): Pick<MapNode, 'opens' | '
   const opens =
     levels.find((level) => grouping.below(group, level).length > 1) ?? (group.files.length > 1 ? 'module' : 'function');
   const parts = isGroupLevel(opens) ? grouping.below(group, opens).toSorted((a, b) => b.lines - a.lines) : [];
-  return { opens, holds: parts.slice(0, PARTS_NAMED).map(({ name }) => name) };
+  // The name of leftover files is a list itself.
+  const named = parts
+    .map(({ name }) => name)
+    .filter((name) => !name.includes(':'))
+    .slice(0, PARTS_NAMED);
+  return {
+    opens,
+    holds: named.length > 0 && named.length < parts.length ? [...named, `${parts.length - named.length} more`] : named,
+  };
 }

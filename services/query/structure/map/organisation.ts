@@ -104,10 +104,9 @@ export async function answerOrganisationEdge(
 /** The most connected repositories get a node. Links run between nodes. */
 async function organisationDrawing(
   call: Call,
-  { project, unfolded, repo }: InputOf<typeof getOrganisationMap>,
+  { project, unfolded, within }: InputOf<typeof getOrganisationMap>,
 ): Promise<{ organisation: Organisation; links: Link[]; shown: string[]; rest: string[] }> {
-  const own = repo === undefined ? undefined : await call.locate(repo);
-  const organisation = await organisationOf(call, { project, own });
+  const organisation = await organisationOf(call, { project });
   const names = organisation.members.map(({ repository }) => repository.name);
   const members = new Set(names);
   const all = [...(await contactLinks(call, organisation)), ...(await packageLinks(call, organisation))].filter(
@@ -119,7 +118,7 @@ async function organisationDrawing(
   );
   const degreeOf = (name: string): number => ends.get(name)?.length ?? 0;
   const ranked = names.sort((a, b) => degreeOf(b) - degreeOf(a) || compareText(a, b));
-  const { shown, rest } = folded(ranked, unfolded ? ROOM.unfolded : ROOM.whole, own ? [own.repository.name] : []);
+  const { shown, rest } = folded(ranked, unfolded ? ROOM.unfolded : ROOM.whole, within ? [within] : []);
   const hidden = new Set(rest);
   const nodeOf = (name: string): string => (hidden.has(name) ? MORE_INSIDE : name);
   const links = all.map((link) => ({ ...link, from: nodeOf(link.from), to: nodeOf(link.to) }));

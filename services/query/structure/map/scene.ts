@@ -1,5 +1,6 @@
 import type { GroupLevel } from '../../../../contracts/features.ts';
 import { CODE_EDGE_TYPES, type GraphNode, packageNameOfId, pathOfId } from '../../../../contracts/graph.ts';
+import { counted } from '../../../../contracts/operations/answer.ts';
 import { totalOf } from '../../../../graph/analysis/file-graph.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { compareText, distinct, groupBy } from '../../../../graph/collections.ts';
@@ -114,14 +115,14 @@ async function functionScene(
   const owner = chosen && outermost(chosen);
   const isInClass = owner && !showsAll && methodsOf(owner).length > 0;
   const scope = isInClass ? await select(context, grouping, owner.id, 'feature') : wide;
-  const shown = isInClass ? [owner, ...methodsOf(owner)] : showsAll ? flat : top;
+  const shown = isInClass ? methodsOf(owner) : showsAll ? flat : top;
 
   const inside = new Set(shown.map(({ id }) => id));
   const partsOf = (id: string): string[] => {
     const start = all.get(id);
     if (!start) return context.tree.file(pathOfId(id)) ? [pathOfId(id)] : [];
     for (let node = start; node.parent; node = all.get(node.parent)!) if (inside.has(node.id)) return [node.id];
-    return start.parent ? [outermost(start).id] : [];
+    return start.parent && !(isInClass && outermost(start) === owner) ? [outermost(start).id] : [];
   };
   const ties = await tiesAround(context, nodes);
   const degrees = new Map<string, number>();
@@ -150,14 +151,17 @@ async function sourceScene(context: Context, grouping: Grouping, selection: Sele
     scope = id === undefined ? undefined : await select(context, grouping, id, 'feature');
   }
   if (!scope) return { scope, parts: [], ties: [], partsOf: () => [], notes: [] };
-  const { id: own, files, holds } = scope;
+  const { id: own, name, files, holds } = scope;
+  const sites = await context.graph.unresolvedByName([name]);
+  const guesses = sites.reduce((sum, { lines }) => sum + lines.length, 0);
   const nodes = (await context.graph.nodesInFiles(files)).filter(({ id }) => holds(id));
   return {
     scope,
     parts: [own],
     ties: (await tiesAround(context, nodes)).filter((tie) => totalOf(tie) > tie.imports),
     partsOf: (id) => (holds(id) ? [own] : context.tree.file(pathOfId(id)) ? [id] : []),
-    notes: [],
+    notes:
+      guesses > 0 ? [`Could not tell whether ${counted(guesses, 'more use')} of the name ${name} mean this one.`] : [],
   };
 }
 

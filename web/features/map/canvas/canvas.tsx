@@ -4,7 +4,7 @@ import { counted } from '../../../ui/format.tsx';
 import { type Drawing, isRoomy, shareOfLines } from '../layout/input.ts';
 import type { Route } from '../layout/model.ts';
 import type { Placed } from '../layout/use-layout.ts';
-import { countsLabel, nameAmong } from '../words.ts';
+import { captionOf, countsLabel, nameAmong } from '../words.ts';
 import styles from './canvas.module.css';
 import { NodeCard } from './node-card.tsx';
 import { Viewport } from './viewport.tsx';
@@ -72,6 +72,7 @@ export function Canvas({
   const heatOf = ({ churn, level, place }: MapNode): number =>
     level === 'more' || place === 'outside' ? 0 : (churn?.heat ?? 0);
   const hottest = Math.max(...nodes.map(heatOf));
+  const isSparse = isRoomy(nodes);
   const counts = edges.filter(isInFocus).slice(0, MOST_COUNTS_SHOWN);
 
   function click(node: MapNode, { detail }: MouseEvent): void {
@@ -127,8 +128,8 @@ export function Canvas({
               share={shareOfLines(node, nodes)}
               heat={hottest > 0 ? heatOf(node) / hottest : undefined}
               isRaw={isRaw}
- scope={drawing.title}
-              isRoomy={isRoomy(nodes)}
+              scope={drawing.title}
+              isRoomy={isSparse}
               isPicked={isPickable ? picked.has(node.id) : undefined}
               light={lights.get(node.id)}
               aria-pressed={picked ? picked.has(node.id) : selected.includes(node.id)}
@@ -164,7 +165,11 @@ export function Canvas({
                   route={layout.routes[at]!}
                   label={`${nameAmong(nodes, from)} to ${nameAmong(nodes, to)}: ${countsLabel(edge)}`}
                   width={1 + 1.8 * Math.sqrt(total / strongest)}
-                  count={total > 0 && (counts.includes(edge) || isChosen('edge', edge)) ? total : undefined}
+                  caption={
+                    total > 0 && (isSparse || counts.includes(edge) || isChosen('edge', edge))
+                      ? captionOf(edge)
+                      : undefined
+                  }
                   look={{
                     'data-stressed': isStressed || undefined,
                     'data-minor': (!ties[at]!.isMain && !isStressed) || undefined,
@@ -203,12 +208,12 @@ interface EdgeProps {
   route: Route;
   label: string;
   width: number;
-  count?: number;
+  caption?: string;
   look: object;
   onPress(): void;
 }
 
-function Edge({ route: { line, head, middle }, label, width, count, look, onPress }: EdgeProps): ReactNode {
+function Edge({ route: { line, head, middle }, label, width, caption, look, onPress }: EdgeProps): ReactNode {
   const press = (event: KeyboardEvent): void => {
     if (event.key !== 'Enter' && event.key !== ' ') return;
     event.preventDefault();
@@ -220,9 +225,9 @@ function Edge({ route: { line, head, middle }, label, width, count, look, onPres
       <path className={styles.reach} d={line} />
       <path className={styles.line} d={line} strokeWidth={width} />
       <path className={styles.head} d={head} />
-      {count !== undefined && (
+      {caption && (
         <text x={middle.x} y={middle.y}>
-          {count}
+          {caption}
         </text>
       )}
     </g>

@@ -36,7 +36,9 @@ export function NodeCard({
   share,
   heat,
   isRaw,
-  isRoomy, scope, isPicked,
+  isRoomy,
+  scope,
+  isPicked,
   light,
   ...rest
 }: NodeCardProps): ReactNode {
@@ -47,7 +49,7 @@ export function NodeCard({
   const isPart = place === 'inside' && level !== 'more';
   const style = { left: box.x, top: box.y, width: box.width, height: box.height, '--share': share, '--heat': heat };
   // A model's words would need their mark, for which a card has no room.
-  const about = node.holds?.join(', ') || (node.description?.source !== 'model' && node.description?.text);
+  const about = node.holds?.join(' · ') || (node.description?.source !== 'model' && node.description?.text);
   return (
     <button
       type="button"
@@ -74,7 +76,15 @@ export function NodeCard({
           (!isPart || node.type) && <NodeIcon type={typeOf(node)} size={13} />
         )}
         <span className={styles.name} data-raw={(isRaw && level !== 'more') || undefined}>
-          {breakable(isRaw && level !== 'more' ? id : isPart ? withoutScope(node, scope) : name)}
+          {breakable(
+            isRaw && level !== 'more'
+              ? id
+              : isPart
+                ? withoutScope(node, scope)
+                : level === 'package'
+                  ? name.slice(name.indexOf(':') + 1)
+                  : name,
+          )}
         </span>
       </span>
       {isRoomy && isPart && about && <span className={styles.about}>{about}</span>}
@@ -85,10 +95,10 @@ export function NodeCard({
   );
 }
 
-function detailOf({ level, place, path, files, lines, churn, impact }: MapNode): string {
+function detailOf({ name, level, place, path, files, lines, churn, impact }: MapNode): string {
   if (impact) return `${impact.reached} reached · ${impact.distance === 1 ? 'direct' : `${impact.distance} steps`}`;
   if (churn) return counted(churn.changes, 'change');
-  if (level === 'package') return 'Outside package';
+  if (level === 'package') return `${name.split(':', 1)[0]} package`;
   if (place === 'inside') return files > 1 ? `${counted(files, 'file')} · ${linesLabel(lines)}` : linesLabel(lines);
   if (level === 'more') return 'Other neighbours';
   if (level === 'function') return path.split('/').at(-1)!;

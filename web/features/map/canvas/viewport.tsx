@@ -5,7 +5,7 @@ import { IconButton } from '../../../ui/button.tsx';
 import styles from './canvas.module.css';
 
 /** A map is fitted to the screen, but never so small that its names cannot be read. Then it scrolls. */
-const FITTED = { least: 0.7, most: 1.1 };
+const FITTED = { least: 0.8, most: 1.1 };
 const ZOOMED = { least: 0.25, most: 2 };
 const STEP = 1.25;
 const PADDING = 16;

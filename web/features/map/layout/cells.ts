@@ -6,7 +6,7 @@ const TRIALS_PER_CARD = 500;
 const MOST_TRIALS = 30_000;
 /** Among more edges than this, counting crossings takes too long. */
 const MOST_UNCROSSED = 60;
-const COSTS = { upward: 0.9, blocked: 3, crossing: 1.6, offCentre: 0.12 };
+const COSTS = { upward: 0.9, blocked: 4, hidden: 0.08, crossing: 1.6, offCentre: 0.12 };
 
 /** A place for one card. `x` and `y` count cells from the centre of the map. */
 interface Seat extends Cell {
@@ -48,6 +48,12 @@ export function cellsFor({ cards, ties, previous = {} }: LayoutInput): Record<st
   const edges = ties.filter(({ isMain }) => isMain);
   const isSmall = edges.length <= MOST_UNCROSSED;
   const edgesOf = new Map(cards.map(({ id }) => [id, edges.filter(({ from, to }) => from === id || to === id)]));
+  const hiddenAt = new Map(
+    cards.map(({ id }) => [
+      id,
+      ties.flatMap(({ from, to, isMain }) => (isMain ? [] : from === id ? to : to === id ? from : [])),
+    ]),
+  );
   const ends = ({ from, to }: (typeof edges)[number]): [Seat, Seat] => [seatOf.get(from)!, seatOf.get(to)!];
   const costOf = ({ card, x, y }: Seat): number => {
     if (!card) return 0;
@@ -57,6 +63,11 @@ export function cellsFor({ cards, ties, previous = {} }: LayoutInput): Record<st
       const [a, b] = ends(edge);
       cost += Math.hypot(a.x - b.x, (a.y - b.y) * 0.7) + (COSTS.upward * (1 + Math.sign(a.y - b.y))) / 2;
       for (const other of isSmall ? edges : []) if (crosses(a, b, ...ends(other))) cost += COSTS.crossing;
+    }
+    // Edges that show only on focus pull a little, which brings a hub to the middle.
+    for (const id of isSmall ? hiddenAt.get(card.id)! : []) {
+      const other = seatOf.get(id)!;
+      cost += COSTS.hidden * (Math.abs(other.x - x) + Math.abs(other.y - y));
     }
     return cost;
   };
@@ -98,16 +109,22 @@ function seatsFor(cards: readonly Card[], kept: readonly Cell[]): Seat[] {
   const countOf = (band: Band): number => cards.filter((card) => card.band === band).length;
   const inside = countOf('inside');
   const wanted =
-    inside <= 2 ? inside : inside <= 9 ? 3 : inside <= 20 ? 4 : Math.max(5, Math.round(Math.sqrt(inside * 0.7)));
+    inside <= 4
+      ? Math.min(inside, 2)
+      : inside <= 9
+        ? 3
+        : inside <= 20
+          ? 4
+          : Math.max(5, Math.round(Math.sqrt(inside * 0.7)));
   const grids = (['above', 'inside', 'below', 'packages'] as const).map((band) => {
     const own = kept.filter((cell) => cell.band === band);
     const count = countOf(band);
     const columns = Math.max(
-      band === 'inside' ? wanted : Math.min(count, Math.max(4, wanted)),
+      band === 'inside' ? wanted : Math.min(count, Math.max(band === 'packages' ? 5 : 4, wanted)),
       ...own.map(({ column }) => column + 1),
     );
     // A few cards get room to spare, in which a chain or a fan can show its shape.
-    const least = band === 'inside' && count > 2 && count <= 9 ? 3 : Math.ceil(count / (columns || 1));
+    const least = band === 'inside' && count > 4 && count <= 9 ? 3 : Math.ceil(count / (columns || 1));
     return { band, columns, rows: Math.max(least, ...own.map(({ row }) => row + 1)) };
   });
   let top = -grids[0]!.rows - (grids[1]!.rows - 1) / 2;

@@ -11,10 +11,12 @@ export interface Drawing {
 /** Widths and heights, for the fewest lines and for the most. */
 const SIZES = {
   compact: { width: [124, 184], height: [52, 72], pitch: { x: 218, y: 104 } },
-  roomy: { width: [176, 248], height: [84, 120], pitch: { x: 300, y: 184 } },
+  roomy: { width: [176, 248], height: [84, 120], pitch: { x: 316, y: 190 } },
+  grand: { width: [220, 290], height: [104, 136], pitch: { x: 420, y: 260 } },
 } as const;
 const NEIGHBOUR = { width: 180, height: 44 };
 const MOST_ROOMY = 8;
+const MOST_GRAND = 4;
 const PER_BAND = 4;
 /** Up to this many edges are all drawn. */
 const FEW_EDGES = 12;
@@ -22,7 +24,8 @@ const EDGES_PER_CARD = 1.2;
 const MOST_AT_ONE_CARD = 5;
 
 export function layoutInputOf({ nodes, edges, links }: Drawing): LayoutInput {
-  const sizes = SIZES[isRoomy(nodes) ? 'roomy' : 'compact'];
+  const isGrand = nodes.filter(({ place }) => place === 'inside').length <= MOST_GRAND;
+  const sizes = SIZES[isRoomy(nodes) ? (isGrand ? 'grand' : 'roomy') : 'compact'];
   const bands = bandsOf(nodes, edges);
   const cards = nodes.map((node): Card => {
     if (node.place === 'outside') return { id: node.id, band: bands.get(node.id)!, ...NEIGHBOUR };

@@ -32,7 +32,7 @@ export function layOut(input: LayoutInput): Layout {
       const y = top + (rows.indexOf(row) + 0.5) * step.y - height / 2;
       boxes[id] = { x: Math.round(x), y: Math.round(y), width, height };
     }
-    if (band === 'inside') frame = { x: left - 4, y: top - 6, width: span + 8, height: rows.length * step.y + 12 };
+    if (band === 'inside') frame = { x: left - 4, y: top + 2, width: span + 8, height: rows.length * step.y - 4 };
     top += rows.length * step.y + BAND_GAP;
   }
   return { width, height: top - BAND_GAP + MARGIN, cells, boxes, frame, routes: routesFor(ties, boxes) };
