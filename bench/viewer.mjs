@@ -62,8 +62,9 @@ async function walk(page, address, visit) {
   await page.goto(address);
   const painted = async (count) => (await page.waitForFunction((count) => window.paints[count], count)).jsonValue();
   let count = 0;
-  let { level, at } = await painted(count);
-  note(visit === 0 ? 'First map after indexing' : 'First map', at);
+  const first = await painted(count);
+  let { level } = first;
+  note(visit === 0 ? 'First map after indexing' : 'First map', first.at);
 
   const change = async (name, act) => {
     await act();

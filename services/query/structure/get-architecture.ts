@@ -18,7 +18,7 @@ import { breadcrumbOf, select, type Selection } from '../../../graph/features/se
 import { historyAtHand } from '../../../graph/history/history.ts';
 import { summariesOf } from '../../../graph/summaries/summaries.ts';
 import { isWithin, ROOT } from '../../../graph/tree.ts';
-import { isStandard } from './standard-packages.ts';
+import { standardPackageTest } from './standard-packages.ts';
 import { gapNotes } from './gaps.ts';
 import { outlineOf } from './outline.ts';
 import { entryViews, groupPart, roomFor } from '../../../graph/features/views.ts';
@@ -27,6 +27,7 @@ export async function answerArchitecture(
   context: Context,
   input: InputOf<typeof getArchitecture>,
 ): Promise<Architecture> {
+  const isStandard = await standardPackageTest();
   const [grouping, summaries, graph, centrality, cycles, entries, history] = await Promise.all([
     featuresOf(context),
     summariesOf(context),

@@ -1,6 +1,7 @@
-import { STANDARD_MODULES } from '../../../languages/python/standard-modules.ts';
+import { ALL_LANGUAGES, conventionsOf } from '../../../languages/registry.ts';
 
-/** Packages that come with the language say nothing about the design. */
-export function isStandard(name: string): boolean {
-  return name.startsWith('node:') || (name.startsWith('python:') && STANDARD_MODULES.has(name.slice('python:'.length)));
+/** Gives a test for the packages that come with a language, which say nothing about the design. */
+export async function standardPackageTest(): Promise<(name: string) => boolean> {
+  const all = await Promise.all(ALL_LANGUAGES.map(conventionsOf));
+  return (name) => all.some(({ isStandard }) => isStandard?.(name));
 }

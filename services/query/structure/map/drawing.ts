@@ -10,7 +10,7 @@ import type { Grouping } from '../../../../graph/features/model.ts';
 import { aggregated, type Relation, tieOf } from '../../../../graph/features/relations.ts';
 import { select, type Selection } from '../../../../graph/features/selection.ts';
 import { isTestPath } from '../../../../graph/search/path-roles.ts';
-import { isStandard } from '../standard-packages.ts';
+import { standardPackageTest } from '../standard-packages.ts';
 import { folded, ROOM } from './fold.ts';
 import { type Scene, sceneOf } from './scene.ts';
 import { type Level, openingLevel } from './scope.ts';
@@ -72,13 +72,13 @@ async function draw(
     .sort(([a, one], [b, other]) => isTest(a) - isTest(b) || other - one || compareText(a, b))
     .map(([id]) => id);
 
-  const room = unfolded ? ROOM.unfolded : ranked.length > 0 ? ROOM.scoped : ROOM.whole;
+  const room = unfolded ? ROOM.unfolded : ranked.some((id) => !packageNameOfId(id)) ? ROOM.scoped : ROOM.whole;
   const inside = folded(scene.parts, room, selection ? partsOf(selection.id) : []);
   const neighbours = folded(
     ranked.filter((id) => !packageNameOfId(id)),
     level === 'source' ? MOST_NEIGHBOURS_OF_SOURCE : ROOM.neighbours * (unfolded ? 4 : 1),
   );
-  const imported = folded(ranked.filter(packageNameOfId), (ROOM.packages + 1) * (unfolded ? 4 : 1));
+  const imported = folded(ranked.filter(packageNameOfId), ROOM.packages * (unfolded ? 4 : 1));
   const outside = { shown: [...neighbours.shown, ...imported.shown], rest: [...neighbours.rest, ...imported.rest] };
 
   const nodes = new Map([
@@ -93,6 +93,7 @@ async function draw(
 }
 
 async function packageTies(context: Context): Promise<Relation[]> {
+  const isStandard = await standardPackageTest();
   const names = (await fileGraphOf(context)).packages.map(([name]) => name).filter((name) => !isStandard(name));
   return names.length > 0 ? (await context.graph.edgesTo(names.map(packageId), ['IMPORTS'])).map(tieOf) : [];
 }

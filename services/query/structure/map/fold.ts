@@ -1,5 +1,5 @@
 /** How many nodes a screen holds while their names stay readable, the node that stands for the rest included. */
-export const ROOM = { whole: 20, scoped: 16, neighbours: 6, packages: 4, unfolded: 150 };
+export const ROOM = { whole: 20, scoped: 16, neighbours: 6, packages: 5, unfolded: 150 };
 
 /** Enough to search through. A node still counts all that it stands for. */
 export const MOST_LISTED = 1000;

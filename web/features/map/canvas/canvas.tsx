@@ -220,7 +220,7 @@ function Edge({ route: { line, head, middle }, label, width, caption, look, onPr
     onPress();
   };
   return (
-    <g className={styles.edge} role="button" aria-label={label} onClick={onPress} onKeyDown={press} {...look}>
+    <g className={styles.edge} role="button" onClick={onPress} onKeyDown={press} {...look}>
       <title>{label}</title>
       <path className={styles.reach} d={line} />
       <path className={styles.line} d={line} strokeWidth={width} />

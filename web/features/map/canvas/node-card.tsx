@@ -66,9 +66,8 @@ export function NodeCard({
       {...rest}
     >
       <span className={styles.heading}>
-        {isPicked !== undefined ? (
-          <span className={styles.tick}>{isPicked && <Check size={11} />}</span>
-        ) : origin ? (
+        {isPicked !== undefined && <span className={styles.tick}>{isPicked && <Check size={11} />}</span>}
+        {origin ? (
           <origin.icon size={13} className={styles.origin} role="img" aria-hidden={false} aria-label={origin.text} />
         ) : level === 'more' ? (
           <Ellipsis size={13} className="muted" />

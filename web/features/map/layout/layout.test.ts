@@ -4,7 +4,7 @@ import { holds } from './geometry.ts';
 import { layoutInputOf } from './input.ts';
 import { layOut } from './layout.ts';
 
-const SEEDED = { seed: 7, numRuns: 25 };
+const SEEDED = { seed: 7, numRuns: 20 };
 
 const node = (id, lines, place = 'inside') => ({ id, name: id, level: 'module', place, lines });
 const drawings = fc

@@ -7,12 +7,14 @@ import { AgentPanel, ConnectionsPanel, type Folded, FoldedPanel } from './list-p
 interface PanelsProps {
   sheet: Sheet;
   asked: Asked;
+  /** The id of what the map shows the parts of. */
+  scope?: string;
   onEdge(edge: ChosenEdge): void;
   onFolded(part: Folded): void;
 }
 
 /** The panel that the URL names. It gives way to the inspector. */
-export function Panels({ sheet: { nodes, edges, links }, asked, onEdge, onFolded }: PanelsProps): ReactNode {
+export function Panels({ sheet: { nodes, edges, links }, asked, scope, onEdge, onFolded }: PanelsProps): ReactNode {
   const [{ panel, from, to, node }, set] = useMapView();
   const onClose = (): void => void set({ ...NO_PANEL, ...NO_SELECTION });
   const between = <Tie extends { from: string; to: string }>(
@@ -27,8 +29,8 @@ export function Panels({ sheet: { nodes, edges, links }, asked, onEdge, onFolded
   if (link) return <ChangesPanel {...{ link, nodes, onClose }} />;
   if (panel === 'connections') return <ConnectionsPanel {...{ nodes, edges, onEdge, onClose }} />;
   if (panel === 'answer' && 'repository' in asked) {
-    const { repo, level, within } = asked.repository;
-    return <AgentPanel input={{ repo, level, within }} onClose={onClose} />;
+    const { repo, level } = asked.repository;
+    return <AgentPanel input={{ repo, level, within: scope }} onClose={onClose} />;
   }
   const more = nodes.find(({ id, folded }) => id === panel && folded);
   return more && <FoldedPanel key={more.id} node={more} onChoose={onFolded} onClose={onClose} />;
