@@ -4,12 +4,13 @@ import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
 
-const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The first has no windows or toolbars to draw, and takes less than half the CPU time. */
+const PROGRAMS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const PATIENCE_MILLISECONDS = 20_000;
 
 /** The one on PATH, or else an installed Chrome. */
 export function launchChromium() {
-  const places = process.env.PATH.split(delimiter).flatMap((folder) => PROGRAMS.map((name) => join(folder, name)));
+  const places = PROGRAMS.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const executablePath = places.find((place) => existsSync(place));
   return chromium.launch(executablePath ? { executablePath } : { channel: 'chrome' });
 }
