@@ -8,7 +8,9 @@ const é = '😀', box: Box = new Box();
 price(); levy();
 box.get(new Map().get(1));
 send({ price: price });
+box.get(box.get());
 `,
+  'core/z/only.ts': "import * as Box from '../../src/price';\nnew Box.Box();\n",
   'shop/core/pay.py': `import os
 
 # @memory:feature:Checkout
@@ -30,7 +32,6 @@ class Till:
 `,
   'core/a10.py': '',
   'core/A2.py': '',
-  'core/z/only.py': 'x = 1\n',
   'data.py': '\0\0\0',
 };
 const { json, text } = indexedRepository(FILES);
@@ -93,10 +94,19 @@ test('a use is linked where its place is certain, and counted where it is not', 
       '3:1 price CALLS src/price.ts::price',
       '4:1 box REFERENCES src/cart.ts::box',
       '5:15 price REFERENCES src/price.ts::price',
+      '6:1 box REFERENCES src/cart.ts::box',
+      '6:5 get CALLS src/price.ts::Box.get',
+      '6:9 box REFERENCES src/cart.ts::box',
+      '6:13 get CALLS src/price.ts::Box.get',
     ],
     // `levy`, and one of the two `get`.
     unplaced: 2,
   });
+});
+
+test('a module is not taken for the export of its name', async () => {
+  const { shown } = await linksIn('core/z/only.ts');
+  expect(shown.filter((link) => link.startsWith('2:'))).toEqual(['2:9 Box CALLS src/price.ts::Box']);
 });
 
 test('a parameter is not taken for the field of its name', async () => {

@@ -7,6 +7,8 @@ const LONGEST_LINE = 2000;
 /** A symbol starts at its first decorator, so its name may come some lines later. */
 const MOST_DECORATOR_LINES = 20;
 const NAME_CHARACTER = /[\p{ID_Continue}$]/u;
+/** The `a.b.` of `a.b.c`, unless it goes on from a call or an index. */
+const OWNER = /(?<![\w$.])[\w$][\w$.]*\.$/;
 const DECORATOR = /^\s*(@[\w.]+(\(|\s*$)|#?\[)/;
 
 interface Use {
@@ -87,11 +89,15 @@ function columnsFor(use: Use, rivals: Use[], columns: number[], text: string): n
   }
   if (rivals.some((rival) => rival !== use && isMember(rival) === isMember(use))) return [];
   const dotted = columns.filter((column) => /((?<!\.\.)\.|->|::)$/.test(before(column)));
-  if (isMember(use)) return dotted.length === 1 ? dotted : [];
+  const after = (column: number): string => text.slice(column - 1 + use.name.length);
+  const owners = new Set(dotted.map((column) => OWNER.exec(before(column))?.[0] ?? column));
+  if (isMember(use)) return owners.size === 1 ? dotted : [];
+  // In `Effect.Effect` the first is only the module.
+  const isAllQualified = columns.every((column) => dotted.includes(column) || after(column).startsWith(`.${use.name}`));
+  if (rivals.length === 1 && owners.size === 1 && isAllQualified) return dotted;
   // In `loads = json.loads` either may be meant.
   if (dotted.length > rivals.length - 1) return [];
-  const isKeyOrText = (column: number): boolean =>
-    /['"`]$/.test(before(column)) || /^(=(?!=)|: )/.test(text.slice(column - 1 + use.name.length));
+  const isKeyOrText = (column: number): boolean => /['"`]$/.test(before(column)) || /^(=(?!=)|: )/.test(after(column));
   return columns.filter((column) => !dotted.includes(column) && !isKeyOrText(column));
 }
 

@@ -1,20 +1,23 @@
 import { usePathname } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { found, LARGEST_BUDGET, useOperation } from '../../api/operations.ts';
 import { READER } from '../../api/view.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { Button } from '../../ui/button.tsx';
 import { counted, sentenceOf } from '../../ui/format.tsx';
 import { Facts, Section, Stack } from '../../ui/layout.tsx';
 import { NodeLink, NodeRow, PlaceLink } from '../../ui/links.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { BlindSpots, Loaded, Notice } from '../../ui/states.tsx';
 import { Snippet } from '../highlighting/snippet.tsx';
+import styles from './inspector.module.css';
 import { OpenNotes } from './notes.tsx';
 import { Entry, List } from './parts.tsx';
 import { useRelated, UseRow } from './relations.tsx';
 import { nodeInput, type Subject } from './subject.ts';
 
 const MOST_SOURCE_LINES = 40;
+const LONGEST_WHOLE_DOC = 400;
 
 export function SymbolOverview({ subject }: { subject: Subject }): ReactNode {
   const { path, start, end, parent, signature } = subject;
@@ -56,7 +59,12 @@ export function FileOverview({ subject }: { subject: Subject }): ReactNode {
       {(answer) =>
         'file' in answer && (
           <>
-            <About subject={{ ...subject, doc: subject.doc ?? answer.file.summary }} />
+            <About
+              subject={{
+                ...subject,
+                doc: subject.doc?.startsWith('@') ? answer.file.summary : (subject.doc ?? answer.file.summary),
+              }}
+            />
             <Facts
               facts={{
                 Path: <PlaceLink path={subject.path} />,
@@ -167,9 +175,25 @@ function About({ subject: { doc, model_summary, deprecated } }: { subject: Subje
   return (
     <Stack gap={2}>
       {deprecated !== undefined && <Notice tone="warning">Deprecated. {deprecated}</Notice>}
-      {doc && <Prose text={doc} isWrapped />}
+      {doc && <Doc text={doc} />}
       {model_summary && <Prose {...model_summary} />}
     </Stack>
+  );
+}
+
+/** A long doc comment would push all else out of sight. */
+function Doc({ text }: { text: string }): ReactNode {
+  const [isWhole, setWhole] = useState(false);
+  const shown = isWhole || text.length <= LONGEST_WHOLE_DOC ? text : text.split(/\n\s*\n/, 1)[0]!;
+  return (
+    <>
+      <Prose text={shown} isWrapped />
+      {shown !== text && (
+        <Button size="small" variant="ghost" className={styles.more} onClick={() => setWhole(true)}>
+          Show the whole comment
+        </Button>
+      )}
+    </>
   );
 }
 

@@ -166,7 +166,12 @@ const Block = memo(function Block({ first, lines, tokens, linksByLine, repo }: B
 
   const own = lines.slice(first - 1, first - 1 + BLOCK_LINES);
   return (
-    <div ref={element} className={styles.block} style={{ height: own.length * LINE_HEIGHT }}>
+    <div
+      ref={element}
+      className={styles.block}
+      data-far={!wasNear || undefined}
+      style={{ height: own.length * LINE_HEIGHT }}
+    >
       {wasNear ? (
         own.map((text, index) => (
           <span key={index} data-start={first + index} data-end={first + index}>
