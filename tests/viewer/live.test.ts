@@ -12,31 +12,31 @@ const viewer = viewerOf(shop, { onTerminal });
 const button = (name, within = viewer.page) => within.getByRole('button', { name, exact: true });
 const row = (name) => viewer.page.getByRole('row', { name });
 
-test('tabs share one stream, which another takes over, and show edits and the calls of another process', async () => {
+test('tabs share one stream, which another takes over, and the map shows edits and the calls of another process', async () => {
   const context = viewer.page.context();
   const streams = [];
   context.on('request', (request) => request.url().endsWith('/v1/events') && streams.push(request));
   const first = await context.newPage();
   await Promise.all([first.waitForResponse(/v1\/events/), first.goto(`${viewer.url}/setup#key=${viewer.key}`)]);
   const { page } = viewer;
-  await page.goto(`${viewer.url}/setup`);
+  await page.goto(`${viewer.url}/?level=module`);
+  const card = (id) => page.locator(`[data-node="${id}"]`);
+  await card('src/cart.ts').waitFor();
   await button('Agents').click();
   await page.getByText('No agent has asked yet').waitFor();
   expect(first.url()).not.toContain('key');
 
   await ask(await viewer.product.mcp(), 'who_calls', { function: 'addTax' });
-  await button('who_calls').waitFor();
+  await card('src/price.ts').getByText('who_calls').waitFor();
+  await viewer.screenshot('glow');
   await page.getByRole('dialog').getByRole('link', { name: 'Cart.total' }).waitFor();
   await viewer.checkAccessibility();
   expect(streams).toHaveLength(1);
 
   await Promise.all([page.waitForResponse(/v1\/events/), first.close()]);
   await page.keyboard.press('Escape');
-  await button('Up to date').click();
-  const { files } = await viewer.call('get_status', {});
-  await page.getByText(`${files.indexed} files`).waitFor();
   writeFiles(shop, { 'src/new.ts': 'export const fresh = 1;\n' });
-  await page.getByText(`${files.indexed + 1} files`).waitFor();
+  await card('src/new.ts').waitFor();
 });
 
 test('without the key nothing shows; a stopped server shows as lost, and the next one ends the session', async () => {
