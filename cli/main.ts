@@ -16,7 +16,9 @@ const SERVER_START_MILLISECONDS = 3000;
 const CACHE_FOLDER = join(USER_FOLDERS.cache, 'compiled');
 const BUILD = `${CODEATLAS_PROGRAM_HASH}-${process.version}-${process.arch}`;
 
-const commandLine = process.argv.slice(2);
+// A script or an agent that names no command wants the help, and not a server that never returns.
+const opensViewer = process.argv.length === 2 && process.stdin.isTTY && process.stdout.isTTY;
+const commandLine = opensViewer ? ['ui', '--open'] : process.argv.slice(2);
 const command = commandLine.slice(0, commandLine[0] === 'serve' ? 2 : 1).join('-');
 const cachePath = join(CACHE_FOLDER, `${BUILD}-${encodeURIComponent(command)}`);
 const isServer = ['serve', 'ui'].includes(commandLine[commandLine[0] === 'help' ? 1 : 0]!);

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { CodeatlasError } from '../contracts/errors.ts';
 import { errorBodyOf } from '../contracts/error-body.ts';
@@ -22,11 +21,6 @@ const HEADINGS: Record<Toolset, string> = {
 
 /** Knowing the operation that is about to run spares loading the others, and deriving their flags. */
 export async function run(commandLine: string[]): Promise<void> {
-  // A script or an agent that names no command wants the help, and not a server that never returns.
-  if (!commandLine.length && process.stdin.isTTY && process.stdout.isTTY) {
-    const servers: { run: typeof run } = createRequire(import.meta.url)('#dist/server-program.cjs');
-    return servers.run(['ui', '--open']);
-  }
   if (commandLine[0] === 'mcp') return runProgram(commandLine, withMcp(programOf([])));
   const named = await findOperation(({ cli }) =>
     cli.command.split(' ').every((word, index) => word === commandLine[index]),
