@@ -22,7 +22,7 @@ export interface SyntaxTree<Type extends string> {
 export type TreeReader<Type extends string> = (text: string, offset?: number) => SyntaxTree<Type>;
 
 /**
- * Copies the named nodes of the given types out of each parse, with one search of the tree, which is faster than a
+ * Copies the nodes of the given types out of each parse, with one search of the tree, which is faster than a
  * cursor. A node of another type gives way to its children, and an empty node is left out. Leaves must be types that
  * never hold one of the others.
  */
@@ -34,8 +34,9 @@ export function treeReader<Type extends string>(
   const { language } = grammar;
   const wanted = [...branches, ...leaves];
   // The caller's own strings are kept, because literals compare by identity. A keyword may share a node's name.
+  const named = new Set(language.types.filter((_, id) => language.nodeTypeIsNamed(id)));
   const typeById = language.types.map((name, id) =>
-    language.nodeTypeIsNamed(id) ? wanted.find((type) => type === name) : undefined,
+    language.nodeTypeIsNamed(id) || !named.has(name) ? wanted.find((type) => type === name) : undefined,
   );
   const isLeaf = typeById.map((type) => type !== undefined && leaves.includes(type));
   const errorType = wanted.find((type) => type === 'ERROR');

@@ -1,5 +1,7 @@
 import type { SyntaxNode } from '../../tree-sitter/syntax-tree.ts';
 
+export { childOfType, isFollowedBy, nextToken, textOf } from '../../tree-sitter/tokens.ts';
+
 // Brackets, modifiers, lists of arguments or parameters and most statements are not listed, so their contents take
 // their place: a call's children are its receiver, its name and then its arguments.
 // prettier-ignore
@@ -29,28 +31,6 @@ export const LEAVES = [
 export type NodeType = (typeof BRANCHES)[number] | (typeof LEAVES)[number];
 /** In broken source any child may be absent. */
 export type Node = SyntaxNode<NodeType>;
-
-const GAP = /(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/y;
-
-export function textOf(text: string, node: Node): string {
-  return text.slice(node.start, node.end);
-}
-
-export function childOfType(node: Node, type: NodeType): Node | undefined {
-  return node.children.find((child) => child.type === type);
-}
-
-/** The offset of the next token, past white space and comments. */
-export function nextToken(text: string, offset: number): number {
-  const code = text.charCodeAt(offset);
-  if (code > 32 && text[offset] !== '/') return offset;
-  GAP.lastIndex = offset;
-  return GAP.test(text) ? GAP.lastIndex : offset;
-}
-
-export function isFollowedBy(text: string, node: Node, token: string): boolean {
-  return text.startsWith(token, nextToken(text, node.end));
-}
 
 export function isType({ type }: Node): boolean {
   switch (type) {

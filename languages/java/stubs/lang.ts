@@ -1,5 +1,5 @@
 import { ARRAY } from '../names.ts';
-import { each } from './notation.ts';
+import { each } from '../../facts/stub-notation.ts';
 
 // Classes that are in scope everywhere and carry no type, so that their names are never in doubt.
 const THROWABLES = `ArithmeticException ArrayIndexOutOfBoundsException ArrayStoreException ClassCastException

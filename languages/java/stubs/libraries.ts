@@ -1,5 +1,5 @@
 // Libraries that hand the repository's own types back, and that most projects use.
-import { each, taking } from './notation.ts';
+import { each, taking } from '../../facts/stub-notation.ts';
 
 const publisher = (name: string): string => `
   ${taking(`${name}<T>`, 'filter takeWhile', 'Predicate<T> p')} ${taking(`${name}<T>`, 'doOnNext doOnSuccess', 'Consumer<T> c')}

@@ -1,4 +1,4 @@
-import { each, taking } from './notation.ts';
+import { each, taking } from '../../facts/stub-notation.ts';
 
 const collections = (names: string, bases: string): string =>
   each(names, (name) => `class ${name}<E> implements ${bases} { ${name}() {} ${name}(Collection<E> c) {} }`);
