@@ -73,7 +73,7 @@ const ROLES = { raised: 'Raised', cause: 'Cause', member: 'In a group', handled:
 export const routeIncident = defineOperation({
   name: 'route_incident',
   description:
-    'From a pasted Node or Python stack trace: the repository, function, owner and recent commits. Says which frame it blames and why.',
+    'From a pasted stack trace: the repository, function, owner and recent commits. Says which frame it blames and why.',
   input: z.strictObject({
     trace: z.string().min(1).max(MAX_TRACE_CHARACTERS).describe('The stack trace, as it was logged'),
     project: projectField,
