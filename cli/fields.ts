@@ -69,7 +69,8 @@ function optionFor(name: string, schema: Schema): Option {
       ? new Option(`--no-${flag}`, `Turn off: ${schema.description}`)
       : new Option(`--${flag}`, help);
   }
-  if (holdsObjects(schema)) return new Option(`--${flag} <json>`, helpFor(schema, 'a JSON array of objects'));
+  if (holdsObjects(schema))
+    return new Option(`--${flag} <json>`, helpFor(schema, schema.oneOf ? 'a JSON object' : 'a JSON array of objects'));
   if (schema.type === 'array') {
     const collect = (word: string, earlier: string[] = []): string[] => [...earlier, word];
     return new Option(`--${flag} <list>`, helpFor(schema, 'repeat the flag, or use commas')).argParser(collect);
@@ -93,8 +94,8 @@ function isNumeric({ type }: Schema): boolean {
   return type === 'integer' || type === 'number';
 }
 
-function holdsObjects({ items }: Schema): boolean {
-  return (items as Schema | undefined)?.type === 'object';
+function holdsObjects({ items, oneOf }: Schema): boolean {
+  return ((items ?? oneOf?.[0]) as Schema | undefined)?.type === 'object';
 }
 
 function jsonFrom(name: string, word: string): unknown {

@@ -86,6 +86,7 @@ function typeOf(schema) {
   if (schema.enum) return schema.enum.map(code).join(' or ');
   if (schema.items) return `list of ${typeOf(schema.items)}`;
   if (schema.anyOf) return schema.anyOf.map(typeOf).join(' or ');
+  if (schema.oneOf) return typeOf(schema.oneOf[0]);
   if (schema.minimum === undefined) return schema.type;
   return `${schema.type} from ${schema.minimum}${schema.maximum < Number.MAX_SAFE_INTEGER ? ` to ${schema.maximum}` : ''}`;
 }

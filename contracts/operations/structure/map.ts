@@ -243,7 +243,7 @@ export const editGrouping = defineOperation({
     'Renames, moves, creates, merges or resets groups, or undoes the last save. What moves leaves the group that it was in.',
   input: z.strictObject({
     revision: textField('From get_map or list_features. An outdated one is refused'),
-    edit: editSchema.describe('What to do'),
+    edit: editSchema.describe('Its kind is rename, move, create, merge, reset or undo'),
     repo: repoField,
   }),
   output: answerSchema.extend({ revision: z.string() }),

@@ -161,7 +161,9 @@ async function sourceScene(context: Context, grouping: Grouping, selection: Sele
     ties: (await tiesAround(context, nodes)).filter((tie) => totalOf(tie) > tie.imports),
     partsOf: (id) => (holds(id) ? [own] : context.tree.file(pathOfId(id)) ? [id] : []),
     notes:
-      guesses > 0 ? [`Could not tell whether ${counted(guesses, 'more use')} of the name ${name} mean this one.`] : [],
+      guesses > 0
+        ? [`Not listed: ${counted(guesses, 'unresolved use')} of the name ${name}, which may mean this one.`]
+        : [],
   };
 }
 
