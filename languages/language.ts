@@ -101,6 +101,16 @@ export interface LinkRules {
    * must fail at their first characters.
    */
   contactHint?: RegExp;
+  /** Where blocks and traits give types their methods, and modules pass names along by globs. See facts/traits.ts. */
+  traits?: {
+    /** The global traits that every type has, and whose first argument is what a type dereferences to. */
+    rootTrait: string;
+    dereferenceTrait: string;
+    /** The methods that the language calls by itself. Any other member that is read and not called is a field. */
+    impliedMethods: readonly string[];
+    /** The global type that behaves like the generic outside type of this name. */
+    standIn(name: string): string | undefined;
+  };
   /** Where a type is only what it is declared to be, and a call chooses among the overloads of all ancestors. */
   nominal?: {
     /** The global type that every class extends. */

@@ -16,10 +16,18 @@ import {
 } from './model.ts';
 import type { Declaration, Scope } from './scope.ts';
 
-type Wrapper = Op.Spread | Op.ClassOf | Op.Await | Op.Element;
+type Wrapper = Op.Spread | Op.ClassOf | Op.Await | Op.Element | Op.Qualifier;
 type Group = Op.Intersection | Op.Tuple | Op.Template | Op.Sequence | Op.Dictionary;
 type Pairing =
-  Op.Index | Op.Narrowed | Op.Excluded | Op.Guarded | Op.Discriminated | Op.Assigned | Op.Unqualified | Op.Targeted;
+  | Op.Index
+  | Op.Narrowed
+  | Op.Excluded
+  | Op.Guarded
+  | Op.Discriminated
+  | Op.Assigned
+  | Op.Unqualified
+  | Op.Destructured
+  | Op.Targeted;
 
 /** Longer strings are prose or data, not keys that steer a type or name a route. */
 const LONGEST_TEXT = 200;

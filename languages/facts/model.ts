@@ -75,6 +75,8 @@ export enum Op {
   Dictionary,
   /** A name without `this`: a `Member` of an enclosing class, or else what the second operand names. */
   Unqualified,
+  /** The field that a pattern takes: the pattern's path, and a `Keyword` of its subject and the field's name. */
+  Destructured,
   /** A subject that `instanceof` or `isinstance` showed to be of a type. */
   Narrowed,
   /** A subject that was shown not to be of a type, or to fail what a `Guarded` or `Discriminated` tests. */
@@ -87,6 +89,8 @@ export enum Op {
   Assigned,
   /** A callee, and the type that is expected of its call. That settles what the arguments leave open. */
   Targeted,
+  /** What precedes the last name of a path, and so is a module or a type, never a value of the same name. */
+  Qualifier,
 }
 
 export type Operand = 'expression' | 'text' | 'declaration' | 'import' | 'number';
@@ -130,6 +134,8 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.Dictionary]: ['expression'],
   [Op.Unqualified]: ['expression', 'expression'],
   [Op.Targeted]: ['expression', 'expression'],
+  [Op.Destructured]: ['expression', 'expression'],
+  [Op.Qualifier]: ['expression'],
   [Op.Narrowed]: ['expression', 'expression'],
   [Op.Excluded]: ['expression', 'expression'],
   [Op.Guarded]: ['expression', 'expression'],
@@ -191,6 +197,12 @@ export enum Flag {
   Partial = 4096,
   /** A receiver that takes the first argument when its function is not read from an instance. */
   Explicit = 8192,
+  /** A class that only says what other types can do. */
+  Trait = 1 << 20,
+  /** A member that only some builds have. */
+  Conditional = 1 << 21,
+  /** A block for references to its type. */
+  Indirect = 1 << 22,
 }
 
 export enum Meaning {
@@ -254,6 +266,8 @@ export enum SiteKind {
   Invocation,
   /** The same, for a method that is passed and not called. */
   Delegation,
+  /** An import whose module is found by following names: a `Keyword` of the path and its text. */
+  Import,
 }
 /** Kind, the text of the enclosing symbol's qualified name, line, expression. */
 export const SITE_WIDTH = 4;

@@ -4,12 +4,14 @@ import { bindTypeParameters } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
 import { typeOf, typesOf } from './evaluate.ts';
 import { infer, mayAccept } from './inference.ts';
-import { find, typeOfFound, withoutNarrowing } from './names.ts';
+import { find, typeOfAll, typeOfFound, withoutNarrowing } from './names.ts';
 import { CALLED, chooseOverload, declaredType, passesWhole } from './nominal/overloads.ts';
 import { stepFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import { expectationOf, parameterAt, parametersOf, returnTypeOf, signaturesOf, type Signature } from './signatures.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
+import { implementationCalled } from './traits/calls.ts';
+import { onlyOwn } from './traits/types.ts';
 import {
   NOTHING,
   OUTSIDE_INSTANCE,
@@ -86,6 +88,7 @@ export function parameterType(context: Type, position: number, program: Program)
 
 /** Overloads from several ancestors act as the signatures of one callee. */
 function calleeOf(file: SourceFile, call: Expression): Type {
+  if (file.program.rules.traits) return typeOfAll(implementationCalled(file, call));
   if (!file.program.rules.nominal || file.op(call) === Op.New) return typeOf(file, file.first(call));
   const found = find(file, file.first(call), CALLED);
   const methods = found.filter(({ tag }) => tag === Tag.Declarations);
@@ -164,8 +167,8 @@ function typeArgumentsFor(
   const { values, typeArguments, program, target } = invocation;
   const map = new Map<Declaration, Type>();
   // Where types are declared, only a signature's own type parameters are open to inference.
-  if (program.rules.nominal && !signature.typeParameters.length) return map;
-  if (!typeArguments.length) {
+  if ((program.rules.nominal || program.rules.traits) && !signature.typeParameters.length) return map;
+  if (!typeArguments.length || (program.rules.traits && typeArguments.every(({ tag }) => tag === Tag.Unknown))) {
     const receiver = signature.declaration?.parameters[0];
     if (receiver?.has(Flag.Receiver) && receiver.type !== UNKNOWN && signature.of?.receiver) {
       infer(innerTypeOf(receiver), signature.of.receiver, map, program);
@@ -186,5 +189,5 @@ function typeArgumentsFor(
   }
   if (program.rules.nominal) for (const key of map.keys()) if (!signature.typeParameters.includes(key)) map.delete(key);
   bindTypeParameters(signature.typeParameters, typeArguments, map);
-  return map;
+  return program.rules.traits ? onlyOwn(signature.typeParameters, map) : map;
 }

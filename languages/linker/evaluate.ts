@@ -10,6 +10,7 @@ import { narrow } from './narrowing.ts';
 import { originsOf, stepFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
+import { commonType, destructured, instanceWithBindings, outputOf } from './traits/types.ts';
 import {
   NOTHING,
   OUTSIDE_INSTANCE,
@@ -37,7 +38,7 @@ export function typeOf(file: SourceFile, expression: Expression): Type {
   const op = file.op(expression);
   if (op === Op.Unknown) return UNKNOWN_TYPE;
   // These are the expressions that others share, or that cost much.
-  if (op === Op.Call || op === Op.New || op === Op.Expected || op === Op.Union || op >= Op.Narrowed) {
+  if (op === Op.Call || op === Op.New || op === Op.Expected || op === Op.Union || op >= Op.Destructured) {
     return memo.get(file.results.at(expression), () => evaluate(file, expression), undefined, UNKNOWN_TYPE);
   }
   memo.descend();
@@ -71,7 +72,8 @@ function evaluate(file: SourceFile, expression: Expression): Type {
       return typeOfAll(find(file, expression, Meaning.Value));
     case Op.Member: {
       const found = find(file, expression, Meaning.Value);
-      if (!found.every(isOutsideMember) || program.rules.classesAreObjects) return typeOfAll(found);
+      if (!found.every(isOutsideMember) || program.rules.classesAreObjects || program.rules.traits)
+        return typeOfAll(found);
       const result = throughIndexer(typeOf(file, first), UNKNOWN_TYPE, program);
       return result.tag === Tag.Unknown ? outside(result, found.flatMap(originsOf)) : result;
     }
@@ -82,6 +84,7 @@ function evaluate(file: SourceFile, expression: Expression): Type {
     case Op.Call:
     case Op.New:
       return resultOfCall(file, expression);
+    case Op.Qualifier:
     case Op.Applied:
     case Op.Targeted:
     case Op.Keyword:
@@ -100,7 +103,9 @@ function evaluate(file: SourceFile, expression: Expression): Type {
     case Op.Element:
       return elementOf(typeOf(file, first), program);
     case Op.Union:
-      return union(typesOf(file, first));
+      return (program.rules.traits ? commonType : union)(typesOf(file, first));
+    case Op.Destructured:
+      return destructured(file, expression);
     case Op.Intersection:
       return intersection(typesOf(file, first));
     case Op.Tuple:
@@ -112,6 +117,7 @@ function evaluate(file: SourceFile, expression: Expression): Type {
     case Op.Builtin:
       return builtin(file.text(first), typesOf(file, second), program);
     case Op.Instance: {
+      if (program.rules.traits) return instanceWithBindings(file, expression);
       const found = findType(file, first);
       const given = typesOf(file, second);
       return found.length ? union(found.map((each) => namedType(each, given, program))) : UNKNOWN_TYPE;
@@ -182,6 +188,7 @@ export function awaited(type: Type, program: Program): Type {
   return mapUnion(type, (part) => {
     if (part.tag === Tag.OutsideInstance) return stepFrom(part, AWAIT_STEP, UNKNOWN_TYPE);
     if (isOpaque(part)) return stepFrom(part, AWAIT_STEP, part);
+    if (program.rules.traits) return outputOf(part, program);
     if (part.tag !== Tag.Instance) return part;
     for (const [name, position] of Object.entries(program.rules.awaitables)) {
       const awaitable = builtin(name, [], program);

@@ -5,6 +5,7 @@ import { apparent } from './members.ts';
 import type { Program } from './program.ts';
 import { expectationOf, parametersOf, returnTypeOf, signaturesOf } from './signatures.ts';
 import type { Declaration } from './source-file.ts';
+import { behindPointers } from './traits/types.ts';
 import { Tag, alternatives, union, type Instance, type ObjectType, type Type } from './types.ts';
 
 /** How far types are compared by their members, which can go on for ever. */
@@ -42,6 +43,9 @@ export function infer(expected: Type, given: Type, map: Map<Declaration, Type>, 
     if (given.tag === Tag.Tuple) expected.parts.forEach((part, index) => further(part, given.parts[index]));
   } else if (expected.tag === Tag.Function) {
     inferFromSignature(expected, given, false, map, program, depth);
+  } else if (expected.tag === Tag.Instance && program.rules.traits) {
+    const seen = behindPointers(given, expected.declaration, program);
+    expected.parts.forEach((inner, index) => further(inner, seen?.parts[index]));
   } else if (expected.tag === Tag.Instance || expected.tag === Tag.Object) {
     const seen = apparent(given, program);
     const parts = seen.tag === Tag.Intersection ? seen.parts : [seen];

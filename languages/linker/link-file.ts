@@ -3,13 +3,14 @@ import { ALIAS, packageId, pathOfId, type EdgeType } from '../../contracts/graph
 import type { FileLinks } from '../../contracts/store.ts';
 import { Field, Flag, IMPORT_WIDTH, Kind, Meaning, Op, SITE_WIDTH, SiteKind, UNKNOWN } from '../facts/model.ts';
 import type { Expression } from '../facts/model.ts';
+import type { ModuleTarget } from '../language.ts';
 import { basesOf, canonical } from './ancestry.ts';
 import { typeOf } from './evaluate.ts';
 import { LinkCollector } from './link-collector.ts';
 import { apparent, lookUp } from './members.ts';
 import { TOO_DEEP } from './memo.ts';
 import { importedModule, moduleMember } from './modules.ts';
-import { withoutNarrowing } from './names.ts';
+import { find, withoutNarrowing } from './names.ts';
 import { CALLED, findCalled, overriddenBy } from './nominal/overloads.ts';
 import { originsOf } from './outside.ts';
 import { partsOf } from './parts.ts';
@@ -17,11 +18,13 @@ import { NOT_LOADED } from './program.ts';
 import { filesUsedIn } from './scopes.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
 import { ANY_MEANING, targetsOf } from './targets.ts';
+import { implementationCalled } from './traits/calls.ts';
 import { Tag, alternatives, classOf, type Module, type Type } from './types.ts';
 
 const SITES: Readonly<Record<SiteKind, { edge: EdgeType; use: ExportUse; meanings: Meaning }>> = {
   [SiteKind.Call]: { edge: 'CALLS', use: 'call', meanings: Meaning.Value },
   [SiteKind.Invocation]: { edge: 'CALLS', use: 'call', meanings: Meaning.Value },
+  [SiteKind.Import]: { edge: 'IMPORTS', use: 'import', meanings: Meaning.Namespace },
   [SiteKind.Delegation]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Value },
   [SiteKind.Reference]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Value },
   [SiteKind.TypeReference]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Type },
@@ -82,14 +85,37 @@ class FileLinker {
   }
 
   private linkImport(at: number): void {
-    const { file, links } = this;
+    const { file } = this;
     const { imports } = file.facts;
     const line = imports[at + 1]!;
     if (!line) return;
     const specifier = file.text(imports[at]!);
     const target = this.moduleTakenFrom(importedModule(file, at), file.text(imports[at + 2]!))?.target;
     if (target?.kind === 'scope') this.scopeImports.push(at);
-    else if (target?.kind === 'package') {
+    else this.linkModule(target, specifier, line);
+  }
+
+  /** The import leads to the last module on its path that is a file or a package. */
+  private linkPath(keyword: Expression, line: number): void {
+    const { file } = this;
+    const specifier = file.text(file.second(keyword));
+    let isBroken = true;
+    for (let path = file.first(keyword); ; path = file.first(path)) {
+      path = withoutNarrowing(file, path);
+      const targets = find(file, path, Meaning.Namespace).flatMap((each) =>
+        each.tag === Tag.Module ? each.target : [],
+      );
+      for (const target of targets) this.linkModule(target, specifier, line);
+      if (targets.some(({ kind }) => kind !== 'scope')) return;
+      isBroken &&= !find(file, path, ANY_MEANING).some(({ tag }) => tag !== Tag.Unknown);
+      if (file.op(path) !== Op.Member) break;
+    }
+    if (isBroken) this.linkModule(undefined, specifier, line);
+  }
+
+  private linkModule(target: ModuleTarget | undefined, specifier: string, line: number): void {
+    const { file, links } = this;
+    if (target?.kind === 'package') {
       links.addEdge('IMPORTS', file.path, packageId(target.name), line, 'exact', specifier);
       if (target.module) links.addModuleImport(file.path, target.module, line);
     } else if (target?.kind === 'file' && file.program.tree.hasNode(target.path)) {
@@ -142,6 +168,7 @@ class FileLinker {
     const kind: SiteKind = sites[at]!;
     const line = sites[at + 2]!;
     const written = sites[at + 3]!;
+    if (kind === SiteKind.Import) return this.linkPath(written, line);
     const isChosen = choosesOverload(kind);
     const expression = isChosen || file.op(written) === Op.Instance ? file.first(written) : written;
     if (file.op(expression) === Op.Super) return this.linkClasses('CALLS', at, expression);
@@ -151,7 +178,7 @@ class FileLinker {
       file,
       target,
       meanings,
-      isChosen ? findCalled(file, written) : undefined,
+      isChosen ? (file.program.rules.traits ? implementationCalled : findCalled)(file, written) : undefined,
     );
     for (const { id, evidence, isOnlyPassed } of nodes) {
       const from = this.ownerId(at);

@@ -8,6 +8,7 @@ import { alsoFrom, stepFrom, stepped } from './outside.ts';
 import { membersOf } from './parts.ts';
 import type { Program } from './program.ts';
 import type { Declaration } from './source-file.ts';
+import { hasTraits, traitMember } from './traits/members.ts';
 import {
   OUTSIDE,
   OUTSIDE_INSTANCE,
@@ -35,6 +36,7 @@ const OUTSIDE_MEMBERS: readonly Found[] = [OUTSIDE_MEMBER];
 
 /** The member of each alternative of a type. Empty when the type is known, and has no such member. */
 export function lookUp(type: Type, name: string, meanings: Meaning, program: Program): readonly Found[] {
+  if (program.rules.traits && hasTraits(type)) return traitMember(type, name, meanings, program);
   return lookUpFor(type, type, name, meanings, program);
 }
 

@@ -5,6 +5,7 @@ import { find, typeOfFound } from './names.ts';
 import { alsoFrom, stepped } from './outside.ts';
 import { openedName, scopedName } from './scopes.ts';
 import type { SourceFile } from './source-file.ts';
+import { throughGlobs } from './traits/globs.ts';
 import {
   NOTHING,
   OUTSIDE,
@@ -46,11 +47,12 @@ export function wholeModule(module: Module, meanings: Meaning): readonly Found[]
 /** Empty when the module is known to have no such member. */
 export function moduleMember(module: Module, name: string, meanings: Meaning): readonly Found[] {
   const search = (): readonly Found[] => {
-    const exported = exportOf(module, name, meanings);
+    const hasGlobs = module.program.rules.traits && module.target.kind !== 'package';
+    const exported = (hasGlobs ? throughGlobs : exportOf)(module, name, meanings);
     if (exported.some(isKnown)) return exported;
     const submodule = submoduleOf(module, name);
     if (submodule) return [submodule];
-    if (exported.length) return exported;
+    if (exported.length || hasGlobs) return exported;
     if (name === 'default' && !module.program.rules.classesAreObjects && !isOutside(module)) {
       return wholeModule(module, meanings);
     }
@@ -104,7 +106,7 @@ export function exportOf(module: Module, name: string, meanings: Meaning): reado
   return module.program.memo.get(module.lookUps.at(`${meanings}*${name}`), search, undefined, NONE);
 }
 
-function ownExport(module: Module, name: string, meanings: Meaning): readonly Found[] {
+export function ownExport(module: Module, name: string, meanings: Meaning): readonly Found[] {
   const { program, target } = module;
   if (target.kind === 'scope') return scopedName(program, target, name, meanings);
   const file = fileOf(module);

@@ -6,6 +6,7 @@ import { lookUp, lookUpInherited } from './members.ts';
 import { freeName, importedModule, isKnown, providedName, submoduleOf, wholeModule } from './modules.ts';
 import { findUnqualified } from './nominal/hierarchy.ts';
 import { CellTable, type Declaration, type SourceFile } from './source-file.ts';
+import { foreignMethod } from './traits/foreign.ts';
 import { Tag, UNKNOWN_TYPE, declared, union, type Found, type Type } from './types.ts';
 
 const NONE: readonly Found[] = [];
@@ -79,6 +80,9 @@ function findByOperator(file: SourceFile, expression: Expression, meanings: Mean
       const module = importedModule(file, first);
       return module ? wholeModule(module, meanings) : [UNKNOWN_TYPE];
     }
+    case Op.Module:
+      // A function may have the name of a module.
+      return file.program.rules.traits && !(meanings & Meaning.Namespace) ? NONE : [typeOf(file, expression)];
     case Op.Member:
       return findMember(file, first, file.text(file.second(expression)), meanings);
     case Op.Union:
@@ -92,6 +96,17 @@ function findMember(file: SourceFile, object: Expression, name: string, meanings
   if (file.op(object) === Op.Super) {
     const after = file.second(object) === UNKNOWN ? undefined : typeOf(file, file.second(object));
     return lookUpInherited(file.declaration(file.first(object)), name, after, meanings);
+  }
+  if (file.program.rules.traits) {
+    const owners =
+      file.op(object) === Op.Qualifier
+        ? find(file, object, Meaning.Namespace).map(typeOfFound)
+        : [typeOf(file, object)];
+    return (owners.length ? owners : [UNKNOWN_TYPE]).flatMap((owner) => {
+      const found = lookUp(owner, name, meanings, file.program);
+      const isMissing = meanings & Meaning.Called && !found.some(isKnown);
+      return (isMissing && foreignMethod(file, owner, name)) || found;
+    });
   }
   const namespaces = meanings & Meaning.Value ? NONE : find(file, object, Meaning.Namespace);
   const isNamespace = namespaces.some((each) => each.tag !== Tag.Unknown);
@@ -124,6 +139,7 @@ function isStandIn(declaration: Declaration): boolean {
 }
 
 function meaningsOf({ kind, file }: Declaration): number {
+  if (file.program.rules.traits && (kind === Kind.Class || kind === Kind.TypeAlias)) return MEANINGS[Kind.Namespace];
   if (kind === Kind.Class && file.program.rules.nominal) return MEANINGS[kind] | Meaning.Namespace;
   return file.program.rules.classesAreObjects ? MEANINGS[kind] | Meaning.Value : MEANINGS[kind];
 }

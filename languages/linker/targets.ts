@@ -96,7 +96,7 @@ function isStaticPath(file: SourceFile, expression: Expression): boolean {
   if (file.op(member) !== Op.Member) return true;
   const object = file.first(member);
   const op = file.op(object);
-  if (op === Op.Module || op === Op.Required) return true;
+  if (op === Op.Module || op === Op.Required || op === Op.Qualifier) return true;
   if (op !== Op.Name && op !== Op.Free && op !== Op.Member && op !== Op.Unqualified) return false;
   const isContainer = ({ kind }: Declaration): boolean => kind === Kind.Class || kind === Kind.Namespace;
   return (

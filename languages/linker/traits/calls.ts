@@ -1,0 +1,37 @@
+import { Meaning, type Expression } from '../../facts/model.ts';
+import { fitsCount, invocationAt } from '../calls.ts';
+import { find, typeOfFound } from '../names.ts';
+import { expectationOf, parametersOf, signaturesOf } from '../signatures.ts';
+import type { SourceFile } from '../source-file.ts';
+import { Tag, UNKNOWN_TYPE, declared, type Found } from '../types.ts';
+import { areTwins, dereferenced, mayBeSame } from './members.ts';
+
+const CALLED = Meaning.Value | Meaning.Called;
+
+/** What a call leads to. Where several blocks give a type a method of that name, the arguments must leave one. */
+export function implementationCalled(file: SourceFile, call: Expression): readonly Found[] {
+  const search = (): readonly Found[] =>
+    find(file, file.first(call), CALLED).map((found) =>
+      found.tag === Tag.Declarations && found.owner && !areTwins(found.declarations)
+        ? choose(file, call, found)
+        : found,
+    );
+  return file.program.memo.get(file.freeNames.at(-call), search, undefined, [UNKNOWN_TYPE]);
+}
+
+function choose(file: SourceFile, call: Expression, found: Found & { tag: Tag.Declarations }): Found {
+  const { program } = file;
+  const { values } = invocationAt(file, call);
+  const counted = signaturesOf(typeOfFound(found), false, program).filter((each) =>
+    fitsCount(parametersOf(each), values),
+  );
+  const fitting = counted.filter((signature) =>
+    parametersOf(signature).every((taker, position) => {
+      const wanted = expectationOf(signature, taker, position);
+      const given = counted.length > 1 ? values[position]!.type() : UNKNOWN_TYPE;
+      return [...dereferenced(given, program)].some((step) => mayBeSame(wanted, step, program));
+    }),
+  );
+  const left = fitting.map(({ declaration }) => declaration!);
+  return left.length && areTwins(left) ? declared(left, found.owner, found.receiver) : UNKNOWN_TYPE;
+}

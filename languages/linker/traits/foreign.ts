@@ -1,0 +1,82 @@
+// A trait may be implemented for a type from outside the repository, or for every type within a bound. Such a block
+// cannot be found from its type, so it is found from the name of the method.
+import { EXTENSION_SOURCES, Kind, Meaning } from '../../facts/model.ts';
+import { DECLARING_TRAITS, FOREIGN_BLOCKS, blocksScope, methodScope } from '../../facts/traits.ts';
+import { innerTypeOf } from '../declarations.ts';
+import { typeOf } from '../evaluate.ts';
+import { infer } from '../inference.ts';
+import { exportKey } from '../keys.ts';
+import { moduleMember } from '../modules.ts';
+import { find } from '../names.ts';
+import { originsOf } from '../outside.ts';
+import type { Program } from '../program.ts';
+import type { Declaration, SourceFile } from '../source-file.ts';
+import { Tag, declared, objectType, substitute, type Found, type Instance, type Type } from '../types.ts';
+import { dereferenced, lineageOf, mayBeSame, viewsOf } from './members.ts';
+
+/** The method that a trait in the file's sight gives to a receiver that has none of that name. */
+export function foreignMethod(file: SourceFile, receiver: Type, name: string): readonly Found[] | undefined {
+  const { program } = file;
+  if (receiver.tag === Tag.Module || receiver.tag === Tag.Unknown) return undefined;
+  const traits = inScope(program, methodScope(name), DECLARING_TRAITS).filter((trait) => isInSight(file, trait));
+  if (!traits.length) return undefined;
+  const blocks = traits.flatMap((trait) =>
+    inScope(program, blocksScope(trait.name), FOREIGN_BLOCKS).flatMap((block) => {
+      const base = typeOf(block.file, block.bases[0]!);
+      return base.tag === Tag.Instance && base.declaration === trait ? { block, base } : [];
+    }),
+  );
+  for (const step of dereferenced(receiver, program)) {
+    const fitting = blocks.filter(({ block }) => fits(innerTypeOf(block), step, program));
+    const [first] = fitting;
+    if (!first) continue;
+    if (fitting.some(({ base }) => base.declaration !== first.base.declaration)) return undefined;
+    const map = new Map<Declaration, Type>();
+    infer(innerTypeOf(first.block), step, map, program);
+    const self = receiver.tag === Tag.ClassOf ? receiver : step;
+    // Where several blocks fit, only the trait is certain.
+    const own = fitting.length === 1 && first.block.members.get(name);
+    return [
+      own
+        ? declared(own, { ...objectType(first.block), bindings: { earlier: undefined, map } }, self)
+        : declared(first.base.declaration.members.get(name)!, substitute(first.base, map) as Instance, self),
+    ];
+  }
+  return undefined;
+}
+
+function inScope(program: Program, scope: string, name: string): Declaration[] {
+  return declarationsAmong(moduleMember(program.module({ kind: 'scope', name: scope }), name, Meaning.Type));
+}
+
+function isInSight(file: SourceFile, trait: Declaration): boolean {
+  file.program.memo.depend(exportKey(file.path, EXTENSION_SOURCES));
+  const sources = (file.exports.get(EXTENSION_SOURCES) ?? []).flatMap((each) => find(file, each, Meaning.Namespace));
+  const named = sources.flatMap((each) =>
+    each.tag === Tag.Module ? moduleMember(each, trait.name, Meaning.Type) : each,
+  );
+  return declarationsAmong(named).includes(trait);
+}
+
+function fits(target: Type, receiver: Type, program: Program): boolean {
+  if (receiver.tag === Tag.Unknown) return false;
+  const views = viewsOf(receiver, program);
+  if (target.tag !== Tag.Parameter || target.declaration.kind !== Kind.TypeParameter) {
+    const wanted = viewsOf(target, program)[0]!;
+    return views.some((view) => isSame(view, wanted)) && mayBeSame(target, receiver, program);
+  }
+  // The code compiles, so one of the repository's types has the method from here, however it meets the bounds.
+  if (views.every((view) => view.tag === Tag.Instance && !view.declaration.file.isStub)) return true;
+  const lineage = views.flatMap(lineageOf);
+  const bounds = target.declaration.type ? viewsOf(target, program) : [];
+  return bounds.every((bound) => lineage.some((each) => isSame(each, bound)));
+}
+
+function isSame(left: Type, right: Type): boolean {
+  if (left.tag === Tag.Instance) return right.tag === Tag.Instance && left.declaration === right.declaration;
+  return left.tag === Tag.OutsideInstance && originsOf(left).some((origin) => originsOf(right).includes(origin));
+}
+
+function declarationsAmong(found: readonly Found[]): Declaration[] {
+  return found.flatMap((each) => (each.tag === Tag.Declarations ? each.declarations : []));
+}
