@@ -57,7 +57,6 @@ const TEXT_LANGUAGES = new Map(
     protobuf: '.proto',
     terraform: '.tf',
     go: '.go',
-    rust: '.rs',
     scala: '.scala',
     csharp: '.cs',
     swift: '.swift',

@@ -9,9 +9,10 @@ import type { OutlinedLanguage } from './outlined/language.ts';
 import { php } from './php/language.ts';
 import { python } from './python/language.ts';
 import { ruby } from './ruby/language.ts';
+import { rust } from './rust/language.ts';
 import { typescript } from './typescript/language.ts';
 
-export const LANGUAGES: readonly Language[] = [typescript, python, java];
+export const LANGUAGES: readonly Language[] = [typescript, python, java, rust];
 
 const OUTLINED: readonly OutlinedLanguage[] = [c, cpp, ruby, php, kotlin, bash];
 

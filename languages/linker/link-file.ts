@@ -272,9 +272,10 @@ class FileLinker {
         this.linkOverriddenOverload(member, from, bases);
         continue;
       }
+      const meanings = file.program.rules.traits && member.kind === Kind.Function ? CALLED : Meaning.Value;
       for (const base of bases) {
         const side = member.has(Flag.Static) ? classOf(base) : base;
-        for (const found of lookUp(side, member.name, Meaning.Value, file.program)) {
+        for (const found of lookUp(side, member.name, meanings, file.program)) {
           for (const origin of originsOf(found)) this.links.addExportUse('override', from, origin, member.line);
           const overridden =
             found.tag === Tag.Declarations ? found.declarations.find((each) => each.nodeId) : undefined;

@@ -36,7 +36,10 @@ const OUTSIDE_MEMBERS: readonly Found[] = [OUTSIDE_MEMBER];
 
 /** The member of each alternative of a type. Empty when the type is known, and has no such member. */
 export function lookUp(type: Type, name: string, meanings: Meaning, program: Program): readonly Found[] {
-  if (program.rules.traits && hasTraits(type)) return traitMember(type, name, meanings, program);
+  if (program.rules.traits && hasTraits(type)) {
+    if (type.tag === Tag.Union) return type.parts.flatMap((part) => lookUp(part, name, meanings, program));
+    return traitMember(type, name, meanings, program);
+  }
   return lookUpFor(type, type, name, meanings, program);
 }
 

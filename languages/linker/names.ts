@@ -6,7 +6,7 @@ import { lookUp, lookUpInherited } from './members.ts';
 import { freeName, importedModule, isKnown, providedName, submoduleOf, wholeModule } from './modules.ts';
 import { findUnqualified } from './nominal/hierarchy.ts';
 import { CellTable, type Declaration, type SourceFile } from './source-file.ts';
-import { foreignMethod } from './traits/foreign.ts';
+import { findThroughTraits } from './traits/paths.ts';
 import { Tag, UNKNOWN_TYPE, declared, union, type Found, type Type } from './types.ts';
 
 const NONE: readonly Found[] = [];
@@ -97,17 +97,7 @@ function findMember(file: SourceFile, object: Expression, name: string, meanings
     const after = file.second(object) === UNKNOWN ? undefined : typeOf(file, file.second(object));
     return lookUpInherited(file.declaration(file.first(object)), name, after, meanings);
   }
-  if (file.program.rules.traits) {
-    const owners =
-      file.op(object) === Op.Qualifier
-        ? find(file, object, Meaning.Namespace).map(typeOfFound)
-        : [typeOf(file, object)];
-    return (owners.length ? owners : [UNKNOWN_TYPE]).flatMap((owner) => {
-      const found = lookUp(owner, name, meanings, file.program);
-      const isMissing = meanings & Meaning.Called && !found.some(isKnown);
-      return (isMissing && foreignMethod(file, owner, name)) || found;
-    });
-  }
+  if (file.program.rules.traits) return findThroughTraits(file, object, name, meanings);
   const namespaces = meanings & Meaning.Value ? NONE : find(file, object, Meaning.Namespace);
   const isNamespace = namespaces.some((each) => each.tag !== Tag.Unknown);
   const owner = isNamespace ? typeOfAll(namespaces) : typeOf(file, object);

@@ -1,6 +1,5 @@
-import { parse, TomlError } from 'smol-toml';
-import { CodeatlasError } from '../../contracts/errors.ts';
 import type { ManifestReader } from '../language.ts';
+import { parseToml } from '../toml.ts';
 
 /** What a project says about where its modules are. Paths are relative to the manifest's folder. */
 export interface PythonManifest {
@@ -91,15 +90,6 @@ function manifest(name: unknown, roots: unknown[], packageFolders: unknown[][]):
     roots: [...new Set([...pairs.filter(([key]) => !key).map(([, folder]) => folder), ...roots.filter(isText)])],
     packages: pairs.filter(([key]) => key),
   };
-}
-
-function parseToml(text: string): unknown {
-  try {
-    return parse(text);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new CodeatlasError('invalid_input', `${error.message.split('\n', 1)[0]} at line ${error.line}`);
-  }
 }
 
 /** Everything at a dotted path, looking into each array on the way. */

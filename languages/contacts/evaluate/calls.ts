@@ -18,6 +18,7 @@ import { Defined, Instance, valueOfType } from './declarations.ts';
 import { evaluate, evaluateAll, readMember } from './expressions.ts';
 import { indexOf } from './file-index.ts';
 import { Frame } from './frame.ts';
+import { rustCall, rustMethod } from './rust.ts';
 import { standardCall, standardMethod } from './standard.ts';
 
 /** A call in the facts. Any other expression reads as a call of itself without arguments, as a bare decorator is. */
@@ -142,6 +143,8 @@ export function resultOf(call: CallSite): Value {
   if (file.op(calleeExpression) !== Op.Member) return resultOfCalling(call.callee, call);
   const receiver = evaluate(frame, file, file.first(calleeExpression));
   const name = file.text(file.second(calleeExpression));
+  if (file.program.rules.traits)
+    return rustMethod(receiver, name, call) ?? resultOfCalling(readMember(receiver, name), call);
   return standardMethod(receiver, name, call) ?? resultOfCalling(readMember(receiver, name), call);
 }
 
@@ -175,7 +178,14 @@ export function dependOnBody({ file, index }: Declaration): void {
 function resultOfCalling(callee: Value, call: CallSite): Value {
   if (callee.kind === 'either') return either(callee.options.map((option) => resultOfCalling(option, call)));
   if (callee.kind === 'outside') {
-    return standardCall(callee, call) ?? { kind: 'outside', origin: `${callee.origin}()`, parent: callee, call };
+    return (
+      (call.file.program.rules.traits ? rustCall : standardCall)(callee, call) ?? {
+        kind: 'outside',
+        origin: `${callee.origin}()`,
+        parent: callee,
+        call,
+      }
+    );
   }
   if (!(callee instanceof Defined)) return UNKNOWN_VALUE;
   if (callee.isClass) return new Instance(callee, call);

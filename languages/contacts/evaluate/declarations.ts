@@ -1,5 +1,6 @@
 import { Field, Flag, Kind, Meaning, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import { find } from '../../linker/names.ts';
+import { membersOf } from '../../linker/parts.ts';
 import type { Declaration, SourceFile } from '../../linker/source-file.ts';
 import { Tag } from '../../linker/types.ts';
 import { NOTHING, UNKNOWN_VALUE, concatenate, either, itemsOf, memberOf, optionsOf, textsOf } from '../values.ts';
@@ -8,6 +9,7 @@ import { CallSite, dependOnBody, forwarded, frameOfCall, returnedBy } from './ca
 import { evaluate, evaluateAll } from './expressions.ts';
 import { indexOf } from './file-index.ts';
 import { Frame } from './frame.ts';
+import { RUST_WRAPPER } from './rust.ts';
 import { settingOf } from './standard.ts';
 
 const MOST_ANCESTORS = 30;
@@ -29,7 +31,8 @@ export function valueOfType(frame: Frame, file: SourceFile, type: Expression): V
       return either(file.list(first).map((part) => valueOfType(frame, file, part)));
     case Op.Instance: {
       const named = evaluate(frame, file, first);
-      if (named.kind === 'outside' && named.origin === 'Promise') {
+      const wrapper = file.program.rules.traits ? RUST_WRAPPER : /^Promise$/;
+      if (named.kind === 'outside' && wrapper.test(named.origin)) {
         return valueOfType(frame, file, file.list(second)[0] ?? UNKNOWN);
       }
       // A global type, such as `str` or `Map`, leads to no framework.
@@ -106,7 +109,7 @@ export class Defined implements Structure {
   }
 
   membersNamed(name: string): readonly Declaration[] | undefined {
-    const own = this.declaration.members.get(name);
+    const own = membersOf(this.declaration).get(name);
     return own ?? this.ancestry.ancestors.map(({ declaration }) => declaration.members.get(name)).find(Boolean);
   }
 }

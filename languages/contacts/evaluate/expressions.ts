@@ -19,11 +19,11 @@ import { CallSite, resultOf } from './calls.ts';
 import { Defined, Instance, valueOfDeclarations, valueOfType } from './declarations.ts';
 import { indexOf } from './file-index.ts';
 import type { Frame } from './frame.ts';
-import { importedValue, valueOfFound } from './modules.ts';
+import { importedValue, valueMeanings, valueOfFound } from './modules.ts';
 import { standardMember } from './standard.ts';
 
 /** Types that only wrap a result. Awaiting or entering one leaves no trace in a value. */
-const WRAPPERS = new Set(['Promise', 'Awaitable', 'ContextManager', 'AsyncContextManager']);
+const WRAPPERS = new Set(['Promise', 'Future', 'Awaitable', 'ContextManager', 'AsyncContextManager']);
 const GLOBAL_OBJECTS = /^(?:window|globalThis|global|self)$/;
 
 export function evaluate(frame: Frame, file: SourceFile, expression: Expression): Value {
@@ -77,7 +77,9 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
       const name = file.text(first);
       const mayBeImported =
         second !== UNKNOWN || (file.facts.wildcards.length > 0 && file.program.rules.wildcardsEnterScope);
-      const imported = mayBeImported ? valueOfFound(frame, freeName(file, expression, Meaning.Value)) : NOTHING;
+      const imported = mayBeImported
+        ? valueOfFound(frame, freeName(file, expression, valueMeanings(file.program)))
+        : NOTHING;
       return imported.kind === 'nothing' ? { kind: 'outside', origin: name } : imported;
     }
     case Op.Unqualified: {
@@ -89,6 +91,12 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
       return importedValue(frame, file, first, op === Op.Required);
     case Op.Member:
       return readMember(evaluate(frame, file, first), file.text(second));
+    case Op.Destructured: {
+      // An outside type that is matched by position only wraps its content.
+      const name = file.text(file.second(second));
+      const subject = evaluate(frame, file, second);
+      return name === '0' && evaluate(frame, file, first).kind === 'outside' ? subject : readMember(subject, name);
+    }
     case Op.Index:
       return indexed(evaluate(frame, file, first), evaluate(frame, file, second));
     case Op.Call:

@@ -1,6 +1,7 @@
 import { Meaning, WHOLE_MODULE } from '../../facts/model.ts';
 import { absentNameKey, exportKey } from '../../linker/keys.ts';
 import { importedModule, moduleMember } from '../../linker/modules.ts';
+import type { Program } from '../../linker/program.ts';
 import type { SourceFile } from '../../linker/source-file.ts';
 import { Tag, type Found, type Module } from '../../linker/types.ts';
 import { NOTHING, UNKNOWN_VALUE, either, memberOf, type Value } from '../values.ts';
@@ -37,11 +38,25 @@ export function moduleValue(frame: Frame, module: Module): Value {
 /** What the linker found, but for the standard library's stubs. */
 export function valueOfFound(frame: Frame, found: readonly Found[]): Value {
   const values = found.map((each) => {
+    const passed = frame.session.file.program.rules.traits && passedAlong(each);
+    if (passed) return passed;
     if (each.tag === Tag.Module) return moduleValue(frame, each);
     if (each.tag !== Tag.Declarations || each.declarations[0]!.file.isStub) return NOTHING;
     return valueOfDeclarations(frame.session.root, each.declarations);
   });
   return either(values);
+}
+
+/** Where paths lead through modules, those are no values to the linker. */
+export function valueMeanings({ rules }: Program): Meaning {
+  return rules.traits ? Meaning.Value | Meaning.Type | Meaning.Namespace : Meaning.Value;
+}
+
+/** An outside package, or an export of one, that a glob brought into scope. */
+function passedAlong(found: Found): Value | undefined {
+  const isPackage = found.tag === Tag.Module && found.target.kind === 'package' && found.target.name;
+  const name = isPackage || (found.tag === Tag.Outside && found.origins.length === 1 && found.origins[0]);
+  return name ? { kind: 'outside', origin: name.replace(/^\w+:/, '').replace('#', '.') } : undefined;
 }
 
 function exportOf(frame: Frame, module: Module, name: string): Value {
@@ -50,7 +65,7 @@ function exportOf(frame: Frame, module: Module, name: string): Value {
   if (own && own.kind !== 'unknown') return own;
   const whole = own ? undefined : ownExport(frame, module, WHOLE_MODULE);
   if (whole) return name === 'default' ? whole : memberOf(whole, name);
-  const found = moduleMember(module, name, Meaning.Value | Meaning.Type);
+  const found = moduleMember(module, name, valueMeanings(module.program) | Meaning.Type);
   const value = valueOfFound(frame, own ? found.filter((each) => each.tag === Tag.Module) : found);
   return value.kind === 'nothing' && own ? own : value;
 }

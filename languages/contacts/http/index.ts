@@ -1,4 +1,5 @@
 import type { DocumentReader, Framework } from '../framework.ts';
+import { axum } from './axum.ts';
 import { clients } from './clients.ts';
 import { django } from './django.ts';
 import { express } from './express.ts';
@@ -8,6 +9,7 @@ import { flask } from './flask.ts';
 import { nest } from './nest.ts';
 import { next } from './next.ts';
 import { openapi } from './openapi.ts';
+import { reqwest } from './reqwest.ts';
 import { serviceNames } from './service-names.ts';
 import { springClients } from './spring/clients.ts';
 import { springRoutes } from './spring/routes.ts';
@@ -22,6 +24,8 @@ export const HTTP_FRAMEWORKS: readonly Framework[] = [
   flask,
   django,
   clients,
+  axum,
+  reqwest,
   springRoutes,
   springClients,
   springSettings,

@@ -1,12 +1,11 @@
-import { Meaning, type Expression } from '../../facts/model.ts';
+import type { Expression } from '../../facts/model.ts';
 import { fitsCount, invocationAt } from '../calls.ts';
 import { find, typeOfFound } from '../names.ts';
+import { CALLED } from '../nominal/overloads.ts';
 import { expectationOf, parametersOf, signaturesOf } from '../signatures.ts';
 import type { SourceFile } from '../source-file.ts';
 import { Tag, UNKNOWN_TYPE, declared, type Found } from '../types.ts';
 import { areTwins, dereferenced, mayBeSame } from './members.ts';
-
-const CALLED = Meaning.Value | Meaning.Called;
 
 /** What a call leads to. Where several blocks give a type a method of that name, the arguments must leave one. */
 export function implementationCalled(file: SourceFile, call: Expression): readonly Found[] {

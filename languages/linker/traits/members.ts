@@ -67,7 +67,7 @@ export function traitMember(type: Type, name: string, meanings: Meaning, program
 }
 
 export function hasTraits(type: Type): boolean {
-  return !isOpaque(type) && type.tag !== Tag.Module && type.tag !== Tag.Function && type.tag !== Tag.Union;
+  return !isOpaque(type) && type.tag !== Tag.Module && type.tag !== Tag.Function;
 }
 
 /** The type, then what it dereferences to, and so on. */

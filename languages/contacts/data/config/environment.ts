@@ -1,3 +1,4 @@
+import { RUST_ENVIRONMENT } from '../../evaluate/rust.ts';
 import type { Finding, Framework } from '../../framework.ts';
 import { literalsOf, memberOf, optionsOf, stepOf, type Value } from '../../values.ts';
 import { inCalls } from '../written.ts';
@@ -30,6 +31,7 @@ export const environment: Framework = {
       ),
       find: (call) => reads(literalsOf(call.argument(0, 'key'))),
     },
+    { names: ['var', 'var_os'], origin: RUST_ENVIRONMENT, find: (call) => reads(literalsOf(call.argument(0))) },
     { names: ['cleanEnv'], origin: /^envalid\.cleanEnv$/, find: (call) => reads(keysOf(call.argument(1))) },
     {
       names: ['createEnv'],

@@ -1,0 +1,104 @@
+import { expect, test } from 'vitest';
+import { checkCalls } from '../testing/check-calls.ts';
+
+const ITEMS = `
+  pub struct Ring; impl Ring { pub fn area(&self) {} pub fn new() -> Self { todo!() } }
+  pub struct Tile; impl Tile { pub fn area(&self) {} }`;
+const check = (source) =>
+  checkCalls({
+    'Cargo.toml': '[package]\nname = "demo"\n[dependencies]\nanyhow = "1"\ntokio = "1"',
+    'src/lib.rs': `mod s; use s::{Ring, Tile}; ${source.replace(/(?<=\/\/ ->.*) (?=Ring\.|Tile\.)/g, ' src/s.rs::')}`,
+    'src/s.rs': ITEMS,
+  });
+
+test('types pass through pointers, guards, results and futures', async () => {
+  await check(`
+    use std::{cell::RefCell, ops::Deref, rc::Rc, sync::{Arc, Mutex}};
+    struct Wrapped(Tile);
+    impl Deref for Wrapped { type Target = Tile; fn deref(&self) -> &Tile { &self.0 } }
+    async fn load() -> anyhow::Result<Box<Ring>> { todo!() }
+    async fn run(a: Arc<Mutex<Ring>>, b: &Rc<RefCell<Wrapped>>, c: tokio::sync::Mutex<Tile>) -> std::io::Result<()> {
+      a.lock().unwrap().area(); // -> Ring.area
+      b.borrow().area(); // -> Tile.area
+      c.lock().await.area(); // -> Tile.area
+      load().await?.area(); // -> load, Ring.area
+      Arc::new(Ring::new()).clone().area(); // -> Ring.new, Ring.area
+    }`);
+});
+
+test('closures, iteration and patterns', async () => {
+  await check(`
+    enum Shape<T> { Round(u8, Ring), Other { inner: T } }
+    struct Pair { ring: Ring, area: Tile }
+    fn each<F, R>(f: F) -> R where F: Fn(&Tile) -> R { todo!() }
+    fn run(shape: Shape<Tile>, pairs: &[Pair], map: std::collections::HashMap<Tile, Ring>) {
+      match shape {
+        Shape::Round(_, x) => x.area(), // -> Ring.area
+        Shape::Other { inner: x } => x.area(), // -> Tile.area
+      }
+      for Pair { ring, .. } in pairs { ring.area() } // -> Ring.area
+      let tiles: Vec<_> = pairs.iter().map(|pair| &pair.area).collect();
+      let Some(x) = tiles.first() else { return };
+      x.area(); // -> Tile.area
+      map.iter().for_each(|(_, x)| x.area()); // -> Ring.area
+      let x = each(|x| { x.area(); Ring::new() }); // -> each, Tile.area, Ring.new
+      x.area(); // -> Ring.area
+      let x = unknown();
+      x.area();
+    }`);
+});
+
+test('traits give default methods, bounds and associated types', async () => {
+  const linked = await check(`
+    trait Named { fn name(&self); }
+    trait Source: Named { type Item; fn get(&self) -> Self::Item; fn twice(&self) { self.name() } } // -> Named.name
+    struct Rings;
+    impl Named for Rings { fn name(&self) {} }
+    impl Source for Rings { type Item = Ring; fn get(&self) -> Self::Item { todo!() } }
+    fn run<S>(a: Rings, b: S, c: Box<dyn Named + Send>, d: impl Iterator<Item = Tile>) where S: Source<Item = Tile> {
+      a.get().area(); // -> Rings.get, Ring.area
+      a.twice(); // -> Source.twice
+      b.get().area(); // -> Source.get, Tile.area
+      c.name(); // -> Named.name
+      for x in d { x.area() } // -> Tile.area
+    }`);
+  expect(linked.edgesOfType('IMPLEMENTS')).toEqual([
+    'src/lib.rs::Rings -> src/lib.rs::Named',
+    'src/lib.rs::Rings -> src/lib.rs::Source',
+  ]);
+  expect(linked.edgesOfType('EXTENDS')).toEqual(['src/lib.rs::Source -> src/lib.rs::Named']);
+  expect(linked.edgesOfType('OVERRIDES')).toEqual([
+    'src/lib.rs::Rings.get -> src/lib.rs::Source.get',
+    'src/lib.rs::Rings.name -> src/lib.rs::Named.name',
+  ]);
+});
+
+test('arguments choose among blocks, and a call that they leave open has no edge', async () => {
+  await check(`
+    struct Any<T>(T);
+    impl From<Ring> for Any<u8> { fn from(_: Ring) -> Self { todo!() } }
+    impl From<Tile> for Any<u8> { fn from(_: Tile) -> Self { todo!() } }
+    impl Any<Ring> { fn show(&self) {} }
+    impl Any<Tile> { fn show(&self) {} }
+    fn run(tile: Tile, any: Any<Tile>) {
+      Any::from(tile); // -> Any.from~2
+      Any::from(unknown());
+      any.show(); // -> Any.show~2
+    }`);
+});
+
+test('a trait in scope gives methods to outside types and to all within a bound', async () => {
+  await check(`
+    mod ext {
+      pub trait Shout { fn shout(&self); }
+      impl Shout for str { fn shout(&self) {} }
+      pub trait Firsts: Iterator { fn firsts(&self) {} }
+      impl<I: Iterator> Firsts for I {}
+    }
+    use ext::{Firsts as _, Shout};
+    fn run(rings: Vec<Ring>) {
+      "a".shout(); // -> str.shout
+      rings.iter().firsts(); // -> Firsts.firsts
+      rings.shout();
+    }`);
+});
