@@ -7,7 +7,9 @@ async function keysIn(files, edge) {
   const { edges } = await linkFiles({ 'Cargo.toml': MANIFEST, ...files });
   return edges
     .filter(({ type, to }) => type === edge && !to.includes('rust:'))
-    .map(({ to, detail }) => [to.replace(/^\w+:/, ''), JSON.parse(detail)[0].handler].filter(Boolean).join(' => '))
+    .map(({ to, detail }) =>
+      [decodeURIComponent(to).replace(/^\/\w+\//, ''), JSON.parse(detail)[0].handler].filter(Boolean).join(' => '),
+    )
     .sort();
 }
 
