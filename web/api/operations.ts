@@ -34,6 +34,8 @@ interface QueryOptions<Data> {
 }
 
 const REPEAT_MILLISECONDS = 700;
+/** A model is paid for these, so only the user asks them again: no event, action or change of focus does. */
+const PAID: OperationName[] = ['ask_codebase', 'discover_feature'];
 
 /** Asks a question. Without an input it waits. */
 export function useOperation<Name extends OperationName>(
@@ -44,6 +46,7 @@ export function useOperation<Name extends OperationName>(
   return useQuery<Output<Name>>({
     queryKey: [name, input],
     queryFn: input ? ({ signal }) => client.call(name, input, { signal }) : skipToken,
+    ...(PAID.includes(name) && { staleTime: 'static' }),
     placeholderData: keepsPrevious ? (keepPreviousData as never) : undefined,
     refetchInterval: ({ state }) =>
       state.data && !state.error && repeatsWhile?.(state.data) ? REPEAT_MILLISECONDS : false,

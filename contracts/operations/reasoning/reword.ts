@@ -1,10 +1,8 @@
 import * as z from 'zod';
+import { LONGEST_REWORDED_TEXT, MOST_REWORDED_TEXTS } from '../../lens.ts';
 import { defineOperation } from '../../operation.ts';
 import { headerLine, headerSchema, renderLines, repoField } from '../answer.ts';
 import { LENSES, modelUseLine, modelUseSchema } from './shapes.ts';
-
-const MOST_TEXTS = 20;
-const LONGEST_TEXT = 4000;
 
 const rewordingSchema = z.object({
   text: z.string(),
@@ -21,9 +19,9 @@ export const reword = defineOperation({
   input: z.strictObject({
     lens: z.enum(LENSES).describe('Who reads it, or its form'),
     texts: z
-      .array(z.string().trim().min(1).max(LONGEST_TEXT))
+      .array(z.string().trim().min(1).max(LONGEST_REWORDED_TEXT))
       .min(1)
-      .max(MOST_TEXTS)
+      .max(MOST_REWORDED_TEXTS)
       .describe('Each is reworded apart'),
     repo: repoField.describe('The repository that the texts are about'),
   }),

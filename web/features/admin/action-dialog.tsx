@@ -10,6 +10,7 @@ interface ActionDialogProps {
   /** The words on the main button. */
   verb: string;
   isDanger?: boolean;
+  isWide?: boolean;
   act(): Promise<unknown>;
   onClose(): void;
   children?: ReactNode;

@@ -6,6 +6,7 @@ import { Loaded } from '../../ui/states.tsx';
 import { AccountMenu } from '../live/account-menu.tsx';
 import { Activity } from '../live/activity.tsx';
 import { InspectorSlot } from '../inspector/slot.tsx';
+import { LensDial } from '../lens/dial.tsx';
 import { Search } from '../search/search.tsx';
 import { WhenIndexed } from '../setup/when-indexed.tsx';
 import styles from './frame.module.css';
@@ -46,6 +47,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
         </div>
         <Search />
         <div className={styles.end}>
+          {!isOnSetting && <LensDial />}
           <Activity />
           <ThemeMenu />
           <AccountMenu />

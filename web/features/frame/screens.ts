@@ -1,4 +1,4 @@
-import { CodeXml, type LucideIcon, Map, Settings2, Users } from 'lucide-react';
+import { Blocks, CodeXml, type LucideIcon, Map, MessageCircleQuestion, Settings2, Users } from 'lucide-react';
 
 interface ScreenEntry {
   path: string;
@@ -12,6 +12,8 @@ interface ScreenEntry {
 export const SCREENS: ScreenEntry[] = [
   { path: '/', label: 'Map', icon: Map },
   { path: '/code', label: 'Code', icon: CodeXml },
+  { path: '/features', label: 'Features', icon: Blocks },
+  { path: '/ask', label: 'Ask', icon: MessageCircleQuestion },
   { path: '/setup', label: 'Setup', icon: Settings2, isSetting: true },
   { path: '/admin', label: 'Admin', icon: Users, isSetting: true },
 ];

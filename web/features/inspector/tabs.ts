@@ -1,4 +1,8 @@
 import type { ReactNode } from 'react';
+import { DecisionsPanel } from '../feature/decisions/decision-list.tsx';
+import { FlowPanel } from '../feature/flow/flow-panel.tsx';
+import { FeatureOverview } from '../feature/overview.tsx';
+import { ReviewPanel } from '../feature/review.tsx';
 import { Checks } from './checks.tsx';
 import { GroupOverview, GroupRelations } from './group.tsx';
 import { History } from './history.tsx';
@@ -20,7 +24,7 @@ const TABS: Record<Kind, Panels> = {
 
 /** A type that shows more than the rest of its kind has its own entry. */
 const TABS_OF_TYPE: Partial<Record<Subject['type'], Panels>> = {
-  Feature: { overview: GroupOverview, relations: GroupRelations, checks: Checks, notes: Notes },
+  Feature: { overview: FeatureOverview, flow: FlowPanel, decisions: DecisionsPanel, review: ReviewPanel, notes: Notes },
 };
 
 /** The panels in order, by the name that the URL and the tab have. */

@@ -6,9 +6,6 @@ import type { Change } from '../../../contracts/live-events.ts';
 const PAUSE_MILLISECONDS = 1200;
 const PATIENCE_MILLISECONDS = 5000;
 
-/** A model is paid for these, so only the user asks them again. */
-const PAID: OperationName[] = ['ask_codebase', 'discover_feature', 'reword'];
-
 const AFFECTED: Partial<Record<Cause, OperationName[]>> = {
   jobs: ['list_repos', 'list_jobs', 'get_job', 'list_dead_letters', 'get_status'],
   access: ['list_teams', 'list_people', 'list_denies', 'list_tokens', 'get_my_access'],
@@ -47,7 +44,7 @@ export function refresherOf(queries: QueryClient): (cause: Cause, repo?: string)
 
 function affects({ queryKey }: Query, cause: Cause, repo: string | undefined): boolean {
   const [name, input] = queryKey as [OperationName, { repo?: string }?];
-  if (PAID.includes(name) || AFFECTED[cause]?.includes(name) === false) return false;
+  if (AFFECTED[cause]?.includes(name) === false) return false;
   return repo === undefined || input?.repo === undefined || input.repo === repo;
 }
 

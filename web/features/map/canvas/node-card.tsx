@@ -3,6 +3,8 @@ import type { ComponentProps, CSSProperties, ReactNode } from 'react';
 import type { MapNode } from '../../../../contracts/operations/structure/map.ts';
 import { counted } from '../../../ui/format.tsx';
 import { NodeIcon } from '../../../ui/node-icon.tsx';
+import { LensText } from '../../lens/lens-text.tsx';
+import { useLens } from '../../lens/lenses.ts';
 import type { Box } from '../layout/model.ts';
 import { capitalised, linesLabel, typeOf } from '../words.ts';
 import styles from './canvas.module.css';
@@ -48,8 +50,6 @@ export function NodeCard({
   const origin = source && ORIGINS[source];
   const isPart = place === 'inside' && level !== 'more';
   const style = { left: box.x, top: box.y, width: box.width, height: box.height, '--share': share, '--heat': heat };
-  // A model's words would need their mark, for which a card has no room.
-  const about = node.holds?.join(' · ') || (node.description?.source !== 'model' && node.description?.text);
   return (
     <button
       type="button"
@@ -86,12 +86,25 @@ export function NodeCard({
           )}
         </span>
       </span>
-      {isRoomy && isPart && about && <span className={styles.about}>{about}</span>}
+      {isRoomy && isPart && <About node={node} />}
       <span className={styles.detail}>{detailOf(node)}</span>
       {isPart && <span className={styles.size} />}
       {light !== undefined && <span className={styles.light}>{light}</span>}
     </button>
   );
+}
+
+/** A list of names reads alike through every lens, so with one the description comes first. */
+function About({ node: { holds, description } }: { node: MapNode }): ReactNode {
+  const { lens } = useLens();
+  const names = holds?.join(' · ');
+  const about =
+    description && (lens || !names) ? (
+      <LensText text={description.text} isModels={description.source === 'model'} />
+    ) : (
+      names
+    );
+  return about && <span className={styles.about}>{about}</span>;
 }
 
 function detailOf({ name, level, place, path, files, lines, churn, impact }: MapNode): string {
