@@ -8,6 +8,7 @@ import {
 } from '../contracts/graph.ts';
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
+import { traitsOf } from '../languages/registry.ts';
 import { compareText } from './collections.ts';
 import { dependenciesOn, type Dependency } from './dependents.ts';
 import { nodeMap } from './nodes.ts';
@@ -33,6 +34,8 @@ export interface Reach {
   via?: Via;
   /** It is another name for `to`. */
   alias?: boolean;
+  /** It is a test that lies in one of the product's files. */
+  isInlineTest?: boolean;
   /** The step after this one, unless `to` is what changed. */
   next?: Reach;
 }
@@ -91,6 +94,10 @@ export async function spreadOf(
     const ids = level.size > MAX_FOLLOWED ? productFirst([...level.keys()]).slice(0, MAX_FOLLOWED) : [...level.keys()];
     spread.cut += level.size - ids.length;
     nodes = [...(await nodeMap(graph, ids)).values()].filter((node) => !marksOwnMember(node, level.get(node.id)!));
+  }
+  const mayBeTests = [...reached.keys()].filter((id) => traitsOf(pathOfId(id))?.hasInlineTests);
+  for (const { id, role } of (await nodeMap(graph, mayBeTests)).values()) {
+    if (role === 'test') reached.get(id)!.isInlineTest = true;
   }
   return { ...spread, reached: withoutCoveredImports([...reached.values()]) };
 }

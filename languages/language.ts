@@ -17,6 +17,8 @@ export interface LanguageTraits {
   testFile?: RegExp;
   /** Paths that only serve tests. */
   testSupport?: RegExp;
+  /** Tests may lie in the product's own files. */
+  hasInlineTests?: boolean;
   /** Its runners take no file for its folder alone. */
   findsTestsByName?: boolean;
   /** A folder called `test` inside a package, such as `django/test/`, is a library for its users' tests. */

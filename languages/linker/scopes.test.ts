@@ -2,9 +2,13 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { LinkedFiles, linkFiles } from '../testing/link.ts';
 
-vi.mock('../registry.ts', async () => {
+vi.mock('../registry.ts', async (original) => {
   const { scopedLanguage } = await import('../testing/scoped-language.ts');
-  return { LANGUAGES: [scopedLanguage], languageOf: (path) => (path.endsWith('.scoped') ? scopedLanguage : undefined) };
+  return {
+    ...(await original()),
+    LANGUAGES: [scopedLanguage],
+    languageOf: (path) => (path.endsWith('.scoped') ? scopedLanguage : undefined),
+  };
 });
 
 const SHOP = {

@@ -11,7 +11,7 @@ export const rules: LinkRules = {
   globalStub: GLOBAL_STUB,
   stringType: 'String',
   tupleType: 'Tuple',
-  awaitables: { Future: 0 },
+  awaitables: { Future: 0, IntoFuture: 0 },
   iteration: ITERATION,
   indexMember: 'index',
   callMember: CALL_MEMBER,

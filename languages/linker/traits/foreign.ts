@@ -26,7 +26,10 @@ export function foreignMethod(file: SourceFile, receiver: Type, name: string): r
       return base.tag === Tag.Instance && base.declaration === trait ? { block, base } : [];
     }),
   );
-  for (const step of dereferenced(receiver, program)) {
+  const steps = [...dereferenced(receiver, program)];
+  // What a pointer leads to may well have the method itself.
+  if (steps.length > 1 && viewsOf(steps.at(-1)!, program)[0]!.tag === Tag.Unknown) return undefined;
+  for (const step of steps) {
     const fitting = blocks.filter(({ block }) => fits(innerTypeOf(block), step, program));
     const [first] = fitting;
     if (!first) continue;
@@ -65,16 +68,18 @@ function fits(target: Type, receiver: Type, program: Program): boolean {
     const wanted = viewsOf(target, program)[0]!;
     return views.some((view) => isSame(view, wanted)) && mayBeSame(target, receiver, program);
   }
-  // The code compiles, so one of the repository's types has the method from here, however it meets the bounds.
-  if (views.every((view) => view.tag === Tag.Instance && !view.declaration.file.isStub)) return true;
+  // One of the repository's types may meet a bound by a macro or by another such block, and the code compiles.
+  const isOwn = views.every((view) => view.tag === Tag.Instance && !view.declaration.file.isStub);
   const lineage = views.flatMap(lineageOf);
   const bounds = target.declaration.type ? viewsOf(target, program) : [];
-  return bounds.every((bound) => lineage.some((each) => isSame(each, bound)));
+  return bounds.every((bound) => (isOwn && bound.tag === Tag.Instance) || lineage.some((each) => isSame(each, bound)));
 }
 
+/** Packages pass each other's types along, so an outside type goes by its last name. */
 function isSame(left: Type, right: Type): boolean {
   if (left.tag === Tag.Instance) return right.tag === Tag.Instance && left.declaration === right.declaration;
-  return left.tag === Tag.OutsideInstance && originsOf(left).some((origin) => originsOf(right).includes(origin));
+  const namesOf = (type: Type): string[] => originsOf(type).map((origin) => origin.replace(/.*[#.]/, ''));
+  return left.tag === Tag.OutsideInstance && namesOf(left).some((name) => namesOf(right).includes(name));
 }
 
 function declarationsAmong(found: readonly Found[]): Declaration[] {

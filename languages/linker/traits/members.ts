@@ -50,8 +50,10 @@ export function traitMember(type: Type, name: string, meanings: Meaning, program
       const members = fields.length ? fields : found.members;
       return isCalled || !isPath || areTwins(members) ? [declared(members, found.owner, receiver)] : [UNKNOWN_TYPE];
     }
-    const root = builtin(program.rules.traits!.rootTrait, [], program) as Instance;
-    const common = views.every(isOpaque) ? undefined : root.declaration.members.get(name)?.filter(isWanted);
+    const root = rootTraitOf(program);
+    const common = !views.some(({ tag }) => tag === Tag.Instance)
+      ? undefined
+      : root.declaration.members.get(name)?.filter(isWanted);
     if (common?.length) return [declared(common, root, receiver)];
     for (const each of views.flatMap(lineageOf)) {
       if (each.tag === Tag.Instance && !each.declaration.file.isStub) continue;
@@ -67,7 +69,11 @@ export function traitMember(type: Type, name: string, meanings: Meaning, program
 }
 
 export function hasTraits(type: Type): boolean {
-  return !isOpaque(type) && type.tag !== Tag.Module && type.tag !== Tag.Function;
+  return !isOpaque(type) && type.tag !== Tag.Module;
+}
+
+export function rootTraitOf(program: Program): Instance {
+  return builtin(program.rules.traits!.rootTrait, [], program) as Instance;
 }
 
 /** The type, then what it dereferences to, and so on. */
@@ -108,14 +114,18 @@ export function areTwins(members: readonly Declaration[]): boolean {
 
 /** False only when they surely differ. What a type parameter or an outside type stands for could be anything. */
 export function mayBeSame(left: Type, right: Type, program: Program): boolean {
-  const isPlain = ({ tag }: Type): boolean => tag === Tag.Instance || tag === Tag.Literal;
+  const isPlain = ({ tag }: Type): boolean => [Tag.Instance, Tag.Literal, Tag.Tuple, Tag.Nothing].includes(tag);
   const isOwn = (type: Type): boolean => type.tag === Tag.Instance && !type.declaration.file.isStub;
   if (left.tag === Tag.OutsideInstance) return !isOwn(right);
   if (right.tag === Tag.OutsideInstance) return !isOwn(left);
   if (!isPlain(left) || !isPlain(right)) return true;
+  if (left.tag === Tag.Tuple && right.tag === Tag.Tuple) {
+    const { parts } = right;
+    return left.parts.length === parts.length && left.parts.every((part, at) => mayBeSame(part, parts[at]!, program));
+  }
   const [one, other] = [apparent(left, program), apparent(right, program)];
-  if (one.tag !== Tag.Instance || other.tag !== Tag.Instance) return !isOwn(one) && !isOwn(other);
-  if (one.declaration.has(Flag.Trait) || other.declaration.has(Flag.Trait)) return true;
+  if ([one, other].some((each) => each.tag === Tag.Instance && each.declaration.has(Flag.Trait))) return true;
+  if (one.tag !== Tag.Instance || other.tag !== Tag.Instance) return one.tag === other.tag;
   return (
     one.declaration === other.declaration &&
     one.parts.every((part, index) => mayBeSame(part, other.parts[index] ?? UNKNOWN_TYPE, program))

@@ -45,12 +45,14 @@ export function destructured(file: SourceFile, expression: Expression): Type {
   return substitute(type, onlyOwn(variant.typeParameters, map));
 }
 
-/** What `.await` gives, also behind a pointer. Anything else is taken to be its own result. */
+/** What `.await` gives, also behind a pointer. A stub's type may stand for an outside future that gives the same. */
 export function outputOf(type: Type, program: Program): Type {
-  const [[name, position] = ['', 0]] = Object.entries(program.rules.awaitables);
-  const future = builtin(name, [], program);
-  const seen = future.tag === Tag.Instance && behindPointers(type, future.declaration, program);
-  return seen ? (seen.parts[position] ?? UNKNOWN_TYPE) : type;
+  for (const [name, position] of Object.entries(program.rules.awaitables)) {
+    const future = builtin(name, [], program);
+    const seen = future.tag === Tag.Instance && behindPointers(type, future.declaration, program);
+    if (seen) return seen.parts[position] ?? UNKNOWN_TYPE;
+  }
+  return type.tag === Tag.Instance && type.declaration.file.isStub ? type : UNKNOWN_TYPE;
 }
 
 export function behindPointers(type: Type, wanted: Declaration, program: Program): ReturnType<typeof seenAs> {

@@ -62,9 +62,10 @@ export function readBlockOfMethods(outer: Frame, node: Node): void {
   block.line = frame.lineOf(node.start);
   block.typeParameters = readGenerics(frame, node);
   block.type = readType(frame, target);
-  if (trait && code.slice(trait.end, target.start).includes('&')) block.flags |= Flag.Indirect;
+  const isReference = trait && code.slice(trait.end, target.start).includes('&');
+  if (isReference) block.flags |= Flag.Indirect;
   const name = targetName ? readPath(frame, nameIn(target), Meaning.Type) : UNKNOWN;
-  frame.self = { type: block.type, name, associated: new Map(aliases.map((each) => [each.name, each])) };
+  frame.self = { type: block.type, name, isReference, associated: new Map(aliases.map((each) => [each.name, each])) };
   for (const [position, alias] of aliases.entries()) readAlias(frame, written[position]!.node, alias);
   if (trait) {
     const bindings = aliases.map((alias) => facts.keyword(alias.type, alias.name));

@@ -50,7 +50,11 @@ function readMethodCall(frame: Frame, written: Node, name: Node, values: readonl
   const { facts } = frame;
   const method = memberName(frame, name);
   const object = name.children[0]!;
-  const receiver = readExpression(frame, object);
+  const value = readExpression(frame, object);
+  // References leave no trace in types, but a second star on `self` is sure to be the type's own `Deref`.
+  const isDereferenced =
+    object.type === 'self' && !frame.self?.isReference && frame.code.startsWith('**', object.start - 2);
+  const receiver = isDereferenced ? frame.implied(value, 'deref') : value;
   const member = facts.member(receiver, method);
   const isCollected = method === 'collect' && written !== name;
   const callee =
@@ -61,6 +65,8 @@ function readMethodCall(frame: Frame, written: Node, name: Node, values: readonl
     return readType(frame, childOf(written, 'type_arguments')?.children[0], facts.wrap(Op.Element, receiver));
   const local = method === 'push_str' && frame.local(frame.nameOf(object));
   if (local) facts.note(Note.Appended, local, UNKNOWN);
+  // The projection that `pin_project` makes has the struct's own fields.
+  if (method === 'project' && frame.file.text.includes('pin_project')) return receiver;
   // A router's chain may have hundreds of links, and each gives the router back.
   const isRoute =
     method === 'route' && values.length === 2 && values[0]!.type === 'string_literal' && frame.file.hasRouters;

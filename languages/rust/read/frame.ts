@@ -40,6 +40,8 @@ export interface SelfType {
   readonly type: Expression;
   /** The name that it was written as. */
   readonly name: Expression;
+  /** It is a reference to that type. */
+  readonly isReference?: boolean;
   readonly associated: ReadonlyMap<string, Declaration>;
 }
 
@@ -52,6 +54,8 @@ export class Frame {
   self: SelfType | undefined = undefined;
   /** A glob may have brought any name into scope. */
   hasGlobs = false;
+  /** The globs of the enclosing blocks, which hide what the module binds. */
+  blockGlobs: readonly Expression[] = [];
   /** Only some builds have what is declared here. */
   isConditional = false;
   /** It is a test, or in a module of tests. */

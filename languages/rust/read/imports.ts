@@ -85,7 +85,10 @@ export function linkImports(frame: Frame, imports: readonly Import[], isModule: 
     if (!isModule && (!declaration || isCapitalised(declaration.name))) facts.addExport(EXTENSION_SOURCES, value);
   }
   if (!globs.length) return;
-  if (!isModule) frame.scope = new Scope(scope);
+  if (!isModule) {
+    frame.scope = new Scope(scope);
+    frame.blockGlobs = [...frame.blockGlobs, ...opened];
+  }
   for (const source of [...(isModule ? [module.self] : opened), crates]) frame.scope.open(source);
 }
 

@@ -20,7 +20,12 @@ export function readPath(frame: Frame, node: Node, meaning: Meaning): Expression
   const [first, last] = node.children;
   if (!first) {
     const name = frame.nameOf(node);
-    return name === 'Self' ? (frame.self?.name ?? UNKNOWN) : facts.name(frame.scope, name, meaning);
+    if (name === 'Self') return frame.self?.name ?? UNKNOWN;
+    const isHidable = meaning & Meaning.Value && isCapitalised(name) && frame.scope.find(name, meaning);
+    return (isHidable ? frame.blockGlobs : []).reduce(
+      (outer, glob) => facts.pair(Op.Unqualified, facts.member(facts.wrap(Op.Qualifier, glob), name), outer),
+      facts.name(frame.scope, name, meaning),
+    );
   }
   if (!last) return UNKNOWN;
   if (last.type === 'type_arguments') {

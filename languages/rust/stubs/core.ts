@@ -17,7 +17,7 @@ impl String {
 }
 
 trait EveryType {
-  fn clone|to_owned|project(&self) -> Self; fn default() -> Self; fn to_string(&self) -> String;
+  fn clone|to_owned(&self) -> Self; fn default() -> Self; fn to_string(&self) -> String;
   fn into|try_into|type_id(self) -> Outside; fn from(value: Outside) -> Self; fn try_from(value: Outside) -> Result<Self>;
 }
 struct Outside;
@@ -29,7 +29,7 @@ trait AsMut<T> { fn as_mut(&self) -> T; }
 trait Borrow<T> { fn borrow(&self) -> T; }
 trait Deref { type Target; fn deref|deref_mut(&self) -> Self::Target; }
 trait Index<I> { type Output; fn index(&self, index: I) -> Self::Output; }
-trait Future { type Output; }
+trait Future { type Output; } trait IntoFuture { type Output; }
 fn take|replace|black_box<T>(place: T) -> T;
 fn once|repeat<T>(value: T) -> Iterator<Item = T>;
 

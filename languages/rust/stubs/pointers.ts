@@ -25,6 +25,7 @@ impl<T> Weak<T> { fn upgrade(&self) -> Option<Arc<T>>; }
 struct Pin<P>;
 impl<P> Pin<P> {
   fn new|new_unchecked(pointer: P) -> Pin<P>;
+  fn into_inner(pin: Pin<P>) -> P;
   fn as_ref|as_mut(&self) -> Pin<P>; fn get_mut|get_ref|get_unchecked_mut(self) -> P;
   fn set|map_unchecked|map_unchecked_mut|into_ref(self) -> Outside;
 }

@@ -42,7 +42,7 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
   const reached: Placed[] = (showsCode ? spread.reached : [])
     .map((reach) => ({ ...reach, path: pathOfId(reach.id) }))
     .sort((a, b) => a.distance - b.distance || remoteness(a) - remoteness(b) || byPlace(a, b));
-  const inTests = groupBy(reached, ({ path }) => isRunnableTest(path));
+  const inTests = groupBy(reached, ({ path, isInlineTest }) => isInlineTest || isRunnableTest(path));
   const affected = inTests.get(false) ?? [];
   if (sort === 'path') affected.sort(byPlace);
   const tests = testFiles(showsCode ? change.nodes : [], inTests.get(true) ?? []);

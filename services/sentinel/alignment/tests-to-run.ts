@@ -34,7 +34,7 @@ export async function testsToRun(
   ]);
   const changed = new Set(edits.flatMap(({ before: part }) => part?.node.id ?? []));
   const originOf = ({ next, to }: Reach): string => (next ? originOf(next) : to);
-  const tests = [
+  const tests: (Alignment['tests'][number] & { isInlineTest?: boolean })[] = [
     ...edits.flatMap(({ file: { patch } }) => (patch.to ? { path: patch.to, reason: 'it changed' } : [])),
     // They also ran what the graph cannot follow.
     ...evidence
@@ -48,12 +48,18 @@ export async function testsToRun(
       .sort((a, b) => a.distance - b.distance || compareText(a.id, b.id))
       .map((reach) => ({
         path: pathOfId(reach.id),
+        isInlineTest: reach.isInlineTest,
         reason: `${reach.distance === 1 ? 'uses' : 'reaches'} ${shortName(originOf(reach))}`,
       })),
   ];
   const seen = new Set<string>();
   return {
-    tests: tests.filter(({ path }) => isRunnableTest(path) && isSource(path) && !seen.has(path) && seen.add(path)),
+    tests: tests
+      .filter(
+        ({ path, isInlineTest }) =>
+          (isInlineTest || isRunnableTest(path)) && isSource(path) && !seen.has(path) && seen.add(path),
+      )
+      .map(({ path, reason }) => ({ path, reason })),
     hasEvidence: evidence.tests.length > 0,
   };
 }
