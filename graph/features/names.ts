@@ -4,7 +4,7 @@ import { compareText, distinct } from '../collections.ts';
 import { fileNameOf } from '../tree.ts';
 
 const ACRONYMS = new Set(
-  'abr api ast aws cli cpu eme gis gui id id3 io json m3u8 mcp os sdk ui uri url utf xml yaml'.split(' '),
+  'abr api ast aws cli cpu eme gis gui id id3 io ip json m3u8 mcp os sdk ui uri url utf xml yaml'.split(' '),
 );
 const NO_VOWEL = /^[b-df-hj-np-tv-xz]{2,5}\d*$/;
 

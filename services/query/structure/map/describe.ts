@@ -18,7 +18,7 @@ type Place = MapNode['place'];
 type Listed = NonNullable<MapNode['folded']>['parts'][number];
 
 const DESCRIPTION = 160;
-const PARTS_NAMED = 5;
+const PARTS_NAMED = 4;
 
 /** The nodes of a drawing: those inside, and then the neighbours. */
 export async function nodesIn(context: Context, drawing: Drawing): Promise<MapNode[]> {
@@ -35,19 +35,13 @@ export async function nodesIn(context: Context, drawing: Drawing): Promise<MapNo
 
   function described(id: string, place: Place): MapNode[] {
     const [group, name, node] = [grouping.group(id), packageNameOfId(id), nodes.get(id)];
-    if (group) return [{ ...groupPart(group, summaries, DESCRIPTION), place, ...contentsOf(grouping, group) }];
+    if (group) return [{ ...groupPart(group, summaries, DESCRIPTION), place, ...contentsOf(context, grouping, group) }];
     if (name) return [{ id, level: 'package', name, path: '', files: 0, lines: 0, place }];
     if (!node) return [];
     const part = nodePart(node, summaries, DESCRIPTION);
     if (node.type === 'File') {
-      const hasNamesake = inside.shown.some((other) => other !== id && nodes.get(other)?.name === node.name);
       return [
-        {
-          ...part,
-          name: hasNamesake && place === 'inside' ? id.split('/').slice(-2).join('/') : part.name,
-          place,
-          opens: 'function',
-        },
+        { ...part, name: place === 'inside' ? tellingEnd(id, inside.shown) : part.name, place, opens: 'function' },
       ];
     }
     return [{ ...part, name: shortName(id), type: node.type, place, opens: closed?.has(id) ? 'function' : 'source' }];
@@ -74,6 +68,13 @@ export async function nodesIn(context: Context, drawing: Drawing): Promise<MapNo
   ];
 }
 
+/** The shortest end of a path that none of the others shares. */
+function tellingEnd(path: string, all: readonly string[]): string {
+  const parts = path.split('/');
+  const ends = parts.map((_, at) => parts.slice(-1 - at).join('/'));
+  return ends.find((end) => all.every((other) => other === path || !`/${other}`.endsWith(`/${end}`))) ?? path;
+}
+
 /** There is none when nothing is folded. */
 export function moreNode(id: string, place: Place, parts: readonly Listed[], files: number): MapNode[] {
   const lines = parts.reduce((sum, part) => sum + part.lines, 0);
@@ -84,11 +85,15 @@ export function moreNode(id: string, place: Place, parts: readonly Listed[], fil
 }
 
 /** A level at which a group has one part says nothing new, so a group opens on the next. */
-function contentsOf(grouping: Grouping, group: Group): Pick<MapNode, 'opens' | 'holds'> {
+function contentsOf({ tree }: Context, grouping: Grouping, group: Group): Pick<MapNode, 'opens' | 'holds'> {
   const levels = GROUP_LEVELS.slice(GROUP_LEVELS.indexOf(group.level) + 1);
   const opens =
     levels.find((level) => grouping.below(group, level).length > 1) ?? (group.files.length > 1 ? 'module' : 'function');
-  const parts = isGroupLevel(opens) ? grouping.below(group, opens).toSorted((a, b) => b.lines - a.lines) : [];
+  const parts = isGroupLevel(opens)
+    ? grouping.below(group, opens).toSorted((a, b) => b.lines - a.lines)
+    : group.files
+        .map((path) => ({ name: fileNameOf(path), lines: tree.file(path)?.lineCount ?? 0 }))
+        .sort((a, b) => b.lines - a.lines);
   // The name of leftover files is a list itself.
   const named = parts
     .map(({ name }) => name)

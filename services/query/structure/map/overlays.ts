@@ -1,3 +1,4 @@
+import { MORE_OUTSIDE } from '../../../../contracts/map.ts';
 import { counted } from '../../../../contracts/operations/answer.ts';
 import type { MapAnswer, MapNode } from '../../../../contracts/operations/structure/map.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
@@ -17,7 +18,7 @@ export interface Overlay {
 const PAIRS_NAMED = 20;
 const IMPACT_DEPTH = 3;
 
-export async function churnOf(context: Context, { level, nodesOf }: Drawing): Promise<Overlay> {
+export async function churnOf(context: Context, { level, outside, nodesOf }: Drawing): Promise<Overlay> {
   if (level === 'function' || level === 'source')
     return { marks: new Map(), fields: {}, notes: ['Churn is known for whole files only.'] };
   const history = await historyOf(context);
@@ -38,7 +39,9 @@ export async function churnOf(context: Context, { level, nodesOf }: Drawing): Pr
         ),
       ),
     );
-  const co_changes = [...groupBy(links, ({ ends }) => ends.join('\n')).values()]
+  const isOutside = (id: string): boolean => id === MORE_OUTSIDE || outside.shown.includes(id);
+  const touching = links.filter(({ ends }) => !ends.every(isOutside));
+  const co_changes = [...groupBy(touching, ({ ends }) => ends.join('\n')).values()]
     .map((all) => ({
       from: all[0]!.ends[0]!,
       to: all[0]!.ends[1]!,

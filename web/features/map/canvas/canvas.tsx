@@ -44,7 +44,8 @@ interface CanvasProps {
 /** A selection opens a panel, which moves the map. So it waits to see whether a second click follows. */
 const DOUBLE_CLICK_MILLISECONDS = 220;
 const LINKS_AT_REST = 8;
-const MOST_COUNTS_SHOWN = 12;
+/** The weaker edges of a hub stay faint. */
+const MOST_STRESSED = 10;
 
 export function Canvas({
   placed,
@@ -73,7 +74,7 @@ export function Canvas({
     level === 'more' || place === 'outside' ? 0 : (churn?.heat ?? 0);
   const hottest = Math.max(...nodes.map(heatOf));
   const isSparse = isRoomy(nodes);
-  const counts = edges.filter(isInFocus).slice(0, MOST_COUNTS_SHOWN);
+  const stressed = edges.filter(isInFocus).slice(0, MOST_STRESSED);
 
   function click(node: MapNode, { detail }: MouseEvent): void {
     clearTimeout(waiting.current?.timer);
@@ -157,19 +158,15 @@ export function Canvas({
         >
           {edges.map((edge, at) => {
             const { from, to, total, declared, is_heuristic } = edge;
-            const isStressed = isInFocus(edge) || isChosen('edge', edge);
+            const isStressed = stressed.includes(edge) || isChosen('edge', edge);
             return (
-              (ties[at]!.isMain || isStressed || isRaw) && (
+              (ties[at]!.isMain || isStressed || isInFocus(edge) || isRaw) && (
                 <Edge
                   key={`${from}\n${to}`}
                   route={layout.routes[at]!}
                   label={`${nameAmong(nodes, from)} to ${nameAmong(nodes, to)}: ${countsLabel(edge)}`}
                   width={1 + 1.8 * Math.sqrt(total / strongest)}
-                  caption={
-                    total > 0 && (isSparse || counts.includes(edge) || isChosen('edge', edge))
-                      ? captionOf(edge)
-                      : undefined
-                  }
+                  caption={total > 0 && (isSparse || isStressed) ? captionOf(edge) : undefined}
                   look={{
                     'data-stressed': isStressed || undefined,
                     'data-minor': (!ties[at]!.isMain && !isStressed) || undefined,

@@ -94,17 +94,25 @@ export function NodeCard({
   );
 }
 
-/** A list of names reads alike through every lens, so with one the description comes first. */
-function About({ node: { holds, description } }: { node: MapNode }): ReactNode {
+/** A description comes first with a lens, since names read alike through any, and where the parts are only files. */
+function About({ node: { level, holds = [], description } }: { node: MapNode }): ReactNode {
   const { lens } = useLens();
-  const names = holds?.join(' · ');
-  const about =
-    description && (lens || !names) ? (
-      <LensText text={description.text} isModels={description.source === 'model'} />
-    ) : (
-      names
+  if (description && (lens || level === 'feature' || holds.length === 0)) {
+    return (
+      <span className={styles.about}>
+        <LensText text={description.text} isModels={description.source === 'model'} />
+      </span>
     );
-  return about && <span className={styles.about}>{about}</span>;
+  }
+  return (
+    holds.length > 0 && (
+      <span className={styles.holds}>
+        {holds.map((name, at) => (
+          <span key={at}>{name}</span>
+        ))}
+      </span>
+    )
+  );
 }
 
 function detailOf({ name, level, place, path, files, lines, churn, impact }: MapNode): string {

@@ -11,7 +11,7 @@ export interface Drawing {
 /** Widths and heights, for the fewest lines and for the most. */
 const SIZES = {
   compact: { width: [124, 184], height: [52, 72], pitch: { x: 218, y: 104 } },
-  roomy: { width: [176, 248], height: [84, 120], pitch: { x: 316, y: 190 } },
+  roomy: { width: [184, 248], height: [98, 124], pitch: { x: 316, y: 190 } },
   grand: { width: [220, 290], height: [104, 136], pitch: { x: 420, y: 260 } },
 } as const;
 const NEIGHBOUR = { width: 180, height: 44 };

@@ -65,11 +65,13 @@ function trimmed(curve: Curve, source: Box, target: Box): Route {
   };
   const [start, end] = [leaving(source, 0, 1), leaving(target, 1, 0)];
   const stop = end - (0.7 * HEAD) / distance(curve[0], curve[3]);
+  // Diagonals cross in their middles, where two captions would cover each other.
+  const share = curve[0].x !== curve[3].x && curve[0].y !== curve[3].y ? 0.24 : 0.5;
   const handles = [blossom(curve, start, start, stop), blossom(curve, start, stop, stop), pointOn(curve, stop)];
   return {
     line: `M${text(pointOn(curve, start))}C${handles.map(text).join(' ')}`,
     head: headAt(pointOn(curve, end), pointOn(curve, stop)),
-    middle: pointOn(curve, (start + stop) / 2),
+    middle: pointOn(curve, start + (stop - start) * share),
   };
 }
 
