@@ -4,13 +4,13 @@ import { bindTypeParameters } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
 import { typeOf, typesOf } from './evaluate.ts';
 import { infer, mayAccept } from './inference.ts';
-import { find, typeOfAll, typeOfFound, withoutNarrowing } from './names.ts';
+import { find, typeOfFound, withoutNarrowing } from './names.ts';
 import { CALLED, chooseOverload, declaredType, passesWhole } from './nominal/overloads.ts';
 import { stepFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import { expectationOf, parameterAt, parametersOf, returnTypeOf, signaturesOf, type Signature } from './signatures.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
-import { implementationCalled } from './traits/calls.ts';
+import { calleeAmongImplementations } from './traits/calls.ts';
 import { onlyOwn } from './traits/types.ts';
 import {
   NOTHING,
@@ -88,7 +88,7 @@ export function parameterType(context: Type, position: number, program: Program)
 
 /** Overloads from several ancestors act as the signatures of one callee. */
 function calleeOf(file: SourceFile, call: Expression): Type {
-  if (file.program.rules.traits) return typeOfAll(implementationCalled(file, call));
+  if (file.program.rules.traits) return calleeAmongImplementations(file, call);
   if (!file.program.rules.nominal || file.op(call) === Op.New) return typeOf(file, file.first(call));
   const found = find(file, file.first(call), CALLED);
   const methods = found.filter(({ tag }) => tag === Tag.Declarations);

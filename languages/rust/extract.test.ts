@@ -48,6 +48,13 @@ test('symbols have their lines, signatures, docs and marks', async () => {
   expect(symbols.at(-1).role).toBe('test');
 });
 
+test('words that the grammar takes for keywords are no errors', async () => {
+  const source =
+    'unsafe extern "C" { safe fn abs(); }\nfn a(raw: u8) { b(&raw); str![""]; format!("{crate}", crate = 1); }';
+  const { symbols, problem } = await extract(source, 'lib.rs');
+  expect([symbols.map(({ name }) => name), problem]).toEqual([['abs', 'a'], undefined]);
+});
+
 test('every cut of a file gives what can be read', async () => {
   for (let end = 0; end < SOURCE.length; end += 3) await extract(SOURCE.slice(0, end), 'lib.rs');
   const { symbols, problem } = await extract('fn a() {}\nfn b( {\n/* open', 'lib.rs');

@@ -14,6 +14,8 @@ import { mask, withoutMacros } from './read/masking.ts';
 import { fileFrame } from './read/modules.ts';
 import { BRANCHES, LEAVES, type NodeType } from './read/syntax.ts';
 
+const CONTACT = /axum|reqwest|Router|\bvar(?:_os)?\(|\.(?:route|nest|send)\(|"(?:https?:\/)?\/[\w{]/;
+
 export async function loadRustExtractor(): Promise<Extractor> {
   const readTree = treeReader<NodeType>(await loadGrammar('rust'), BRANCHES, LEAVES);
   return (text) => extract(text, readTree);
@@ -31,6 +33,7 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
     shared: new Map(),
     macros: new Map(),
     importedPaths: new Map(),
+    mayHaveContacts: CONTACT.test(text),
     hasRouters: text.includes('axum'),
     stubBlocks: text.startsWith(STUB_MARK) ? new Map() : undefined,
   };

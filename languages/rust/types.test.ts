@@ -87,6 +87,20 @@ test('arguments choose among blocks, and a call that they leave open has no edge
     }`);
 });
 
+test('awaiting, dereferencing and blocks for other platforms', async () => {
+  await check(`
+    struct Request; impl Request { fn area(&self) {} }
+    impl IntoFuture for Request { type Output = Ring; }
+    impl std::ops::Deref for Request { type Target = Tile; }
+    impl Request { fn inner(&self) { (**self).area() } } // -> Tile.area
+    mod unix { impl super::Request { fn open() {} } }
+    mod windows { impl super::Request { fn open() {} } }
+    async fn run(request: Request) {
+      request.await.area(); // -> Ring.area
+      Request::open(); // -> Request.open, Request.open~2
+    }`);
+});
+
 test('a trait in scope gives methods to outside types and to all within a bound', async () => {
   await check(`
     mod ext {

@@ -77,7 +77,7 @@ function called(frame: Frame, callee: Expression, name: Node, values: readonly N
   const { facts } = frame;
   const call = facts.call(Op.Call, callee);
   // The routes and requests of a test that lies in a product file would pass for the product's.
-  if (!frame.isTest) facts.addWritten(frame.owner, frame.lineOf(name.end - 1), call);
+  if (frame.file.mayHaveContacts && !frame.isTest) facts.addWritten(frame.owner, frame.lineOf(name.end - 1), call);
   const read = values.map((value, position) => {
     const expected = value.type === 'closure_expression' ? facts.positional(Op.Expected, call, position) : UNKNOWN;
     return readExpression(frame, value, expected);

@@ -20,6 +20,8 @@ export interface SourceFile extends Masked {
   readonly macros: Map<string, Declaration[]>;
   /** The paths that imports are first known by: what `use a::B as C` calls `C`. */
   readonly importedPaths: Map<Declaration, readonly string[]>;
+  /** Whether it may have routes, requests or settings, or lead to them. */
+  readonly mayHaveContacts: boolean;
   /** It imports a framework whose routers are built in chains. */
   readonly hasRouters: boolean;
   /** Only the standard library's stub has them: its blocks, by the name of their type. */

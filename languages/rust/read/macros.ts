@@ -62,7 +62,8 @@ export function readMacro(outer: Frame, node: Node): Expression {
   if (!path) return UNKNOWN;
   const name = macroName(outer, node);
   const frame = outer.with({ macroDepth: outer.macroDepth + 1 });
-  if (!body || QUOTING.test(name) || !/[\w"]/.test(body.code)) return readMacroCall(frame, path, []);
+  const hasNames = body && (/[\p{L}_]/u.test(body.code) || /\{[A-Z]/.test(frame.file.text.slice(node.start, node.end)));
+  if (!hasNames || QUOTING.test(name)) return readMacroCall(frame, path, []);
   const parse = (before: string, code: string, after: string, start = body.start): Node[] => {
     const { nodes, problem } = frame.file.readTree(before + withoutMacros(code) + after, start - before.length);
     return problem ? [] : (nodes[0]?.children ?? []);

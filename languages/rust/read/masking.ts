@@ -16,6 +16,9 @@ const TOKEN =
   /\/\/[^\r\n]*|\/\*|\b[bc]?r(#*)"|(?:\b[bc])?"[^"\\]*(?:\\[^][^"\\]*)*"|(?:\bb)?'(?:[^'\\\n]|\\.[^'\n]{0,8})'|(?<=&)'\w+/gu;
 const ATTRIBUTE_OR_REACH = /#!?\[|(?<=\bpub ?)\((?:crate|super|self|in [\w:]+)\)/g;
 const MACRO = /\b(\w+)!\s*(?:\w+\s*)?[([{]/g;
+/** Valid words that the grammar stumbles over. */
+const MISREAD =
+  /raw\b(?<=&raw)(?! (?:const|mut)\b)|crate(?= = )|safe(?= (?:fn|static) )(?<=\bsafe)|unsafe(?= extern (?:" *" )?\{)/g;
 const BRACKET = /[()[\]{}]/g;
 const COMMENT_MARK = /\/\*|\*\//g;
 
@@ -52,13 +55,19 @@ export function mask(text: string): Masked {
 
 /** With the arguments of macros blanked out. Those of the commonest become calls and arrays. */
 export function withoutMacros(code: string): string {
-  return rewrite(code, MACRO, ({ 0: head, 1: name, index }) => {
-    const opener = index + head.length - 1;
-    if (head === 'vec![' && code[index - 1] !== ':') return '    [';
-    if (head.endsWith('!(') && CALL_LIKE.test(name!)) return `${name} (`;
-    const closer = closerOf(code, opener);
-    return closer === undefined ? head : head + blank(code, opener + 1, closer);
-  });
+  return rewrite(
+    code.replace(MISREAD, (word) => (/safe$/.test(word) ? ' ' : '_').repeat(word.length)),
+    MACRO,
+    ({ 0: head, 1: name, index }) => {
+      const opener = index + head.length - 1;
+      if (head === 'vec![' && code[index - 1] !== ':') return '    [';
+      if (head.endsWith('!(') && CALL_LIKE.test(name!)) return `${name} (`;
+      const closer = closerOf(code, opener);
+      // The grammar takes a name such as `str` or `try` for a keyword.
+      const plain = name === 'macro_rules' ? head : 'm'.repeat(name!.length) + head.slice(name!.length);
+      return closer === undefined ? plain : plain + blank(code, opener + 1, closer);
+    },
+  );
 }
 
 /** The offset of the bracket that closes the one at `opener`. */

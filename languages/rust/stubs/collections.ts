@@ -21,6 +21,8 @@ trait Iterator: IntoIterator<Item = Self::Item> {
 type DoubleEndedIterator<Item> = Iterator<Item = Item>;
 type ExactSizeIterator<Item> = Iterator<Item = Item>;
 type Peekable<I> = I;
+type Iter<T> = Iterator<Item = T>; type IterMut<T> = Iterator<Item = T>; type IntoIter<T> = Iterator<Item = T>;
+type Keys<K, V> = Iterator<Item = K>; type Values<K, V> = Iterator<Item = V>; type ValuesMut<K, V> = Iterator<Item = V>;
 
 struct Slice<T>;
 impl<T> Slice<T> {
