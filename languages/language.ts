@@ -94,6 +94,11 @@ export interface LinkRules {
   wildcardsEnterScope: boolean;
   /** Whether a wildcard passes this name along, when the module does not list its public names. */
   wildcardCarries(name: string): boolean;
+  /**
+   * Types meet interfaces by their methods, and embed where others inherit, so the shallowest member wins. Calling a
+   * type only converts to it.
+   */
+  structural?: { mayMeet(typePath: string, interfacePath: string, methods: readonly string[]): boolean };
   /** The repository-wide name of a shared scope, where that is not simply what its files call it. */
   scopeName?(path: string, declared: string): string;
   /** A method that a type lacks may come from one of the file's `EXTENSION_SOURCES`. */

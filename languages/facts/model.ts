@@ -203,6 +203,10 @@ export enum Flag {
   Conditional = 1 << 21,
   /** A block for references to its type. */
   Indirect = 1 << 22,
+  /** An interface that any type with its methods meets. */
+  Structural = 1 << 26,
+  /** A type that has the fields of its base, but meets no interface through the base's methods. */
+  Distinct = 1 << 27,
 }
 
 export enum Meaning {
@@ -307,6 +311,20 @@ export const SCOPE_SEPARATOR = '\n';
 /** What a scope calls an extension method, which no plain name reaches. */
 export function extensionName(method: string): string {
   return `.${method}`;
+}
+
+/** The shared scope that lists, under the empty name, structural interfaces that have a method of this name. */
+export function interfaceIndex(method: string): string {
+  return `:${method}`;
+}
+
+/** The same for the types that embed a type of this name. */
+export function heirIndex(typeName: string): string {
+  return `<${typeName}`;
+}
+
+export function isStructuralIndex(scope: string): boolean {
+  return scope[0] === ':' || scope[0] === '<';
 }
 
 export interface Facts {

@@ -85,9 +85,21 @@ export function typeParametersOf(declaration: Declaration): readonly Declaration
   return [...used];
 }
 
+function shallowestFirst(declaration: Declaration, bases: readonly Type[]): Type[] {
+  const order = [...bases];
+  const seen = new Set([declaration]);
+  for (const each of order) {
+    if (each.tag !== Tag.Instance || seen.has(each.declaration)) continue;
+    seen.add(each.declaration);
+    for (const base of basesOf(each.declaration)) order.push(base.isOpen ? substitute(base, argumentsOf(each)) : base);
+  }
+  return order;
+}
+
 /** C3, which for a single line of classes and their interfaces is the plain order. */
 function linearise(declaration: Declaration): readonly Type[] {
   const bases = basesOf(declaration).filter((base) => base.tag !== Tag.Instance || base.declaration !== declaration);
+  if (declaration.file.program.rules.structural) return shallowestFirst(declaration, bases);
   const lines = bases.map((base) => {
     if (base.tag !== Tag.Instance) return [base];
     const further = ancestryOf(base.declaration);

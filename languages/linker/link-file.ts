@@ -15,8 +15,9 @@ import { CALLED, findCalled, overriddenBy } from './nominal/overloads.ts';
 import { originsOf } from './outside.ts';
 import { partsOf } from './parts.ts';
 import { NOT_LOADED } from './program.ts';
-import { filesUsedIn } from './scopes.ts';
+import { filesUsedIn, hiddenFunctionsOf } from './scopes.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
+import { implementationsIn, interfacesMetBy } from './structural.ts';
 import { ANY_MEANING, targetsOf } from './targets.ts';
 import { implementationCalled } from './traits/calls.ts';
 import { Tag, alternatives, classOf, type Module, type Type } from './types.ts';
@@ -65,6 +66,11 @@ class FileLinker {
       if (isType && file.field(index, Field.Value) !== UNKNOWN) this.attempt(this.linkImplementations, index);
     }
     for (const at of this.scopeImports) this.attempt(this.linkScopeImport, at);
+    // After the imports, since meeting an interface makes no use of its file.
+    if (file.program.rules.structural) {
+      for (let index = 1; index < file.declarationCount; index++) this.attempt(this.linkStructure, index);
+      this.attempt(this.linkTwins, 0);
+    }
     if (!this.isComplete) return undefined;
     links.finishExports();
     const dependencies = file.program.memo.dependencies();
@@ -154,6 +160,35 @@ class FileLinker {
     }
   }
 
+  private linkStructure(index: number): void {
+    const { file, links } = this;
+    const kind = file.field(index, Field.Kind);
+    if (kind === Kind.Extension) {
+      for (const [method, { nodeId }] of implementationsIn(file.declaration(index))) {
+        if (nodeId) links.addEdge('OVERRIDES', method.nodeId!, nodeId, method.line, 'inferred');
+      }
+    } else if (kind === Kind.Class && file.field(index, Field.Symbol)) {
+      const type = file.declaration(index);
+      for (const { nodeId } of interfacesMetBy(type)) {
+        if (nodeId) links.addEdge('IMPLEMENTS', type.nodeId!, nodeId, type.line, 'inferred');
+      }
+    }
+  }
+
+  /** Calls end at the twin of the default build, and in another build they reach this one. */
+  private linkTwins(): void {
+    for (const [own, shown] of hiddenFunctionsOf(this.file)) {
+      this.links.addEdge('OVERRIDES', own.nodeId!, shown.nodeId!, own.line, 'exact');
+    }
+  }
+
+  /** `Type(value)` is no call. */
+  private converts(callee: Expression): boolean {
+    const [found] = find(this.file, callee, Meaning.Value);
+    const kind = found?.tag === Tag.Declarations ? found.declarations[0]!.kind : undefined;
+    return kind === Kind.Class || kind === Kind.TypeAlias;
+  }
+
   /** `from package import name` imports a submodule, unless the package gives that name to something else. */
   private moduleTakenFrom(module: Module | undefined, name: string): Module | undefined {
     if (!module || !name || module.target.kind === 'package') return module;
@@ -172,7 +207,8 @@ class FileLinker {
     const isChosen = choosesOverload(kind);
     const expression = isChosen || file.op(written) === Op.Instance ? file.first(written) : written;
     if (file.op(expression) === Op.Super) return this.linkClasses('CALLS', at, expression);
-    const { edge, use, meanings } = SITES[kind];
+    const isConversion = kind === SiteKind.Call && file.program.rules.structural && this.converts(expression);
+    const { edge, use, meanings } = SITES[isConversion ? SiteKind.Reference : kind];
     const target = kind === SiteKind.Call ? this.calledThrough(expression) : expression;
     const { nodes, origins, modules, isDoubtful } = targetsOf(
       file,

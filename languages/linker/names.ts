@@ -131,5 +131,6 @@ function isStandIn(declaration: Declaration): boolean {
 function meaningsOf({ kind, file }: Declaration): number {
   if (file.program.rules.traits && (kind === Kind.Class || kind === Kind.TypeAlias)) return MEANINGS[Kind.Namespace];
   if (kind === Kind.Class && file.program.rules.nominal) return MEANINGS[kind] | Meaning.Namespace;
-  return file.program.rules.classesAreObjects ? MEANINGS[kind] | Meaning.Value : MEANINGS[kind];
+  const { classesAreObjects, structural } = file.program.rules;
+  return classesAreObjects || structural ? MEANINGS[kind] | Meaning.Value : MEANINGS[kind];
 }

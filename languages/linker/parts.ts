@@ -27,10 +27,13 @@ function findParts(type: Declaration): readonly Declaration[] {
   const found = find(type.file, type.value, Meaning.Type).flatMap((each) =>
     each.tag === Tag.Declarations ? each.declarations : [],
   );
+  // A block in a file that every build takes serves each build's twin of the type.
+  const isTarget = (target: Declaration): boolean =>
+    target === type || (!!type.file.program.rules.structural && target.name === type.name);
   // Another type of the same name has its blocks in the same place.
   const isOwn = (block: Declaration): boolean =>
     block.kind === Kind.Extension &&
-    alternatives(innerTypeOf(block)).some((target) => target.tag === Tag.Instance && target.declaration === type);
+    alternatives(innerTypeOf(block)).some((target) => target.tag === Tag.Instance && isTarget(target.declaration));
   const arity = type.typeParameters.length;
   const partial = type.has(Flag.Partial)
     ? found.filter((each) => each.has(Flag.Partial) && each.typeParameters.length === arity)

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LinkedFiles, linkFiles } from '../testing/link.ts';
-import { javaProgram, programOf, pythonStatement, typescriptStatement } from '../testing/programs.ts';
+import { goProgram, javaProgram, programOf, pythonStatement, typescriptStatement } from '../testing/programs.ts';
 
 const picture = (linked) => [...linked.edges, ...linked.unresolved].map((link) => JSON.stringify(link)).sort();
 
@@ -32,6 +32,14 @@ test.each([
       programOf(pythonStatement),
       ['x.py', 'y.py', 'p/__init__.py', 'p/z.py', 'src/x.py'],
       fc.tuple(pick('pyproject.toml'), pick('[project]\nname = "n"', undefined)),
+    ),
+  ],
+  [
+    'Go',
+    edits(
+      goProgram,
+      ['x.go', 'y.go', 'y_windows.go', 'y_test.go', 'q/z.go'],
+      fc.tuple(pick('go.mod'), pick('module m.org/p', 'module m.org/other', undefined)),
     ),
   ],
   [

@@ -1,4 +1,4 @@
-import type { Expression, Meaning } from '../facts/model.ts';
+import { Kind, Meaning, SCOPE_SEPARATOR, type Expression } from '../facts/model.ts';
 import type { ScopeTarget } from '../language.ts';
 import { fileScopesKey, scopedNameKey, scopeFilesKey } from './keys.ts';
 import { lookUp } from './members.ts';
@@ -7,7 +7,7 @@ import { find, typeOfFound } from './names.ts';
 import { alsoFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import { type Contributor, scopeNameOf } from './scope-index.ts';
-import type { SourceFile } from './source-file.ts';
+import type { Declaration, SourceFile } from './source-file.ts';
 import { ANY_MEANING } from './targets.ts';
 import { Tag, classOf, type Found, type Type } from './types.ts';
 
@@ -58,6 +58,27 @@ export function filesUsedIn(program: Program, scope: ScopeTarget, used: readonly
     const declared = program.tree.files.get(path)?.scopes;
     return declared?.some((each) => scopeNameOf(program.rules, path, each) === scope.name);
   });
+}
+
+/** Each function of a file that a nearer file's namesake hides from most viewers, with that namesake. */
+export function hiddenFunctionsOf(file: SourceFile): [own: Declaration, shown: Declaration][] {
+  const { program, path } = file;
+  const functionsIn = (found: readonly Found[]): Declaration[] =>
+    found
+      .flatMap((each) => (each.tag === Tag.Declarations ? each.declarations : []))
+      .filter(({ kind }) => kind === Kind.Function);
+  const pairs: [Declaration, Declaration][] = [];
+  for (const declared of program.tree.files.get(path)?.scopes ?? []) {
+    if (!program.resolver.distance?.('', path, declared)) continue;
+    const scope = { kind: 'scope', name: scopeNameOf(program.rules, path, declared) } as const;
+    const prefix = declared + SCOPE_SEPARATOR;
+    for (const [key, [expression]] of file.exports) {
+      const [own] = key.startsWith(prefix) ? functionsIn(find(file, expression!, Meaning.Value)) : [];
+      const shown = own ? functionsIn(scopedName(program, scope, key.slice(prefix.length), Meaning.Value)) : [];
+      if (shown.length && !shown.includes(own!)) pairs.push([own!, shown[0]!]);
+    }
+  }
+  return pairs;
 }
 
 function nearest<Each extends Contributor>(

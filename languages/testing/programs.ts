@@ -46,6 +46,25 @@ export const javaProgram = fc
   .tuple(pick('p', 'q'), pick('', 'import p.*;', 'import q.Aa;', 'import static p.Bb.*;'), programOf(javaClass))
   .map(([own, imported, classes]) => `package ${own}; ${imported}\n${classes}`);
 
+const goType = pick('A', 'B', 'I', 'q.A', 'q.I');
+const goMethod = pick('Run', 'Go');
+const goDeclaration = fc.oneof(
+  fc.tuple(type, goType).map(([own, embedded]) => `type ${own} struct { ${embedded} }`),
+  type.map((own) => `type ${own} struct{}`),
+  fc.tuple(goMethod, pick('', 'J', 'q.I')).map(([own, embedded]) => `type I interface { ${own}() A; ${embedded} }`),
+  fc.constant('type J interface { I }'),
+  fc.tuple(type, goMethod, type).map(([own, method, result]) => `func (r ${own}) ${method}() ${result} { r.Run() }`),
+  fc.tuple(goType, pick('Make', 'q.Make')).map(([made, other]) => `func Make() ${made} { ${other}().Run().Go() }`),
+);
+export const goProgram = fc
+  .tuple(
+    pick('', '', '', '//go:build odd\n'),
+    pick('p', 'p', 'q', 'p_test'),
+    pick('', 'q ', '. ', '_ '),
+    programOf(goDeclaration),
+  )
+  .map(([constraint, own, alias, rest]) => `${constraint}package ${own}\nimport ${alias}"m.org/p/q"\n${rest}`);
+
 export function programOf(statement) {
   return fc.array(statement, { minLength: 2, maxLength: 6 }).map((lines) => lines.join('\n'));
 }

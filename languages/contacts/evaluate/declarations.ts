@@ -110,7 +110,7 @@ export class Defined implements Structure {
 
   membersNamed(name: string): readonly Declaration[] | undefined {
     const own = membersOf(this.declaration).get(name);
-    return own ?? this.ancestry.ancestors.map(({ declaration }) => declaration.members.get(name)).find(Boolean);
+    return own ?? this.ancestry.ancestors.map(({ declaration }) => membersOf(declaration).get(name)).find(Boolean);
   }
 }
 

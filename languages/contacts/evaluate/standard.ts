@@ -5,7 +5,7 @@ import { jvmCall, KEEPS_URL } from './jvm.ts';
 
 const ENVIRONMENTS = /^(?:process\.env|import\.meta\.env|Bun\.env|os\.environ)$/;
 const ENVIRONMENT_READERS =
-  /^(?:os\.getenv|System\.getenv|Deno\.env\.get|decouple\.config|@nestjs\/config\.ConfigService\(\)\.get(?:OrThrow)?|(?:environ\.Env|starlette\.config\.Config)\(\)(?:\.str|\.url)?)$/;
+  /^(?:os\.[gG]etenv|System\.getenv|Deno\.env\.get|decouple\.config|@nestjs\/config\.ConfigService\(\)\.get(?:OrThrow)?|(?:environ\.Env|starlette\.config\.Config)\(\)(?:\.str|\.url)?)$/;
 const KEEPS_ARGUMENT = /^(?:String|str|encodeURI|Object\.freeze|list|tuple|textwrap\.dedent|Promise\.resolve)$/;
 const JOINS_URL = /^urllib\.parse\.urljoin$/;
 const KEEPS_TEXT = new Set(['toString', 'trim', 'strip', 'encode', 'decode']);

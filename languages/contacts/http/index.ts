@@ -6,6 +6,8 @@ import { express } from './express.ts';
 import { fastapi } from './fastapi.ts';
 import { fastify } from './fastify.ts';
 import { flask } from './flask.ts';
+import { goClients } from './go-clients.ts';
+import { goRouters } from './go-routers.ts';
 import { nest } from './nest.ts';
 import { next } from './next.ts';
 import { openapi } from './openapi.ts';
@@ -23,6 +25,8 @@ export const HTTP_FRAMEWORKS: readonly Framework[] = [
   fastapi,
   flask,
   django,
+  goRouters,
+  goClients,
   clients,
   axum,
   reqwest,

@@ -8,10 +8,19 @@ import { Patterns } from './patterns.ts';
 import type { Scope } from './scope.ts';
 
 const OWN_IGNORE_FILES = [PAGES_MANIFEST, '.cmsignore', '.codeatlasignore'];
+/** `go mod vendor` writes it beside the copies of a module's dependencies. */
+const GO_VENDOR_LIST = 'modules.txt';
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 
 /** A change to an entry with one of these names can change what is indexed anywhere below it. */
-export const RULE_NAMES = new Set(['.git', '.gitignore', ...OWN_IGNORE_FILES, SETTINGS_FILE, ...JUNK_MARKERS]);
+export const RULE_NAMES = new Set([
+  '.git',
+  '.gitignore',
+  ...OWN_IGNORE_FILES,
+  SETTINGS_FILE,
+  ...JUNK_MARKERS,
+  GO_VENDOR_LIST,
+]);
 
 /** All that decides which entries of one folder are indexed. */
 export interface FolderRules {
@@ -56,7 +65,9 @@ export async function enterFolder(
     found.has(name) ? source.readRules(prefix + name) : undefined;
   const rules = { ...inherited };
 
-  const isJunkFolder = [...JUNK_MARKERS].some((name) => found.has(name));
+  const isJunkFolder =
+    [...JUNK_MARKERS].some((name) => found.has(name)) ||
+    (found.has(GO_VENDOR_LIST) && /(?:^|\/)vendor\/$/.test(prefix));
   const isSeparate = found.has('.git') && rules.checkout && !(await isTrackedFolder(rules.checkout, prefix));
   if (prefix && !rules.reincluded && (isJunkFolder || isSeparate)) {
     if (rules.own.reincludesBelow(prefix)) rules.only = 'reincluded';

@@ -19,10 +19,10 @@ export const environment: Framework = {
   ],
   calls: [
     {
-      names: ['getenv', 'get', 'getOrThrow', 'setdefault', 'config', 'env'],
+      names: ['getenv', 'Getenv', 'LookupEnv', 'get', 'getOrThrow', 'setdefault', 'config', 'env'],
       origin: new RegExp(
         `^(?:${[
-          String.raw`os\.(?:getenv|environ\.(?:get|setdefault))`,
+          String.raw`os\.(?:getenv|Getenv|LookupEnv|environ\.(?:get|setdefault))`,
           String.raw`Deno\.env\.get`,
           String.raw`decouple\.config`,
           String.raw`@nestjs/config\.ConfigService\(\)\.get(?:OrThrow)?`,
