@@ -29,12 +29,14 @@ test('chi nests by Route and Mount', async () => {
   c := chi.NewRouter()
   c.Route("/articles", func(r chi.Router) { r.With(ping).Method(http.MethodPut, "/{id:[0-9]+}", ping) })
   c.Mount("/admin", admin())
+  server := &http.Server{Addr: ":80", Handler: c}
 }
 func admin() http.Handler { r := chi.NewRouter(); r.Delete("/accounts", ping); return r }`);
   expect(keys).toEqual(
     expect.arrayContaining([
       'PUT /{id} on main#Route#0',
       'mount /articles on main#NewRouter <- main#Route#0',
+      'app chi on main#NewRouter',
       'DELETE /accounts on admin#NewRouter',
       'mount /admin on main#NewRouter <- main#admin',
       'mount  on main#admin <- admin#NewRouter',
@@ -47,6 +49,7 @@ test('net/http serves patterns and makes requests', async () => {
   api := http.NewServeMux()
   api.HandleFunc("POST /files/{rest...}", ping)
   http.Handle("/api/", http.StripPrefix("/api", api))
+  http.ListenAndServe(":80", api)
   http.Get(fmt.Sprintf("%s/items/%d", os.Getenv("SHOP_URL"), id))
   send(http.MethodPost, "/login")
 }
@@ -58,6 +61,7 @@ func send(method, path string) { http.NewRequestWithContext(nil, method, "https:
       expect.stringMatching(/^GET \{SHOP_URL\}\/items\/\{\w*\}$/),
       'POST https://auth.test/login',
       'SHOP_URL',
+      'app net/http on main#NewServeMux',
     ]),
   );
 });

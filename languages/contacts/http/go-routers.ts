@@ -34,6 +34,13 @@ const CHI_VERBS = VERBS.map((verb) => verb[0]!.toUpperCase() + verb.slice(1));
 
 export const goRouters: Framework = {
   calls: [
+    // Facts hold the `Handler` of a server's literal as a call of that member.
+    rule(String.raw`net/http(?:\.Server\(\))?`, ['ListenAndServe', 'ListenAndServeTLS', 'Serve', 'Handler'], (call) =>
+      (call.count ? routersOf(call.argument(call.count - 1)) : []).flatMap(({ id, links, value }) => {
+        const { framework } = [GIN, CHI].find(({ origin }) => origin.test(value.origin)) ?? MUX;
+        return [...links, option('app', framework, id)];
+      }),
+    ),
     rule(GIN_ROUTER, GIN_VERBS, (call, callee) => {
       const verb = lastStep(callee);
       return served(GIN, call, callee, [verb === 'Any' ? ANY_METHOD : verb], pathsOf(call.argument(0), ginSyntax));

@@ -135,6 +135,12 @@ function readElements(reader: Reader, literal: Node, type: Expression, typeNode:
         (element ??= facts.wrap(Op.Element, type)),
         isContainer ? typeNode.children.at(-1) : undefined,
       );
-    } else if (value && !isString(value)) readExpression(reader, value);
+    } else if (value && !isString(value)) {
+      const given = readExpression(reader, value);
+      // Which router a server serves decides the paths of its routes.
+      if (key && typeNode?.type === 'qualified_type' && reader.textOf(key) === 'Handler') {
+        facts.addWritten(reader.owner, reader.lineOf(key), facts.call(Op.Call, facts.member(type, 'Handler'), [given]));
+      }
+    }
   }
 }
