@@ -142,6 +142,9 @@ describe('with a model', () => {
     await step('Do validate').getByText('No test ran it').waitFor();
     await step('Do reserveStock').getByText('Only in the decision').waitFor();
     await viewer.screenshot('exact');
+    await click(page, 'checkout Partially verified');
+    await step('total').getByText('Run by a passing test').waitFor();
+    await expect.poll(() => viewer.keyInUrl('chain')).toBe(`${TILL}::checkout`);
 
     await page.getByRole('tab', { name: 'Review' }).click();
     await page.getByRole('row', { name: /^Intent approved Yes/ }).waitFor();

@@ -3,6 +3,7 @@ import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { LARGEST_BUDGET, useOperation } from '../../api/operations.ts';
 import { useRepo } from '../../api/view.ts';
+import { ModelMark } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Row, Section, Stack } from '../../ui/layout.tsx';
 import { NodeLink } from '../../ui/links.tsx';
@@ -57,9 +58,10 @@ export function Question(): ReactNode {
               {groups.length > 0 && (
                 <Section title="Parts that bear on it">
                   <Row wraps>
-                    {groups.map(({ id, level, name }) => (
+                    {groups.map(({ id, level, name, name_source }) => (
                       <NodeLink key={id} id={id} className={styles.part}>
-                        <NodeIcon type={level === 'feature' ? 'Feature' : 'Component'} /> {name}
+                        <NodeIcon type={level === 'feature' ? 'Feature' : 'Component'} /> {name}{' '}
+                        {name_source === 'model' && <ModelMark />}
                       </NodeLink>
                     ))}
                   </Row>

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { Section } from '../../ui/layout.tsx';
+import { ExactProse } from '../../ui/prose.tsx';
 import { Notice } from '../../ui/states.tsx';
 import styles from './inspector.module.css';
 
@@ -71,5 +72,9 @@ export function Entry({
 
 /** What an answer says that it could not tell. */
 export function Remarks({ texts }: { texts: readonly string[] }): ReactNode {
-  return texts.map((text) => <Notice key={text}>{text}</Notice>);
+  return texts.map((text) => (
+    <Notice key={text}>
+      <ExactProse text={text} />
+    </Notice>
+  ));
 }

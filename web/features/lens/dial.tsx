@@ -48,8 +48,8 @@ export function LensDial(): ReactNode {
         })}
         <MenuSeparator />
         <p className={styles.cost}>
-          A lens sends the descriptions on your screen to the connected model, once each. Code and names stay as they
-          are.
+          A lens sends the descriptions on your screen to the connected model, once each. Code without a doc comment has
+          none until you run <code>codeatlas summarize</code>.
         </p>
       </Menu>
     </>

@@ -5,15 +5,15 @@ import type { Flow, FlowStep } from '../../../../contracts/operations/evidence/r
 import { found, usePages } from '../../../api/operations.ts';
 import { Badge, type Tone } from '../../../ui/badge.tsx';
 import { counted, sentenceOf } from '../../../ui/format.tsx';
-import { Row } from '../../../ui/layout.tsx';
 import { shortName } from '../../../ui/links.tsx';
 import { More } from '../../../ui/paging.tsx';
 import { Prose } from '../../../ui/prose.tsx';
 import { Empty, Loaded, Notice } from '../../../ui/states.tsx';
 import { Remarks } from '../../inspector/parts.tsx';
 import { PAGE_BUDGET, type Subject } from '../../inspector/subject.ts';
+import { type Chain, Chains } from './chains.tsx';
 import styles from './flow.module.css';
-import { Step, StepName, StepRemarks, useLitSteps, VERBS } from './step.tsx';
+import { Name, Step, StepName, StepRemarks, VERBS } from './step.tsx';
 
 const STATUS_TONES: Record<Flow['status'], Tone> = {
   differs_from_intent: 'danger',
@@ -36,33 +36,17 @@ const EDGES: Record<Evidence, string> = {
 export function ExactFlows({ subject: { repo, id } }: { subject: Subject }): ReactNode {
   const query = usePages('review_exact_flow', { repo, feature: id, budget: PAGE_BUDGET });
   const flows = joined(query.data?.pages.flatMap((page) => found(page)?.flows ?? []) ?? []);
-  const inCode = flows.flatMap(({ steps }) => steps.filter((step) => step.id && !step.only_in_decision));
-  useLitSteps(inCode.map((step) => step.id!));
   return (
     <Loaded query={{ ...query, data: query.data?.pages[0] }} label="Checking each step">
       {({ notes, looked_at: { flows_left_out } }) => (
         <>
-          {flows.length === 0 && (
+          {flows.length > 0 ? (
+            <Chains chains={flows.map(chainOf)} />
+          ) : (
             <Empty icon={Route} title="No flow found">
               No decision states steps for this feature, and no chain of calls starts in it.
             </Empty>
           )}
-          {flows.map(({ id, name, source, status, reason, steps }) => (
-            <section key={id} className={styles.flow}>
-              <Row justify="space-between">
-                <h3 className="truncate" title={id}>
-                  {source === 'decision' ? `Decided: ${name}` : `From ${shortName(id)}`}
-                </h3>
-                <Badge tone={STATUS_TONES[status]}>{sentenceOf(status)}</Badge>
-              </Row>
-              <StepRemarks texts={[reason]} />
-              <ol>
-                {steps.map((step, index) => (
-                  <ExactStep key={index} step={step} number={inCode.indexOf(step) + 1 || undefined} />
-                ))}
-              </ol>
-            </section>
-          ))}
           <More query={query} />
           {flows_left_out > 0 && <Notice>Not checked: {counted(flows_left_out, 'more way')} into this feature.</Notice>}
           <Remarks texts={notes} />
@@ -70,6 +54,26 @@ export function ExactFlows({ subject: { repo, id } }: { subject: Subject }): Rea
       )}
     </Loaded>
   );
+}
+
+function chainOf({ id, name, source, status, reason, steps }: Flow): Chain {
+  const inCode = steps.filter((step) => step.id && !step.only_in_decision);
+  return {
+    id,
+    title: source === 'decision' ? <span className="truncate">Decided: {name}</span> : <Name id={id} />,
+    detail: <Badge tone={STATUS_TONES[status]}>{sentenceOf(status)}</Badge>,
+    lit: inCode.map((step) => step.id!),
+    steps: (
+      <>
+        <StepRemarks texts={[reason]} />
+        <ol>
+          {steps.map((step, index) => (
+            <ExactStep key={index} step={step} number={inCode.indexOf(step) + 1 || undefined} />
+          ))}
+        </ol>
+      </>
+    ),
+  };
 }
 
 function ExactStep({ step, number }: { step: FlowStep; number?: number }): ReactNode {
@@ -93,7 +97,7 @@ function ExactStep({ step, number }: { step: FlowStep; number?: number }): React
             edge && VERBS[edge.how],
             edge?.through && `through ${edge.through.map(shortName).join(', ')}`,
             step.leaves_for && `in ${step.leaves_for}`,
-            step.repeated && 'traced at another step',
+            step.repeated && 'traced elsewhere',
             unresolved && counted(unresolved, 'unresolved call'),
             not_checked && `not checked: ${not_checked}`,
           ]}

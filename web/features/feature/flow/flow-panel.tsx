@@ -1,3 +1,4 @@
+import { usePathname, useSearchParams } from 'next/navigation';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { Row } from '../../../ui/layout.tsx';
@@ -17,12 +18,14 @@ const VIEW = parseAsStringLiteral(VIEWS.map(({ value }) => value))
 
 export function FlowPanel({ subject }: { subject: Subject }): ReactNode {
   const [flow, setFlow] = useQueryState('flow', VIEW);
-  const keys = { level: 'function', within: subject.id, inspect: 'flow', flow };
+  const [screen, current] = [usePathname(), useSearchParams()];
+  const keys = { level: 'function', within: subject.id, inspect: 'flow', flow, chain: current.get('chain') ?? '' };
+  const isFollowed = screen === '/' && current.get('level') === keys.level && current.get('within') === keys.within;
   return (
     <>
       <Row justify="space-between">
         <Segmented label="How to show the flow" options={VIEWS} value={flow} onChange={setFlow} />
-        <ViewLink target={{ screen: '/', node: subject.id, keys }}>Follow on the map</ViewLink>
+        {!isFollowed && <ViewLink target={{ screen: '/', node: subject.id, keys }}>Follow on the map</ViewLink>}
       </Row>
       {flow === 'steps' ? <CallSteps subject={subject} /> : <ExactFlows subject={subject} />}
     </>
