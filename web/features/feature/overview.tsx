@@ -3,13 +3,13 @@ import { found } from '../../api/operations.ts';
 import { ModelMark } from '../../ui/badge.tsx';
 import { Facts, Section } from '../../ui/layout.tsx';
 import { Prose } from '../../ui/prose.tsx';
-import { GroupOverview, GroupRelations } from '../inspector/group.tsx';
+import { GroupOverview, GroupRelations, useArchitecture } from '../inspector/group.tsx';
 import type { Subject } from '../inspector/subject.ts';
 import { useTrace } from './flow/call-steps.tsx';
 
 export function FeatureOverview({ subject }: { subject: Subject }): ReactNode {
-  const trace = found(useTrace(subject).data?.pages[0]);
-  const explanation = trace?.explanation;
+  const explanation = found(useTrace(subject).data?.pages[0])?.explanation;
+  const described = found(useArchitecture(subject).data)?.subject.description?.text;
   const points = (texts: string[]): ReactNode =>
     texts.length > 0 && texts.map((text) => <Prose key={text} text={text} />);
   return (
@@ -17,7 +17,7 @@ export function FeatureOverview({ subject }: { subject: Subject }): ReactNode {
       <GroupOverview subject={subject} />
       {explanation && (
         <Section title="How it works" actions={<ModelMark model={explanation.model} />}>
-          {explanation.text !== trace.feature.description?.text && <Prose text={explanation.text} />}
+          {explanation.text !== described && <Prose text={explanation.text} />}
           <Facts
             facts={{
               In: points(explanation.inputs),

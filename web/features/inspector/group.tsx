@@ -106,6 +106,6 @@ export function GroupRelations({ subject }: { subject: Subject }): ReactNode {
   );
 }
 
-function useArchitecture({ repo, id }: Subject): UseQueryResult<Output<'get_architecture'>> {
+export function useArchitecture({ repo, id }: Subject): UseQueryResult<Output<'get_architecture'>> {
   return useOperation('get_architecture', { repo, part: id, budget: 100_000 });
 }
