@@ -10,6 +10,9 @@ export const ELEMENT_STEP = '(each)';
 /** Only as the first step: the module as a value, which is what `require` gives. */
 export const WHOLE_STEP = '=';
 
+/** Tells a standard library's types apart by name while linking. Its uses are not stored. */
+export const PLATFORM_MODULE = 'platform';
+
 export const EXPORT_USES = ['call', 'subclass', 'implementation', 'override', 'reference', 'import'] as const;
 export type ExportUse = (typeof EXPORT_USES)[number];
 

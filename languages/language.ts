@@ -124,6 +124,8 @@ export interface LinkRules {
     rootType: string;
     /** A field and a method may have one name. */
     methodsStandApart: boolean;
+    /** The member of a type that declares conversions of its own. */
+    conversionMember?: string;
     /** The global types that nothing extends, each with all others that it converts to. */
     conversions: Readonly<Record<string, readonly string[]>>;
   };
@@ -182,7 +184,7 @@ export interface ScopeTarget {
 
 /** The packages that a repository offers to others. `repositoryName` helps where no manifest names one. */
 export type PublicationReader = (
-  repository: { manifests: TreeView['manifests']; paths: readonly string[] },
+  repository: { manifests: TreeView['manifests']; paths: readonly string[]; scopesOf(path: string): readonly string[] },
   repositoryName: string,
 ) => Publication[];
 

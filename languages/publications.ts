@@ -18,7 +18,8 @@ export async function publicationsIn(
     const paths = [...files.keys()].filter((path) => languageOf(path) === language).sort();
     if (paths.length === 0) continue;
     const read = await language.loadPublicationReader();
-    const publications = read({ manifests: tree.manifestsOf(language), paths }, repositoryName);
+    const scopesOf = (path: string): readonly string[] => files.get(path)!.scopes ?? [];
+    const publications = read({ manifests: tree.manifestsOf(language), paths, scopesOf }, repositoryName);
     for (const each of publications) if (!isSample(each)) found.push({ ...each, doubt: copyDoubt(each) ?? each.doubt });
   }
   return found;

@@ -2,6 +2,7 @@ import type { FileRecord } from '../contracts/repository.ts';
 import { bash } from './bash/language.ts';
 import { c, cpp } from './c/language.ts';
 import type { Conventions } from './conventions.ts';
+import { csharp } from './csharp/language.ts';
 import { go } from './go/language.ts';
 import { kotlin } from './kotlin/language.ts';
 import { java } from './java/language.ts';
@@ -13,7 +14,7 @@ import { ruby } from './ruby/language.ts';
 import { rust } from './rust/language.ts';
 import { typescript } from './typescript/language.ts';
 
-export const LANGUAGES: readonly Language[] = [typescript, python, go, java, rust];
+export const LANGUAGES: readonly Language[] = [typescript, python, go, java, rust, csharp];
 
 const OUTLINED: readonly OutlinedLanguage[] = [c, cpp, ruby, php, kotlin, bash];
 

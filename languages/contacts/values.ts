@@ -107,6 +107,8 @@ export interface Call {
   nameOf(position: number): string;
   /** The id of the symbol that an argument names, also inside calls that wrap it, as in `guard(handler)`. */
   nodeOf(position: number, keyword?: string): string | undefined;
+  /** The id of the symbol that it calls, where only types tell that, as for an extension method. */
+  calledNode(): string | undefined;
   /** Only for a call in the file that is being linked: lines of other files change without a relink. */
   readonly place: Place | undefined;
 }

@@ -16,7 +16,7 @@ import {
 } from './model.ts';
 import type { Declaration, Scope } from './scope.ts';
 
-type Wrapper = Op.Spread | Op.ClassOf | Op.Await | Op.Element | Op.Qualifier;
+type Wrapper = Op.Spread | Op.Common | Op.ClassOf | Op.Await | Op.Element | Op.Qualifier;
 type Group = Op.Intersection | Op.Tuple | Op.Template | Op.Sequence | Op.Dictionary;
 type Pairing =
   | Op.Index

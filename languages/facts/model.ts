@@ -73,6 +73,8 @@ export enum Op {
   Sequence,
   /** Keys and values in turn. A `Spread` takes the place of a key. */
   Dictionary,
+  /** Of the alternatives of a `Union`, the one that the others convert to. */
+  Common,
   /** A name without `this`: a `Member` of an enclosing class, or else what the second operand names. */
   Unqualified,
   /** The field that a pattern takes: the pattern's path, and a `Keyword` of its subject and the field's name. */
@@ -132,6 +134,7 @@ export const OPERANDS: Readonly<Record<Op, readonly Operand[]>> = {
   [Op.Template]: ['expression'],
   [Op.Sequence]: ['expression'],
   [Op.Dictionary]: ['expression'],
+  [Op.Common]: ['expression'],
   [Op.Unqualified]: ['expression', 'expression'],
   [Op.Targeted]: ['expression', 'expression'],
   [Op.Destructured]: ['expression', 'expression'],
@@ -197,6 +200,10 @@ export enum Flag {
   Partial = 4096,
   /** A receiver that takes the first argument when its function is not read from an instance. */
   Explicit = 8192,
+  /** A class that was declared as an interface. */
+  Interface = 1 << 14,
+  /** A member that hides an inherited one, and does not override it. */
+  Hiding = 1 << 15,
   /** A class that only says what other types can do. */
   Trait = 1 << 20,
   /** A member that only some builds have. */
@@ -270,6 +277,10 @@ export enum SiteKind {
   Invocation,
   /** The same, for a method that is passed and not called. */
   Delegation,
+  /** The name of a type that is instantiated, or a `ClassOf` where no name is written. */
+  Instantiation,
+  /** `Implements` for an interface, and otherwise `Extends`. */
+  Inherits,
   /** An import whose module is found by following names: a `Keyword` of the path and its text. */
   Import,
 }

@@ -4,8 +4,9 @@ import { bindTypeParameters } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
 import { typeOf, typesOf } from './evaluate.ts';
 import { infer, mayAccept } from './inference.ts';
-import { find, typeOfFound, withoutNarrowing } from './names.ts';
-import { CALLED, chooseOverload, declaredType, passesWhole } from './nominal/overloads.ts';
+import { findType, typeOfFound, withoutNarrowing } from './names.ts';
+import { findCallees } from './nominal/callees.ts';
+import { chooseOverload, declaredType, passesWhole } from './nominal/overloads.ts';
 import { stepFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import { expectationOf, parameterAt, parametersOf, returnTypeOf, signaturesOf, type Signature } from './signatures.ts';
@@ -89,8 +90,10 @@ export function parameterType(context: Type, position: number, program: Program)
 /** Overloads from several ancestors act as the signatures of one callee. */
 function calleeOf(file: SourceFile, call: Expression): Type {
   if (file.program.rules.traits) return calleeAmongImplementations(file, call);
-  if (!file.program.rules.nominal || file.op(call) === Op.New) return typeOf(file, file.first(call));
-  const found = find(file, file.first(call), CALLED);
+  if (!file.program.rules.nominal) return typeOf(file, file.first(call));
+  // A field may have the name of the type that is instantiated.
+  const found = file.op(call) === Op.New ? findType(file, file.first(call)) : findCallees(file, call);
+  if (file.op(call) === Op.New && found.length) return typeOfFound(found[0]!);
   const methods = found.filter(({ tag }) => tag === Tag.Declarations);
   if (methods.length) return intersection(methods.map(typeOfFound));
   return found.length ? union(found.map(typeOfFound)) : UNKNOWN_TYPE;
@@ -116,7 +119,9 @@ export function invocationAt(file: SourceFile, call: Expression): Invocation {
 function resultOf(callee: Type, invocation: Invocation): Type {
   if (callee.tag === Tag.Nothing) return NOTHING;
   if (callee.tag === Tag.Outside && invocation.isNew) return stepFrom(callee, INSTANCE_STEP, OUTSIDE_INSTANCE);
-  const signature = choose(signaturesOf(callee, invocation.isNew, invocation.program), invocation, returnTypeOf);
+  const signatures = signaturesOf(callee, invocation.isNew, invocation.program);
+  // Whichever constructor runs, it makes its class.
+  const signature = choose(signatures, invocation, returnTypeOf) ?? (invocation.isNew ? signatures[0] : undefined);
   if (!signature) return stepFrom(callee, invocation.isNew ? INSTANCE_STEP : CALL_STEP, UNKNOWN_TYPE);
   const result = returnTypeOf(signature);
   return result.isOpen ? substitute(result, typeArgumentsFor(signature, invocation)) : result;

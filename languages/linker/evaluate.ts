@@ -7,6 +7,7 @@ import { apparent, builtin, lookUp } from './members.ts';
 import { importedModule } from './modules.ts';
 import { find, findType, typeOfAll, typeOfFound } from './names.ts';
 import { narrow } from './narrowing.ts';
+import { widestOf } from './nominal/fit.ts';
 import { originsOf, stepFrom } from './outside.ts';
 import type { Program } from './program.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
@@ -38,7 +39,14 @@ export function typeOf(file: SourceFile, expression: Expression): Type {
   const op = file.op(expression);
   if (op === Op.Unknown) return UNKNOWN_TYPE;
   // These are the expressions that others share, or that cost much.
-  if (op === Op.Call || op === Op.New || op === Op.Expected || op === Op.Union || op >= Op.Destructured) {
+  if (
+    op === Op.Call ||
+    op === Op.New ||
+    op === Op.Common ||
+    op === Op.Expected ||
+    op === Op.Union ||
+    op >= Op.Destructured
+  ) {
     return memo.get(file.results.at(expression), () => evaluate(file, expression), undefined, UNKNOWN_TYPE);
   }
   memo.descend();
@@ -106,6 +114,8 @@ function evaluate(file: SourceFile, expression: Expression): Type {
       return (program.rules.traits ? commonType : union)(typesOf(file, first));
     case Op.Destructured:
       return destructured(file, expression);
+    case Op.Common:
+      return widestOf(typeOf(file, first), program);
     case Op.Intersection:
       return intersection(typesOf(file, first));
     case Op.Tuple:

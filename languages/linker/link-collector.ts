@@ -1,4 +1,4 @@
-import { EXPORT_USES, type ExportDetail, type ExportUse } from '../../contracts/exports.ts';
+import { EXPORT_USES, PLATFORM_MODULE, type ExportDetail, type ExportUse } from '../../contracts/exports.ts';
 import { type EdgeType, type Evidence, type GraphEdge, keyId, type UnresolvedSite } from '../../contracts/graph.ts';
 import { listAt } from './list-at.ts';
 
@@ -27,7 +27,7 @@ export class LinkCollector {
 
   /** Of several uses on one line, the most telling counts. A name that ends in a call or the like names nothing. */
   addExportUse(use: ExportUse, from: string, name: string, line: number): void {
-    if (name.endsWith(')')) return;
+    if (name.endsWith(')') || name.startsWith(PLATFORM_MODULE)) return;
     let users = this.exportUses.get(name);
     if (!users) this.exportUses.set(name, (users = new Map()));
     let lines = users.get(from);

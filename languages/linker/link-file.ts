@@ -10,7 +10,7 @@ import { LinkCollector } from './link-collector.ts';
 import { apparent, lookUp } from './members.ts';
 import { TOO_DEEP } from './memo.ts';
 import { importedModule, moduleMember } from './modules.ts';
-import { find, withoutNarrowing } from './names.ts';
+import { find, findType, withoutNarrowing } from './names.ts';
 import { CALLED, findCalled, overriddenBy } from './nominal/overloads.ts';
 import { originsOf } from './outside.ts';
 import { partsOf } from './parts.ts';
@@ -27,6 +27,8 @@ const SITES: Readonly<Record<SiteKind, { edge: EdgeType; use: ExportUse; meaning
   [SiteKind.Invocation]: { edge: 'CALLS', use: 'call', meanings: Meaning.Value },
   [SiteKind.Import]: { edge: 'IMPORTS', use: 'import', meanings: Meaning.Namespace },
   [SiteKind.Delegation]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Value },
+  [SiteKind.Instantiation]: { edge: 'CALLS', use: 'call', meanings: Meaning.Type },
+  [SiteKind.Inherits]: { edge: 'EXTENDS', use: 'subclass', meanings: Meaning.Type },
   [SiteKind.Reference]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Value },
   [SiteKind.TypeReference]: { edge: 'REFERENCES', use: 'reference', meanings: Meaning.Type },
   [SiteKind.Mention]: { edge: 'IMPORTS', use: 'import', meanings: ANY_MEANING },
@@ -200,13 +202,15 @@ class FileLinker {
   private linkSite(at: number): void {
     const { file, links } = this;
     const { sites } = file.facts;
-    const kind: SiteKind = sites[at]!;
     const line = sites[at + 2]!;
     const written = sites[at + 3]!;
+    const kind: SiteKind =
+      sites[at] === SiteKind.Inherits && this.isInterface(written) ? SiteKind.Implements : sites[at]!;
     if (kind === SiteKind.Import) return this.linkPath(written, line);
     const isChosen = choosesOverload(kind);
     const expression = isChosen || file.op(written) === Op.Instance ? file.first(written) : written;
-    if (file.op(expression) === Op.Super) return this.linkClasses('CALLS', at, expression);
+    const isUnnamed = kind === SiteKind.Instantiation && file.op(expression) === Op.ClassOf;
+    if (isUnnamed || file.op(expression) === Op.Super) return this.linkClasses('CALLS', at, expression);
     const isConversion = kind === SiteKind.Call && file.program.rules.structural && this.converts(expression);
     const { edge, use, meanings } = SITES[isConversion ? SiteKind.Reference : kind];
     const target = kind === SiteKind.Call ? this.calledThrough(expression) : expression;
@@ -246,6 +250,12 @@ class FileLinker {
     if (!file.program.rules.callingMembers?.includes(file.text(file.second(callee)))) return callee;
     const object = typeOf(file, file.first(callee));
     return object.tag === Tag.Function && !object.declarations[0]!.hasMembers ? file.first(callee) : callee;
+  }
+
+  private isInterface(name: Expression): boolean {
+    return findType(this.file, name).some(
+      (each) => each.tag === Tag.Declarations && each.declarations[0]!.has(Flag.Interface),
+    );
   }
 
   private namesLocal(expression: Expression): boolean {
@@ -304,10 +314,12 @@ class FileLinker {
     for (const member of file.declarationsIn(file.field(index, Field.Members))) {
       const from = member.nodeId;
       if (!from || !this.canOverride(member)) continue;
-      if (file.program.rules.nominal) {
+      const { nominal } = file.program.rules;
+      if (nominal && (member.kind === Kind.Function || nominal.methodsStandApart)) {
         this.linkOverriddenOverload(member, from, bases);
         continue;
       }
+      if (nominal && member.has(Flag.Static)) continue;
       const meanings = file.program.rules.traits && member.kind === Kind.Function ? CALLED : Meaning.Value;
       for (const base of bases) {
         const side = member.has(Flag.Static) ? classOf(base) : base;
@@ -338,7 +350,8 @@ class FileLinker {
   }
 
   private canOverride(member: Declaration): boolean {
-    if (member.has(Flag.Private) || member.name === this.file.program.rules.constructorMember) return false;
+    if (member.has(Flag.Private | Flag.Hiding) || member.name === this.file.program.rules.constructorMember)
+      return false;
     return member.kind === Kind.Function || member.kind === Kind.Variable;
   }
 

@@ -102,7 +102,9 @@ function findMember(file: SourceFile, object: Expression, name: string, meanings
   const isNamespace = namespaces.some((each) => each.tag !== Tag.Unknown);
   const owner = isNamespace ? typeOfAll(namespaces) : typeOf(file, object);
   const found = lookUp(owner, name, meanings, file.program);
-  return file.program.rules.hasExtensionMethods && meanings & Meaning.Value && !found.some(isKnown)
+  // Where types are nominal, only a call looks for them.
+  const { hasExtensionMethods, nominal } = file.program.rules;
+  return hasExtensionMethods && !nominal && meanings & Meaning.Value && !found.some(isKnown)
     ? (extensionMethod(file, owner, name) ?? found)
     : found;
 }

@@ -24,6 +24,7 @@ export class SourceFile {
   readonly results = new CellTable<number, Type>();
   readonly modules = new CellTable<number, Module | undefined>();
   readonly freeNames = new CellTable<number, readonly Found[]>();
+  readonly extensions = new CellTable<string, readonly Declaration[]>();
 
   constructor(
     readonly program: Program,

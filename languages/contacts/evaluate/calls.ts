@@ -1,4 +1,5 @@
 import { lastName } from '../../facts/notes.ts';
+import { findCalled } from '../../linker/nominal/overloads.ts';
 import { targetsOf } from '../../linker/targets.ts';
 import { Field, Flag, Kind, Meaning, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration, SourceFile } from '../../linker/source-file.ts';
@@ -91,6 +92,13 @@ export class CallSite implements Call {
     }
     const { nodes } = targetsOf(file, argument, Meaning.Value);
     return nodes.length === 1 ? nodes[0]!.id : undefined;
+  }
+
+  calledNode(): string | undefined {
+    const { file, expression, calleeExpression } = this;
+    const found =
+      file.program.rules.nominal && file.op(expression) === Op.Call ? findCalled(file, expression) : undefined;
+    return targetsOf(file, calleeExpression, Meaning.Value, found).nodes[0]?.id;
   }
 
   /** What it may call, with a method of a parameter of unknown type as something outside. */

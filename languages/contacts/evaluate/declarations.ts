@@ -205,7 +205,7 @@ export function definitionOf(frame: Frame, declaration: Declaration): Definition
 /** A free name is, unless a package that the file opens may hold it. */
 function isGlobal(file: SourceFile, name: Expression): boolean {
   if (file.op(name) === Op.Unqualified) return isGlobal(file, file.second(name));
-  if (file.op(name) !== Op.Free) return false;
+  if (file.op(name) !== Op.Free || file.program.rules.contactHint?.test(file.text(file.first(name)))) return false;
   return file.second(name) === UNKNOWN || !find(file, name, Meaning.Type).some(({ tag }) => tag === Tag.Outside);
 }
 

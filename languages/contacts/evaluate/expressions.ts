@@ -138,6 +138,7 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
       return valueOfType(frame, file, expression);
     case Op.Assigned:
       return evaluate(frame, file, second);
+    case Op.Common:
     case Op.Applied:
     case Op.Keyword:
     case Op.Await:

@@ -5,7 +5,7 @@ import { jvmCall, KEEPS_URL } from './jvm.ts';
 
 const ENVIRONMENTS = /^(?:process\.env|import\.meta\.env|Bun\.env|os\.environ)$/;
 const ENVIRONMENT_READERS =
-  /^(?:os\.[gG]etenv|System\.getenv|Deno\.env\.get|decouple\.config|@nestjs\/config\.ConfigService\(\)\.get(?:OrThrow)?|(?:environ\.Env|starlette\.config\.Config)\(\)(?:\.str|\.url)?)$/;
+  /^(?:os\.[gG]etenv|System\.getenv|Environment\.GetEnvironmentVariable|Deno\.env\.get|decouple\.config|@nestjs\/config\.ConfigService\(\)\.get(?:OrThrow)?|(?:environ\.Env|starlette\.config\.Config)\(\)(?:\.str|\.url)?)$/;
 const KEEPS_ARGUMENT = /^(?:String|str|encodeURI|Object\.freeze|list|tuple|textwrap\.dedent|Promise\.resolve)$/;
 const JOINS_URL = /^urllib\.parse\.urljoin$/;
 const KEEPS_TEXT = new Set(['toString', 'trim', 'strip', 'encode', 'decode']);
@@ -33,6 +33,8 @@ export function settingOf({ definition }: Structure, name: string, value: Value)
 export function standardCall({ origin }: Outside, call: Call): Value | undefined {
   if (ENVIRONMENT_READERS.test(origin)) return environmentValue(call);
   if (KEEPS_ARGUMENT.test(origin)) return call.count ? call.argument(0) : undefined;
+  if (origin === 'Uri')
+    return call.argument(1).kind === 'text' ? resolved(call.argument(0), call.argument(1)) : call.argument(0);
   if (origin === 'URL') return call.count > 1 ? resolved(call.argument(1), call.argument(0)) : call.argument(0);
   if (JOINS_URL.test(origin)) return resolved(call.argument(0), call.argument(1));
   if (origin === 'dict') return { kind: 'structure', names: () => [], get: (name) => call.keyword(name) };

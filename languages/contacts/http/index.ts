@@ -1,5 +1,8 @@
 import type { DocumentReader, Framework } from '../framework.ts';
 import { axum } from './axum.ts';
+import { aspNetControllers } from './dotnet/controllers.ts';
+import { httpClient } from './dotnet/http-client.ts';
+import { minimalApis } from './dotnet/minimal-apis.ts';
 import { clients } from './clients.ts';
 import { django } from './django.ts';
 import { express } from './express.ts';
@@ -33,6 +36,9 @@ export const HTTP_FRAMEWORKS: readonly Framework[] = [
   springRoutes,
   springClients,
   springSettings,
+  aspNetControllers,
+  minimalApis,
+  httpClient,
 ];
 
 export const HTTP_READERS: readonly DocumentReader[] = [openapi, serviceNames, springSettingsFile];

@@ -102,7 +102,7 @@ export function definitionIn(value: Value): Definition | undefined {
 }
 
 /** The id of the router that a function gets as an argument. */
-export function parameterRouter({ label }: Definition, position: number): string {
+export function parameterRouter({ label }: Pick<Definition, 'label'>, position: number): string {
   return `${label}#${position}`;
 }
 

@@ -1,9 +1,10 @@
 import { Flag, Kind, UNKNOWN } from '../../facts/model.ts';
 import { ancestryOf, asInstanceOf } from '../ancestry.ts';
 import { apparent, builtin } from '../members.ts';
+import { membersOf } from '../parts.ts';
 import type { Program } from '../program.ts';
 import { parametersOf, signaturesOf } from '../signatures.ts';
-import { Tag, isOpaque, type Instance, type Opaque, type Type } from '../types.ts';
+import { Tag, UNKNOWN_TYPE, alternatives, isOpaque, type Instance, type Opaque, type Type } from '../types.ts';
 
 export enum Fit {
   No,
@@ -12,7 +13,26 @@ export enum Fit {
 }
 
 /** Whether a value of the given type can be passed where the other is wanted. Only an array's type argument counts. */
-export function fitOf(wantedType: Type, givenType: Type, program: Program): Fit {
+export function fitOf(wanted: Type, given: Type, program: Program): Fit {
+  const fit = fitByAncestry(wanted, given, program);
+  const member = program.rules.nominal!.conversionMember;
+  if (fit !== Fit.No || member === undefined || given.tag === Tag.Function) return fit;
+  const converts = (type: Type): boolean => type.tag === Tag.Instance && membersOf(type.declaration).has(member);
+  // Outside types take texts and numbers in this way, and stubs leave out their ancestors.
+  const seen = apparent(given, program);
+  const isOpen = wanted.tag === Tag.OutsideInstance && seen.tag === Tag.Instance && seen.declaration.file.isStub;
+  return isOpen || converts(wanted) || converts(seen) ? Fit.Maybe : Fit.No;
+}
+
+/** The alternative that all others convert to. Beside an unknown one, that may be the wider. */
+export function widestOf(type: Type, program: Program): Type {
+  const parts = alternatives(type);
+  const takesAll = (wanted: Type): boolean =>
+    parts.every((part) => part === wanted || fitOf(apparent(wanted, program), part, program) === Fit.Yes);
+  return parts.find(takesAll) ?? UNKNOWN_TYPE;
+}
+
+function fitByAncestry(wantedType: Type, givenType: Type, program: Program): Fit {
   if (givenType.tag === Tag.Nothing) return Fit.Yes;
   if (givenType.tag === Tag.Union) return Math.min(...givenType.parts.map((part) => fitOf(wantedType, part, program)));
   const wanted = erased(wantedType, program);
@@ -73,7 +93,7 @@ function fitOfOutside(wanted: Opaque, given: Type, program: Program): Fit {
   return line.some(mayHide) ? Fit.Maybe : Fit.No;
 }
 
-function isRoot(type: Type, { rules }: Program): boolean {
+export function isRoot(type: Type, { rules }: Program): boolean {
   return type.tag === Tag.Instance && type.declaration.file.isStub && type.declaration.name === rules.nominal!.rootType;
 }
 

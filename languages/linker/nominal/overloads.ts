@@ -2,18 +2,19 @@ import { Flag, Meaning, Op, type Expression } from '../../facts/model.ts';
 import { lastName } from '../../facts/notes.ts';
 import { fitsCount, invocationAt, takerOf, type Invocation } from '../calls.ts';
 import { innerTypeOf } from '../declarations.ts';
-import { find, typeOfFound } from '../names.ts';
+import { typeOfFound } from '../names.ts';
 import type { Program } from '../program.ts';
 import { expectationOf, parametersOf, signaturesOf, type Signature } from '../signatures.ts';
 import type { Declaration, SourceFile } from '../source-file.ts';
 import { Tag, UNKNOWN_TYPE, bind, declared, isOpaque, type Declarations, type Found, type Type } from '../types.ts';
+import { findCallees } from './callees.ts';
 import { Fit, erased, fitOf, isArray } from './fit.ts';
 
 export const CALLED = Meaning.Value | Meaning.Called;
 
 /** The methods that a call ends at. It is unknown when overloads of several classes remain possible. */
 export function findCalled(file: SourceFile, call: Expression): readonly Found[] {
-  const found = find(file, file.first(call), CALLED);
+  const found = findCallees(file, call);
   const [first] = found;
   if (first?.tag !== Tag.Declarations) return found;
   const { nodeId } = first.declarations[0]!;
@@ -53,6 +54,11 @@ export function chooseOverload(
   return agree(left) ? left[0] : undefined;
 }
 
+/** Those that the arguments may fit. */
+export function applicable(signatures: readonly Signature[], invocation: Invocation): readonly Signature[] {
+  return byTypes(byCount(signatures, invocation), invocation);
+}
+
 /** The nearest of the inherited methods that takes what `method` takes. */
 export function overriddenBy(method: Declaration, inherited: readonly Declarations[]): Declaration | undefined {
   const { program } = method.file;
@@ -76,10 +82,13 @@ export function declaredType(signature: Signature, taker: Declaration): Type {
 }
 
 /** Those that take so many arguments, without the ones that a nearer one overrides. */
-function byCount(signatures: readonly Signature[], { values, program }: Invocation): Signature[] {
+function byCount(signatures: readonly Signature[], { values, typeArguments, program }: Invocation): Signature[] {
   const kept: Signature[] = [];
   for (const signature of signatures) {
     if (signature.declaration && !fitsCount(parametersOf(signature), values)) continue;
+    // Only where a method may be overloaded by its type parameters do they have to be given in full.
+    const isMisapplied = typeArguments.length > 0 && signature.typeParameters.length !== typeArguments.length;
+    if (isMisapplied && program.rules.hasExtensionMethods) continue;
     const overrides = (nearer: Signature): boolean =>
       nearer.of !== signature.of &&
       nearer.of?.receiver === signature.of?.receiver &&

@@ -10,7 +10,7 @@ import {
   judgeEntry,
   openCheckout,
   ROOT_RULES,
-  RULE_NAMES,
+  isRuleName,
   type RuleSource,
   rulesOfSubfolder,
 } from './rules.ts';
@@ -68,7 +68,7 @@ export async function chooseEntries(
   const listing: Listing = { rules, files: [], subfolders: [] };
   for (const entry of entries) {
     const { name } = entry;
-    if (RULE_NAMES.has(name)) (listing.ruleFiles ??= []).push(prefix + name);
+    if (isRuleName(name)) (listing.ruleFiles ??= []).push(prefix + name);
     if (entry.isDirectory()) {
       const subfolder = await rulesOfSubfolder(rules, name);
       if (subfolder) listing.subfolders.push(subfolder);

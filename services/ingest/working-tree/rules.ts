@@ -12,15 +12,15 @@ const OWN_IGNORE_FILES = [PAGES_MANIFEST, '.cmsignore', '.codeatlasignore'];
 const GO_VENDOR_LIST = 'modules.txt';
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 
-/** A change to an entry with one of these names can change what is indexed anywhere below it. */
-export const RULE_NAMES = new Set([
-  '.git',
-  '.gitignore',
-  ...OWN_IGNORE_FILES,
-  SETTINGS_FILE,
-  ...JUNK_MARKERS,
-  GO_VENDOR_LIST,
-]);
+/** MSBuild writes to these folders beside a project file. */
+const DOTNET_PROJECT = '.csproj';
+const DOTNET_OUTPUT = '/bin/\n/obj/';
+const RULE_NAMES = new Set(['.git', '.gitignore', ...OWN_IGNORE_FILES, SETTINGS_FILE, ...JUNK_MARKERS, GO_VENDOR_LIST]);
+
+/** A change to such an entry can change what is indexed anywhere below its folder. */
+export function isRuleName(name: string): boolean {
+  return RULE_NAMES.has(name) || name.endsWith(DOTNET_PROJECT);
+}
 
 /** All that decides which entries of one folder are indexed. */
 export interface FolderRules {
@@ -58,7 +58,7 @@ export async function enterFolder(
   inherited: FolderRules,
   entries: readonly { name: string; isFile(): boolean }[],
 ): Promise<FolderRules | { skipped: string } | undefined> {
-  if (!entries.some(({ name }) => RULE_NAMES.has(name))) return inherited;
+  if (!entries.some(({ name }) => isRuleName(name))) return inherited;
   const { prefix } = inherited;
   const found = new Map(entries.filter(({ name }) => RULE_NAMES.has(name)).map((entry) => [entry.name, entry]));
   const read = async (name: string): Promise<string | undefined> =>
@@ -85,6 +85,7 @@ export async function enterFolder(
   // Git does not follow a link to a .gitignore either.
   if (found.get('.gitignore')?.isFile())
     rules.git = rules.git.with(prefix, await read('.gitignore'), rules.checkout?.ignoreCase);
+  if (entries.some(({ name }) => name.endsWith(DOTNET_PROJECT))) rules.own = rules.own.with(prefix, DOTNET_OUTPUT);
   for (const name of OWN_IGNORE_FILES) rules.own = rules.own.with(prefix, await read(name));
   const settings = prefix ? undefined : await read(SETTINGS_FILE);
   if (settings) rules.scope = (await import('./scope.ts')).parseScope(settings);

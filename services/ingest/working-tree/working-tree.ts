@@ -4,7 +4,7 @@ import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from '../s
 import { readPlainFile, reasonOfFailure, stampOf, statOf } from './disk.ts';
 import { listFolder, type Listing } from './listing.ts';
 import { receiptOf, snapshotFrom } from './receipt.ts';
-import { ROOT_RULES, RULE_NAMES } from './rules.ts';
+import { ROOT_RULES, isRuleName } from './rules.ts';
 import type { TreeWatcher } from './watcher.ts';
 
 const RECEIPT = 'scan';
@@ -41,7 +41,7 @@ export class WorkingTree implements FileSource {
     for (const path of changedPaths ?? []) {
       const prefix = path.slice(0, path.lastIndexOf('/') + 1);
       stale.add(prefix);
-      if (RULE_NAMES.has(path.slice(prefix.length))) this.forget(prefix);
+      if (isRuleName(path.slice(prefix.length))) this.forget(prefix);
       // A folder of this name may be another folder now.
       else if (this.listings.has(`${path}/`)) this.forget(`${path}/`);
     }

@@ -32,6 +32,11 @@ export const environment: Framework = {
       find: (call) => reads(literalsOf(call.argument(0, 'key'))),
     },
     { names: ['var', 'var_os'], origin: RUST_ENVIRONMENT, find: (call) => reads(literalsOf(call.argument(0))) },
+    {
+      names: ['GetEnvironmentVariable'],
+      origin: /^Environment\.GetEnvironmentVariable$/,
+      find: (call) => reads(literalsOf(call.argument(0))),
+    },
     { names: ['cleanEnv'], origin: /^envalid\.cleanEnv$/, find: (call) => reads(keysOf(call.argument(1))) },
     {
       names: ['createEnv'],
