@@ -1,3 +1,4 @@
+import type { Severity } from './findings.ts';
 import type { Actor } from './operation.ts';
 import type { Repository } from './repository.ts';
 
@@ -19,6 +20,20 @@ declare module './bus.ts' {
 
 export const VERDICTS = ['aligned', 'partial', 'drift', 'unverified'] as const;
 export type Verdict = (typeof VERDICTS)[number];
+
+/** The kinds of problem that a check finds, in the order in which it lists them. */
+export const PROBLEM_TITLES = {
+  forbidden: 'Changed although the goal rules it out',
+  unmet: 'Not done',
+  stub: 'Stubs in place of code',
+  left_behind: 'Callers left behind',
+  creep: 'Scope creep',
+  rule: 'Newly broken rules and decisions',
+  finding: 'New findings',
+  doubt: 'Callers to check, which only a type checker or a test can judge',
+} as const;
+
+export const ASPECTS = ['goal', 'scope', 'callers', 'other repositories', 'rules', 'decisions', 'findings'] as const;
 
 export const GOAL_SOURCES = ['declared', 'given', 'inferred'] as const;
 export type GoalSource = (typeof GOAL_SOURCES)[number];
@@ -56,6 +71,25 @@ export interface LoggedCheck {
   files: number;
   /** By kind. Those in other repositories are left out, since a reader may not see them. */
   problems: Record<string, number>;
+  /** Of long lists it has the first few. It may tell of other repositories. */
+  details: {
+    reasons: string[];
+    aspects: { name: (typeof ASPECTS)[number]; status: 'clean' | 'found' | 'not_checked'; reason?: string }[];
+    notes: string[];
+    problems: LoggedProblem[];
+    tests: { path: string; reason: string }[];
+    testCount: number;
+  };
+}
+
+interface LoggedProblem {
+  kind: keyof typeof PROBLEM_TITLES;
+  repository?: string;
+  severity?: Severity;
+  id?: string;
+  path: string;
+  line?: number;
+  reason: string;
 }
 
 export interface WorkQuestion {

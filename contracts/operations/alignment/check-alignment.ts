@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { VERDICTS } from '../../alignment.ts';
+import { ASPECTS, PROBLEM_TITLES, VERDICTS } from '../../alignment.ts';
 import { SEVERITIES } from '../../findings.ts';
 import { defineOperation } from '../../operation.ts';
 import { answerFields, answerSchema, counted, renderAnswer, section, textField } from '../answer.ts';
@@ -13,19 +13,8 @@ import {
   workRepoField,
 } from './fields.ts';
 
-const TITLES = {
-  forbidden: 'Changed although the goal rules it out',
-  unmet: 'Not done',
-  stub: 'Stubs in place of code',
-  left_behind: 'Callers left behind',
-  creep: 'Scope creep',
-  rule: 'Newly broken rules and decisions',
-  finding: 'New findings',
-  doubt: 'Callers to check, which only a type checker or a test can judge',
-} as const;
-
-export type ProblemKind = keyof typeof TITLES;
-export const PROBLEM_KINDS = Object.keys(TITLES) as [ProblemKind, ...ProblemKind[]];
+export type ProblemKind = keyof typeof PROBLEM_TITLES;
+export const PROBLEM_KINDS = Object.keys(PROBLEM_TITLES) as [ProblemKind, ...ProblemKind[]];
 
 const place = { id: z.string().optional(), path: z.string(), line: z.number().optional(), reason: z.string() };
 
@@ -46,7 +35,7 @@ const changeSchema = z.object({
 });
 
 const aspectSchema = z.object({
-  name: z.enum(['goal', 'scope', 'callers', 'other repositories', 'rules', 'decisions', 'findings']),
+  name: z.enum(ASPECTS),
   status: z.enum(['clean', 'found', 'not_checked']),
   /** Why it was not checked. */
   reason: z.string().optional(),
@@ -68,6 +57,12 @@ const alignmentSchema = answerSchema.extend({
   changes: z.array(changeSchema),
 });
 
+/** What the history keeps of an answer. */
+export const detailsSchema = alignmentSchema
+  .pick({ reasons: true, aspects: true, notes: true, problems: true, tests: true })
+  .extend({ test_count: z.number() });
+
+export type Details = z.output<typeof detailsSchema>;
 export type Alignment = z.output<typeof alignmentSchema>;
 export type Problem = z.output<typeof problemSchema>;
 export type Aspect = z.output<typeof aspectSchema>;
@@ -91,9 +86,7 @@ export const checkAlignment = defineOperation({
   cli: { command: 'align', positionals: ['base'] },
   missed: ({ verdict }) => verdict !== 'aligned',
   render(answer) {
-    const { verdict, reasons, goal, base, totals, aspects, notes, problems, decisions, tests, changes } = answer;
-    const clean = aspects.filter(({ status }) => status === 'clean').map(({ name }) => name);
-    const open = aspects.filter(({ status }) => status === 'not_checked');
+    const { verdict, reasons, goal, base, totals, decisions, tests, changes } = answer;
     const standing = (wanted: string): string[] =>
       changes
         .filter((each) => each.standing === wanted)
@@ -103,23 +96,12 @@ export const checkAlignment = defineOperation({
       goal &&
         `Goal (${goal.source === 'inferred' ? 'INFERRED from the branch and commits' : goal.source}): ${shortGoal(goal.text)}`,
       `${counted(totals.changes, 'change')} in ${counted(totals.files, 'file')}${base ? ` since ${shortRevision(base)}` : ''}.`,
-      clean.length > 0 && `Checked and clean: ${clean.join(', ')}.`,
-      open.length > 0 && `Not checked: ${open.map(({ name, reason }) => `${name} (${reason})`).join(', ')}.`,
-      ...notes,
-      ...PROBLEM_KINDS.flatMap((kind) =>
-        section(
-          TITLES[kind],
-          problems.filter((each) => each.kind === kind).map((each) => `${placeOf(each)} ${each.reason}`),
-        ),
-      ),
+      ...outcomeLines(answer),
       ...section(
         'Decisions that this touches',
         decisions.map(({ id, title, reason }) => `${id} ${title}: ${reason}`),
       ),
-      ...section(
-        `Tests to run (${totals.tests})`,
-        tests.map(({ path, reason }) => `${path} (${reason})`),
-      ),
+      ...testLines(tests, totals.tests),
       ...section('Could not tell', standing('unjudged')),
       ...section('Tied to the goal', standing('tied')),
       ...section('There before the goal was declared', standing('earlier')),
@@ -127,6 +109,35 @@ export const checkAlignment = defineOperation({
     ]);
   },
 });
+
+export function outcomeLines({
+  aspects,
+  notes,
+  problems,
+}: Pick<Alignment, 'aspects' | 'notes' | 'problems'>): string[] {
+  const clean = aspects.filter(({ status }) => status === 'clean').map(({ name }) => name);
+  const open = aspects
+    .filter(({ status }) => status === 'not_checked')
+    .map(({ name, reason }) => `${name} (${reason})`);
+  return [
+    ...(clean.length > 0 ? [`Checked and clean: ${clean.join(', ')}.`] : []),
+    ...(open.length > 0 ? [`Not checked: ${open.join(', ')}.`] : []),
+    ...notes,
+    ...PROBLEM_KINDS.flatMap((kind) =>
+      section(
+        PROBLEM_TITLES[kind],
+        problems.filter((each) => each.kind === kind).map((each) => `${placeOf(each)} ${each.reason}`),
+      ),
+    ),
+  ];
+}
+
+export function testLines(tests: Alignment['tests'], total: number): string[] {
+  return section(
+    `Tests to run (${total})`,
+    tests.map(({ path, reason }) => `${path} (${reason})`),
+  );
+}
 
 function placeOf({ repository, id, path, line }: Omit<Problem, 'kind' | 'reason'>): string {
   const symbol = id?.startsWith(`${path}::`) ? ` ${id.slice(path.length + 2)}` : '';

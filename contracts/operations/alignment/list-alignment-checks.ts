@@ -2,12 +2,17 @@ import * as z from 'zod';
 import { VERDICTS } from '../../alignment.ts';
 import { ACTOR_KINDS, defineOperation } from '../../operation.ts';
 import { answerFields, answerSchema, counted, renderAnswer, section } from '../answer.ts';
+import { type Details, detailsSchema, outcomeLines, testLines } from './check-alignment.ts';
 import { checkoutFields, goalSchema, shortGoal } from './fields.ts';
 
 export const listAlignmentChecks = defineOperation({
   name: 'list_alignment_checks',
   description: "Lists a repository's latest alignment checks, newest first, and the caller's declared goal.",
-  input: z.strictObject({ worktree: checkoutFields.worktree, ...answerFields }),
+  input: z.strictObject({
+    details: z.boolean().optional().describe("Add each check's problems, unchecked aspects and tests to run"),
+    worktree: checkoutFields.worktree,
+    ...answerFields,
+  }),
   output: answerSchema.extend({
     intent: z
       .object({
@@ -27,6 +32,7 @@ export const listAlignmentChecks = defineOperation({
         verdict: z.enum(VERDICTS),
         files: z.number(),
         problems: z.record(z.string(), z.number()),
+        details: detailsSchema.optional(),
       }),
     ),
   }),
@@ -42,11 +48,19 @@ export const listAlignmentChecks = defineOperation({
       answer.page.total === 0 && 'No checks yet.',
       ...section(
         'Checks',
-        answer.checks.map(({ checked_at, verdict, worktree, goal, files, problems }) => {
+        answer.checks.flatMap(({ checked_at, verdict, worktree, goal, files, problems, details }) => {
           const found = Object.entries(problems).map(([kind, count]) => `, ${kind} ${count}`);
           const aim = goal ? `${shortGoal(goal.text)}${goal.source === 'inferred' ? ' (inferred)' : ''}` : 'no goal';
-          return `${checked_at} ${verdict} in ${worktree}: ${aim}, ${counted(files, 'file')}${found.join('')}`;
+          return [
+            `${checked_at} ${verdict} in ${worktree}: ${aim}, ${counted(files, 'file')}${found.join('')}`,
+            ...(details ? detailLines(details) : []),
+          ];
         }),
       ),
     ]),
 });
+
+function detailLines(details: Details): string[] {
+  const { reasons, tests, test_count } = details;
+  return [...reasons, ...outcomeLines(details), ...testLines(tests, test_count)].map((line) => `  ${line.trimStart()}`);
+}

@@ -358,6 +358,10 @@ describe('intent', () => {
     const { checks, intent } = await shop.json('list_alignment_checks', { worktree });
     expect(intent.goal).toBe('Round addTax');
     expect(checks.slice(0, 3).map(({ verdict }) => verdict)).toEqual(['drift', 'drift', 'aligned']);
+    expect(checks[0].details).toBeUndefined();
+    const told = await shop.text('list_alignment_checks', { worktree, details: true });
+    expect(told).toMatch(/Scope creep:\n {2,}src\/login.ts:1 signIn/);
+    expect(told).toMatch(/Tests to run \(1\):\n {2,}src\/cart.test.ts/);
   });
 
   test("one goal's uncommitted work neither meets the next goal, nor is its scope creep", async () => {

@@ -10,7 +10,7 @@ import { compare } from '../../../graph/change/comparison.ts';
 import { patchesOf } from '../../../graph/change/patches.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
 import { judge, type Judgement } from './judge.ts';
-import { intentIdOf, logCheck } from './records.ts';
+import { detailsToLog, intentIdOf, logCheck } from './records.ts';
 
 type Input = InputOf<typeof checkAlignment>;
 
@@ -45,10 +45,8 @@ export async function answerAlignment(call: Call, input: Input): Promise<Alignme
       goal: goal?.text,
       earlier: new Map(intent?.earlier),
     });
-    return {
-      judgement: found,
-      answer: paged(context, { ...found, notes: [...notes, ...found.notes] }, { goal, base }),
-    };
+    const whole = { ...found, notes: [...notes, ...found.notes] };
+    return { judgement: whole, answer: paged(context, whole, { goal, base }) };
   });
 
   const { verdict, goal, totals } = answer;
@@ -68,6 +66,7 @@ export async function answerAlignment(call: Call, input: Input): Promise<Alignme
     verdict,
     files: totals.files,
     problems: tally(judgement.problems.flatMap(({ kind, repository: other }) => (other ? [] : kind))),
+    details: detailsToLog(judgement),
   });
   return answer;
 }

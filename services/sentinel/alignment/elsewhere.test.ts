@@ -56,3 +56,14 @@ test('hidden callers stay hidden', async () => {
   expect(await renamed(seeing({ core: 'code' }, { core: 'vault/' }))).toEqual([]);
   await expect(renamed(seeing({ core: 'metadata' }))).rejects.toThrow('needs the level code');
 });
+
+test('the history tells of other repositories only to a reader who sees everything', async () => {
+  await leftBy('price.ts', PRICE, PRICE.replace('addTax', 'addDuty'), {});
+  const latest = async (session) =>
+    (await organisation.json('list_alignment_checks', { repo: 'core', details: true }, session)).checks[0].details;
+  expect((await latest({})).problems).toContainEqual(expect.objectContaining({ repository: 'till', path: 'pay.ts' }));
+  const limited = await latest(seeing({ core: 'code' }));
+  expect(limited.problems.map(({ path }) => path)).toContain('vault/use.ts');
+  expect(JSON.stringify({ ...limited, notes: [] })).not.toMatch(/till|pay.ts|callers? left behind|other repositories/);
+  expect(JSON.stringify(await latest(seeing({ core: 'code' }, { core: 'vault/' })))).not.toContain('vault');
+});
