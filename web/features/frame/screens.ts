@@ -1,4 +1,16 @@
-import { Blocks, CodeXml, type LucideIcon, Map, MessageCircleQuestion, Settings2, Users } from 'lucide-react';
+import {
+  Blocks,
+  ClipboardCheck,
+  CodeXml,
+  Crosshair,
+  ListChecks,
+  type LucideIcon,
+  Map,
+  MessageCircleQuestion,
+  Settings2,
+  ShieldCheck,
+  Users,
+} from 'lucide-react';
 
 interface ScreenEntry {
   path: string;
@@ -14,6 +26,10 @@ export const SCREENS: ScreenEntry[] = [
   { path: '/code', label: 'Code', icon: CodeXml },
   { path: '/features', label: 'Features', icon: Blocks },
   { path: '/ask', label: 'Ask', icon: MessageCircleQuestion },
+  { path: '/review', label: 'Review', icon: ClipboardCheck },
+  { path: '/sentinel', label: 'Sentinel', icon: ShieldCheck },
+  { path: '/alignment', label: 'Alignment', icon: Crosshair },
+  { path: '/tasks', label: 'Tasks', icon: ListChecks },
   { path: '/setup', label: 'Setup', icon: Settings2, isSetting: true },
   { path: '/admin', label: 'Admin', icon: Users, isSetting: true },
 ];

@@ -8,17 +8,24 @@ export function Snippet({
   text,
   language,
   firstLine,
+  markedLine,
 }: {
   text: string;
   language: string;
   firstLine?: number;
+  markedLine?: number;
 }): ReactNode {
   const lines = useMemo(() => text.split('\n'), [text]);
   const blocks = useTokens(lines, language);
   return (
     <pre className={styles.snippet} data-numbered={firstLine && true} tabIndex={firstLine && 0}>
       {lines.map((line, index) => (
-        <span key={index} className={styles.line} data-number={firstLine && firstLine + index}>
+        <span
+          key={index}
+          className={styles.line}
+          data-number={firstLine && firstLine + index}
+          data-marked={(firstLine && firstLine + index === markedLine) || undefined}
+        >
           {coloured(line, blocks[Math.floor(index / BLOCK_LINES)]?.[index % BLOCK_LINES])}
           {'\n'}
         </span>

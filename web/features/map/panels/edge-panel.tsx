@@ -10,6 +10,7 @@ import { Row } from '../../../ui/layout.tsx';
 import { PlaceLink, shortName } from '../../../ui/links.tsx';
 import { More } from '../../../ui/paging.tsx';
 import { Loaded, Notice } from '../../../ui/states.tsx';
+import { EdgeTask } from '../../tasks/edge-task.tsx';
 import type { ChosenEdge } from '../canvas/canvas.tsx';
 import { capitalised, countsLabel, nameAmong } from '../words.ts';
 import { Panel } from './panel.tsx';
@@ -60,6 +61,7 @@ export function EdgePanel({ edge, nodes, back, asked, onEdge, onClose }: EdgePan
             {back.total} the other way
           </Button>
         )}
+        <EdgeTask edge={edge} nodes={nodes} />
       </div>
       <Loaded<object> query={query}>
         {() =>
