@@ -25,6 +25,15 @@ export async function timeAndMemory(command, words, options) {
   return { seconds: (performance.now() - start) / 1000, mebibytes: peak / 1024 };
 }
 
+/** The processor time of a process with its ended children, or of this one's children alone. Linux counts it in tens. */
+export function processorMilliseconds(pid) {
+  if (process.platform !== 'linux') return NaN;
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1).split(' ');
+  const ofChildren = (Number(stat[13]) + Number(stat[14])) * 10;
+  if (pid === process.pid) return ofChildren;
+  return ofChildren + (Number(stat[11]) + Number(stat[12])) * 10;
+}
+
 export async function outputOf(command, words, options) {
   const running = promisify(execFile)(command, words, { ...options, maxBuffer: 2 ** 29 - 24 });
   running.child.stdin.end(options.input);

@@ -1,91 +1,126 @@
-// Times every operation through every interface, worst first. usage: npm run bench -- [FOLDER ...]
-import { importSource } from '../scripts/bundling.mjs';
-import { inputsFor } from './inputs.mjs';
+// Times every operation through every interface, worst first. See bench/README.md.
+// usage: npm run bench -- [FOLDER ...] [--only NAME,...] [--through cli,http,mcp] [--rounds N]
+import { basename } from 'node:path';
+import { parseArgs } from 'node:util';
+import { casesIn } from './inputs.mjs';
 import { milliseconds, percentile, printTable } from './measure.mjs';
-import { editUntilVisible, productIn, subjectsOf } from './product.mjs';
-import { addFunction, checkoutOf, givenFolder, sampleFolder, spread } from './repositories.mjs';
+import { editUntilVisible } from './product.mjs';
+import { addFunction, givenFolder, sampleFolder, sourceFiles, spread } from './repositories.mjs';
+import { isTool, onTerminal, OPERATIONS, startEmbeddingServer, startModelServer, tearDown } from './test-helpers.mjs';
+import { timesOf } from './timing.mjs';
+import { productOn, worldOf } from './world.mjs';
 
-/** Each timed call asks about something that no earlier call did, so a cache of answers would not help. */
-const INTERFACES = {
-  CLI: { open: 'overCli', warmUp: 1, calls: 5 },
-  HTTP: { open: 'overHttp', warmUp: 50, calls: 200 },
-  MCP: { open: 'overMcp', warmUp: 50, calls: 200 },
-};
-const CALLS_WITH_EFFECTS = 3;
+const INTERFACES = { cli: 'overCli', http: 'overHttp', mcp: 'overMcp' };
+const STARTS = 5;
 
-const { OPERATIONS } = await importSource("export { OPERATIONS } from './contracts/operations/registry.ts';");
-const given = process.argv.slice(2).map(givenFolder);
-const lives = [];
-const rows = [];
-for (const folder of given.length ? given : [sampleFolder('small'), sampleFolder('large')]) {
-  const product = productIn(checkoutOf(folder));
-  const repository = product.root.split(/[/\\]/).at(-1);
-  const cold = await product.coldIndex();
-  const subjects = await subjectsOf(product);
-  lives.push({
-    repository,
-    files: `${subjects.files.length}`,
-    'cold index s': cold.seconds,
-    'peak MiB': cold.mebibytes,
-    ...(await lifeOf(product, subjects)),
-  });
-
-  const inputs = inputsFor(product, subjects);
-  for (const [name, plan] of Object.entries(INTERFACES)) {
-    const connection = await product[plan.open]();
-    for (const operation of OPERATIONS) {
-      if ((operation.isForPeople || operation.isForPrograms) && name === 'MCP') continue;
-      const times = await timesOf(connection, operation, inputs[operation.name], plan);
-      rows.push({
-        'p50 ms': percentile(times, 0.5),
-        'p95 ms': percentile(times, 0.95),
-        operation: operation.name,
-        interface: name,
-        repository,
-      });
-    }
-    await connection.close();
-  }
-}
-printTable(
-  'Operations, worst first',
-  rows.toSorted((a, b) => b['p50 ms'] - a['p50 ms']),
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string' }, through: { type: 'string' }, rounds: { type: 'string', default: '2' } },
+});
+const names = chosen(
+  'only',
+  OPERATIONS.map(({ name }) => name),
 );
-printTable('Indexing and starting', lives);
+const interfaces = chosen('through', Object.keys(INTERFACES));
+const rounds = Number(values.rounds);
+if (!Number.isInteger(rounds) || rounds < 1) refuse('--rounds takes a whole number from 1.');
 
-async function timesOf({ call }, operation, inputAt, plan) {
-  if (!inputAt) throw new Error(`bench/inputs.mjs has no input for ${operation.name}`);
-  const { warmUp, calls } =
-    operation.scope === 'read' && operation.name !== 'export_graph' ? plan : { warmUp: 0, calls: CALLS_WITH_EFFECTS };
-  const times = [];
-  for (let index = 0; index < warmUp + calls; index++) {
-    const input = await inputAt(index);
-    const isRefusal = input.id === 'none' || input.cypher === 'none';
-    times.push(await milliseconds(() => call(operation, input).catch((error) => isRefusal || Promise.reject(error))));
+const [rows, lives, failures, untimed] = [[], [], [], new Map()];
+const [model, embedding] = [await startModelServer(), await startEmbeddingServer()];
+const VARIABLES = { model: { ...model.env(), ...embedding.env }, terminal: onTerminal() };
+try {
+  for (const folder of positionals.length ? positionals.map(givenFolder) : ['small', 'large'].map(sampleFolder)) {
+    await measure(productOn(folder));
   }
-  return times.slice(warmUp);
+} finally {
+  await Promise.all([model.close(), embedding.close(), tearDown()]);
 }
 
-async function lifeOf(product, { files, functions }) {
+if (rows.length)
+  printTable(
+    'Operations in milliseconds, worst first',
+    rows.toSorted((a, b) => b.median - a.median),
+  );
+printTable('Indexing and starting', lives);
+if (untimed.size)
+  printTable(
+    'Not timed',
+    [...untimed].map(([what, reason]) => ({ what, reason })),
+  );
+if (failures.length) printTable('FAILED', failures);
+process.exitCode = failures.length ? 1 : 0;
+
+async function measure(product) {
+  const repository = basename(product.root);
+  const { seconds, mebibytes } = await product.coldIndex();
+  const world = await worldOf(product);
+  const life = values.only ? {} : await lifeOf(product, world);
+  lives.push({ repository, 'cold index s': seconds, 'peak MiB': mebibytes, ...life });
+
+  const cases = casesIn(world, OPERATIONS).filter(({ operation }) => names.includes(operation.name));
+  for (const through of interfaces) {
+    const connections = new Map();
+    for (const each of cases) {
+      if (through === 'mcp' && !isTool(each.operation)) continue;
+      const reason = each.untimed ?? each.untimedThrough?.[through];
+      if (reason) {
+        untimed.set(each.untimed ? each.label : `${each.label} through ${through}`, reason);
+        continue;
+      }
+      const where = { operation: each.label, through, repository };
+      const needs = each.needs === 'terminal' && through !== 'cli' ? undefined : each.needs;
+      if (!connections.has(needs)) connections.set(needs, await product.with(VARIABLES[needs])[INTERFACES[through]]());
+      try {
+        rows.push({ ...(await timesOf(each, connections.get(needs), through, rounds)), ...where });
+        const { median, CPU, 'first CPU': first } = rows.at(-1);
+        console.error(
+          `${repository} ${through} ${each.label}: ${median.toFixed(1)} ms, CPU ${CPU.toFixed(0)}, first ${first}`,
+        );
+      } catch (error) {
+        failures.push({ ...where, cause: error.message.replace(/\s+/g, ' ').slice(0, 300) });
+        console.error(`${repository} ${through} ${each.label}: FAILED: ${failures.at(-1).cause}`);
+      }
+    }
+    for (const { close } of connections.values()) await close();
+  }
+  await world.close();
+}
+
+async function lifeOf(product, { functionAt, git }) {
+  const files = sourceFiles(product.root);
   const [edits, starts] = [[], []];
   let connection;
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < STARTS; round++) {
     addFunction(product.root, spread(files, round));
     edits.push(await milliseconds(() => product.cli('index')));
   }
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < STARTS; round++) {
     await connection?.close();
     const firstAnswer = async () => {
       connection = await product.overMcp();
-      await connection.call({ name: 'who_calls' }, { function: spread(functions, round).id });
+      await connection.call({ name: 'who_calls' }, { function: functionAt(round).id });
     };
     starts.push(await milliseconds(firstAnswer));
   }
   const visible = await editUntilVisible(product.root, connection, 21);
   await connection.close();
+  git('checkout', '-q', '.');
+  await product.cli('index');
   return {
     'edit by CLI ms': percentile(edits, 0.5),
     'edit visible ms': visible,
     'first MCP answer ms': percentile(starts, 0.5),
   };
+}
+
+function chosen(flag, known) {
+  const given = values[flag]?.split(',') ?? known;
+  const stray = given.find((name) => !known.includes(name));
+  if (stray !== undefined) refuse(`--${flag} does not know "${stray}". It takes ${known.join(', ')}.`);
+  return given;
+}
+
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
 }

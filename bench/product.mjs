@@ -1,64 +1,45 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { milliseconds, outputOf, percentile, timeAndMemory } from './measure.mjs';
+import { commandLineOf } from './command-line.mjs';
+import { milliseconds, percentile, timeAndMemory } from './measure.mjs';
 import { addFunction, scratch, sourceFiles, spread } from './repositories.mjs';
+import { ask, createClient, folderWith, productIn as builtProductIn } from './test-helpers.mjs';
 
-const BIN = join(import.meta.dirname, '../dist/codeatlas.cjs');
-
-/** The built command in a checkout, with an empty home. Each interface gives a `call(operation, input)` for text. */
-export function productIn(root) {
-  const { NODE_EXTRA_CA_CERTS: _slowToRead, ...inherited } = process.env;
-  const env = {
-    ...inherited,
-    CODEATLAS_HOME: scratch(),
-    CODEATLAS_TOKEN: randomUUID(),
-    CODEATLAS_ALLOWED_REMOTES: 'file:///',
+/**
+ * The built command in a checkout, with an empty home. Each interface gives `call(operation, input)`, which fails when
+ * the call is refused, and the `pid` whose processor time counts. HTTP answers with data, and the others with text.
+ */
+export function productIn(root, variables) {
+  const own = { CODEATLAS_HOME: scratch(), CODEATLAS_TOKEN: randomUUID(), CODEATLAS_ALLOWED_REMOTES: 'file:///' };
+  const { env, run, serve, mcp, mcpCommand } = builtProductIn(root, { env: { ...own, ...variables } });
+  const cli = async (...words) => {
+    const { status, stdout, stderr } = await run(...words);
+    if (status !== 0) throw new Error(`It exited with ${status}: ${stderr}${stdout}`);
+    return stdout;
   };
-  const cli = (...words) => outputOf(process.execPath, [BIN, ...words], { cwd: root, env });
   return {
     root,
     cli,
-    coldIndex: () => timeAndMemory(process.execPath, [BIN, 'index'], { cwd: root, env }),
+    /** The same checkout and home, with more variables. */
+    with: (more) => productIn(root, { ...own, ...variables, ...more }),
+    coldIndex: () => timeAndMemory(process.execPath, [mcpCommand().args[0], 'index'], { cwd: root, env }),
 
     async overCli() {
-      const call = ({ cli: { command, positionals } }, input) => {
-        const flags = Object.keys(input).filter((field) => !positionals.includes(field));
-        const words = flags.map(
-          (field) => `--${field.replaceAll('_', '-')}=${field === 'list' ? fileOf(input.list) : input[field]}`,
-        );
-        return cli(command, ...words, '--', ...positionals.flatMap((field) => input[field] ?? []).map(String));
-      };
-      return { call, close: async () => {} };
+      const fileOf = (text) => join(folderWith({ 'given.txt': text }), 'given.txt');
+      const call = (operation, input) => cli(...commandLineOf(operation, input, fileOf));
+      return { call, pid: process.pid, close: async () => {} };
     },
 
     async overHttp() {
-      const server = spawn(process.execPath, [BIN, 'serve', 'all', '--port', '0'], { cwd: root, env });
-      const [url] = /http:\S+/.exec(await once(server.stdout, 'data'));
-      const headers = { authorization: `Bearer ${env.CODEATLAS_TOKEN}`, accept: 'text/plain' };
-      const call = async ({ name }, input) => {
-        const response = await fetch(`${url}/v1/${name}`, { method: 'POST', headers, body: JSON.stringify(input) });
-        const text = await response.text();
-        if (!response.ok) throw new Error(text);
-        return text;
-      };
-      return { call, url, token: env.CODEATLAS_TOKEN, close: () => (server.kill(), once(server, 'close')) };
+      const { url, token, child, ended } = await serve();
+      const call = ({ name }, input, asked = token) => createClient({ url, token: asked }).call(name, input);
+      return { call, url, token, pid: child.pid, close: () => (child.kill(), ended) };
     },
 
     async overMcp() {
-      const client = new Client({ name: 'bench', version: '1' });
-      const args = [BIN, 'mcp', '--toolsets', 'all'];
-      await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: root, env }));
-      const call = async ({ name }, input) => {
-        const { content, isError } = await client.callTool({ name, arguments: input });
-        if (isError) throw new Error(content[0].text);
-        return content[0].text;
-      };
-      return { call, close: () => client.close() };
+      const client = await mcp('--toolsets', 'all');
+      const call = ({ name }, input) => ask(client, name, input);
+      return { call, pid: client.transport.pid, close: () => client.close() };
     },
   };
 }
@@ -85,16 +66,13 @@ export async function subjectsOf(product) {
     .trimEnd()
     .split('\n')
     .map((line) => JSON.parse(line));
-  const called = new Set(rows.filter(({ type }) => type === 'CALLS').map(({ to }) => to));
-  const functions = rows.filter(({ kind, id }) => kind === 'node' && called.has(id));
+  const calls = rows.filter(({ type }) => type === 'CALLS');
+  const called = new Set(calls.map(({ to }) => to));
+  const functions = rows.filter(({ kind, id, name }) => kind === 'node' && called.has(id) && /^\w+$/.test(name));
   const phrase = ({ name, path }) =>
     `${name.replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ')} in ${path.split('/').at(-2) ?? 'code'}`.trim().toLowerCase();
-  return { functions, phrases: functions.map(phrase), files: sourceFiles(product.root) };
-}
-
-/** The command takes a list from a file. */
-function fileOf(text) {
-  const path = join(scratch(), 'list.txt');
-  writeFileSync(path, text);
-  return path;
+  const pairs = calls
+    .map(({ from, to }) => ({ from: from.split('::')[0], to: to.split('::')[0] }))
+    .filter(({ from, to }) => from !== to);
+  return { functions, phrases: functions.map(phrase), files: [...new Set(functions.map(({ path }) => path))], pairs };
 }

@@ -1,8 +1,10 @@
 // Disposable git repositories to measure on, and what is drawn from them.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, cpSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { commitAll, folderWith, git } from './test-helpers.mjs';
+
+export { git };
 
 /** Released packages that ship their source, for when no folders are given. */
 const PACKAGES = { small: 'rxjs@7.8.2', large: 'effect@3.14.0' };
@@ -10,12 +12,8 @@ const PACKAGES = { small: 'rxjs@7.8.2', large: 'effect@3.14.0' };
 const SOURCE = /\.(py|tsx?|js)$/;
 let added = 0;
 
-const scratchRoot = mkdtempSync(join(tmpdir(), 'codeatlas-bench-'));
-process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }));
-process.on('SIGINT', () => process.exit(130));
-
 export function scratch() {
-  return mkdtempSync(join(scratchRoot, 'folder-'));
+  return folderWith({}, 'scratch');
 }
 
 export function givenFolder(path) {
@@ -23,8 +21,7 @@ export function givenFolder(path) {
 }
 
 export function sampleFolder(size) {
-  const folder = join(scratch(), PACKAGES[size].split('@')[0]);
-  mkdirSync(folder);
+  const folder = folderWith({}, PACKAGES[size].split('@')[0]);
   const tarball = execFileSync('npm', ['pack', PACKAGES[size], '--silent'], { cwd: folder, encoding: 'utf8' }).trim();
   execFileSync('tar', ['xzf', tarball, '--strip-components=1', 'package/src'], { cwd: folder });
   rmSync(join(folder, tarball));
@@ -33,7 +30,7 @@ export function sampleFolder(size) {
 
 /** A checkout of a copy of the folder, or of so many copies side by side. Each copy differs, so that no cache helps. */
 export function checkoutOf(folder, copies = 1) {
-  const root = join(scratch(), basename(folder));
+  const root = folderWith({}, basename(folder));
   const filter = (path) => !['.git', 'node_modules'].includes(basename(path));
   for (let copy = 1; copy <= copies; copy++) {
     const into = copies > 1 ? join(root, `copy${copy}`) : root;
@@ -41,8 +38,7 @@ export function checkoutOf(folder, copies = 1) {
     if (copies > 1) markCopy(into, copy);
   }
   git(root, 'init', '-q', '-b', 'main');
-  git(root, 'add', '-A');
-  git(root, '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', 'commit', '-qm', 'Start');
+  commitAll(root);
   return root;
 }
 
@@ -69,8 +65,4 @@ function markCopy(folder, copy) {
   for (const path of readdirSync(folder, { recursive: true }).filter((each) => SOURCE.test(each))) {
     if (statSync(join(folder, path)).isFile()) appendFileSync(join(folder, path), '\n'.repeat(copy));
   }
-}
-
-export function git(cwd, ...words) {
-  return execFileSync('git', ['-c', 'gc.auto=0', ...words], { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 });
 }

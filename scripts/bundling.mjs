@@ -20,8 +20,8 @@ export const NODE_BUNDLE = {
   logLevel: 'warning',
 };
 
-/** Node 20 cannot import TypeScript. */
-export async function importSource(contents) {
+/** Node 20 cannot import TypeScript. `options` are esbuild's. */
+export async function importSource(contents, options) {
   const folder = mkdtempSync(join(tmpdir(), 'codeatlas-source-'));
   const outfile = join(folder, 'source.mjs');
   // The source is only read for its definitions, so what it loads when it runs is left out.
@@ -36,7 +36,8 @@ export async function importSource(contents) {
     setup: ({ onResolve }) => onResolve({ filter: /^vitest$/ }, () => ({ external: true, sideEffects: false })),
   };
   try {
-    await build({ ...NODE_BUNDLE, stdin: { contents, resolveDir: '.' }, outfile, plugins: [skipLazy, skipRunner] });
+    const plugins = [skipLazy, skipRunner];
+    await build({ ...NODE_BUNDLE, stdin: { contents, resolveDir: '.' }, outfile, plugins, ...options });
     return await import(pathToFileURL(outfile));
   } finally {
     rmSync(folder, { recursive: true });

@@ -1,29 +1,33 @@
-export function accessInputs(product) {
-  let made = 0;
-  const saved = async (group, name, ...more) => (await product.cli(group, 'save', name, ...more), name);
-  const team = () => saved('team', `team${++made}`);
-  const person = () => saved('person', `person${++made}`);
+export function accessInputs({ api, unique }) {
+  const saved = async (operation, input) => (await api(operation, input), input);
+  const team = () => saved('save_team', { name: unique('team') });
+  const person = () => saved('save_person', { name: unique('person') });
+  const grant = async () => ({ team: (await team()).name, repo: '*', level: 'code' });
+  // A glob that hid something from everyone would change later answers.
+  const deny = async () => ({ glob: `${unique('hidden')}/`, teams: [(await team()).name] });
+  const token = async () => (await api('issue_token', { person: (await person()).name })).token;
+  const listing = (make) => {
+    let made;
+    return async () => (await (made ??= make()), {});
+  };
   return {
     get_my_access: () => ({}),
-    save_team: () => ({ name: `team${++made}` }),
-    list_teams: () => ({}),
-    remove_team: async () => ({ name: await team() }),
-    save_grant: async () => ({ team: await team(), repo: '*', level: 'code' }),
-    remove_grant: async () => ({ team: await saved('grant', await team(), '*', 'code'), repo: '*' }),
-    save_deny: () => ({ glob: `hidden${++made}/` }),
-    list_denies: () => ({}),
-    remove_deny: async () => ({ glob: await saved('deny', `hidden${++made}/`) }),
-    save_person: () => ({ name: `person${++made}` }),
-    list_people: () => ({}),
-    remove_person: async () => ({ name: await person() }),
-    issue_token: async () => ({ person: await person() }),
-    list_tokens: () => ({}),
-    revoke_token: async () => ({
-      id: JSON.parse(await product.cli('token', 'issue', await person(), '--json')).token.id,
-    }),
-    get_audit_log: () => ({}),
+    save_team: () => ({ name: unique('team') }),
+    list_teams: listing(team),
+    remove_team: team,
+    save_grant: grant,
+    remove_grant: async () => ({ ...(await saved('save_grant', await grant())), level: undefined }),
+    save_deny: deny,
+    list_denies: listing(async () => saved('save_deny', await deny())),
+    remove_deny: async () => ({ glob: (await saved('save_deny', await deny())).glob }),
+    save_person: () => ({ name: unique('person') }),
+    list_people: listing(person),
+    remove_person: person,
+    issue_token: async () => ({ person: (await person()).name }),
+    list_tokens: listing(token),
+    revoke_token: async () => ({ id: (await token()).id }),
+    get_audit_log: listing(team),
     list_tool_calls: () => ({}),
-    // SQLite has no Cypher, so it is timed as it refuses.
-    query_graph: () => ({ cypher: 'none' }),
+    query_graph: { untimed: 'Cypher needs Neo4j.' },
   };
 }

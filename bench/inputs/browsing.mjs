@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import { spread } from '../repositories.mjs';
 
-export function browsingInputs(_product, { files, functions }) {
+export function browsingInputs({ fileAt, functionAt, pairAt }) {
   return {
-    list_files: (n) => ({ path: posix.dirname(spread(files, n)) }),
-    get_node: (n) => ({ id: spread(functions, n).id }),
-    get_source_links: (n) => ({ path: spread(files, n) }),
+    list_files: (n) => ({ path: posix.dirname(fileAt(n)) }),
+    get_node: { input: (n) => ({ id: functionAt(n).id }), mayBeEmpty: true },
+    get_source_links: (n) => ({ path: pairAt(n).from }),
   };
 }

@@ -1,3 +1,3 @@
-export function endpointInputs(_product, _subjects) {
-  return { get_api_surface: () => ({}) };
+export function endpointInputs() {
+  return { get_api_surface: { input: () => ({}), says: /GET / } };
 }

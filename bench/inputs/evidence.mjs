@@ -1,9 +1,8 @@
-import { spread } from '../repositories.mjs';
-
-export function evidenceInputs(_product, { functions }) {
+export function evidenceInputs({ functionAt }) {
   return {
     get_review: () => ({}),
-    review_exact_flow: (n) => ({ feature: spread(functions, n).id }),
+    review_exact_flow: (n) => ({ feature: functionAt(n).id }),
+    'review_exact_flow of all': () => ({}),
     get_suggestions: () => ({}),
   };
 }

@@ -1,8 +1,18 @@
-export function findingInputs() {
+export function findingInputs({ api }) {
+  let scan;
+  const scanned = (input) => async () => (await (scan ??= api('run_sentinel')), input);
+  let changes = 0;
   return {
     run_sentinel: () => ({}),
-    get_sentinel_report: () => ({}),
-    list_findings: () => ({ status: 'all' }),
-    export_findings: () => ({ format: 'sarif' }),
+    get_sentinel_report: scanned({}),
+    list_findings: scanned({ status: 'all' }),
+    export_findings: scanned({ format: 'sarif' }),
+    set_finding_status: {
+      async input() {
+        const { findings } = await api('list_findings', await scanned({ path: 'till', status: 'all' })());
+        return { id: findings[0].id, status: changes++ % 2 ? 'open' : 'acknowledged' };
+      },
+      needs: 'terminal',
+    },
   };
 }

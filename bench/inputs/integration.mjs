@@ -1,11 +1,7 @@
-import { basename } from 'node:path';
-
-export function integrationInputs({ root }, { files }) {
-  const name = basename(root);
-  const fileAt = (n) => `${name}//${files[n % files.length]}`;
+export function integrationInputs({ name, neighbour }) {
   return {
     bootstrap_client: () => ({ service: name }),
-    start_integration_walk: (n) => ({ from: fileAt(n), to: fileAt(n + 1) }),
-    follow_change: () => ({ packages: [`npm:${name}`] }),
+    start_integration_walk: () => ({ from: neighbour, to: name }),
+    follow_change: { input: () => ({ packages: ['npm:bench-till'] }), says: /[1-9]\d* exports? in demand/ },
   };
 }

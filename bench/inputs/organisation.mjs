@@ -1,20 +1,13 @@
-import { spread } from '../repositories.mjs';
-
-export function organisationInputs(product, { functions }) {
-  const saved = async () => {
-    await product.cli('project', 'save', 'all', product.root);
-    return { name: 'all' };
-  };
-  let once;
+export function organisationInputs({ api, name, neighbour, functionAt, unique }) {
+  const project = () => ({ name: unique('project'), repos: [name, neighbour] });
+  const saved = async () => ({ name: (await api('save_project', project())).name });
+  let kept;
   return {
-    find_consumers: (n) => ({ target: spread(functions, n).id }),
-    search_symbols: (n) => ({ name: spread(functions, n).name }),
-    list_projects: () => ({}),
-    get_project: () => (once ??= saved()),
-    save_project: () => ({ name: 'all', repos: [product.root] }),
-    remove_project: () => {
-      once = undefined;
-      return saved();
-    },
+    find_consumers: { input: () => ({ target: `${name}//till/index.ts::addLevy` }), says: /kiosk\.ts:/ },
+    search_symbols: { input: (n) => ({ name: functionAt(n).name }), says: /\S:\d+/ },
+    save_project: project,
+    list_projects: async () => (await (kept ??= saved()), {}),
+    get_project: () => (kept ??= saved()),
+    remove_project: saved,
   };
 }

@@ -1,5 +1,3 @@
-import { spread } from '../repositories.mjs';
-
-export function pageInputs(_product, { functions }) {
-  return { generate_docs: (n) => ({ focus: spread(functions, n).name }) };
+export function pageInputs({ functionAt }) {
+  return { generate_docs: (n) => ({ focus: functionAt(n).name }) };
 }

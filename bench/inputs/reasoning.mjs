@@ -1,21 +1,27 @@
-import { spread } from '../repositories.mjs';
-
-export function reasoningInputs(product, { functions }) {
-  const nameOf = (n) => spread(functions, n).id.split(/::|\./).at(-1);
+export function reasoningInputs({ api, functionAt, unique }) {
+  const question = (n) => ({ question: `How does \`${functionAt(n).name}\` work?` });
   // A name is sure to be found, and its file's name gives a second word.
-  const described = (n) =>
-    spread(functions, n)
+  const described = (n) => ({
+    description: functionAt(n)
       .id.split('/')
       .at(-1)
-      .replace(/\.\w+::/, ' ');
-  let confirmed = 0;
+      .replace(/\.\w+::/, ' '),
+  });
+  const sentences = (n) => ({ lens: 'bullets', texts: [`It calls \`${functionAt(n).name}\`. It returns the result.`] });
   return {
-    ask_codebase: (n) => ({ question: `How does \`${nameOf(n)}\` work?` }),
-    discover_feature: (n) => ({ description: described(n) }),
-    async confirm_feature(n) {
-      const { proposal = 'none' } = JSON.parse(await product.cli('discover', described(n), '--json'));
-      return { proposal, name: `Confirmed ${++confirmed}` };
+    ask_codebase: question,
+    'ask_codebase with a model': { input: question, needs: 'model' },
+    discover_feature: described,
+    confirm_feature: {
+      async input(n) {
+        for (let next = n; next < n + 20; next++) {
+          const { proposal } = await api('discover_feature', described(next));
+          if (proposal) return { proposal, name: unique('Confirmed ') };
+        }
+        throw new Error('No description led to a proposal.');
+      },
+      needs: 'terminal',
     },
-    reword: (n) => ({ lens: 'bullets', texts: [`It calls \`${nameOf(n)}\`. It returns the result.`] }),
+    reword: sentences,
   };
 }

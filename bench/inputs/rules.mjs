@@ -1,9 +1,9 @@
-import { spread } from '../repositories.mjs';
-
-export function ruleInputs(_product, { functions, files }) {
+export function ruleInputs({ functionAt, fileAt }) {
+  const callOf = ({ type, name }) => `${type === 'Method' ? '$A.' : ''}${name}($$$)`;
   return {
-    get_rules: (n) => ({ path: spread(files, n) }),
-    get_pattern_evidence: (n) => ({ near: spread(files, n), query: spread(functions, n).id }),
-    search_structure: (n) => ({ pattern: `${/\w+/.exec(spread(functions, n).id.split(/[:.]/).at(-1))?.[0]}($$$)` }),
+    get_rules: (n) => ({ path: fileAt(n) }),
+    'get_rules of all': () => ({}),
+    get_pattern_evidence: (n) => ({ near: fileAt(n), query: functionAt(n).id }),
+    search_structure: (n) => ({ pattern: callOf(functionAt(n)) }),
   };
 }

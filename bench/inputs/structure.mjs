@@ -1,27 +1,52 @@
-import { spread } from '../repositories.mjs';
+import { posix } from 'node:path';
 
-const ANALYSES = ['pagerank', 'entry_points', 'cycles', 'duplicates', 'unused'];
+const ANALYSES = [
+  'pagerank',
+  'entry_rank',
+  'betweenness',
+  'clusters',
+  'entry_points',
+  'cycles',
+  'triples',
+  'duplicates',
+  'unused',
+];
 
-export function structureInputs(product, { functions, files }) {
+export function structureInputs({ api, name, neighbour, functionAt, fileAt, pairAt, unique }) {
+  const analyses = ANALYSES.map((analysis) => [
+    `analyze_graph ${analysis}`,
+    { input: () => ({ analysis }), mayBeEmpty: true },
+  ]);
+  let drawn;
   return {
     get_architecture: () => ({}),
-    get_feature_trace: (n) => ({ feature: spread(functions, n).id }),
-    analyze_graph: (n) => ({ analysis: ANALYSES[n % ANALYSES.length] }),
+    'get_architecture of a folder': (n) => ({ part: posix.dirname(fileAt(n)) }),
+    get_feature_trace: (n) => ({ feature: functionAt(n).id }),
+    ...Object.fromEntries(analyses),
+    'analyze_graph coupling': (n) => ({ analysis: 'coupling', target: pairAt(n).from, to: pairAt(n).to }),
     list_features: () => ({}),
-    get_project_graph: () => ({}),
-    get_relation: (n) => ({ from: spread(files, n), to: spread(files, n + 1) }),
-    get_map: (n) => ({ level: 'module', within: spread(files, n) }),
-    get_map_edge: (n) => ({ level: 'module', from: spread(files, n), to: '/more/inside' }),
-    locate_on_map: (n) => ({ ids: [spread(functions, n).id] }),
+    get_project_graph: () => ({ level: 'feature' }),
+    get_relation: pairAt,
+    get_map: (n) => ({ level: 'module', within: fileAt(n) }),
+    'get_map with churn': () => ({ level: 'feature', churn: true }),
+    get_map_edge: {
+      async input(n) {
+        const { edges } = await (drawn ??= api('get_map', { level: 'feature' }));
+        const { from, to } = edges[n % edges.length];
+        return { level: 'feature', from, to };
+      },
+      after: () => (drawn = undefined),
+    },
+    locate_on_map: (n) => ({ ids: [functionAt(n).id] }),
     get_organisation_map: () => ({}),
-    get_organisation_edge: () => ({ from: 'one', to: 'another' }),
-    async edit_grouping(n) {
-      const { revision, features } = JSON.parse(await product.cli('features', '--json'));
-      return { revision, edit: { kind: 'rename', id: features.at(-1).id, name: `Renamed ${n}` } };
+    get_organisation_edge: () => ({ from: neighbour, to: name }),
+    async edit_grouping() {
+      const { revision, features } = await api('list_features');
+      return { revision, edit: { kind: 'rename', id: features.at(-1).id, name: unique('Renamed ') } };
     },
     async save_features(n) {
-      const { revision } = JSON.parse(await product.cli('features', '--json'));
-      return { revision, groups: [{ name: 'Measured', members: [spread(files, n)] }] };
+      const { revision } = await api('list_features');
+      return { revision, groups: [{ name: 'Measured', members: [fileAt(n)] }] };
     },
   };
 }

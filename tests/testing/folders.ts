@@ -37,10 +37,17 @@ export function commitAll(folder) {
 }
 
 export function git(folder, ...args) {
-  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false', 'core.autocrlf=false'];
+  const settings = [
+    'user.name=Test',
+    'user.email=test@example.com',
+    'commit.gpgsign=false',
+    'core.autocrlf=false',
+    'gc.auto=0',
+  ];
   return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
     cwd: folder,
     encoding: 'utf8',
+    maxBuffer: 2 ** 28,
   });
 }
 

@@ -72,6 +72,14 @@ export function productIn(folder, { env: extraEnv = {}, bin = join(PROJECT, 'dis
   return { env, start, run, output, serve, mcp, mcpCommand };
 }
 
+/** The variables that make a command see a terminal, and so a person. */
+export function onTerminal() {
+  const terminal = `for (const stream of [process.stdout, process.stderr])
+    Object.assign(stream, { isTTY: true, columns: 80, clearLine() {}, cursorTo() {} });`;
+  const preload = join(folderWith({ 'terminal.cjs': terminal }), 'terminal.cjs');
+  return { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
+}
+
 export async function connect(transport, client = new Client({ name: 'test', version: '1' })) {
   clients.add(client);
   await client.connect(transport);

@@ -1,0 +1,38 @@
+// The tests' folders, servers and clients, for scripts that Vitest does not run.
+import { join } from 'node:path';
+import { importSource } from '../scripts/bundling.mjs';
+import { buildConstants } from '../scripts/constants.mjs';
+
+export const {
+  ask,
+  commitAll,
+  createClient,
+  folderWith,
+  git,
+  isTool,
+  onTerminal,
+  OPERATIONS,
+  productIn,
+  repositoryWith,
+  startEmbeddingServer,
+  startModelServer,
+  tearDown,
+  writeFiles,
+} = await importSource(
+  `export * from './tests/testing/folders.ts';
+   export * from './tests/testing/product.ts';
+   export { startModelServer } from './services/summarizer/testing/model-server.ts';
+   export { startEmbeddingServer } from './services/summarizer/embeddings/testing/embedding-server.ts';
+   export { createClient } from './client/index.ts';
+   export { isTool } from './contracts/operation.ts';
+   export { OPERATIONS } from './contracts/operations/registry.ts';
+   export { tearDown } from './bench/runner-hooks.mjs';`,
+  {
+    plugins: [],
+    alias: { vitest: './bench/runner-hooks.mjs' },
+    define: {
+      ...buildConstants(),
+      'import.meta.dirname': JSON.stringify(join(import.meta.dirname, '../tests/testing')),
+    },
+  },
+);

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { milliseconds, percentile, processorMilliseconds } from './measure.mjs';
+
+/** In one round, a running server answers a reading question until either is reached. */
+const ROUND = { calls: 100, milliseconds: 100 };
+/** Each call asks about something new, also to the caches on disk that another interface has filled. */
+const FIRST_SUBJECT = { cli: 0, http: 100_000, mcp: 200_000 };
+const MISS = /^(".*" is ambiguous: |Nothing in the index is named "|Cannot answer for ")/m;
+const GET_JOB = { name: 'get_job', render: ({ job }) => `${job.state} ${job.error ?? ''}` };
+
+/** The first call, and then the others. It throws unless each was answered, and some answer was not empty. */
+export async function timesOf(each, connection, through, rounds) {
+  const { operation, input: inputAt, says, after, isOnce } = each;
+  const reads = operation.scope === 'read' || operation.changesNothing;
+  const isRepeated = reads && through !== 'cli' && !isOnce;
+  const calls = [];
+  let start;
+  const wantsMore = () =>
+    calls.length <= rounds ||
+    (isRepeated && calls.length <= rounds * ROUND.calls && performance.now() - start < rounds * ROUND.milliseconds);
+  try {
+    while (wantsMore()) {
+      const input = await inputAt(FIRST_SUBJECT[through] + calls.length);
+      const token = await each.token?.();
+      let answer;
+      const before = processorMilliseconds(connection.pid);
+      const wall = await milliseconds(async () => {
+        answer = await connection.call(operation, input, token);
+        if (operation.service === 'summarizer' && through !== 'cli') await jobEnded(connection, operation, answer);
+      });
+      const processor = processorMilliseconds(connection.pid) - before;
+      const text = textOf(operation, answer);
+      const isMiss = typeof answer === 'string' ? MISS.test(text) : operation.missed?.(answer);
+      if (isMiss || (says && !says.test(text))) throw new Error(`${text} is no answer to ${JSON.stringify(input)}`);
+      calls.push({ wall, processor, text, isEmpty: answer.page?.total === 0 });
+      start ??= performance.now();
+    }
+  } finally {
+    await after?.();
+  }
+  if (reads && !each.mayBeEmpty && calls.every(({ isEmpty }) => isEmpty))
+    throw new Error(`Always empty: ${calls[0].text}`);
+
+  const [first, ...later] = calls;
+  const walls = later.map(({ wall }) => wall);
+  return {
+    median: percentile(walls, 0.5),
+    p95: percentile(walls, 0.95),
+    first: first.wall,
+    CPU: later.reduce((sum, { processor }) => sum + processor, 0) / later.length,
+    'first CPU': first.processor,
+    calls: `${later.length}`,
+    bytes: `${percentile(
+      calls.map(({ text }) => Buffer.byteLength(text)),
+      0.5,
+    )}`,
+  };
+}
+
+function textOf({ render }, answer) {
+  return typeof answer === 'string' ? answer : render(answer);
+}
+
+/** A server answers before a model's job has ended, whereas a command waits for it. */
+async function jobEnded({ call }, operation, answer) {
+  const id = operation.jobs && /[\w-]+:[\da-f]{10}\b/.exec(textOf(operation, answer))?.[0];
+  if (!id) return;
+  for (;;) {
+    const state = textOf(GET_JOB, await call(GET_JOB, { id }));
+    if (/\bdone\b/.test(state)) return;
+    if (!/\b(queued|running)\b/.test(state)) throw new Error(state);
+    await sleep(2);
+  }
+}

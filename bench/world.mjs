@@ -1,0 +1,92 @@
+// A repository made ready for every operation, so that none of them has nothing to say.
+import { appendFileSync, existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { productIn, subjectsOf } from './product.mjs';
+import { addFunction, checkoutOf, sourceFiles, spread } from './repositories.mjs';
+import { commitAll, folderWith, git, onTerminal, repositoryWith, writeFiles } from './test-helpers.mjs';
+
+const MADE_UP_COMMITS = 12;
+
+const PLANTED = {
+  'till/package.json': '{ "name": "bench-till", "main": "index.ts" }\n',
+  'till/index.ts': `/** @deprecated Use addLevy. */
+export function addDuty(net: number): number {
+  return addLevy(net);
+}
+
+export function addLevy(net: number): number {
+  return net * 1.2;
+}
+`,
+  'till/server.ts': `import express from 'express';
+import { addDuty } from './index.ts';
+
+const app = express();
+app.get('/till/levy', (request, response) => response.json(addDuty(10)));
+app.post('/till/refund', () => {
+  throw new Error('Not implemented');
+});
+`,
+  'codeatlas.yaml': `rules:
+  - id: nothing-uses-the-till
+    paths: '**'
+    except: till
+    forbid: till
+`,
+  '.github/CODEOWNERS': '* @bench/everyone\n',
+};
+
+const NEIGHBOUR = {
+  'package.json': '{ "name": "bench-kiosk", "dependencies": { "bench-till": "*" } }\n',
+  'kiosk.ts': `import { addDuty, addLevy } from 'bench-till';
+
+export async function sell(): Promise<number> {
+  await fetch('/till/levy');
+  return addLevy(addDuty(1));
+}
+`,
+};
+
+/** The product in a disposable copy of the folder. A git repository is cloned, so that its history counts. */
+export function productOn(folder) {
+  const root = existsSync(join(folder, '.git')) ? folderWith({}, basename(folder)) : checkoutOf(folder);
+  if (!existsSync(join(root, '.git'))) git(root, 'clone', '-q', '--shared', folder, '.');
+  writeFiles(root, PLANTED);
+  commitAll(root);
+  const files = sourceFiles(root).filter((path) => !(path in PLANTED));
+  for (let commit = 0; commit < MADE_UP_COMMITS && files.length > 0; commit++) {
+    for (const place of [commit % 3, commit + 3]) addFunction(root, spread(files, place));
+    commitAll(root);
+  }
+  return productIn(root);
+}
+
+/** What the cases in inputs/ draw on. `api` reaches a server of its own, so that it fills no timed server's memory. */
+export async function worldOf(product) {
+  const { root } = product;
+  const { functions, files, phrases, pairs } = await subjectsOf(product);
+  const neighbour = repositoryWith(NEIGHBOUR, 'kiosk');
+  await product.cli('index', neighbour);
+  const server = await product.with({ CODEATLAS_WATCH: 'off' }).overHttp();
+  let made = 0;
+  return {
+    root,
+    name: basename(root),
+    neighbour: basename(neighbour),
+    functionAt: (n) => spread(functions, n),
+    fileAt: (n) => spread(files, n),
+    phraseAt: (n) => spread(phrases, n),
+    /** Two files, of which `from` calls `to`. */
+    pairAt: (n) => spread(pairs, n),
+    unique: (word) => `${word}${++made}`,
+    api: (name, input = {}, token) => server.call({ name }, input, token),
+    onTerminal: product.with(onTerminal()).cli,
+    newRemote: () => pathToFileURL(repositoryWith({ 'main.py': `made = ${++made}\n` }, `remote${made}`)).href,
+    write: (texts) => writeFiles(root, texts),
+    append: (path, text) => appendFileSync(join(root, path), text),
+    addFunction: (path) => addFunction(root, path),
+    git: (...words) => git(root, ...words),
+    close: server.close,
+  };
+}
