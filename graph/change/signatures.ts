@@ -16,6 +16,8 @@ export interface Signature {
   isAsync: boolean;
   /** Plain JavaScript lets a call pass too few arguments or too many, and an overload may take them. */
   isLenient: boolean;
+  /** A call by its path passes the receiver as the first argument. */
+  hasReceiver?: boolean;
 }
 
 interface Parameter {
@@ -33,6 +35,8 @@ export interface Arguments {
   keywords: string[];
   /** What it spreads cannot be counted. */
   spreads: boolean;
+  /** It is written `Type::name(…)`. */
+  isByPath?: boolean;
 }
 
 /** Gives nothing for what is not called, or when its head cannot be read. */
@@ -101,7 +105,15 @@ function declaredSignature({ path, name, signature = '' }: GraphNode): Signature
       passed: 'position',
     }));
   const hasRest = read.some((groups) => groups.rest);
-  return { parameters, hasRest, hasKeywords: false, isAsync: /\basync\b/.test(bare), isLenient: hasOverloads };
+  const hasReceiver = read.some((groups) => groups.receiver);
+  return {
+    parameters,
+    hasRest,
+    hasReceiver,
+    hasKeywords: false,
+    isAsync: /\basync\b/.test(bare),
+    isLenient: hasOverloads,
+  };
 }
 
 /** The calls of any of these names that start on a line. */
@@ -115,13 +127,23 @@ export function callsOn(source: FileText, line: number, names: readonly string[]
     const items = itemsFrom(source.bare, start + index + head.length - 1, false);
     if (!items) return [];
     const keywords = source.isPython ? items.flatMap((item) => /^(\w+)\s*=(?!=)/.exec(item)?.[1] ?? []) : [];
-    const spreads = items.some((item) => /^(?:\*|\.\.\.)/.test(item));
-    return { text: items.join().replace(/\s+/g, ''), count: items.length - keywords.length, keywords, spreads };
+    // The commas in `|a, b|` and `::<K, V>` part no arguments.
+    const spreads = items.some((item) => /^(?:\*|\.\.\.|(?:&|mut |move |async )*\|[^|]*$)|::<[^>]*$/.test(item));
+    const isByPath = source.bare.endsWith('::', start + index);
+    return {
+      isByPath,
+      text: items.join().replace(/\s+/g, ''),
+      count: items.length - keywords.length,
+      keywords,
+      spreads,
+    };
   });
 }
 
 /** Why a call cannot work, as a phrase that starts with a verb. */
-export function misfitOf({ count, keywords, spreads }: Arguments, signature: Signature): string | undefined {
+export function misfitOf(call: Arguments, signature: Signature): string | undefined {
+  const { keywords, spreads } = call;
+  const count = countFor(call, signature);
   const { parameters, hasRest, hasKeywords } = signature;
   const takes = (name: string): boolean => parameters.some((each) => each.name === name && each.passed !== 'position');
   const unknown = hasKeywords ? undefined : keywords.find((name) => !takes(name));
@@ -135,8 +157,13 @@ export function misfitOf({ count, keywords, spreads }: Arguments, signature: Sig
   return missing && `does not pass ${missing.name}`;
 }
 
+function countFor({ count, isByPath }: Arguments, { hasReceiver }: Signature): number {
+  return isByPath && hasReceiver ? count - 1 : count;
+}
+
 /** Why arguments that still fit now reach other parameters than before. */
-export function shiftOf({ count }: Arguments, before: Signature, after: Signature): string | undefined {
+export function shiftOf(call: Arguments, before: Signature, after: Signature): string | undefined {
+  const count = countFor(call, after);
   const [olds, news] = [before, after].map(({ parameters }) =>
     parameters.filter(({ passed }) => passed !== 'keyword').map(({ name }) => name),
   ) as [string[], string[]];

@@ -26,6 +26,7 @@ import { originsOf } from './outside.ts';
 import { type FactsSource, NOT_LOADED, Program } from './program.ts';
 import { expectationOf, parameterAt, parametersOf, returnTypeOf, type Signature, signaturesOf } from './signatures.ts';
 import { ANY_MEANING, targetsAmong } from './targets.ts';
+import { stepThroughTraits } from './traits/paths.ts';
 import { FileTree } from './tree.ts';
 import { alternatives, type Found, Tag, type Type, union, UNKNOWN_TYPE } from './types.ts';
 
@@ -94,6 +95,7 @@ function resolve(program: Program, publication: Publication, name: string): Expo
 /** A name may be a value, a type and a namespace at once. What follows it tells which is meant. */
 function member(owners: readonly Found[], name: string, next: string | undefined, program: Program): readonly Found[] {
   const owner = typeOfAll(owners);
+  if (program.rules.traits) return stepThroughTraits(owner, name, next === undefined || next === CALL_STEP, program);
   // A name does not tell a field from a method of the same name, and what others use is mostly the method.
   const mayBeCalled = program.rules.nominal && (next === undefined || next === CALL_STEP);
   const [methods] = mayBeCalled ? lookUp(owner, name, CALLED, program) : [];

@@ -1,7 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LinkedFiles, linkFiles } from '../testing/link.ts';
-import { goProgram, javaProgram, programOf, pythonStatement, typescriptStatement } from '../testing/programs.ts';
+import {
+  goProgram,
+  javaProgram,
+  programOf,
+  pythonStatement,
+  rustStatement,
+  typescriptStatement,
+} from '../testing/programs.ts';
 
 const picture = (linked) => [...linked.edges, ...linked.unresolved].map((link) => JSON.stringify(link)).sort();
 
@@ -48,6 +55,14 @@ test.each([
       javaProgram,
       ['one/src/main/X.java', 'one/src/test/Y.java', 'two/src/main/X.java', 'Z.java'],
       fc.tuple(pick('pom.xml'), pick('<project><artifactId>n</artifactId></project>', undefined)),
+    ),
+  ],
+  [
+    'Rust',
+    edits(
+      programOf(rustStatement),
+      ['src/lib.rs', 'src/main.rs', 'src/x.rs', 'src/y.rs', 'src/x/z.rs'],
+      fc.tuple(pick('Cargo.toml'), pick('[package]\nname = "n"', '[package]\nname = "m"', undefined)),
     ),
   ],
 ])('after any edits, %s links equal those of a fresh index', async (_language, sequences) => {

@@ -22,14 +22,14 @@ export const conventions: Conventions = {
   // A crate is compiled as a whole, and nothing runs on loading.
   importKind: () => 'lazy',
   usage: {
-    runsUnnamed: ({ name }) => name === 'main',
+    // A trait's method is public without `pub`, and whoever holds the trait may call it.
+    runsUnnamed: ({ name, type, exported, signature }) =>
+      name === 'main' || (type === 'Method' && !!exported && !signature?.startsWith('pub')),
     // What is private to a module is open to the modules below it.
     isLocal: () => false,
     publicApi:
       ({ packages, fronts }) =>
-      ({ path, exported, type, signature }) => {
-        // A trait's method has no `pub`, and whoever holds the trait may call it.
-        if (type === 'Method' && exported && !signature?.startsWith('pub')) return true;
+      ({ path, exported }) => {
         const owner = packageAround(path, packages);
         return !!exported && (!owner || fronts.some((front) => packageAround(front, packages) === owner));
       },

@@ -57,6 +57,8 @@ test('words that the grammar takes for keywords are no errors', async () => {
 
 test('every cut of a file gives what can be read', async () => {
   for (let end = 0; end < SOURCE.length; end += 3) await extract(SOURCE.slice(0, end), 'lib.rs');
+  const deep = await extract(`type A = ${'B<'.repeat(300)}A${'>'.repeat(300)};`, 'lib.rs');
+  expect(deep.problem).toContain('nested more than');
   const { symbols, problem } = await extract('fn a() {}\nfn b( {\n/* open', 'lib.rs');
   expect([symbols[0].name, problem]).toEqual(['a', 'syntax error at line 3']);
 });

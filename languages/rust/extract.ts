@@ -14,7 +14,8 @@ import { mask, withoutMacros } from './read/masking.ts';
 import { fileFrame } from './read/modules.ts';
 import { BRANCHES, LEAVES, type NodeType } from './read/syntax.ts';
 
-const CONTACT = /axum|reqwest|Router|\bvar(?:_os)?\(|\.(?:route|nest|send)\(|"(?:https?:\/)?\/[\w{]/;
+const CONTACT =
+  /axum|reqwest|sqlx|sqlite|postgres|Router|\bvar(?:_os)?\(|\.(?:route|nest|send)\(|"(?:https?:\/)?\/[\w{]/;
 
 export async function loadRustExtractor(): Promise<Extractor> {
   const readTree = treeReader<NodeType>(await loadGrammar('rust'), BRANCHES, LEAVES);

@@ -36,7 +36,13 @@ export class RustModules implements ModuleResolver {
     if (specifier.includes(' ')) return { kind: 'scope', name: scopeName(importer, specifier) };
     // Before the 2018 edition, the path of a `use` started at the crate's root.
     const found = this.crate(importer, specifier) ?? this.child(this.likelyRoot(importer), CHILD + specifier);
-    return found ?? (this.packages.around(importer) ? undefined : outside(specifier));
+    const owner = this.packages.around(importer);
+    if (found || !owner) return found ?? outside(specifier);
+    // An outside library may go by a part of its package's name, as `bip39` of `tiny-bip39` does.
+    const [only, ...others] = [...this.packages.cratesOf(owner).values()].filter(
+      (each) => typeof each === 'string' && `_${each}_`.includes(`_${specifier}_`),
+    );
+    return typeof only === 'string' && !others.length ? outside(only) : undefined;
   }
 
   submodule(parent: ModuleTarget, name: string): ModuleTarget | undefined {

@@ -20,7 +20,8 @@ export const rules: LinkRules = {
   wildcardsEnterScope: false,
   wildcardCarries: () => false,
   scopeName,
-  contactHint: /^(?:axum|reqwest|dotenvy?|var(?:_os)?|route|nest|send)$|^https?:\/\/\S*$|^\/[\w{]/,
+  contactHint:
+    /^(?:axum|reqwest|sqlx|rusqlite|(?:tokio_)?postgres|dotenvy?|var(?:_os)?|route|nest|send)$|^https?:\/\/\S*$|^\/[\w{]/,
   traits: {
     rootTrait: 'EveryType',
     dereferenceTrait: 'Deref',

@@ -33,7 +33,7 @@ function read(lines: readonly string[]): Failure[] {
       const { frames } = failures.at(-1)!;
       const frame = { file: location[1]!, line: Number(location[2]), function: functionOf(name) };
       if (isOnlyPlace && frame.line === frames[0]!.line && frame.file.endsWith(frames[0]!.file)) {
-        frames.length = 0;
+        frames.shift();
         isOnlyPlace = false;
       }
       frames.push(frame);

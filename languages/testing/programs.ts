@@ -65,6 +65,22 @@ export const goProgram = fc
   )
   .map(([constraint, own, alias, rest]) => `${constraint}package ${own}\nimport ${alias}"m.org/p/q"\n${rest}`);
 
+const rustType = pick('Aa', 'Bb');
+const rustModule = pick('crate', 'super', 'self::x', 'crate::x', 'crate::y', 'super::z', 'n');
+export const rustStatement = fc.oneof(
+  pick('pub mod x; pub mod y;', 'mod y;', 'pub mod z;', '#[path = "y.rs"] mod x;'),
+  fc
+    .tuple(pick('', 'pub '), rustModule, pick('*', '*', 'a', 'Aa', 'Tr'))
+    .map(([reach, from, what]) => `${reach}use ${from}::${what};`),
+  fc.tuple(rustType, rustType).map(([own, made]) => `pub struct ${own}; impl ${own} { fn run(&self) -> ${made} {} }`),
+  fc.tuple(rustType, rustType).map(([own, made]) => `impl ${own} { fn go(&self) -> ${made} { self.run() } }`),
+  fc.tuple(rustType, rustType).map(([own, inner]) => `impl Deref for ${own} { type Target = ${inner}; }`),
+  pick('pub trait Tr { fn go(&self) -> Self { self.go() } }', 'impl<T> Tr for T {}', 'impl Tr for Aa {}'),
+  fc
+    .tuple(pick('', 'pub '), name, rustType)
+    .map(([reach, own, made]) => `${reach}fn ${own}() -> ${made} { a().run().go().run() }`),
+);
+
 export function programOf(statement) {
   return fc.array(statement, { minLength: 2, maxLength: 6 }).map((lines) => lines.join('\n'));
 }

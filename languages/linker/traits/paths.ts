@@ -3,6 +3,8 @@ import { typeOf } from '../evaluate.ts';
 import { lookUp } from '../members.ts';
 import { isKnown } from '../modules.ts';
 import { find, typeOfFound } from '../names.ts';
+import { CALLED } from '../nominal/overloads.ts';
+import type { Program } from '../program.ts';
 import type { SourceFile } from '../source-file.ts';
 import { Tag, UNKNOWN_TYPE, type Found, type Type } from '../types.ts';
 import { foreignMethod } from './foreign.ts';
@@ -19,6 +21,13 @@ export function findThroughTraits(
     const isMissing = meanings & Meaning.Called && !found.some(isKnown);
     return (isMissing && foreignMethod(file, owner, name)) || found;
   });
+}
+
+/** One step of an export's name, which does not say whether it is a module, a type, a field or a method. */
+export function stepThroughTraits(owner: Type, name: string, mayBeCalled: boolean, program: Program): readonly Found[] {
+  const meanings = owner.tag === Tag.Module ? [Meaning.Namespace, Meaning.Value] : [Meaning.Value];
+  const attempts = (mayBeCalled ? [CALLED, ...meanings] : meanings).map((each) => lookUp(owner, name, each, program));
+  return attempts.find((found) => found.some(isKnown)) ?? attempts.find((found) => found.length) ?? [];
 }
 
 function ownersAt(file: SourceFile, object: Expression): Type[] {

@@ -76,12 +76,7 @@ export function readBlockOfMethods(outer: Frame, node: Node): void {
   const isBlanket = block.typeParameters.some((each) => each.name === targetName);
   const traitName = trait && originalName(frame, trait);
   const of = { name: targetName ?? traitName ?? 'impl', symbol };
-  const members = readMembers(
-    frame,
-    items,
-    { of, isPublic: trait && (symbol?.exported ?? true) },
-    block.typeParameters,
-  );
+  const members = readMembers(frame, items, { of, isPublic: trait && true }, block.typeParameters);
   block.members = [...members, ...aliases];
   // A method that lies apart from its type still belongs to it.
   for (const member of symbol || isBlanket ? [] : members) {
@@ -119,13 +114,14 @@ function readMembers(
 
 /** The path of a type, without its arguments and further bounds. */
 function nameIn(type: Node): Node {
-  return type.type === 'generic_type' || type.type === 'bounded_type' ? nameIn(type.children[0]!) : type;
+  const [first] = type.children;
+  return first && (type.type === 'generic_type' || type.type === 'bounded_type') ? nameIn(first) : type;
 }
 
 /** What the type is called where it is declared, as far as this file tells. A tuple, say, has no name. */
 function originalName(frame: Frame, type: Node): string | undefined {
   const path = nameIn(type);
-  if (path.type === 'scoped_type_identifier') return frame.nameOf(path.children.at(-1)!);
+  if (path.type === 'scoped_type_identifier') return frame.nameOf(path.children.at(-1) ?? path);
   if (path.type !== 'type_identifier' && path.type !== 'primitive_type') return undefined;
   const bound = frame.scope.find(frame.nameOf(path), Meaning.Type);
   return (bound && frame.file.importedPaths.get(bound)?.at(-1)) ?? frame.nameOf(path);

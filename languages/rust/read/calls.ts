@@ -12,7 +12,7 @@ export function readCall(frame: Frame, node: Node): Expression {
   const [written, ...values] = node.children;
   if (!written) return UNKNOWN;
   if (code[written.end] === '!') return readMacroCall(frame, written, values);
-  const name = written.type === 'generic_function' ? written.children[0]! : written;
+  const name = (written.type === 'generic_function' && written.children[0]) || written;
   // `(self.handler)(…)` calls a field.
   const isMethod = name.type === 'field_expression' && name.children.length === 1 && written.start === node.start;
   if (isMethod) return readMethodCall(frame, written, name, values);

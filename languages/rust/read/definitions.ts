@@ -33,7 +33,10 @@ export function define(frame: Frame, declaration: Declaration, definition: Defin
   const { file, owner } = frame;
   const { node, type, headerEnd, of, name = declaration.name } = definition;
   const { start, attributes, doc } = preambleOf(file, node);
-  const signature = file.text.slice(node.start, headerEnd).replace(/\/\/.*/g, '');
+  const signature = file.text
+    .slice(node.start, headerEnd)
+    .replace(/\/\/.*/g, '')
+    .replace(/(?<=\()\s+|,\s+(?=\))/g, '');
   const details = {
     name,
     type,

@@ -35,7 +35,7 @@ export function readExpression(frame: Frame, node: Node, expected = UNKNOWN): Ex
       return readMacro(frame, node);
     case 'generic_function':
       readTypeArguments(frame, node);
-      return readExpression(frame, first!);
+      return first ? readExpression(frame, first) : UNKNOWN;
     case 'string_literal':
       return facts.text(stringIn(frame, node));
     case 'integer_literal':

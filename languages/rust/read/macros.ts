@@ -1,5 +1,5 @@
 // Macros are never expanded. Their arguments are read where they are items or expressions as they stand, or nearly.
-import { Kind, Meaning, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import { listAt } from '../../linker/list-at.ts';
 import { MACRO } from '../names.ts';
 import { define, preambleOf } from './definitions.ts';
@@ -103,6 +103,11 @@ export function readMacroCall(frame: Frame, path: Node, written: readonly Node[]
     named.set(frame.nameOf(label!), readExpression(frame, value));
     return UNKNOWN;
   });
+  const query = /^query(?:_as|_scalar)?$/.test(name) ? written.findIndex(({ type }) => type === 'string_literal') : -1;
+  if (query >= 0 && !frame.isTest) {
+    const callee = facts.member(moduleNamed(frame.file, 'sqlx'), 'query');
+    facts.addWritten(frame.owner, frame.lineOf(path.start), facts.call(Op.Call, callee, [values[query]!]));
+  }
   if (DIVERGING.test(name)) return facts.nothing;
   if (name === 'vec') return facts.builtin('Vec', values.slice(0, 1));
   if (name === 'dbg' || name === 'pin') return values[0] ?? UNKNOWN;

@@ -19,6 +19,7 @@ const MACRO = /\b(\w+)!\s*(?:\w+\s*)?[([{]/g;
 /** Valid words that the grammar stumbles over. */
 const MISREAD =
   /raw\b(?<=&raw)(?! (?:const|mut)\b)|crate(?= = )|safe(?= (?:fn|static) )(?<=\bsafe)|unsafe(?= extern (?:" *" )?\{)/g;
+const MOST_OPEN_BRACKETS = 20;
 const BRACKET = /[()[\]{}]/g;
 const COMMENT_MARK = /\/\*|\*\//g;
 
@@ -44,9 +45,10 @@ export function mask(text: string): Masked {
     if (token.endsWith('"')) return `"${blank(text, index + 1, end - 1)}"`;
     return token.endsWith("'") ? '0'.repeat(token.length) : blank(text, index, end);
   });
+  const closerAt = closersIn(plain);
   masked.code = rewrite(plain, ATTRIBUTE_OR_REACH, ({ 0: token, index }) => {
     if (token[0] === '(') return ' '.repeat(token.length);
-    const end = (closerOf(plain, index + token.length - 1) ?? index) + 1;
+    const end = (closerAt(index + token.length - 1) ?? index) + 1;
     masked.asides.set(end, index);
     return blank(plain, index, end);
   });
@@ -55,14 +57,15 @@ export function mask(text: string): Masked {
 
 /** With the arguments of macros blanked out. Those of the commonest become calls and arrays. */
 export function withoutMacros(code: string): string {
+  const closerAt = closersIn(code);
   return rewrite(
-    code.replace(MISREAD, (word) => (/safe$/.test(word) ? ' ' : '_').repeat(word.length)),
+    code.replace(MISREAD, (word) => (word.endsWith('safe') ? ' ' : '_').repeat(word.length)),
     MACRO,
     ({ 0: head, 1: name, index }) => {
       const opener = index + head.length - 1;
       if (head === 'vec![' && code[index - 1] !== ':') return '    [';
       if (head.endsWith('!(') && CALL_LIKE.test(name!)) return `${name} (`;
-      const closer = closerOf(code, opener);
+      const closer = closerAt(opener);
       // The grammar takes a name such as `str` or `try` for a keyword.
       const plain = name === 'macro_rules' ? head : 'm'.repeat(name!.length) + head.slice(name!.length);
       return closer === undefined ? plain : plain + blank(code, opener + 1, closer);
@@ -103,13 +106,24 @@ function rewrite(text: string, pattern: RegExp, replace: (match: RegExpExecArray
 
 /** Line breaks stay, so that a syntax error keeps its line. */
 function blank(text: string, start: number, end: number): string {
+  const part = text.slice(start, end);
   let blanks = '';
-  let at = start;
-  for (let stop = text.indexOf('\n', at); stop >= 0 && stop < end; stop = text.indexOf('\n', at)) {
+  let at = 0;
+  for (let stop = part.indexOf('\n'); stop >= 0; stop = part.indexOf('\n', at)) {
     blanks += `${' '.repeat(stop - at)}\n`;
     at = stop + 1;
   }
-  return blanks + ' '.repeat(Math.max(end - at, 0));
+  return blanks + ' '.repeat(part.length - at);
+}
+
+/** Like `closerOf`, but it gives up on a text with many open brackets, where each search would run to its end. */
+function closersIn(code: string): (opener: number) => number | undefined {
+  let failures = 0;
+  return (opener) => {
+    const closer = failures < MOST_OPEN_BRACKETS ? closerOf(code, opener) : undefined;
+    if (closer === undefined) failures++;
+    return closer;
+  };
 }
 
 function endOf(text: string, mark: string, from: number): number {

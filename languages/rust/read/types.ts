@@ -31,7 +31,9 @@ export function readType(frame: Frame, node: Node | undefined, element = UNKNOWN
     }
     case 'generic_type':
     case 'generic_type_with_turbofish':
-      return facts.generic(Op.Instance, readTypeName(frame, first!), readTypeArguments(frame, node, element));
+      return first
+        ? facts.generic(Op.Instance, readTypeName(frame, first), readTypeArguments(frame, node, element))
+        : UNKNOWN;
     case 'array_type':
       return facts.builtin('Slice', [readType(frame, first)]);
     case 'pointer_type':
@@ -59,9 +61,9 @@ export function readTypeName(frame: Frame, node: Node, kind = SiteKind.TypeRefer
 
 export function readTypeArguments(frame: Frame, node: Node, element = UNKNOWN): Expression[] {
   const written = childOf(node, 'type_arguments')?.children.filter(({ type }) => type !== 'lifetime') ?? [];
-  const held = element === UNKNOWN ? [] : heldBy(frame, frame.nameOf(node.children[0]!), element);
+  const held = element === UNKNOWN || !written.length ? [] : heldBy(frame, frame.nameOf(node.children[0]!), element);
   return written.map((argument, position) => {
-    if (argument.type !== 'type_binding') return readType(frame, argument, held[position]);
+    if (argument.type !== 'type_binding' || !argument.children.length) return readType(frame, argument, held[position]);
     return frame.facts.keyword(readType(frame, argument.children.at(-1)), frame.nameOf(argument.children[0]!));
   });
 }
