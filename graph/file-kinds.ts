@@ -54,7 +54,6 @@ const TEXT_LANGUAGES = new Map(
     zsh: '.zsh',
     sql: '.sql',
     graphql: '.graphql .gql',
-    protobuf: '.proto',
     terraform: '.tf',
     go: '.go',
     scala: '.scala',

@@ -9,6 +9,7 @@ import { java } from './java/language.ts';
 import type { Language, LanguageTraits } from './language.ts';
 import type { OutlinedLanguage } from './outlined/language.ts';
 import { php } from './php/language.ts';
+import { protobuf } from './protobuf/language.ts';
 import { python } from './python/language.ts';
 import { ruby } from './ruby/language.ts';
 import { rust } from './rust/language.ts';
@@ -16,7 +17,7 @@ import { typescript } from './typescript/language.ts';
 
 export const LANGUAGES: readonly Language[] = [typescript, python, go, java, rust, csharp];
 
-const OUTLINED: readonly OutlinedLanguage[] = [c, cpp, ruby, php, kotlin, bash];
+const OUTLINED: readonly OutlinedLanguage[] = [c, cpp, ruby, php, kotlin, bash, protobuf];
 
 export const ALL_LANGUAGES: readonly LanguageTraits[] = [...LANGUAGES, ...OUTLINED];
 

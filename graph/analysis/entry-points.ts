@@ -5,6 +5,7 @@ import { conventionsOf, traitsOf } from '../../languages/registry.ts';
 import type { Context } from '../answers/context.ts';
 import { batchesOf, compareText, groupBy } from '../collections.ts';
 import { contactsOf } from '../contacts/contacts.ts';
+import { isDeclaration } from '../contacts/rpcs/model.ts';
 import { nodeMap } from '../nodes.ts';
 import { fileGraphOf } from './file-graph.ts';
 import { kept } from './kept.ts';
@@ -21,11 +22,13 @@ export const entryPointsOf = kept('entry-points', async (context: Context): Prom
   ]);
   const product = new Set(paths);
   const imported = new Set(links.map(({ to }) => to));
-  const served = contacts.all.flatMap(({ type, role, name, handler, symbol, lines }): Entry[] => {
-    const kind =
-      type === 'Endpoint' && role === 'provides' ? 'route' : type === 'Topic' && role === 'consumes' && 'handler';
-    return kind ? [{ id: handler ?? symbol, kind, label: name, line: lines[0]! }] : [];
-  });
+  const served = contacts.all
+    .filter((contact) => !isDeclaration(contact))
+    .flatMap(({ type, role, name, handler, symbol, lines }): Entry[] => {
+      const kind =
+        type === 'Endpoint' && role === 'provides' ? 'route' : type === 'Topic' && role === 'consumes' && 'handler';
+      return kind ? [{ id: handler ?? symbol, kind, label: name, line: lines[0]! }] : [];
+    });
   const found = served.filter(({ id }) => product.has(pathOfId(id)));
   for (const [language, own] of groupBy(paths, traitsOf)) {
     const conventions = await conventionsOf(language);

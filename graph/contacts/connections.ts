@@ -1,8 +1,10 @@
 import type { Call } from '../answers/call.ts';
 import { acrossRepositories, type Member, type MemberResult } from '../organisation/members.ts';
 import { type Contacts, contactsOf } from './contacts.ts';
+import type { HttpSurface } from './endpoints/model.ts';
 import type { Connection } from './kind.ts';
 import { KINDS } from './kinds.ts';
+import { withDeclaredNames } from './rpcs/connect.ts';
 import { withPackageConstants } from './topics/constants.ts';
 
 /** One for each project and set of rights that was asked about lately. */
@@ -23,12 +25,23 @@ export async function connectionsAmong(call: Call, members: readonly Member[]): 
   const written = await contactsAcross(call, members);
   let known = kept.find((each) => areSame(each.written, written));
   if (!known) {
-    const resolved = await withPackageConstants(call, written);
+    const resolved = withWholeRpcNames(await withPackageConstants(call, written));
     known = { written, contacts: resolved.map(({ result }) => result), connections: connect(resolved) };
   }
   const { contacts, connections } = known;
   kept = [known, ...kept.filter((other) => other !== known)].slice(0, MOST_KEPT);
   return { parties: written.map((party, index) => ({ ...party, result: contacts[index]! })), connections };
+}
+
+function withWholeRpcNames(parties: Network['parties']): Network['parties'] {
+  const httpOf = ({ learnt }: Contacts): HttpSurface => learnt.Endpoint as HttpSurface;
+  const lists = withDeclaredNames(
+    parties.map(({ result }) => ({ contacts: result.all, guessed: httpOf(result).guessedRpcs })),
+  );
+  return parties.map(({ result, ...party }, at) => ({
+    ...party,
+    result: { all: lists[at]!, learnt: { ...result.learnt, Endpoint: { ...httpOf(result), guessedRpcs: [] } } },
+  }));
 }
 
 /** Contacts are one object for as long as their generation and sight last. */

@@ -31,6 +31,8 @@ export interface Connection<Detail = unknown> {
   certain: boolean;
   /** Why the two ends are taken to meet, or what is in doubt. A phrase without a full stop. */
   reason: string;
+  /** The provider is only the declaration that the consumer's code is generated from. No request goes there. */
+  isToDeclaration?: true;
 }
 
 export interface End<Detail = unknown> {

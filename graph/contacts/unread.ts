@@ -5,12 +5,13 @@ import { isTestPath } from '../search/path-roles.ts';
 import type { Network } from './connections.ts';
 import type { Contact } from './contacts.ts';
 import type { HttpSurface } from './endpoints/model.ts';
+import { isRpc } from './rpcs/model.ts';
 import type { Topic, TopicsLearnt } from './topics/kind.ts';
 
 /** Notes on the code that may use one of these keys without being seen to. */
 export function unreadContactNotes(parties: Network['parties'], keys: readonly Contact[]): string[] {
   if (keys.length === 0) return [];
-  const hasEndpoint = keys.some(({ type }) => type === 'Endpoint');
+  const hasEndpoint = keys.some((key) => key.type === 'Endpoint' && !isRpc(key));
   const brokers = new Set(keys.filter(({ type }) => type === 'Topic').map(brokerOf));
   const mayListen = (contact: Contact<Topic>): boolean =>
     !isTestPath(contact.path) && (contact.detail!.isOnAnyBroker ? brokers.size > 0 : brokers.has(brokerOf(contact)));

@@ -15,6 +15,7 @@ import { Session } from './evaluate/frame.ts';
 import { roundsOf } from './evaluate/loops.ts';
 import { moduleValue } from './evaluate/modules.ts';
 import type { CodeFile } from './framework.ts';
+import { findRpcs } from './grpc/find-rpcs.ts';
 import { option } from './http/routers.ts';
 import { CLASS_RULES, DECORATOR_RULES, FILE_RULES, WAKING_NAMES, Wakes } from './rules.ts';
 import { UNKNOWN_VALUE, memberOf, text, type Call, type Place } from './values.ts';
@@ -60,6 +61,7 @@ class ContactFinder {
     if (woken & Wakes.Read) this.findInReads();
     if (woken & Wakes.Decorator) this.findInDecorators();
     if (woken & Wakes.Class) this.findInClasses(CLASS_RULES.filter(isNamed));
+    findRpcs(file, this.edges, (work) => this.attempt(work));
     for (const rule of FILE_RULES) {
       const isWritten =
         (woken & Wakes.File && isNamed(rule)) || (rule.text && texts.some((each) => rule.text!.test(each)));

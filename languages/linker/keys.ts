@@ -50,7 +50,7 @@ export function fileNameKey(path: string): number {
   return hash(20, path.slice(path.lastIndexOf('/') + 1));
 }
 
-/** What the outlined files of that name hold. */
+/** What the files of that name hold, if they are outlined or may be generated from a `.proto` file. */
 export function contentKey(path: string): number {
   return hash(21, path.slice(path.lastIndexOf('/') + 1));
 }

@@ -11,9 +11,10 @@ import {
   type Facts,
   type Operand,
 } from '../facts/model.ts';
+import { mayBeGenerated } from '../contacts/grpc/generated-names.ts';
 import { Notes, callLabels } from '../facts/notes.ts';
 import type { LinkRules } from '../language.ts';
-import { absentNameKey, exportKey, scopedNameKey, wildcardsKey } from './keys.ts';
+import { absentNameKey, contentKey, exportKey, scopedNameKey, wildcardsKey } from './keys.ts';
 import { listAt } from './list-at.ts';
 import { scopeNameOf } from './scope-index.ts';
 
@@ -43,6 +44,7 @@ export function changedKeys(
   for (const id of changed) for (const user of users.get(id) ?? []) changed.add(user);
 
   const keys = wildcardsOf(before) === wildcardsOf(after) ? [] : [wildcardsKey(path)];
+  if (mayBeGenerated(path, before?.texts) || mayBeGenerated(path, after?.texts)) keys.push(contentKey(path));
   for (const id of changed) {
     if (id.startsWith(BODY)) keys.push(bodyKey(path, id.slice(BODY.length)));
     if (!id.startsWith(EXPORT)) continue;

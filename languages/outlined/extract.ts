@@ -16,24 +16,26 @@ const LEGAL = /copyright|licen[sc]e|©|\(c\)|spdx/i;
 const BEFORE_CODE = /^\s*(?:<\?php\b.*|#pragma once)?$/;
 
 export function outlineExtractor(table: OutlineTable): Extractor {
-  return async (text) => {
-    const outline = await outlineWithTreeSitter(table, text);
-    const { symbols, comments, namespace, imports, calls, unreadLine } = outline;
-    const facts: OutlineFacts = {
-      namespace,
-      names: namespace ? symbols.filter(({ parent }) => !parent).map(({ name }) => name) : [],
-      imports,
-      calls: calls.map(({ owner, name, line }) => [owner?.qualifiedName ?? '', name, line]),
-    };
-    const extraction: Extraction = {
-      symbols,
-      facts: Buffer.from(JSON.stringify(facts)),
-      problem: unreadLine ? `the grammar could not read the lines from ${unreadLine}` : undefined,
-    };
-    addDocs(extraction, outline, text);
-    if (mayHaveAnchors(text)) addAnchors(extraction, text, comments);
-    return extraction;
+  return async (text) => extractionOf(await outlineWithTreeSitter(table, text), text);
+}
+
+export function extractionOf(outline: FileOutline, text: string, contacts?: OutlineFacts['contacts']): Extraction {
+  const { symbols, comments, namespace, imports, calls, unreadLine } = outline;
+  const facts: OutlineFacts = {
+    namespace,
+    names: namespace ? symbols.filter(({ parent }) => !parent).map(({ name }) => name) : [],
+    imports,
+    calls: calls.map(({ owner, name, line }) => [owner?.qualifiedName ?? '', name, line]),
+    contacts,
   };
+  const extraction: Extraction = {
+    symbols,
+    facts: Buffer.from(JSON.stringify(facts)),
+    problem: unreadLine ? `the grammar could not read the lines from ${unreadLine}` : undefined,
+  };
+  addDocs(extraction, outline, text);
+  if (mayHaveAnchors(text)) addAnchors(extraction, text, comments);
+  return extraction;
 }
 
 /** A doc is the comment that ends on the line above a definition. */

@@ -1,3 +1,4 @@
+import type { Finding } from '../contacts/framework.ts';
 import type { LanguageTraits, ModuleTarget } from '../language.ts';
 import type { Imported } from '../tree-sitter/outline-table.ts';
 
@@ -35,6 +36,8 @@ export interface OutlineFacts {
   imports: (Imported & { line: number })[];
   /** The qualified name of the caller, which is empty for the file. */
   calls: [owner: string, name: string, line: number][];
+  /** Each runs from a symbol, given by its qualified name. */
+  contacts?: (Finding & { from: string; line: number })[];
 }
 
 /** The file, when there is exactly one. */

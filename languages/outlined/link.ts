@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { packageId, symbolId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileLinks } from '../../contracts/store.ts';
+import { ContactEdges } from '../contacts/edges.ts';
 import { contentKey, fileNameKey } from '../linker/keys.ts';
 import { LinkCollector } from '../linker/link-collector.ts';
 import { listAt } from '../linker/list-at.ts';
@@ -44,7 +45,11 @@ async function linkFile(record: FileRecord, facts: OutlineFacts, tree: FileTree,
   for (const [owner, name, line] of facts.calls) {
     links.addUnresolved('call', owner ? symbolId(path, owner) : path, name, line);
   }
-  return { path, edges: links.edges, unresolved: links.unresolved, dependencies: [...keys].map((key) => key >>> 0) };
+  const contacts = new ContactEdges();
+  for (const { from, line, ...finding } of facts.contacts ?? [])
+    contacts.add([finding], { from: symbolId(path, from), line }, 'exact');
+  const edges = [...links.edges, ...contacts.finish()];
+  return { path, edges, unresolved: links.unresolved, dependencies: [...keys].map((key) => key >>> 0) };
 }
 
 class FileIndex {

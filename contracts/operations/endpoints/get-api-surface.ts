@@ -27,6 +27,13 @@ const PARTS = {
   ],
   unmounted: ['On a router that no application is seen to mount (paths lack its prefix)', 'unmounted route'],
   calls: ['HTTP calls', 'HTTP call'],
+  rpcs: ['RPCs', 'RPC'],
+  declared_rpcs: [
+    'RPCs that are declared here, and not seen to be served here',
+    'RPC only declared',
+    'RPCs only declared',
+  ],
+  rpc_calls: ['gRPC calls', 'gRPC call'],
   topics: ['Topics', 'topic'],
   tables: ['Tables', 'table'],
   config: ['Config keys', 'config key'],
@@ -39,7 +46,7 @@ const placeSchema = z.object({ path: z.string(), line: z.number() });
 
 const entrySchema = placeSchema.extend({
   part: z.enum(SURFACE_PARTS),
-  /** `GET /users/{id}`, or the name of a topic, table or config key. */
+  /** `GET /users/{id}`, `shop.Cart/AddItem`, or the name of a topic, table or config key. */
   name: z.string(),
   role: z.enum(['provides', 'consumes']),
   /** The symbol or file that it is written in. */
@@ -68,7 +75,7 @@ export type SurfaceAnswer = z.output<typeof surfaceSchema>;
 export const getApiSurface = defineOperation({
   name: 'get_api_surface',
   description:
-    'What a service exposes: HTTP routes with their whole paths and handlers, where they differ from its OpenAPI file, and the calls, topics, tables and config keys that it uses.',
+    'What a service exposes: HTTP routes with their whole paths and handlers, where they differ from its OpenAPI file, its RPCs, and the calls, topics, tables and config keys that it uses.',
   input: z.strictObject({
     path: textField('Only the service or code in this folder or file').optional(),
     only: z.enum(SURFACE_PARTS).optional().describe('Only this list'),
@@ -89,7 +96,7 @@ function surfaceLines({ services, totals, entries, blind_spots }: SurfaceAnswer)
   const isShared = services.length > 1;
   const routes = entries.filter(({ part }) => part === 'routes');
   return [
-    [...(totals.routes > 0 ? [] : ['no served routes found']), ...counts].join(', '),
+    [...(totals.routes + totals.rpcs > 0 ? [] : ['no served routes found']), ...counts].join(', '),
     totals.undeclared > 0 && `Served, but not in the OpenAPI file: ${totals.undeclared}.`,
     totals.unread_calls > 0 && `Could not tell the URL of ${counted(totals.unread_calls, 'more HTTP call')}.`,
     totals.in_tests > 0 && `Left out: ${totals.in_tests} in tests.`,

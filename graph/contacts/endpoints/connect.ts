@@ -26,7 +26,7 @@ export function connectEndpoints(parties: Party<Endpoint, HttpSurface>[]): Conne
     );
     return party.contacts.flatMap((contact): Route[] => {
       const detail = contact.detail!;
-      const host = contact.role === 'provides' && !detail.isInTest && hosts.get(detail.service!);
+      const host = contact.role === 'provides' && !detail.isInTest && !detail.rpc && hosts.get(detail.service!);
       return host ? [{ end: endOf(party, contact), detail, segments: segmentsOf(detail.path), host }] : [];
     });
   });
@@ -37,7 +37,7 @@ export function connectEndpoints(parties: Party<Endpoint, HttpSurface>[]): Conne
   return parties.flatMap((party) => {
     const tiesByBase = new Map<string | undefined, Ties>();
     return party.contacts.flatMap((contact) => {
-      if (contact.role !== 'consumes') return [];
+      if (contact.role !== 'consumes' || contact.detail!.rpc) return [];
       const call = contact.detail!;
       const consumer = endOf(party, contact);
       const baseKey = JSON.stringify(call.base);

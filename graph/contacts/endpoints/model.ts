@@ -1,4 +1,5 @@
 import type { Contact } from '../contacts.ts';
+import type { Rpc, RpcContact } from '../rpcs/model.ts';
 
 /** A composed contact is named `GET /api/users/{id}`. */
 export interface Endpoint {
@@ -17,6 +18,7 @@ export interface Endpoint {
   /** What a call's URL starts with. A relative URL has none. */
   base?: Base;
   isInTest?: true;
+  rpc?: Rpc;
 }
 
 export type Base =
@@ -49,4 +51,6 @@ export interface HttpSurface {
   unreadCalls: EndpointContact[];
   /** The files in which the search for contacts of any type failed. */
   unreadFiles: string[];
+  /** Code that looks like gRPC, but fits no declaration in this repository. */
+  guessedRpcs?: RpcContact[];
 }

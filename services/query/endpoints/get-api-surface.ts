@@ -13,6 +13,7 @@ import { requireTarget } from '../../../graph/answers/targets.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { contactsOf, type Contact } from '../../../graph/contacts/contacts.ts';
 import type { Endpoint, EndpointContact, HttpSurface } from '../../../graph/contacts/endpoints/model.ts';
+import { isDeclaration, isRpc } from '../../../graph/contacts/rpcs/model.ts';
 import { nodeMap } from '../../../graph/nodes.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { ROOT, isWithin } from '../../../graph/tree.ts';
@@ -33,8 +34,9 @@ export async function answerSurface(context: Context, input: InputOf<typeof getA
   };
   const inScope = all.filter(isInScope);
   const real = inScope.filter(({ path }) => !isTestPath(path));
-  const http = groupBy(real.filter(({ type }) => type === 'Endpoint') as EndpointContact[], ({ role, detail }) =>
-    role === 'consumes' ? 'calls' : detail.isOnlyDeclared ? 'declared' : 'routes',
+  const http = groupBy(
+    real.filter((each) => each.type === 'Endpoint' && !isRpc(each)) as EndpointContact[],
+    ({ role, detail }) => (role === 'consumes' ? 'calls' : detail.isOnlyDeclared ? 'declared' : 'routes'),
   );
   const endpoints = (part: SurfacePart, contacts: readonly EndpointContact[] = []): Draft[] =>
     contacts.toSorted(inPathOrder).map((contact) => endpointEntry(part, contact, documented));
@@ -44,6 +46,7 @@ export async function answerSurface(context: Context, input: InputOf<typeof getA
     ...endpoints('unserved', unserved.filter(isInScope)),
     ...endpoints('unmounted', unmounted.filter(isInScope)),
     ...endpoints('calls', http.get('calls')),
+    ...rpcEntries(real.filter(isRpc), all),
     ...Object.entries(DATA_PARTS).flatMap(([type, part]) =>
       dataEntries(
         part,
@@ -110,6 +113,20 @@ function endpointEntry(part: SurfacePart, contact: EndpointContact, documented: 
     ...(framework && { framework }),
     ...(part === 'routes' && documented.includes(service!) && { declared_at: declaredAt ?? null }),
   };
+}
+
+function rpcEntries(rpcs: readonly Contact[], all: readonly Contact[]): Draft[] {
+  const isServed = (each: Contact): boolean => isRpc(each) && each.detail.rpc.use === 'served';
+  const served = new Set(all.filter(isServed).map(({ name }) => name));
+  const inOrder = rpcs.toSorted((a, b) => compareText(a.name, b.name));
+  return [
+    ...inOrder.filter(isServed).map((each) => entryOf('rpcs', each)),
+    ...dataEntries(
+      'declared_rpcs',
+      inOrder.filter((each) => isDeclaration(each) && !served.has(each.name)),
+    ),
+    ...inOrder.filter(({ role }) => role === 'consumes').map((each) => entryOf('rpc_calls', each)),
+  ];
 }
 
 /** One entry for each name and role, at its first place. */

@@ -9,6 +9,7 @@ import { listNote } from '../../../graph/answers/views.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { connectionsAmong } from '../../../graph/contacts/connections.ts';
 import { unreadContactNotes } from '../../../graph/contacts/unread.ts';
+import { unsearchedNotes } from '../../../graph/contacts/unsearched.ts';
 import { type Reach, spreadOf } from '../../../graph/impact.ts';
 import { inEach, type Organisation } from '../../../graph/organisation/members.ts';
 import { owningTeamsOf } from '../../../graph/ownership/across.ts';
@@ -123,7 +124,7 @@ export async function followBeyond(
     const contacts = parties.find(({ header }) => header.name === repository)?.result.all ?? [];
     return contacts.filter(({ type, name, written }) => labels.has(`${type} ${written ?? name}`));
   });
-  beyond.notes.push(...unreadContactNotes(parties, provided));
+  beyond.notes.push(...unreadContactNotes(parties, provided), ...(await unsearchedNotes(call, parties, provided)));
   if (cut > 0) beyond.notes.push(`Behind the keys, the users of ${counted(cut, 'symbol')} were left out.`);
   return beyond;
 }

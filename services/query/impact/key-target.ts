@@ -36,7 +36,7 @@ export async function keysNamed(context: Context, text: string, profile: Profile
     const all = namesMeant(wanted, type, byName.keys()).flatMap((name) => byName.get(name)!);
     // A call to the same path may go to another service.
     const served = type === 'Endpoint' ? all.filter(({ role }) => role === 'provides') : [];
-    const isPreferred = type === (wanted.type ?? PREFERRED[profile]);
+    const isPreferred = type === 'Endpoint' || type === (wanted.type ?? PREFERRED[profile]);
     return all.length > 0 ? { type, name: wanted.name, contacts: served.length > 0 ? served : all, isPreferred } : [];
   });
   if (found.length > 0) return found.sort((a, b) => Number(b.isPreferred) - Number(a.isPreferred));
@@ -51,7 +51,9 @@ export function contactsMeant(contacts: readonly Contact[], key: Pick<NamedKey, 
   return ofType.filter(({ name }) => names.has(name));
 }
 
-export function unknownKey(key: NamedKey): TargetMissed {
-  const advice = 'No indexed code provides or consumes it; search_text finds any mention.';
+export function unknownKey(key: NamedKey, gaps: readonly string[] = []): TargetMissed {
+  const advice = ['No indexed code is seen to provide or consume it; search_text finds any mention.', ...gaps].join(
+    ' ',
+  );
   return new TargetMissed({ target: oneLine(targetOfKey(key)), reason: 'unknown', advice, candidates: [] });
 }

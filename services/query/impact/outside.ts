@@ -4,6 +4,7 @@ import type { Call } from '../../../graph/answers/call.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { groupBy } from '../../../graph/collections.ts';
 import { connectionsAmong } from '../../../graph/contacts/connections.ts';
+import { unknownKeyNotes } from '../../../graph/contacts/unsearched.ts';
 import type { Reach } from '../../../graph/impact.ts';
 import { locatedOf } from '../../../graph/organisation/exports.ts';
 import { onceChecked, type Organisation, organisationOf } from '../../../graph/organisation/members.ts';
@@ -38,7 +39,7 @@ export async function impactOutside(
       ? await exportsAmong(context, organisation, { nodes: change.nodes, removed }, reached)
       : { exports: [], packages: [] };
     const named = change.key ? await providersOf(call, repository.name, organisation, change.key) : [];
-    if (!named) throw unknownKey(change.key!);
+    if (!named) throw unknownKey(change.key!, await unknownKeyNotes(call, organisation.members, change.key!));
     return followBeyond(call, organisation, [...named, { repository: repository.name, keys, ...exports }], known, {
       ...question,
       withdrawn,

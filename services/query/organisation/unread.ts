@@ -4,7 +4,7 @@ import { listNote } from '../../../graph/answers/views.ts';
 import { acrossRepositories, type Member, type Organisation } from '../../../graph/organisation/members.ts';
 
 /** Nearly every repository has some of these, and a warning that always shows would be read by nobody. */
-const INCIDENTAL = /\.(?:(?:ba)?sh|html|mdx)$|(?:^|\/)[^./]+$/;
+const INCIDENTAL = /\.(?:(?:ba)?sh|html|mdx|proto)$|(?:^|\/)[^./]+$/;
 
 /** The source that was skipped, parsed only in part, or is in a language without a resolver. */
 const unreadAcross = acrossRepositories(async ({ tree }) => {

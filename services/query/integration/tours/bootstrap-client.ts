@@ -50,9 +50,9 @@ async function kitIn(
   if ('miss' in service) return service;
   const { member, contacts, folder } = service;
 
-  const uses = network.connections.filter(
-    ({ certain, provider, consumer }) => certain && holds(service, provider) && !isTestPath(consumer.path),
-  );
+  const uses = network.connections
+    .filter(({ isToDeclaration }) => !isToDeclaration)
+    .filter(({ certain, provider, consumer }) => certain && holds(service, provider) && !isTestPath(consumer.path));
   const usesByKey = groupBy(uses, ({ provider }) => keyOf(provider.contact));
   const ends = contacts.all
     .filter(({ type, role, path }) => role === 'provides' && /^(Endpoint|Topic)$/.test(type) && !isTestPath(path))

@@ -50,7 +50,7 @@ async function walkIn(
     throw new CodeatlasError('invalid_input', `${from.label} and ${to.label} overlap. Name two separate services.`);
   }
 
-  const all = network.connections.flatMap(linkOf);
+  const all = network.connections.filter(({ isToDeclaration }) => !isToDeclaration).flatMap(linkOf);
   const between = (one: Service, other: Service): Link[] =>
     all.filter(({ start, end }) => holds(one, start) && holds(other, end)).sort(inReadingOrder);
   const [forward, backward] = [between(from, to), between(to, from)];

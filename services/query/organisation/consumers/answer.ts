@@ -10,6 +10,7 @@ import type { InputOf } from '../../../../graph/answers/context.ts';
 import { Pager } from '../../../../graph/answers/pager.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
 import { compareText, groupBy } from '../../../../graph/collections.ts';
+import { unknownKeyNotes } from '../../../../graph/contacts/unsearched.ts';
 import { inEach, onceChecked, type Organisation, organisationOf } from '../../../../graph/organisation/members.ts';
 import { answerAcross } from '../../../../graph/organisation/span.ts';
 import { owningTeamsOf } from '../../../../graph/ownership/across.ts';
@@ -17,6 +18,7 @@ import { isTestPath } from '../../../../graph/search/path-roles.ts';
 import { lineReader } from '../../../../graph/sources.ts';
 import { homeOf, NO_HOME } from '../home.ts';
 import type { Findings } from './findings.ts';
+import { wantedKeyOf } from './key-names.ts';
 import { meaningsOf } from './meanings.ts';
 
 const USUAL_LINE_BYTES = 110;
@@ -46,7 +48,9 @@ export async function consumersIndexedHere(
   const [meaning] = meanings;
   if (!meaning || meanings.length > 1) {
     const candidates = meaning ? meanings.map(({ subject }) => subject) : near;
-    const advice = !meaning && isUnindexedFolder ? NO_HOME : undefined;
+    const { type, name } = wantedKeyOf(text);
+    const gaps = !meaning && type ? await unknownKeyNotes(call, first.members, { type, name }) : [];
+    const advice = [...(!meaning && isUnindexedFolder ? [NO_HOME] : []), ...gaps].join(' ') || undefined;
     const miss = { target: oneLine(text), reason: meaning ? ('ambiguous' as const) : ('unknown' as const), advice };
     return answerAcross(call, first, candidates.length, new Pager(call.input).window(candidates), (shown) => ({
       body: { miss: { ...miss, candidates: shown } },

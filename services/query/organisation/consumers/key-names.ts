@@ -4,9 +4,10 @@ import type { Contact, ContactType } from '../../../../graph/contacts/contacts.t
 const PREFIXES = { Topic: 'topic:', Table: 'table:', ConfigKey: 'config:', Endpoint: '' } as const;
 const ENDPOINT = /^(?:(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS|ANY|ALL|\*)\s+)?(?:https?:\/\/[^/]*)?(\/\S*)$/i;
 const PARAMETER = /\$?\{[^}]*\}|<[^>]*>|\[[^\]]*\]+|:\w+\??/g;
+const RPC = /^\/?((?:\w+\.)*(\w+\/\w+))$/;
 const ANY_METHOD = /^(ANY|ALL|\*)$/;
 
-/** A key as somebody wrote it. Without a type, it may be any but an endpoint. */
+/** A key as somebody wrote it. Without a type, it may be any but a route. */
 export interface WantedKey {
   type?: ContactType;
   name: string;
@@ -27,10 +28,13 @@ export function targetOfKey({ type, name }: Pick<Contact, 'type' | 'name'>): str
 
 /** Those of the contacts' names that are meant. An endpoint that is written alike hides those that only fit. */
 export function namesMeant({ type, name }: WantedKey, of: ContactType, names: Iterable<string>): string[] {
-  if ((type ?? of) !== of || (of === 'Endpoint' && !type)) return [];
+  if ((type ?? of) !== of) return [];
   if (of !== 'Endpoint') return [...names].filter((each) => each === (of === 'Table' ? name.toLowerCase() : name));
+  const all = [...names];
+  const rpcs = rpcsMeant(name, all);
+  if (rpcs.length > 0 || !type) return rpcs;
   const wanted = routeOf(name);
-  const routes = [...names].flatMap((each) => {
+  const routes = all.flatMap((each) => {
     const route = routeOf(each);
     const isMethod = !wanted?.method || !route?.method || route.method === wanted.method;
     return wanted && route && isMethod && route.parts.length === wanted.parts.length ? { each, ...route } : [];
@@ -44,6 +48,15 @@ export function namesMeant({ type, name }: WantedKey, of: ContactType, names: It
 /** What tells keys apart when they are compared for a slip: not the case, the method or the names of parameters. */
 export function gistOf(name: string): string {
   return (routeOf(name)?.parts.join('/') ?? name).toLowerCase();
+}
+
+/** Either side may lack the package, but for a name that is written like a path. */
+function rpcsMeant(text: string, names: readonly string[]): string[] {
+  const [, whole, short] = RPC.exec(text) ?? [];
+  if (!whole) return [];
+  const exact = names.filter((each) => each === whole);
+  if (text.startsWith('/') || (exact.length > 0 && whole !== short)) return exact;
+  return names.filter((each) => each === short || (each.endsWith(`.${whole}`) && RPC.test(each)));
 }
 
 function routeOf(text: string): { method?: string; parts: string[] } | undefined {

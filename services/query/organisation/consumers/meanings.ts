@@ -35,7 +35,9 @@ export async function meaningsOf(question: Question): Promise<{ meanings: Meanin
   const { call, organisation, text, home, isNamed } = question;
   const key = wantedKeyOf(text);
   const keys = await keyMeanings(call, organisation, key, isNamed ? home?.repository.name : undefined);
-  if (key.type && (keys.length > 0 || !text.startsWith('/'))) {
+  // The name of an RPC also fits its symbol in each copy of a `.proto` file.
+  const isRpc = keys.some(({ subject }) => subject.type === 'Endpoint');
+  if (isRpc || (key.type && (keys.length > 0 || !text.startsWith('/')))) {
     return { meanings: keys, near: keys.length > 0 ? [] : await nearKeys(question) };
   }
 

@@ -7,7 +7,9 @@ import { connectionsAmong, type Network } from '../../../../graph/contacts/conne
 import { type Contact, contactsOf, type ContactType } from '../../../../graph/contacts/contacts.ts';
 import type { Endpoint, HttpSurface } from '../../../../graph/contacts/endpoints/model.ts';
 import { type Connection, type End, endOf } from '../../../../graph/contacts/kind.ts';
+import { isDeclaration } from '../../../../graph/contacts/rpcs/model.ts';
 import { unreadContactNotes } from '../../../../graph/contacts/unread.ts';
+import { unsearchedNotes } from '../../../../graph/contacts/unsearched.ts';
 import { gap } from '../../../../graph/near-matches.ts';
 import type { Organisation } from '../../../../graph/organisation/members.ts';
 import { isTestPath } from '../../../../graph/search/path-roles.ts';
@@ -48,7 +50,8 @@ export async function keyMeanings(
       const providers = all.filter(({ repository }) => (provider ?? repository) === repository);
       // A test's stand-in for a service is not what anybody means.
       const real = providers.filter(({ path }) => !isTestPath(path));
-      return real.length > 0 ? real : providers;
+      const served = real.filter(({ contact }) => !isDeclaration(contact));
+      return [served, real].find((each) => each.length > 0) ?? providers;
     });
   const known = await keysOf(call, organisation);
   return [...known.ends.keys()].flatMap((type): Meaning[] => {
@@ -151,7 +154,15 @@ async function keysOf(call: Call, { members, outsiders }: Organisation): Promise
 
 /** One contact stands for all of a repository's definitions of a key, so connections are found by the key. */
 function connectionsTo({ connections }: Keys, providers: readonly End[]): Connection[] {
-  return distinct(providers.map(keyAt)).flatMap((key) => connections.get(key) ?? []);
+  const all = distinct(providers.map(keyAt)).flatMap((key) => connections.get(key) ?? []);
+  const declared = new Set(providers.flatMap((end) => (isDeclaration(end.contact) ? keyAt(end) : [])));
+  const isAsked = ({ provider }: Connection): boolean => declared.has(keyAt(provider));
+  // Code meets every copy of an RPC's declaration, and is listed once.
+  const toCopies = all.filter((each) => isAsked(each) && isDeclaration(each.provider.contact));
+  return [
+    ...all.filter((each) => !isAsked(each) && !each.isToDeclaration),
+    ...[...groupBy(toCopies, ({ consumer }) => consumer.contact).values()].map(([first]) => first!),
+  ];
 }
 
 function keyAt({ repository, contact: { type, name } }: End): string {
@@ -170,7 +181,7 @@ function consumersAt(end: End, uses: Subject, isCertain: boolean, reason: string
     from,
     path,
     line,
-    kind: KINDS[contact.type],
+    kind: contact.type === 'Endpoint' && !isUser(end) ? 'implementation' : KINDS[contact.type],
     evidence,
     reason,
     uses,
@@ -197,11 +208,10 @@ function isToOtherHost({ contact }: End): boolean {
 
 async function gapsFor(call: Call, organisation: Organisation, keys: Keys, meant: Contact[]): Promise<string[]> {
   const names = new Set(organisation.members.map(({ repository }) => repository.name));
+  const parties = keys.parties.filter(({ header }) => names.has(header.name));
   return [
-    ...unreadContactNotes(
-      keys.parties.filter(({ header }) => names.has(header.name)),
-      meant,
-    ),
+    ...unreadContactNotes(parties, meant),
+    ...(await unsearchedNotes(call, parties, meant)),
     ...(await unreadNote(call, organisation)),
   ];
 }

@@ -127,22 +127,24 @@ async function organisationDrawing(
 
 async function contactLinks(call: Call, { members }: Organisation): Promise<Link[]> {
   const { connections } = await connectionsAmong(call, members);
-  return connections.flatMap(({ type, name, consumer, provider, certain, reason }) => {
-    const meeting = MEETINGS[type];
-    if (!meeting) return [];
-    const proof: MapProof = {
-      repository: consumer.repository,
-      id: consumer.symbol,
-      path: consumer.path,
-      line: consumer.line,
-      verb: meeting.verb,
-      target: name,
-      provider: { repository: provider.repository, id: provider.symbol, path: provider.path, line: provider.line },
-      evidence: certain ? consumer.contact.evidence : 'heuristic',
-      reason,
-    };
-    return { from: consumer.repository, to: provider.repository, kind: meeting.kind, proof };
-  });
+  return connections
+    .filter(({ isToDeclaration }) => !isToDeclaration)
+    .flatMap(({ type, name, consumer, provider, certain, reason }) => {
+      const meeting = MEETINGS[type];
+      if (!meeting) return [];
+      const proof: MapProof = {
+        repository: consumer.repository,
+        id: consumer.symbol,
+        path: consumer.path,
+        line: consumer.line,
+        verb: meeting.verb,
+        target: name,
+        provider: { repository: provider.repository, id: provider.symbol, path: provider.path, line: provider.line },
+        evidence: certain ? consumer.contact.evidence : 'heuristic',
+        reason,
+      };
+      return { from: consumer.repository, to: provider.repository, kind: meeting.kind, proof };
+    });
 }
 
 async function packageLinks(call: Call, organisation: Organisation): Promise<Link[]> {
