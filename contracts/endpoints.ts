@@ -24,9 +24,10 @@ export type EndpointKey =
  * `app` marks a router that serves by itself, and names its framework. `exclude` lists a path that the prefix leaves
  * out, `version` turns on versions in paths and gives the default, `server` is a URL from an OpenAPI file, and `name`
  * is what `codeatlas.yaml` calls a service. `base` is a URL that is assigned to a client, which takes the router's
- * place. `unread` marks a file in which the search for contacts failed.
+ * place. `unread` marks a file in which the search for contacts failed. `root` marks a router that is an application
+ * if nothing mounts it, and its package has a server.
  */
-export type RouterOption = 'app' | 'prefix' | 'exclude' | 'version' | 'server' | 'name' | 'base' | 'unread';
+export type RouterOption = 'app' | 'prefix' | 'exclude' | 'version' | 'server' | 'name' | 'base' | 'unread' | 'root';
 
 /** The end of the id of an OpenAPI file, as a router. */
 export const OPENAPI_ROUTER = '#openapi';
@@ -34,6 +35,8 @@ export const OPENAPI_ROUTER = '#openapi';
 export const SOME_NEST_APP = '#NestJS';
 /** Ends the id of a controller, which belongs to the applications of its package. Alone, it holds their options. */
 export const SOME_SPRING_APP = '#Spring';
+/** Holds a Go package's options: `app` where it starts a server, and `prefix` where it mounts what could not be traced. */
+export const SOME_GO_SERVER = '#Go';
 /** The id of axios itself, as a client. Instances start with its defaults. */
 export const GLOBAL_AXIOS = '#axios';
 /** Where a NestJS route has its version: `{#v2}`, `{#v}` for the default, or `{#v-}` for none. */

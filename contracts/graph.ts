@@ -107,3 +107,8 @@ export function keyOfId(id: string): { type: KeyType; name: string } | undefined
   const type = id[0] === '/' ? KEY_TYPES.find((each) => id.startsWith(`/${each}/`)) : undefined;
   return type && { type, name: id.slice(type.length + 2).replace(/%(25|3A)/g, decodeURIComponent) };
 }
+
+/** The name of the unresolved site by which a method says that it may implement an interface's method of this name. */
+export function possibleOverride(name: string): string {
+  return `:${name}`;
+}

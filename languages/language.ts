@@ -98,7 +98,13 @@ export interface LinkRules {
    * Types meet interfaces by their methods, and embed where others inherit, so the shallowest member wins. Calling a
    * type only converts to it.
    */
-  structural?: { mayMeet(typePath: string, interfacePath: string, methods: readonly string[]): boolean };
+  structural?: {
+    mayMeet(typePath: string, interfacePath: string, methods: readonly string[]): boolean;
+    /** The names of the stubs' interfaces that declare this method, or that embed one which does. */
+    standardInterfacesWith(method: string): readonly string[];
+    /** The outside types that are another name for one, as `package.Name`. */
+    aliases: ReadonlyMap<string, string>;
+  };
   /** The repository-wide name of a shared scope, where that is not simply what its files call it. */
   scopeName?(path: string, declared: string): string;
   /** A method that a type lacks may come from one of the file's `EXTENSION_SOURCES`. */

@@ -9,7 +9,7 @@ import type { Context } from '../answers/context.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { fileNameOf, folderOf, ROOT } from '../tree.ts';
 import { type Folder, isBlank, linesIn, packageTree, tellingParts } from './folders.ts';
-import { leftoverName, pairedName, titleOf } from './names.ts';
+import { leftoverName, pairedName, titleOf, withoutOrigin } from './names.ts';
 import { type Neighbours, themesIn } from './themes.ts';
 
 /** A group as structure alone gives it. Only features have files. */
@@ -115,10 +115,11 @@ async function addSystem(
     addComponent(deriving, child, { name, parent, about: child.path });
   }
 
+  const owner = withoutOrigin(system.name);
   const name =
     folder.children.length > 0
-      ? (leftoverName(titleOf([system.name]), folder.own) ?? `${system.name} top level`)
-      : `${system.name} modules`;
+      ? (leftoverName(titleOf([owner]), folder.own) ?? `${owner} top level`)
+      : `${owner} modules`;
   const component = add(deriving, { id: `component:${folder.path}/`, name, parent });
   const features = addFeatures(deriving, { ...folder, children: [], all: folder.own }, component, []);
   const themes = features.filter(({ id }) => !id.endsWith('/'));
@@ -186,7 +187,8 @@ function tellApart(drafts: readonly Draft[]): void {
   for (const namesakes of groupBy(drafts, ({ level, name }) => `${level} ${name.toLowerCase()}`).values()) {
     for (const draft of namesakes.length > 1 ? namesakes : []) {
       const owner = draft.parent ? systemOf(draft).name : folderOf(draft.id.slice('system:'.length, -1));
-      if (owner !== ROOT) draft.name = draft.parent ? titleOf([owner, draft.name]) : `${owner}/${draft.name}`;
+      if (owner !== ROOT)
+        draft.name = draft.parent ? titleOf([withoutOrigin(owner), draft.name]) : `${owner}/${draft.name}`;
     }
   }
 }

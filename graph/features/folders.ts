@@ -14,6 +14,7 @@ export interface Folder {
 
 /** Names that say where code is kept, and nothing about what it does. */
 const WRAPPERS = new Set(['src', 'lib', 'source', 'internal', 'pkg', 'main', 'java', 'kotlin', 'python']);
+const PACKAGE_FOLDERS = /(?<=^|\/)(?:java|kotlin)\/(?:[^/]+\/)+(?=[^/]+$)/;
 /** A child with this share of the files is the real top of a package. */
 const DOMINANT = 0.7;
 const LEAST_OF_A_TOP = 8;
@@ -37,7 +38,9 @@ export function tellingParts(path: string, from: string = ROOT): string[] {
   let shared = from;
   while (!isWithin(path, shared)) shared = folderOf(shared);
   const rest = shared === ROOT ? path : path.slice(shared.length + 1);
-  return rest.split('/').filter((part) => part !== '' && part !== ROOT && !WRAPPERS.has(part));
+  // The folders of a package such as `org.example.shop.api` repeat who wrote it.
+  const short = rest.replace(PACKAGE_FOLDERS, '');
+  return short.split('/').filter((part) => part !== '' && part !== ROOT && !WRAPPERS.has(part));
 }
 
 /** The file or folder directly in `folder` that a path lies in. */

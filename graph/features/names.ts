@@ -27,6 +27,11 @@ export function titleOf(names: readonly string[]): string {
   return text ? text[0]!.toUpperCase() + text.slice(1) : names.join(' ');
 }
 
+/** `afero` for `github.com/spf13/afero/v2` and for `org.spf13:afero`. */
+export function withoutOrigin(name: string): string {
+  return name.replace(/(?<=\..*)[/.]v\d+$/, '').replace(/^[\w-]+\.[\w.-]+(?:\/(?:[^/]+\/)*|:)(?=.)/, '');
+}
+
 /** Names a group by its first two members. */
 export function pairedName([first, second, third]: readonly string[]): string {
   return third ? `${first}, ${second} and related` : second ? `${first} and ${second}` : first!;

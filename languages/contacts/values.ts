@@ -58,6 +58,10 @@ export interface Outside {
   readonly heir?: Definition;
   /** When functions of the repository made it and returned it: their calls, innermost first. */
   readonly madeBy?: readonly Call[];
+  /** The calls of the repository's functions that gave it, whether they made it or not. */
+  readonly givenBy?: readonly Call[];
+  /** When it is known only as the type of a field: a name for that field, which is stable across edits. */
+  readonly field?: string;
   /** When it is known only as a parameter. */
   readonly parameter?: Parameter;
 }

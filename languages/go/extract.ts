@@ -14,14 +14,18 @@ import { openUnnamedImports, readImports } from './read/imports.ts';
 import { Reader } from './read/reader.ts';
 import { BRANCHES, LEAVES, type NodeType } from './read/syntax.ts';
 
+/** `new` of what is no type: something with a literal, an operator or a call in it. */
+const NEW_OF_VALUE = /\bnew(?=\((?!(?:struct|interface|func|map|chan)\b)(?:["'`\d&!-]|[\w.]+[({ ]|\[\][\w.]+\{))/g;
+
 export async function loadGoExtractor(): Promise<Extractor> {
   const readTree = treeReader<NodeType>(await loadGrammar('go'), BRANCHES, LEAVES);
   return (text) => extract(text, readTree);
 }
 
 function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
-  // The grammar wants the last declaration to end its line.
-  const { nodes, problem } = readTree(text.endsWith('\n') ? text : `${text}\n`);
+  // The grammar wants the last declaration to end its line, and only a type in `new`. Names are read from `text`.
+  const readable = text.replace(NEW_OF_VALUE, 'New');
+  const { nodes, problem } = readTree(text.endsWith('\n') ? readable : `${readable}\n`);
   const clause = nodes.find(({ type }) => type === 'package_clause');
   const nameNode = clause?.children[0];
   const packageName = nameNode ? text.slice(nameNode.start, nameNode.end) : 'main';

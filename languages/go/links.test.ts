@@ -174,3 +174,69 @@ test('a method in a new file makes a type implement more, and relinks only what 
   expect(linked.edgesOfType('OVERRIDES')).toContain('impl/methods.go::Box.Size -> api/api.go::File.Size');
   expect(linked.relinked).toEqual(['impl/close.go', 'impl/methods.go', 'impl/types.go']);
 });
+
+test.each([
+  ['*Item', 'Item', false],
+  ['**Item', '*Item', false],
+  ['[]*Item', '[]Item', false],
+  ['[4]byte', '[]byte', false],
+  ['[4]byte', '[8]byte', false],
+  ['<-chan int', 'chan int', false],
+  ['<-chan int', 'chan<- int', false],
+  ['time.Time', 'time.Duration', false],
+  ['struct{ a int }', 'struct{ b int }', false],
+  ['func(*Item)', 'func(Item)', false],
+  ['Ref', '*Item', true],
+  ['[]byte', '[]uint8', true],
+  ['any', 'interface{}', true],
+  ['os.FileInfo', 'fs.FileInfo', true],
+  ['map[string]*time.Time', 'map[string]*time.Time', true],
+  ['func(a int) chan<- struct{}', 'func(int) chan<- struct{}', true],
+])('a parameter of %s meets one of %s: %s', async (own, wanted, isMet) => {
+  const linked = await linkFiles({
+    'a.go': `package a\nimport ("io/fs"; "os"; "time")\ntype Item struct{}\ntype Ref = *Item
+type Taker interface { Take(x ${wanted}) }\ntype Box struct{}\nfunc (Box) Take(x ${own}) {}`,
+  });
+  expect(linked.edgesOfType('IMPLEMENTS')).toEqual(isMet ? ['a.go::Box -> a.go::Taker'] : []);
+});
+
+test('a type parameter stands for one type, and an interface may only embed standard ones', async () => {
+  const linked = await linkFiles({
+    'a.go': `package a
+import "io"
+type Mapper[T any] interface { Map(T) T }
+type Same struct{}
+func (Same) Map(int) int
+type Mixed struct{}
+func (Mixed) Map(int) string
+type Holder[T any] struct{}
+func (Holder[T]) Get() T
+type Words struct{ Holder[string] }
+type Counter interface { Get() int }
+type Source interface { io.ReadCloser }
+type Pipe struct{ io.Reader }
+func (Pipe) Close() error`,
+  });
+  expect(linked.edgesOfType('IMPLEMENTS')).toEqual([
+    'a.go::Holder -> a.go::Counter',
+    'a.go::Pipe -> a.go::Source',
+    'a.go::Same -> a.go::Mapper',
+  ]);
+});
+
+test('`new` takes a value as well as a type', async () => {
+  const linked = await checkCalls({
+    'a.go': `package a
+type T struct{}
+func (T) Run() {}
+func make2() T
+func use() {
+  _ = []any{new("a"), new(9), new(struct{ a int }), new([]int)}
+  new(T).Run() // -> T.Run
+  new(T{}).Run() // -> T.Run
+  made := new(make2()) // -> make2
+  made.Run() // -> T.Run
+}`,
+  });
+  expect(linked.extractions.get('a.go').problem).toBeUndefined();
+});

@@ -2,7 +2,7 @@ import type { LinkRules } from '../language.ts';
 import { folderOf } from '../paths.ts';
 import { GoModules } from './modules.ts';
 import { isExported, isTest, scopeName } from './packages.ts';
-import { CALL_MEMBER, STUBS } from './stubs.ts';
+import { ALIASES, CALL_MEMBER, INTERFACES_WITH, STUBS } from './stubs.ts';
 
 export const rules: LinkRules = {
   modules: (tree) => new GoModules(tree),
@@ -22,5 +22,7 @@ export const rules: LinkRules = {
   structural: {
     mayMeet: (typePath, interfacePath, methods) =>
       folderOf(typePath) === folderOf(interfacePath) || (!isTest(interfacePath) && methods.every(isExported)),
+    standardInterfacesWith: (method) => INTERFACES_WITH.get(method) ?? [],
+    aliases: ALIASES,
   },
 };

@@ -1,5 +1,6 @@
 // The parts of the standard library that carry types through, and the interfaces that others embed. Every type is
 // written as an interface. `_key` and `_value` are what `range` gives, and `_at` what an index gives.
+import { listAt } from '../linker/list-at.ts';
 
 /** Marks a text whose names are exports of the file itself, and not of a package. */
 export const STUB_MARK = '//codeatlas:stub\n';
@@ -59,10 +60,17 @@ func Keys[K, V any](m map[K]V) iter.Seq[K]
 func Values[K, V any](m map[K]V) iter.Seq[V]`,
   cmp: 'func Or[T any](values ...T) T',
   errors: 'func AsType[E any](err error) (E, bool)',
-  sync: `func OnceValue[T any](f func() T) func() T
+  sync: `type Mutex interface { Lock(); TryLock() bool; Unlock() }
+type RWMutex interface { Mutex; RLock(); TryRLock() bool; RUnlock() }
+type Locker interface { Lock(); Unlock() }
+func OnceValue[T any](f func() T) func() T
 func OnceValues[T, U any](f func() (T, U)) func() (T, U)`,
   sync_atomic: 'type Pointer[T any] interface { Load() T; Swap() T }',
   fmt: 'type Stringer interface { String() string }',
+  encoding: `type BinaryMarshaler interface { MarshalBinary() ([]byte, error) }
+type BinaryUnmarshaler interface { UnmarshalBinary(data []byte) error }
+type TextMarshaler interface { MarshalText() ([]byte, error) }
+type TextUnmarshaler interface { UnmarshalText(text []byte) error }`,
   sort: 'type Interface interface { Len() int; Less(i, j int) bool; Swap(i, j int) }',
   io: `type Reader interface { Read(p []byte) (int, error) }
 type Writer interface { Write(p []byte) (int, error) }
@@ -70,13 +78,43 @@ type Closer interface { Close() error }
 type Seeker interface { Seek(offset int64, whence int) (int64, error) }
 type ReaderAt interface { ReadAt(p []byte, offset int64) (int, error) }
 type WriterAt interface { WriteAt(p []byte, offset int64) (int, error) }
+type ReaderFrom interface { ReadFrom(r Reader) (int64, error) }
+type WriterTo interface { WriteTo(w Writer) (int64, error) }
+type StringWriter interface { WriteString(s string) (int, error) }
+type ByteReader interface { ReadByte() (byte, error) }
+type ByteWriter interface { WriteByte(c byte) error }
+type RuneReader interface { ReadRune() (rune, int, error) }
 type ReadCloser interface { Reader; Closer }
 type WriteCloser interface { Writer; Closer }
 type ReadWriter interface { Reader; Writer }
 type ReadSeeker interface { Reader; Seeker }
+type ReadSeekCloser interface { Reader; Seeker; Closer }
+type ReadWriteSeeker interface { Reader; Writer; Seeker }
 type ReadWriteCloser interface { Reader; Writer; Closer }`,
 };
+
+/** Aliases within the standard library, and those of its older homes. */
+export const ALIASES = new Map([
+  ...['DirEntry', 'FileInfo', 'FileMode', 'PathError'].map((name) => [`go:os.${name}`, `go:io/fs.${name}`] as const),
+  ['go:golang.org/x/net/context.Context', 'go:context.Context'],
+]);
+
+/** For a method's name, the interfaces above that have it, themselves or through what they embed. */
+export const INTERFACES_WITH = interfacesByMethod();
 
 export const STUBS: Readonly<Record<string, string>> = Object.fromEntries(
   Object.entries(PACKAGES).map(([name, text]) => [`${name}.go`, `${STUB_MARK}package stub\n${text}\n`]),
 );
+
+function interfacesByMethod(): Map<string, string[]> {
+  const bodies = [
+    ...Object.values(PACKAGES)
+      .join('\n')
+      .matchAll(/^type (\w+) interface \{ (.+) \}$/gm),
+  ];
+  const elements = new Map(bodies.map(([, name, body]) => [name!, body!.split('; ')]));
+  const methodsOf = (element: string): string[] => elements.get(element)?.flatMap(methodsOf) ?? element.split('(', 1);
+  const table = new Map<string, string[]>();
+  for (const name of elements.keys()) for (const method of methodsOf(name)) listAt(table, method).push(name);
+  return table;
+}

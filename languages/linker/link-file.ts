@@ -1,5 +1,5 @@
 import type { ExportUse } from '../../contracts/exports.ts';
-import { ALIAS, packageId, pathOfId, type EdgeType } from '../../contracts/graph.ts';
+import { ALIAS, packageId, pathOfId, possibleOverride, type EdgeType } from '../../contracts/graph.ts';
 import type { FileLinks } from '../../contracts/store.ts';
 import { Field, Flag, IMPORT_WIDTH, Kind, Meaning, Op, SITE_WIDTH, SiteKind, UNKNOWN } from '../facts/model.ts';
 import type { Expression } from '../facts/model.ts';
@@ -166,13 +166,17 @@ class FileLinker {
     const { file, links } = this;
     const kind = file.field(index, Field.Kind);
     if (kind === Kind.Extension) {
-      for (const [method, { nodeId }] of implementationsIn(file.declaration(index))) {
-        if (nodeId) links.addEdge('OVERRIDES', method.nodeId!, nodeId, method.line, 'inferred');
+      for (const { method, met, isCertain } of implementationsIn(file.declaration(index))) {
+        if (!met.nodeId) continue;
+        if (isCertain) links.addEdge('OVERRIDES', method.nodeId!, met.nodeId, method.line, 'inferred');
+        else links.addUnresolved('reference', method.nodeId!, possibleOverride(met.name), method.line);
       }
     } else if (kind === Kind.Class && file.field(index, Field.Symbol)) {
       const type = file.declaration(index);
-      for (const { nodeId } of interfacesMetBy(type)) {
-        if (nodeId) links.addEdge('IMPLEMENTS', type.nodeId!, nodeId, type.line, 'inferred');
+      for (const { met, isCertain } of interfacesMetBy(type)) {
+        if (!met.nodeId) continue;
+        if (isCertain) links.addEdge('IMPLEMENTS', type.nodeId!, met.nodeId, type.line, 'inferred');
+        else links.addUnresolved('reference', type.nodeId!, met.name, type.line);
       }
     }
   }

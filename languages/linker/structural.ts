@@ -1,65 +1,89 @@
 // Interfaces that a type meets by its methods alone. Interfaces are indexed by a method's name and types by what they
 // embed, so that only likely pairs are compared, and an edit relinks only the types that it could concern.
 import { Flag, Kind, Meaning, heirIndex, interfaceIndex } from '../facts/model.ts';
-import { ancestryOf, basesOf } from './ancestry.ts';
+import { ancestryOf, argumentsOf, basesOf } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
+import { Matcher, spellSignature } from './identity.ts';
 import { scopedNameKey } from './keys.ts';
 import { Cell } from './memo.ts';
 import { find } from './names.ts';
 import { membersOf } from './parts.ts';
 import type { Program } from './program.ts';
 import type { Declaration } from './source-file.ts';
-import { Tag, alternatives, isOpaque, type Type } from './types.ts';
+import { Tag, alternatives } from './types.ts';
 
 type Methods = ReadonlyMap<string, readonly Declaration[]>;
 
-const DEEPEST_SIGNATURE = 4;
+/** It is in doubt when either side embeds something outside, whose methods are not known. */
+interface Match {
+  met: Declaration;
+  isCertain: boolean;
+}
 
 const methodsOf = remembered(gatherMethods, new Map());
-/** The interfaces of the repository that a concrete type meets. */
+/** The interfaces of the repository that a concrete type meets, or may meet. */
 export const interfacesMetBy = remembered(findInterfaces, []);
 const heirsOf = remembered(findHeirs, []);
+const signatureOf = remembered((method) => spellSignature(method), { head: undefined, parts: [] });
 
 /** Each method of a block, with an interface's method whose calls may reach it, also through a type that embeds its own. */
-export function implementationsIn(block: Declaration): [method: Declaration, implemented: Declaration][] {
+export function implementationsIn(block: Declaration): (Match & { method: Declaration })[] {
   const family = new Set(
     alternatives(innerTypeOf(block)).flatMap((type) => (type.tag === Tag.Instance ? type.declaration : [])),
   );
   for (const type of family) for (const heir of heirsOf(type)) family.add(heir);
-  const pairs: [Declaration, Declaration][] = [];
+  const pairs: (Match & { method: Declaration })[] = [];
   for (const type of family) {
-    for (const met of interfacesMetBy(type)) {
+    for (const { met, isCertain } of interfacesMetBy(type)) {
       for (const [name, [implemented]] of methodsOf(met)) {
         const method = block.members.get(name)?.[0];
-        if (method && methodsOf(type).get(name)!.includes(method)) pairs.push([method, implemented!]);
+        if (method && methodsOf(type).get(name)?.includes(method)) pairs.push({ method, met: implemented!, isCertain });
       }
     }
   }
   return pairs;
 }
 
-function findInterfaces(type: Declaration): readonly Declaration[] {
+function findInterfaces(type: Declaration): readonly Match[] {
   if (type.has(Flag.Structural)) return [];
   const { program, path } = type.file;
   const methods = methodsOf(type);
-  const candidates = new Set([...methods.keys()].flatMap((name) => indexed(program, interfaceIndex(name))));
-  const met: Declaration[] = [];
+  const mayHaveMore = embedsUnknown(type);
+  const names = [...methods.keys()];
+  const candidates = new Set(names.flatMap((name) => indexed(program, interfaceIndex(name))));
+  // An interface without methods of its own is found by what it embeds.
+  for (const name of names) {
+    for (const standard of program.rules.structural!.standardInterfacesWith(name)) {
+      for (const heir of indexed(program, heirIndex(standard))) if (heir.has(Flag.Structural)) candidates.add(heir);
+    }
+  }
+  const matches: Match[] = [];
   for (const candidate of candidates) {
     // Most fail here, before anything is read about what they embed.
-    if (![...candidate.members.keys()].every((name) => methods.has(name))) continue;
+    if (!mayHaveMore && ![...candidate.members.keys()].every((name) => methods.has(name))) continue;
     const wanted = methodsOf(candidate);
-    const isMet =
-      ancestryOf(candidate).every(({ tag }) => tag === Tag.Instance) &&
-      program.rules.structural!.mayMeet(path, candidate.file.path, [...wanted.keys()]) &&
-      [...wanted].every(([name, [signature]]) =>
-        methods.get(name)?.some((each) => isSameSignature(each, signature!, 0)),
-      );
+    const shared = [...wanted].filter(([name]) => methods.has(name));
+    const isWhole = shared.length === wanted.size;
+    if (!shared.length || !(isWhole || mayHaveMore)) continue;
+    if (!program.rules.structural!.mayMeet(path, candidate.file.path, [...wanted.keys()])) continue;
+    const embedded = [...ancestryOf(type), ...ancestryOf(candidate)];
+    const matcher = new Matcher(
+      new Map(
+        embedded.flatMap((each) => (each.tag === Tag.Instance && each.parts.length ? [...argumentsOf(each)] : [])),
+      ),
+    );
+    const isMet = shared.every(([name, [signature]]) =>
+      methods.get(name)!.some((each) => matcher.isSame(signatureOf(each), signatureOf(signature!))),
+    );
     if (!isMet) continue;
-    met.push(candidate);
-    // One that only embeds others has no method to be found by.
+    matches.push({ met: candidate, isCertain: isWhole && !embedsUnknown(candidate) });
     for (const heir of heirsOf(candidate)) if (heir.has(Flag.Structural)) candidates.add(heir);
   }
-  return met;
+  return matches;
+}
+
+function embedsUnknown(type: Declaration): boolean {
+  return !type.has(Flag.Distinct) && ancestryOf(type).some(({ tag }) => tag !== Tag.Instance);
 }
 
 function findHeirs(type: Declaration): readonly Declaration[] {
@@ -76,41 +100,6 @@ function gatherMethods(type: Declaration): Methods {
     for (const [name, namesakes] of membersOf(each)) if (!members.has(name)) members.set(name, namesakes);
   }
   return new Map([...members].filter(([, [first]]) => first!.kind === Kind.Function));
-}
-
-function isSameSignature(left: Declaration, right: Declaration, depth: number): boolean {
-  if (depth > DEEPEST_SIGNATURE) return true;
-  const [ours, theirs] = [left, right].map((each) => [
-    each,
-    ...each.parameters.filter((parameter) => !parameter.has(Flag.Receiver)),
-  ]);
-  return (
-    ours!.length === theirs!.length &&
-    ours!.every((each, index) => {
-      const other = theirs![index]!;
-      return each.has(Flag.Rest) === other.has(Flag.Rest) && isSameType(innerTypeOf(each), innerTypeOf(other), depth);
-    })
-  );
-}
-
-/** A type parameter fits anything. Two types that cannot be seen into are told apart only by their origins. */
-function isSameType(left: Type, right: Type, depth: number): boolean {
-  if (left.tag === Tag.Parameter || right.tag === Tag.Parameter)
-    return left.tag !== Tag.Nothing && right.tag !== Tag.Nothing;
-  if (left.tag === Tag.Union) return left.parts.some((part) => isSameType(part, right, depth));
-  if (right.tag === Tag.Union) return isSameType(right, left, depth);
-  if (left.tag !== right.tag) return false;
-  if (isOpaque(left) && isOpaque(right)) return left.origins[0] === right.origins[0];
-  if (left.tag === Tag.Function && right.tag === Tag.Function)
-    return isSameSignature(left.declarations[0]!, right.declarations[0]!, depth + 1);
-  if (left.tag === Tag.Instance && right.tag === Tag.Instance) {
-    if (left.declaration !== right.declaration && (left.declaration.name || right.declaration.name)) return false;
-  }
-  if (!('parts' in left && 'parts' in right)) return false;
-  return (
-    left.parts.length === right.parts.length &&
-    left.parts.every((part, index) => isSameType(part, right.parts[index]!, depth))
-  );
 }
 
 function indexed(program: Program, index: string): Declaration[] {

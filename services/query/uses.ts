@@ -1,7 +1,16 @@
-import { type EdgeType, type GraphEdge, type GraphNode, pathOfId, type UnresolvedSite } from '../../contracts/graph.ts';
+import {
+  type EdgeType,
+  type GraphEdge,
+  type GraphNode,
+  pathOfId,
+  possibleOverride,
+  type UnresolvedSite,
+} from '../../contracts/graph.ts';
 import type { BlindSpots } from '../../contracts/operations/answer.ts';
 import { type Use, USE_KINDS, type UsesAnswer, type Via } from '../../contracts/operations/uses.ts';
-import { compareText } from '../../graph/collections.ts';
+import type { GraphReader } from '../../contracts/store.ts';
+import { compareText, distinct } from '../../graph/collections.ts';
+import { nodeMap } from '../../graph/nodes.ts';
 import { isTestPath } from '../../graph/search/path-roles.ts';
 import { lineReader } from '../../graph/sources.ts';
 import { fileNameOf, moduleNameOf } from '../../graph/tree.ts';
@@ -45,8 +54,12 @@ export async function usesAnswer(
       ...(edge.type === 'IMPORTS' && line === edge.lines[0] && { specifier: edge.detail }),
     })),
   );
+  // A method's doubt about what it implements is no use of it.
+  const isOwnHead = (from: string, line: number): boolean => from === target.id && line === target.start;
   const unresolved = found.unresolved.flatMap(({ kind, from, lines }) =>
-    lines.map((line) => ({ ...site(kind, from, line), evidence: 'heuristic' as const })),
+    lines
+      .filter((line) => kind !== 'reference' || !isOwnHead(from, line))
+      .map((line) => ({ ...site(kind, from, line), evidence: 'heuristic' as const })),
   );
   const all = inReadingOrder([...resolved, ...unresolved]);
   const totals = { call: 0, subclass: 0, implementation: 0, override: 0, reference: 0, import: 0, heuristic: 0 };
@@ -83,9 +96,34 @@ export async function unresolvedUses(
 ): Promise<UnresolvedSite[]> {
   if (names.length === 0) return [];
   const families = new Set(paths.map(familyOf));
-  return (await graph.unresolvedByName(names)).filter(
-    ({ kind, from }) => kind !== 'import' && families.has(familyOf(pathOfId(from))),
+  const isInReach = ({ from }: { from: string }): boolean => families.has(familyOf(pathOfId(from)));
+  const marks = new Map(names.map((name) => [possibleOverride(name), name]));
+  const sites = (await graph.unresolvedByName([...names, ...marks.keys()])).filter(
+    (site) => site.kind !== 'import' && isInReach(site),
   );
+  const doubtful = sites.filter(({ name, from }) => marks.has(name) && paths.includes(pathOfId(from)));
+  const indirect = await callsThroughInterfaces(graph, distinct(doubtful.map(({ name }) => marks.get(name)!)));
+  return [
+    ...sites.map((site) => ({ ...site, name: marks.get(site.name) ?? site.name })),
+    ...indirect.filter(isInReach),
+  ];
+}
+
+/** Any of them may reach a method that perhaps implements an interface. */
+async function callsThroughInterfaces(graph: GraphReader, names: readonly string[]): Promise<UnresolvedSite[]> {
+  if (names.length === 0) return [];
+  const methods = (await graph.nodesByName(names)).filter(
+    ({ type, name }) => type === 'Method' && names.includes(name),
+  );
+  const owners = await nodeMap(
+    graph,
+    methods.map(({ parent }) => parent!),
+  );
+  const declared = new Map(
+    methods.filter(({ parent }) => owners.get(parent!)?.type === 'Interface').map(({ id, name }) => [id, name]),
+  );
+  const edges = await graph.edgesTo([...declared.keys()], ['CALLS']);
+  return edges.map(({ from, to, lines }) => ({ kind: 'call', from, name: declared.get(to)!, lines }));
 }
 
 /** Whether the last part of an import's specifier could mean this file. */

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import {
+  GAP,
+  SOME_GO_SERVER,
   SOME_NEST_APP,
   SOME_SPRING_APP,
   VERSION_MARK,
@@ -84,6 +86,15 @@ class Routers {
     return this.valuesOf('app', app).includes('Django') ? this.options.get(`app ${app}`)![0]!.file : fileOfRouter(app);
   }
 
+  /** However a root gets to its package's server, its paths are whole, unless it could lie below an untraced prefix. */
+  private isApp(router: string): boolean {
+    if (this.valuesOf('app', router).length > 0) return true;
+    if (this.valuesOf('root', router).length === 0) return false;
+    const has = (option: RouterOption): boolean =>
+      this.inPackageOf(router, this.options.get(`${option} ${SOME_GO_SERVER}`) ?? []).length > 0;
+    return has('app') && !has('prefix');
+  }
+
   private inPackageOf(router: string, options: readonly Written<'option'>[]): Written<'option'>[] {
     const home = this.packageOf(fileOfRouter(router));
     return options.filter(({ file }) => this.packageOf(file) === home);
@@ -105,7 +116,7 @@ class Routers {
     const seen = new Set<string>();
     for (const { at, prefix, way } of pending) {
       const mounts = this.mountsOf(at);
-      if (!mounts.length && this.valuesOf('app', at).length) places.set(`${at} ${prefix}`, { app: at, prefix });
+      if (!mounts.length && this.isApp(at)) places.set(`${at} ${prefix}`, { app: at, prefix });
       const [own = ''] = this.valuesOf('prefix', at);
       for (const mount of mounts) {
         const next = {
@@ -119,7 +130,10 @@ class Routers {
         pending.push(next);
       }
     }
-    const found = [...places.values()].slice(0, MOST_PLACES);
+    // An optional base path would double every route.
+    const isDouble = ({ app, prefix }: Place): boolean =>
+      rooted(prefix).startsWith(`/${GAP}`) && places.has(`${app} ${prefix.slice(prefix.indexOf(GAP) + GAP.length)}`);
+    const found = [...places.values()].filter((place) => !isDouble(place)).slice(0, MOST_PLACES);
     this.places.set(router, found);
     return found;
   }

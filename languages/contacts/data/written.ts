@@ -12,6 +12,15 @@ import { indexOf } from '../evaluate/file-index.ts';
 import type { CodeFile, Finding } from '../framework.ts';
 import type { Call, Definition, Value } from '../values.ts';
 
+const DEEPEST_TEXT = 4;
+
+interface TextSearch {
+  file: SourceFile;
+  shape: RegExp;
+  /** Answers by variable and depth. Without them, variables that are often assigned to each other multiply the work. */
+  variables: Map<number, boolean>;
+}
+
 /** One name in `a.b().c`. */
 export interface Step {
   name: string;
@@ -45,10 +54,15 @@ export const inPython: typeof inCalls = (file, ...rest) => (file.path.endsWith('
 export const inScripts: typeof inCalls = (file, ...rest) =>
   languageOf(file.path) === typescript ? inCalls(file, ...rest) : [];
 
-/** Whether an argument is plainly a text of this shape from the same file. It costs far less than its value. */
-export function isGivenText(call: Call, shape: RegExp): boolean {
-  const { file, expression } = call as CallSite;
-  return file.list(file.second(expression)).some((argument) => startsWithText(file, argument, shape, 4));
+/** Tells whether an argument is plainly a text of this shape from the same file. It costs far less than its value. */
+export function givenTextTest(shape: RegExp): (call: Call) => boolean {
+  const answers = new WeakMap<SourceFile, Map<number, boolean>>();
+  return (call) => {
+    const { file, expression } = call as CallSite;
+    if (!answers.has(file)) answers.set(file, new Map());
+    const search = { file, shape, variables: answers.get(file)! };
+    return file.list(file.second(expression)).some((argument) => startsWithText(search, argument, DEEPEST_TEXT));
+  };
 }
 
 /** Whether a Python class is declared with `name=True`. */
@@ -79,11 +93,12 @@ function stepsIn({ frame, file }: CallSite, start: Expression): Step[] {
   }
 }
 
-function startsWithText(file: SourceFile, expression: Expression, shape: RegExp, depth: number): boolean {
+function startsWithText(search: TextSearch, expression: Expression, depth: number): boolean {
+  const { file, shape, variables } = search;
   const [op, first] = [file.op(expression), file.first(expression)];
   if (op === Op.Text) return shape.test(file.text(first));
   const among = (parts: readonly Expression[]): boolean =>
-    depth > 0 && parts.some((part) => startsWithText(file, part, shape, depth - 1));
+    depth > 0 && parts.some((part) => startsWithText(search, part, depth - 1));
   switch (op) {
     case Op.Builtin:
       return among(indexOf(file).notes.of(Note.Value, expression));
@@ -91,13 +106,19 @@ function startsWithText(file: SourceFile, expression: Expression, shape: RegExp,
     case Op.Union:
       return among(file.list(first));
     case Op.Name:
-    case Op.Declared:
-      return file
-        .declaration(first)
-        .namesakes.some(
-          ({ kind, value, index }) =>
-            kind === Kind.Variable && among([value, ...indexOf(file).notes.of(Note.Held, index)]),
-        );
+    case Op.Declared: {
+      const key = first * (DEEPEST_TEXT + 1) + depth;
+      const isText =
+        variables.get(key) ??
+        file
+          .declaration(first)
+          .namesakes.some(
+            ({ kind, value, index }) =>
+              kind === Kind.Variable && among([value, ...indexOf(file).notes.of(Note.Held, index)]),
+          );
+      variables.set(key, isText);
+      return isText;
+    }
     case Op.Call:
       // `'…'.format(table)`, and Python's `+` and `%`.
       return file.op(first) === Op.Member && among([file.first(first)]);

@@ -201,9 +201,11 @@ function resultOfCalling(callee: Value, call: CallSite): Value {
   const frame = frameOfCall(callee.frame, callee.declaration, call);
   const result = returnedBy(frame, callee.declaration);
   if (result.kind !== 'outside') return result;
+  const givenBy = [...(result.givenBy ?? []), call];
   const makers = makersOf(result);
   const last = makers.at(-1);
-  return last instanceof CallSite && last.frame === frame ? { ...result, madeBy: [...makers.slice(1), call] } : result;
+  const isMadeHere = last instanceof CallSite && last.frame === frame;
+  return { ...result, givenBy, ...(isMadeHere && { madeBy: [...makers.slice(1), call] }) };
 }
 
 export function isTextType(file: SourceFile, type: Expression): boolean {

@@ -140,6 +140,9 @@ export class Instance implements Structure {
     const value = valueOfDeclarations(frame, members);
     const [member] = members;
     if (member!.has(Flag.Getter) && value instanceof Defined) return returnedBy(frame, value.declaration);
+    if (value.kind === 'outside' && !value.call && member!.file.program.rules.structural) {
+      return { ...value, field: member!.nodeId ?? `${this.definition!.label}#untraced` };
+    }
     return (member!.kind === Kind.Variable && settingOf(this.type, name, value)) || value;
   }
 

@@ -57,7 +57,8 @@ func send(method, path string) { http.NewRequestWithContext(nil, method, "https:
   expect(keys).toEqual(
     expect.arrayContaining([
       'POST /files/{*rest} on main#NewServeMux',
-      'mount /api on #DefaultServeMux <- main#NewServeMux',
+      'mount /api on main#StripPrefix <- main#NewServeMux',
+      'mount  on #DefaultServeMux <- main#StripPrefix',
       expect.stringMatching(/^GET \{SHOP_URL\}\/items\/\{\w*\}$/),
       'POST https://auth.test/login',
       'SHOP_URL',

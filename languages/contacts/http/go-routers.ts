@@ -1,7 +1,7 @@
 // Routes of net/http, gin and chi.
-import { ANY_METHOD } from '../../../contracts/endpoints.ts';
+import { ANY_METHOD, SOME_GO_SERVER } from '../../../contracts/endpoints.ts';
 import type { CallRule, Finding, Framework } from '../framework.ts';
-import { optionsOf, stepOf, type Call, type Outside, type Value } from '../values.ts';
+import { makersOf, optionsOf, stepOf, type Call, type Outside, type Value } from '../values.ts';
 import { goMethod } from './go-clients.ts';
 import { colonSyntax, pathsOf } from './paths.ts';
 import {
@@ -29,18 +29,17 @@ const CHI = kindOf('chi', CHI_ROUTER, '$.');
 const MUX = kindOf('net/http', MUX_ROUTER, '$.');
 const DEFAULT_MUX = '#DefaultServeMux';
 
+const UNTRACED_PREFIX = option('prefix', 'untraced', SOME_GO_SERVER);
+const STRIPPER: Outside = { kind: 'outside', origin: 'net/http.StripPrefix()' };
+const HANDLER = /^net\/http\.Handler(?:Func)?\(\)$/;
+
 const GIN_VERBS = [...VERBS.map((verb) => verb.toUpperCase()), 'Any'];
 const CHI_VERBS = VERBS.map((verb) => verb[0]!.toUpperCase() + verb.slice(1));
 
 export const goRouters: Framework = {
   calls: [
-    // Facts hold the `Handler` of a server's literal as a call of that member.
-    rule(String.raw`net/http(?:\.Server\(\))?`, ['ListenAndServe', 'ListenAndServeTLS', 'Serve', 'Handler'], (call) =>
-      (call.count ? routersOf(call.argument(call.count - 1)) : []).flatMap(({ id, links, value }) => {
-        const { framework } = [GIN, CHI].find(({ origin }) => origin.test(value.origin)) ?? MUX;
-        return [...links, option('app', framework, id)];
-      }),
-    ),
+    // Facts hold the `Handler` of a server as a call of that member.
+    rule(String.raw`net/http(?:\.Server\(\))?`, ['ListenAndServe', 'ListenAndServeTLS', 'Serve', 'Handler'], serves),
     rule(GIN_ROUTER, GIN_VERBS, (call, callee) => {
       const verb = lastStep(callee);
       return served(GIN, call, callee, [verb === 'Any' ? ANY_METHOD : verb], pathsOf(call.argument(0), ginSyntax));
@@ -61,16 +60,19 @@ export const goRouters: Framework = {
     }),
     rule(CHI_ROUTER, ['Mount'], (call, callee) => {
       const paths = pathsOf(call.argument(0), chiSyntax);
-      const children = routersOf(call.argument(1));
-      if (!children.length)
-        return served(
-          CHI,
-          call,
-          callee,
-          [ANY_METHOD],
-          paths.map((path) => `${path.replace(/\/$/, '')}/{*}`),
-        );
-      return children.flatMap((child) => mounts(routersOf(callee.parent), paths, child));
+      const { routers, isWhole } = behind(call.argument(1));
+      const below = paths.map((path) => `${path.replace(/\/$/, '')}/{*}`);
+      return [
+        ...(isWhole ? [] : [UNTRACED_PREFIX]),
+        ...(routers.length ? [] : served(CHI, call, callee, [ANY_METHOD], below)),
+        ...routers.flatMap((child) => mounts(routersOf(callee.parent), paths, child)),
+      ];
+    }),
+    rule('net/http', ['StripPrefix'], (call) => {
+      const { routers, isWhole } = behind(call.argument(1));
+      const paths = pathsOf(call.argument(0), chiSyntax);
+      const stripper = { id: call.id, links: [], value: STRIPPER };
+      return [...(isWhole ? [] : [UNTRACED_PREFIX]), ...routers.flatMap((child) => mounts([stripper], paths, child))];
     }),
     rule(CHI_ROUTER, ['Handle', 'HandleFunc'], (call, callee) => handled(CHI, call, callee, chiSyntax)),
     rule(String.raw`(?:${MUX_ROUTER}|net/http(?:\.DefaultServeMux)?)`, ['Handle', 'HandleFunc'], (call, callee) =>
@@ -110,11 +112,66 @@ function routersOf(value: Value | undefined): Router[] {
     const kind = [GIN, CHI, MUX].find(({ origin }) => origin.test(outside.origin));
     if (!kind) return [];
     const group = stepOf(outside, kind === GIN ? /\.Group\(\)$/ : /\.Route\(\)$/);
-    if (!group?.call) return routersIn(outside, kind);
+    if (!group?.call) {
+      const field = fieldOf(outside);
+      if (field) return [{ id: field, links: [], value: outside }];
+      const isRoot = kind !== GIN && isMade(outside);
+      return routersIn(outside, kind).map((router) =>
+        isRoot ? { ...router, links: [...router.links, option('root', kind.framework, router.id)] } : router,
+      );
+    }
     const { id } = group.call;
     const paths = pathsOf(group.call.argument(0), kind === GIN ? ginSyntax : chiSyntax);
     return [{ id, links: mounts(routersOf(group.parent!.parent), paths, { id, links: [] }), value: outside }];
   });
+}
+
+function fieldOf(value: Outside | undefined): string | undefined {
+  return value && (value.field ?? fieldOf(value.parent));
+}
+
+/** Unlike one in a field or a parameter, it is known by the call that made it. */
+function isMade(router: Outside): boolean {
+  return !fieldOf(router) && !!stepOf(router, /\.(?:New\w*|Default)\(\)$/)?.call;
+}
+
+function serves(call: Call): Finding[] {
+  const handler = call.argument(call.count - 1);
+  if (handler.kind === 'nothing') return [];
+  const apps = behind(handler).routers.flatMap(({ id, links, value }) => {
+    const { framework } = [GIN, CHI].find(({ origin }) => origin.test(value.origin)) ?? MUX;
+    return [...links, option('app', framework, id)];
+  });
+  return [option('app', MUX.framework, SOME_GO_SERVER), ...apps];
+}
+
+/** The routers that a handler is or wraps. Unless it `isWhole`, others may lie behind it. */
+function behind(handler: Value, seen = new Set<string>()): { routers: Router[]; isWhole: boolean } {
+  const found = optionsOf(handler).map((each) => {
+    const routers = routersOf(each);
+    if (routers.length || each.kind !== 'outside')
+      return { routers, isWhole: routers.length > 0 && routers.every(({ value }) => isMade(value)) };
+    if (each.origin === STRIPPER.origin && each.call) {
+      const isTraced = behind(each.call.argument(1), seen).routers.length > 0;
+      return { routers: isTraced ? [{ id: each.call.id, links: [], value: each }] : [], isWhole: true };
+    }
+    const calls = [...makersOf(each), ...(each.call ? [each.call] : []), ...(each.givenBy ?? [])];
+    // A variable may be wrapped in its own place: `handler = logged(handler)`.
+    const wrapped = calls
+      .filter(({ id }) => !seen.has(id) && seen.add(id))
+      .flatMap((call) => Array.from({ length: call.count }, (_, position) => optionsOf(call.argument(position))).flat())
+      .map((argument) => ({ argument, ...behind(argument, seen) }))
+      .filter(
+        ({ argument, routers: inner }) =>
+          inner.length || (argument.kind === 'outside' && HANDLER.test(argument.origin)),
+      );
+    // What a library makes of no handler, such as a file server, holds no router.
+    return {
+      routers: wrapped.flatMap((inner) => inner.routers),
+      isWhole: calls.length > 0 && wrapped.every((inner) => inner.isWhole),
+    };
+  });
+  return { routers: found.flatMap(({ routers }) => routers), isWhole: found.every(({ isWhole }) => isWhole) };
 }
 
 function served(
@@ -132,14 +189,8 @@ function served(
 
 /** A pattern may start with a method and a host. A router as the handler sees the whole path, unless a prefix is stripped. */
 function handled(kind: RouterKind, call: Call, callee: Outside, syntax: (path: string) => string[]): Finding[] {
-  const handler = call.argument(1);
-  const stripping =
-    handler.kind === 'outside' && handler.origin === 'net/http.StripPrefix()' ? handler.call : undefined;
-  const children = routersOf(stripping ? stripping.argument(1) : handler);
-  if (children.length) {
-    const prefixes = stripping ? pathsOf(stripping.argument(0), chiSyntax) : [''];
-    return children.flatMap((child) => mounts(routersOf(callee.parent), prefixes, child));
-  }
+  const { routers } = behind(call.argument(1));
+  if (routers.length) return routers.flatMap((child) => mounts(routersOf(callee.parent), [''], child));
   return pathsOf(call.argument(0), (pattern) => [pattern]).flatMap((pattern) => {
     const [, method = ANY_METHOD, path = ''] = /^(?:([A-Z]+)\s+)?[\w.-]*(.*)$/s.exec(pattern)!;
     return served(kind, call, callee, [method], syntax(path));
@@ -148,7 +199,13 @@ function handled(kind: RouterKind, call: Call, callee: Outside, syntax: (path: s
 
 /** `addRoutes(api.Group("/users"))`: what that function puts on its parameter is on the router that is passed. */
 function passedOn(call: Call): Finding[] {
-  const taker = call.count ? definitionIn(call.callee) : undefined;
+  const callee = call.count ? call.callee : undefined;
+  // Facts hold what is stored in a field as a call of it.
+  if (callee?.kind === 'outside' && callee.field) {
+    const found = mounts(routersOf(call.argument(0)), [''], { id: callee.field, links: [] });
+    return found.map((finding) => ({ ...finding, ...call.place }));
+  }
+  const taker = callee && definitionIn(callee);
   if (taker?.kind !== 'function') return [];
   return Array.from({ length: call.count }, (_, position) => routersOf(call.argument(position)))
     .flatMap((routers, position) => mounts(routers, [''], { id: parameterRouter(taker, position), links: [] }))

@@ -124,8 +124,8 @@ function readElements(reader: Reader, literal: Node, type: Expression, typeNode:
   let element: Expression | undefined;
   for (const item of literal.children) {
     const [key, value] = item.type === 'keyed_element' ? item.children : [undefined, item];
-    if (key?.type === 'identifier' && !isContainer)
-      reader.site(SiteKind.Reference, key, facts.member(type, reader.textOf(key)));
+    const field = key?.type === 'identifier' && !isContainer ? facts.member(type, reader.textOf(key)) : undefined;
+    if (field !== undefined) reader.site(SiteKind.Reference, key!, field);
     else if (key?.type === 'literal_value') readElements(reader, key, UNKNOWN, undefined);
     else if (key && !isString(key)) readExpression(reader, key);
     if (value?.type === 'literal_value') {
@@ -137,10 +137,7 @@ function readElements(reader: Reader, literal: Node, type: Expression, typeNode:
       );
     } else if (value && !isString(value)) {
       const given = readExpression(reader, value);
-      // Which router a server serves decides the paths of its routes.
-      if (key && typeNode?.type === 'qualified_type' && reader.textOf(key) === 'Handler') {
-        facts.addWritten(reader.owner, reader.lineOf(key), facts.call(Op.Call, facts.member(type, 'Handler'), [given]));
-      }
+      if (field) reader.store(field, key!, given);
     }
   }
 }

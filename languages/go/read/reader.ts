@@ -12,6 +12,7 @@ import { adviceIn, docAbove } from './comments.ts';
 import type { Node } from './syntax.ts';
 
 const ANY = Meaning.Value | Meaning.Type;
+const ROUTERS = /gin-gonic\/gin"|go-chi\/chi|ServeMux/;
 
 export interface Definition {
   name: string;
@@ -43,6 +44,7 @@ export class Reader {
   owner: OutlineSymbol | undefined;
   function: Declaration | undefined;
   private readonly isStub: boolean;
+  private readonly hasRouters: boolean;
   private readonly lines: Lines;
   private readonly fileNames = new Map<string, Expression>();
 
@@ -51,6 +53,7 @@ export class Reader {
     private readonly scope: string,
   ) {
     this.lines = new Lines(text);
+    this.hasRouters = ROUTERS.test(text);
     this.isStub = text.startsWith(STUB_MARK);
     this.ownPackage = this.facts.module(Op.Module, this.facts.addImport(OWN_PACKAGE + scope, 0));
     this.wholePackage = this.facts.module(Op.Module, this.facts.addImport(WHOLE_PACKAGE + scope, 0));
@@ -87,6 +90,13 @@ export class Reader {
   site(kind: SiteKind, node: Node, target: Expression): Expression {
     this.facts.addSite(kind, this.owner, this.lineOf(node), target);
     return target;
+  }
+
+  /** Facts hold what is stored in a field as a call of that field, where it may be a router or a server's handler. */
+  store(field: Expression, name: Node, value: Expression): void {
+    const { facts } = this;
+    if (!value || !(this.hasRouters || this.textOf(name) === 'Handler')) return;
+    facts.addWritten(this.owner, this.lineOf(name), facts.call(Op.Call, field, [value]));
   }
 
   /** Binds a name in the innermost block, or else in the package. */

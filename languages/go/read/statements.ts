@@ -79,7 +79,10 @@ function assign(reader: Reader, targets: Node, source: Node, values: readonly Ex
       if (local.type === UNKNOWN) local.flags |= Flag.Optional;
       if (name !== 'err') facts.note(operator.includes('+=') ? Note.Appended : Note.Held, local, value);
     } else if (name !== undefined && declares) reader.declare(Kind.Variable, name).value = value;
-    else readExpression(reader, target);
+    else {
+      const place = readExpression(reader, target);
+      if (target.type === 'selector_expression') reader.store(place, target.children.at(-1)!, value);
+    }
   });
 }
 

@@ -6,7 +6,9 @@ import { readSignature } from './functions.ts';
 import type { Reader } from './reader.ts';
 import { isType, typeNameIn, type Node } from './syntax.ts';
 
-/** A pointer reads as what it points to, since the two have the same members. */
+const DIRECTION = /^<-|^chan\s*<-/;
+
+/** A pointer is what it points to, or nothing. A length or a direction is a further argument, which only tells types apart. */
 export function readType(reader: Reader, node: Node | undefined, kind = SiteKind.TypeReference): Expression {
   if (!node) return UNKNOWN;
   const { facts } = reader;
@@ -25,17 +27,20 @@ export function readType(reader: Reader, node: Node | undefined, kind = SiteKind
     case 'generic_type':
       return facts.generic(Op.Instance, readTypeName(reader, children[0], kind), readTypes(reader, children[1]));
     case 'pointer_type':
-      return readType(reader, children[0], kind);
+      return facts.union([readType(reader, children[0], kind), facts.nothing]);
     case 'array_type':
       readExpression(reader, children[0]);
-      return facts.builtin('_slice', [readType(reader, children[1])]);
+      return facts.builtin('_slice', [readType(reader, children[1]), facts.text(lengthOf(reader, children[0]))]);
     case 'slice_type':
     case 'implicit_length_array_type':
       return facts.builtin('_slice', readTypes(reader, node));
     case 'map_type':
       return facts.builtin('_map', readTypes(reader, node));
     case 'channel_type':
-      return facts.builtin('_chan', readTypes(reader, node));
+      return facts.builtin('_chan', [
+        ...readTypes(reader, node),
+        facts.text(DIRECTION.exec(reader.textOf(node))?.[0].trim()[0] ?? ''),
+      ]);
     case 'function_type':
       return facts.declared(readFunctionType(reader, node));
     case 'struct_type':
@@ -89,6 +94,11 @@ export function readUnderlying(reader: Reader, declaration: Declaration, node: N
   }
 }
 
+/** A constant is the same with and without its package. */
+function lengthOf(reader: Reader, node: Node | undefined): string {
+  return node ? reader.textOf(node).replace(/\b\p{Ll}\w*\.|\s/gu, '') : '';
+}
+
 function readFunctionType(reader: Reader, node: Node): Declaration {
   const declaration = reader.facts.declare(Kind.Function, CALL_MEMBER);
   reader.within(undefined, () => readSignature(reader, declaration, node.children));
@@ -136,7 +146,8 @@ function readInterface(reader: Reader, declaration: Declaration, node: Node): vo
 }
 
 function readEmbedded(reader: Reader, owner: Declaration, node: Node): Expression {
-  const type = readType(reader, node, owner.symbol ? SiteKind.Extends : SiteKind.TypeReference);
+  const named = node.type === 'pointer_type' ? node.children[0] : node;
+  const type = readType(reader, named, owner.symbol ? SiteKind.Extends : SiteKind.TypeReference);
   (owner.bases ??= []).push(type);
   const name = typeNameIn(node);
   if (name && owner.symbol) reader.facts.addToScope(heirIndex(reader.textOf(name)), '', reader.facts.declared(owner));

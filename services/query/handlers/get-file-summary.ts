@@ -45,7 +45,7 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
   const detailed = nodes.length <= MAX_DETAILED;
   const data = new Set(nodes.filter(({ type }) => type === 'Type' || type === 'Variable').map(({ id }) => id));
   const listed = nodes.filter(({ type, parent = '' }) => detailed || type !== 'Property' || !data.has(parent));
-  const symbols = listed.map((symbol) => {
+  const symbols = underTheirParents(listed, node.path).map((symbol) => {
     const depth = (depths.get(symbol.parent) ?? -1) + 1;
     depths.set(symbol.id, depth);
     return { symbol, depth };
@@ -91,6 +91,14 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
     imports: items.filter((item) => 'specifier' in item),
     blind_spots: blindSpotsOf(doubtful ? [record] : []),
   }));
+}
+
+/** A method may be written far below its type. In source order, it would seem to belong to whatever precedes it. */
+function underTheirParents(symbols: readonly GraphNode[], path: string): GraphNode[] {
+  const ids = new Set(symbols.map(({ id }) => id));
+  const children = groupBy(symbols, ({ parent = path }) => (ids.has(parent) ? parent : path));
+  const below = (id: string): GraphNode[] => (children.get(id) ?? []).flatMap((child) => [child, ...below(child.id)]);
+  return below(path);
 }
 
 function writtenAbout(summaries: Summaries, id: string, limit = Infinity): Pick<FileSummary['file'], 'model_summary'> {

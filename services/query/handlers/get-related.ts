@@ -3,7 +3,8 @@ import type { Connection, getRelated, Link, Neighbours } from '../../../contract
 import type { GraphReader } from '../../../contracts/store.ts';
 import { compareText } from '../../../graph/collections.ts';
 import { MAX_FOLLOWED } from '../../../graph/impact.ts';
-import { nodeMap, symbolsIn } from '../../../graph/nodes.ts';
+import { membersOf } from '../../../graph/members.ts';
+import { nodeMap } from '../../../graph/nodes.ts';
 import { shortestPath } from '../../../graph/shortest-path.ts';
 import { blindSpotsFor } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
@@ -37,18 +38,18 @@ export async function answerRelated(
 
 async function neighbours(context: Context, target: GraphNode, depth: number): Promise<Neighbours> {
   const { graph } = context;
-  const [{ outgoing, truncated }, edgesIn, symbols, sites, blindSpots] = await Promise.all([
+  const [{ outgoing, truncated }, edgesIn, sites, blindSpots] = await Promise.all([
     outgoingWithin(graph, target.id, depth),
     graph.edgesTo([target.id], CODE_EDGE_TYPES),
-    symbolsIn(graph, [target.path]),
     graph.unresolvedInFiles([target.path]),
     blindSpotsFor(context, [target.name], [target.path]),
   ]);
+  const members = await membersOf(graph, target, edgesIn);
+  const apart = new Set(members.filter(({ parent }) => parent !== target.id).map(({ id }) => id));
   const incoming = edgesIn
-    .filter((edge) => edge.from !== target.id)
+    .filter(({ from, type }) => from !== target.id && !(type === 'REFERENCES' && apart.has(from)))
     .sort(inReadingOrder)
     .map((edge) => ({ edge, distance: 0 }));
-  const members = symbols.filter((node) => node.parent === target.id);
   const unresolved = sites
     .filter((site) => site.from === target.id && site.kind === 'call')
     .map(({ name, lines }) => ({ name, line: lines[0]! }))

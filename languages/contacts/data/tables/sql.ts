@@ -4,7 +4,7 @@ import { type Call, itemsOf, memberOf, optionsOf, type Value } from '../../value
 import { isQuery, opensLikeQuery } from '../sql/queries.ts';
 import { tablesIn } from '../sql/tables.ts';
 import { GAP } from '../sql/tokens.ts';
-import { inCalls, isGivenText, stepsOf } from '../written.ts';
+import { givenTextTest, inCalls, stepsOf } from '../written.ts';
 import { using } from './findings.ts';
 
 /** These run a query that may be written in another file, and what they are given needs no further sign of being SQL. */
@@ -23,6 +23,7 @@ const RUNNERS = [
 ];
 const VERBS = 'select|insert|replace|update|delete|with|create|alter|drop|merge|truncate';
 const OPENS_WITH_VERB = new RegExp(String.raw`^(?:[\s(]|\\n|--[^\n]*\n)*(?:${VERBS}|${VERBS.toUpperCase()})\s`);
+const isGivenQuery = givenTextTest(OPENS_WITH_VERB);
 /** These only show or compare a query. */
 const BYSTANDERS =
   /^(?:log|debug|info|warn(?:ing)?|error|print|it|test|describe|expect|assert\w*|to[A-Z]\w*|\w*(?:Error|Exception)|startswith|startsWith|includes)$/;
@@ -34,8 +35,7 @@ export const sqlStrings: Framework = {
   files: [
     {
       text: OPENS_WITH_VERB,
-      find: (file) =>
-        inCalls(file, undefined, (call) => (isGivenText(call, OPENS_WITH_VERB) ? queriesPassedTo(call) : [])),
+      find: (file) => inCalls(file, undefined, (call) => (isGivenQuery(call) ? queriesPassedTo(call) : [])),
     },
     { names: RUNNERS, find: (file) => inCalls(file, RUNNERS, queriesRunBy) },
   ],
