@@ -57,7 +57,6 @@ const TEXT_LANGUAGES = new Map(
     terraform: '.tf',
     go: '.go',
     scala: '.scala',
-    csharp: '.cs',
     swift: '.swift',
   }).flatMap(([language, extensions]) => extensions.split(' ').map((extension) => [extension, language] as const)),
 );

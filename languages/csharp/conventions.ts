@@ -5,7 +5,7 @@ import { traces } from './traces.ts';
 const MAIN = /\bstatic\s+(?:async\s+)?(?:void|int|Task(?:<int>)?)\s+Main\s*\(/;
 /** All that may precede top-level statements. */
 const HEADER =
-  /^(?:\s+|\/\/.*|\/\*[^]*?\*\/|#.*|\[(?:assembly|module)\b.*|(?:global\s+)?using\s+(?:static\s+|\w+\s*=)?[\s\w.:<>,]+;)*/;
+  /^(?:\s+|\/\/.*|\/\*[^]*?\*\/|#.*|\[(?:assembly|module)\b[^]*?\](?=\s)|(?:global\s+)?using\s+(?:static\s+|\w+\s*=)?[\s\w.:<>,]+;)*/;
 const DECLARATION =
   /^(?:$|\[|(?:namespace|extern|public|internal|file|static|abstract|sealed|partial|readonly|ref|unsafe|class|struct|interface|enum|record|delegate|global|using\s+\w+\s*=)\b)/;
 /** The compiler or a host calls these by their names. */

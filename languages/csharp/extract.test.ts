@@ -79,7 +79,7 @@ test('a program starts at Main or at its top-level statements', () => {
   expect(conventions.programIn('P.cs', 'class App {\n static async Task Main() {} }').symbol).toBe('App.Main');
   expect(conventions.programIn('P.cs', '// x\nusing A;\nusing var x = Open();')).toMatchObject({ offset: 14 });
   expect(conventions.programIn('P.cs', SOURCE)).toBeUndefined();
-  expect(conventions.programIn('P.cs', 'global using A;\n')).toBeUndefined();
+  expect(conventions.programIn('P.cs', 'global using A;\n[assembly: B("x",\n Scope = "y")]\n')).toBeUndefined();
 });
 
 test('a stack trace gives its innermost exception first, with the names of the source', () => {

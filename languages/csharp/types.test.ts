@@ -179,6 +179,17 @@ describe('values', () => {
       users.Select(x => new { x.Group }).ToList()[0].Group.Close(); // => CLOSE
       (from x in users let g = x.Group select g).Last().Close(); // => CLOSE`));
 
+  test('nullable structs, private extensions, and callbacks whose overloads differ only in their result', () =>
+    checkCalls({
+      'a.cs': `struct S { public void Go() {} }
+        static class Use {
+          static void Start(Action<S> f) {} static T Start<T>(Func<S, T> f) {} static void Own(this S s) {}
+          static void M(S? maybe) {
+            maybe.Value.Own(); // -> Use.Own
+            Start(s => { s.Go(); }); // -> Use.Start, S.Go
+        } }`,
+    }));
+
   test('branches have the type that they share', () =>
     checkCalls({
       'a.cs': `class A { public virtual void Go() {} } class B : A { public override void Go() {} }

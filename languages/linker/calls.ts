@@ -62,10 +62,18 @@ export function expectedArgument(file: SourceFile, call: Expression, position: n
   return mapUnion(calleeOf(file, call), (callee) => {
     if (callee.tag === Tag.Nothing) return callee;
     const value = invocation.values[position];
-    const signature = choose(signaturesOf(callee, invocation.isNew, file.program), invocation, (each) => {
+    const signatures = signaturesOf(callee, invocation.isNew, file.program);
+    const expectedBy = (each: Signature): Type => {
       const other = value && takerOf(parametersOf(each), value, position);
       return other ? expectationOf(each, other, position) : UNKNOWN_TYPE;
-    });
+    };
+    // Overloads that differ in what a callback returns still agree on the one thing that it takes.
+    const byParameter = (): Signature | undefined => {
+      const lambda = value?.type();
+      if (lambda?.tag !== Tag.Function || lambda.declarations[0]!.parameters.length !== 1) return undefined;
+      return choose(signatures, invocation, (each) => parameterType(expectedBy(each), 0, file.program));
+    };
+    const signature = choose(signatures, invocation, expectedBy) ?? (file.program.rules.nominal && byParameter());
     const taker = signature && value && takerOf(parametersOf(signature), value, position);
     if (!taker) {
       const isPlaced = invocation.values.slice(0, position + 1).every((each) => !each.keyword && !each.isSpread);

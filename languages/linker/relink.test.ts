@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LinkedFiles, linkFiles } from '../testing/link.ts';
 import {
+  csharpProgram,
   goProgram,
   javaProgram,
   programOf,
@@ -63,6 +64,17 @@ test.each([
       programOf(rustStatement),
       ['src/lib.rs', 'src/main.rs', 'src/x.rs', 'src/y.rs', 'src/x/z.rs'],
       fc.tuple(pick('Cargo.toml'), pick('[package]\nname = "n"', '[package]\nname = "m"', undefined)),
+    ),
+  ],
+  [
+    'C#',
+    edits(
+      csharpProgram,
+      ['one/X.cs', 'one/Y.cs', 'two/X.cs', 'Z.cs'],
+      fc.tuple(
+        pick('one/One.csproj', 'two/Two.csproj'),
+        pick('<Project />', '<Using Include="P" />', '<ProjectReference Include="../two/Two.csproj" />', undefined),
+      ),
     ),
   ],
 ])('after any edits, %s links equal those of a fresh index', async (_language, sequences) => {

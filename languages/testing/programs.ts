@@ -81,6 +81,25 @@ export const rustStatement = fc.oneof(
     .map(([reach, own, made]) => `${reach}fn ${own}() -> ${made} { a().run().go().run() }`),
 );
 
+const csharpClass = fc.oneof(
+  fc.tuple(javaType, javaType).map(([own, made]) => `partial class ${own} { public ${made} Run() => new(); }`),
+  fc.tuple(javaType, javaType).map(([own, base]) => `partial class ${own} : ${base} { void Go() { Run().Run(1); } }`),
+  fc.tuple(javaType, javaType).map(([own, taken]) => `class ${own}<T> { public T Run(${taken} t) => new ${own}(); }`),
+  fc
+    .tuple(javaType, javaType)
+    .map(([own, made]) => `static class E { public static ${made} Run(this ${own} o, int n) {} }`),
+  javaType.map(
+    (taken) => `class Use { void Go(${taken} t) { t.Run(1).Run().Run(2); new P.${taken}<${taken}>().Run(t).Run(); } }`,
+  ),
+);
+export const csharpProgram = fc
+  .tuple(
+    pick('', 'using P;', 'global using Q;', 'global using Aa = P.Bb;'),
+    pick('P', 'Q', 'P.Q'),
+    programOf(csharpClass),
+  )
+  .map(([used, own, classes]) => `${used} namespace ${own};\n${classes}`);
+
 export function programOf(statement) {
   return fc.array(statement, { minLength: 2, maxLength: 6 }).map((lines) => lines.join('\n'));
 }

@@ -46,6 +46,7 @@ export function readClass(outer: Frame, node: Node, declaration: Declaration): v
   frame.enclosingClass.hasSuperclass = !!base && !isNamedAsInterface(text, base);
   const positional = node.type === 'record_declaration' ? (parameters?.children ?? []) : [];
   readMembers(frame.enclosingClass, node, positional, body?.children ?? []);
+  if (/\bstruct\s/.test(modifiers) && !(declaration.flags & Flag.Partial)) addNullableValue(frame, declaration);
   if (
     node.type === 'class_declaration' &&
     !/abstract|static/.test(modifiers) &&
@@ -166,6 +167,12 @@ function readMembers(
     else if (isMethod(node)) readMethod(frame, node);
     else readProperties(frame, node, properties.get(node)!);
   }
+}
+
+/** `T?` is taken for `T`, so a struct without a `Value` of its own gives itself. */
+function addNullableValue({ facts, enclosingClass }: Frame, { members }: Declaration): void {
+  if (members!.some(({ name }) => name === 'Value')) return;
+  members!.push(Object.assign(facts.declare(Kind.Variable, 'Value'), { type: enclosingClass!.self }));
 }
 
 function mayBeController(text: string, node: Node, { name }: Declaration): boolean {

@@ -62,7 +62,7 @@ export function readMethod(
     method.typeParameters = [...(shared.typeParameters ?? []), ...(method.typeParameters ?? [])];
   }
   if (!(isConstructor && method.flags & Flag.Static)) addMember(outer, node, method);
-  if (method.parameters![0] && method.parameters![0].flags & Flag.Receiver && !(method.flags & Flag.Private)) {
+  if (method.parameters![0] && method.parameters![0].flags & Flag.Receiver) {
     const scope = extensionScope(file.namespace, enclosingClass!.declaration.name);
     facts.addToScope(scope, extensionName(name), facts.declared(method));
   }

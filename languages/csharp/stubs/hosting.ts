@@ -15,7 +15,7 @@ interface IConfiguration : __Unlisted { string this[string key] { get; } T Get<T
 interface IConfigurationSection : IConfiguration {} interface ConfigurationManager : IConfiguration, IConfigurationBuilder {}
 interface ILogger<T> : ILogger {}
 interface IHost : __Unlisted { IServiceProvider Services; }
-interface IHostApplicationBuilder : __Unlisted { IServiceCollection Services; ConfigurationManager Configuration; ILoggingBuilder Logging; }
+interface IHostApplicationBuilder : __Unlisted { IServiceCollection Services; ConfigurationManager Configuration; ILoggingBuilder Logging; IHostEnvironment Environment; }
 interface HostApplicationBuilder : IHostApplicationBuilder { IHost Build(); }
 interface Host { HostApplicationBuilder CreateApplicationBuilder(params object[] o); }
 interface WebApplicationBuilder : IHostApplicationBuilder { WebApplication Build(); }
@@ -30,5 +30,5 @@ interface HttpContext : __Unlisted { HttpRequest Request; HttpResponse Response;
 interface ControllerBase : __Unlisted { IUrlHelper Url; HttpContext HttpContext; HttpRequest Request; HttpResponse Response; ClaimsPrincipal User; }
 interface Controller : ControllerBase {}
 interface DbSet<T> : IQueryable<T>, __Unlisted { T Find(params object[] o); ValueTask<T> FindAsync(params object[] o); }
-${opaque('IUrlHelper ILogger ILoggingBuilder IConfigurationBuilder IEndpointConventionBuilder HttpRequest HttpResponse ClaimsPrincipal')}
+${opaque('IHostEnvironment IUrlHelper ILogger ILoggingBuilder IConfigurationBuilder IEndpointConventionBuilder HttpRequest HttpResponse ClaimsPrincipal')}
 `;

@@ -1,4 +1,4 @@
-import { Op, type Expression } from '../../facts/model.ts';
+import { Flag, Op, type Expression } from '../../facts/model.ts';
 import { invocationAt } from '../calls.ts';
 import { innerTypeOf } from '../declarations.ts';
 import { typeOf } from '../evaluate.ts';
@@ -16,7 +16,9 @@ export function findCallees(file: SourceFile, call: Expression): readonly Found[
   const own = find(file, file.first(call), CALLED);
   const callee = withoutNarrowing(file, file.first(call));
   if (!program.rules.hasExtensionMethods || file.op(callee) !== Op.Member) return own;
-  const offered = extensionsNamed(file, file.text(file.second(callee)));
+  const offered = extensionsNamed(file, file.text(file.second(callee))).filter(
+    (each) => each.file === file || !each.has(Flag.Private),
+  );
   if (!offered.length) return own;
   const receiver = typeOf(file, file.first(callee));
   if (receiver.tag === Tag.Module || receiver.tag === Tag.ClassOf) return own;

@@ -31,6 +31,11 @@ describe('ignore rules', () => {
     ]);
   });
 
+  test('bin and obj stay out beside a C# project, and nowhere else', async () => {
+    const root = checkoutWith(empty('a/A.csproj a/bin/x.json a/obj/A.AssemblyInfo.cs a/b/obj/c.cs bin/run.sh'));
+    expect(await listed(root)).toEqual(['a/A.csproj', 'a/b/obj/c.cs', 'bin/run.sh']);
+  });
+
   test("git's exclude files apply, and tracked files stay in", async () => {
     const root = checkoutWith(empty('out/tracked.ts old.gen.ts'));
     const user = folderWith({ 'git/ignore': 'mine.ts\n' });
