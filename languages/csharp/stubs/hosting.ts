@@ -20,7 +20,7 @@ interface HostApplicationBuilder : IHostApplicationBuilder { IHost Build(); }
 interface Host { HostApplicationBuilder CreateApplicationBuilder(params object[] o); }
 interface WebApplicationBuilder : IHostApplicationBuilder { WebApplication Build(); }
 interface IApplicationBuilder : __Unlisted { IServiceProvider ApplicationServices; IApplicationBuilder UseEndpoints(Action<IEndpointRouteBuilder> f); }
-interface IEndpointRouteBuilder : __Unlisted { RouteGroupBuilder MapGroup(object prefix);
+interface IEndpointRouteBuilder : __Unlisted { RouteGroupBuilder MapGroup(object prefix); IEndpointRouteBuilder NewVersionedApi(string name = null);
   ${giving('RouteHandlerBuilder', 'MapGet MapPost MapPut MapPatch MapDelete', 'string pattern, object handler')} }
 interface RouteHandlerBuilder : IEndpointConventionBuilder {}
 interface RouteGroupBuilder : IEndpointRouteBuilder, IEndpointConventionBuilder { ${giving('RouteGroupBuilder', 'WithTags RequireAuthorization')} }
