@@ -9,6 +9,7 @@ import { LANGUAGES, languageOf, outlinedLanguageFor } from '../registry.ts';
 export type Files = Record<string, string>;
 
 const stubs = new Map();
+const extractors = new Map();
 
 /** Extracts and links files in memory, and keeps the result up to date as they change. */
 export class LinkedFiles {
@@ -105,5 +106,7 @@ export function linkFiles(files: Files) {
 }
 
 async function extract(fileName: string, text: string) {
-  return (await (languageOf(fileName) ?? outlinedLanguageFor(fileName, text))?.loadExtractor())?.(text, fileName);
+  const language = languageOf(fileName) ?? outlinedLanguageFor(fileName, text);
+  if (!extractors.has(language)) extractors.set(language, language?.loadExtractor());
+  return (await extractors.get(language))?.(text, fileName);
 }
