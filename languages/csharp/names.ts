@@ -31,7 +31,8 @@ export enum Asks {
 /** Between the name in a `using` and the namespace that it stands in. */
 export const WITHIN = ' in ';
 
-const PLATFORM = /^(?:System|Windows|Microsoft\.(?:AspNetCore|Extensions|Win32|CSharp|VisualBasic|Net))(?:\.|$)/;
+const PLATFORM =
+  /^(?:System|Windows|Microsoft\.(?:AspNetCore|EntityFrameworkCore|Extensions|Win32|CSharp|VisualBasic|Net))(?:\.|$)/;
 
 /** No repository of an organisation publishes these. */
 export function isPlatformNamespace(name: string): boolean {
