@@ -42,9 +42,12 @@ export function connectRpcs(parties: readonly Party<Endpoint, HttpSurface>[]): C
 export function withDeclaredNames<Each extends Contact>(
   repositories: readonly { contacts: Each[]; guessed?: readonly RpcContact[] }[],
 ): (Each | RpcContact)[][] {
-  const declared = repositories.flatMap(({ contacts }) => contacts.filter(isDeclaration)) as Contact[] as RpcContact[];
-  if (declared.length === 0) return repositories.map(({ contacts }) => contacts);
-  const declarations = new Declarations(declared);
+  const rpcs = repositories.flatMap(({ contacts }): Contact[] => contacts).filter(isRpc);
+  if (rpcs.length === 0) return repositories.map(({ contacts }) => contacts);
+  const declarations = new Declarations(rpcs.filter(isDeclaration));
+  const keyOf = ({ detail: { rpc } }: RpcContact): string => plainKey(rpc.service, rpc.method);
+  const served = new Set(rpcs.filter(({ detail }) => detail.rpc.use === 'served').map(keyOf));
+  const isAnswered = (guess: RpcContact): boolean => guess.role === 'consumes' && served.has(keyOf(guess));
   const renamed = (contact: Contact): RpcContact | undefined => {
     const isOpen = isRpc(contact) && !isDeclaration(contact) && !contact.detail.rpc.tie && !contact.written;
     const resolved = isOpen ? declarations.resolve(contact) : undefined;
@@ -52,7 +55,7 @@ export function withDeclaredNames<Each extends Contact>(
   };
   return repositories.map(({ contacts, guessed = [] }) => [
     ...contacts.map((contact) => renamed(contact) ?? contact),
-    ...guessed.flatMap((contact) => renamed(contact) ?? []),
+    ...guessed.flatMap((contact) => renamed(contact) ?? (isAnswered(contact) ? contact : [])),
   ]);
 }
 
@@ -61,7 +64,7 @@ function toServers(call: End<Endpoint>, servers: End<Endpoint>[]): Connection<En
   const likely = count > MOST_GUESSES ? servers.filter(({ repository }) => repository === call.repository) : servers;
   return likely.map((server) => {
     if (count > 1) return connection(server, call, { certain: false, reason: `${count} services implement it` });
-    const isShared = rpcAt(server).homes.some((home) => rpcAt(call).homes.some((other) => isSameModule(home, other)));
+    const isShared = isSameModule(rpcAt(server).homes, rpcAt(call).homes);
     if (isShared) return connection(server, call, { certain: true, reason: 'both use the same generated package' });
     return connection(server, call, rpcAt(server).tie ? verdictOn(call) : verdictOn(server));
   });
@@ -76,7 +79,8 @@ function verdictOn(end: End<Endpoint>): Verdict {
 }
 
 /** Only a name that is unique in the world counts: one that starts with a domain, either way round. */
-function isSameModule(one: string, other: string): boolean {
+function isSameModule([one, ...more]: readonly string[], [other, ...further]: readonly string[]): boolean {
+  if (!one || !other || more.length + further.length > 0) return false;
   const moduleOf = (path: string): string => path.replace(/\.[A-Z][\w.]*$/, '');
   return /^(?:[\w-]+\.[a-z.]+\/|(?:com|org|io|net)\.)/.test(one) && moduleOf(one) === moduleOf(other);
 }

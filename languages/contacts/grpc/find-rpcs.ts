@@ -85,7 +85,8 @@ class RpcFinder {
     if (INVOKES.test(lastNameOf(file, callee)) && file.op(file.first(callee)) === Op.Member)
       callee = file.first(callee);
     const method = lastNameOf(file, callee);
-    if (!/^[a-z]\w*$/i.test(method) || names.passesOn?.test(method) || names.noRpc?.test(method)) return;
+    const count = file.list(file.second(call)).length;
+    if (!/^[a-z]\w*$/i.test(method) || names.passesOn?.test(method) || !names.mayBeRpc(method, count)) return;
     const client = this.tracer.clientOf(file, file.first(callee));
     if (!client) return;
     const key = { use: client.isSure ? 'called' : 'guessed', service: client.service, method } as const;

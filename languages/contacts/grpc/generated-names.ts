@@ -12,15 +12,16 @@ export interface GeneratedNames {
   registrar?: { name: RegExp; position: number };
   /** Tells a server's RPCs from its helpers, by the method's name and the names of its parameters' types. */
   isHandler(name: string, parameterTypes: readonly string[]): boolean;
+  /** Whether a call with this name and so many arguments is worth following. */
+  mayBeRpc(name: string, count: number): boolean;
   /** The methods of a client that give the client again. */
   passesOn?: RegExp;
-  /** Its other methods that are no RPCs. */
-  noRpc?: RegExp;
 }
 
 /** By ecosystem. */
 export const GENERATED_NAMES: Readonly<Record<string, GeneratedNames>> = {
   go: {
+    mayBeRpc: (name, count) => count > 0 && /^[A-Z]/.test(name),
     clients: [/(?:pb|\/(?:gen)?protos?)(?:\/[\w/-]+)?\.(?:New)?(?<service>[A-Z][^\W_]*)(?<!Protobuf|JSON)Client$/],
     likelyClients: [/(?:^|(?:pb|proto|rpc|gen|api|\/v\d).*\.)(?:New)?(?<service>[A-Z][^\W_]*)Client$/],
     bases: [/(?:^|\.)(?:Unimplemented|Unsafe)(?<service>\w+)Server$/],
@@ -35,16 +36,19 @@ export const GENERATED_NAMES: Readonly<Record<string, GeneratedNames>> = {
     bases: [/(?:^|\.)(?<service>\w+)Grpc\.(?:\k<service>ImplBase|AsyncService)$/],
     isHandler: (_, types) => types.at(-1) === 'StreamObserver',
     passesOn: /^with[A-Z]/,
-    noRpc: /^get(?:Channel|CallOptions|Class)$|^toString$/,
+    mayBeRpc: (name, count) => count > 0 && count < 3 && name !== 'equals',
   },
   dotnet: {
-    clients: [/(?:^|\.)(?<service>\w+)\.\k<service>Client$/],
+    // A namespace may be named after its client too, as in `System.Net.Http.HttpClient`.
+    clients: [/(?:Grpc|Proto)\w*\.(?:V\d\w*\.)?(?<service>\w+)\.\k<service>Client$/],
+    likelyClients: [/(?:^|\.)(?!Http\.)(?<service>\w+)\.\k<service>Client$/],
     bases: [/(?:^|\.)(?<service>\w+)\.\k<service>Base$/],
     isHandler: (_, types) => types.at(-1) === 'ServerCallContext',
     passesOn: /^WithHost$/,
-    noRpc: /^(?:ToString|GetType)$/,
+    mayBeRpc: (name) => !/^(?:ToString|GetType|Equals)$/.test(name),
   },
   python: {
+    mayBeRpc: (_, count) => count > 0,
     clients: [/_grpc\.(?<service>\w+)Stub$/],
     bases: [/_grpc\.(?<service>\w+)Servicer$/],
     registrar: { name: /(?:^|\.)add_(?<service>\w+)Servicer_to_server$/, position: 0 },
@@ -56,9 +60,10 @@ export const GENERATED_NAMES: Readonly<Record<string, GeneratedNames>> = {
     bases: [],
     registrar: { name: /\.addService$/, position: 1 },
     isHandler: () => true,
-    noRpc: /^(?:close|getChannel|waitForReady|make\w+Request)$/,
+    mayBeRpc: (name) => !/^(?:close|getChannel|waitForReady|make\w+Request)$/.test(name),
   },
   rust: {
+    mayBeRpc: (_, count) => count === 1,
     clients: [/_client\.(?<service>\w+)Client(?:\.(?:new|connect|with_interceptor|with_origin))?$/],
     bases: [/_server\.(?<service>[A-Z]\w*)$/],
     isHandler: (_, types) => types.length === 1 && types[0] === 'Request',

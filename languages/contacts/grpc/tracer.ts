@@ -29,13 +29,15 @@ export interface Named {
 
 export class Tracer {
   private steps = 0;
+  private readonly clients = new Map<Expression, Named | undefined>();
 
   constructor(private readonly names: GeneratedNames) {}
 
-  /** The service whose client this value is. */
+  /** The service whose client this value is. One tracer is asked about one file. */
   clientOf(file: SourceFile, value: Expression): Named | undefined {
     this.steps = 0;
-    return this.follow(file, value, 0);
+    if (!this.clients.has(value)) this.clients.set(value, this.follow(file, value, 0));
+    return this.clients.get(value);
   }
 
   /** The service that a name stands for, unless it leads to code that somebody wrote. */
@@ -58,6 +60,13 @@ export class Tracer {
     switch (file.op(expression)) {
       case Op.Await:
         return next(first);
+      // Go gives a client first, and an error beside it.
+      case Op.Index: {
+        const key = file.second(expression);
+        return file.op(key) === Op.Integer && file.first(key) === 0 ? next(first) : undefined;
+      }
+      case Op.Tuple:
+        return next(file.list(first)[0] ?? UNKNOWN);
       case Op.Union:
         return firstOf(file.list(first), next);
       case Op.Destructured:
@@ -102,7 +111,7 @@ export class Tracer {
   }
 
   private client(file: SourceFile, name: Expression): Named | undefined {
-    const last = lastNameOf(file, name);
+    const last = lastNameOf(file, name) || pathOf(file, name);
     if (!/(?:Client|Stub)$|^(?:new|connect|with_)/.test(last)) return undefined;
     const sure = this.named(file, name, this.names.clients);
     return sure ? { ...sure, isSure: true } : this.named(file, name, this.names.likelyClients);

@@ -18,10 +18,10 @@ import ("context"; pb "example.com/protos/shop/v1")
 type server struct { pb.UnimplementedCartServer }
 func (s *server) GetItem(ctx context.Context, m *pb.M) (*pb.M, error) { return nil, nil }
 func (s *server) Close() {}
-type app struct { ads pb.AdsClient }
+type app struct {}; func (a *app) dial() (pb.AdsClient, error) { return nil, nil }
 func main() { pb.RegisterCartServer(nil, &server{}) }`,
     'ads.go': `package main
-func (a *app) show() { client := a.ads; client.GetItem(nil, nil) }`,
+func (a *app) show() { client, _ := a.dial(); client.GetItem(nil, nil) }`,
     'main_test.go': `package main
 import ("context"; pb "example.com/protos/shop/v1")
 type ads struct { pb.UnimplementedAdsServer }
@@ -71,9 +71,10 @@ impl Ship for Shipper {
 }`,
   },
   stock: {
-    'Stock.cs': `using Grpc.Core; using Shop.V1; using static Shop.V1.Stock;
-class Store(Mail.MailClient mail) : StockBase {
+    'Stock.cs': `using Grpc.Core; using Shop.V1; using static Shop.V1.Stock; using Post = Shop.V1.Mail.MailClient;
+class Store(Post mail, System.Net.Http.HttpClient http, Stripe.StripeClient stripe) : StockBase {
   public override async Task<M> GetItem(M m, ServerCallContext context) => await mail.GetItemAsync(m);
+  void Other() { http.GetAsync("/"); stripe.Pay(1); }
 }`,
   },
   legacy: { 'idle.rb': `Shop::V1::Idle::Stub.new(host).get_item(m)` },
@@ -122,6 +123,10 @@ describe('RPCs', () => {
     expect(await text('get_api_surface', { repo: 'cart' })).toContain(
       'RPCs:\nCart/GetItem main.go:4 -> server.GetItem',
     );
+  });
+
+  test('a client that only looks generated is none', async () => {
+    expect((await json('get_api_surface', { repo: 'stock', only: 'rpc_calls' })).entries).toEqual([]);
   });
 
   test('without a declaration in sight, names alone make a heuristic match', async () => {
