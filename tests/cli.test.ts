@@ -70,6 +70,7 @@ describe('bad input', () => {
 test('text that looks like a flag goes after --', async () => {
   expect((await product.run('grep', '--no-rounding')).stderr).toContain('after --');
   expect(await product.output('grep', '--', '--no-rounding')).toContain('src/price.ts:3');
+  expect(await product.output('sentinel', 'report', '--')).toContain('Gate passed');
 });
 
 test('a diff comes from a file or from standard input', async () => {

@@ -30,7 +30,8 @@ export function operationCommand(operation: Operation): Command {
 class TextCommand extends Command {
   override parseOptions(words: string[]): ParseOptionsResult {
     const { operands, unknown } = super.parseOptions(words);
-    if (unknown.some((word) => LOOKS_LIKE_A_FLAG.test(word))) return { operands, unknown };
+    // A command that is also a group leaves the words of its other commands to them.
+    if (this.commands.length > 0 || unknown.some((word) => LOOKS_LIKE_A_FLAG.test(word))) return { operands, unknown };
     return { operands: [...operands, ...unknown], unknown: [] };
   }
 }
