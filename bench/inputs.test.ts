@@ -8,8 +8,7 @@ import { folderWith } from '../tests/testing/folders.ts';
 import { commandLineOf } from './command-line.mjs';
 import { casesIn } from './inputs.mjs';
 
-// Making a case asks nothing of its world, but to be there.
-const cases = casesIn(new Proxy({}, { get: () => () => {} }), OPERATIONS);
+const cases = casesIn({ afterAnEdit: (input) => () => input }, OPERATIONS);
 
 test('every operation has a case in bench/inputs/, and every case an operation', () => {
   const named = new Set(cases.map(({ label }) => label.split(' ')[0]));

@@ -6,6 +6,8 @@ const ROUND = { calls: 100, milliseconds: 100 };
 /** Each call asks about something new, also to the caches on disk that another interface has filled. */
 const FIRST_SUBJECT = { cli: 0, http: 100_000, mcp: 200_000 };
 const MISS = /^(".*" is ambiguous: |Nothing in the index is named "|Cannot answer for ")/m;
+const READING_HISTORY = 'The history is still being read.';
+const PATIENCE_MILLISECONDS = 120_000;
 const GET_JOB = { name: 'get_job', render: ({ job }) => `${job.state} ${job.error ?? ''}` };
 
 /** The first call, and then the others. It throws unless each was answered, and some answer was not empty. */
@@ -22,16 +24,19 @@ export async function timesOf(each, connection, through, rounds) {
     while (wantsMore()) {
       const input = await inputAt(FIRST_SUBJECT[through] + calls.length);
       const token = await each.token?.();
+      const deadline = performance.now() + PATIENCE_MILLISECONDS;
       let answer;
       const before = processorMilliseconds(connection.pid);
       const wall = await milliseconds(async () => {
-        answer = await connection.call(operation, input, token);
+        do answer = await connection.call(operation, input, token);
+        while (reads && through !== 'cli' && isUnfinished(answer) && performance.now() < deadline);
         if (operation.service === 'summarizer' && through !== 'cli') await jobEnded(connection, operation, answer);
       });
       const processor = processorMilliseconds(connection.pid) - before;
       const text = textOf(operation, answer);
       const isMiss = typeof answer === 'string' ? MISS.test(text) : operation.missed?.(answer);
-      if (isMiss || (says && !says.test(text))) throw new Error(`${text} is no answer to ${JSON.stringify(input)}`);
+      if (isMiss || isUnfinished(answer) || (says && !says.test(text)))
+        throw new Error(`${text} is no answer to ${JSON.stringify(input)}`);
       calls.push({ wall, processor, text, isEmpty: answer.page?.total === 0 });
       start ??= performance.now();
     }
@@ -55,6 +60,13 @@ export async function timesOf(each, connection, through, rounds) {
       0.5,
     )}`,
   };
+}
+
+/** A server answers early when indexing or reading the history takes long. A question is then asked until it has ended. */
+function isUnfinished(answer) {
+  if (typeof answer === 'string') return /^.*, NOT FRESH: /.test(answer) || answer.includes(READING_HISTORY);
+  const remarks = [answer.gaps, answer.notes, answer.result?.gaps];
+  return answer.repository?.fresh === false || JSON.stringify(remarks).includes(READING_HISTORY);
 }
 
 function textOf({ render }, answer) {

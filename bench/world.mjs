@@ -1,5 +1,5 @@
 // A repository made ready for every operation, so that none of them has nothing to say.
-import { appendFileSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { productIn, subjectsOf } from './product.mjs';
@@ -84,8 +84,12 @@ export async function worldOf(product) {
     onTerminal: product.with(onTerminal()).cli,
     newRemote: () => pathToFileURL(repositoryWith({ 'main.py': `made = ${++made}\n` }, `remote${made}`)).href,
     write: (texts) => writeFiles(root, texts),
-    append: (path, text) => appendFileSync(join(root, path), text),
-    addFunction: (path) => addFunction(root, path),
+    /** A case in which each call follows an edit, and so finds all that was worked out before outdated. */
+    afterAnEdit: (input) => ({
+      input: (n) => (addFunction(root, spread(files, n)), input),
+      isOnce: true,
+      after: () => git(root, 'checkout', '-q', '.'),
+    }),
     git: (...words) => git(root, ...words),
     close: server.close,
   };

@@ -1,9 +1,10 @@
-export function findingInputs({ api }) {
+export function findingInputs({ api, afterAnEdit }) {
   let scan;
   const scanned = (input) => async () => (await (scan ??= api('run_sentinel')), input);
   let changes = 0;
   return {
     run_sentinel: () => ({}),
+    'run_sentinel after an edit': afterAnEdit({}),
     get_sentinel_report: scanned({}),
     list_findings: scanned({ status: 'all' }),
     export_findings: scanned({ format: 'sarif' }),

@@ -12,7 +12,7 @@ const ANALYSES = [
   'unused',
 ];
 
-export function structureInputs({ api, name, neighbour, functionAt, fileAt, pairAt, unique }) {
+export function structureInputs({ api, name, neighbour, functionAt, fileAt, pairAt, unique, afterAnEdit }) {
   const analyses = ANALYSES.map((analysis) => [
     `analyze_graph ${analysis}`,
     { input: () => ({ analysis }), mayBeEmpty: true },
@@ -20,6 +20,7 @@ export function structureInputs({ api, name, neighbour, functionAt, fileAt, pair
   let drawn;
   return {
     get_architecture: () => ({}),
+    'get_architecture after an edit': afterAnEdit({}),
     'get_architecture of a folder': (n) => ({ part: posix.dirname(fileAt(n)) }),
     get_feature_trace: (n) => ({ feature: functionAt(n).id }),
     ...Object.fromEntries(analyses),
