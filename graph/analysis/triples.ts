@@ -11,8 +11,10 @@ export interface Triple {
 
 /** Three files of which each two are linked, in either direction. The most tightly linked come first. */
 export function triplesIn(links: readonly FileLink[]): Triple[] {
-  const edges = new Map(links.map((link) => [`${link.from}\n${link.to}`, totalOf(link)]));
-  const count = (from: string, to: string): number => edges.get(`${from}\n${to}`) ?? 0;
+  const edges = new Map<string, Map<string, number>>();
+  for (const link of links)
+    edges.set(link.from, (edges.get(link.from) ?? new Map<string, number>()).set(link.to, totalOf(link)));
+  const count = (from: string, to: string): number => edges.get(from)?.get(to) ?? 0;
   const later = new Map<string, Set<string>>();
   for (const { from, to } of links) {
     const [first, second] = from < to ? [from, to] : [to, from];
@@ -33,5 +35,6 @@ export function triplesIn(links: readonly FileLink[]): Triple[] {
       }
     }
   }
-  return triples.sort((x, y) => y.weakest - x.weakest || compareText(x.files.join('\n'), y.files.join('\n')));
+  const byFile = (x: Triple, y: Triple, place: number): number => compareText(x.files[place]!, y.files[place]!);
+  return triples.sort((x, y) => y.weakest - x.weakest || byFile(x, y, 0) || byFile(x, y, 1) || byFile(x, y, 2));
 }

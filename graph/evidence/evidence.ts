@@ -16,12 +16,13 @@ interface Part {
   state: 'same' | 'changed' | 'gone' | 'hidden';
 }
 
+const noEvidenceIn = remembered(async () => new TestEvidence([], [], []));
 const latestOf = remembered(async (): Promise<{ version?: string; evidence?: Promise<TestEvidence> }> => ({}));
 
 /** It is worked out again only when the graph or the evidence changes. */
 export async function testEvidenceOf(context: Context): Promise<TestEvidence> {
   const head = await context.call.store.records.get('test_runs', context.repository.identity);
-  if (!head) return new TestEvidence([], [], []);
+  if (!head) return noEvidenceIn(context);
   const latest = await latestOf(context);
   if (!latest.evidence || latest.version !== head.version) {
     latest.version = head.version;

@@ -103,6 +103,7 @@ class Tracer {
   /** The symbols whose calls some chain already shows. */
   readonly traced = new Set<string>();
   readonly #reaches = new Map<string, number>();
+  readonly #inside = new Map<string, boolean>();
   readonly #uncalled: GraphNode[];
 
   constructor(
@@ -150,16 +151,14 @@ class Tracer {
       if (branch.repeated || queue.length > limits.steps) continue;
       // A later call of it may still have overrides to show.
       if (calls.length === this.#callsOf(branch.node.id).length) this.traced.add(branch.node.id);
-      const chosen = new Set(calls.toSorted((a, b) => this.#furthestFirst(a.callee, b.callee)).slice(0, limits.calls));
-      branch.branches = calls
-        .filter((call) => chosen.has(call))
-        .map((call) => ({ node: call.callee, call, branches: [] }));
+      branch.branches = this.#furthest(calls, limits.calls).map((call) => ({ node: call.callee, call, branches: [] }));
       queue.push(...branch.branches);
     }
     return queue[0]!;
   }
 
-  stepsOf(branch: Branch, depth: number): Step[] {
+  /** Depth first. They are added to `steps`. */
+  stepsOf(branch: Branch, depth: number, steps: Step[] = []): Step[] {
     const { node, call, branches, repeated } = branch;
     const { id, path, start: line } = node;
     const step: Step = { depth, id, path, line, defined_at: { path, line } };
@@ -174,7 +173,16 @@ class Tracer {
       step.omitted = this.#callsAt(branch).length - branches.length || undefined;
       step.unresolved = this.code.unresolved.get(id)?.length;
     }
-    return [step, ...branches.flatMap((each) => this.stepsOf(each, depth + 1))];
+    steps.push(step);
+    for (const each of branches) this.stepsOf(each, depth + 1, steps);
+    return steps;
+  }
+
+  /** In their own order. */
+  #furthest(calls: Call[], most: number): Call[] {
+    if (calls.length <= most) return calls;
+    const chosen = new Set(calls.toSorted((a, b) => this.#furthestFirst(a.callee, b.callee)).slice(0, most));
+    return calls.filter((call) => chosen.has(call));
   }
 
   readonly #furthestFirst = (a: GraphNode, b: GraphNode): number =>
@@ -207,7 +215,10 @@ class Tracer {
   }
 
   #isInside(id: string): boolean {
-    return this.grouping.featuresHolding(id).includes(this.feature);
+    let isInside = this.#inside.get(id);
+    if (isInside === undefined)
+      this.#inside.set(id, (isInside = this.grouping.featuresHolding(id).includes(this.feature)));
+    return isInside;
   }
 }
 

@@ -7,6 +7,7 @@ import type { Priority } from '../../contracts/rules.ts';
 import { languageOf } from '../../languages/registry.ts';
 import { doubtAbout, isSource } from '../answers/blind-spots.ts';
 import type { Context } from '../answers/context.ts';
+import { remembered } from '../answers/remember.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { matcherOf } from '../globs.ts';
 import { grammarOf } from '../structure/search.ts';
@@ -37,6 +38,11 @@ export interface Violations {
   doubts: (Doubt & { rule: string })[];
 }
 
+/** By the id of a rule, what checking all its files gave. A failure is not kept. */
+const outcomesIn = remembered(async () => new Map<string, Outcome>());
+
+type Outcome = Pick<Violations, 'violations' | 'doubts'>;
+
 /** Checks the active rules against this generation or overlay. With `paths`, only what lies in those files is found. */
 export async function violationsOf(
   context: Context,
@@ -56,18 +62,18 @@ export async function violationsOf(
     else checkings.push({ context, rule, files: governed.filter(({ path }) => asked?.has(path) ?? true) });
   }
 
-  const users = new Set(checkings.filter(isAboutTargets).flatMap(({ files }) => files.map(({ path }) => path)));
+  const known = paths ? new Map<string, Outcome>() : await outcomesIn(context);
+  const pending = checkings.filter(({ rule }) => !known.has(rule.id));
+  const users = new Set(pending.filter(isAboutTargets).flatMap(({ files }) => files.map(({ path }) => path)));
   const dependencies = groupBy(await dependenciesOf(graph, [...users]), ({ from }) => from);
   for (const checking of checkings) {
-    const { id, priority } = checking.rule;
+    const { id } = checking.rule;
     try {
-      const own = checking.files.flatMap(({ path }) => dependencies.get(path) ?? []);
-      const { breaches, doubts } = await check(checking, own);
-      const unique = new Map(breaches.map((breach) => [`${id}\n${breach.path}\n${breach.subject}`, breach]));
-      for (const [key, breach] of [...unique].sort(([, a], [, b]) => compareText(a.path, b.path) || a.line - b.line)) {
-        result.violations.push({ rule: id, priority, ...breach, fingerprint: hash('sha256', key).slice(0, 16) });
-      }
-      for (const [first] of groupBy(doubts, ({ path }) => path).values()) result.doubts.push({ rule: id, ...first! });
+      const outcome = known.get(id) ?? (await outcomeOf(checking, dependencies));
+      // A file that a parser failed on may be read the next time.
+      if (!checking.rule.settings.pattern || outcome.doubts.length === 0) known.set(id, outcome);
+      result.violations = result.violations.concat(outcome.violations);
+      result.doubts = result.doubts.concat(outcome.doubts);
       result.checked.push(id);
     } catch (error) {
       if (!(error instanceof CodeatlasError)) throw error;
@@ -103,6 +109,19 @@ function whyUncheckable(tree: FileTree, rule: Rule, governed: readonly FileRecor
   }
   if (pattern?.some((each) => each.includes(MASK))) return 'its pattern looks like a secret, and was masked as one';
   return undefined;
+}
+
+async function outcomeOf(checking: Checking, dependencies: ReadonlyMap<string, Dependency[]>): Promise<Outcome> {
+  const { id, priority } = checking.rule;
+  const own = checking.files.flatMap(({ path }) => dependencies.get(path) ?? []);
+  const { breaches, doubts } = await check(checking, own);
+  const unique = new Map(breaches.map((breach) => [`${id}\n${breach.path}\n${breach.subject}`, breach]));
+  return {
+    violations: [...unique]
+      .sort(([, a], [, b]) => compareText(a.path, b.path) || a.line - b.line)
+      .map(([key, breach]) => ({ rule: id, priority, ...breach, fingerprint: hash('sha256', key).slice(0, 16) })),
+    doubts: [...groupBy(doubts, ({ path }) => path).values()].map(([first]) => ({ rule: id, ...first! })),
+  };
 }
 
 async function check(

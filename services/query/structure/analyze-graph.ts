@@ -7,9 +7,11 @@ import { cyclesOf } from '../../../graph/analysis/cycles.ts';
 import { duplicatesOf } from '../../../graph/analysis/duplicates.ts';
 import { entryPointsOf } from '../../../graph/analysis/entry-points.ts';
 import { countEdges, type FileLink, fileGraphOf, usersIn, weightOf } from '../../../graph/analysis/file-graph.ts';
+import { kept } from '../../../graph/analysis/kept.ts';
 import { triplesIn } from '../../../graph/analysis/triples.ts';
 import { unusedOf } from '../../../graph/analysis/unused.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { remembered } from '../../../graph/answers/remember.ts';
 import { tally } from '../../../graph/answers/views.ts';
 import { distinct } from '../../../graph/collections.ts';
 import { featuresOf } from '../../../graph/features/features.ts';
@@ -64,34 +66,14 @@ const ANALYSES: Record<Analysis, (analysing: Analysing) => Promise<Findings>> = 
   pagerank: async (analysing) => ranking(analysing, (await centralityOf(analysing.context)).files),
 
   async entry_rank(analysing) {
-    const [graph, entries] = await Promise.all([fileGraphOf(analysing.context), entryPointsOf(analysing.context)]);
-    const seeds = distinct(entries.map(({ id }) => pathOfId(id)));
-    const note =
-      seeds.length > 0 ? `Walks start in ${counted(seeds.length, 'file')}.` : 'No entry point was found to start from.';
-    return ranking(analysing, pageRank(graph, seeds), [note]);
+    const { seeds, ranks } = await entryRanksOf(analysing.context);
+    const note = seeds > 0 ? `Walks start in ${counted(seeds, 'file')}.` : 'No entry point was found to start from.';
+    return ranking(analysing, ranks, [note]);
   },
 
-  async betweenness(analysing) {
-    const links = await linksOf(analysing);
-    if (distinct(links.map(({ from }) => from)).length * links.length > MAX_BETWEENNESS_WORK) {
-      throw new CodeatlasError(
-        'limit_exceeded',
-        `${links.length} links are too many for betweenness. Name a part as the target.`,
-      );
-    }
-    const { betweennessOf } = await import('../../../graph/analysis/network.ts');
-    return ranking(analysing, highestFirst(betweennessOf(links)));
-  },
+  betweenness: async (analysing) => ranking(analysing, await betweennessIn(analysing)),
 
-  async clusters(analysing) {
-    const [links, { files: ranks }] = await Promise.all([linksOf(analysing), centralityOf(analysing.context)]);
-    const { clustersOf } = await import('../../../graph/analysis/network.ts');
-    const clusters = clustersOf(links.map((link) => ({ ...link, weight: weightOf(link) }))).map((files) => ({
-      folder: Object.entries(tally(files.map(folderOf))).reduce((a, b) => (b[1] > a[1] ? b : a))[0],
-      files: files.sort((a, b) => ranks.get(b)! - ranks.get(a)!),
-    }));
-    return analysing.answer(clusters, (shown) => ({ clusters: shown }));
-  },
+  clusters: async (analysing) => analysing.answer(await clustersIn(analysing), (shown) => ({ clusters: shown })),
 
   async entry_points({ context, holds, answer }) {
     const entries = (await entryPointsOf(context)).filter(({ id }) => holds(id));
@@ -104,7 +86,7 @@ const ANALYSES: Record<Analysis, (analysing: Analysing) => Promise<Findings>> = 
   },
 
   async triples({ context, holds, answer }) {
-    const triples = triplesIn((await fileGraphOf(context)).links).filter(({ files }) => files.some(holds));
+    const triples = (await triplesOf(context)).filter(({ files }) => files.some(holds));
     return answer(triples, (shown) => ({ triples: shown }));
   },
 
@@ -133,7 +115,7 @@ const ANALYSES: Record<Analysis, (analysing: Analysing) => Promise<Findings>> = 
 
 async function ranking(
   { context, holds, answer }: Analysing,
-  scores: ReadonlyMap<string, number>,
+  scores: Iterable<readonly [string, number]>,
   notes?: string[],
 ): Promise<Findings> {
   const users = usersIn(await fileGraphOf(context));
@@ -143,8 +125,48 @@ async function ranking(
   return answer(ranked, (shown) => ({ ranked: shown }), notes);
 }
 
-async function linksOf({ context, holds }: Analysing): Promise<FileLink[]> {
-  return (await fileGraphOf(context)).links.filter(({ from, to }) => holds(from) && holds(to));
+const triplesOf = remembered(async (context: Context) => triplesIn((await fileGraphOf(context)).links));
+
+const entryRanksOf = remembered(async (context: Context) => {
+  const [graph, entries] = await Promise.all([fileGraphOf(context), entryPointsOf(context)]);
+  const seeds = distinct(entries.map(({ id }) => pathOfId(id)));
+  return { seeds: seeds.length, ranks: pageRank(graph, seeds) };
+});
+
+const betweennessIn = ofLinks('betweenness', async (links) => {
+  if (distinct(links.map(({ from }) => from)).length * links.length > MAX_BETWEENNESS_WORK) {
+    throw new CodeatlasError(
+      'limit_exceeded',
+      `${links.length} links are too many for betweenness. Name a part as the target.`,
+    );
+  }
+  const { betweennessOf } = await import('../../../graph/analysis/network.ts');
+  return [...highestFirst(betweennessOf(links))];
+});
+
+const clustersIn = ofLinks('clusters', async (links, context) => {
+  const { files: ranks } = await centralityOf(context);
+  const { clustersOf } = await import('../../../graph/analysis/network.ts');
+  return clustersOf(links.map((link) => ({ from: link.from, to: link.to, weight: weightOf(link) }))).map((files) => ({
+    folder: Object.entries(tally(files.map(folderOf))).reduce((a, b) => (b[1] > a[1] ? b : a))[0],
+    files: files.sort((a, b) => ranks.get(b)! - ranks.get(a)!),
+  }));
+});
+
+/** An analysis of the links within the target. That of the whole repository is kept, since each page needs all of it. */
+function ofLinks<Result>(
+  name: string,
+  analyse: (links: readonly FileLink[], context: Context) => Promise<Result>,
+): (analysing: Analysing) => Promise<Result> {
+  const whole = kept(name, async (context) => analyse((await fileGraphOf(context)).links, context));
+  return async ({ context, within, holds }) => {
+    if (!within) return whole(context);
+    const { links } = await fileGraphOf(context);
+    return analyse(
+      links.filter(({ from, to }) => holds(from) && holds(to)),
+      context,
+    );
+  };
 }
 
 function requireCode({ sight }: Context): void {

@@ -23,11 +23,12 @@ const FROM_ITS_CLASS = 0.7;
 export function rankLogic(facts: Facts, files: readonly WeighedFile[]): Logic[] {
   const { grouping, steering } = facts;
   const entries = groupBy(facts.entries, ({ id }) => id);
+  const claiming = grouping.features.filter(({ source }) => source !== 'derived');
   const all = files.flatMap(({ path, weight }) =>
     (facts.routines.get(path) ?? []).flatMap((routine): Logic[] => {
       const { id, start: line, end, branches, callers, callees, calledAt } = routine;
       const [entry] = entries.get(id) ?? [];
-      const claim = grouping.features.find(({ source, members }) => source !== 'derived' && members.includes(id));
+      const claim = claiming.find(({ members }) => members.includes(id));
       const pull = pullOf(facts, routine);
       if (branches + callees === 0 && !entry && !claim && !steering.has(id)) return [];
       const evidence = [

@@ -5,7 +5,7 @@ import { cyclesOf } from '../../../../graph/analysis/cycles.ts';
 import { duplicatesOf } from '../../../../graph/analysis/duplicates.ts';
 import { filesByRole, productFiles } from '../../../../graph/analysis/file-roles.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
-import { distinct } from '../../../../graph/collections.ts';
+import { distinct, groupBy } from '../../../../graph/collections.ts';
 import { linesIn } from '../../../../graph/features/folders.ts';
 import { wordsIn } from '../../../../graph/features/names.ts';
 import { moduleNameOf } from '../../../../graph/tree.ts';
@@ -99,8 +99,7 @@ function oneAuthor({ history }: Facts, files: readonly WeighedFile[]): Risk[] {
   return files.flatMap(({ path }) => {
     const changes = history.files.get(path)?.changes ?? [];
     if (changes.length < CHANGES_TO_TELL_AUTHORS) return [];
-    const authors = distinct(changes.map(({ author }) => author));
-    const most = Math.max(...authors.map((one) => changes.filter(({ author }) => author === one).length));
+    const most = Math.max(...[...groupBy(changes, ({ author }) => author).values()].map(({ length }) => length));
     if (most < SHARE_OF_ONE_AUTHOR * changes.length) return [];
     const text = `one person made ${most} of its ${changes.length} changes`;
     return [riskOf('one_author', path, 0.4, [{ text, path, line: 1 }])];

@@ -94,6 +94,7 @@ function filesNamedIn(text: string, paths: readonly string[]): string[] {
 }
 
 function routinesNamedIn(text: string, routines: readonly Routine[]): string[] {
+  if (!LOOKS_LIKE_CODE.test(text)) return [];
   const ending = (name: string, parts: number): string => name.split('.').slice(-parts).join('.');
   const byEnding = [2, 1].map((parts) => ({
     parts,

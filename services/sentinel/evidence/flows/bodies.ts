@@ -1,15 +1,37 @@
 import type { GraphNode } from '../../../../contracts/graph.ts';
 import type { BodyStatus } from '../../../../contracts/test-evidence.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
+import { remembered } from '../../../../graph/answers/remember.ts';
 import { distinct } from '../../../../graph/collections.ts';
 import { testEvidenceOf } from '../../../../graph/evidence/evidence.ts';
-import type { BodyEvidence } from '../../../../graph/evidence/model.ts';
+import type { BodyEvidence, TestEvidence } from '../../../../graph/evidence/model.ts';
+import type { Group } from '../../../../graph/features/model.ts';
 import { isFunction, nodeMap } from '../../../../graph/nodes.ts';
-import { perCall } from '../subjects.ts';
+import { perCall, type Subject } from '../subjects.ts';
 
 const MOST_TELLING: readonly BodyStatus[] = ['failed', 'passed', 'ran', 'stale', 'no_evidence', 'not_covered'];
 
 export const evidenceIn = perCall(testEvidenceOf);
+
+/**
+ * Keeps what `compute` gives for a feature until the code, the grouping or the test evidence changes. A subject with a
+ * decision in force is worked out each time.
+ */
+export function perFeature<Result>(
+  compute: (context: Context, subject: Subject) => Promise<Result>,
+): (context: Context, subject: Subject) => Promise<Result> {
+  const resultsIn = remembered(async () => new WeakMap<Group, { evidence: TestEvidence; result: Result }>());
+  return async (context, subject) => {
+    const { group, decisions } = subject;
+    if (!group || decisions.length > 0) return compute(context, subject);
+    const [results, evidence] = await Promise.all([resultsIn(context), evidenceIn(context)]);
+    const known = results.get(group);
+    if (known?.evidence === evidence) return known.result;
+    const result = await compute(context, subject);
+    results.set(group, { evidence, result });
+    return result;
+  };
+}
 
 /** What tests ran of those among `nodes` that have a body. A method that is only declared has none. */
 export async function bodiesOf(context: Context, nodes: readonly GraphNode[]): Promise<Map<string, BodyEvidence>> {

@@ -13,7 +13,7 @@ import { outcomeOf } from '../../../../graph/intent/checks.ts';
 import type { PlacedDecision } from '../../../../graph/intent/decisions.ts';
 import { edgesAcross } from '../../../../graph/intent/dependencies.ts';
 import { type Subject, subjectsOf } from '../subjects.ts';
-import { bodiesOf, hasRun, wholesOf } from './bodies.ts';
+import { bodiesOf, hasRun, perFeature, wholesOf } from './bodies.ts';
 import { type IntendedStep, intendedSteps } from './intended.ts';
 
 /** The flow that a decision states, as the code has it. */
@@ -40,11 +40,18 @@ export async function decidedFlow(context: Context, subject: Subject, decision: 
 }
 
 /** The call chains of a feature from its ways in, or from `start`, each followed to its end. */
-export async function codeFlows(
-  context: Context,
-  subject: Subject,
-  start?: GraphNode,
-): Promise<{ flows: Flow[]; leftOut: number }> {
+export function codeFlows(context: Context, subject: Subject, start?: GraphNode): Promise<CodeFlows> {
+  return start ? flowsFrom(context, subject, start) : flowsOfFeature(context, subject);
+}
+
+interface CodeFlows {
+  flows: Flow[];
+  leftOut: number;
+}
+
+const flowsOfFeature = perFeature(flowsFrom);
+
+async function flowsFrom(context: Context, subject: Subject, start?: GraphNode): Promise<CodeFlows> {
   if (!subject.group) return { flows: [], leftOut: 0 };
   const grouping = await featuresOf(context);
   const [{ chains, leftOut }, bans] = await Promise.all([
@@ -89,11 +96,15 @@ function edgeOf(edges: readonly GraphEdge[]): FlowStep['edge'] {
 
 function codeStep(step: Step, bans: ReadonlyMap<string, string>): FlowStep {
   const { depth, id, path, line, from, how, evidence, leaves_for, repeated, unresolved } = step;
-  // A chain shows the constructor where the edge ends in its class.
-  const targets = [id, id.replace(/\.(?:constructor|__init__)$/, '')];
-  const differs = bans.get(id) ?? targets.map((to) => from && bans.get(linkKey(from, to))).find(Boolean);
+  const differs = bans.size > 0 ? banOn(step, bans) : undefined;
   const edge = from === undefined ? undefined : { from, how: how!, evidence: evidence! };
   return { depth, id, path, line, edge, leaves_for, repeated, unresolved, differs };
+}
+
+function banOn({ id, from }: Step, bans: ReadonlyMap<string, string>): string | undefined {
+  // A chain shows the constructor where the edge ends in its class.
+  const targets = [id, id.replace(/\.(?:constructor|__init__)$/, '')];
+  return bans.get(id) ?? targets.map((to) => from && bans.get(linkKey(from, to))).find(Boolean);
 }
 
 /** What decisions forbid and the code has, by the id of a symbol or the `linkKey` of an edge. */

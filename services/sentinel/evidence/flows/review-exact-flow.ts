@@ -37,10 +37,15 @@ export async function answerFlows(context: Context, input: InputOf<typeof review
   const rank = ({ status, source }: Flow): number =>
     Number(status !== 'differs_from_intent') * 2 + Number(source === 'code');
   const listed = all.filter(({ status }) => status === (input.status ?? status)).sort((a, b) => rank(a) - rank(b));
-  const items = listed.flatMap((flow) => {
-    const isWhole = listed.length === 1 || flow.source === 'decision' || flow.id === start?.id;
-    return (isWhole ? flow.steps : brief(flow.steps)).map((step) => ({ flow, step }));
-  });
+  const isWhole = ({ source, id }: Flow): boolean => listed.length === 1 || source === 'decision' || id === start?.id;
+  // Which steps are shown is worked out for this page alone.
+  const items = listed.flatMap((flow) =>
+    flow.steps.slice(0, isWhole(flow) ? undefined : BRIEF_STEPS).map((_, place) => ({ flow, place })),
+  );
+  const window = context.pager.window(items);
+  const steps = new Map(
+    distinct(window.map(({ flow }) => flow)).map((flow) => [flow, isWhole(flow) ? flow.steps : brief(flow.steps)]),
+  );
   const body = {
     looked_at: {
       features: subjects.length,
@@ -54,11 +59,11 @@ export async function answerFlows(context: Context, input: InputOf<typeof review
     ),
     notes: await notesOn(context, distinct(subjects.flatMap(({ files }) => files))),
   };
-  return context.answer(items.length, context.pager.window(items), (shown) => ({
+  return context.answer(items.length, window, (shown) => ({
     ...body,
     flows: [...groupBy(shown, ({ flow }) => flow)].map(([flow, own]) => ({
       ...flow,
-      steps: own.map(({ step }) => step),
+      steps: own.map(({ place }) => steps.get(flow)![place]!),
     })),
   }));
 }

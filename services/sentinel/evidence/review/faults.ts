@@ -1,6 +1,7 @@
 import type { Gap } from '../../../../contracts/operations/evidence/shapes.ts';
 import { isSource } from '../../../../graph/answers/blind-spots.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
+import { remembered } from '../../../../graph/answers/remember.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
 import { annotationsOf, type PlacedAnnotation } from '../../../../graph/intent/annotations.ts';
 import { rulesOf } from '../../../../graph/rules/rules.ts';
@@ -14,7 +15,7 @@ import { nodesOf, perCall, type Subject } from '../subjects.ts';
 
 const annotationsIn = perCall(annotationsOf);
 const violationsIn = perCall((context) => violationsOf(context));
-const stubsIn = perCall(async (context) => {
+const stubsIn = remembered(async (context: Context) => {
   const inventory = await inventoryOf(context, undefined);
   // A validator that accepts everything is as unfinished as a function that says so.
   const outcomes = await Promise.all([STUB, CONSTANT_VALIDATOR].map((check) => check.run(inventory)));

@@ -7,7 +7,7 @@ import { remembered } from '../../../../graph/answers/remember.ts';
 import { distinct } from '../../../../graph/collections.ts';
 import { hasFailed, type TestResult } from '../../../../graph/evidence/model.ts';
 import { inSourceOrder, isFunction, nodeMap } from '../../../../graph/nodes.ts';
-import { bodiesOf, evidenceIn, hasRun, wholesOf } from '../flows/bodies.ts';
+import { bodiesOf, evidenceIn, hasRun, perFeature, wholesOf } from '../flows/bodies.ts';
 import { nodesOf, type Subject } from '../subjects.ts';
 
 /** What tests say of a subject. */
@@ -25,7 +25,9 @@ export interface Testing {
 
 const usersIn = remembered(async () => new WeakMap<object, string[]>());
 
-export async function testingOf(context: Context, subject: Subject): Promise<Testing> {
+export const testingOf = perFeature(assessTesting);
+
+async function assessTesting(context: Context, subject: Subject): Promise<Testing> {
   const nodes = await nodesOf(context, subject);
   const bodies = await bodiesOf(context, nodes);
   const functions = nodes.filter(({ id }) => bodies.has(id));

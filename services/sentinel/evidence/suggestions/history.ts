@@ -33,11 +33,12 @@ export async function fromChurn(context: Context, history: History, subjects: re
     ({ path }) => path,
   );
   const drafts = hot.flatMap(({ path, heat, changes }): Draft[] => {
-    const own = (functions.get(path) ?? []).filter(({ id }) => subjects.some(({ holds }) => holds(id)));
+    const holders = subjects.filter(({ files }) => files.includes(path));
+    const own = (functions.get(path) ?? []).filter(({ id }) => holders.some(({ holds }) => holds(id)));
     const untested = own.filter(({ id }) => evidence.ofFunction(id).status === 'not_covered');
     const target = untested[0] ?? own.find((node) => lengthOf(node) >= LONG_FUNCTION);
     if (!target) return [];
-    const { id, name } = subjects.find(({ holds }) => holds(target.id))!;
+    const { id, name } = holders.find(({ holds }) => holds(target.id))!;
     const last = new Date(changes[0]!.time * 1000).toISOString().slice(0, 10);
     const fault = untested[0]
       ? `no test ran ${shortName(target.id)}${untested.length > 1 ? `, nor ${untested.length - 1} more` : ''}`

@@ -21,6 +21,8 @@ const TAUTOLOGY =
   /\bassert (?:True|1 == 1|1)[ \t]*$|(?:self\.assertTrue|\bassert(?:\.ok)?)\((?:True|true)\)|\bexpect\((true|1)\)\.(?:toBe|toEqual|to\.equal)\(\1\)|\bexpect\(true\)\.toBeTruthy\(\)/gm;
 /** An empty test whose comment says that being run is the point. */
 const RUNS_ITS_SETUP = /(?:#|\/\/).*\b(?:running this|set_?up|tear_?down|fixture|intentionally|on purpose)\b/i;
+/** It looks ahead first, since looking back from every place is slow. */
+const DOCSTRING = /(?=r?["']{3})(?<=:\s*\n\s*)r?("""|''')[^]*?\1/;
 const COMMENT_LINES = /^\s*(?:#|\/\/).*/gm;
 /** Projects that tests of a runner or a tool work on. */
 const SAMPLE_PROJECT = /(?:^|\/)(?:_*fixtures?_*|samples?|testdata|test\w*_(?:apps?|projects?))\//;
@@ -113,9 +115,7 @@ async function suspectsIn({ graph }: Context, paths: string[]): Promise<Suspect[
 /** A title such as "should add" and a docstring assert nothing. */
 function codeOf({ name, path }: GraphNode, body: string): string {
   const code = body.replace(name, '').replace(COMMENT_LINES, '');
-  return path.endsWith('.py')
-    ? code.replace(/(?<=:\s*\n\s*)r?("""|''')[^]*?\1/, '')
-    : code.replace(/\b(?:it|test)\(\s*(["'`]).*\1,/, '(');
+  return path.endsWith('.py') ? code.replace(DOCSTRING, '') : code.replace(/\b(?:it|test)\(\s*(["'`]).*\1,/, '(');
 }
 
 /** The tests that reach an assertion in test code, or a helper of their own class that cannot be found. */
