@@ -38,7 +38,7 @@ export function intentInputs({ api, functionAt, pairAt, unique, onTerminal, writ
       const { decision } = await api('approve_decision', await proposal(n), await token());
       return { id: decision.id, outcome: 'retired' };
     }),
-    create_change_task: pairAt,
+    create_change_task: (n) => pairAt(n),
     list_change_tasks: listing('create_change_task', pairAt),
     claim_change_task: (n) => task(pairAt(n)),
     cancel_change_task: (n) => task(pairAt(n)),

@@ -27,7 +27,7 @@ export function structureInputs({ api, name, neighbour, functionAt, fileAt, pair
     'analyze_graph coupling': (n) => ({ analysis: 'coupling', target: pairAt(n).from, to: pairAt(n).to }),
     list_features: () => ({}),
     get_project_graph: () => ({ level: 'feature' }),
-    get_relation: pairAt,
+    get_relation: (n) => pairAt(n),
     get_map: (n) => ({ level: 'module', within: fileAt(n) }),
     'get_map with churn': () => ({ level: 'feature', churn: true }),
     get_map_edge: {
