@@ -7,6 +7,7 @@ import type { Operation } from '../contracts/operation.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
+const MAX_SHOWN_PATH = 200;
 const ONE_WORD_FIELDS = ['path', 'repo'];
 
 /** An input field, with the place in the command line that holds it: a position, or an option's attribute. */
@@ -117,9 +118,16 @@ function numberFrom(name: string, word: string): number {
 }
 
 async function readDocument(name: string, path: string): Promise<string> {
+  // Several lines are the document itself, pasted.
+  if (path.includes('\n')) return path;
   try {
     return await text(path === '-' ? process.stdin : createReadStream(path));
   } catch (error) {
-    throw new CodeatlasError('invalid_input', `cannot read the ${name} from ${path}: ${messageOf(error)}`);
+    const shown = path.length > MAX_SHOWN_PATH ? `${path.slice(0, MAX_SHOWN_PATH)}…` : path;
+    const reason = messageOf(error).replace(`, open '${path}'`, '');
+    throw new CodeatlasError(
+      'invalid_input',
+      `cannot read the ${name} from ${shown}: ${reason}. Name a file, or pipe the text in.`,
+    );
   }
 }

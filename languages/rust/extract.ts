@@ -36,6 +36,7 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
     importedPaths: new Map(),
     mayHaveContacts: CONTACT.test(text),
     hasRouters: text.includes('axum'),
+    hasProjections: text.includes('pin_project') && !text.includes('fn project('),
     stubBlocks: text.startsWith(STUB_MARK) ? new Map() : undefined,
   };
   const { nodes, problem } = readTree(withoutMacros(file.code));

@@ -101,6 +101,47 @@ test('awaiting, dereferencing and blocks for other platforms', async () => {
     }`);
 });
 
+test('a method that hands its call on is not taken to call itself', async () => {
+  await check(`
+    use std::{io::Read, pin::Pin};
+    trait Poll { fn poll(self: Pin<&mut Self>); fn depth(&self); }
+    struct Either;
+    impl Poll for Either {
+      fn poll(self: Pin<&mut Self>) { delegate!(self.poll()) }
+      fn depth(&self) { self.depth() } // -> Either.depth
+    }
+    impl Read for Either { fn read(&mut self) { (self as &Self).read() } }
+    fn inner<P>(pin: Pin<&mut Pin<P>>) -> Pin<&mut P::Target> { todo!() }
+    impl<P> Poll for Pin<P> { fn poll(self: Pin<&mut Self>) { inner(self).poll() } } // -> inner
+    pin_project! { struct Other; }
+    impl Either { fn project(&self) -> Ring { todo!() } fn area(&self) { self.project().area() } } // -> Either.project, Ring.area`);
+});
+
+test('a receiver, a bound or a type argument that does not fit rules a method out', async () => {
+  await check(`
+    use std::{pin::Pin, sync::Arc};
+    trait Buffered { fn consume(self: Pin<&mut Self>); }
+    trait BufferedExt: Buffered { fn consume(&mut self) {} }
+    impl<R: Buffered> BufferedExt for R {}
+    impl Buffered for Ring { fn consume(self: Pin<&mut Self>) {} }
+    trait Link { fn from_raw(); }
+    impl Link for Arc<Ring> { fn from_raw() {} }
+    trait Firsts { fn map(&self) {} }
+    impl<I: Iterator> Firsts for I {}
+    fn run(ring: Ring, tile: Tile) {
+      ring.consume(); // -> BufferedExt.consume
+      Arc::from_raw();
+      tile.map();
+    }`);
+});
+
+test("a block's glob hides the module's names, but not the block's own", async () => {
+  await check(`
+    mod other { pub struct Ring; impl Ring { pub fn make() {} } }
+    fn hidden() { use other::*; Ring::make(); } // -> src/lib.rs::Ring.make
+    fn kept() { use other::*; use s::Ring; Ring::new(); } // -> Ring.new`);
+});
+
 test('a trait in scope gives methods to outside types and to all within a bound', async () => {
   await check(`
     mod ext {

@@ -1,6 +1,6 @@
 // A trait may be implemented for a type from outside the repository, or for every type within a bound. Such a block
 // cannot be found from its type, so it is found from the name of the method.
-import { EXTENSION_SOURCES, Kind, Meaning } from '../../facts/model.ts';
+import { EXTENSION_SOURCES, Flag, Kind, Meaning, UNKNOWN } from '../../facts/model.ts';
 import { DECLARING_TRAITS, FOREIGN_BLOCKS, blocksScope, methodScope } from '../../facts/traits.ts';
 import { innerTypeOf } from '../declarations.ts';
 import { typeOf } from '../evaluate.ts';
@@ -30,7 +30,11 @@ export function foreignMethod(file: SourceFile, receiver: Type, name: string): r
   // What a pointer leads to may well have the method itself.
   if (steps.length > 1 && viewsOf(steps.at(-1)!, program)[0]!.tag === Tag.Unknown) return undefined;
   for (const step of steps) {
-    const fitting = blocks.filter(({ block }) => fits(innerTypeOf(block), step, program));
+    const fitting = blocks.filter(({ block, base }) => {
+      const target = innerTypeOf(block);
+      if (receiver.tag === Tag.ClassOf) return !isMoreExact(target, step) && fits(target, step, program);
+      return !(step === steps[0] && needsPointer(base.declaration.members.get(name)!)) && fits(target, step, program);
+    });
     const [first] = fitting;
     if (!first) continue;
     if (fitting.some(({ base }) => base.declaration !== first.base.declaration)) return undefined;
@@ -46,6 +50,22 @@ export function foreignMethod(file: SourceFile, receiver: Type, name: string): r
     ];
   }
   return undefined;
+}
+
+/** Such a method, as one of `self: Pin<&mut Self>`, is a method of the pointer and not of the bare type. */
+export function needsPointer(methods: readonly Declaration[]): boolean {
+  return methods.every(({ parameters: [first] }) => {
+    if (!first?.has(Flag.Receiver) || first.type === UNKNOWN) return false;
+    const type = innerTypeOf(first);
+    return type.tag === Tag.Instance && type.declaration.file.isStub && type.parts.length > 0;
+  });
+}
+
+/** A block for `Arc<Cart>` says nothing about `Arc::from_raw`, which the stub may simply lack. */
+function isMoreExact(target: Type, named: Type): boolean {
+  const isPlain = (part: Type | undefined): boolean => part?.tag === Tag.Instance;
+  const given = named.tag === Tag.Instance ? named.parts : [];
+  return target.tag === Tag.Instance && target.parts.some((part, at) => isPlain(part) && !isPlain(given[at]));
 }
 
 function inScope(program: Program, scope: string, name: string): Declaration[] {
@@ -72,7 +92,10 @@ function fits(target: Type, receiver: Type, program: Program): boolean {
   const isOwn = views.every((view) => view.tag === Tag.Instance && !view.declaration.file.isStub);
   const lineage = views.flatMap(lineageOf);
   const bounds = target.declaration.type ? viewsOf(target, program) : [];
-  return bounds.every((bound) => (isOwn && bound.tag === Tag.Instance) || lineage.some((each) => isSame(each, bound)));
+  // A standard trait with methods, such as `Iterator`, is seldom derived, so its block would be in sight.
+  const mayBeUnseen = (bound: Type): boolean =>
+    bound.tag === Tag.Instance && (!bound.declaration.file.isStub || !bound.declaration.members.size);
+  return bounds.every((bound) => (isOwn && mayBeUnseen(bound)) || lineage.some((each) => isSame(each, bound)));
 }
 
 /** Packages pass each other's types along, so an outside type goes by its last name. */

@@ -7,7 +7,7 @@ import { CALLED } from '../nominal/overloads.ts';
 import type { Program } from '../program.ts';
 import type { SourceFile } from '../source-file.ts';
 import { Tag, UNKNOWN_TYPE, type Found, type Type } from '../types.ts';
-import { foreignMethod } from './foreign.ts';
+import { foreignMethod, needsPointer } from './foreign.ts';
 
 /** What `object.name` or `object::name` leads to. */
 export function findThroughTraits(
@@ -18,7 +18,9 @@ export function findThroughTraits(
 ): readonly Found[] {
   return ownersAt(file, object).flatMap((owner) => {
     const found = lookUp(owner, name, meanings, file.program);
-    const isMissing = meanings & Meaning.Called && !found.some(isKnown);
+    const isOutOfReach = (each: Found): boolean =>
+      each.tag === Tag.Declarations && each.receiver === owner && owner.tag !== Tag.ClassOf && needsPointer(each.declarations);
+    const isMissing = meanings & Meaning.Called && found.every((each) => !isKnown(each) || isOutOfReach(each));
     return (isMissing && foreignMethod(file, owner, name)) || found;
   });
 }

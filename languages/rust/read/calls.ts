@@ -55,7 +55,7 @@ function readMethodCall(frame: Frame, written: Node, name: Node, values: readonl
   const isDereferenced =
     object.type === 'self' && !frame.self?.isReference && frame.code.startsWith('**', object.start - 2);
   const receiver = isDereferenced ? frame.implied(value, 'deref') : value;
-  const member = facts.member(receiver, method);
+  const member = facts.member(handsOn(frame, object, method) ? UNKNOWN : receiver, method);
   const isCollected = method === 'collect' && written !== name;
   const callee =
     written === name || isCollected ? member : facts.generic(Op.Applied, member, readTypeArguments(frame, written));
@@ -66,11 +66,21 @@ function readMethodCall(frame: Frame, written: Node, name: Node, values: readonl
   const local = method === 'push_str' && frame.local(frame.nameOf(object));
   if (local) facts.note(Note.Appended, local, UNKNOWN);
   // The projection that `pin_project` makes has the struct's own fields.
-  if (method === 'project' && frame.file.text.includes('pin_project')) return receiver;
+  if (method === 'project' && frame.file.hasProjections) return receiver;
   // A router's chain may have hundreds of links, and each gives the router back.
   const isRoute =
     method === 'route' && values.length === 2 && values[0]!.type === 'string_literal' && frame.file.hasRouters;
   return isRoute || (method === 'clone' && !values.length) ? receiver : call;
+}
+
+/**
+ * A method that calls its own name on `self` in another guise means a namesake: `(self as &Self).read(…)`,
+ * `Pin::new(self).consume(…)`, or `delegate!(self.poll(…))`, which the macro rewrites.
+ */
+function handsOn(frame: Frame, object: Node, method: string): boolean {
+  if (method !== frame.owner?.name) return false;
+  if (object.type === 'self') return frame.macroDepth > frame.macroDepthAtOwner;
+  return /^(?:self\s+as\b|(?:\w+::)*Pin::\w+\(\s*self\s*\)$)/.test(frame.nameOf(object));
 }
 
 function called(frame: Frame, callee: Expression, name: Node, values: readonly Node[]): Expression {

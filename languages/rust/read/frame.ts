@@ -24,6 +24,8 @@ export interface SourceFile extends Masked {
   readonly mayHaveContacts: boolean;
   /** It imports a framework whose routers are built in chains. */
   readonly hasRouters: boolean;
+  /** Its `project` methods are made by `pin_project`. */
+  readonly hasProjections: boolean;
   /** Only the standard library's stub has them: its blocks, by the name of their type. */
   readonly stubBlocks: Map<string, Expression[]> | undefined;
 }
@@ -57,13 +59,14 @@ export class Frame {
   /** A glob may have brought any name into scope. */
   hasGlobs = false;
   /** The globs of the enclosing blocks, which hide what the module binds. */
-  blockGlobs: readonly Expression[] = [];
+  blockGlobs: readonly { source: Expression; around: Scope | undefined }[] = [];
   /** Only some builds have what is declared here. */
   isConditional = false;
   /** It is a test, or in a module of tests. */
   isTest = false;
   /** How many macros' arguments lie around. */
   macroDepth = 0;
+  macroDepthAtOwner = 0;
   /** Variables, latest last. Unlike items, they are in scope only after their declaration. */
   locals: Declaration[] = [];
   /** What the enclosing function or closure returns. */
@@ -83,7 +86,7 @@ export class Frame {
 
   /** For an item's generics and body. */
   inside(owner: OutlineSymbol | undefined): Frame {
-    return this.with({ owner, scope: new Scope(this.scope), locals: [], returned: [] });
+    return this.with({ owner, scope: new Scope(this.scope), locals: [], returned: [], macroDepthAtOwner: this.macroDepth });
   }
 
   nameOf({ start, end }: Node): string {

@@ -87,7 +87,7 @@ export function linkImports(frame: Frame, imports: readonly Import[], isModule: 
   if (!globs.length) return;
   if (!isModule) {
     frame.scope = new Scope(scope);
-    frame.blockGlobs = [...frame.blockGlobs, ...opened];
+    frame.blockGlobs = [...frame.blockGlobs, ...opened.map((source) => ({ source, around: scope.parent }))];
   }
   for (const source of [...(isModule ? [module.self] : opened), crates]) frame.scope.open(source);
 }

@@ -21,11 +21,7 @@ export function readPath(frame: Frame, node: Node, meaning: Meaning): Expression
   if (!first) {
     const name = frame.nameOf(node);
     if (name === 'Self') return frame.self?.name ?? UNKNOWN;
-    const isHidable = meaning & Meaning.Value && isCapitalised(name) && frame.scope.find(name, meaning);
-    return (isHidable ? frame.blockGlobs : []).reduce(
-      (outer, glob) => facts.pair(Op.Unqualified, facts.member(facts.wrap(Op.Qualifier, glob), name), outer),
-      facts.name(frame.scope, name, meaning),
-    );
+    return nameInBlock(frame, name, meaning);
   }
   if (!last) return UNKNOWN;
   if (last.type === 'type_arguments') {
@@ -61,13 +57,24 @@ export function firstOfPath(frame: Frame, name: string, free: Scope = frame.scop
   if (declared) return declared.next ? facts.name(scope, declared.name, Meaning.Namespace) : declared.value;
   const bound = scope.find(name, TYPE_OR_MODULE);
   if (bound) {
-    const path = facts.name(scope, name, TYPE_OR_MODULE);
+    const path = nameInBlock(frame, name, TYPE_OR_MODULE);
     return bound.kind === Kind.TypeParameter ? facts.wrap(Op.ClassOf, facts.generic(Op.Instance, path)) : path;
   }
   const primitive = primitiveType(frame, name);
   if (primitive) return facts.wrap(Op.ClassOf, primitive);
   const isCrate = STANDARD_CRATES.test(name) || (!frame.hasGlobs && !isCapitalised(name));
   return isCrate ? moduleNamed(frame.file, name) : facts.name(free, name, TYPE_OR_MODULE);
+}
+
+/** A block's glob hides what is bound around the block, but not what the block itself binds. */
+function nameInBlock({ facts, scope, blockGlobs }: Frame, name: string, meaning: Meaning): Expression {
+  let expression = facts.name(scope, name, meaning);
+  const bound = blockGlobs.length > 0 && isCapitalised(name) && scope.find(name, meaning);
+  for (const { source, around } of bound ? blockGlobs : []) {
+    if (around?.find(name, meaning) !== bound) continue;
+    expression = facts.pair(Op.Unqualified, facts.member(facts.wrap(Op.Qualifier, source), name), expression);
+  }
+  return expression;
 }
 
 function readQualifier(frame: Frame, node: Node, meaning: Meaning): Expression {
