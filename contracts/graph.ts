@@ -11,7 +11,8 @@ export const KEY_EDGE_TYPES = ['PROVIDES', 'CONSUMES'] as const;
 export const EDGE_TYPES = ['CONTAINS', ...CODE_EDGE_TYPES, ...KEY_EDGE_TYPES] as const;
 /** `exact` follows scopes and imports alone; `inferred` also went through a type. */
 export const EVIDENCE = ['exact', 'inferred'] as const;
-export const SYMBOL_ROLES = ['constructor', 'test', 'route'] as const;
+/** `test_support` is only built for tests, although it may lie in a file of the product. */
+export const SYMBOL_ROLES = ['constructor', 'test', 'test_support', 'route'] as const;
 
 export type SymbolType = (typeof SYMBOL_TYPES)[number];
 export type KeyType = (typeof KEY_TYPES)[number];

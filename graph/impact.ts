@@ -8,11 +8,11 @@ import {
 } from '../contracts/graph.ts';
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
-import { traitsOf } from '../languages/registry.ts';
 import { compareText } from './collections.ts';
 import { dependenciesOn, type Dependency } from './dependents.ts';
 import { nodeMap } from './nodes.ts';
 import { isTestPath } from './search/path-roles.ts';
+import { inlineTestsAmong, testCodeAmong } from './test-code.ts';
 
 /** The users of this many nodes are followed at each distance. Past a hub, the rest would be the whole repository. */
 export const MAX_FOLLOWED = 300;
@@ -88,17 +88,15 @@ export async function spreadOf(
     }
     if (level.size === 0) break;
     if (distance === depth) {
-      spread.frontier = [...level.keys()].filter((id) => !isTestPath(pathOfId(id))).length;
+      const isTest = await testCodeAmong(graph, [...level.keys()]);
+      spread.frontier = [...level.keys()].filter((id) => !isTest(id)).length;
       break;
     }
     const ids = level.size > MAX_FOLLOWED ? productFirst([...level.keys()]).slice(0, MAX_FOLLOWED) : [...level.keys()];
     spread.cut += level.size - ids.length;
     nodes = [...(await nodeMap(graph, ids)).values()].filter((node) => !marksOwnMember(node, level.get(node.id)!));
   }
-  const mayBeTests = [...reached.keys()].filter((id) => traitsOf(pathOfId(id))?.hasInlineTests);
-  for (const { id, role } of (await nodeMap(graph, mayBeTests)).values()) {
-    if (role === 'test') reached.get(id)!.isInlineTest = true;
-  }
+  for (const id of await inlineTestsAmong(graph, [...reached.keys()])) reached.get(id)!.isInlineTest = true;
   return { ...spread, reached: withoutCoveredImports([...reached.values()]) };
 }
 

@@ -2,7 +2,7 @@ import { type GraphNode, packageNameOfId, pathOfId, qualifiedNameOfId, symbolId 
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText, distinct } from './collections.ts';
 import { innermostAt, nodeMap, packageNode, symbolsIn } from './nodes.ts';
-import { isTestPath } from './search/path-roles.ts';
+import { isTestCode } from './test-code.ts';
 import { fileNameOf, type FileTree, folderNode, hasContent, ROOT } from './tree.ts';
 
 export type TargetKind = 'symbol' | 'file' | 'folder' | 'package';
@@ -51,7 +51,7 @@ export function kindOf({ type }: GraphNode): TargetKind {
 
 export function likeliestFirst(a: GraphNode, b: GraphNode): number {
   const rank = (node: GraphNode): number =>
-    (isTestPath(node.path) ? 4 : 0) +
+    (isTestCode(node) ? 4 : 0) +
     (node.type === 'Property' ? 2 : 0) +
     (node.parent === node.path && node.exported ? 0 : 1);
   return rank(a) - rank(b) || compareText(a.id, b.id);

@@ -91,8 +91,8 @@ function asNear(hits: Omit<SymbolHit, 'match'>[], gapOf: (hit: SymbolHit) => num
 
 /** Product code before tests and examples, and what a module exports before its insides. */
 function likeliestFirst(hits: SymbolHit[], distanceOf: (hit: SymbolHit) => number): SymbolHit[] {
-  const rank = ({ name, path, type, parent, exported }: GraphNode): number =>
-    ((roleOf(path)?.weight ?? 1) < 0.7 ? 8 : 0) +
+  const rank = ({ name, path, type, parent, exported, role }: GraphNode): number =>
+    ((roleOf(path)?.weight ?? 1) < 0.7 || role === 'test_support' ? 8 : 0) +
     (type === 'Property' ? 4 : 0) +
     (parent === path && exported && name[0] !== '_' ? 0 : type === 'Variable' ? 3 : 1);
   return hits

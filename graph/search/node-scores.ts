@@ -2,6 +2,8 @@ import type { GraphNode, NodeType } from '../../contracts/graph.ts';
 import { ENTRY_COUNT, ENTRY_IN_NAME, ENTRY_KEY_SHIFT, type SearchDetails, termKey } from '../../contracts/search.ts';
 import { type FileMatch, saturated, type WeighedConcept } from './file-scores.ts';
 import type { Lifts } from './lifts.ts';
+import { isTestPath, TEST_WEIGHT } from './path-roles.ts';
+import { isInlineTest } from '../test-code.ts';
 
 const NAME_WEIGHT = 1;
 const PARENT_NAME_WEIGHT = 0.3;
@@ -25,9 +27,12 @@ export interface NodeMatch {
   inText: number;
 }
 
-export function nodeWeight({ type, name }: GraphNode): number {
+export function nodeWeight(node: GraphNode): number {
+  const { type, name } = node;
+  // A file of tests is weighed as a whole.
+  const isAmongProduct = isInlineTest(node) && !isTestPath(node.path);
   const isPrivate = name.startsWith('#') || (name.startsWith('_') && !name.includes('__', 2));
-  return (TYPE_WEIGHTS[type] ?? 1) * (isPrivate ? PRIVATE_WEIGHT : 1);
+  return (TYPE_WEIGHTS[type] ?? 1) * (isPrivate ? PRIVATE_WEIGHT : 1) * (isAmongProduct ? TEST_WEIGHT : 1);
 }
 
 /** Gives a function that ranks the wanted nodes of a file that have any of the concepts. */

@@ -43,8 +43,10 @@ export interface PathRole {
   askedBy: readonly string[];
 }
 
+export const TEST_WEIGHT = 0.4;
+
 const ROLES: readonly PathRole[] = [
-  { description: 'a test', pattern: { test: isTestPath }, weight: 0.4, askedBy: termsOf('test spec') },
+  { description: 'a test', pattern: { test: isTestPath }, weight: TEST_WEIGHT, askedBy: termsOf('test spec') },
   {
     description: 'an example or benchmark',
     pattern: /(?:^|\/)_?(?:examples?|samples?|demos?|bench(?:marks?)?|fixtures|docs?_src)\//,

@@ -5,7 +5,7 @@ import { exportKey } from './keys.ts';
 import { apparent } from './members.ts';
 import { moduleMember } from './modules.ts';
 import { isRoot } from './nominal/fit.ts';
-import { originsOf } from './outside.ts';
+import { isSameClass } from './outside.ts';
 import type { Program } from './program.ts';
 import { sourcesIn } from './scopes.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
@@ -46,11 +46,4 @@ export function fitsReceiver(expected: Type, receiver: Type, program: Program): 
     const lineage = seen.tag === Tag.Instance ? [seen, ...ancestryOf(seen.declaration)] : [seen];
     return lineage.some((each) => isSameClass(each, wanted));
   });
-}
-
-/** Which of a file's open packages holds an outside type is not known, so its name has to do. */
-function isSameClass(left: Type, right: Type): boolean {
-  if (left.tag === Tag.Instance) return right.tag === Tag.Instance && left.declaration === right.declaration;
-  const namesOf = (type: Type): string[] => originsOf(type).map((origin) => origin.slice(origin.indexOf('#')));
-  return left.tag === Tag.OutsideInstance && namesOf(left).some((name) => namesOf(right).includes(name));
 }

@@ -1,5 +1,5 @@
 import { WHOLE_STEP, withStep } from '../../contracts/exports.ts';
-import { Tag, type Found, type Opaque, isOpaque, outside, withOrigins } from './types.ts';
+import { Tag, type Found, type Opaque, type Type, isOpaque, outside, withOrigins } from './types.ts';
 
 // What comes from an outside package carries its origins: the export names that lead to it. They never change how
 // anything in the repository resolves.
@@ -13,6 +13,13 @@ export function originsOf(found: Found): readonly string[] {
   if (found.tag !== Tag.Module) return isOpaque(found) ? found.origins : NONE;
   const { target } = found;
   return target.kind === 'package' && target.module ? [`${target.module}#${WHOLE_STEP}`] : NONE;
+}
+
+/** Packages pass each other's types along, and several may be open, so an outside type goes by its last name. */
+export function isSameClass(left: Type, right: Type): boolean {
+  if (left.tag === Tag.Instance) return right.tag === Tag.Instance && left.declaration === right.declaration;
+  const namesOf = (type: Type): string[] => originsOf(type).map((origin) => origin.replace(/.*[#.]/, ''));
+  return left.tag === Tag.OutsideInstance && namesOf(left).some((name) => namesOf(right).includes(name));
 }
 
 /** `plain`, as what one step from `source` gives. */

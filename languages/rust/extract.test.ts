@@ -48,6 +48,21 @@ test('symbols have their lines, signatures, docs and marks', async () => {
   expect(symbols.at(-1).role).toBe('test');
 });
 
+test('what is only built for tests is marked as such', async () => {
+  const { symbols } = await extract(
+    `fn real() {}
+    #[cfg(any(test, unix))] fn shared() {}
+    #[cfg(not(test))] fn live() {}
+    #[cfg(all(unix, test))] struct Fake { field: u8 }
+    #[cfg(test)] impl Cart { fn sample() {} }
+    #[cfg(test)] mod tests { fn setup() {} #[test] fn adds() { fn inner() {} } }`,
+    'lib.rs',
+  );
+  const named = (wanted) => symbols.filter(({ role }) => role === wanted).map(({ name }) => name);
+  expect(named(undefined)).toEqual(['real', 'shared', 'live']);
+  expect(named('test_support').sort()).toEqual(['Fake', 'field', 'inner', 'sample', 'setup']);
+});
+
 test('words that the grammar takes for keywords are no errors', async () => {
   const source =
     'unsafe extern "C" { safe fn abs(); }\nfn a(raw: u8) { b(&raw); str![""]; format!("{crate}", crate = 1); }';

@@ -11,7 +11,7 @@ import { type Use, USE_KINDS, type UsesAnswer, type Via } from '../../contracts/
 import type { GraphReader } from '../../contracts/store.ts';
 import { compareText, distinct } from '../../graph/collections.ts';
 import { nodeMap } from '../../graph/nodes.ts';
-import { isTestPath } from '../../graph/search/path-roles.ts';
+import { testCodeAmong } from '../../graph/test-code.ts';
 import { lineReader } from '../../graph/sources.ts';
 import { fileNameOf, moduleNameOf } from '../../graph/tree.ts';
 import { familyOf } from '../../graph/answers/blind-spots.ts';
@@ -61,7 +61,12 @@ export async function usesAnswer(
       .filter((line) => kind !== 'reference' || !isOwnHead(from, line))
       .map((line) => ({ ...site(kind, from, line), evidence: 'heuristic' as const })),
   );
-  const all = inReadingOrder([...resolved, ...unresolved]);
+  const unordered = [...resolved, ...unresolved];
+  const isTest = await testCodeAmong(
+    context.graph,
+    unordered.map(({ from }) => from),
+  );
+  const all = inReadingOrder(unordered, isTest);
   const totals = { call: 0, subclass: 0, implementation: 0, override: 0, reference: 0, import: 0, heuristic: 0 };
   for (const use of all) totals[use.evidence === 'heuristic' ? 'heuristic' : use.kind]++;
 
@@ -140,7 +145,7 @@ function site(kind: Use['kind'], from: string, line: number): Pick<Use, 'kind' |
 }
 
 /** Resolved before heuristic, then by kind, direct before indirect, and product code before tests. A line counts once. */
-function inReadingOrder(uses: Omit<Use, 'code'>[]): Omit<Use, 'code'>[] {
+function inReadingOrder(uses: Omit<Use, 'code'>[], isTest: (id: string) => boolean): Omit<Use, 'code'>[] {
   const seen = new Set<string>();
   return uses
     .map((use) => ({
@@ -149,7 +154,7 @@ function inReadingOrder(uses: Omit<Use, 'code'>[]): Omit<Use, 'code'>[] {
         (use.evidence === 'heuristic' ? 100 : 0) +
         USE_KINDS.indexOf(use.kind) * 4 +
         (use.via && use.via.as !== 'class' ? 2 : 0) +
-        Number(isTestPath(use.path)),
+        Number(isTest(use.from)),
     }))
     .sort(
       (a, b) =>

@@ -8,7 +8,7 @@ import { infer } from '../inference.ts';
 import { exportKey } from '../keys.ts';
 import { moduleMember } from '../modules.ts';
 import { find } from '../names.ts';
-import { originsOf } from '../outside.ts';
+import { isSameClass } from '../outside.ts';
 import type { Program } from '../program.ts';
 import type { Declaration, SourceFile } from '../source-file.ts';
 import { Tag, declared, objectType, substitute, type Found, type Instance, type Type } from '../types.ts';
@@ -86,7 +86,7 @@ function fits(target: Type, receiver: Type, program: Program): boolean {
   const views = viewsOf(receiver, program);
   if (target.tag !== Tag.Parameter || target.declaration.kind !== Kind.TypeParameter) {
     const wanted = viewsOf(target, program)[0]!;
-    return views.some((view) => isSame(view, wanted)) && mayBeSame(target, receiver, program);
+    return views.some((view) => isSameClass(view, wanted)) && mayBeSame(target, receiver, program);
   }
   // One of the repository's types may meet a bound by a macro or by another such block, and the code compiles.
   const isOwn = views.every((view) => view.tag === Tag.Instance && !view.declaration.file.isStub);
@@ -95,14 +95,7 @@ function fits(target: Type, receiver: Type, program: Program): boolean {
   // A standard trait with methods, such as `Iterator`, is seldom derived, so its block would be in sight.
   const mayBeUnseen = (bound: Type): boolean =>
     bound.tag === Tag.Instance && (!bound.declaration.file.isStub || !bound.declaration.members.size);
-  return bounds.every((bound) => (isOwn && mayBeUnseen(bound)) || lineage.some((each) => isSame(each, bound)));
-}
-
-/** Packages pass each other's types along, so an outside type goes by its last name. */
-function isSame(left: Type, right: Type): boolean {
-  if (left.tag === Tag.Instance) return right.tag === Tag.Instance && left.declaration === right.declaration;
-  const namesOf = (type: Type): string[] => originsOf(type).map((origin) => origin.replace(/.*[#.]/, ''));
-  return left.tag === Tag.OutsideInstance && namesOf(left).some((name) => namesOf(right).includes(name));
+  return bounds.every((bound) => (isOwn && mayBeUnseen(bound)) || lineage.some((each) => isSameClass(each, bound)));
 }
 
 function declarationsAmong(found: readonly Found[]): Declaration[] {

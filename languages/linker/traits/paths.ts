@@ -19,7 +19,10 @@ export function findThroughTraits(
   return ownersAt(file, object).flatMap((owner) => {
     const found = lookUp(owner, name, meanings, file.program);
     const isOutOfReach = (each: Found): boolean =>
-      each.tag === Tag.Declarations && each.receiver === owner && owner.tag !== Tag.ClassOf && needsPointer(each.declarations);
+      each.tag === Tag.Declarations &&
+      each.receiver === owner &&
+      owner.tag !== Tag.ClassOf &&
+      needsPointer(each.declarations);
     const isMissing = meanings & Meaning.Called && found.every((each) => !isKnown(each) || isOutOfReach(each));
     return (isMissing && foreignMethod(file, owner, name)) || found;
   });

@@ -2,13 +2,14 @@ import { Flag, Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../
 import type { Declaration } from '../../facts/scope.ts';
 import { DECLARING_TRAITS, FOREIGN_BLOCKS, OWN_BLOCKS, blocksScope, methodScope } from '../../facts/traits.ts';
 import { listAt } from '../../linker/list-at.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { blocksOf, readAlias } from './data-types.ts';
-import { define, isConditional, preambleOf, type Definition } from './definitions.ts';
+import { define, isConditional, isForTests, preambleOf, type Definition } from './definitions.ts';
 import type { Frame } from './frame.ts';
 import { readFunction } from './functions.ts';
 import { headerEndOf, itemName, itemsAmong, readConstant, type Item } from './items.ts';
 import { readPath } from './paths.ts';
-import { childOf, isType, type Node } from './syntax.ts';
+import { isType, type Node } from './syntax.ts';
 import { boundsIn, readGenerics, readType, readTypeArguments, readTypeName } from './types.ts';
 
 /** Its associated types follow its type parameters, so `Iterator<Item = T>` is an instance like any other. */
@@ -26,9 +27,9 @@ export function readTrait(outer: Frame, node: Node, trait: Declaration): void {
   for (const [position, each] of types.entries()) {
     const inner = frame.inside(trait.symbol);
     readGenerics(inner, written[position]!.node);
-    each.type = readType(inner, childOf(written[position]!.node, 'trait_bounds'));
+    each.type = readType(inner, childOfType(written[position]!.node, 'trait_bounds'));
   }
-  trait.bases = boundsIn(frame, childOf(node, 'trait_bounds'))
+  trait.bases = boundsIn(frame, childOfType(node, 'trait_bounds'))
     .filter(({ type }) => type !== 'function_type')
     .map((bound) => {
       const name = readTypeName(frame, nameIn(bound), SiteKind.Extends);
@@ -53,7 +54,9 @@ export function readBlockOfMethods(outer: Frame, node: Node): void {
     : outer.scope.find(outer.nameOf(nameIn(target)), Meaning.Type);
   const symbol = local?.kind === Kind.Class ? local.symbol : undefined;
   const frame = outer.inside(symbol ?? outer.owner);
-  frame.isConditional ||= isConditional(preambleOf(file, node).attributes);
+  const { attributes } = preambleOf(file, node);
+  frame.isConditional ||= isConditional(attributes);
+  frame.isTest ||= isForTests(attributes);
   const items = bodyOf(frame, node);
   const written = items.filter((item) => item.node.type === 'type_item');
   const aliases = written.map((item) => facts.declare(Kind.TypeAlias, itemName(frame, item.node) ?? ''));
@@ -89,7 +92,7 @@ export function readBlockOfMethods(outer: Frame, node: Node): void {
 }
 
 function bodyOf(frame: Frame, node: Node): Item[] {
-  return itemsAmong(frame, childOf(node, 'declaration_list')?.children ?? []);
+  return itemsAmong(frame, childOfType(node, 'declaration_list')?.children ?? []);
 }
 
 function readMembers(

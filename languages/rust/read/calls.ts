@@ -1,10 +1,11 @@
 import { Meaning, Note, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { CALL_MEMBER } from '../names.ts';
 import { memberName, readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { readMacroCall } from './macros.ts';
 import { linkPath, namesVariant, readPath } from './paths.ts';
-import { childOf, isCapitalised, type Node } from './syntax.ts';
+import { isCapitalised, type Node } from './syntax.ts';
 import { readType, readTypeArguments } from './types.ts';
 
 export function readCall(frame: Frame, node: Node): Expression {
@@ -62,7 +63,7 @@ function readMethodCall(frame: Frame, written: Node, name: Node, values: readonl
   const call = called(frame, callee, name, values);
   frame.site(SiteKind.Invocation, name.end - 1, call);
   if (isCollected)
-    return readType(frame, childOf(written, 'type_arguments')?.children[0], facts.wrap(Op.Element, receiver));
+    return readType(frame, childOfType(written, 'type_arguments')?.children[0], facts.wrap(Op.Element, receiver));
   const local = method === 'push_str' && frame.local(frame.nameOf(object));
   if (local) facts.note(Note.Appended, local, UNKNOWN);
   // The projection that `pin_project` makes has the struct's own fields.

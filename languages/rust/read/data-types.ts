@@ -1,11 +1,12 @@
 import { Flag, Kind, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
 import { OWN_BLOCKS, blocksScope } from '../../facts/traits.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { CONSTRUCTOR } from '../names.ts';
 import { define } from './definitions.ts';
 import { readExpression } from './expressions.ts';
 import { moduleNamed, type Frame } from './frame.ts';
-import { childOf, childrenOf, isType, positionAfter, type Node } from './syntax.ts';
+import { childrenOf, isType, positionAfter, type Node } from './syntax.ts';
 import { readGenerics, readType } from './types.ts';
 
 const FIELD_NAME = /(?:r#)?(\p{ID_Continue}+)\s*:/u;
@@ -50,7 +51,7 @@ export function blocksOf({ facts, file }: Frame, { name }: Declaration): Express
 /** One with fields is a function that makes the enum, and holds those fields as its members. */
 function readVariant(outer: Frame, node: Node, owner: Declaration): Declaration[] {
   const { facts, code } = outer;
-  const name = childOf(node, 'identifier');
+  const name = childOfType(node, 'identifier');
   if (!name) return [];
   const hasFields = /^\s*[({]/.test(code.slice(name.end, node.end));
   const variant = facts.declare(hasFields ? Kind.Function : Kind.Variable, outer.nameOf(name));
@@ -73,7 +74,7 @@ function readVariant(outer: Frame, node: Node, owner: Declaration): Declaration[
 /** Only the named fields of an `owner` get symbols. */
 function readFields(frame: Frame, node: Node, owner: Declaration | undefined): Declaration[] {
   const { facts, code } = frame;
-  const ordered = childOf(node, 'ordered_field_declaration_list')?.children.filter(isType);
+  const ordered = childOfType(node, 'ordered_field_declaration_list')?.children.filter(isType);
   return (ordered ?? childrenOf(node, 'field_declaration')).map((each, position) => {
     const name = ordered ? String(position) : (FIELD_NAME.exec(code.slice(each.start, each.end))?.[1] ?? '');
     const field = facts.declare(Kind.Variable, name);

@@ -1,4 +1,4 @@
-import type { SymbolType } from '../../../contracts/graph.ts';
+import type { SymbolRole, SymbolType } from '../../../contracts/graph.ts';
 import type { OutlineSymbol } from '../../../contracts/parsing.ts';
 import { Flag } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
@@ -8,6 +8,7 @@ import type { Node } from './syntax.ts';
 
 /** `#[test]`, `#[tokio::test(…)]`, `#[rstest]`, `#[test_case(…)]` and the like. */
 const TEST = /^#\[(?:\w+::)*(?:test|rstest|test_case|\w+_test|quickcheck|proptest|bench)\s*[(\]]/;
+const FOR_TESTS = /^#\[cfg\(\s*(?:test\s*\)|all\((?:[^()]*,)?\s*test\s*[,)])/;
 const DOC_MARK = /^\/\/[/!] ?|^\/\*[*!]|\*\/$|^[ \t]*\* ?/gm;
 
 export interface Definition {
@@ -45,7 +46,7 @@ export function define(frame: Frame, declaration: Declaration, definition: Defin
     signature,
     doc,
     exported: definition.isPublic ?? (/^pub\s+(?!\()/.test(signature) && (!!of || !owner)),
-    role: type === 'Function' && attributes.some((each) => TEST.test(each)) ? ('test' as const) : undefined,
+    role: roleOf(frame, type, attributes),
   };
   const symbol = of ? file.outline.attach(of.name, of.symbol, node, details) : file.outline.add(owner, node, details);
   declaration.symbol = symbol;
@@ -84,9 +85,18 @@ export function isConditional(attributes: readonly string[]): boolean {
   return attributes.some((each) => each.startsWith('#[cfg('));
 }
 
+export function isForTests(attributes: readonly string[]): boolean {
+  return attributes.some((each) => FOR_TESTS.test(each));
+}
+
 /** Whether other modules can name it, if only within the crate. */
 export function isVisible({ code }: Frame, node: Node): boolean {
   return /^pub\b/.test(code.slice(node.start, node.start + 4));
+}
+
+function roleOf({ isTest }: Frame, type: SymbolType, attributes: readonly string[]): SymbolRole | undefined {
+  if (type === 'Function' && attributes.some((each) => TEST.test(each))) return 'test';
+  return isTest || isForTests(attributes) ? 'test_support' : undefined;
 }
 
 function adviceIn(attributes: readonly string[]): string | undefined {

@@ -86,7 +86,15 @@ export class Frame {
 
   /** For an item's generics and body. */
   inside(owner: OutlineSymbol | undefined): Frame {
-    return this.with({ owner, scope: new Scope(this.scope), locals: [], returned: [], macroDepthAtOwner: this.macroDepth });
+    const isTest = this.isTest || owner?.role === 'test_support';
+    return this.with({
+      owner,
+      isTest,
+      scope: new Scope(this.scope),
+      locals: [],
+      returned: [],
+      macroDepthAtOwner: this.macroDepth,
+    });
   }
 
   nameOf({ start, end }: Node): string {

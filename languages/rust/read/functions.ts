@@ -1,9 +1,10 @@
 import { Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { readPattern } from './patterns.ts';
-import { childOf, isType, placesIn, type Node } from './syntax.ts';
+import { isType, placesIn, type Node } from './syntax.ts';
 import { readGenerics, readType } from './types.ts';
 
 /** `ofBlock` are the type parameters of its `impl`. Without a receiver, only the arguments can tell them. */
@@ -17,7 +18,7 @@ export function readFunction(
   const frame = outer.inside(declaration.symbol);
   frame.isConditional = false;
   const generics = readGenerics(frame, node);
-  const list = childOf(node, 'parameters');
+  const list = childOfType(node, 'parameters');
   const written = list?.children.filter(({ type }) => type === 'parameter' || type === 'self') ?? [];
   const hasReceiver = written[0]?.type === 'self' || written[0]?.children[0]?.type === 'self';
   const inferred = (declaration.typeParameters = hasReceiver ? generics : [...generics, ...ofBlock]);
@@ -32,7 +33,7 @@ export function readFunction(
   const type = result ? readType(frame, result) : facts.nothing;
   const isAsync = /\basync\b/.test(code.slice(node.start, node.children[0]?.start));
   declaration.type = isAsync ? facts.builtin('Future', [type]) : type;
-  const body = childOf(node, 'block');
+  const body = childOfType(node, 'block');
   if (!body) return;
   frame.returned.push(readExpression(frame, body));
   for (const value of result ? frame.returned : [])
@@ -43,7 +44,7 @@ export function readFunction(
 export function readClosure(frame: Frame, node: Node, expected: Expression): Expression {
   const { facts, code } = frame;
   const closure = facts.declare(Kind.Function, '');
-  const list = childOf(node, 'closure_parameters');
+  const list = childOfType(node, 'closure_parameters');
   const body = node.children.at(-1);
   const value = readReturning(frame, () => {
     const parameters: Declaration[] = (closure.parameters = []);

@@ -1,6 +1,7 @@
 import type { SymbolType } from '../../../contracts/graph.ts';
 import { Flag, Kind, Note } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { readBlockOfMethods, readTrait } from './blocks.ts';
 import { readAlias, readDataType } from './data-types.ts';
 import { define, isVisible } from './definitions.ts';
@@ -10,7 +11,7 @@ import { readFunction } from './functions.ts';
 import { addMember, declareImports, linkImports } from './imports.ts';
 import { defineMacro, itemsOfMacro, macroName } from './macros.ts';
 import { declareModule, inlineFrame } from './modules.ts';
-import { childOf, isItem, isType, positionAfter, type Node, type NodeType } from './syntax.ts';
+import { isItem, isType, positionAfter, type Node, type NodeType } from './syntax.ts';
 import { readType } from './types.ts';
 
 /** An item, with the macro that it is written in. */
@@ -103,7 +104,7 @@ function declareItem(frame: Frame, node: Node, isModule: boolean): Declaration |
 function readItem(frame: Frame, { node, macro }: Item, declaration: Declaration | undefined): void {
   if (node.type === 'impl_item') return readBlockOfMethods(frame, node);
   if (node.type === 'mod_item') {
-    const body = childOf(node, 'declaration_list');
+    const body = childOfType(node, 'declaration_list');
     if (body) readModule(inlineFrame(frame, node, itemName(frame, node) ?? ''), body.children);
   }
   if (!declaration) return;

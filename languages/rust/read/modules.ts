@@ -1,10 +1,11 @@
 import { EXTENSION_SOURCES, Meaning, Op, type Expression } from '../../facts/model.ts';
 import { Scope } from '../../facts/scope.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { CHILD, CHILD_AT_PATH, INLINE, LIKELY_ROOT, PARENTS, THIS_FILE } from '../names.ts';
-import { isVisible, preambleOf } from './definitions.ts';
+import { isForTests, isVisible, preambleOf } from './definitions.ts';
 import { Frame, moduleNamed, type SourceFile } from './frame.ts';
 import { addMember, bindModule } from './imports.ts';
-import { childOf, childrenOf, type Node } from './syntax.ts';
+import { childrenOf, type Node } from './syntax.ts';
 
 /** A file does not say where it belongs. It learns `super` and `crate` from the module that declares it. */
 export function fileFrame(file: SourceFile): Frame {
@@ -20,11 +21,13 @@ export function fileFrame(file: SourceFile): Frame {
 }
 
 export function inlineFrame({ file, module, macroDepth, isTest }: Frame, node: Node, name: string): Frame {
-  const isForTests = isTest || preambleOf(file, node).attributes.some((each) => /^#\[cfg\((?:all\()?test\b/.test(each));
   const names = [...module.names, name];
   const self = moduleNamed(file, INLINE + names.join('/'));
   return enter(
-    new Frame(file, { names, self, parent: module.self, crate: module.crate }).with({ macroDepth, isTest: isForTests }),
+    new Frame(file, { names, self, parent: module.self, crate: module.crate }).with({
+      macroDepth,
+      isTest: isTest || isForTests(preambleOf(file, node).attributes),
+    }),
   );
 }
 
@@ -45,7 +48,7 @@ function modulesOf(frame: Frame, node: Node, name: string): Expression[] {
     facts.module(Op.Module, facts.addImport(specifier, frame.lineOf(node.start)));
   if (node.type !== 'mod_item') return [name === 'self' ? module.crate : imported(name)];
   const within = (last: string): string => [...module.names, last].join('/');
-  if (childOf(node, 'declaration_list')) return [moduleNamed(file, INLINE + within(name))];
+  if (childOfType(node, 'declaration_list')) return [moduleNamed(file, INLINE + within(name))];
   const { attributes } = preambleOf(file, node);
   const paths = attributes.flatMap((each) => /^#\[(?:cfg_attr\([^]*,\s*)?path\s*=\s*"([^"]+)"/.exec(each)?.[1] ?? []);
   // A path inside inline modules starts where their files would lie.

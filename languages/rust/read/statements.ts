@@ -1,10 +1,11 @@
 import { Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
 import { Scope } from '../../facts/scope.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { itemsAmong, readItems } from './items.ts';
 import { readPattern } from './patterns.ts';
-import { childOf, isItem, isType, positionAfter, type Node } from './syntax.ts';
+import { isItem, isType, positionAfter, type Node } from './syntax.ts';
 import { readType } from './types.ts';
 
 export function readBlock(outer: Frame, node: Node): Expression {
@@ -84,7 +85,7 @@ export function readMatch(frame: Frame, node: Node): Expression {
 
 export function readArm(frame: Frame, arm: Node, subject: Expression): Expression {
   return frame.within(() => {
-    const head = childOf(arm, 'match_pattern');
+    const head = childOfType(arm, 'match_pattern');
     const guardAt = head ? positionAfter(frame.code, head, 'if') : 0;
     for (const [position, each] of head?.children.entries() ?? []) {
       if (position < guardAt) readPattern(frame, each, subject);

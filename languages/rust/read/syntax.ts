@@ -125,10 +125,6 @@ export function isType({ type }: Node): boolean {
   return TYPE_SET.has(type);
 }
 
-export function childOf(node: Node, type: NodeType): Node | undefined {
-  return node.children.find((child) => child.type === type);
-}
-
 export function childrenOf(node: Node, type: NodeType): Node[] {
   return node.children.filter((child) => child.type === type);
 }

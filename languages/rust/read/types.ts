@@ -1,8 +1,9 @@
 import { Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { once, type Frame } from './frame.ts';
 import { linkPath, readPath } from './paths.ts';
-import { childOf, childrenOf, isType, type Node } from './syntax.ts';
+import { childrenOf, isType, type Node } from './syntax.ts';
 
 const PRIMITIVE = /^(?:[iu](?:8|16|32|64|128|size)|f32|f64|bool|char|str)$/;
 /** Bounds that bring no methods. */
@@ -60,7 +61,7 @@ export function readTypeName(frame: Frame, node: Node, kind = SiteKind.TypeRefer
 }
 
 export function readTypeArguments(frame: Frame, node: Node, element = UNKNOWN): Expression[] {
-  const written = childOf(node, 'type_arguments')?.children.filter(({ type }) => type !== 'lifetime') ?? [];
+  const written = childOfType(node, 'type_arguments')?.children.filter(({ type }) => type !== 'lifetime') ?? [];
   const held = element === UNKNOWN || !written.length ? [] : heldBy(frame, frame.nameOf(node.children[0]!), element);
   return written.map((argument, position) => {
     if (argument.type !== 'type_binding' || !argument.children.length) return readType(frame, argument, held[position]);
@@ -75,7 +76,7 @@ export function primitiveType({ file, facts }: Frame, name: string): Expression 
 
 /** Binds an item's type parameters in the frame's scope, each with its bounds from the list and from `where`. */
 export function readGenerics(frame: Frame, item: Node): Declaration[] {
-  const written = (childOf(item, 'type_parameters')?.children ?? []).filter(
+  const written = (childOfType(item, 'type_parameters')?.children ?? []).filter(
     ({ type, children }) => (type === 'type_parameter' || type === 'const_parameter') && children.length,
   );
   const predicates = childrenOf(item, 'where_predicate');
@@ -84,10 +85,10 @@ export function readGenerics(frame: Frame, item: Node): Declaration[] {
     if (type === 'const_parameter') frame.facts.declare(Kind.Variable, name, frame.scope);
     return frame.facts.declare(Kind.TypeParameter, name, frame.scope);
   });
-  const bounds = written.map((node) => readBounds(frame, childOf(node, 'trait_bounds')));
+  const bounds = written.map((node) => readBounds(frame, childOfType(node, 'trait_bounds')));
   for (const predicate of predicates) {
     const subject = predicate.children.find(isType);
-    const more = readBounds(frame, childOf(predicate, 'trait_bounds'));
+    const more = readBounds(frame, childOfType(predicate, 'trait_bounds'));
     const position = subject ? declarations.findIndex(({ name }) => name === frame.nameOf(subject)) : -1;
     if (position >= 0) bounds[position]!.push(...more);
     else readType(frame, subject);
@@ -117,7 +118,7 @@ function allOf({ facts }: Frame, bounds: readonly Expression[]): Expression {
 
 function readFunctionType(frame: Frame, node: Node): Expression {
   const { facts } = frame;
-  const list = childOf(node, 'parameters');
+  const list = childOfType(node, 'parameters');
   const declaration = facts.declare(Kind.Function, '');
   declaration.parameters = (list?.children ?? []).map((each) => {
     const parameter = facts.declare(Kind.Variable, '');

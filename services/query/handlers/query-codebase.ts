@@ -5,7 +5,7 @@ import type { queryCodebase } from '../../../contracts/operations/query-codebase
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { briefRules } from '../../../graph/rules/brief.ts';
 import { rulesOf } from '../../../graph/rules/rules.ts';
-import { isTestPath } from '../../../graph/search/path-roles.ts';
+import { testCodeAmong } from '../../../graph/test-code.ts';
 import { searchRepository } from '../../../graph/search/search-repository.ts';
 import { blindSpotsOf, isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
@@ -41,6 +41,10 @@ export async function answerQuery(
     ),
     (edge) => edge.to,
   );
+  const isTest = await testCodeAmong(
+    graph,
+    [...calls.values()].flat().map(({ from }) => from),
+  );
   const shown = hits.map(({ node, score, reasons, isModelOnly }) => {
     const view = viewOf(node);
     const written = (isModelOnly || !view.summary) && summaries.get(node.id);
@@ -57,7 +61,7 @@ export async function answerQuery(
       ...(isModelOnly && { model_only: true as const }),
       score: Number(score.toPrecision(3)),
       caller_count: callers.length,
-      callers: mainCallers(callers),
+      callers: mainCallers(callers, isTest),
       ...(input.explain && { reasons }),
     };
   });
@@ -82,9 +86,12 @@ export async function answerQuery(
 }
 
 /** Product code before tests, then those that call it most often. */
-function mainCallers(calls: GraphEdge[]): { id: string; path: string; line: number }[] {
+function mainCallers(
+  calls: GraphEdge[],
+  isTest: (id: string) => boolean,
+): { id: string; path: string; line: number }[] {
   return calls
-    .map(({ from, lines }) => ({ from, lines, test: Number(isTestPath(pathOfId(from))) }))
+    .map(({ from, lines }) => ({ from, lines, test: Number(isTest(from)) }))
     .sort((a, b) => a.test - b.test || b.lines.length - a.lines.length || compareText(a.from, b.from))
     .slice(0, MAIN_CALLERS)
     .map(({ from, lines }) => ({ id: from, path: pathOfId(from), line: lines[0]! }));

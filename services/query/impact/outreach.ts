@@ -49,7 +49,8 @@ export async function exportsWanted(
 ): Promise<Outreach['exports']> {
   if (wanted.length === 0) return [];
   const users = reached.filter(
-    ({ id, type }) => type !== 'IMPORTS' && type !== 'OVERRIDES' && !isTestPath(pathOfId(id)),
+    ({ id, type, isInlineTest }) =>
+      type !== 'IMPORTS' && type !== 'OVERRIDES' && !isInlineTest && !isTestPath(pathOfId(id)),
   );
   const affected = [
     ...nodes,
