@@ -83,6 +83,9 @@ onLinux("on a terminal the code gives a person's session once, and five wrong tr
   const [, url, key, first] = await terminal.shows(/Open (\S+)\/#key=(\S+)\s+Your code is (\S{9})/);
   expect((await post(`${url}/v1/approve_decision`, ruling, key)).status).toBe(403);
   expect((await post(`${url}/session`, { code: first })).status).toBe(401);
+  const authorOf = async (text, token) =>
+    (await post(`${url}/v1/add_annotation`, { target: 'src', text }, token)).annotation.author.kind;
+  expect(await authorOf('With the key.', key)).toBe('agent');
   const exchange = (code) => post(`${url}/session`, { code }, key);
   await Promise.all([1, 2, 3, 4, 5].map(() => exchange('0000-0000')));
   expect((await exchange(first)).status).toBe(403);
@@ -92,6 +95,7 @@ onLinux("on a terminal the code gives a person's session once, and five wrong tr
   const answers = await Promise.all([exchange(code.toLowerCase()), exchange(code)]);
   expect(answers.map(({ status }) => status).sort()).toEqual([200, 403]);
   const { token } = answers.find(({ status }) => status === 200);
+  expect(await authorOf('With the code.', token)).toBe('person');
   const approve = (headers) => post(`${url}/v1/approve_decision`, ruling, token, headers);
   expect((await approve({ 'codeatlas-actor': 'agent' })).status).toBe(403);
   expect((await approve()).decision).toMatchObject({ in_force: true, events: [{ by: { kind: 'person' } }] });

@@ -18,7 +18,7 @@ type Entrance = Pick<Gate, 'rightsOf' | 'identify' | 'call'>;
 
 /** Sessions of the person at a terminal. Codes and sessions live in this process alone, so no file gives one away. */
 export class TerminalSessions {
-  /** It is in the printed address, which an agent may read too. So it allows all but what only a person may do. */
+  /** It is in the printed address, which an agent may read too. So whatever is done with it is an agent's doing. */
   readonly key = randomBytes(24).toString('base64url');
   #code?: { hash: string; expiresAt: number; guessesLeft: number };
   /** When each ends, by the hash of its token. */
@@ -68,28 +68,30 @@ export class TerminalSessions {
       if ((this.#sessions.get(hash) ?? 0) > Date.now()) return 'person';
       return isSameHash(hash, hashOfSecret(this.key)) ? 'agent' : undefined;
     };
-    const own: Identity = {
-      // As with any command, records name a person only when it was started on a terminal.
-      actor: { kind: this.hasTerminal ? 'person' : 'agent', name: this.name },
+    const identityOf = (kind: Actor['kind']): Identity => ({
+      actor: { kind, name: this.name },
       credential: { id: 'terminal', scope: 'admin', teams: [] },
-    };
+    });
     return {
       async rightsOf(token) {
         const kind = holderOf(token);
         return kind ? { scope: 'admin', kind, is_restricted: false } : gate.rightsOf(token);
       },
-      identify: async (token) => (holderOf(token) ? own : gate.identify(token)),
+      async identify(token) {
+        const kind = holderOf(token);
+        return kind ? identityOf(kind) : gate.identify(token);
+      },
       call: async (name, input, { token, ...session }) => {
         const holder = holderOf(token);
         if (!holder) return gate.call(name, input, { token, ...session });
-        if (operationNamed(name).isForPeople && (holder !== 'person' || session.actor?.kind === 'agent'))
+        const kind = session.actor?.kind === 'agent' ? 'agent' : holder;
+        if (operationNamed(name).isForPeople && kind !== 'person')
           throw new CodeatlasError(
             'forbidden',
             `Only a person may call ${name}, with the code that \`codeatlas ui\` shows on a terminal.`,
           );
         if (name === getAuditLog.name) await gate.flushAudit();
-        const actor = { ...own.actor, kind: session.actor?.kind ?? own.actor.kind };
-        return call(name, input, { ...session, ...own, actor });
+        return call(name, input, { ...session, ...identityOf(kind) });
       },
     };
   }

@@ -6,9 +6,8 @@ import { Button } from '../../ui/button.tsx';
 import { Dialog } from '../../ui/dialog.tsx';
 import { TextArea } from '../../ui/fields.tsx';
 import { sentenceOf } from '../../ui/format.tsx';
-import { Notice } from '../../ui/states.tsx';
 import { toast } from '../../ui/toast.tsx';
-import { askForCode, useSession } from '../live/session.ts';
+import { Authorship } from '../live/authorship.tsx';
 import styles from './annotations.module.css';
 import { colourOf, KINDS } from './kinds.ts';
 
@@ -78,21 +77,7 @@ export function NoteForm({ target, label = target, onClose }: NoteFormProps): Re
           </label>
         ))}
       </div>
-      <Authorship />
+      <Authorship noun="note" />
     </Dialog>
   );
-}
-
-/** Says beforehand when a note would be refused, or would not count as a person's. */
-function Authorship(): ReactNode {
-  const session = useSession();
-  if (session.rights.scope === 'read')
-    return <Notice tone="warning">Your token may only read, so it cannot pin notes.</Notice>;
-  if (session.rights.kind === 'person') return null;
-  const signIn = session.place === 'local' && session.has_terminal && (
-    <Button size="small" onClick={askForCode}>
-      Sign as me
-    </Button>
-  );
-  return <Notice action={signIn}>It will count as an agent's note, which agents may resolve.</Notice>;
 }

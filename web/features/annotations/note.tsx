@@ -9,6 +9,7 @@ import { sentenceOf, Time } from '../../ui/format.tsx';
 import { NodeLink, PlaceLink, shortName } from '../../ui/links.tsx';
 import { Menu, MenuItem } from '../../ui/menu.tsx';
 import { Prose } from '../../ui/prose.tsx';
+import { signFor } from '../live/session.ts';
 import styles from './annotations.module.css';
 import { colourOf } from './kinds.ts';
 
@@ -22,7 +23,9 @@ export function Note({ note, showsPlace }: { note: AnnotationView; showsPlace?: 
   const { id, type, status, text, author, target, to, lines, kind } = note;
   const repo = useRepo();
   const update = useAction('update_annotation');
-  const change = (status: 'active' | 'resolved' | 'dismissed'): void => update.mutate({ repo, id, status });
+  const change = async (status: 'active' | 'resolved' | 'dismissed'): Promise<void> => {
+    if (await signFor(author)) update.mutate({ repo, id, status });
+  };
   const doubt = DOUBTS[target.state] ?? (target.changed && 'Code edited since');
   return (
     <article className={styles.note} style={colourOf(type)} aria-label={`${sentenceOf(type)} ${id}`}>

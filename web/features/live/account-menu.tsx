@@ -25,8 +25,8 @@ function OwnMachine(): ReactNode {
     <>
       <p>
         {isConfirmed
-          ? "This tab has the terminal's code, so it may approve decisions and manage access."
-          : "Approving a decision and managing access need the terminal's code, so that no agent does them."}
+          ? "This tab has the terminal's code, so what it saves counts as yours, and it may approve decisions and manage access."
+          : "Without the terminal's code, what this tab saves counts as an agent's. Approving a decision and managing access need it."}
       </p>
       <Row>
         <Button

@@ -48,6 +48,12 @@ export function askForCode(): Promise<boolean> {
   return answered;
 }
 
+/** Before a change to what a person wrote, which the key alone would be refused. Says whether to go on. */
+export async function signFor(author: { kind: string }): Promise<boolean> {
+  const session = currentSession();
+  return author.kind !== 'person' || session?.place !== 'local' || session.rights.kind === 'person' || askForCode();
+}
+
 /** Locally the code makes the key a person's. */
 export function countAs(kind: Session['rights']['kind']): void {
   const session = currentSession();

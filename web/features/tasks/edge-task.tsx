@@ -8,6 +8,7 @@ import { TextArea } from '../../ui/fields.tsx';
 import { ViewLink } from '../../ui/links.tsx';
 import { ActionDialog } from '../admin/action-dialog.tsx';
 import { useMayWrite } from '../feature/rights.ts';
+import { Authorship } from '../live/authorship.tsx';
 import { client } from '../live/client.ts';
 import { StatusBadge, titleOf } from './status.tsx';
 import styles from './tasks.module.css';
@@ -65,6 +66,7 @@ function Offer({ from, to }: { from: MapNode; to: MapNode }): ReactNode {
             value={goal}
             onChange={setGoal}
           />
+          <Authorship noun="task" />
         </ActionDialog>
       )}
     </>

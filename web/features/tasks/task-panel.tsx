@@ -13,6 +13,7 @@ import { Loaded, Notice } from '../../ui/states.tsx';
 import { ActionDialog } from '../admin/action-dialog.tsx';
 import { useMayWrite } from '../feature/rights.ts';
 import { client } from '../live/client.ts';
+import { signFor } from '../live/session.ts';
 import { StatusBadge, titleOf } from './status.tsx';
 import { Timeline } from './timeline.tsx';
 
@@ -36,7 +37,7 @@ function Task({ task }: { task: TaskView }): ReactNode {
           <span role="status">
             <StatusBadge status={status} />
           </span>
-          {mayCancel && <CancelButton id={id} />}
+          {mayCancel && <CancelButton task={task} />}
         </Row>
         <strong>{titleOf(task)}</strong>
         {goal && <ExactProse text={goal} />}
@@ -76,12 +77,12 @@ function Task({ task }: { task: TaskView }): ReactNode {
   );
 }
 
-function CancelButton({ id }: { id: string }): ReactNode {
+function CancelButton({ task: { id, author } }: { task: TaskView }): ReactNode {
   const repo = useRepo();
   const [reason, setReason] = useState<string>();
   return (
     <>
-      <Button size="small" onClick={() => setReason('')}>
+      <Button size="small" onClick={async () => (await signFor(author)) && setReason('')}>
         Cancel the task
       </Button>
       {reason !== undefined && (

@@ -5,6 +5,7 @@ import { type Input, isMiss } from '../../../api/operations.ts';
 import { useRepo } from '../../../api/view.ts';
 import { Checkbox, TextArea, TextField } from '../../../ui/fields.tsx';
 import { ActionDialog } from '../../admin/action-dialog.tsx';
+import { Authorship } from '../../live/authorship.tsx';
 import { client } from '../../live/client.ts';
 import { type Draft, draftOf, inputOf, nameOf } from './draft.ts';
 import { Lines } from './lines.tsx';
@@ -69,6 +70,7 @@ export function ProposalDialog({ feature, former, onClose }: ProposalDialogProps
         placeholder="A file, folder or symbol on each line"
         {...field('governs')}
       />
+      <Authorship noun="proposal" />
     </ActionDialog>
   );
 }
