@@ -1,9 +1,9 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { ScanSearch } from 'lucide-react';
-import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import type { Discovery } from '../../../contracts/operations/reasoning/discover-feature.ts';
 import { useOperation } from '../../api/operations.ts';
+import { usePaidChoice } from '../../api/paid-choice.ts';
 import { useRepo, useSelection } from '../../api/view.ts';
 import { Badge, ModelMark, type Tone } from '../../ui/badge.tsx';
 import { counted } from '../../ui/format.tsx';
@@ -15,7 +15,7 @@ import { Entry, List, Remarks } from '../inspector/parts.tsx';
 import styles from './ask.module.css';
 import { Claims } from './claims.tsx';
 import { isPending, ModelState } from './model-use.tsx';
-import { Prompt, UnknownWords } from './prompt.tsx';
+import { FromLink, Prompt, UnknownWords } from './prompt.tsx';
 import { Proposal } from './proposal.tsx';
 
 const VERDICTS: Record<Discovery['verdict'], [Tone, string, string]> = {
@@ -30,14 +30,13 @@ export function Describe(): ReactNode {
   const repo = useRepo();
   const queries = useQueryClient();
   const { select } = useSelection();
-  const [inUrl, setDescription] = useQueryState('description', { defaultValue: '' });
-  const description = inUrl.trim();
+  const { offered, chosen: description, choose: setDescription } = usePaidChoice('description');
   const query = useOperation('discover_feature', description ? { repo, description } : undefined, {
     repeatsWhile: isPending,
   });
   const end = async (saved?: string): Promise<void> => {
     select(saved);
-    await setDescription(null);
+    await setDescription(undefined);
     // A new feature changes what any description would find.
     if (saved) queries.removeQueries({ queryKey: ['discover_feature'] });
   };
@@ -47,7 +46,7 @@ export function Describe(): ReactNode {
         label="Description"
         placeholder="Sends a receipt by mail after a payment"
         verb="Find it"
-        sent={description}
+        sent={offered}
         isBusy={query.isFetching}
         onSend={(text) => void (text === description ? query.refetch() : setDescription(text))}
       />
@@ -79,6 +78,8 @@ export function Describe(): ReactNode {
             );
           }}
         </Loaded>
+      ) : offered ? (
+        <FromLink noun="description" verb="Find it" />
       ) : (
         <Empty icon={ScanSearch} title="Describe one behaviour in a sentence">
           Codeatlas proposes the code that carries it out, with a model's help if one is connected. Nothing is saved

@@ -1,7 +1,8 @@
+import { Link2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/fields.tsx';
-import { Notice } from '../../ui/states.tsx';
+import { Empty, Notice } from '../../ui/states.tsx';
 import styles from './ask.module.css';
 
 const LONGEST = 2000;
@@ -11,13 +12,13 @@ interface PromptProps {
   placeholder: string;
   verb: string;
   /** What the URL holds. */
-  sent: string;
+  sent?: string;
   isBusy: boolean;
   onSend(text: string): void;
 }
 
 /** Nothing is sent while the user types. */
-export function Prompt({ label, placeholder, verb, sent, isBusy, onSend }: PromptProps): ReactNode {
+export function Prompt({ label, placeholder, verb, sent = '', isBusy, onSend }: PromptProps): ReactNode {
   const [draft, setDraft] = useState({ sent, text: sent });
   // Back brings an earlier text.
   if (draft.sent !== sent) setDraft({ sent, text: sent });
@@ -42,6 +43,14 @@ export function Prompt({ label, placeholder, verb, sent, isBusy, onSend }: Promp
         {verb}
       </Button>
     </form>
+  );
+}
+
+export function FromLink({ noun, verb }: { noun: string; verb: string }): ReactNode {
+  return (
+    <Empty icon={Link2} title={`This ${noun} came with a link`}>
+      Nothing is sent to a model until you press <b>{verb}</b>.
+    </Empty>
   );
 }
 

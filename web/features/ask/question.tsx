@@ -1,7 +1,7 @@
 import { MessageCircleQuestion, SearchX } from 'lucide-react';
-import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { LARGEST_BUDGET, useOperation } from '../../api/operations.ts';
+import { usePaidChoice } from '../../api/paid-choice.ts';
 import { useRepo } from '../../api/view.ts';
 import { ModelMark } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
@@ -15,15 +15,14 @@ import styles from './ask.module.css';
 import { Claims } from './claims.tsx';
 import { EvidenceCard } from './evidence.tsx';
 import { isPending, ModelState } from './model-use.tsx';
-import { Prompt, UnknownWords } from './prompt.tsx';
+import { FromLink, Prompt, UnknownWords } from './prompt.tsx';
 
 const EXAMPLE = 'What does this repository do?';
 
 export function Question(): ReactNode {
   const repo = useRepo();
   const { lens } = useLens();
-  const [inUrl, setQuestion] = useQueryState('question', { defaultValue: '' });
-  const question = inUrl.trim();
+  const { offered, chosen: question, choose: setQuestion } = usePaidChoice('question');
   const query = useOperation('ask_codebase', question ? { repo, question, lens, budget: LARGEST_BUDGET } : undefined, {
     repeatsWhile: isPending,
   });
@@ -33,7 +32,7 @@ export function Question(): ReactNode {
         label="Question"
         placeholder="How does … work? Who calls …? Where is … decided?"
         verb="Ask"
-        sent={question}
+        sent={offered}
         isBusy={query.isFetching}
         onSend={(text) => void (text === question ? query.refetch() : setQuestion(text))}
       />
@@ -83,6 +82,8 @@ export function Question(): ReactNode {
             </>
           )}
         </Loaded>
+      ) : offered ? (
+        <FromLink noun="question" verb="Ask" />
       ) : (
         <Empty
           icon={MessageCircleQuestion}

@@ -18,7 +18,7 @@ const MOST_REASONS = 3;
 
 /** A notch is picked from a list and not slid to, since every notch on the way would be paid for. */
 export function LensDial(): ReactNode {
-  const { lens, setLens } = useLens();
+  const { lens, offered, setLens } = useLens();
   const isAtWork = useIsFetching({ queryKey: ['reword'], type: 'active' }) > 0;
   const name = lens && LENSES[lens].label;
   const trigger = (
@@ -34,6 +34,11 @@ export function LensDial(): ReactNode {
   );
   return (
     <>
+      {offered && (
+        <Button size="small" title="The link names this lens. It may call a model." onClick={() => setLens(offered)}>
+          Apply {LENSES[offered].label}
+        </Button>
+      )}
       <Troubles />
       <Menu align="end" trigger={trigger}>
         {NOTCHES.map((notch) => {

@@ -1,5 +1,5 @@
-import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { Lens } from '../../../contracts/operations/reasoning/shapes.ts';
+import { usePaidChoice } from '../../api/paid-choice.ts';
 
 /** In the order of the dial. */
 export const LENSES: Record<Lens, { label: string; about: string }> = {
@@ -11,10 +11,16 @@ export const LENSES: Record<Lens, { label: string; about: string }> = {
   bullets: { label: 'Bullets', about: 'Short points, also without a model' },
 };
 
-const PARSER = parseAsStringLiteral(Object.keys(LENSES) as Lens[]);
+interface LensChoice {
+  /** Without one, nothing is reworded and nothing is spent. */
+  lens?: Lens;
+  /** It came with a link, and waits for a click. */
+  offered?: Lens;
+  setLens(lens: Lens | undefined): void;
+}
 
-/** The lens in the URL. Without one, nothing is reworded and nothing is spent. */
-export function useLens(): { lens?: Lens; setLens(lens: Lens | undefined): void } {
-  const [lens, setLens] = useQueryState('lens', PARSER);
-  return { lens: lens ?? undefined, setLens: (next) => void setLens(next ?? null) };
+export function useLens(): LensChoice {
+  const { offered, chosen, choose } = usePaidChoice('lens');
+  const named = (Object.keys(LENSES) as Lens[]).find((lens) => lens === offered);
+  return { [chosen ? 'lens' : 'offered']: named, setLens: choose };
 }
