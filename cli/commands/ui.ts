@@ -1,7 +1,10 @@
 import type { RequestListener } from 'node:http';
 import { createInterface } from 'node:readline';
+import type { z } from 'zod';
 import type { Bus } from '../../contracts/bus.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
+import type { CallOperation } from '../../contracts/operation.ts';
+import type { listRepos } from '../../contracts/operations/status.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { CODE_MINUTES, TerminalSessions } from '../../services/query/access/terminal-sessions.ts';
 import { createApp } from '../../services/query/http/app.ts';
@@ -53,6 +56,7 @@ export async function ui(flags: Flags): Promise<void> {
     const address = new URL(`${view}#key=${sessions.key}`, server.url);
     await print(`Open ${address.href}`);
     await offerCodes(sessions);
+    void warmMap(deployment.call, settings.root);
     if (flags.open && !(await openBrowser(address))) printNote('No browser was opened. Open the address yourself.');
   });
 }
@@ -82,6 +86,18 @@ async function sync(bus: Bus, folder: string): Promise<string> {
     }
     printNote(error.message);
     return '/setup';
+  }
+}
+
+/** Works out the first map while the browser starts. A folder that was never indexed is left alone. */
+async function warmMap(call: CallOperation, folder: string): Promise<void> {
+  const session = sessionIn(folder);
+  try {
+    const { repositories } = (await call('list_repos', {}, session)) as z.output<typeof listRepos.output>;
+    const known = repositories.find(({ current, indexed_at }) => current && indexed_at);
+    if (known) for (const name of ['get_map', 'get_status']) await call(name, { repo: known.name }, session);
+  } catch {
+    // The viewer asks the same, and shows the failure.
   }
 }
 

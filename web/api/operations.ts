@@ -1,6 +1,7 @@
 import {
   type InfiniteData,
   keepPreviousData,
+  type QueryClient,
   skipToken,
   useInfiniteQuery,
   type UseInfiniteQueryResult,
@@ -51,6 +52,11 @@ export function useOperation<Name extends OperationName>(
     refetchInterval: ({ state }) =>
       state.data && !state.error && repeatsWhile?.(state.data) ? REPEAT_MILLISECONDS : false,
   });
+}
+
+/** Has an answer on its way before the component that shows it exists. */
+export function askAhead<Name extends OperationName>(queries: QueryClient, name: Name, input: Input<Name>): void {
+  void queries.prefetchQuery({ queryKey: [name, input], queryFn: () => client.call(name, input) });
 }
 
 /** Asks for a list page by page. `More` fetches the next. */

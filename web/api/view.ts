@@ -1,8 +1,8 @@
-import type { UseQueryResult } from '@tanstack/react-query';
+import type { QueryClient, UseQueryResult } from '@tanstack/react-query';
 import { usePathname, useSearchParams } from 'next/navigation';
 import { parseAsString, useQueryState, useQueryStates } from 'nuqs';
 import { useCallback } from 'react';
-import { LARGEST_BUDGET, type Output, useOperation } from './operations.ts';
+import { askAhead, LARGEST_BUDGET, type Output, useOperation } from './operations.ts';
 
 export const READER = '/code';
 
@@ -19,10 +19,15 @@ export interface Target {
 
 /** These follow the reader from screen to screen. */
 const SHARED_KEYS = ['repo', 'lens', 'node'];
+const EVERY_REPOSITORY = { budget: LARGEST_BUDGET };
 const SELECTION = { node: parseAsString, line: parseAsString };
 
 export function useRepositories(): UseQueryResult<Output<'list_repos'>> {
-  return useOperation('list_repos', { budget: LARGEST_BUDGET });
+  return useOperation('list_repos', EVERY_REPOSITORY);
+}
+
+export function askAheadForRepositories(queries: QueryClient): void {
+  askAhead(queries, 'list_repos', EVERY_REPOSITORY);
 }
 
 /** The repository in the URL, else that of the server's folder, else the first. None while nothing is indexed. */

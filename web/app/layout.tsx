@@ -6,6 +6,7 @@ import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { App } from '../features/frame/app.tsx';
 import { THEME_SCRIPT } from '../features/frame/theme.ts';
+import { KEY_SCRIPT } from '../features/live/credentials.ts';
 
 export const metadata: Metadata = { title: { default: 'Codeatlas', template: '%s · Codeatlas' } };
 
@@ -14,6 +15,7 @@ export default function Layout({ children }: { children: ReactNode }): ReactNode
     <html lang="en" suppressHydrationWarning>
       <head>
         <script>{THEME_SCRIPT}</script>
+        <script>{KEY_SCRIPT}</script>
       </head>
       <body>
         <App>{children}</App>

@@ -4,7 +4,10 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
 import { type ReactNode, useSyncExternalStore } from 'react';
+import { askAheadForRepositories } from '../../api/view.ts';
 import { Toasts } from '../../ui/toast.tsx';
+import { storedCredentials } from '../live/credentials.ts';
+import { enter } from '../live/entering.ts';
 import { SessionGate } from '../live/session-gate.tsx';
 import { Frame } from './frame.tsx';
 
@@ -15,6 +18,12 @@ const queries = new QueryClient({
     mutations: { networkMode: 'always' },
   },
 });
+
+// Every screen waits for these, so they are asked for together, and before React has started.
+if (typeof window !== 'undefined') {
+  void enter();
+  if (storedCredentials()) askAheadForRepositories(queries);
+}
 
 export function App({ children }: { children: ReactNode }): ReactNode {
   // Every view comes from the URL and the server, so the build has nothing to render, and screens may use `window`.

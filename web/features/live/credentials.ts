@@ -4,9 +4,23 @@ import type { ProviderTokens } from '../../../contracts/sign-in.ts';
 export const CREDENTIALS_KEY = 'codeatlas.credentials';
 const PERSON_KEY = 'codeatlas.person';
 
+/**
+ * Takes the key out of the address, so that a copied link does not give it away. It runs in the head of the page, since
+ * the router would write back the address that it started with.
+ */
+export const KEY_SCRIPT = `{
+  const adopt = () => {
+    const token = /^#key=([\\w-]+)$/.exec(location.hash)?.[1];
+    if (!token) return;
+    localStorage.setItem('${CREDENTIALS_KEY}', JSON.stringify({ token }));
+    history.replaceState(null, '', location.pathname + location.search);
+  };
+  adopt();
+  addEventListener('hashchange', adopt);
+}`;
+
 /** What all tabs share: the key of `codeatlas ui`, a pasted token, or the provider's tokens. */
 export function storedCredentials(): ProviderTokens | undefined {
-  adoptKey();
   return JSON.parse(localStorage.getItem(CREDENTIALS_KEY) ?? 'null') ?? undefined;
 }
 
@@ -23,12 +37,4 @@ export function personToken(): string | undefined {
 export function storePersonToken(token: string | undefined): void {
   if (token) sessionStorage.setItem(PERSON_KEY, token);
   else sessionStorage.removeItem(PERSON_KEY);
-}
-
-/** Takes the key out of the address, so that a copied link does not give it away. */
-function adoptKey(): void {
-  const token = /^#key=([\w-]+)$/.exec(location.hash)?.[1];
-  if (!token) return;
-  storeCredentials({ token });
-  history.replaceState(null, '', location.pathname + location.search);
 }

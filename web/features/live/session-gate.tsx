@@ -23,8 +23,7 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
       if (key === null || (key === CREDENTIALS_KEY && !(newValue && currentSession()))) void enter();
     };
     addEventListener('storage', onStorage, stop);
-    addEventListener('hashchange', () => location.hash.startsWith('#key=') && void enter(), stop);
-    void enter();
+    addEventListener('hashchange', ({ newURL }) => newURL.includes('#key=') && void enter(), stop);
     return () => stop.abort();
   }, []);
 

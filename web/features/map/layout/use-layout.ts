@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { createStore, useStore } from '../../live/store.ts';
 import { type Drawing, layoutInputOf } from './input.ts';
 import type { Cell, Layout, LayoutInput } from './model.ts';
 
@@ -14,19 +15,19 @@ type Memory = [view: string, cells: Record<string, Cell>][];
 const STORAGE_KEY = 'codeatlas.layouts';
 const MOST_REMEMBERED = 40;
 
-let worker: Worker | undefined;
+// It loads while the page starts. The build has no window, and draws nothing.
+const worker =
+  typeof window === 'undefined' ? undefined : new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+const isBroken = createStore(false);
+worker?.addEventListener('error', () => isBroken.set(true));
 
 /** Lays a drawing out off the main thread. The last one stays until the next is ready. `view` names what it shows. */
 export function useLayout<Shown extends Drawing & { view: string }>(
   drawing: Shown | undefined,
 ): Placed<Shown> | undefined {
   const [placed, setPlaced] = useState<Placed<Shown>>();
-  const [hasFailed, setFailed] = useState(false);
-  if (hasFailed) throw new Error('The layout of the map failed. Reload the page.');
+  if (useStore(isBroken)) throw new Error('The layout of the map failed. Reload the page.');
   useEffect(() => {
-    // It loads while the first answer is on its way.
-    worker ??= new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-    worker.onerror = () => setFailed(true);
     if (!drawing) return;
     const input = { ...layoutInputOf(drawing), previous: remembered().find(([view]) => view === drawing.view)?.[1] };
     const { port1, port2 } = new MessageChannel();
@@ -38,7 +39,7 @@ export function useLayout<Shown extends Drawing & { view: string }>(
         JSON.stringify([[drawing.view, layout.cells], ...others].slice(0, MOST_REMEMBERED)),
       );
     };
-    worker.postMessage(input, [port2]);
+    worker!.postMessage(input, [port2]);
     return () => port1.close();
   }, [drawing]);
   return placed;
