@@ -1,9 +1,8 @@
 // Times the viewer's map in Chromium: the first one, and each change of level. usage: npm run bench:viewer -- [FOLDER]
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { join } from 'node:path';
+import { launchChromium } from '../scripts/chromium.mjs';
 import { outputOf, percentile, printTable } from './measure.mjs';
 import { checkoutOf, givenFolder, sampleFolder, scratch } from './repositories.mjs';
 
@@ -15,9 +14,7 @@ const BIN = join(import.meta.dirname, '../dist/codeatlas.cjs');
 const cwd = checkoutOf(process.argv[2] ? givenFolder(process.argv[2]) : sampleFolder('large'));
 const options = { cwd, env: { ...process.env, CODEATLAS_HOME: scratch() } };
 await outputOf(process.execPath, [BIN, 'index'], options);
-const programs = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium'));
-const executablePath = programs.find((program) => existsSync(program));
-const browser = await chromium.launch(executablePath ? { executablePath } : { channel: 'chrome' });
+const browser = await launchChromium();
 const times = new Map();
 const note = (step, milliseconds) => times.set(step, [...(times.get(step) ?? []), milliseconds]);
 

@@ -1,12 +1,13 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { startGitServer } from '../../adapters/git/testing/server.ts';
 import { createClient } from '../../client/index.ts';
+import { launchChromium } from '../../scripts/chromium.mjs';
 import { startStack } from '../../scripts/stack/stack.mjs';
 import { AUDIENCE, startProvider, VIEWER_CLIENT } from '../../services/query/access/testing/provider.ts';
 import { repositoryWith, SHOP } from '../testing/folders.ts';
 import { finished, mcpOverHttp, STARTING } from '../testing/platform.ts';
 import { ask } from '../testing/product.ts';
-import { launchChromium, watchedPage } from './testing/browser.ts';
+import { laptopIn, watchedPage } from './testing/browser.ts';
 
 const [host, provider] = await Promise.all([startGitServer(), startProvider()]);
 const shop = repositoryWith(SHOP);
@@ -28,7 +29,7 @@ beforeAll(async () => {
   for (const kind of ['person', 'agent'])
     tokens[kind] = (await operator.call('issue_token', { person: 'clerk', kind, scope: 'write' })).secret;
 }, STARTING);
-beforeEach(async () => void ({ page } = watched = await watchedPage(browser)));
+beforeEach(async () => void ({ page } = watched = await watchedPage(await laptopIn(browser))));
 afterEach(() => watched.checkAndClose());
 afterAll(() => Promise.all([stack?.stop(), browser?.close(), host.close(), provider.close()]));
 

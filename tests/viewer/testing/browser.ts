@@ -1,24 +1,20 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 
-/** The first has no windows or toolbars to draw, and takes less than half the CPU time. */
-const PROGRAMS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const PATIENCE_MILLISECONDS = 20_000;
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
-/** The one on PATH, or else an installed Chrome. */
-export function launchChromium() {
-  const places = PROGRAMS.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
-  const executablePath = places.find((place) => existsSync(place));
-  return chromium.launch(executablePath ? { executablePath } : { channel: 'chrome' });
-}
-
-/** A page of a laptop's size with storage of its own, which notes whatever goes wrong in it. */
-export async function watchedPage(browser) {
+/** The tests of a file share it, so the viewer's scripts are fetched and compiled once. */
+export async function laptopIn(browser) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' });
   context.setDefaultTimeout(PATIENCE_MILLISECONDS);
+  return context;
+}
+
+/** A page that starts with empty storage, and notes whatever goes wrong in it or in a tab beside it. */
+export async function watchedPage(context) {
   const page = await context.newPage();
   const problems = [];
   const allowed = [];
@@ -36,14 +32,15 @@ export async function watchedPage(browser) {
 
   async function checkAccessibility() {
     if (page.url() === 'about:blank') return;
-    await page.evaluate(`window.axe || (() => { ${axe.source} })(); undefined`);
+    await page.evaluate(`window.axe || (() => { ${AXE} })(); undefined`);
     const findings = await page.evaluate(async () => {
-      const { violations } = await window.axe.run({ resultTypes: ['violations'] });
-      return violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) =>
-          nodes.slice(0, 3).map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-        );
+      // Each rule has one impact, so the milder ones need not run.
+      const mild = window.axe._audit.rules.filter(({ impact }) => impact === 'minor' || impact === 'moderate');
+      const rules = Object.fromEntries(mild.map(({ id }) => [id, { enabled: false }]));
+      const { violations } = await window.axe.run({ rules, resultTypes: ['violations'] });
+      return violations.flatMap(({ id, nodes }) =>
+        nodes.slice(0, 3).map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+      );
     });
     expect(findings).toEqual([]);
   }
@@ -64,7 +61,11 @@ export async function watchedPage(browser) {
         expect(problems.filter((text) => !allowed.some((pattern) => pattern.test(text)))).toEqual([]);
         await checkAccessibility();
       } finally {
-        await context.close();
+        await context.removeAllListeners();
+        for (const tab of context.pages()) {
+          if (tab.url().startsWith('http')) await tab.evaluate('localStorage.clear()');
+          await tab.close();
+        }
       }
     },
   };

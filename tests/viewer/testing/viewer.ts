@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterAll, afterEach, beforeAll, beforeEach, vi } from 'vitest';
 import { createClient } from '../../../client/index.ts';
+import { launchChromium } from '../../../scripts/chromium.mjs';
 import { productIn } from '../../testing/product.ts';
-import { launchChromium, watchedPage } from './browser.ts';
+import { laptopIn, watchedPage } from './browser.ts';
 
 const PATIENCE = { timeout: 30_000, interval: 10 };
 
@@ -16,7 +17,7 @@ const PATIENCE = { timeout: 30_000, interval: 10 };
  */
 export function viewerOf(folder, { env, prepare, onTerminal = false } = {}) {
   const product = productIn(folder, { env });
-  let browser, server, watched;
+  let browser, laptop, server, watched;
 
   const viewer = {
     product,
@@ -63,9 +64,10 @@ export function viewerOf(folder, { env, prepare, onTerminal = false } = {}) {
       viewer.call = createClient({ url: viewer.url, token: viewer.key }).call;
     };
     await Promise.all([launchChromium().then((launched) => (browser = launched)), serve()]);
+    laptop = await laptopIn(browser);
   });
   beforeEach(async () => {
-    watched = await watchedPage(browser);
+    watched = await watchedPage(laptop);
     viewer.page = watched.page;
   });
   afterEach(() => watched.checkAndClose());
