@@ -5,3 +5,10 @@ export const MORE_OUTSIDE = '/more/outside';
 /** What an edge of a map is made of. The first three lie within a repository. */
 export const TIE_KINDS = ['call', 'import', 'reference', 'package', 'endpoint', 'topic', 'table'] as const;
 export type TieKind = (typeof TIE_KINDS)[number];
+
+/** The shortest end of a path that none of the others shares. */
+export function tellingEnd(path: string, all: readonly string[]): string {
+  const parts = path.split('/');
+  const ends = parts.map((_, at) => parts.slice(-1 - at).join('/'));
+  return ends.find((end) => all.every((other) => other === path || !`/${other}`.endsWith(`/${end}`))) ?? path;
+}

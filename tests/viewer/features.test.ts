@@ -81,8 +81,10 @@ describe('with a model', () => {
     const page = await viewer.open('/features');
     await page.getByLabel('Filter the features').fill('check');
     await page.getByRole('columnheader', { name: '1 feature' }).waitFor();
-    await page.getByRole('link', { name: 'Checkout' }).click();
-    await page.getByRole('tab', { name: 'Flow' }).click();
+    await page.getByRole('link', { name: 'Checkout' }).press('Enter');
+    await page.getByRole('tab', { name: 'Flow' }).waitFor();
+    await page.keyboard.press('i');
+    await page.keyboard.press('ArrowRight');
     const steps = page.getByRole('list', { name: 'Call steps' }).getByRole('listitem');
     await steps.first().waitFor();
     expect(await steps.allTextContents()).toEqual([
@@ -240,6 +242,7 @@ describe('with a model', () => {
   test('a lens whose provider fails keeps the original, says so, and tries again when told to', async () => {
     model.respond = () => ({ status: 401, message: 'The key is wrong.' });
     const page = await viewer.open(`/code?node=${TILL}::checkout&lens=technician`);
+    await click(page, 'Apply Technician');
     await inspectorOf(page).getByText(`${CHECKOUT_DOC} Not reworded`).waitFor();
     await click(page, '1 failed');
     await viewer.screenshot('lens-failed');
@@ -283,11 +286,35 @@ describe('with a model', () => {
     expect(calls).toHaveLength(2);
   });
 
+  test("a link spends nothing without a click, and a reload keeps one's own question and lens", async () => {
+    const paid = ['ask_codebase', 'discover_feature', 'reword'].map((name) => callsOf(viewer.page, name));
+    const link = `/ask?question=Who+calls+charge&lens=specialist&node=${TILL}::checkout`;
+    const page = await viewer.open(`${link}&description=charges+a+card`);
+    await inspectorOf(page).getByText(CHECKOUT_DOC).first().waitFor();
+    await page.getByRole('radio', { name: 'Describe a feature' }).click();
+    await page.getByText('This description came with a link').waitFor();
+    await page.goBack();
+    await page.getByText('This question came with a link').waitFor();
+    expect(paid.flat()).toEqual([]);
+
+    await click(page, 'Apply Specialist');
+    await click(page, 'Ask');
+    await page.getByRole('list', { name: 'Evidence' }).waitFor();
+    await page.reload();
+    await page.getByRole('list', { name: 'Evidence' }).waitFor();
+    await page.getByRole('button', { name: 'Lens: Specialist' }).waitFor();
+
+    await viewer.open(link);
+    await page.getByText('This question came with a link').waitFor();
+    await page.getByRole('button', { name: 'Apply Specialist' }).waitFor();
+  });
+
   test.runIf(onTerminal)('a described feature is rejected, and then renamed and confirmed', async () => {
     const steps = [{ text: `The receipt is formatted. ${HTML}`, evidence: [1] }];
     model.respond = () => ({ reply: { belong: [1, 2], steps, connections: [], name: 'Receipt mail' } });
     await viewer.signInAsPerson();
     const page = await viewer.open('/ask?mode=describe&description=sends+the+receipt+by+mail');
+    await click(page, 'Find it');
     await page.getByRole('region', { name: 'How it works' }).getByText('formatted. <img').waitFor();
     await expectOnlyText(page);
     await viewer.checkAccessibility();
@@ -316,6 +343,8 @@ describe('without a provider', () => {
 
   test('Ask gives the evidence, and the lens says what it cannot do and does the rest by rule', async () => {
     const page = await viewer.open('/ask?question=How+does+checkout+work&lens=student');
+    await click(page, 'Apply Student');
+    await click(page, 'Ask');
     await page.getByText('No model was asked. This is the evidence, not an answer.').waitFor();
     await page.getByText('Takes payment for a cart.').getByText('Not reworded').waitFor();
     await click(page, 'No model');

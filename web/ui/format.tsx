@@ -15,7 +15,16 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 
 /** `Suspected bug` for `suspected_bug` */
 export function sentenceOf(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1).replaceAll('_', ' ');
+  return capitalised(word.replaceAll('_', ' '));
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A clause of an answer, as a sentence. One that starts with a name from code keeps its case. */
+export function asSentence(clause: string): string {
+  return /^[a-z]+ /.test(clause) ? capitalised(clause) : clause;
 }
 
 /** `3 days ago`, with the full time on hover. */

@@ -5,6 +5,7 @@ import { usePathname } from 'next/navigation';
 import type { ComponentProps, CSSProperties, MouseEvent, ReactNode } from 'react';
 import { packageNameOfId, pathOfId, qualifiedNameOfId } from '../../contracts/graph.ts';
 import { READER, type Target, useAddress, useSelection } from '../api/view.ts';
+import { capitalised } from './format.tsx';
 import styles from './links.module.css';
 import { NodeIcon } from './node-icon.tsx';
 
@@ -93,7 +94,7 @@ export function NodeRow({
       <div className={styles.line}>
         <NodeLink id={id} repo={repo} className={styles.name}>
           {type && <NodeIcon type={type} />}
-          <span className="truncate">{label ?? symbol ?? name ?? shortName(id)}</span>
+          <span className="truncate">{label ?? symbol ?? ((type !== 'Package' && name) || shortName(id))}</span>
         </NodeLink>
         <span className={`${styles.detail} truncate`}>{detail ?? place}</span>
       </div>
@@ -102,7 +103,13 @@ export function NodeRow({
   );
 }
 
-/** `Class.method` of a symbol, and the last part of a path. */
+/** `Class.method` of a symbol, the last part of a path, and a package as it is imported. */
 export function shortName(id: string): string {
-  return packageNameOfId(id) ?? qualifiedNameOfId(id) ?? id.slice(id.lastIndexOf('/') + 1);
+  return packageNameOfId(id)?.replace(/^[^:]*:/, '') ?? qualifiedNameOfId(id) ?? id.slice(id.lastIndexOf('/') + 1);
+}
+
+/** `npm package`, for the id of one. */
+export function packageKindOf(id: string): string {
+  const ecosystem = packageNameOfId(id)!.split(':', 1)[0]!;
+  return `${ecosystem === 'npm' ? ecosystem : capitalised(ecosystem)} package`;
 }

@@ -1,6 +1,6 @@
 'use client';
 
-import { CircleAlert, Info, type LucideIcon, TriangleAlert, Unplug } from 'lucide-react';
+import { CircleAlert, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../contracts/errors.ts';
 import type { BlindSpots as Unread, Miss } from '../../contracts/operations/answer.ts';
@@ -77,16 +77,6 @@ export function Failure({ error, retry }: { error: unknown; retry?(): unknown })
   return (
     <Notice tone="danger" action={action}>
       {messageOf(error)}
-    </Notice>
-  );
-}
-
-/** `children` says what works without one, or what one would add. */
-export function NoProvider({ children }: { children?: ReactNode }): ReactNode {
-  return (
-    <Notice icon={Unplug}>
-      <strong>No model is connected.</strong> {children} To connect one, run{' '}
-      <code>codeatlas config set provider NAME</code>.
     </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import styles from './table.module.css';
 
 export interface Column<Row> {
@@ -17,7 +17,7 @@ interface TableProps<Row> {
   rows: readonly Row[];
   keyOf(row: Row): string;
   selectedKey?: string;
-  /** By a click, or by Enter on the row. */
+  /** By a click, or by Enter on the row. The arrow keys then move between rows. */
   onSelect?(row: Row): void;
 }
 
@@ -40,9 +40,7 @@ export function Table<Row>({ label, columns, rows, keyOf, selectedKey, onSelect 
             aria-current={keyOf(row) === selectedKey || undefined}
             tabIndex={onSelect && 0}
             onClick={({ target }) => (target as Element).closest('a, button, input, select') || onSelect?.(row)}
-            onKeyDown={({ key, target, currentTarget }) =>
-              key === 'Enter' && target === currentTarget && onSelect?.(row)
-            }
+            onKeyDown={onSelect && ((event) => press(event, () => onSelect(row)))}
           >
             {columns.map(({ title, cell, align }) => (
               <td key={title} style={{ textAlign: align }}>
@@ -54,4 +52,13 @@ export function Table<Row>({ label, columns, rows, keyOf, selectedKey, onSelect 
       </tbody>
     </table>
   );
+}
+
+function press(event: KeyboardEvent, select: () => void): void {
+  const { key, target, currentTarget: row } = event;
+  if (key === 'Enter' && target === row) return select();
+  const next = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling }[key];
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
 }

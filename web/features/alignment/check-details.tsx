@@ -5,13 +5,12 @@ import type { Aspect, Problem } from '../../../contracts/operations/alignment/ch
 import type { Answer } from '../../api/operations.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
 import { CopyButton } from '../../ui/button.tsx';
-import { counted, sentenceOf, Time } from '../../ui/format.tsx';
+import { capitalised, counted, sentenceOf, Time } from '../../ui/format.tsx';
 import { Facts, Row, Section, Stack } from '../../ui/layout.tsx';
 import { PlaceLink } from '../../ui/links.tsx';
 import { actorName, Remark, Ruled } from '../../ui/listing.tsx';
 import { ExactProse } from '../../ui/prose.tsx';
 import { VerdictBadge } from '../feature/verdict.tsx';
-import { capitalised } from '../map/words.ts';
 import { SeverityBadge } from '../sentinel/labels.tsx';
 
 export type Check = Answer<'list_alignment_checks'>['checks'][number];
@@ -66,7 +65,8 @@ export function CheckDetails({ check }: { check: Check }): ReactNode {
           {aspects.map(({ name, status, reason }) => (
             <li key={name}>
               <Row justify="space-between">
-                {sentenceOf(name)} <Badge tone={TONES[status]}>{sentenceOf(status)}</Badge>
+                {sentenceOf(name)}{' '}
+                <Badge tone={TONES[status]}>{status === 'found' ? 'Problem' : sentenceOf(status)}</Badge>
               </Row>
               {reason && <Remark>{capitalised(reason)}</Remark>}
             </li>

@@ -14,7 +14,7 @@ import { Empty, Failure, Loaded } from '../../ui/states.tsx';
 import { Table } from '../../ui/table.tsx';
 import { Entry, List } from '../inspector/parts.tsx';
 import styles from './feature.module.css';
-import { VerdictBadge } from './verdict.tsx';
+import { plainHeadline, VerdictBadge } from './verdict.tsx';
 
 type Feature = Listed['features'][number];
 
@@ -47,7 +47,11 @@ export function FeatureList({ filter }: { filter: string }): ReactNode {
     if (review.verdict === 'unverified' && review.totals.expected === 0)
       return <span className="muted">No stated intent</span>;
     return (
-      <ViewLink target={{ node: id, keys: { inspect: 'review' } }} title={review.headline} className={styles.verdict}>
+      <ViewLink
+        target={{ node: id, keys: { inspect: 'review' } }}
+        title={plainHeadline(review.headline)}
+        className={styles.verdict}
+      >
         <VerdictBadge verdict={review.verdict} />
         {review.verdict_by_code && <ModelMark model={review.opinion?.model} />}
       </ViewLink>
@@ -134,7 +138,7 @@ function Name({ feature: { id, name, source, name_source, description, missing }
         {source === 'model' || name_source === 'model' ? (
           <ModelMark />
         ) : (
-          source && source !== 'derived' && <Badge tone="accent">{ORIGINS[source]}</Badge>
+          source && source !== 'derived' && <Badge tone="good">{ORIGINS[source]}</Badge>
         )}
         {!!missing && <Badge tone="warning">{counted(missing, 'member')} gone</Badge>}
       </Row>

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Row } from '../../../contracts/operations/evidence/shapes.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
-import { sentenceOf } from '../../ui/format.tsx';
+import { asSentence, sentenceOf } from '../../ui/format.tsx';
+import { ExactProse } from '../../ui/prose.tsx';
 import styles from './fidelity.module.css';
 
 /** For these, "no" is the good answer. */
@@ -21,7 +22,9 @@ export function FidelityTable({ rows }: { rows: readonly Row[] }): ReactNode {
               <td>
                 <FidelityAnswer row={row} />
               </td>
-              <td className={styles.reason}>{row.reason}</td>
+              <td className={styles.reason}>
+                <ExactProse text={asSentence(row.reason)} />
+              </td>
             </tr>
           ))}
         </tbody>
@@ -32,7 +35,7 @@ export function FidelityTable({ rows }: { rows: readonly Row[] }): ReactNode {
 
 export function FidelityAnswer({ row }: { row: Row }): ReactNode {
   return (
-    <Badge tone={toneOf(row)} title={row.reason}>
+    <Badge tone={toneOf(row)} title={asSentence(row.reason)}>
       {sentenceOf(row.answer)}
     </Badge>
   );

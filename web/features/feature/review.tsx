@@ -5,7 +5,7 @@ import type { Expectation, Place } from '../../../contracts/operations/evidence/
 import { found, LARGEST_BUDGET, useAction, useOperation } from '../../api/operations.ts';
 import { Badge, ModelMark, type Tone } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
-import { counted, sentenceOf, Time } from '../../ui/format.tsx';
+import { asSentence, counted, sentenceOf, Time } from '../../ui/format.tsx';
 import { Row, Section, Stack } from '../../ui/layout.tsx';
 import { PlaceLink, shortName } from '../../ui/links.tsx';
 import { ExactProse, Prose } from '../../ui/prose.tsx';
@@ -17,7 +17,7 @@ import { Entry, List } from '../inspector/parts.tsx';
 import type { Subject } from '../inspector/subject.ts';
 import styles from './feature.module.css';
 import { FidelityTable } from './fidelity.tsx';
-import { VerdictBadge } from './verdict.tsx';
+import { plainHeadline, VerdictBadge } from './verdict.tsx';
 
 const OUTCOME_TONES: Partial<Record<Expectation['outcome'], Tone>> = {
   holds: 'good',
@@ -49,7 +49,7 @@ function Review({ review, subject }: { review: ReviewEntry; subject: Subject }):
           <VerdictBadge verdict={verdict} />
           {verdict_by_code && <Badge tone="model">Lowered by a model, from {verdict_by_code}</Badge>}
         </Row>
-        {!verdict_by_code && <Prose text={headline} />}
+        {!verdict_by_code && <Prose text={plainHeadline(headline)} />}
       </Stack>
       <Section title="Fidelity">
         <FidelityTable rows={fidelity} />
@@ -57,7 +57,7 @@ function Review({ review, subject }: { review: ReviewEntry; subject: Subject }):
       <Opinion review={review} subject={subject} />
       <List title="Gaps" items={gaps} total={totals.gaps} shownAtFirst={5}>
         {(gap, index) => (
-          <Entry key={index} title={<Prose text={gap.text} />}>
+          <Entry key={index} title={<Prose text={asSentence(gap.text)} />}>
             <Row>
               <VerdictBadge verdict={gap.allows} /> {placeOf(gap)}
             </Row>
@@ -75,7 +75,7 @@ function Review({ review, subject }: { review: ReviewEntry; subject: Subject }):
               </Badge>
             }
           >
-            {each.reason ?? SOURCES[each.source]} {placeOf(each)}
+            {each.reason ? asSentence(each.reason) : SOURCES[each.source]} {placeOf(each)}
           </Entry>
         )}
       </List>

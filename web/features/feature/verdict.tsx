@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, CircleX, Contrast, type LucideIcon } from 'l
 import type { ReactNode } from 'react';
 import type { Verdict } from '../../../contracts/alignment.ts';
 import { Badge, type Tone } from '../../ui/badge.tsx';
-import { sentenceOf } from '../../ui/format.tsx';
+import { asSentence, sentenceOf } from '../../ui/format.tsx';
 
 const LOOKS: Record<Verdict, [Tone, LucideIcon]> = {
   aligned: ['good', CircleCheck],
@@ -18,4 +18,9 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
       {sentenceOf(verdict)}
     </Badge>
   );
+}
+
+/** Without the place and the mark that lead it in an agent's text: a gap links to the one, and a badge is the other. */
+export function plainHeadline(headline: string): string {
+  return asSentence(headline.replace(/^(\S+:\d+ )?(\[by a model\] )?/, ''));
 }

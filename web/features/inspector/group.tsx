@@ -2,6 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Source } from '../../../contracts/features.ts';
 import { packageId } from '../../../contracts/graph.ts';
+import { tellingEnd } from '../../../contracts/map.ts';
 import { type Output, useOperation } from '../../api/operations.ts';
 import { ModelMark } from '../../ui/badge.tsx';
 import { counted, sentenceOf } from '../../ui/format.tsx';
@@ -9,6 +10,7 @@ import { Facts } from '../../ui/layout.tsx';
 import { NodeLink, NodeRow, PlaceLink } from '../../ui/links.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { Loaded } from '../../ui/states.tsx';
+import { typeOf } from '../map/words.ts';
 import { List, Remarks } from './parts.tsx';
 import { UseRow } from './relations.tsx';
 import type { Subject } from './subject.ts';
@@ -19,13 +21,6 @@ const ORIGINS: Record<Source, string> = {
   agent: 'Made by an agent',
   model: 'Made by a model',
   derived: 'Derived from the code',
-};
-const TYPES: Record<string, string> = {
-  system: 'System',
-  component: 'Component',
-  feature: 'Feature',
-  module: 'File',
-  folder: 'Directory',
 };
 
 /** Of a system, component or feature. */
@@ -57,8 +52,15 @@ export function GroupOverview({ subject }: { subject: Subject }): ReactNode {
             {({ id, level, name, lines }) => (
               <NodeRow
                 key={id}
-                node={{ id, type: TYPES[level] }}
-                label={level === 'module' ? undefined : name}
+                node={{ id, type: typeOf({ level }) }}
+                label={
+                  level === 'module'
+                    ? tellingEnd(
+                        id,
+                        parts.map((each) => each.id),
+                      )
+                    : name
+                }
                 detail={counted(lines, 'line')}
               />
             )}

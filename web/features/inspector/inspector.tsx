@@ -7,7 +7,7 @@ import { READER, useAddress, useRepo } from '../../api/view.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { CopyButton, IconButton } from '../../ui/button.tsx';
 import { sentenceOf } from '../../ui/format.tsx';
-import { shortName } from '../../ui/links.tsx';
+import { packageKindOf, shortName } from '../../ui/links.tsx';
 import { NodeIcon } from '../../ui/node-icon.tsx';
 import { Loaded } from '../../ui/states.tsx';
 import { Tabs } from '../../ui/tabs.tsx';
@@ -18,7 +18,6 @@ import { tabsOf } from './tabs.ts';
 
 const TYPE_NAMES: Partial<Record<Subject['type'], string>> = {
   Directory: 'Folder',
-  Package: 'Outside package',
   ConfigKey: 'Setting',
 };
 
@@ -48,14 +47,14 @@ function Title({ subject: { id, type, kind, name, path, repo } }: { subject: Sub
   const router = useRouter();
   const addressOf = useAddress();
   const isInReader = usePathname() === READER;
-  const title = id === '.' ? repo : kind === 'symbol' ? shortName(id) : name;
+  const title = id === '.' ? repo : kind === 'symbol' || kind === 'package' ? shortName(id) : name;
   return (
     <>
       <NodeIcon type={type} />
       <h2 className="truncate" title={title}>
         {title}
       </h2>
-      <Badge>{TYPE_NAMES[type] ?? type}</Badge>
+      <Badge>{kind === 'package' ? packageKindOf(id) : (TYPE_NAMES[type] ?? type)}</Badge>
       <span className={styles.gap} />
       <CopyButton text={id} label="Copy the id" />
       {path && (

@@ -5,6 +5,7 @@ import type { AnnotationView } from '../../../contracts/operations/intent/annota
 import { type Answer, found, useOperation, usePages } from '../../api/operations.ts';
 import { Button } from '../../ui/button.tsx';
 import { Card, Row, Section, Stack } from '../../ui/layout.tsx';
+import { shortName } from '../../ui/links.tsx';
 import { More } from '../../ui/paging.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Segmented } from '../../ui/tabs.tsx';
@@ -54,7 +55,13 @@ export function Notes({ subject }: { subject: Subject }): ReactNode {
       {isAdding && (
         <NoteForm
           target={targetOf(subject)}
-          label={subject.path && subject.kind !== 'group' ? subject.id : subject.name}
+          label={
+            subject.path && subject.kind !== 'group'
+              ? subject.id
+              : subject.kind === 'package'
+                ? shortName(subject.id)
+                : subject.name
+          }
           onClose={() => setAdding(false)}
         />
       )}

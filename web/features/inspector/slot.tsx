@@ -1,7 +1,7 @@
 import dynamic from 'next/dynamic';
 import { usePathname } from 'next/navigation';
 import { useQueryState } from 'nuqs';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { useShortcut } from '../../api/shortcuts.ts';
 import { READER, useSelection } from '../../api/view.ts';
 import { isSetting } from '../frame/screens.ts';
@@ -28,13 +28,23 @@ export function useInspector(): { isOpen: boolean; open(): void; close(): void }
 }
 
 function Panel({ id, onClose }: { id: string; onClose(): void }): ReactNode {
+  const own = useRef<HTMLElement>(null);
+  const left = useRef<HTMLElement>(null);
+  const hasFocus = (): boolean => own.current!.contains(document.activeElement);
+  const leave = (): void => (left.current?.isConnected ? left.current : document.querySelector('main')!).focus();
   const close = (): void => {
-    if (document.activeElement?.closest('aside')) document.querySelector('main')!.focus();
+    if (hasFocus()) leave();
     onClose();
   };
   useShortcut('Escape', close);
+  // With Tab alone, the whole screen lies between a selection and its inspector.
+  useShortcut('i', () => {
+    if (hasFocus()) return leave();
+    left.current = document.activeElement as HTMLElement;
+    own.current!.querySelector<HTMLElement>('[role=tab][aria-selected=true]')?.focus();
+  });
   return (
-    <aside className={styles.inspector} aria-label="Inspector">
+    <aside ref={own} aria-keyshortcuts="i" className={styles.inspector} aria-label="Inspector">
       <Inspector id={id} onClose={close} />
     </aside>
   );

@@ -4,7 +4,7 @@ import { Key } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { counted } from '../../ui/format.tsx';
 import { Popover } from '../../ui/menu.tsx';
-import type { Sheet } from './canvas/canvas.tsx';
+import { hasHeat, type Sheet } from './canvas/canvas.tsx';
 import type { Placed } from './layout/use-layout.ts';
 import styles from './map.module.css';
 
@@ -33,7 +33,7 @@ export function Legend({ placed, onConnections }: { placed: Placed<Sheet>; onCon
     model: nodes.some(({ name_source }) => name_source === 'model'),
     uses: !isOfGroups,
     guess: level === 'organisation',
-    heat: nodes.some(({ churn }) => churn),
+    heat: hasHeat(nodes),
     changes: links.length > 0,
     impact: nodes.some(({ impact }) => impact),
   };
@@ -61,7 +61,7 @@ export function Legend({ placed, onConnections }: { placed: Placed<Sheet>; onCon
         </dl>
         <p className={styles.keys}>
           <Key>←</Key> <Key>→</Key> change the level. A click selects a part and shows all its edges. A double click, or{' '}
-          <Key>Enter</Key> on the selection, opens it.
+          <Key>Enter</Key> on the selection, opens it. <Key>I</Key> goes to the inspector and back.
         </p>
       </Popover>
       <ul className={styles.signs}>

@@ -1,9 +1,9 @@
 import { Slider } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { LEVELS } from '../../../contracts/features.ts';
+import { capitalised } from '../../ui/format.tsx';
 import type { Level } from './map-view.ts';
 import styles from './map.module.css';
-import { capitalised } from './words.ts';
 
 export function LevelSlider({ level, onChange }: { level: Level; onChange(level: Level): void }): ReactNode {
   return (

@@ -10,7 +10,7 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { indexing } from '../live/events.ts';
 import { useStore } from '../live/store.ts';
 import { Breadcrumb } from './breadcrumb.tsx';
-import { Canvas, type ChosenEdge } from './canvas/canvas.tsx';
+import { Canvas, type ChosenEdge, hasHeat } from './canvas/canvas.tsx';
 import { Controls } from './controls.tsx';
 import { EditBar } from './editing/edit-bar.tsx';
 import type { Placed } from './layout/use-layout.ts';
@@ -64,6 +64,7 @@ export function RepositoryMap({ repo }: { repo: string }): ReactNode {
       isElsewhere && 'The selection has no card of its own here.',
       agent && 'The ids that agents use, with every edge, and up to 150 nodes.',
       impact && level !== 'source' && impactNote(map),
+      map.nodes.some(({ churn }) => churn) && !hasHeat(map.nodes) && 'No part here has changed more than once.',
       ...map.notes,
     ];
     return (

@@ -1,5 +1,6 @@
 import type { MapEdge, MapNode } from '../../../contracts/operations/structure/map.ts';
 import { counted } from '../../ui/format.tsx';
+import { shortName } from '../../ui/links.tsx';
 
 const TYPES: Partial<Record<MapNode['level'], string>> = {
   repository: 'Repo',
@@ -16,10 +17,6 @@ const NOUNS = { package: 'package use', endpoint: 'request', topic: 'subscriptio
 /** What `NodeIcon` takes. */
 export function typeOf({ level, type }: Pick<MapNode, 'level' | 'type'>): string {
   return type ?? TYPES[level] ?? level;
-}
-
-export function capitalised(word: string): string {
-  return word[0]!.toUpperCase() + word.slice(1);
 }
 
 /** `9.2k lines` */
@@ -45,5 +42,10 @@ export function captionOf({ counts, total }: MapEdge): string {
 
 export function nameAmong(nodes: readonly MapNode[], id: string): string {
   const node = nodes.find((each) => each.id === id);
-  return node?.level === 'more' && node.place === 'outside' ? `${node.name} outside` : (node?.name ?? id);
+  if (!node) return id;
+  return node.level === 'more' && node.place === 'outside' ? `${node.name} outside` : nameOf(node);
+}
+
+export function nameOf({ id, level, name }: Pick<MapNode, 'id' | 'level' | 'name'>): string {
+  return level === 'package' ? shortName(id) : name;
 }

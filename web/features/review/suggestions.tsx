@@ -5,6 +5,7 @@ import type { Suggestion } from '../../../contracts/operations/evidence/get-sugg
 import { found, usePages } from '../../api/operations.ts';
 import { useRepo } from '../../api/view.ts';
 import { Badge } from '../../ui/badge.tsx';
+import { asSentence } from '../../ui/format.tsx';
 import { Row, Stack } from '../../ui/layout.tsx';
 import { PlaceLink, ViewLink } from '../../ui/links.tsx';
 import { Filters, Remark } from '../../ui/listing.tsx';
@@ -90,7 +91,7 @@ function Item({ rank, suggestion }: { rank: number; suggestion: Suggestion }): R
           <div key={index} className={styles.evidence}>
             {path && <PlaceLink path={path} line={line} />}
             <Remark>
-              <Prose text={text} />
+              <Prose text={asSentence(text)} />
             </Remark>
           </div>
         ))}

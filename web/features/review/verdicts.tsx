@@ -6,7 +6,7 @@ import { type Verdict, VERDICTS } from '../../../contracts/alignment.ts';
 import type { ReviewEntry, Reviews } from '../../../contracts/operations/evidence/get-review.ts';
 import { found, usePages } from '../../api/operations.ts';
 import { useAddress, useRepo } from '../../api/view.ts';
-import { counted, sentenceOf } from '../../ui/format.tsx';
+import { asSentence, counted, sentenceOf } from '../../ui/format.tsx';
 import { Card, Row, Stack } from '../../ui/layout.tsx';
 import { Filters, Narrowing, Remark } from '../../ui/listing.tsx';
 import { More } from '../../ui/paging.tsx';
@@ -15,7 +15,7 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { type Column, Table } from '../../ui/table.tsx';
 import { Segmented } from '../../ui/tabs.tsx';
 import { FidelityAnswer } from '../feature/fidelity.tsx';
-import { VerdictBadge } from '../feature/verdict.tsx';
+import { plainHeadline, VerdictBadge } from '../feature/verdict.tsx';
 import styles from './review.module.css';
 import { targetOf } from './target.ts';
 
@@ -98,8 +98,8 @@ function Rollup({ rollup: { verdict, features, verdicts, with_intent } }: Pick<R
         ))}
       </div>
       <p className="muted">
-        A feature is aligned when it meets its intent and passes current tests. Decisions or anchors ask something of{' '}
-        {with_intent || 'none'} of these.
+        A feature is aligned when it meets its intent and passes current tests. {with_intent || 'None'} of these{' '}
+        {with_intent > 1 ? 'have' : 'has'} an intent, stated in a decision or an anchor.
       </p>
     </Card>
   );
@@ -114,7 +114,7 @@ function columnsFor({ fidelity }: ReviewEntry): Column<ReviewEntry>[] {
         <>
           <span className={styles.name}>{feature.name}</span>
           <Remark>
-            <Prose text={headline} model={verdict_by_code && opinion?.model} />
+            <Prose text={plainHeadline(headline)} model={verdict_by_code && opinion?.model} />
           </Remark>
         </>
       ),
@@ -126,7 +126,7 @@ function columnsFor({ fidelity }: ReviewEntry): Column<ReviewEntry>[] {
         const row = review.fidelity[index]!;
         // As badges, the many that are not checked would drown the answers.
         return row.answer === 'not_checked' ? (
-          <span className="muted" title={row.reason}>
+          <span className="muted" title={asSentence(row.reason)}>
             Not checked
           </span>
         ) : (

@@ -4,9 +4,8 @@ import type { ReactNode } from 'react';
 import { CHECKS, SEVERITIES } from '../../../contracts/findings.ts';
 import type { Summary } from '../../../contracts/operations/findings/shapes.ts';
 import { Badge, Dot } from '../../ui/badge.tsx';
-import { counted, sentenceOf, Time } from '../../ui/format.tsx';
+import { capitalised, counted, sentenceOf, Time } from '../../ui/format.tsx';
 import { Remark } from '../../ui/listing.tsx';
-import { capitalised } from '../map/words.ts';
 import { CHECK_LABELS, SEVERITY_TONES } from './labels.tsx';
 import styles from './sentinel.module.css';
 

@@ -1,6 +1,6 @@
 import { GROUP_LEVELS } from '../../../../contracts/features.ts';
 import { packageNameOfId, pathOfId } from '../../../../contracts/graph.ts';
-import { MORE_INSIDE, MORE_OUTSIDE } from '../../../../contracts/map.ts';
+import { MORE_INSIDE, MORE_OUTSIDE, tellingEnd } from '../../../../contracts/map.ts';
 import { shortName } from '../../../../contracts/operations/answer.ts';
 import type { MapNode } from '../../../../contracts/operations/structure/map.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
@@ -25,6 +25,7 @@ export async function nodesIn(context: Context, drawing: Drawing): Promise<MapNo
   const { grouping, inside, outside, closed } = drawing;
   const isSymbol = (id: string): boolean => !grouping.group(id) && pathOfId(id) !== id;
   const read = [...inside.shown, ...outside.shown, ...[...inside.rest, ...outside.rest].filter(isSymbol)];
+  const paths = [...inside.shown, ...outside.shown].filter((id) => !grouping.group(id)).map(pathOfId);
   const [summaries, nodes] = await Promise.all([
     summariesOf(context),
     nodeMap(
@@ -40,9 +41,7 @@ export async function nodesIn(context: Context, drawing: Drawing): Promise<MapNo
     if (!node) return [];
     const part = nodePart(node, summaries, DESCRIPTION);
     if (node.type === 'File') {
-      return [
-        { ...part, name: place === 'inside' ? tellingEnd(id, inside.shown) : part.name, place, opens: 'function' },
-      ];
+      return [{ ...part, name: tellingEnd(id, paths), place, opens: 'function' }];
     }
     return [{ ...part, name: shortName(id), type: node.type, place, opens: closed?.has(id) ? 'function' : 'source' }];
   }
@@ -68,13 +67,6 @@ export async function nodesIn(context: Context, drawing: Drawing): Promise<MapNo
   ];
 }
 
-/** The shortest end of a path that none of the others shares. */
-function tellingEnd(path: string, all: readonly string[]): string {
-  const parts = path.split('/');
-  const ends = parts.map((_, at) => parts.slice(-1 - at).join('/'));
-  return ends.find((end) => all.every((other) => other === path || !`/${other}`.endsWith(`/${end}`))) ?? path;
-}
-
 /** There is none when nothing is folded. */
 export function moreNode(id: string, place: Place, parts: readonly Listed[], files: number): MapNode[] {
   const lines = parts.reduce((sum, part) => sum + part.lines, 0);
@@ -92,8 +84,9 @@ function contentsOf({ tree }: Context, grouping: Grouping, group: Group): Pick<M
   const parts = isGroupLevel(opens)
     ? grouping.below(group, opens).toSorted((a, b) => b.lines - a.lines)
     : group.files
-        .map((path) => ({ name: fileNameOf(path), lines: tree.file(path)?.lineCount ?? 0 }))
-        .sort((a, b) => b.lines - a.lines);
+        .map((path) => ({ path, lines: tree.file(path)?.lineCount ?? 0 }))
+        .sort((a, b) => b.lines - a.lines)
+        .map(({ path }, at) => ({ name: at < PARTS_NAMED ? tellingEnd(path, group.files) : path }));
   // The name of leftover files is a list itself.
   const named = parts
     .map(({ name }) => name)

@@ -159,3 +159,18 @@ describe('edit_grouping', () => {
     await expect(edit(change)).rejects.toThrow(message);
   });
 });
+
+describe('files of one name', () => {
+  const { json } = indexedRepository({
+    'src/clients/pay.ts': '// @memory:feature:Paying\nexport const charge = () => 1;\n',
+    'src/events/pay.ts': '// @memory:feature:Paying\nexport const paid = () => 1;\n',
+    'src/pay.ts': `import { charge } from './clients/pay.ts';\n\nexport const pay = () => charge();\n`,
+  });
+
+  test('are told apart on a card, and from a neighbour', async () => {
+    const { nodes } = await json('get_map', { level: 'feature' });
+    expect(nodes.find(({ id }) => id === 'feature:paying').holds).toEqual(['clients/pay.ts', 'events/pay.ts']);
+    const functions = await json('get_map', { level: 'function', within: 'src/pay.ts' });
+    expect(functions.nodes.map(({ name }) => name)).toEqual(['pay', 'clients/pay.ts']);
+  });
+});

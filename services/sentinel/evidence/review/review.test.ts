@@ -34,7 +34,7 @@ describe('a verdict', () => {
     expect(review.works[0]).toEqual({
       path: TILL,
       line: 5,
-      text: 'checkout leads to validate, charge, total [4 steps, verified]',
+      text: 'checkout leads to validate, charge, total. Its flow has 4 steps, and is verified.',
     });
 
     shop.write({ [TILL]: CHECKOUT.replace('sum + cents', 'sum - cents') });

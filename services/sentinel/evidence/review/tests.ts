@@ -101,7 +101,7 @@ function homeOf({ group }: Subject, nodes: readonly GraphNode[]): Place | undefi
 function passingOf(tests: readonly TestResult[], failed: readonly TestResult[]): Testing['passing'] {
   const unknown = (reason: string): Testing['passing'] => ({ answer: 'not_checked', reason });
   if (failed.length > 0) return { answer: 'no', reason: `${failed.length} of ${testsLabel(tests)} failed` };
-  if (tests.length === 0) return unknown('no test is known to have run it; see codeatlas verify');
+  if (tests.length === 0) return unknown('no test is known to have run it; see `codeatlas verify`');
   if (tests.some(({ isCurrent }) => !isCurrent)) return unknown('code has changed since its tests ran');
   if (tests.some(hasFailed)) return unknown('the suite that ran it has failures, which may lie elsewhere');
   const passed = tests.filter(({ outcome }) => outcome === 'passed');

@@ -10,6 +10,12 @@ import { codeFlows } from '../flows/flows.ts';
 import type { Subject } from '../subjects.ts';
 
 const MAX_NAMED = 6;
+const STANDINGS = {
+  differs_from_intent: 'differs from the intent',
+  static_only: 'is not verified by tests',
+  partially_verified: 'is partly verified',
+  verified: 'is verified',
+};
 
 /** How a feature really works, whatever was said of it: its main flows, and the features that it leans on. */
 export async function worksOf(context: Context, subject: Subject): Promise<ReviewEntry['works']> {
@@ -26,7 +32,7 @@ export async function worksOf(context: Context, subject: Subject): Promise<Revie
     const does =
       callees.length > 0 ? `leads to ${callees.slice(0, MAX_NAMED).join(', ')}${more}` : 'calls no known code';
     const label = name === shortName(id) ? name : `${shortName(id)} (${name})`;
-    const text = `${label} ${does} [${counted(total_steps, 'step')}, ${status}]`;
+    const text = `${label} ${does}. Its flow has ${counted(total_steps, 'step')}, and ${STANDINGS[status]}.`;
     return { path: steps[0]!.path!, line: steps[0]!.line!, text };
   });
   const uses = relations.filter(({ from, example }) => from === subject.id && example).slice(0, room);
@@ -35,7 +41,7 @@ export async function worksOf(context: Context, subject: Subject): Promise<Revie
     ...uses.map(({ to, example }) => ({
       path: pathOfId(example!.from),
       line: example!.lines[0]!,
-      text: `it uses ${grouping.group(to)!.name}, such as ${shortName(example!.to)} [${example!.evidence}]`,
+      text: `It uses ${grouping.group(to)!.name}, such as ${shortName(example!.to)} (${example!.evidence}).`,
     })),
   ];
 }

@@ -46,6 +46,7 @@ const DOUBLE_CLICK_MILLISECONDS = 220;
 const LINKS_AT_REST = 8;
 /** The weaker edges of a hub stay faint. */
 const MOST_STRESSED = 10;
+const CAPTION = { width: 28, height: 13 };
 
 export function Canvas({
   placed,
@@ -72,9 +73,19 @@ export function Canvas({
   const strongest = Math.max(1, ...edges.map(({ total }) => total));
   const heatOf = ({ churn, level, place }: MapNode): number =>
     level === 'more' || place === 'outside' ? 0 : (churn?.heat ?? 0);
-  const hottest = Math.max(...nodes.map(heatOf));
+  const hottest = hasHeat(nodes) ? Math.max(...nodes.map(heatOf)) : 0;
   const isSparse = isRoomy(nodes);
   const stressed = edges.filter(isInFocus).slice(0, MOST_STRESSED);
+  // The stronger edges come first, and a caption that would lie on one of theirs is left out.
+  const captioned: number[] = [];
+  edges.forEach((edge, at) => {
+    const isWanted = edge.total > 0 && (isSparse || stressed.includes(edge) || isChosen('edge', edge));
+    const lies = (other: number): boolean => {
+      const [a, b] = [layout.routes[at]!.middle, layout.routes[other]!.middle];
+      return Math.abs(a.x - b.x) < CAPTION.width && Math.abs(a.y - b.y) < CAPTION.height;
+    };
+    if (isWanted && !captioned.some(lies)) captioned.push(at);
+  });
 
   function click(node: MapNode, { detail }: MouseEvent): void {
     clearTimeout(waiting.current?.timer);
@@ -166,7 +177,7 @@ export function Canvas({
                   route={layout.routes[at]!}
                   label={`${nameAmong(nodes, from)} to ${nameAmong(nodes, to)}: ${countsLabel(edge)}`}
                   width={1 + 1.8 * Math.sqrt(total / strongest)}
-                  caption={total > 0 && (isSparse || isStressed) ? captionOf(edge) : undefined}
+                  caption={captioned.includes(at) ? captionOf(edge) : undefined}
                   look={{
                     'data-stressed': isStressed || undefined,
                     'data-minor': (!ties[at]!.isMain && !isStressed) || undefined,
@@ -199,6 +210,11 @@ export function Canvas({
       </div>
     </Viewport>
   );
+}
+
+/** Where no part has changed twice, as in a repository of one commit, none is hot. */
+export function hasHeat(nodes: readonly MapNode[]): boolean {
+  return nodes.some(({ churn }) => churn && churn.changes > 1);
 }
 
 interface EdgeProps {

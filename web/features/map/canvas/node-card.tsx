@@ -1,12 +1,13 @@
 import { Anchor, Check, Ellipsis, PencilLine, Sparkles } from 'lucide-react';
 import type { ComponentProps, CSSProperties, ReactNode } from 'react';
 import type { MapNode } from '../../../../contracts/operations/structure/map.ts';
-import { counted } from '../../../ui/format.tsx';
+import { capitalised, counted } from '../../../ui/format.tsx';
+import { packageKindOf } from '../../../ui/links.tsx';
 import { NodeIcon } from '../../../ui/node-icon.tsx';
 import { LensText } from '../../lens/lens-text.tsx';
 import { useLens } from '../../lens/lenses.ts';
 import type { Box } from '../layout/model.ts';
-import { capitalised, linesLabel, typeOf } from '../words.ts';
+import { linesLabel, nameOf, typeOf } from '../words.ts';
 import styles from './canvas.module.css';
 
 interface NodeCardProps extends ComponentProps<'button'> {
@@ -75,15 +76,7 @@ export function NodeCard({
           (!isPart || node.type) && <NodeIcon type={typeOf(node)} size={13} />
         )}
         <span className={styles.name} data-raw={(isRaw && level !== 'more') || undefined}>
-          {breakable(
-            isRaw && level !== 'more'
-              ? id
-              : isPart
-                ? withoutScope(node, scope)
-                : level === 'package'
-                  ? name.slice(name.indexOf(':') + 1)
-                  : name,
-          )}
+          {breakable(isRaw && level !== 'more' ? id : isPart ? withoutScope(node, scope) : nameOf(node))}
         </span>
       </span>
       {isRoomy && isPart && <About node={node} />}
@@ -115,10 +108,10 @@ function About({ node: { level, holds = [], description } }: { node: MapNode }):
   );
 }
 
-function detailOf({ name, level, place, path, files, lines, churn, impact }: MapNode): string {
+function detailOf({ id, level, place, path, files, lines, churn, impact }: MapNode): string {
   if (impact) return `${impact.reached} reached · ${impact.distance === 1 ? 'direct' : `${impact.distance} steps`}`;
   if (churn) return counted(churn.changes, 'change');
-  if (level === 'package') return `${name.split(':', 1)[0]} package`;
+  if (level === 'package') return packageKindOf(id);
   if (place === 'inside') return files > 1 ? `${counted(files, 'file')} · ${linesLabel(lines)}` : linesLabel(lines);
   if (level === 'more') return 'Other neighbours';
   if (level === 'function') return path.split('/').at(-1)!;

@@ -5,10 +5,10 @@ import { found, LARGEST_BUDGET, useAction, useOperation } from '../../../api/ope
 import { Button } from '../../../ui/button.tsx';
 import { Dialog } from '../../../ui/dialog.tsx';
 import { SelectField, TextField } from '../../../ui/fields.tsx';
-import { counted } from '../../../ui/format.tsx';
+import { capitalised, counted } from '../../../ui/format.tsx';
 import { Failure } from '../../../ui/states.tsx';
 import { toast } from '../../../ui/toast.tsx';
-import { capitalised } from '../words.ts';
+import { Authorship } from '../../live/authorship.tsx';
 
 export type Intent =
   { kind: 'rename' | 'merge' } | { kind: 'move' | 'create'; level: GroupLevel } | { kind: 'reset'; groups: string[] };
@@ -76,6 +76,7 @@ export function EditDialog({ repo, revision, intent, picked, onSaved, onClose }:
         ) : (
           <TextField label={field} value={value} onChange={setValue} maxLength={LONGEST_NAME} />
         ))}
+      <Authorship noun="grouping" />
       {error && <Failure error={error} />}
     </Dialog>
   );

@@ -11,6 +11,7 @@ export interface Drawing {
 /** Widths and heights, for the fewest lines and for the most. */
 const SIZES = {
   compact: { width: [124, 184], height: [52, 72], pitch: { x: 218, y: 104 } },
+  airy: { width: [150, 210], height: [56, 76], pitch: { x: 340, y: 160 } },
   roomy: { width: [184, 248], height: [98, 124], pitch: { x: 316, y: 190 } },
   grand: { width: [220, 290], height: [104, 136], pitch: { x: 420, y: 260 } },
 } as const;
@@ -24,8 +25,8 @@ const EDGES_PER_CARD = 1.2;
 const MOST_AT_ONE_CARD = 5;
 
 export function layoutInputOf({ nodes, edges, links }: Drawing): LayoutInput {
-  const isGrand = nodes.filter(({ place }) => place === 'inside').length <= MOST_GRAND;
-  const sizes = SIZES[isRoomy(nodes) ? (isGrand ? 'grand' : 'roomy') : 'compact'];
+  const isFew = nodes.filter(({ place }) => place === 'inside').length <= MOST_GRAND;
+  const sizes = SIZES[isRoomy(nodes) ? (isFew ? 'grand' : 'roomy') : isFew ? 'airy' : 'compact'];
   const bands = bandsOf(nodes, edges);
   const cards = nodes.map((node): Card => {
     if (node.place === 'outside') return { id: node.id, band: bands.get(node.id)!, ...NEIGHBOUR };

@@ -5,14 +5,14 @@ import type { MapEdge, MapNode, MapProof, MapView } from '../../../../contracts/
 import { found, type Input, usePages } from '../../../api/operations.ts';
 import { Badge } from '../../../ui/badge.tsx';
 import { Button } from '../../../ui/button.tsx';
-import { counted } from '../../../ui/format.tsx';
+import { capitalised, counted } from '../../../ui/format.tsx';
 import { Row } from '../../../ui/layout.tsx';
 import { PlaceLink, shortName } from '../../../ui/links.tsx';
 import { More } from '../../../ui/paging.tsx';
 import { Loaded, Notice } from '../../../ui/states.tsx';
 import { EdgeTask } from '../../tasks/edge-task.tsx';
 import type { ChosenEdge } from '../canvas/canvas.tsx';
-import { capitalised, countsLabel, nameAmong } from '../words.ts';
+import { countsLabel, nameAmong } from '../words.ts';
 import { Panel } from './panel.tsx';
 import styles from './panels.module.css';
 

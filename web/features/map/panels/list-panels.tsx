@@ -9,7 +9,7 @@ import { NodeIcon } from '../../../ui/node-icon.tsx';
 import { Loaded } from '../../../ui/states.tsx';
 import { client } from '../../live/client.ts';
 import type { ChosenEdge } from '../canvas/canvas.tsx';
-import { linesLabel, nameAmong, typeOf } from '../words.ts';
+import { linesLabel, nameAmong, nameOf, typeOf } from '../words.ts';
 import { Panel } from './panel.tsx';
 import styles from './panels.module.css';
 
@@ -42,7 +42,7 @@ export function FoldedPanel({
     label: (
       <>
         <NodeIcon type={typeOf(part)} />
-        <span className="truncate">{part.name}</span>
+        <span className="truncate">{nameOf(part)}</span>
         {part.level === 'module' && <span className={`${styles.aside} truncate`}>{part.path.split('/').at(-2)}</span>}
       </>
     ),
