@@ -9,7 +9,7 @@ import type { Context } from '../answers/context.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { fileNameOf, folderOf, ROOT } from '../tree.ts';
 import { type Folder, isBlank, linesIn, packageTree, tellingParts } from './folders.ts';
-import { leftoverName, pairedName, titleOf, withoutOrigin } from './names.ts';
+import { leftoverName, pairedName, shortener, titleOf } from './names.ts';
 import { type Neighbours, themesIn } from './themes.ts';
 
 /** A group as structure alone gives it. Only features have files. */
@@ -33,6 +33,8 @@ interface Deriving {
   /** A folder with more lines than this is split. */
   grain: number;
   drafts: Draft[];
+  /** What the names of parts call a system. */
+  shortName: (system: string) => string;
 }
 
 /** With more packages than this, the small ones are components of their folder. */
@@ -49,13 +51,15 @@ export const derivedGroupsOf = kept('derived-groups', async (context: Context): 
     fileGraphOf(context),
     packagesOf(context),
   ]);
-  const deriving: Deriving = { graph, neighbours: neighboursIn(graph), grain: grainFor(linesIn(files)), drafts: [] };
   const folders = new Set(packageFolders(context.tree));
   const packages = groupBy(files, ({ path }) => {
     let folder = folderOf(path);
     while (folder !== ROOT && !folders.has(folder)) folder = folderOf(folder);
     return folder;
   });
+  const shortName = shortener([...packages.keys()].filter((path) => path !== ROOT).map(fileNameOf));
+  const grain = grainFor(linesIn(files));
+  const deriving: Deriving = { graph, neighbours: neighboursIn(graph), grain, drafts: [], shortName };
   // The checkout's folder differs between worktrees and deployments, so only the repository's content may name it.
   const rootName = rootPackageName(manifests) ?? UNNAMED;
   for (const [path, own] of packages) {
@@ -72,7 +76,7 @@ export const derivedGroupsOf = kept('derived-groups', async (context: Context): 
     addComponent(deriving, tree, { name, parent: system.id, about: path });
   }
   const { drafts } = deriving;
-  tellApart(drafts);
+  tellApart(deriving);
   const purposes = await purposesOf(
     context,
     drafts.flatMap(({ about }) => about ?? []),
@@ -115,7 +119,7 @@ async function addSystem(
     addComponent(deriving, child, { name, parent, about: child.path });
   }
 
-  const owner = withoutOrigin(system.name);
+  const owner = deriving.shortName(system.name);
   const name =
     folder.children.length > 0
       ? (leftoverName(titleOf([owner]), folder.own) ?? `${owner} top level`)
@@ -181,14 +185,14 @@ function add({ drafts }: Deriving, fields: Pick<Draft, 'id' | 'name'> & Partial<
 }
 
 /** Namesakes at one level get their system's name in front. */
-function tellApart(drafts: readonly Draft[]): void {
+function tellApart({ drafts, shortName }: Deriving): void {
   const byId = new Map(drafts.map((draft) => [draft.id, draft]));
   const systemOf = (draft: Draft): Draft => (draft.parent ? systemOf(byId.get(draft.parent)!) : draft);
   for (const namesakes of groupBy(drafts, ({ level, name }) => `${level} ${name.toLowerCase()}`).values()) {
     for (const draft of namesakes.length > 1 ? namesakes : []) {
       const owner = draft.parent ? systemOf(draft).name : folderOf(draft.id.slice('system:'.length, -1));
       if (owner !== ROOT)
-        draft.name = draft.parent ? titleOf([withoutOrigin(owner), draft.name]) : `${owner}/${draft.name}`;
+        draft.name = draft.parent ? titleOf([shortName(owner), draft.name]) : `${owner}/${draft.name}`;
     }
   }
 }

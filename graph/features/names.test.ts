@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { tellingParts } from './folders.ts';
-import { withoutOrigin } from './names.ts';
+import { shortener } from './names.ts';
 
 test.each([
   ['github.com/spf13/afero', 'afero'],
@@ -10,7 +10,14 @@ test.each([
   ['hls.js', 'hls.js'],
   ['api/v2', 'api/v2'],
 ])('%s is called %s in the names of its parts', (name, short) => {
-  expect(withoutOrigin(name)).toBe(short);
+  expect(shortener([])(name)).toBe(short);
+});
+
+test('the words that all packages start with are left out', () => {
+  expect(shortener(['pet-clinic-api', 'pet-clinic-vets-service', 'pet-clinic-ui'])('pet-clinic-vets-service')).toBe(
+    'vets-service',
+  );
+  expect(shortener(['pet-api', 'pet-ui', 'docs'])('pet-api')).toBe('pet-api');
 });
 
 test("a package's folders do not name a part", () => {

@@ -27,8 +27,15 @@ export function titleOf(names: readonly string[]): string {
   return text ? text[0]!.toUpperCase() + text.slice(1) : names.join(' ');
 }
 
+/** Leaves out where a package is published, and the words that all of several packages start with. */
+export function shortener(packages: readonly string[]): (name: string) => string {
+  const starts = [...(packages[0] ?? '').matchAll(/[-_.](?=.)/g)].map(({ index, input }) => input.slice(0, index + 1));
+  const shared = packages.length > 2 && starts.findLast((start) => packages.every((name) => name.startsWith(start)));
+  return (name) => (shared && name.startsWith(shared) && name.slice(shared.length)) || withoutOrigin(name);
+}
+
 /** `afero` for `github.com/spf13/afero/v2` and for `org.spf13:afero`. */
-export function withoutOrigin(name: string): string {
+function withoutOrigin(name: string): string {
   return name.replace(/(?<=\..*)[/.]v\d+$/, '').replace(/^[\w-]+\.[\w.-]+(?:\/(?:[^/]+\/)*|:)(?=.)/, '');
 }
 

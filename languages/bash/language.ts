@@ -7,5 +7,6 @@ export const bash: OutlinedLanguage = {
   bytesPerSecond: 2_000_000,
   loadExtractor: async () => (await import('./outline.ts')).extractBash,
   loadImportResolver: async () => (await import('./sources.ts')).resolveSource,
+  toolingFile: /(?:^|\/)(?:mvnw|gradlew)$/,
   findsTestsByName: true,
 };

@@ -75,8 +75,10 @@ function mayBeKey(file: SourceFile, expression: Expression, looksInside: boolean
       return mayBeKey(file, first, looksInside);
     case Op.Builtin: {
       if (file.text(first) !== file.program.rules.stringType) return false;
-      const [template] = indexOf(file).notes.of(Note.Value, expression);
-      return template !== undefined && file.list(file.first(template)).some((part) => mayBeKey(file, part, false));
+      const [value] = indexOf(file).notes.of(Note.Value, expression);
+      if (value === undefined) return false;
+      const parts = file.op(value) === Op.Template ? file.list(file.first(value)) : [value];
+      return parts.some((part) => mayBeKey(file, part, false));
     }
     case Op.Member:
       return CONSTANT.test(file.text(file.second(expression))) || (looksInside && isConstant(file, first));

@@ -213,6 +213,7 @@ type Holder[T any] struct{}
 func (Holder[T]) Get() T
 type Words struct{ Holder[string] }
 type Counter interface { Get() int }
+type Number interface { ~int | ~int64; Close() error }
 type Source interface { io.ReadCloser }
 type Pipe struct{ io.Reader }
 func (Pipe) Close() error`,

@@ -15,7 +15,7 @@ import { CALLED, findCalled, overriddenBy } from './nominal/overloads.ts';
 import { originsOf } from './outside.ts';
 import { partsOf } from './parts.ts';
 import { NOT_LOADED } from './program.ts';
-import { filesUsedIn, hiddenFunctionsOf } from './scopes.ts';
+import { filesByScope, filesUsedIn, hiddenFunctionsOf } from './scopes.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
 import { implementationsIn, interfacesMetBy } from './structural.ts';
 import { ANY_MEANING, targetsOf } from './targets.ts';
@@ -46,8 +46,8 @@ class FileLinker {
   private readonly links = new LinkCollector();
   private readonly ownerIds = new Map<number, string>();
   private isComplete = true;
-  /** The files that its edges end in, once every site is linked. */
-  private usedPaths: string[] | undefined;
+  /** The files that its edges end in, by scope, once every site is linked. */
+  private usedPaths: Map<string, string[]> | undefined;
   private readonly scopeImports: number[] = [];
 
   constructor(private readonly file: SourceFile) {}
@@ -137,8 +137,9 @@ class FileLinker {
     const { imports } = file.facts;
     const { target } = importedModule(file, at)!;
     if (target.kind !== 'scope') return;
-    this.usedPaths ??= [...new Set(links.edges.map(({ to }) => pathOfId(to)))].filter((path) =>
-      file.program.owns(path),
+    this.usedPaths ??= filesByScope(
+      file.program,
+      [...new Set(links.edges.map(({ to }) => pathOfId(to)))].filter((path) => file.program.owns(path)),
     );
     const paths = filesUsedIn(file.program, target, this.usedPaths).filter((path) => path !== file.path);
     const [specifier, line] = [file.text(imports[at]!), imports[at + 1]!];

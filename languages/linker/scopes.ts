@@ -1,6 +1,7 @@
 import { Kind, Meaning, SCOPE_SEPARATOR, type Expression } from '../facts/model.ts';
 import type { ScopeTarget } from '../language.ts';
 import { fileScopesKey, scopedNameKey, scopeFilesKey } from './keys.ts';
+import { listAt } from './list-at.ts';
 import { lookUp } from './members.ts';
 import { isKnown } from './modules.ts';
 import { find, typeOfFound } from './names.ts';
@@ -47,17 +48,23 @@ export function sourcesIn(file: SourceFile, expression: Expression): Type[] {
   return find(file, expression, ANY_MEANING).map(typeOfFound);
 }
 
-/** Those of `used` that add to a scope, or all its files when it is imported to be run. */
-export function filesUsedIn(program: Program, scope: ScopeTarget, used: readonly string[]): string[] {
-  if (scope.isRun) {
-    program.memo.depend(scopeFilesKey(scope.name));
-    return nearest(program, scope, program.scopes.contributorsTo(scope.name)).map(({ path }) => path);
-  }
-  return used.filter((path) => {
+/** These files, by the scopes that they add to. */
+export function filesByScope(program: Program, paths: readonly string[]): Map<string, string[]> {
+  const table = new Map<string, string[]>();
+  for (const path of paths) {
     program.memo.depend(fileScopesKey(path));
-    const declared = program.tree.files.get(path)?.scopes;
-    return declared?.some((each) => scopeNameOf(program.rules, path, each) === scope.name);
-  });
+    const declared = program.tree.files.get(path)?.scopes ?? [];
+    for (const name of new Set(declared.map((each) => scopeNameOf(program.rules, path, each))))
+      listAt(table, name).push(path);
+  }
+  return table;
+}
+
+/** Those of `used` that add to a scope, or all its files when it is imported to be run. */
+export function filesUsedIn(program: Program, scope: ScopeTarget, used: ReadonlyMap<string, string[]>): string[] {
+  if (!scope.isRun) return used.get(scope.name) ?? [];
+  program.memo.depend(scopeFilesKey(scope.name));
+  return nearest(program, scope, program.scopes.contributorsTo(scope.name)).map(({ path }) => path);
 }
 
 /** Each function of a file that a nearer file's namesake hides from most viewers, with that namesake. */

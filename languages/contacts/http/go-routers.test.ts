@@ -66,3 +66,9 @@ func send(method, path string) { http.NewRequestWithContext(nil, method, "https:
     ]),
   );
 });
+
+test('a conversion to a string is what it converts', async () => {
+  const keys = await keysOf(`func main() { read(string("SHOP_URL")); fmt.Println(string(body), string(read("a"))) }
+func read(name string) string { return os.Getenv(name) }`);
+  expect(keys).toEqual(['SHOP_URL']);
+});

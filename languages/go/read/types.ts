@@ -6,6 +6,7 @@ import { readSignature } from './functions.ts';
 import type { Reader } from './reader.ts';
 import { isType, typeNameIn, type Node } from './syntax.ts';
 
+const NAMED_ELEMENTS = new Set(['method_elem', 'qualified_type', 'generic_type', 'interface_type']);
 const DIRECTION = /^<-|^chan\s*<-/;
 
 /** A pointer is what it points to, or nothing. A length or a direction is a further argument, which only tells types apart. */
@@ -142,7 +143,15 @@ function readInterface(reader: Reader, declaration: Declaration, node: Node): vo
   });
   // A type that meets it has every one of its methods, so one is enough to find it by. A long name is a rare one.
   const [rarest] = declaration.members.map(({ name }) => name).sort((left, right) => right.length - left.length);
-  if (rarest && reader.owner) facts.addToScope(interfaceIndex(rarest), '', facts.declared(declaration));
+  const isIndexed = rarest && reader.owner && !node.children.some((element) => limitsTypes(reader, element));
+  if (isIndexed) facts.addToScope(interfaceIndex(rarest), '', facts.declared(declaration));
+}
+
+/** An element such as `~int` or `[]byte` makes an interface a constraint, which methods alone do not meet. */
+function limitsTypes(reader: Reader, element: Node): boolean {
+  if (element.type !== 'type_identifier') return !NAMED_ELEMENTS.has(element.type);
+  const name = reader.textOf(element);
+  return PREDECLARED_TYPES.has(name) && !/^(?:any|comparable|error)$/.test(name);
 }
 
 function readEmbedded(reader: Reader, owner: Declaration, node: Node): Expression {
