@@ -1,11 +1,20 @@
-import { type EdgeType, type GraphNode, pathOfId, qualifiedNameOfId, symbolId } from '../../contracts/graph.ts';
+import {
+  type EdgeType,
+  type GraphEdge,
+  type GraphNode,
+  pathOfId,
+  qualifiedNameOfId,
+  symbolId,
+} from '../../contracts/graph.ts';
 import { shortName } from '../../contracts/operations/answer.ts';
+import { languageOf } from '../../languages/registry.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, distinct, groupBy } from '../collections.ts';
-import { dependenciesOn } from '../dependents.ts';
+import { dependenciesOn, type Dependency } from '../dependents.ts';
 import { nodeMap } from '../nodes.ts';
 import type { Comparison } from './comparison.ts';
 import { FileText } from './file-text.ts';
+import { resignedOverloads } from './overloads.ts';
 import { type Arguments, callsOn, doubtOf, misfitOf, shiftOf, type Signature, signatureOf } from './signatures.ts';
 
 const USES: EdgeType[] = ['CALLS', 'REFERENCES', 'EXTENDS', 'IMPLEMENTS', 'IMPORTS'];
@@ -24,12 +33,16 @@ export interface LeftBehind {
   certain: boolean;
 }
 
+type Fault = Pick<LeftBehind, 'reason' | 'certain'>;
+
 /** A function that is called differently than before. */
 export interface Resigned {
   former: GraphNode;
   node: GraphNode;
   before: Signature;
   after: Signature;
+  /** The other overloads that there are now. */
+  rivals?: Signature[];
 }
 
 /** The lines of this repository that the change broke. What was broken before it is not among them. */
@@ -53,8 +66,10 @@ export function isBuilt(path: string): boolean {
 }
 
 export function resignedIn({ edits }: Comparison): Resigned[] {
-  return edits.flatMap(({ before: old, after: current }) => {
-    if (!old || !current || old.node.signature === current.node.signature) return [];
+  return edits.flatMap(({ before: old, after: current }): Resigned | Resigned[] => {
+    if (!old || !current) return [];
+    if (languageOf(current.node.path)?.hasOverloads) return resignedOverloads(old, current);
+    if (old.node.signature === current.node.signature) return [];
     const [before, after] = [signatureOf(old.node, old.source), signatureOf(current.node, current.source)];
     const differs = before && after && JSON.stringify(before) !== JSON.stringify(after);
     return differs ? { former: old.node, node: current.node, before, after } : [];
@@ -62,11 +77,17 @@ export function resignedIn({ edits }: Comparison): Resigned[] {
 }
 
 /** What the change did to one call. `wasThere` says that it is written as before. */
-export function faultOf(
-  call: Arguments,
-  { before, after }: Resigned,
-  wasThere: boolean,
-): Pick<LeftBehind, 'reason' | 'certain'> | undefined {
+export function faultOf(call: Arguments, change: Resigned, wasThere: boolean): Fault | undefined {
+  const { before, rivals } = change;
+  if (!rivals?.length) return faultAgainst(call, change, wasThere);
+  if (misfitOf(call, before)) return undefined;
+  const fault = faultAgainst(call, change, wasThere);
+  if (!fault || rivals.every((rival) => misfitOf(call, rival))) return fault;
+  // Arguments are only counted, so which overload is meant cannot be told.
+  return wasThere ? { reason: `${fault.reason}, unless it means another overload`, certain: false } : undefined;
+}
+
+function faultAgainst(call: Arguments, { before, after }: Resigned, wasThere: boolean): Fault | undefined {
   // A call that did not fit before either goes through a decorator or the like, which this cannot follow.
   const misfit = misfitOf(call, before) && wasThere ? undefined : misfitOf(call, after);
   const shift = wasThere ? shiftOf(call, before, after) : undefined;
@@ -168,15 +189,16 @@ async function usesOfRemoved(comparison: Comparison): Promise<LeftBehind[]> {
 
 async function misfitCalls(comparison: Comparison): Promise<LeftBehind[]> {
   const { before, after, files } = comparison;
-  const resigned = new Map(resignedIn(comparison).map((each) => [each.node.id, each]));
+  const resigned = groupBy(resignedIn(comparison), ({ node }) => node.id);
   if (resigned.size === 0) return [];
   const { dependencies } = await dependenciesOn(
     after.graph,
-    [...resigned.values()].map(({ node }) => node),
+    [...resigned.values()].map(([first]) => first!.node),
     ['CALLS', 'REFERENCES'],
   );
   // A call of a base's method is judged by the base's signature.
-  const calls = dependencies.filter(({ edge, via }) => edge.type === 'CALLS' && via?.as !== 'base');
+  const lost = await lostCalls(comparison, [...resigned.values()].flat());
+  const calls = [...dependencies, ...lost].filter(({ edge, via }) => edge.type === 'CALLS' && via?.as !== 'base');
   const formerPaths = new Map(files.map(({ patch }) => [patch.to, patch.from]));
   const paths = calls.map(({ edge }) => pathOfId(edge.from));
   const [texts, formerTexts] = await Promise.all([
@@ -187,8 +209,9 @@ async function misfitCalls(comparison: Comparison): Promise<LeftBehind[]> {
     ),
   ]);
 
-  return calls.flatMap(({ edge, target, via }) => {
-    const [path, change] = [pathOfId(edge.from), resigned.get(target)!];
+  const pairs = calls.flatMap((call) => resigned.get(call.target)!.map((change) => ({ ...call, change })));
+  return pairs.flatMap(({ edge, target, via, change }) => {
+    const path = pathOfId(edge.from);
     const source = texts.get(path)!;
     const names = [...calleeNamesOf(change.node, via?.id), ...localNamesOf(source, change.node.name)];
     const former = formerTexts.get(formerPaths.get(path)!)?.bare.replace(/\s+/g, '');
@@ -220,6 +243,43 @@ async function misfitCalls(comparison: Comparison): Promise<LeftBehind[]> {
         ];
       }),
     );
+  });
+}
+
+/**
+ * A call that fits no overload any more is taken for one of a library's base class, and loses its edge. These are the
+ * calls from before that are still written, at their present lines.
+ */
+async function lostCalls({ before, after }: Comparison, changes: readonly Resigned[]): Promise<Dependency[]> {
+  const overloaded = changes.filter(({ rivals, former, node }) => rivals && former.id === node.id);
+  if (overloaded.length === 0) return [];
+  const { dependencies } = await dependenciesOn(
+    before.graph,
+    overloaded.map(({ former }) => former),
+    ['CALLS'],
+  );
+  const users = dependencies.map(({ edge }) => edge.from);
+  const paths = users.map(pathOfId);
+  const [olds, news, callers, present] = await Promise.all([
+    textsOf(before, paths),
+    textsOf(after, paths),
+    nodeMap(after.graph, users),
+    after.graph.edgesFrom(distinct(users), ['CALLS']),
+  ]);
+  const lineIn = (text: FileText, line: number): string => text.slice('bare', { start: line, end: line }).trim();
+  // One that ends at any namesake, such as a base class's, is not lost.
+  const keyOf = ({ from, to }: GraphEdge): string => `${from}\n${shortName(to).split('.').at(-1)}`;
+  const linked = groupBy(present, keyOf);
+  return dependencies.flatMap((dependency) => {
+    const { edge } = dependency;
+    const caller = callers.get(edge.from);
+    if (!caller) return [];
+    const written = new Set(edge.lines.map((line) => lineIn(olds.get(caller.path)!, line)));
+    const kept = linked.get(keyOf(edge))?.flatMap((each) => each.lines) ?? [];
+    const lines = Array.from({ length: caller.end - caller.start + 1 }, (_, index) => caller.start + index).filter(
+      (line) => !kept.includes(line) && written.has(lineIn(news.get(caller.path)!, line)),
+    );
+    return { ...dependency, edge: { ...edge, lines } };
   });
 }
 

@@ -14,7 +14,7 @@ export interface Signature {
   hasRest: boolean;
   hasKeywords: boolean;
   isAsync: boolean;
-  /** Plain JavaScript lets a call pass too few arguments or too many, and an overload may take them. */
+  /** Plain JavaScript lets a call pass too few arguments or too many. */
   isLenient: boolean;
   /** A call by its path passes the receiver as the first argument. */
   hasReceiver?: boolean;
@@ -83,8 +83,8 @@ export function readsSignatures(path: string): boolean {
 }
 
 /** By the pattern that its language gives for one parameter. */
-function declaredSignature({ path, name, signature = '' }: GraphNode): Signature | undefined {
-  const { parameter, hasOverloads = false } = languageOf(path) ?? {};
+export function declaredSignature({ path, name, signature = '' }: GraphNode): Signature | undefined {
+  const { parameter } = languageOf(path) ?? {};
   const { bare } = codeTextOf(signature, path);
   const head = new RegExp(String.raw`(?<![\w@])${escaped(name)}\s*(?=[<[(])`).exec(bare);
   const rest = head
@@ -112,7 +112,7 @@ function declaredSignature({ path, name, signature = '' }: GraphNode): Signature
     hasReceiver,
     hasKeywords: false,
     isAsync: /\basync\b/.test(bare),
-    isLenient: hasOverloads,
+    isLenient: false,
   };
 }
 
