@@ -130,6 +130,8 @@ export interface LinkRules {
     rootType: string;
     /** A field and a method may have one name. */
     methodsStandApart: boolean;
+    /** An overload that fits hides those of the classes further up, even better ones. */
+    nearestClassWins?: boolean;
     /** The member of a type that declares conversions of its own. */
     conversionMember?: string;
     /** The global types that nothing extends, each with all others that it converts to. */

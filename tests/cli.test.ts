@@ -33,6 +33,7 @@ describe('bad input', () => {
     [['query', 'tax', '--repo', 'nowhere'], 'nowhere'],
     [['query', 'tax', '--home', 'README.md'], 'README.md'],
     [['impact', '--diff', 'missing.patch'], 'missing.patch'],
+    [['incident', 'Error: x'], 'from Error: x: ENOENT: no such file or directory. Name a file'],
     [['mcp', '--toolsets', 'core,everything'], '--toolsets: unknown toolset "everything"'],
     [['serve', 'all', '--port', 'http'], '--port'],
   ])('%j is one line that names the cause', async (args, cause) => {
@@ -85,6 +86,7 @@ test('a diff comes from a file or from standard input', async () => {
   const { stdout } = await piped.ended;
   expect(stdout).toContain('Cart.total');
   expect(await output('impact', '--diff', join(saved, 'change.patch'))).toBe(stdout);
+  expect(await output('impact', '--diff', diff)).toBe(stdout);
 });
 
 describe('large output', () => {

@@ -11,6 +11,7 @@ import type { GraphReader } from '../../contracts/store.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, distinct, groupBy } from '../collections.ts';
 import { importsModule } from '../edges.ts';
+import { isInlineTest } from '../test-code.ts';
 import { productFiles } from './file-roles.ts';
 import { kept } from './kept.ts';
 
@@ -40,8 +41,12 @@ const PROOF_ORDER = ['CALLS', 'EXTENDS', 'IMPLEMENTS', 'IMPORTS', 'OVERRIDES', '
 export const fileGraphOf = kept('file-graph', async (context: Context): Promise<FileGraph> => {
   const paths = (await productFiles(context)).map(({ path }) => path);
   const known = new Set(paths);
-  const { edges } = await codeIn(context.graph, paths);
-  const byFile = groupBy(edges, (edge) => pathOfId(edge.from));
+  const { nodes, edges } = await codeIn(context.graph, paths);
+  const tests = new Set(nodes.filter(isInlineTest).map(({ id }) => id));
+  const byFile = groupBy(
+    edges.filter(({ from }) => !tests.has(from)),
+    (edge) => pathOfId(edge.from),
+  );
   const links: FileLink[] = [];
   const importers = new Map<string, string[]>();
   for (const from of paths) {

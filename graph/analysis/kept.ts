@@ -4,7 +4,7 @@ import { remembered } from '../answers/remember.ts';
 import type { FileTree } from '../tree.ts';
 
 /** Raise it when anything that is kept changes its shape or meaning. */
-const FORMAT = 7;
+const FORMAT = 8;
 
 const fingerprints = new WeakMap<FileTree, string>();
 

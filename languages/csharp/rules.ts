@@ -30,6 +30,7 @@ export const rules: LinkRules = {
   nominal: {
     rootType: 'Object',
     methodsStandApart: false,
+    nearestClassWins: true,
     conversionMember: CONVERSION,
     conversions: {
       [ARRAY]: SPANS,

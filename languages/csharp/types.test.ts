@@ -196,3 +196,32 @@ describe('values', () => {
         class Use { void M(A a, B b) { (b ?? a).Go(); } } // -> A.Go`,
     }));
 });
+
+describe('what hides a member', () => {
+  test('the nearest class with an overload that fits wins, unless that is private or an override', () =>
+    checkCalls({
+      'a.cs': `class Base { public void Put(int n) {} public void Open(int n) {} public virtual void Add(long n) {} public void Add(int n) {} }
+        class Heir : Base { public void Put(double n) {} void Open(int n) {} public override void Add(long n) {} }`,
+      'b.cs': `class Use { void Run(Heir heir, int n) {
+        heir.Put(n); // -> a.cs::Heir.Put
+        heir.Open(n); // -> a.cs::Base.Open
+        heir.Add(n); // -> a.cs::Base.Add
+      } }`,
+    }));
+
+  test('an explicit implementation does not hide an extension method', () =>
+    checkCalls({
+      'a.cs': `interface IPort { void Open(); }
+        class Port : IPort { void IPort.Open() {} }
+        static class Ports { public static void Open(this Port port) {} }
+        class Use { void Run(Port port, IPort any) {
+          port.Open(); // -> Ports.Open
+          any.Open(); // -> IPort.Open
+        } }`,
+    }));
+
+  test("the variable of a loop's condition ends with the loop", () =>
+    inMethod(`while (o is Group item) item.Close(); // => CLOSE
+      do {} while (o is Group item);
+      item.Close();`));
+});

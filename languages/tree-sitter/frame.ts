@@ -102,9 +102,7 @@ export class Frame<File extends SourceFile> {
   }
 
   shared(key: string, make: () => Expression): Expression {
-    let expression = this.file.shared.get(key);
-    if (expression === undefined) this.file.shared.set(key, (expression = make()));
-    return expression;
+    return once(this.file, key, make);
   }
 
   builtin(name: string): Expression {
@@ -134,4 +132,10 @@ export class Frame<File extends SourceFile> {
       (declaration.bases?.length || declaration.flags & Flag.Partial) && (mayBeMethod || !this.file.scope.own(name));
     return isOwn || mayInherit ? facts.pair(Op.Unqualified, facts.member(self, name), outer) : outer;
   }
+}
+
+export function once({ shared }: Pick<SourceFile, 'shared'>, key: string, make: () => Expression): Expression {
+  let expression = shared.get(key);
+  if (expression === undefined) shared.set(key, (expression = make()));
+  return expression;
 }

@@ -15,6 +15,8 @@ export function readStatement(frame: Frame, node: Node): void {
   switch (node.type) {
     case 'block':
     case 'for_statement':
+    case 'while_statement':
+    case 'do_statement':
     case 'using_statement':
     case 'catch_clause':
       return readBlock(frame, children);

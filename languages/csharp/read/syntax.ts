@@ -14,7 +14,7 @@ export const BRANCHES = [
   'destructor_declaration', 'operator_declaration', 'conversion_operator_declaration', 'local_function_statement',
   'explicit_interface_specifier', 'constructor_initializer', 'parameter_list', 'bracketed_parameter_list', 'parameter',
   'arrow_expression_clause', 'block', 'variable_declaration', 'variable_declarator', 'tuple_pattern', 'for_statement',
-  'foreach_statement', 'using_statement', 'catch_clause', 'catch_declaration', 'return_statement', 'yield_statement',
+  'foreach_statement', 'while_statement', 'do_statement', 'using_statement', 'catch_clause', 'catch_declaration', 'return_statement', 'yield_statement',
   'labeled_statement', 'goto_statement', 'switch_statement', 'switch_section', 'switch_expression',
   'switch_expression_arm', 'declaration_pattern', 'var_pattern', 'type_pattern', 'recursive_pattern', 'list_pattern',
   'positional_pattern_clause', 'property_pattern_clause', 'subpattern', 'parenthesized_variable_designation',

@@ -29,7 +29,9 @@ export function findCallees(file: SourceFile, call: Expression): readonly Found[
     return applicable(signatures, invocation).flatMap(({ declaration }) => declaration ?? []);
   };
   const groupOf = (methods: readonly Declaration[]): Found[] => [declared(methods, objectType(methods[0]!), receiver)];
-  const methods = own.filter(({ tag }) => tag === Tag.Declarations);
+  // A class does not offer what it implements only for its interface.
+  const isOfClass = receiver.tag === Tag.Instance && !isInterface(receiver) && !receiver.declaration.file.isStub;
+  const methods = own.filter((each) => each.tag === Tag.Declarations && !(isOfClass && isInterface(each.owner)));
   if (fitting(methods).length) return own;
   const mayTake = offered.filter((each) => fitOf(receiverOf(each), receiver, program) !== Fit.No);
   const isKnown = receiver.tag !== Tag.Unknown && receiver.tag !== Tag.Outside;
@@ -38,6 +40,11 @@ export function findCallees(file: SourceFile, call: Expression): readonly Found[
   if (left.length) return groupOf(withNearestReceiver(left, receiver));
   // A type from outside may have ancestors that one of them extends.
   return mayTake.length > surelyTake.length && !methods.length ? [UNKNOWN_TYPE] : own;
+}
+
+/** One of the repository's. A stub calls its classes interfaces too. */
+function isInterface(type: Type | undefined): boolean {
+  return type?.tag === Tag.Instance && type.declaration.has(Flag.Interface) && !type.declaration.file.isStub;
 }
 
 function receiverOf(method: Declaration): Type {

@@ -12,6 +12,15 @@ import { Fit, erased, fitOf, isArray } from './fit.ts';
 
 export const CALLED = Meaning.Value | Meaning.Called;
 
+/** A signature, with what it wants of each argument and how well that fits. */
+interface Candidate {
+  signature: Signature;
+  wanted: Type[];
+  fits: Fit[];
+  /** It needs defaults, or gathers arguments. */
+  stretches: boolean;
+}
+
 /** The methods that a call ends at. It is unknown when overloads of several classes remain possible. */
 export function findCalled(file: SourceFile, call: Expression): readonly Found[] {
   const found = findCallees(file, call);
@@ -29,8 +38,9 @@ export function findCalled(file: SourceFile, call: Expression): readonly Found[]
   const nodeOf = ({ declaration }: Signature): string => declaration?.nodeId ?? '';
   const isOneNode = (some: readonly Signature[]): boolean => some.every((each) => nodeOf(each) === nodeOf(some[0]!));
   const invocation = invocationAt(file, call);
-  const counted = byCount(signatures, invocation);
-  const left = isOneNode(counted) && !hidden.length ? counted : byTypes(counted, invocation);
+  const counted = byCount(withinReach(file, signatures, first), invocation);
+  const isSettled = isOneNode(counted) && !hidden.length;
+  const left = isSettled ? counted : byTypes(ofNearestClass(counted, signatures, invocation), invocation);
   // A call that fits nothing is broken, and whoever changed the method needs to find it.
   const possible = left.length || hidden.length ? left : counted.length ? counted : signatures;
   if (!possible.length || !isOneNode(possible)) return !possible.length && hidden.length ? hidden : [UNKNOWN_TYPE];
@@ -81,6 +91,32 @@ export function declaredType(signature: Signature, taker: Declaration): Type {
   return bind(innerTypeOf(taker), signature.of?.bindings);
 }
 
+/** Without the private methods of another file, unless that file holds only a part of their class. */
+function withinReach(file: SourceFile, signatures: readonly Signature[], nearest: Declarations): readonly Signature[] {
+  if (nearest.owner?.declaration.has(Flag.Partial)) return signatures;
+  return signatures.filter(({ declaration }) => !declaration?.has(Flag.Private) || declaration.file === file);
+}
+
+/** Those of the nearest class, if one that it introduces surely fits. An override counts as its ancestor's. */
+function ofNearestClass(
+  counted: readonly Signature[],
+  all: readonly Signature[],
+  invocation: Invocation,
+): readonly Signature[] {
+  const { program } = invocation;
+  if (!program.rules.nominal!.nearestClassWins) return counted;
+  const nearest = counted.filter(({ of }) => of === counted[0]!.of);
+  const isIntroduced = (signature: Signature): boolean =>
+    !all.some((other) => other.of !== signature.of && takesTheSame(signature, other, program));
+  // Type arguments are not compared, so a fit is only sure without any.
+  const isPlain = (type: Type): boolean => type.tag === Tag.Instance && !type.parts.length;
+  const surelyFits = (signature: Signature): boolean => {
+    const { wanted, fits } = candidateOf(signature, invocation);
+    return wanted.every(isPlain) && fits.every((fit) => fit === Fit.Yes);
+  };
+  return nearest.some((each) => surelyFits(each) && isIntroduced(each)) ? nearest : counted;
+}
+
 /** Those that take so many arguments, without the ones that a nearer one overrides. */
 function byCount(signatures: readonly Signature[], { values, typeArguments, program }: Invocation): Signature[] {
   const kept: Signature[] = [];
@@ -102,22 +138,9 @@ function byCount(signatures: readonly Signature[], { values, typeArguments, prog
 function byTypes(signatures: readonly Signature[], invocation: Invocation): readonly Signature[] {
   const { values, program } = invocation;
   if (values.some(({ isSpread }) => isSpread)) return signatures;
-  const given = values.map((value) => value.type());
   const candidates = signatures
-    .map((signature) => {
-      const parameters = parametersOf(signature);
-      const isWhole = passesWhole(signature, invocation);
-      const wanted = values.map((value, position) => {
-        const taker = takerOf(parameters, value, position);
-        if (!taker) return UNKNOWN_TYPE;
-        return isWhole ? declaredType(signature, taker) : expectationOf(signature, taker, position);
-      });
-      const fits = wanted.map((type, position) => fitOf(type, given[position]!, program));
-      const stretches = !isWhole && (parameters.length !== values.length || !!parameters.at(-1)?.has(Flag.Rest));
-      return { signature, wanted, fits, stretches };
-    })
+    .map((signature) => candidateOf(signature, invocation))
     .filter(({ fits }) => !fits.includes(Fit.No));
-  type Candidate = (typeof candidates)[number];
   const isNarrower = (left: Candidate, right: Candidate): boolean =>
     left.wanted.every(
       (type, position) =>
@@ -131,6 +154,20 @@ function byTypes(signatures: readonly Signature[], invocation: Invocation): read
   return candidates
     .filter((candidate) => !candidates.some((other) => other !== candidate && beats(other, candidate)))
     .map(({ signature }) => signature);
+}
+
+function candidateOf(signature: Signature, invocation: Invocation): Candidate {
+  const { values, program } = invocation;
+  const parameters = parametersOf(signature);
+  const isWhole = passesWhole(signature, invocation);
+  const wanted = values.map((value, position) => {
+    const taker = takerOf(parameters, value, position);
+    if (!taker) return UNKNOWN_TYPE;
+    return isWhole ? declaredType(signature, taker) : expectationOf(signature, taker, position);
+  });
+  const fits = wanted.map((type, position) => fitOf(type, values[position]!.type(), program));
+  const stretches = !isWhole && (parameters.length !== values.length || !!parameters.at(-1)?.has(Flag.Rest));
+  return { signature, wanted, fits, stretches };
 }
 
 function takesTheSame(left: Signature, right: Signature, program: Program): boolean {

@@ -4,6 +4,7 @@ import type { Lines } from '../../facts/lines.ts';
 import { Kind, Op, UNKNOWN, type Expression, type SiteKind } from '../../facts/model.ts';
 import type { Outline } from '../../facts/outline.ts';
 import { Scope, type Declaration } from '../../facts/scope.ts';
+import { once } from '../../tree-sitter/frame.ts';
 import type { TreeReader } from '../../tree-sitter/syntax-tree.ts';
 import type { Masked } from './masking.ts';
 import type { Node, NodeType } from './syntax.ts';
@@ -135,12 +136,6 @@ export class Frame {
   implied(receiver: Expression, method: string): Expression {
     return receiver === UNKNOWN ? UNKNOWN : this.facts.call(Op.Call, this.facts.member(receiver, method));
   }
-}
-
-export function once(file: SourceFile, key: string, make: () => Expression): Expression {
-  let expression = file.shared.get(key);
-  if (expression === undefined) file.shared.set(key, (expression = make()));
-  return expression;
 }
 
 /** A module that makes no edge by being named. */

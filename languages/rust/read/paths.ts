@@ -1,7 +1,8 @@
 import { Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Scope } from '../../facts/scope.ts';
+import { once } from '../../tree-sitter/frame.ts';
 import { STANDARD_CRATES } from '../names.ts';
-import { moduleNamed, once, type Frame } from './frame.ts';
+import { moduleNamed, type Frame } from './frame.ts';
 import { isCapitalised, type Node } from './syntax.ts';
 import { primitiveType, readType } from './types.ts';
 

@@ -1,7 +1,8 @@
 import { Kind, Meaning, Op, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
+import { once } from '../../tree-sitter/frame.ts';
 import { childOfType } from '../../tree-sitter/tokens.ts';
-import { once, type Frame } from './frame.ts';
+import type { Frame } from './frame.ts';
 import { linkPath, readPath } from './paths.ts';
 import { childrenOf, isType, type Node } from './syntax.ts';
 
