@@ -88,14 +88,14 @@ test('outlines of files and of a folder', async () => {
     6 react (outside)
     7 ./missing (unresolved)"
   `);
-  expect(await shop.text('get_file_summary', { path: 'tools/main.go' })).toMatchInlineSnapshot(`
-    "tools/main.go: go, 3 lines, 0 symbols, 0 imports, imported by 0 files
+  expect(await shop.text('get_file_summary', { path: 'tools/main.swift' })).toMatchInlineSnapshot(`
+    "tools/main.swift: swift, 3 lines, 0 symbols, 0 imports, imported by 0 files
 
     Could not tell for 1 file:
-    tools/main.go (indexed as text only)"
+    tools/main.swift (indexed as text only)"
   `);
   expect(await shop.text('get_file_summary', { path: '.' })).toMatchInlineSnapshot(`
-    "./: 14 files, 110 lines (python, typescript, markdown, go, text)
+    "./: 14 files, 110 lines (python, typescript, markdown, swift, text)
     api/ (4 files)
       __init__.py (1 line)
       broken.py (4 lines)
@@ -104,7 +104,7 @@ test('outlines of files and of a folder', async () => {
     tests/ (1 file)
       test_orders.py (5 lines)
     tools/ (1 file)
-      main.go (3 lines)
+      main.swift (3 lines)
     web/ (6 files)
       Price.astro (1 line)
       cart.ts (23 lines)
@@ -194,7 +194,7 @@ test('status names what is incomplete', async () => {
   const status = await shop.json('get_status');
   expect(status.incomplete).toEqual([{ path: 'api/broken.py', status: 'partial', reason: expect.any(String) }]);
   expect(status.unresolved_imports).toEqual([{ path: 'web/cart.ts', line: 7, specifier: './missing' }]);
-  expect(status.text_only).toEqual({ '.astro': 1, '.go': 1 });
+  expect(status.text_only).toEqual({ '.astro': 1, '.swift': 1 });
 });
 
 test('repositories', async () => {

@@ -65,7 +65,9 @@ describe('targets', () => {
   });
 
   test('an unknown name points to source that has no symbols', async () => {
-    expect(await shop.text('who_calls', { function: 'Reconcile' })).toContain('tools/main.go (indexed as text only)');
+    expect(await shop.text('who_calls', { function: 'Reconcile' })).toContain(
+      'tools/main.swift (indexed as text only)',
+    );
   });
 
   test.each([

@@ -104,5 +104,5 @@ def render():
 def test_place():
     place(None, 1)
 `,
-  'tools/main.go': 'package main\n\nfunc Reconcile() {}\n',
+  'tools/main.swift': 'import Foundation\n\nfunc Reconcile() {}\n',
 };

@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { indexedRepository } from '../../query/testing/indexed-repository.ts';
 
 const OWNER = `class Owner extends Person implements java.io.Serializable {
-  int find(String name) { return find(name, false); }
+  int find(String name) {
+    return find(name, false);
+  }
   int find(String name, boolean isNew) { return 0; }
 }
 `;
@@ -24,7 +26,7 @@ async function leftBy(files) {
 
 test("a later overload's callers are left behind, though a library's base class could take them", async () => {
   const changed = OWNER.replace('boolean isNew', 'boolean isNew, int limit');
-  expect(await leftBy({ 'Owner.java': changed })).toEqual(['Form.java:4', 'Owner.java:2']);
+  expect(await leftBy({ 'Owner.java': changed })).toEqual(['Form.java:4', 'Owner.java:3']);
 });
 
 test('an overload that moves to the base class leaves nobody behind', async () => {
