@@ -36,6 +36,7 @@ export async function lookUp(scope: LookupScope, text: string, kinds: readonly T
     () => byModuleName(scope, text),
     () => byReexportedName(scope, text),
     () => byInheritedName(scope, text),
+    () => byScopedName(scope, text),
     async () => (kinds.includes('package') ? bySpecifier(scope, text) : []),
   ];
   for (const form of forms) {
@@ -65,6 +66,12 @@ async function byId(scope: LookupScope, text: string): Promise<GraphNode[]> {
   if (exact.length > 0) return exact;
   // Test runners write `path::Class::method`.
   return (await byName(scope, name.replaceAll('::', '.'))).filter((node) => paths.includes(node.path));
+}
+
+/** `Cart::total` or `crate::cart::Cart::total`, as Rust, C++ and PHP write it. */
+async function byScopedName(scope: LookupScope, text: string): Promise<GraphNode[]> {
+  if (!/^\w+(?:::\w+)+(?:\(\))?$/.test(text)) return [];
+  return byName(scope, text.replace(/^crate::/, '').replaceAll('::', '.'));
 }
 
 async function byLine(scope: LookupScope, text: string): Promise<GraphNode[]> {

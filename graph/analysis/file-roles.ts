@@ -23,7 +23,7 @@ const ANYWHERE: readonly [FileRole, RegExp][] = [
     /(?:^|\/)_*generated_*\/|[._-](?:min|gen|generated|pb|pb2|pb2_grpc)\.\w+$|\/(?:migrations\/\d|versions\/[\da-f]{12}_)[^/]*$/,
   ],
   ['test', /(?:^|\/)(?:__fixtures__|cypress|test[-_]?(?:utils|helpers))\/|\/testing\/.*\.[cm]?[jt]sx?$|\.test-d\./],
-  ['example', /\.stories\.\w+$/],
+  ['example', /\.stories\.\w+$|\w\.(?:Examples?|Samples?)(?:\.[^/]+)?\//],
   ['tooling', /(?:^|\/)\.|(?:^|\/)(?:gulp|grunt|make)file\.\w+$/i],
 ];
 

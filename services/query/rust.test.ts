@@ -26,3 +26,9 @@ test('impact takes the helper of an inline test for no part of the product', asy
   expect(affected.map(({ id }) => id)).toEqual(['src/till.rs::ring']);
   expect(tests.map(({ path }) => path)).toEqual(['src/cart.rs']);
 });
+
+test('a symbol is found by its path as Rust writes it', async () => {
+  for (const name of ['till::ring', 'crate::till::ring']) {
+    expect((await repository.json('who_calls', { function: name })).target.id).toBe('src/till.rs::ring');
+  }
+});
