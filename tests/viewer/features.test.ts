@@ -82,6 +82,8 @@ describe('with a model', () => {
     await page.getByLabel('Filter the features').fill('check');
     await page.getByRole('columnheader', { name: '1 feature' }).waitFor();
     await page.getByRole('link', { name: 'Checkout' }).press('Enter');
+    // The router follows the address a moment later, and until then may write back an older one.
+    await page.locator('nav a[href="/code?node=feature:checkout"]').waitFor();
     await page.getByRole('tab', { name: 'Flow' }).waitFor();
     await page.keyboard.press('i');
     await page.keyboard.press('ArrowRight');

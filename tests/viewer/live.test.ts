@@ -162,5 +162,10 @@ test.runIf(onTerminal)(
     await button('Account').click();
     await button('Lock this tab').click();
     await page.getByText('Only a person manages access').waitFor();
+
+    // With names and places only, the page asks for nothing that would be refused.
+    const [clerks] = (await viewer.product.output('token', 'issue', 'clerk')).split('\n');
+    await page.goto(`${viewer.url}/code?node=tools/report.py&inspect=notes#key=${clerks}`);
+    for (const part of ['main', 'aside']) await page.locator(part).getByText('This needs access to the code').waitFor();
   },
 );

@@ -24,7 +24,7 @@ export function capitalised(text: string): string {
 
 /** A clause of an answer, as a sentence. One that starts with a name from code keeps its case. */
 export function asSentence(clause: string): string {
-  return /^[a-z]+ /.test(clause) ? capitalised(clause) : clause;
+  return /^[a-z]+,? /.test(clause) ? capitalised(clause) : clause;
 }
 
 /** `3 days ago`, with the full time on hover. */

@@ -10,6 +10,7 @@ import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Screen, Stack } from '../../ui/layout.tsx';
 import { Segmented } from '../../ui/tabs.tsx';
+import { useSeesCode } from '../live/needs-code.tsx';
 import { AllDecisions } from './decisions/decision-list.tsx';
 import { FeatureList } from './feature-list.tsx';
 import styles from './feature.module.css';
@@ -21,7 +22,8 @@ export function FeaturesScreen(): ReactNode {
   const router = useRouter();
   const addressOf = useAddress();
   const [{ show, decision, filter }, set] = useQueryStates(KEYS);
-  const waiting = found(useOperation('get_decisions', { repo, status: 'proposed' }).data)?.page.total;
+  const proposals = useOperation('get_decisions', useSeesCode() ? { repo, status: 'proposed' } : undefined);
+  const waiting = found(proposals.data)?.page.total;
   const shown = show === 'decisions' || decision ? 'decisions' : 'features';
   return (
     <Screen

@@ -7,6 +7,7 @@ import { AccountMenu } from '../live/account-menu.tsx';
 import { Activity } from '../live/activity.tsx';
 import { InspectorSlot } from '../inspector/slot.tsx';
 import { LensDial } from '../lens/dial.tsx';
+import { NeedsCode } from '../live/needs-code.tsx';
 import { Search } from '../search/search.tsx';
 import { WhenIndexed } from '../setup/when-indexed.tsx';
 import styles from './frame.module.css';
@@ -20,6 +21,7 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
   const repositories = useRepositories();
   const repo = useRepo();
   const isOnSetting = isSetting(screen);
+  const needsCode = SCREENS.some((each) => each.needsCode && each.path === screen);
   return (
     <div className={styles.frame}>
       <nav className={styles.rail} aria-label="Screens">
@@ -56,7 +58,15 @@ export function Frame({ children }: { children: ReactNode }): ReactNode {
       {/* The key keeps what a screen holds about one repository from showing under another's name. */}
       <div className={styles.body} key={isOnSetting ? '' : repo}>
         <main id="screen" tabIndex={-1} className={styles.main}>
-          <Loaded query={repositories}>{() => (isOnSetting ? children : <WhenIndexed>{children}</WhenIndexed>)}</Loaded>
+          <Loaded query={repositories}>
+            {() =>
+              isOnSetting ? (
+                children
+              ) : (
+                <WhenIndexed>{needsCode ? <NeedsCode>{children}</NeedsCode> : children}</WhenIndexed>
+              )
+            }
+          </Loaded>
         </main>
         {repositories.data && <InspectorSlot />}
       </div>

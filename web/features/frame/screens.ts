@@ -18,6 +18,8 @@ interface ScreenEntry {
   icon: LucideIcon;
   /** It is about the installation: it sits at the foot of the rail, and has no inspector. */
   isSetting?: true;
+  /** The level `metadata` hides all that it shows. */
+  needsCode?: true;
 }
 
 /** The rail, in order. */
@@ -27,9 +29,9 @@ export const SCREENS: ScreenEntry[] = [
   { path: '/features', label: 'Features', icon: Blocks },
   { path: '/ask', label: 'Ask', icon: MessageCircleQuestion },
   { path: '/review', label: 'Review', icon: ClipboardCheck },
-  { path: '/sentinel', label: 'Sentinel', icon: ShieldCheck },
-  { path: '/alignment', label: 'Alignment', icon: Crosshair },
-  { path: '/tasks', label: 'Tasks', icon: ListChecks },
+  { path: '/sentinel', label: 'Sentinel', icon: ShieldCheck, needsCode: true },
+  { path: '/alignment', label: 'Alignment', icon: Crosshair, needsCode: true },
+  { path: '/tasks', label: 'Tasks', icon: ListChecks, needsCode: true },
   { path: '/setup', label: 'Setup', icon: Settings2, isSetting: true },
   { path: '/admin', label: 'Admin', icon: Users, isSetting: true },
 ];

@@ -8,6 +8,7 @@ import { Row, Section } from '../../ui/layout.tsx';
 import { PlaceLink, shortName } from '../../ui/links.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { Loaded, Notice } from '../../ui/states.tsx';
+import { NeedsCode } from '../live/needs-code.tsx';
 import styles from './inspector.module.css';
 import { Entry, List, Remarks } from './parts.tsx';
 import { UseRow } from './relations.tsx';
@@ -28,7 +29,11 @@ const OUTCOME_TONES: Record<string, Tone> = { passed: 'good', failed: 'danger', 
 export function Checks({ subject }: { subject: Subject }): ReactNode {
   return (
     <>
-      {subject.kind !== 'group' && <Rules subject={subject} />}
+      {subject.kind !== 'group' && (
+        <NeedsCode>
+          <Rules subject={subject} />
+        </NeedsCode>
+      )}
       <TestRuns subject={subject} />
       {subject.kind !== 'group' && <ReachingTests subject={subject} />}
     </>

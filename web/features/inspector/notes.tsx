@@ -11,6 +11,7 @@ import { Empty, Loaded } from '../../ui/states.tsx';
 import { Segmented } from '../../ui/tabs.tsx';
 import { Note } from '../annotations/note.tsx';
 import { NoteForm } from '../annotations/note-form.tsx';
+import { NeedsCode, useSeesCode } from '../live/needs-code.tsx';
 import { PAGE_BUDGET, type Subject } from './subject.ts';
 
 const IN_OVERVIEW = 2;
@@ -20,6 +21,14 @@ const FILTERS = [
 ] as const;
 
 export function Notes({ subject }: { subject: Subject }): ReactNode {
+  return (
+    <NeedsCode>
+      <NoteList subject={subject} />
+    </NeedsCode>
+  );
+}
+
+function NoteList({ subject }: { subject: Subject }): ReactNode {
   const [status, setStatus] = useQueryState(
     'notes',
     parseAsStringLiteral(['active', 'all']).withDefault('active').withOptions({ history: 'replace' }),
@@ -84,8 +93,10 @@ export function OpenNotes({ subject }: { subject: Subject }): ReactNode {
 
 export function useOpenNotes(subject: Subject | undefined): Answer<'list_annotations'> | undefined {
   return found(
-    useOperation('list_annotations', subject && { repo: subject.repo, target: targetOf(subject), budget: PAGE_BUDGET })
-      .data,
+    useOperation(
+      'list_annotations',
+      useSeesCode() ? subject && { repo: subject.repo, target: targetOf(subject), budget: PAGE_BUDGET } : undefined,
+    ).data,
   );
 }
 

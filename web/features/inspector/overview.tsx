@@ -10,6 +10,7 @@ import { NodeLink, NodeRow, PlaceLink } from '../../ui/links.tsx';
 import { Prose } from '../../ui/prose.tsx';
 import { BlindSpots, Loaded, Notice } from '../../ui/states.tsx';
 import { Snippet } from '../highlighting/snippet.tsx';
+import { NeedsCode } from '../live/needs-code.tsx';
 import styles from './inspector.module.css';
 import { OpenNotes } from './notes.tsx';
 import { Entry, List } from './parts.tsx';
@@ -36,7 +37,11 @@ export function SymbolOverview({ subject }: { subject: Subject }): ReactNode {
       />
       <Anchors subject={subject} />
       <OpenNotes subject={subject} />
-      {!isInReader && <Source subject={subject} />}
+      {!isInReader && (
+        <NeedsCode>
+          <Source subject={subject} />
+        </NeedsCode>
+      )}
       <Loaded query={related}>
         {(answer) =>
           'members' in answer && (
@@ -227,12 +232,8 @@ function Source({ subject: { repo, path, start, end } }: { subject: Subject }): 
   return (
     <Section title="Source">
       <Loaded query={query}>
-        {({ excerpts: [excerpt], repository }) =>
-          repository.level ? (
-            <Notice>Your access shows names and places only.</Notice>
-          ) : (
-            excerpt && <Snippet text={unindented(excerpt.lines)} language={path} firstLine={start} />
-          )
+        {({ excerpts: [excerpt] }) =>
+          excerpt && <Snippet text={unindented(excerpt.lines)} language={path} firstLine={start} />
         }
       </Loaded>
       {last < end && (

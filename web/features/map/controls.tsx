@@ -1,6 +1,7 @@
 import { Crosshair, Flame, Package, PencilLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../../ui/button.tsx';
+import { useMayWrite } from '../feature/rights.ts';
 import { LevelSlider } from './level-slider.tsx';
 import { type Level, useMapView } from './map-view.ts';
 import styles from './map.module.css';
@@ -19,6 +20,7 @@ interface ControlsProps {
 
 export function Controls({ level, onLevel, onEdit }: ControlsProps): ReactNode {
   const [view, set] = useMapView();
+  const mayWrite = useMayWrite();
   const isDrawn = level !== 'source';
   return (
     <div className={styles.controls}>
@@ -43,7 +45,7 @@ export function Controls({ level, onLevel, onEdit }: ControlsProps): ReactNode {
         <Button
           variant="ghost"
           icon={PencilLine}
-          disabled={!isDrawn}
+          disabled={!isDrawn || !(mayWrite || view.edit)}
           aria-pressed={view.edit && isDrawn}
           onClick={onEdit}
         >

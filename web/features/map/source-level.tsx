@@ -7,8 +7,8 @@ import { counted } from '../../ui/format.tsx';
 import { Section } from '../../ui/layout.tsx';
 import { PlaceLink } from '../../ui/links.tsx';
 import { NodeIcon } from '../../ui/node-icon.tsx';
-import { Notice } from '../../ui/states.tsx';
 import { Snippet } from '../highlighting/snippet.tsx';
+import { NeedsCode } from '../live/needs-code.tsx';
 import type { ChosenEdge } from './canvas/canvas.tsx';
 import styles from './source-level.module.css';
 import { countsLabel, typeOf } from './words.ts';
@@ -66,11 +66,7 @@ export function SourceLevel({ map: { nodes, edges, code }, lights, onOpen, onEdg
           {lightOf(own.id)}
           <PlaceLink path={own.path} line={own.start} end={own.end} />
         </div>
-        {code ? (
-          <Snippet text={code.text} language={code.language} firstLine={code.start} />
-        ) : (
-          <Notice>Your access gives names and places, and no code.</Notice>
-        )}
+        {code ? <Snippet text={code.text} language={code.language} firstLine={code.start} /> : <NeedsCode />}
         {code && unshown > 0 && (
           <PlaceLink path={own.path} line={code.start + own.lines - unshown}>
             {counted(unshown, 'more line')} in the reader

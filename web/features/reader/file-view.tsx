@@ -1,4 +1,4 @@
-import { EyeOff, File, StickyNote } from 'lucide-react';
+import { File, StickyNote } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { useSelection } from '../../api/view.ts';
@@ -6,6 +6,7 @@ import { Button } from '../../ui/button.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { Segmented } from '../../ui/tabs.tsx';
 import { NoteForm } from '../annotations/note-form.tsx';
+import { NeedsCode, useSeesCode } from '../live/needs-code.tsx';
 import { Header } from './header.tsx';
 import { LazyMarkdown } from './lazy-markdown.ts';
 import { NoteOffer } from './note-offer.tsx';
@@ -20,7 +21,23 @@ const FORMS = [
 /** Markdown is laid out in one go, which past this many characters would hold up the page. */
 const LONGEST_RENDERED = 300_000;
 
-export function FileView({ path, language, symbol }: { path: string; language?: string; symbol?: Lines }): ReactNode {
+interface FileViewProps {
+  path: string;
+  language?: string;
+  symbol?: Lines;
+}
+
+export function FileView(props: FileViewProps): ReactNode {
+  if (useSeesCode()) return <ReadableFile {...props} />;
+  return (
+    <>
+      <Header path={props.path} />
+      <NeedsCode />
+    </>
+  );
+}
+
+function ReadableFile({ path, language, symbol }: FileViewProps): ReactNode {
   const source = useSource(path);
   const notes = useNotesIn(path);
   const chosen = linesIn(useSelection().line);
@@ -50,13 +67,7 @@ export function FileView({ path, language, symbol }: { path: string; language?: 
         )}
       </Header>
       <Loaded query={source}>
-        {({ lines, links, isWithheld }) => {
-          if (isWithheld)
-            return (
-              <Empty icon={EyeOff} title="You may not read this source">
-                Your access shows names and places only.
-              </Empty>
-            );
+        {({ lines, links }) => {
           if (lines.length <= 1 && !lines[0]) return <Empty icon={File} title="This file is empty" />;
           return (
             <NoteOffer onAccept={setNoted}>

@@ -6,6 +6,7 @@ import { counted } from '../../ui/format.tsx';
 import { NodeRow } from '../../ui/links.tsx';
 import { Empty, Loaded } from '../../ui/states.tsx';
 import { nameWithin, useFolder } from '../explorer/folders.ts';
+import { useSeesCode } from '../live/needs-code.tsx';
 import { Header } from './header.tsx';
 import { LazyMarkdown } from './lazy-markdown.ts';
 import styles from './reader.module.css';
@@ -15,6 +16,7 @@ const SHOWN_AT_ONCE = 100;
 
 export function FolderView({ path }: { path: string }): ReactNode {
   const folder = useFolder(path);
+  const seesCode = useSeesCode();
   const [shown, setShown] = useState(SHOWN_AT_ONCE);
   const readme = folder.data?.find((entry) => !entry.skipped && /^readme\.md$/i.test(nameWithin(path, entry.path)));
   return (
@@ -49,7 +51,7 @@ export function FolderView({ path }: { path: string }): ReactNode {
             Show more of {counted(folder.data.length, 'entry', 'entries')}
           </Button>
         )}
-        {readme && <Readme path={readme.path} />}
+        {readme && seesCode && <Readme path={readme.path} />}
       </div>
     </>
   );

@@ -15,8 +15,6 @@ export type PlacedNote = AnnotationView & { lines: Lines };
 export interface Source {
   lines: string[];
   links: SourceLink[];
-  /** The caller may see names and places alone. */
-  isWithheld: boolean;
 }
 
 /** A file's text and links come together, so that neither is laid over another version of the other. */
@@ -33,7 +31,6 @@ export function useSource(path: string): UseQueryResult<Source | MissAnswer> {
         text.find(isMiss) ?? {
           lines: text.flatMap((page) => found(page)!.excerpts.flatMap(({ lines }) => lines)),
           links: links.flatMap((page) => found(page)?.links ?? []),
-          isWithheld: text[0]!.repository.level === 'metadata',
         }
       );
     },

@@ -16,6 +16,7 @@ import { type Column, Table } from '../../ui/table.tsx';
 import { Segmented } from '../../ui/tabs.tsx';
 import { FidelityAnswer } from '../feature/fidelity.tsx';
 import { plainHeadline, VerdictBadge } from '../feature/verdict.tsx';
+import { useSeesCode } from '../live/needs-code.tsx';
 import styles from './review.module.css';
 import { targetOf } from './target.ts';
 
@@ -83,6 +84,7 @@ export function Verdicts(): ReactNode {
 }
 
 function Rollup({ rollup: { verdict, features, verdicts, with_intent } }: Pick<Reviews, 'rollup'>): ReactNode {
+  const seesCode = useSeesCode();
   const present = GRAVEST_FIRST.filter((each) => verdicts[each] > 0);
   return (
     <Card>
@@ -98,8 +100,9 @@ function Rollup({ rollup: { verdict, features, verdicts, with_intent } }: Pick<R
         ))}
       </div>
       <p className="muted">
-        A feature is aligned when it meets its intent and passes current tests. {with_intent || 'None'} of these{' '}
-        {with_intent > 1 ? 'have' : 'has'} an intent, stated in a decision or an anchor.
+        A feature is aligned when it meets its intent and passes current tests.
+        {seesCode &&
+          ` ${with_intent || 'None'} of these ${with_intent > 1 ? 'have' : 'has'} an intent, stated in a decision or an anchor.`}
       </p>
     </Card>
   );

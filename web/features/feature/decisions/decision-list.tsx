@@ -8,6 +8,7 @@ import { Row, Stack } from '../../../ui/layout.tsx';
 import { More } from '../../../ui/paging.tsx';
 import { Empty, Loaded } from '../../../ui/states.tsx';
 import type { Subject } from '../../inspector/subject.ts';
+import { NeedsCode } from '../../live/needs-code.tsx';
 import { useMayWrite } from '../rights.ts';
 import { DecisionCard } from './decision-card.tsx';
 import { ProposalDialog } from './proposal-dialog.tsx';
@@ -15,20 +16,24 @@ import { ProposalDialog } from './proposal-dialog.tsx';
 const BUDGET = 30_000;
 
 export function DecisionsPanel({ subject }: { subject: Subject }): ReactNode {
-  return <DecisionList wanted={{ target: subject.id, status: 'all' }} feature={subject} />;
+  return (
+    <NeedsCode>
+      <DecisionList wanted={{ target: subject.id, status: 'all' }} feature={subject} />
+    </NeedsCode>
+  );
 }
 
 /** With those that have no feature, or one that is still to be built. */
 export function AllDecisions({ only, onShowAll }: { only?: string; onShowAll(): void }): ReactNode {
   return (
-    <>
+    <NeedsCode>
       <DecisionList wanted={only ? { id: only } : { status: 'all' }} />
       {only && (
         <Row>
           <Button onClick={onShowAll}>Show all decisions</Button>
         </Row>
       )}
-    </>
+    </NeedsCode>
   );
 }
 
