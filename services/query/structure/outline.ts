@@ -1,4 +1,4 @@
-import { pathOfId, symbolId } from '../../../contracts/graph.ts';
+import { pathOfId, qualifiedNameOfId, symbolId } from '../../../contracts/graph.ts';
 import type { Architecture } from '../../../contracts/operations/structure/get-architecture.ts';
 import type { Part } from '../../../contracts/operations/structure/shapes.ts';
 import { fileGraphOf, totalOf } from '../../../graph/analysis/file-graph.ts';
@@ -45,7 +45,9 @@ export async function outlineOf(
     const symbols = files.flatMap((file) => mostUsed.get(file) ?? []).sort((a, b) => b.users - a.users);
     const own = group && selectionOf(grouping, group);
     const held = symbols.filter((symbol) => own?.holds(symbol.id) ?? true);
-    return distinct(held.slice(0, SYMBOLS_NAMED).map((symbol) => symbol.id));
+    // The parts of a partial class are one name to the reader.
+    const byName = groupBy(held, (symbol) => qualifiedNameOfId(symbol.id));
+    return [...byName.values()].slice(0, SYMBOLS_NAMED).map(([first]) => first!.id);
   };
   return { ...rest, parts: parts.map((part) => ({ ...part, offers: offersOf(part) })) };
 }
