@@ -15,7 +15,7 @@ export function exportKey(path: string, name: string): number {
   return hash(hash(3, path), name);
 }
 
-/** That some file does not export a name. One key for all files keeps a search through a wide barrel cheap. */
+/** That some file or shared scope lacks a name. One key for all keeps a search through a wide barrel cheap. */
 export function absentNameKey(name: string): number {
   return hash(4, name);
 }

@@ -46,27 +46,34 @@ export function wholeModule(module: Module, meanings: Meaning): readonly Found[]
 
 /** Empty when the module is known to have no such member. */
 export function moduleMember(module: Module, name: string, meanings: Meaning): readonly Found[] {
+  const { program, target } = module;
+  // Each name is looked for in every scope that a file opens, so a miss gets neither a cell nor a key of its own.
+  if (target.kind === 'scope' && !program.rules.traits && !program.scopes.tableOf(target.name, program).has(name)) {
+    program.memo.depend(absentNameKey(name));
+    const submodule = submoduleOf(module, name);
+    if (submodule) return [submodule];
+    return target.beyond ? moduleMember(program.module(target.beyond), name, meanings) : NONE;
+  }
   const search = (): readonly Found[] => {
-    const hasGlobs = module.program.rules.traits && module.target.kind !== 'package';
+    const hasGlobs = program.rules.traits && target.kind !== 'package';
     const exported = (hasGlobs ? throughGlobs : exportOf)(module, name, meanings);
     if (exported.some(isKnown)) return exported;
     const submodule = submoduleOf(module, name);
     if (submodule) return [submodule];
     if (exported.length || hasGlobs) return exported;
-    if (name === 'default' && !module.program.rules.classesAreObjects && !isOutside(module)) {
+    if (name === 'default' && !program.rules.classesAreObjects && !isOutside(module)) {
       return wholeModule(module, meanings);
     }
     const whole = ownExport(module, WHOLE_MODULE, Meaning.Value);
-    const member = whole.length ? lookUp(union(whole.map(typeOfFound)), name, meanings, module.program) : NONE;
+    const member = whole.length ? lookUp(union(whole.map(typeOfFound)), name, meanings, program) : NONE;
     if (member.some(isKnown)) return member;
-    const { program, target } = module;
     if (target.kind === 'file' && target.declarations) {
       return moduleMember(program.module({ kind: 'file', path: target.declarations }), name, meanings);
     }
     if (target.kind === 'scope' && target.beyond) return moduleMember(program.module(target.beyond), name, meanings);
     return isOutside(module) ? outsideExport(module, name) : member;
   };
-  return module.program.memo.get(module.lookUps.at(`${meanings}.${name}`), search, undefined, NONE);
+  return program.memo.get(module.lookUps.at(`${meanings}.${name}`), search, undefined, NONE);
 }
 
 /** What a name that the file does not bind leads to. */

@@ -50,20 +50,24 @@ export function changedKeys(
     if (!id.startsWith(EXPORT)) continue;
     const name = id.slice(EXPORT.length);
     keys.push(keyOfExport(path, name, rules));
-    if (!old.has(id)) keys.push(absentNameKey(name));
+    if (!old.has(id)) keys.push(absenceKeyOf(name));
   }
   return keys;
 }
 
 /** The keys of every export, for a file that came or went. Nobody looks for a shared scope's files one by one. */
 export function exportKeys(path: string, { exports, texts }: Facts, rules: LinkRules): number[] {
-  return [...exports].flatMap((text, at) => (at % 2 ? [] : keyOfExport(path, texts[text]!, rules)));
+  return [...exports].flatMap((text, at) => (at % 2 ? [] : [keyOfExport(path, texts[text]!, rules), absenceKeyOf(texts[text]!)]));
 }
 
 function keyOfExport(path: string, name: string, rules: LinkRules): number {
   const end = name.indexOf(SCOPE_SEPARATOR);
   if (end < 0) return exportKey(path, name);
   return scopedNameKey(scopeNameOf(rules, path, name.slice(0, end)), name.slice(end + 1));
+}
+
+function absenceKeyOf(name: string): number {
+  return absentNameKey(name.slice(name.indexOf(SCOPE_SEPARATOR) + 1));
 }
 
 /** The calls in a function and what it returns, which only those who follow a wrapper look at. */
