@@ -4,7 +4,7 @@ import { lookUp } from './members.ts';
 import { find, typeOfFound } from './names.ts';
 import { alsoFrom, stepped } from './outside.ts';
 import { openedName, scopedName } from './scopes.ts';
-import type { SourceFile } from './source-file.ts';
+import { CellTable, type SourceFile } from './source-file.ts';
 import { throughGlobs } from './traits/globs.ts';
 import {
   NOTHING,
@@ -73,7 +73,7 @@ export function moduleMember(module: Module, name: string, meanings: Meaning): r
     if (target.kind === 'scope' && target.beyond) return moduleMember(program.module(target.beyond), name, meanings);
     return isOutside(module) ? outsideExport(module, name) : member;
   };
-  return program.memo.get(module.lookUps.at(`${meanings}.${name}`), search, undefined, NONE);
+  return program.memo.get((module.members[meanings] ??= new CellTable()).at(name), search, undefined, NONE);
 }
 
 /** What a name that the file does not bind leads to. */
@@ -110,7 +110,7 @@ export function exportOf(module: Module, name: string, meanings: Meaning): reado
   if (!file) return own;
   if (!file.facts.wildcards.length) return throughWildcards(file, name, meanings);
   const search = (): readonly Found[] => throughWildcards(file, name, meanings);
-  return module.program.memo.get(module.lookUps.at(`${meanings}*${name}`), search, undefined, NONE);
+  return module.program.memo.get((module.passedAlong[meanings] ??= new CellTable()).at(name), search, undefined, NONE);
 }
 
 export function ownExport(module: Module, name: string, meanings: Meaning): readonly Found[] {

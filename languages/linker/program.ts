@@ -5,7 +5,7 @@ import { languageOf } from '../registry.ts';
 import { fileKey, folderKey, scopeKey } from './keys.ts';
 import { Memo } from './memo.ts';
 import { ScopeIndex } from './scope-index.ts';
-import { CellTable, SourceFile, type Declaration } from './source-file.ts';
+import { SourceFile, type Declaration } from './source-file.ts';
 import type { FileTree } from './tree.ts';
 import { Tag, type Module } from './types.ts';
 
@@ -63,7 +63,7 @@ export class Program {
     const key = target.kind === 'scope' ? JSON.stringify(target) : Object.values(target).join('\0');
     let module = this.modules.get(key);
     if (!module) {
-      module = { tag: Tag.Module, isOpen: false, size: 1, program: this, target, lookUps: new CellTable() };
+      module = { tag: Tag.Module, isOpen: false, size: 1, program: this, target, members: [], passedAlong: [] };
       this.modules.set(key, module);
     }
     return module;

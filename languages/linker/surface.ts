@@ -57,7 +57,9 @@ export function changedKeys(
 
 /** The keys of every export, for a file that came or went. Nobody looks for a shared scope's files one by one. */
 export function exportKeys(path: string, { exports, texts }: Facts, rules: LinkRules): number[] {
-  return [...exports].flatMap((text, at) => (at % 2 ? [] : [keyOfExport(path, texts[text]!, rules), absenceKeyOf(texts[text]!)]));
+  return [...exports].flatMap((text, at) =>
+    at % 2 ? [] : [keyOfExport(path, texts[text]!, rules), absenceKeyOf(texts[text]!)],
+  );
 }
 
 function keyOfExport(path: string, name: string, rules: LinkRules): number {

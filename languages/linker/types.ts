@@ -46,7 +46,10 @@ export interface Opaque extends Shape<Tag.Unknown | Tag.Nothing | Tag.Outside | 
 export interface Module extends Shape<Tag.Module> {
   readonly program: Program;
   readonly target: ModuleTarget;
-  readonly lookUps: CellTable<string, readonly Found[]>;
+  /** Both by meanings and then by name, since one joined key would be built and hashed for each look-up. */
+  readonly members: CellTable<string, readonly Found[]>[];
+  /** What its wildcards give. */
+  readonly passedAlong: CellTable<string, readonly Found[]>[];
 }
 
 export interface Instance extends Shape<Tag.Instance> {
