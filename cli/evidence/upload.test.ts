@@ -119,6 +119,7 @@ test.each([
   ['<coverage/>', 'not JUnit XML'],
   ['<testsuite><testcase>', 'Cannot read'],
   ['SF:a.ts\nDA:1,1\n', 'cut off'],
+  ['SF:a.ts\nDA:1,1\nend_of_record\n', 'lines but no functions'],
   ['SF:a.ts\nDA:1;1\nend_of_record', 'line 2'],
 ])('%j is refused with its cause', async (text, cause) => {
   await expect(readReport(reports({ report: text })[0])).rejects.toThrow(cause);

@@ -1,11 +1,15 @@
 import { isPython } from '../../../graph/evidence/fingerprints.ts';
 import { type FunctionHit, type Hits, mergeHits } from '../../../graph/evidence/mapping/hits.ts';
+import { languageOf } from '../../../languages/registry.ts';
+import { typescript } from '../../../languages/typescript/language.ts';
 
 /** By the name of the test, which is mostly empty. Paths are the report's. */
 export function readLcov(text: string): Map<string, Hits> {
   const tests = new Map<string, Hits>();
   let test = '';
   let file: { path: string; lines: number[]; functions: FunctionHit[]; uncounted: FunctionHit[] } | undefined;
+  let countsFunctions = false;
+  let script: string | undefined;
   const numbered = new Map<string, FunctionHit>();
 
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
@@ -27,6 +31,7 @@ export function readLcov(text: string): Map<string, Hits> {
       file!.functions.push(counter);
       return counter;
     };
+    countsFunctions ||= key?.startsWith('FN') ?? false;
     if (key === 'TN') test = value.trim();
     else if (key === 'SF' && !file) file = { path: value.trim(), lines: [], functions: [], uncounted: [] };
     else if (key === 'DA') {
@@ -49,6 +54,7 @@ export function readLcov(text: string): Map<string, Hits> {
       if (counter) Object.assign(counter, { name, hasRun: counter.hasRun || Number(count) > 0 });
     } else if (key === 'end_of_record' && file) {
       const { path, lines, functions } = file;
+      if (languageOf(path) === typescript) script ??= path;
       if (!tests.has(test)) tests.set(test, new Map());
       mergeHits(
         tests.get(test)!,
@@ -59,5 +65,8 @@ export function readLcov(text: string): Map<string, Hits> {
       throw new Error(`line ${index + 1} is no valid LCOV`);
   }
   if (file) throw new Error(`it is cut off in the record of ${file.path}`);
+  // A line of a script may hold several functions, so lines alone would show every function as not run.
+  if (script && !countsFunctions)
+    throw new Error(`it counts lines but no functions (FN records), which ${script} needs`);
   return tests;
 }
