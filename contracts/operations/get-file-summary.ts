@@ -32,6 +32,8 @@ const fileSchema = answerSchema.extend({
     unlisted_fields: z.number(),
     import_count: z.number(),
     importer_count: z.number(),
+    /** Files that use it without an import, as those of its own package may. */
+    other_user_count: z.number(),
   }),
   /** `to` is absent when the import could not be resolved. */
   imports: z.array(z.object({ line: z.number(), specifier: z.string(), to: z.string().optional() })),
@@ -90,6 +92,7 @@ function fileLines({ file, imports, symbols, blind_spots }: FileSummary): (strin
     counted(file.symbol_count, 'symbol'),
     counted(file.import_count, 'import'),
     `imported by ${counted(file.importer_count, 'file')}`,
+    ...(file.other_user_count > 0 ? [`used by ${counted(file.other_user_count, 'file')} without an import`] : []),
   ];
   return [
     `${file.path}: ${facts.join(', ')}`,

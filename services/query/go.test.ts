@@ -114,7 +114,7 @@ test('a type has its methods, wherever they are written', async () => {
     writer.go:9 recorder.reset references it [exact]"
   `);
   expect(await repository.text('get_file_summary', { path: 'writer.go' })).toMatchInlineSnapshot(`
-    "writer.go: go, 9 lines, 5 symbols, 1 import, imported by 1 file
+    "writer.go: go, 9 lines, 5 symbols, 1 import, imported by 1 file, used by 1 file without an import
     Defines Writer.
 
     Symbols:
@@ -127,6 +127,10 @@ test('a type has its methods, wherever they are written', async () => {
     Imports:
     2 net/http (outside)"
   `);
+});
+
+test('the importers of a file come with its users in the same package', async () => {
+  expect(await repository.text('who_imports', { path: 'writer.go' })).toContain('without an import (1): status.go');
 });
 
 test('only a vendor folder that the toolchain wrote is left out', async () => {

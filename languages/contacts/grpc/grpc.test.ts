@@ -1,14 +1,22 @@
 import { expect, test } from 'vitest';
 import { LinkedFiles, linkFiles } from '../../testing/link.ts';
 
-const rpcsOf = ({ edges }) => edges.filter(({ to }) => to.includes('/rpc ')).map(({ to, detail }) => `${to} ${detail}`).sort();
+const rpcsOf = ({ edges }) =>
+  edges
+    .filter(({ to }) => to.includes('/rpc '))
+    .map(({ to, detail }) => `${to} ${detail}`)
+    .sort();
 const generated = (wireName) => `export class CartClient { getItem() { send('${wireName}'); } }`;
 
 test('an update of generated code equals a fresh index', async () => {
   const caller = { 'main.ts': `import { CartClient } from './gen';\nnew CartClient().getItem();` };
   const linked = new LinkedFiles();
   await linked.update(caller);
-  for (const [wireName, count] of [['/shop.v1.Cart/GetItem', 2], ['/shop.v2.Cart/GetItem', 2], ['/items', 0]] as const) {
+  for (const [wireName, count] of [
+    ['/shop.v1.Cart/GetItem', 2],
+    ['/shop.v2.Cart/GetItem', 2],
+    ['/items', 0],
+  ] as const) {
     const files = { ...caller, 'gen.ts': generated(wireName) };
     await linked.update(files);
     expect(rpcsOf(linked)).toHaveLength(count);

@@ -10,6 +10,7 @@ import { marksOf } from '../../../graph/answers/marks.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
 import { firstParagraph, oneLine, tally, viewOf } from '../../../graph/answers/views.ts';
 import { type Summaries, summariesOf } from '../../../graph/summaries/summaries.ts';
+import { usersWithoutImport } from '../users-without-import.ts';
 
 const MAX_SUMMARY = 400;
 const MAX_SHORT_SUMMARY = 80;
@@ -34,12 +35,13 @@ export async function answerFileSummary(
 async function summarizeFile(context: Context, node: GraphNode): Promise<FileSummary> {
   const { graph } = context;
   const record = context.tree.file(node.path)!;
-  const [nodes, outgoing, incoming, unresolved, summaries] = await Promise.all([
+  const [nodes, outgoing, incoming, unresolved, summaries, others] = await Promise.all([
     symbolsIn(graph, [node.path]),
     graph.edgesFrom([node.id], ['IMPORTS']).then((edges) => edges.filter(importsModule)),
     graph.edgesTo([node.id], ['IMPORTS']),
     graph.unresolvedInFiles([node.path]),
     summariesOf(context),
+    usersWithoutImport(context, node.path),
   ]);
   const depths = new Map<string | undefined, number>();
   const detailed = nodes.length <= MAX_DETAILED;
@@ -68,6 +70,7 @@ async function summarizeFile(context: Context, node: GraphNode): Promise<FileSum
     unlisted_fields: nodes.length - listed.length,
     import_count: imports.length,
     importer_count: incoming.length,
+    other_user_count: others.length,
   };
   const all = [...symbols, ...imports];
   const shown = context.pager.window(all, 20).map((item) => {

@@ -5,6 +5,7 @@ import { isWithin, moduleNameOf } from '../../../graph/tree.ts';
 import { blindSpotsFor, isSourceFile } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
+import { usersWithoutImport } from '../users-without-import.ts';
 import { mayImport, usesAnswer } from '../uses.ts';
 import { listNote } from '../../../graph/answers/views.ts';
 
@@ -16,9 +17,10 @@ export async function answerImporters(context: Context, input: InputOf<typeof wh
   const paths = files.map((file) => file.path);
   const name = outside ? target.name.slice(target.name.indexOf(':') + 1) : moduleNameOf(target.path);
 
-  const [edges, takers, unresolved, blindSpots] = await Promise.all([
+  const [edges, takers, others, unresolved, blindSpots] = await Promise.all([
     graph.edgesTo(outside ? [target.id] : paths, ['IMPORTS']),
     target.type === 'File' ? importersOfNames(context, target.path) : [],
+    target.type === 'File' ? usersWithoutImport(context, target.path) : [],
     outside ? [] : graph.unresolvedImports(),
     blindSpotsFor(context, [name], outside ? undefined : files.filter(isSourceFile).map(({ path }) => path)),
   ]);
@@ -35,6 +37,7 @@ export async function answerImporters(context: Context, input: InputOf<typeof wh
         'Other files take its names from a module that passes them on',
         takers.filter((path) => path !== target.path && !direct.has(path)),
       ),
+      ...listNote('Other files use it without an import', others),
     ],
   });
 }

@@ -103,7 +103,7 @@ function TestRuns({ subject: { repo, target } }: { subject: Subject }): ReactNod
           <Section title="Test runs">
             {runs.length === 0 ? (
               <p className={styles.remark}>
-                None is recorded. <code>codeatlas verify</code> records one.
+                None is recorded. <code>codeatlas verify</code> records those of pytest, Vitest and Jest.
               </p>
             ) : (
               <Row wraps gap={1}>
