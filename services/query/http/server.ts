@@ -40,10 +40,15 @@ export async function startHttpServer(
       server.close();
       for (const response of underWay) {
         if (!response.headersSent) response.setHeader('Connection', 'close');
-        else if (String(response.getHeader('Content-Type')).startsWith(EVENT_STREAM)) response.destroy();
+        else if (isEndless(response)) response.destroy();
       }
       if (!underWay.size) server.closeAllConnections();
       await once(server, 'close');
     },
   };
+}
+
+/** MCP streams its answer to a POST in the same format, and that must be finished. */
+function isEndless(response: ServerResponse): boolean {
+  return response.req.method === 'GET' && String(response.getHeader('Content-Type')).startsWith(EVENT_STREAM);
 }
