@@ -16,7 +16,8 @@ beforeAll(() => {
   const copy = folderWith({ 'package.json': JSON.stringify({ ...manifest, scripts: {} }) });
   for (const path of manifest.files) cpSync(join(PROJECT, path), join(copy, path), { recursive: true });
   execSync(`npm pack --silent --pack-destination "${consumer}"`, { cwd: copy });
-  execSync(`npm install --prefer-offline --ignore-scripts ./codeatlas-${manifest.version}.tgz`, { cwd: consumer });
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: process.env.TEST_CA_CERTS };
+  execSync(`npm install --prefer-offline --ignore-scripts ./codeatlas-${manifest.version}.tgz`, { cwd: consumer, env });
 }, 180_000);
 
 test('the installed package indexes and answers, with no install script run', async () => {

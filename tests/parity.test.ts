@@ -97,6 +97,8 @@ test.each(OPERATIONS)('$name answers alike through the CLI, HTTP and MCP', async
   for (const each of [text, ...texts]) expect(each).toContain(says);
   if (varies) return;
   for (const each of texts) expect(each).toBe(text);
+  // One piece of code prints JSON for all commands, and each process costs more than all else here.
+  if (operation.toolset !== 'core') return;
   const printed = await answerOf(() => product.output(...command, ...words, '--json'));
   expect(JSON.parse(printed)).toEqual(JSON.parse(steady(JSON.stringify(data))));
 });

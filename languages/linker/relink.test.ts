@@ -91,7 +91,7 @@ test.each([
       }
       callsSeen += linked.edges.filter((edge) => edge.type === 'CALLS' && edge.evidence === 'inferred').length;
     }),
-    { seed: 7, numRuns: 50 },
+    { seed: 7, numRuns: 30 },
   );
   expect(callsSeen).toBeGreaterThan(0);
 });

@@ -18,8 +18,6 @@ afterAll(async () => {
 export function productIn(folder, { env: extraEnv = {}, bin = join(PROJECT, 'dist/codeatlas.cjs') } = {}) {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CODEATLAS_'))),
-    // Node takes longer to read these than to start, and tests reach nothing but their own servers.
-    NODE_EXTRA_CA_CERTS: '',
     XDG_CACHE_HOME: join(PROJECT, 'node_modules/.cache'),
     CODEATLAS_HOME: folderWith({}, 'home'),
     CODEATLAS_CONFIG: join(folderWith({ 'config.yaml': '' }), 'config.yaml'),
