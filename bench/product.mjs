@@ -5,13 +5,16 @@ import { milliseconds, percentile, timeAndMemory } from './measure.mjs';
 import { addFunction, scratch, sourceFiles, spread } from './repositories.mjs';
 import { ask, createClient, folderWith, productIn as builtProductIn } from './test-helpers.mjs';
 
+/** Node takes longer to read extra certificates than to start. */
+const QUICK_START = { NODE_EXTRA_CA_CERTS: '' };
+
 /**
  * The built command in a checkout, with an empty home. Each interface gives `call(operation, input)`, which fails when
  * the call is refused, and the `pid` whose processor time counts. HTTP answers with data, and the others with text.
  */
 export function productIn(root, variables) {
   const own = { CODEATLAS_HOME: scratch(), CODEATLAS_TOKEN: randomUUID(), CODEATLAS_ALLOWED_REMOTES: 'file:///' };
-  const { env, run, serve, mcp, mcpCommand } = builtProductIn(root, { env: { ...own, ...variables } });
+  const { env, run, serve, mcp, mcpCommand } = builtProductIn(root, { env: { ...QUICK_START, ...own, ...variables } });
   const cli = async (...words) => {
     const { status, stdout, stderr } = await run(...words);
     if (status !== 0) throw new Error(`It exited with ${status}: ${stderr}${stdout}`);
