@@ -29,7 +29,10 @@ export function intentInputs({ api, functionAt, pairAt, unique, onTerminal, writ
   return {
     add_annotation: note,
     list_annotations: listing('add_annotation', note),
-    update_annotation: async (n) => ({ id: (await api('add_annotation', note(n))).annotation.id, status: 'resolved' }),
+    update_annotation: {
+      needs: 'terminal',
+      input: async (n) => ({ id: (await api('add_annotation', note(n))).annotation.id, status: 'resolved' }),
+    },
     propose_decision: plan,
     get_decisions: listing('propose_decision', plan),
     approve_decision: ruling(proposal),
@@ -41,7 +44,7 @@ export function intentInputs({ api, functionAt, pairAt, unique, onTerminal, writ
     create_change_task: (n) => pairAt(n),
     list_change_tasks: listing('create_change_task', pairAt),
     claim_change_task: (n) => task(pairAt(n)),
-    cancel_change_task: (n) => task(pairAt(n)),
+    cancel_change_task: { needs: 'terminal', input: (n) => task(pairAt(n)) },
     report_change_result: {
       async input() {
         git('checkout', '-q', '.');
