@@ -17,6 +17,14 @@ import { reasoningInputs } from './inputs/reasoning.mjs';
 import { ruleInputs } from './inputs/rules.mjs';
 import { structureInputs } from './inputs/structure.mjs';
 import { summarizerInputs } from './inputs/summarizer.mjs';
+import { libraryInputs } from './inputs/library.mjs';
+import { briefInputs } from './inputs/briefs.mjs';
+import { bundleInputs } from './inputs/bundles.mjs';
+import { migrationInputs } from './inputs/migrations.mjs';
+import { pullInputs } from './inputs/pulls.mjs';
+import { dependencyInputs } from './inputs/dependencies.mjs';
+import { fusionInputs } from './inputs/fusion.mjs';
+import { ideaInputs } from './inputs/ideas.mjs';
 
 /** Those that leave records or repositories behind come last. */
 const AREAS = [
@@ -36,6 +44,14 @@ const AREAS = [
   findingInputs,
   coverageInputs,
   evidenceInputs,
+  libraryInputs,
+  briefInputs,
+  bundleInputs,
+  migrationInputs,
+  pullInputs,
+  dependencyInputs,
+  fusionInputs,
+  ideaInputs,
   intentInputs,
   ingestInputs,
   accessInputs,

@@ -28,6 +28,14 @@ import { EVIDENCE_OPERATIONS } from './evidence/index.ts';
 import { ALIGNMENT_OPERATIONS } from './alignment/index.ts';
 import { FINDING_OPERATIONS } from './findings/index.ts';
 import { COVERAGE_OPERATIONS } from './coverage/index.ts';
+import { LIBRARY_OPERATIONS } from './library/index.ts';
+import { BRIEF_OPERATIONS } from './briefs/index.ts';
+import { BUNDLE_OPERATIONS } from './bundles/index.ts';
+import { MIGRATION_OPERATIONS } from './migrations/index.ts';
+import { PULL_OPERATIONS } from './pulls/index.ts';
+import { DEPENDENCY_OPERATIONS } from './dependencies/index.ts';
+import { FUSION_OPERATIONS } from './fusion/index.ts';
+import { IDEA_OPERATIONS } from './ideas/index.ts';
 
 export const OPERATIONS = [
   queryCodebase,
@@ -58,6 +66,14 @@ export const OPERATIONS = [
   ...ALIGNMENT_OPERATIONS,
   ...FINDING_OPERATIONS,
   ...COVERAGE_OPERATIONS,
+  ...LIBRARY_OPERATIONS,
+  ...BRIEF_OPERATIONS,
+  ...BUNDLE_OPERATIONS,
+  ...MIGRATION_OPERATIONS,
+  ...PULL_OPERATIONS,
+  ...DEPENDENCY_OPERATIONS,
+  ...FUSION_OPERATIONS,
+  ...IDEA_OPERATIONS,
   ...INGEST_OPERATIONS,
   ...REMOTE_OPERATIONS,
   ...JOB_OPERATIONS,

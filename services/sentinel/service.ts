@@ -8,12 +8,21 @@ import { ALIGNMENT_HANDLERS } from './alignment/handlers.ts';
 import { EVIDENCE_HANDLERS } from './evidence/handlers.ts';
 import { FINDING_HANDLERS } from './findings/handlers.ts';
 import { RULE_HANDLERS } from './rules/handlers.ts';
+import { PULL_HANDLERS } from './pulls/handlers.ts';
+import { DEPENDENCY_HANDLERS } from './dependencies/handlers.ts';
 
 /** Serves the operations that judge code against intent. Each handler loads on first use. */
 export function startSentinel({ bus, store }: { bus: Bus; store: Store }): Promise<Subscription> {
   const answer = createAnswering(
     { bus, store },
-    { ...ALIGNMENT_HANDLERS, ...EVIDENCE_HANDLERS, ...FINDING_HANDLERS, ...RULE_HANDLERS },
+    {
+      ...ALIGNMENT_HANDLERS,
+      ...EVIDENCE_HANDLERS,
+      ...FINDING_HANDLERS,
+      ...PULL_HANDLERS,
+      ...DEPENDENCY_HANDLERS,
+      ...RULE_HANDLERS,
+    },
   );
   return bus.serve('sentinel.operation', async ({ name, input, session }) => {
     const operation = await findOperation((each) => each.name === name);

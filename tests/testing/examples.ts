@@ -15,6 +15,14 @@ import { EVIDENCE_EXAMPLES } from './examples/evidence.ts';
 import { ALIGNMENT_EXAMPLES } from './examples/alignment.ts';
 import { FINDING_EXAMPLES } from './examples/findings.ts';
 import { COVERAGE_EXAMPLES } from './examples/coverage.ts';
+import { LIBRARY_EXAMPLES } from './examples/library.ts';
+import { BRIEF_EXAMPLES } from './examples/briefs.ts';
+import { BUNDLE_EXAMPLES } from './examples/bundles.ts';
+import { MIGRATION_EXAMPLES } from './examples/migrations.ts';
+import { PULL_EXAMPLES } from './examples/pulls.ts';
+import { DEPENDENCY_EXAMPLES } from './examples/dependencies.ts';
+import { FUSION_EXAMPLES } from './examples/fusion.ts';
+import { IDEA_EXAMPLES } from './examples/ideas.ts';
 
 /**
  * Examples on the code of `SHOP`, for both deployments: an `input`, the same as command line `words`, and what the
@@ -46,6 +54,14 @@ export const QUESTIONS = {
   ...ALIGNMENT_EXAMPLES,
   ...FINDING_EXAMPLES,
   ...COVERAGE_EXAMPLES,
+  ...LIBRARY_EXAMPLES,
+  ...BRIEF_EXAMPLES,
+  ...BUNDLE_EXAMPLES,
+  ...MIGRATION_EXAMPLES,
+  ...PULL_EXAMPLES,
+  ...DEPENDENCY_EXAMPLES,
+  ...FUSION_EXAMPLES,
+  ...IDEA_EXAMPLES,
   ...ACCESS_EXAMPLES,
   ...BROWSING_EXAMPLES,
   ...ENDPOINT_EXAMPLES,

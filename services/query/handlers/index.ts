@@ -13,6 +13,9 @@ import { annotated } from '../intent/annotated.ts';
 import { INTENT_HANDLERS } from '../intent/handlers.ts';
 import { INTEGRATION_HANDLERS } from '../integration/handlers.ts';
 import { COVERAGE_HANDLERS } from '../coverage/handlers.ts';
+import { LIBRARY_HANDLERS } from '../library/handlers.ts';
+import { BRIEF_HANDLERS } from '../briefs/handlers.ts';
+import { MIGRATION_HANDLERS } from '../migrations/handlers.ts';
 
 const JOB_OPERATIONS = [
   'get_job',
@@ -59,6 +62,9 @@ export const HANDLERS: Handlers = takingOrganisationIds({
   ...INTENT_HANDLERS,
   ...INTEGRATION_HANDLERS,
   ...COVERAGE_HANDLERS,
+  ...LIBRARY_HANDLERS,
+  ...BRIEF_HANDLERS,
+  ...MIGRATION_HANDLERS,
   ...ACCESS_HANDLERS,
   ...BROWSING_HANDLERS,
   ...ENDPOINT_HANDLERS,

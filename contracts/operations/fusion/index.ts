@@ -1,0 +1,1 @@
+export const FUSION_OPERATIONS = [] as const;

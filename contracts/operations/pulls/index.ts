@@ -1,0 +1,1 @@
+export const PULL_OPERATIONS = [] as const;
