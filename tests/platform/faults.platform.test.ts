@@ -11,7 +11,8 @@ import { privateCertificates } from '../testing/network.ts';
 import { eventually, finished, remoteProductIn, STARTING } from '../testing/platform.ts';
 import { productIn } from '../testing/product.ts';
 
-const SLOWEST_ANSWER = 10_000;
+/** A call gets an answer or a 503 within 28 seconds. A Neo4j that has just started can take many of them. */
+const SLOWEST_ANSWER = 40_000;
 
 // These kill their servers, so they cannot use the shared ones. Both speak TLS, and every secret comes from a file.
 describe.skipIf((natsUnavailable() ?? neo4jUnavailable()) && !process.env.CI)('on servers of its own', () => {
@@ -97,7 +98,8 @@ describe.skipIf((natsUnavailable() ?? neo4jUnavailable()) && !process.env.CI)('o
       expect((await api.call('list_dead_letters', {})).dead_letters).toEqual([]);
       expect(answers.length).toBeGreaterThan(0);
       for (const answer of answers) expect([codeIn(before), codeIn(after)]).toContainEqual(codeIn(answer));
-      for (const { code, message } of failures) expect(`${code}: ${message}`).toMatch(/^unavailable: Neo4j/);
+      const outage = victim === 'Neo4j' ? /^unavailable: (Neo4j|No answer came)/ : /^unavailable: Neo4j/;
+      for (const { code, message } of failures) expect(`${code}: ${message}`).toMatch(outage);
       if (latecomer) await latecomer.untilReady().then(() => latecomer.stop());
     },
     STARTING,
