@@ -10,7 +10,7 @@ import { testsFor } from '../../graph/evidence/feature-tests.ts';
 import { featuresOf } from '../../graph/features/features.ts';
 import { select } from '../../graph/features/selection.ts';
 import { inCheckout } from '../evidence/checkout.ts';
-import { nameOf, testProjectsOf } from '../evidence/projects.ts';
+import { nameOf, testProjectsOf } from '../../graph/evidence/projects.ts';
 import { type ProjectRun, verifyProject } from '../evidence/verify-project.ts';
 import { type LocalDeployment, startLocalDeployment } from '../local-deployment.ts';
 import { EXIT_FAILED, EXIT_MISSED, print, printNote, showStatus } from '../output.ts';

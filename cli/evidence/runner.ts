@@ -1,5 +1,5 @@
 import type { Measurement } from '../../graph/evidence/mapping/hits.ts';
-import type { TestProject } from './projects.ts';
+import type { TestProject } from '../../graph/evidence/projects.ts';
 
 /** One run of a project's tests. Paths are the repository's. */
 export interface RunRequest {

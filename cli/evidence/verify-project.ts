@@ -12,7 +12,7 @@ import type { TestResult } from '../../graph/evidence/model.ts';
 import { forgetTests, saveEvidence } from '../../graph/evidence/save.ts';
 import type { LocalDeployment } from '../local-deployment.ts';
 import { inCheckout } from './checkout.ts';
-import { nameOf } from './projects.ts';
+import { nameOf } from '../../graph/evidence/projects.ts';
 import { runPytest } from './pytest.ts';
 import type { RunRequest } from './runner.ts';
 import { runScripts } from './script-runners.ts';

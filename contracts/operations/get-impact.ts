@@ -171,7 +171,7 @@ function counting(title: string, total: number, lines: string[]): string[] {
   return section(`${title} (${part(lines.length, total)})`, lines);
 }
 
-function crossingVerdict({ totals }: Impact): string {
+export function crossingVerdict({ totals }: Impact): string {
   const { crossings, repositories, downstream, heuristic_crossings } = totals;
   const names =
     repositories.slice(0, 10).join(', ') + (repositories.length > 10 ? ` and ${repositories.length - 10} more` : '');
@@ -183,7 +183,7 @@ function crossingVerdict({ totals }: Impact): string {
   return `Through keys: ${parts.filter(Boolean).join('; ')}.`;
 }
 
-function verdict({ totals, depth, profile }: Impact): string {
+export function verdict({ totals, depth, profile }: Impact): string {
   const narrow = {
     config_only: `${counted(totals.keys, 'use')} of config keys`,
     sql_only: `${counted(totals.keys, 'use')} of tables`,
@@ -204,7 +204,7 @@ function verdict({ totals, depth, profile }: Impact): string {
   return `Within depth ${depth}: ${parts.filter(Boolean).join('; ')}.`;
 }
 
-function affectedLine({ id, path, line, evidence, route }: Affected): string {
+export function affectedLine({ id, path, line, evidence, route }: Affected): string {
   if (route.length === 0) return `${placeLabel({ id, path, line })} (changed itself)`;
   const steps = route.map(({ type, to, via }, index) => {
     const key = keyOfId(to);

@@ -116,7 +116,7 @@ export const cancelChangeTask = defineOperation({
   ...oneTask,
 });
 
-function taskLines(task: TaskView): (string | false | undefined)[] {
+export function taskLines(task: TaskView): (string | false | undefined)[] {
   const { id, status, from, to, edges, edge_count, goal, changed_files, claimant, report, cancellation } = task;
   const checks = report?.checks.map(({ name, passed }) => `${name} ${passed ? 'passed' : 'FAILED'}`);
   return [

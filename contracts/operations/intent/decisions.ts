@@ -170,7 +170,7 @@ export const closeDecision = defineOperation({
   ...oneDecision,
 });
 
-function decisionLines(decision: DecisionView): (string | false | undefined)[] {
+export function decisionLines(decision: DecisionView): (string | false | undefined)[] {
   const { id, version, latest_version, status, feature, governs, steps, replaces, replaced_by, obstacle } = decision;
   const isLatest = version === latest_version;
   const standing = !isLatest

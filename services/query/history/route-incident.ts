@@ -78,7 +78,7 @@ export async function answerIncident(call: Call, input: Input): Promise<Incident
 }
 
 /** Recursion repeats frames, which must not vouch for themselves. */
-function stepsOf(reader: TraceReader, failures: readonly Failure[]): Step[] {
+export function stepsOf(reader: TraceReader, failures: readonly Failure[]): Step[] {
   const steps = failures.flatMap(({ frames }, failure) =>
     [...new Map(frames.map((frame) => [`${frame.file}:${frame.line}`, frame])).values()]
       .map((frame) => ({

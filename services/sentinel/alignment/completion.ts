@@ -4,7 +4,7 @@ import type { Comparison } from '../../../graph/change/comparison.ts';
 import type { Edit, Part } from '../../../graph/change/edits.ts';
 import { hintsAtMoreWork, stubFormOf } from '../../../languages/marks/risks.ts';
 import { standingsOf } from '../findings/checks/hierarchy.ts';
-import { covers, type Goal, type NamedPath } from './goal.ts';
+import { covers, type Goal, type NamedPath } from '../../../graph/intent/goal.ts';
 import { forbiddenEdits, missingNames } from './requests.ts';
 import { roleOf } from './roles.ts';
 import { isNamedBy, isWiring } from './scope.ts';

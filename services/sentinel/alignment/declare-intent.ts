@@ -6,7 +6,7 @@ import type { FoundOf, InputOf } from '../../../graph/answers/context.ts';
 import { compare } from '../../../graph/change/comparison.ts';
 import { patchesOf } from '../../../graph/change/patches.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
-import { goalOf } from './goal.ts';
+import { goalOf } from '../../../graph/intent/goal.ts';
 import { fingerprintOf, intentIdOf } from './records.ts';
 import { hitsFor } from './relevance.ts';
 

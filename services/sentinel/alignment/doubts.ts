@@ -1,6 +1,6 @@
 import type { Edit } from '../../../graph/change/edits.ts';
 import { groupBy } from '../../../graph/collections.ts';
-import type { Goal } from './goal.ts';
+import type { Goal } from '../../../graph/intent/goal.ts';
 import { roleOf } from './roles.ts';
 import { isNamedBy, isWiring, type Scope } from './scope.ts';
 

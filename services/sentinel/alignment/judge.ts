@@ -18,7 +18,7 @@ import { distinct } from '../../../graph/collections.ts';
 import { readsSignatures } from '../../../graph/change/signatures.ts';
 import { gapsIn } from './completion.ts';
 import { doubtsOver } from './doubts.ts';
-import { type Goal, goalOf } from './goal.ts';
+import { type Goal, goalOf } from '../../../graph/intent/goal.ts';
 import { fingerprintOf } from './records.ts';
 import { lacksCode } from './requests.ts';
 import { roleOf } from './roles.ts';

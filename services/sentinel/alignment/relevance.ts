@@ -4,7 +4,7 @@ import { joinedTerm, searchedPath, termsOf, wordsOf } from '../../../contracts/s
 import type { Context } from '../../../graph/answers/context.ts';
 import type { Edit } from '../../../graph/change/edits.ts';
 import { search } from '../../../graph/search/search.ts';
-import type { Goal } from './goal.ts';
+import type { Goal } from '../../../graph/intent/goal.ts';
 
 const HITS = 8;
 /** A hit needs this share of the best score. */

@@ -1,7 +1,7 @@
 import { qualifiedNameOfId } from '../../../contracts/graph.ts';
 import type { Problem } from '../../../contracts/operations/alignment/check-alignment.ts';
 import type { Edit } from '../../../graph/change/edits.ts';
-import { covers, type Goal } from './goal.ts';
+import { covers, type Goal } from '../../../graph/intent/goal.ts';
 import { idsOf } from './kinship.ts';
 import { isChangelog, roleOf } from './roles.ts';
 import { isNamedBy } from './scope.ts';

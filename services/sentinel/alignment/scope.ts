@@ -12,7 +12,7 @@ import { codeOf, type Edit } from '../../../graph/change/edits.ts';
 import { distinct, groupBy } from '../../../graph/collections.ts';
 import { spreadOf } from '../../../graph/impact.ts';
 import { folderOf, isWithin } from '../../../graph/tree.ts';
-import { covers, type Goal } from './goal.ts';
+import { covers, type Goal } from '../../../graph/intent/goal.ts';
 import { type Bond, bondsAmong, idsOf, newWordsOf } from './kinship.ts';
 import { clarityOf, hitsFor, type Rarity, rarityOf, type Relevance, relevanceOf } from './relevance.ts';
 import { isChangelog, isLockfile, roleOf } from './roles.ts';

@@ -71,7 +71,7 @@ export function titleOf(issue: string): string {
 }
 
 /** Logs, pasted code, links, and a template's comments and headings would crowd the description out. */
-function proseOf(issue: string): string {
+export function proseOf(issue: string): string {
   return issue
     .replace(/```[^]*?(?:```|$)|<!--[^]*?(?:-->|$)|https?:\/\/\S+|(?<=\n)#+ .*/g, ' ')
     .slice(0, LONGEST_QUERY);
@@ -84,7 +84,7 @@ async function found(context: Context, query: string, product: ReadonlySet<strin
 }
 
 /** A path in a stack trace or a link has more in front than the repository's own, and one in prose often has less. */
-function filesNamedIn(text: string, paths: readonly string[]): string[] {
+export function filesNamedIn(text: string, paths: readonly string[]): string[] {
   const byName = groupBy(paths, fileNameOf);
   const words = text.replaceAll('\\', '/').match(/[\p{L}\p{N}_./@+-]+/gu) ?? [];
   return distinct(words.map((word) => `/${word.replace(/\.$/, '')}`)).flatMap((word) => {

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Context } from '../../graph/answers/context.ts';
-import { testFilesOf } from '../../graph/evidence/evidence.ts';
-import { isPython } from '../../graph/evidence/fingerprints.ts';
-import { depthOf, fileNameOf, folderOf, ROOT } from '../../graph/tree.ts';
+import type { Context } from '../answers/context.ts';
+import { testFilesOf } from './evidence.ts';
+import { isPython } from './fingerprints.ts';
+import { depthOf, fileNameOf, folderOf, ROOT } from '../tree.ts';
 
 export type RunnerName = 'pytest' | 'vitest' | 'jest';
 

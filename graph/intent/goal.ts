@@ -1,9 +1,8 @@
-import { type Concept, conceptsOf } from '../../../graph/search/concepts.ts';
-import { type FileTree, isWithin } from '../../../graph/tree.ts';
-import { isSource } from '../../../graph/answers/blind-spots.ts';
-import { termsOf } from '../../../contracts/search-terms.ts';
-import { distinct } from '../../../graph/collections.ts';
-import type { Role } from './roles.ts';
+import { type Concept, conceptsOf } from '../search/concepts.ts';
+import { type FileTree, isWithin } from '../tree.ts';
+import { isSource } from '../answers/blind-spots.ts';
+import { termsOf } from '../../contracts/search-terms.ts';
+import { distinct } from '../collections.ts';
 
 /** What code can read from a goal's words. */
 export interface Goal {
@@ -15,7 +14,7 @@ export interface Goal {
   names: ReadonlySet<string>;
   callsFor: ReadonlySet<Topic>;
   /** The symbols and the kinds of file that must not change. */
-  forbidden: { names: ReadonlySet<string>; roles: ReadonlySet<Role> };
+  forbidden: { names: ReadonlySet<string>; roles: ReadonlySet<string> };
 }
 
 export interface NamedPath {
@@ -62,7 +61,7 @@ const RULES_OUT =
 const WHOLE_THING =
   /^\s*(?:(?:the|any|anything|in|under|existing|function|method|class|file|folder) )*\S*(?: (?:function|method|class|files?|folder))?\s*$/i;
 const DIRECTLY_BANNED = /\b(?:touch|chang|modif|edit|alter|leav)\w* (?:the |anything (?:in|under) )?[`'"]?$/i;
-const RULED_OUT_ROLES: [Role, RegExp][] = [
+const RULED_OUT_ROLES: [role: string, words: RegExp][] = [
   ['tests', /^(?:tests?|specs?)$/i],
   ['docs', /^(?:docs|documentation)$/i],
   ['ci', /^(?:ci|workflows?)$/i],
