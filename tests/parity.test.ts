@@ -12,6 +12,7 @@ import { ask, connect, productIn } from './testing/product.ts';
 const folder = repositoryWith(SHOP);
 const spare = folderWith({ 'a.py': 'a = 1\n' }, 'spare');
 const product = productIn(folder);
+const resident = product.resident();
 const host = await startGitServer();
 afterAll(() => host.close());
 const [remote, listed] = ['mall', 'kiosk'].map((name) => host.push(folder, name));
@@ -29,19 +30,19 @@ const EXAMPLES = {
     input: { repo: 'spare' },
     words: ['spare'],
     says: 'Removed',
-    before: () => product.output('index', spare),
+    before: () => resident.output('index', spare),
   },
   add_repo: {
     input: { url: remote },
     words: [remote],
     says: 'done, indexed',
-    before: () => product.run('remove', 'mall'),
+    before: () => resident.run('remove', 'mall'),
   },
   add_repos: {
     input: { list: listed },
     words: ['--list', listFile],
     says: 'Added 1',
-    before: () => product.run('remove', 'kiosk'),
+    before: () => resident.run('remove', 'kiosk'),
   },
   reindex_repo: { input: { repo: 'stall' }, words: ['stall'], says: 'done, indexed' },
   pause_repo: { input: { repo: 'stall' }, words: ['stall'], says: 'Paused stall' },
@@ -74,10 +75,11 @@ test.each(OPERATIONS)('$name answers alike through the CLI, HTTP and MCP', async
   const { name, cli, output, render } = operation;
   const { input, words, says, refuses, before, varies } = EXAMPLES[name];
   const command = cli.command.split(' ');
+  const commands = operation.toolset === 'core' ? product : resident;
   const clients = !isTool(operation) ? [] : name === 'switch_project' ? [overStdio] : [overStdio, overHttp];
   if (refuses) {
     await expect(api.call(name, input)).rejects.toThrow(refuses);
-    expect((await product.run(...command, ...words)).stderr).toContain(refuses);
+    expect((await commands.run(...command, ...words)).stderr).toContain(refuses);
     for (const client of clients) {
       expect((await client.callTool({ name, arguments: input })).content[0].text).toContain(refuses);
     }
@@ -90,15 +92,15 @@ test.each(OPERATIONS)('$name answers alike through the CLI, HTTP and MCP', async
   expect(output.parse(data)).toEqual(data);
   const text = steady(render(data));
   const texts = [
-    await answerOf(async () => (await product.output(...command, ...words)).replace(/\n$/, '')),
+    await answerOf(async () => (await commands.output(...command, ...words)).replace(/\n$/, '')),
     await answerOf(() => api.text(name, input)),
   ];
   for (const client of clients) texts.push(await answerOf(() => ask(client, name, input)));
   for (const each of [text, ...texts]) expect(each).toContain(says);
   if (varies) return;
   for (const each of texts) expect(each).toBe(text);
-  // One piece of code prints JSON for all commands, and each process costs more than all else here.
+  // One piece of code prints JSON for all commands.
   if (operation.toolset !== 'core') return;
-  const printed = await answerOf(() => product.output(...command, ...words, '--json'));
+  const printed = await answerOf(() => resident.output(...command, ...words, '--json'));
   expect(JSON.parse(printed)).toEqual(JSON.parse(steady(JSON.stringify(data))));
 });

@@ -42,7 +42,7 @@ const EXAMPLES = {
 /** These name a folder of the server, which a platform refuses. */
 const OF_FOLDERS = ['index_repository', 'switch_project', 'list_folders'];
 
-let stack, local, platform, cli, mcp;
+let stack, local, platform, cli, resident, mcp;
 beforeAll(async () => {
   stack = await startStack();
   const server = await productIn(folderWith()).serve();
@@ -53,6 +53,7 @@ beforeAll(async () => {
     }),
   );
   cli = remoteProductIn(folderWith(), stack);
+  resident = cli.resident();
   mcp = await mcpOverHttp(stack.mcpUrl, stack.token);
 }, STARTING);
 afterAll(() => Promise.all([stack?.stop(), host.close()]));
@@ -68,13 +69,14 @@ const inOrder = Object.keys(EXAMPLES)
 test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP', async (operation) => {
   const { name, render, jobs } = operation;
   const command = operation.cli.command.split(' ');
+  const commands = operation.toolset === 'core' ? cli : resident;
   const [here, there] = [local, platform].map((each) => EXAMPLES[name].call?.(null, each) ?? EXAMPLES[name]);
   const { input, words, says, refuses, before, varies } = there;
   if (refuses) {
     const { code, message } = await local.api.call(name, here.input).catch((error) => error);
     expect(message).toContain(refuses);
     await expect(platform.api.call(name, input)).rejects.toMatchObject({ code, message });
-    expect((await cli.run(...command, ...words)).stderr).toBe(`codeatlas: ${message}\n`);
+    expect((await commands.run(...command, ...words)).stderr).toBe(`codeatlas: ${message}\n`);
     if (isTool(operation)) expect(await ask(mcp, name, input)).toBe(message);
     return;
   }
@@ -86,7 +88,7 @@ test.each(inOrder)('$name gives the local answer through the CLI, HTTP and MCP',
   const fromPlatform = async (work) => (await before?.(platform), work());
 
   const waiting = jobs ? ['--wait'] : [];
-  const printed = steady(await fromPlatform(() => cli.output(...command, ...words, ...waiting)));
+  const printed = steady(await fromPlatform(() => commands.output(...command, ...words, ...waiting)));
   const data = await fromPlatform(() => platform.api.call(name, input));
   const tool = steady(!isTool(operation) ? render(data) : await fromPlatform(() => ask(mcp, name, input)));
   if (varies) {

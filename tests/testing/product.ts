@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { fork, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -48,10 +48,19 @@ export function productIn(folder, { env: extraEnv = {}, bin = join(PROJECT, 'dis
 
   const run = (...args) => start(...args).ended;
 
-  async function output(...args) {
-    const { status, stdout, stderr } = await run(...args);
-    if (status !== 0 || stderr) throw new Error(`${args.join(' ')} exited with ${status}: ${stderr}${stdout}`);
-    return stdout;
+  /** `run` and `output` in one lasting process, for a test of many commands. They go one at a time, with no input. */
+  function resident() {
+    const script = join(import.meta.dirname, 'resident.cjs');
+    const child = fork(script, { cwd: folder, env, execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    const ended = once(child, 'exit');
+    children.add({ child, ended });
+    async function runThere(...args) {
+      child.send(args);
+      const [result] = await Promise.race([once(child, 'message'), ended.then(() => [])]);
+      if (!result) throw new Error(`${args.join(' ')} ended the resident process.`);
+      return result;
+    }
+    return { run: runThere, output: outputBy(runThere) };
   }
 
   async function serve(...args) {
@@ -67,7 +76,15 @@ export function productIn(folder, { env: extraEnv = {}, bin = join(PROJECT, 'dis
   const mcpCommand = (...args) => ({ command: process.execPath, args: [bin, 'mcp', ...args], cwd: folder, env });
   const mcp = (...args) => connect(new StdioClientTransport(mcpCommand(...args)));
 
-  return { env, start, run, output, serve, mcp, mcpCommand };
+  return { env, start, run, output: outputBy(run), resident, serve, mcp, mcpCommand };
+}
+
+function outputBy(run) {
+  return async (...args) => {
+    const { status, stdout, stderr } = await run(...args);
+    if (status !== 0 || stderr) throw new Error(`${args.join(' ')} exited with ${status}: ${stderr}${stdout}`);
+    return stdout;
+  };
 }
 
 /** The variables that make a command see a terminal, and so a person. */
