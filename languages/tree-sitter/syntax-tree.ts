@@ -1,7 +1,10 @@
+import { Lines } from '../facts/lines.ts';
+import { DESCENDANT_WIDTH } from './descendants.ts';
 import { syntaxProblem, type Grammar } from './runtime.ts';
 
 /** Extractors recurse, so what lies deeper is left out. */
 const DEEPEST = 500;
+const ERROR_TYPE_ID = 65_535;
 
 /** A node in plain JavaScript. Walking these costs no calls into WebAssembly. */
 export interface SyntaxNode<Type extends string> {
@@ -40,22 +43,23 @@ export function treeReader<Type extends string>(
   );
   const isLeaf = typeById.map((type) => type !== undefined && leaves.includes(type));
   const errorType = wanted.find((type) => type === 'ERROR');
+  const typeIds = [...typeById.flatMap((type, id) => (type ? id : [])), ...(errorType ? [ERROR_TYPE_ID] : [])];
   const noChildren: SyntaxNode<Type>[] = [];
 
   return (text, offset = 0) =>
     grammar.parse(text, (root) => {
       const tree: SyntaxTree<Type> = { nodes: [], problem: syntaxProblem(root) };
       const open: SyntaxNode<Type>[] = [];
-      for (const found of root.descendantsOfType(wanted)) {
-        const id = found.typeId;
-        const type = id < typeById.length ? typeById[id] : errorType;
-        if (!type) continue;
-        const start = found.startIndex + offset;
-        const end = found.endIndex + offset;
+      const found = grammar.descendantsOf(root, typeIds);
+      for (let at = 0; at < found.length; at += DESCENDANT_WIDTH) {
+        const id = found[at]!;
+        const type = (id === ERROR_TYPE_ID ? errorType : typeById[id])!;
+        const start = found[at + 1]! + offset;
+        const end = found[at + 2]! + offset;
         if (start === end) continue;
         while (open.length > 0 && open[open.length - 1]!.end <= start) open.pop();
         if (open.length >= DEEPEST) {
-          tree.problem ??= `nested more than ${DEEPEST} levels deep at line ${found.startPosition.row + 1}`;
+          tree.problem ??= `nested more than ${DEEPEST} levels deep at line ${new Lines(text).at(start - offset)}`;
           continue;
         }
         const node: SyntaxNode<Type> = { type, start, end, children: isLeaf[id] ? noChildren : [] };
