@@ -94,6 +94,16 @@ export async function unsearchedNotes(
   ];
 }
 
+/** For an answer about all keys at once. */
+export async function partlySearchedNote(call: Call, members: readonly Member[]): Promise<string[]> {
+  return listNote(
+    'Could not tell for languages in which not all requests, topics and queries are found',
+    (await partlySearchedAcross(call, members)).flatMap(({ header, result: { samples } }) =>
+      samples.length > 0 ? `${header.name} (${samples.map(languageName).sort().join(', ')})` : [],
+    ),
+  );
+}
+
 /** The same for a key that no code is seen to provide or consume. */
 export async function unknownKeyNotes(
   call: Call,

@@ -35,7 +35,7 @@ export interface Run {
   aborted: AbortSignal;
 }
 
-export function isExcluded(patterns: readonly string[], { name }: Repository): boolean {
+export function isExcluded(patterns: readonly string[], { name }: Pick<Repository, 'name'>): boolean {
   return patterns.some((pattern) => {
     const pieces = pattern.split('*').map((piece) => piece.replace(/[^\w\s]/g, '\\$&'));
     return new RegExp(`^${pieces.join('.*')}$`, 'i').test(name);

@@ -73,7 +73,7 @@ export function checkedClaims(
 }
 
 /** The text as one line, or nothing when it names what these exhibits do not hold, or has no word of theirs. */
-export function supported(said: string, exhibits: readonly Exhibit[]): string | undefined {
+export function supported(said: string, exhibits: readonly Pick<Exhibit, 'text'>[]): string | undefined {
   const material = exhibits.map(({ text }) => text).join('\n');
   const words = new Set(wordsIn(material));
   // A place in the text would look like a citation, and be unchecked.

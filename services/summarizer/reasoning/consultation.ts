@@ -79,12 +79,21 @@ export class Consultation {
         return fresh;
       });
       if (reply !== undefined) return { model: { state: 'used', name }, value: check(reply) };
-      const reason = `${name} has not answered yet, and goes on. Repeat this call for its reply.`;
-      return { model: { state: 'pending', name, reason } };
+      return pending(name);
     } catch (error) {
-      if (!(error instanceof CodeatlasError)) throw error;
-      const fault = error instanceof ModelFailure ? error.fault : error.code;
-      return { model: { state: 'failed', fault, reason: error.message } };
+      return failed(error);
+    }
+  }
+
+  /** For work that asks a model and stores the reply itself, as a record. `about` tells the same work again. */
+  async attempt(about: unknown, work: () => Promise<void>): Promise<ModelUse> {
+    try {
+      const { name } = this.summarizer.models.profile;
+      const key = keyOf(this.call.session.credential?.id, about);
+      const isDone = await this.withinPatience(key, () => work().then(() => true));
+      return isDone ? { state: 'used', name } : pending(name).model;
+    } catch (error) {
+      return failed(error).model;
     }
   }
 
@@ -118,6 +127,17 @@ export class Consultation {
       throw error;
     });
   }
+}
+
+function pending(name: string): Outcome<never> {
+  const reason = `${name} has not answered yet, and goes on. Repeat this call for its reply.`;
+  return { model: { state: 'pending', name, reason } };
+}
+
+function failed(error: unknown): Outcome<never> {
+  if (!(error instanceof CodeatlasError)) throw error;
+  const fault = error instanceof ModelFailure ? error.fault : error.code;
+  return { model: { state: 'failed', fault, reason: error.message } };
 }
 
 export function notAsked(reason: string): Outcome<never> {
