@@ -109,7 +109,7 @@ function jsonFrom(name: string, word: string): unknown {
 
 /** A document is too long for a command line, so its flag or argument names a file. */
 function isDocument(name: string): boolean {
-  return name === 'diff' || name === 'list' || name === 'trace';
+  return name === 'diff' || name === 'list' || name === 'rebuild' || name === 'trace';
 }
 
 function numberFrom(name: string, word: string): number {

@@ -1,3 +1,6 @@
-export function briefInputs() {
-  return {};
+export function briefInputs({ functionAt }) {
+  return {
+    export_task_prompt: (n) => ({ task: `Handle empty input in \`${functionAt(n).name}\`` }),
+    get_dashboard: () => ({}),
+  };
 }

@@ -21,6 +21,7 @@ export function operationCommand(operation: Operation): Command {
     const help = 'Run this shell command first. Its failure is a finding. Repeat the flag for several.';
     command.option('--run <command>', help, (typed, earlier: string[] = []) => [...earlier, typed]);
   }
+  if (operation.name === 'get_dashboard') command.option('--once', 'Print one snapshot, also on a terminal.');
   command.option('--json', 'Print the answer as JSON.');
   withSettings(command, ['home', 'root', ...REMOTE_SETTINGS]);
   return command.action(async () => answer(operation, await readFields(command, fields), command.opts()));
@@ -37,6 +38,9 @@ class TextCommand extends Command {
 }
 
 async function answer(operation: Operation, input: object, flags: Flags): Promise<void> {
+  const canBeLive = process.stdout.isTTY && process.env.TERM !== 'dumb' && !flags.json && !flags.once;
+  if (operation.name === 'get_dashboard' && canBeLive)
+    return (await import('../dashboard/live.ts')).showDashboard(input, flags);
   const { home, root, remote } = await readSettings(['home', 'root', 'remote'], flags);
   const workflows = Array.isArray(flags.run)
     ? await (await import('./workflows.ts')).runWorkflows(flags.run, { root, remote })

@@ -19,6 +19,7 @@ const HALF_MILLISECONDS = 15_000;
 
 export interface RemoteDeployment extends Omit<Deployment, 'bus'> {
   rights(): Promise<Rights>;
+  events: Client['events'];
 }
 
 /** A platform, behind the same face as the services of this machine, which still answer for the checkout at hand. */
@@ -68,6 +69,8 @@ export async function connectRemoteDeployment(
       if (own) return local.call(name, own, { ...session, platform });
     } else if (checkout) {
       const copy = await copyOf(client, checkout);
+      // A dashboard is the platform's own, wherever it is opened.
+      if (name === 'get_dashboard' && !copy.entry) return client.call(name, input);
       // The platform has no records about a checkout that it does not know, so nothing is lost by answering here.
       if (needsRepository && !copy.entry && (operation.scope === 'read' || takesWork)) {
         return local.call(name, input, { ...session, platform: platformFor(client, checkout) });
@@ -90,6 +93,7 @@ export async function connectRemoteDeployment(
       rights ??= await client.rights({ signal: AbortSignal.timeout(RIGHTS_MILLISECONDS) }).catch(() => undefined);
       return rights ?? { scope: 'read', kind: 'agent', is_restricted: true };
     },
+    events: client.events,
     close: local.close,
   };
 }

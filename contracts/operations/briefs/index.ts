@@ -1,1 +1,4 @@
-export const BRIEF_OPERATIONS = [] as const;
+import { exportTaskPrompt } from './export-task-prompt.ts';
+import { getDashboard } from './get-dashboard.ts';
+
+export const BRIEF_OPERATIONS = [exportTaskPrompt, getDashboard] as const;

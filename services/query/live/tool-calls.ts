@@ -14,9 +14,13 @@ export async function answerToolCalls(
   call: Call,
   { limit }: { limit: number },
 ): Promise<FoundOf<typeof listToolCalls>> {
-  const { session } = call;
-  const kept = await call.bus.request('query.tool_calls', { limit, agent: session.access && session.actor?.name });
-  return paged(call, toolCallsSeenBy(session, kept), (calls) => ({ calls }));
+  return paged(call, await toolCallsOf(call, limit), (calls) => ({ calls }));
+}
+
+/** The latest that the caller may see, newest first. */
+export async function toolCallsOf({ bus, session }: Call, limit: number): Promise<ToolCall[]> {
+  const kept = await bus.request('query.tool_calls', { limit, agent: session.access && session.actor?.name });
+  return toolCallsSeenBy(session, kept);
 }
 
 /**

@@ -1,0 +1,170 @@
+import { stripVTControlCharacters } from 'node:util';
+import { counted } from '../../../contracts/operations/answer.ts';
+import { MAX_ISSUE_CHARACTERS } from '../../../contracts/pages.ts';
+import { clipped } from '../../../graph/answers/views.ts';
+import { maskSecrets } from '../../../languages/secrets.ts';
+import { loadTraceReaders, readTrace } from '../../../languages/traces/read.ts';
+
+/** A line of an issue. Code is what lies in a fenced block, with its fences. */
+interface Line {
+  text: string;
+  isCode: boolean;
+  isFence: boolean;
+}
+
+const GAP = '[…]';
+const KEPT_FRAMES = 8;
+/** About the description's first paragraphs. */
+const LEADING_LINES = 6;
+const LONGEST_CODE_LINE = 240;
+
+const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
+const HEADING = /^\s*(?:#{1,6}\s.*|\*\*[^*]{1,80}\*\*:?)$/;
+const FORM_LINE = /^\s*(?:[-*] \[[ xX]\] (?:I|I['’]\w+)\b.*|_No response_|N\/A|[-*_]{3,})$/;
+const FRONT_MATTER = /^---\n(?:(?:name|about|title|labels|assignees|type):.*\n)+---\n/;
+const DECORATION = /<\/?(?:details|summary|br|p)\s*\/?>|<img\s[^<>]*>|!\[[^\][]*\]\([^()]*\)/gi;
+const NAMES_CODE = /`[^`]+`|\w\/[\w.-]+\.\w|\p{Ll}\p{Lu}|\p{L}_\p{L}/u;
+/** A form asks for these of everybody, whatever is wrong. */
+const CIRCUMSTANCE =
+  /^[\s*-]*(?:[\w.]+ ){0,3}(?:versions?|os|platform|environment|browser|operating system)\**\s*[:=]/i;
+const ABOUT_CIRCUMSTANCES = /\b(?:versions?|environment|platform|system|runtime|checklist|checks|participation)\b/i;
+const TRAILER = /^(?:[A-Z][a-z]+(?:-[A-Za-z]+)+: |(?:Refs|See|Closes|Fixes|Resolves):? (?:#|http))/;
+
+/** Text without secrets, and without the characters that steer a terminal or hide from a reader. */
+export function plainText(text: string): string {
+  const lines = stripVTControlCharacters(text)
+    .replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|[\p{Cs}\u200B\u202A-\u202E\u2060-\u2069\uFEFF\u{E0000}-\u{E007F}]/gu, '')
+    .split('\n');
+  return maskSecrets(lines.map((line) => line.trimEnd()).join('\n'), '').trim();
+}
+
+/** An issue without its template, cut to its most telling lines if it takes more than `bytes` as a quote. */
+export async function condensed(issue: string, bytes: number): Promise<{ text: string; lacks?: string }> {
+  const { lines: all, comments } = linesOf(plainText(issue).replace(FRONT_MATTER, ''));
+  const whole = withoutTemplate(all);
+  const costOf = (text: string): number => Buffer.byteLength(text) + '> \n'.length;
+  const fits = whole.reduce((sum, { text }) => sum + costOf(text), 0) <= bytes;
+  const lines = fits
+    ? whole
+    : whole.map((line) => ({
+        ...line,
+        text: clipped(line.text, line.isCode ? LONGEST_CODE_LINE : Math.floor(bytes / 4)),
+      }));
+
+  const kept = new Set(fits ? lines.keys() : []);
+  let room = bytes - costOf(GAP);
+  for (const place of fits ? [] : await byWorth(lines)) {
+    const wanted = [...new Set([place, ...fencesAround(lines, place)])].filter((each) => !kept.has(each));
+    const isApart = (each: number): boolean => !kept.has(each - 1) && !kept.has(each + 1);
+    const cost = wanted.reduce((sum, each) => sum + costOf(lines[each]!.text) + (isApart(each) ? costOf(GAP) : 0), 0);
+    if (cost > room) continue;
+    room -= cost;
+    for (const each of wanted) kept.add(each);
+  }
+  const shown: string[] = [];
+  for (const [place, { text }] of lines.entries()) {
+    if (kept.has(place)) shown.push(text);
+    else if (text && shown.at(-1) !== GAP) shown.push(GAP);
+  }
+  const cut = lines.filter(({ text }, place) => text && (!kept.has(place) || text !== whole[place]!.text)).length;
+  const lacks = [
+    cut > 0 && `all or part of ${counted(cut, 'line')}`,
+    comments > 0 && counted(comments, 'HTML comment'),
+    issue.length >= MAX_ISSUE_CHARACTERS - 1 && `whatever came after ${MAX_ISSUE_CHARACTERS} characters`,
+  ].filter(Boolean);
+  return { text: shown.join('\n').trim(), lacks: lacks.join(', ') || undefined };
+}
+
+/** What a text says, by how much each part tells of where the work lies. */
+export function partsOf(text: string): { title: string; prose: string; code: string } {
+  const { lines } = linesOf(text);
+  let isAside = false;
+  const prose = lines.flatMap(({ text: line, isCode }, place) => {
+    if (isCode || line === GAP) return [];
+    if (HEADING.test(line) && !(place === 0 && line.startsWith('# '))) {
+      isAside = ABOUT_CIRCUMSTANCES.test(line) && !/\b(?:bug|problem|wrong)\b/i.test(line) && place > 0;
+      return [];
+    }
+    return isAside || !line || (place > 0 && (CIRCUMSTANCE.test(line) || TRAILER.test(line))) ? [] : line;
+  });
+  const code = lines.filter(({ isCode, isFence }) => isCode && !isFence).map((line) => line.text);
+  return { title: prose[0] ?? '', prose: prose.slice(1).join('\n'), code: code.join('\n') };
+}
+
+/** A reader of the issue's page does not see its HTML comments, so neither does an agent. In code they are code. */
+function linesOf(text: string): { lines: Line[]; comments: number } {
+  const lines: Line[] = [];
+  let [fence, isInComment, comments] = ['', false, 0];
+  for (const written of text.split('\n')) {
+    const mark = isInComment ? undefined : FENCE.exec(written)?.[1];
+    if (fence || mark) {
+      const isFence = !fence || (written.trim() === mark && mark.startsWith(fence));
+      lines.push({ text: written, isCode: true, isFence });
+      if (isFence) fence = fence ? '' : mark!;
+      continue;
+    }
+    comments -= Number(isInComment);
+    const line: string = (isInComment ? `<!--${written}` : written).replace(
+      /`[^`]*`|<!--.*?(-->|$)/g,
+      (found, end?: string) => {
+        if (end === undefined) return found;
+        [isInComment, comments] = [end === '', comments + 1];
+        return '';
+      },
+    );
+    if (line.trim() || !written) lines.push({ text: line.trimEnd(), isCode: false, isFence: false });
+  }
+  return { lines, comments };
+}
+
+function withoutTemplate(lines: readonly Line[]): Line[] {
+  const kept: Line[] = [];
+  // From the end, so that a heading is known to have nothing under it.
+  let isEmpty = true;
+  for (const [place, line] of [...lines.entries()].reverse()) {
+    const text = line.isCode ? line.text : line.text.replace(DECORATION, '').trimEnd();
+    const isHeading = !line.isCode && HEADING.test(text);
+    const isNeedless = !line.isCode && (FORM_LINE.test(text) || (!text && !kept.at(-1)?.text));
+    if (isNeedless || (isHeading && isEmpty && place > 0)) continue;
+    if (text) isEmpty = isHeading;
+    kept.push({ ...line, text });
+  }
+  return kept.reverse();
+}
+
+/** The places of the lines: the opening, a trace's innermost frames, prose that names code, and last what repeats. */
+async function byWorth(lines: readonly Line[]): Promise<number[]> {
+  const failures = readTrace(lines.map(({ text }) => text).join('\n'), await loadTraceReaders());
+  const frames = (failures?.failures ?? [])
+    .flatMap((failure) => failure.frames)
+    .filter(({ file }) => failures!.reader.placeOf(file.replaceAll('\\', '/')).kind !== 'runtime')
+    .slice(0, KEPT_FRAMES)
+    .map(({ file, line }) => lines.findLastIndex(({ text }) => text.includes(file) && text.includes(`${line}`)));
+  // Around a frame stand its source, its function or its error, by language.
+  const inTrace = new Set(
+    frames.filter((place) => place >= 0).flatMap((place) => [place - 1, place, place + 1, place + 2]),
+  );
+
+  const shapes = new Set<string>();
+  let [prose, intoBlock] = [0, 0];
+  const ranks = lines.map(({ text, isCode, isFence }, place) => {
+    const shape = text.replace(/[\da-f]*\d[\da-f]*/g, '0');
+    const isRepeat = shapes.has(shape);
+    shapes.add(shape);
+    intoBlock = isFence ? 0 : intoBlock + 1;
+    if (inTrace.has(place) || /^Traceback /.test(text)) return 1;
+    if (!text || isFence || isRepeat) return Infinity;
+    if (isCode) return 3 + intoBlock / LEADING_LINES;
+    return ++prose <= LEADING_LINES ? prose / 2 : NAMES_CODE.test(text) ? 3 : 4;
+  });
+  return [...lines.keys()].filter((place) => ranks[place]! < Infinity).sort((a, b) => ranks[a]! - ranks[b]!);
+}
+
+function fencesAround(lines: readonly Line[], place: number): number[] {
+  if (!lines[place]!.isCode || lines[place]!.isFence) return [];
+  let [start, end] = [place, place];
+  while (!lines[start]!.isFence) start--;
+  while (end < lines.length && !lines[end]!.isFence) end++;
+  return end < lines.length ? [start, end] : [start];
+}

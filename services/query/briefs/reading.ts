@@ -1,0 +1,52 @@
+import type { Context } from '../../../graph/answers/context.ts';
+import { type Goal, goalOf } from '../../../graph/intent/goal.ts';
+import { searchRepository } from '../../../graph/search/search-repository.ts';
+import type { SearchHit } from '../../../graph/search/search.ts';
+import { partsOf } from './issue.ts';
+import type { Request } from './pin.ts';
+
+/** The task and the issue, read. Only the task can ask for or forbid anything. */
+export interface Reading {
+  title: Goal;
+  prose: Goal;
+  code: Goal;
+  task: Goal;
+  text: string;
+}
+
+export const SOURCES = ['title', 'prose', 'code'] as const;
+
+const LONGEST_QUERY = 2000;
+const HITS = 30;
+
+export function readingOf({ tree }: Context, { task, issue }: Pick<Request, 'task' | 'issue'>): Reading {
+  const [own, reported] = [partsOf(task), partsOf(issue)];
+  const read = (...texts: string[]): Goal => goalOf(texts.filter(Boolean).join('\n'), [tree], []);
+  return {
+    title: read(own.title, reported.title),
+    prose: read(own.prose, reported.prose),
+    code: read(own.code, reported.code),
+    task: read(task),
+    text: `${task}\n${issue}`,
+  };
+}
+
+/** Searches for a goal's words, without those that only say what kind of work it is. */
+export async function hitsFor(
+  context: Context,
+  { concepts }: Pick<Goal, 'concepts'>,
+  includes: (path: string) => boolean,
+): Promise<SearchHit[]> {
+  // Search joins neighbouring words by itself. Only what was written as one name is kept as one.
+  const query = concepts
+    .filter(({ weight, isCompound }) => !isCompound || weight > 0.5)
+    .map(({ label }) => label.replaceAll(' ', '_'))
+    .join(' ')
+    .slice(0, LONGEST_QUERY);
+  return query ? (await searchRepository(context, query, { limit: HITS, includes, onlyInForce: true })).hits : [];
+}
+
+/** Those of a hit's words that a reader would know again, the rarest first. */
+export function plainWordsOf({ words }: SearchHit): string[] {
+  return words.filter((word) => /^\S{3,}$/.test(word));
+}
