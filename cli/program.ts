@@ -6,6 +6,7 @@ import { findOperation } from '../contracts/operations/loading.ts';
 import type * as Registry from '../contracts/operations/registry.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { operationCommand } from './commands/operation.ts';
+import { addSetUpCommands, withHook } from './connect/commands.ts';
 import { EXIT_FAILED, printNote } from './output.ts';
 import { readSettings, REMOTE_SETTINGS, withSettings } from './settings.ts';
 
@@ -22,6 +23,7 @@ const HEADINGS: Record<Toolset, string> = {
 /** Knowing the operation that is about to run spares loading the others, and deriving their flags. */
 export async function run(commandLine: string[]): Promise<void> {
   if (commandLine[0] === 'mcp') return runProgram(commandLine, withMcp(programOf([])));
+  if (commandLine[0] === 'hook') return runHook(commandLine);
   const named = await findOperation(({ cli }) =>
     cli.command.split(' ').every((word, index) => word === commandLine[index]),
   );
@@ -34,6 +36,13 @@ export async function run(commandLine: string[]): Promise<void> {
     commandLine,
     named && !mayBeGroup ? programOf([named]) : createProgram(await import('../contracts/operations/registry.ts')),
   );
+}
+
+/** To an agent, the status 2 means "block". And what a hook gave up waiting for must not keep it alive. */
+async function runHook(commandLine: string[]): Promise<void> {
+  process.on('exit', () => (process.exitCode = 0));
+  await runProgram(commandLine, withHook(programOf([])));
+  process.stderr.write('', () => process.stdout.write('', () => process.exit()));
 }
 
 /** Runs one command line. A failure becomes one line on stderr and an exit status. */
@@ -109,6 +118,7 @@ export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): 
 
   withMcp(program);
   addEvidenceCommands(program);
+  addSetUpCommands(program);
   addConfigCommands(program.command('config').description("Shows and changes the settings in the user's config file."));
 
   // These two get their commands and flags in cli/server-program.ts.

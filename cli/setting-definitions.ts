@@ -15,6 +15,8 @@ export interface Setting {
   schema(): z.ZodType;
 }
 
+export const AGENT_HOOKS = ['start', 'edit', 'stop'] as const;
+
 /** `natsUrl` is the flag `--nats-url`, the variable `CODEATLAS_NATS_URL` and the config key `nats_url`. */
 export const SETTINGS = {
   home: {
@@ -34,6 +36,13 @@ export const SETTINGS = {
   watch: {
     help: 'How a server notices edits: auto (the default), poll, or off to scan before every answer.',
     schema: () => z.enum(['auto', 'poll', 'off']).default('auto'),
+  },
+  agentHooks: {
+    help: "The plugin's hooks that add context, with commas between them: start (the default), edit and stop, or off.",
+    schema: () =>
+      list(
+        z.string().regex(new RegExp(`^(${AGENT_HOOKS.join('|')}|off)$`), 'expected start, edit, stop or off'),
+      ).transform((names) => (names.includes('off') ? [] : names.length > 0 ? names : ['start'])),
   },
   remote: {
     help: 'The URL of a platform to ask instead of this machine, or off.',

@@ -75,6 +75,7 @@ export const checkAlignment = defineOperation({
     goal: forPrograms(textField('').optional(), 'A goal for this check alone, such as the title of a pull request'),
     ...checkoutFields,
     commits: forPrograms(z.string().max(100_000).optional(), "The work's commit messages, to infer a goal from"),
+    dry_run: forPrograms(z.boolean().optional(), 'Keep this check out of the history, and its verdict off the goal'),
     ...answerFields,
     repo: workRepoField,
     budget: forPrograms(answerFields.budget, answerFields.budget.description!),

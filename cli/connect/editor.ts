@@ -1,0 +1,179 @@
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { structuredPatch } from 'diff';
+import { maskSecrets } from '../../languages/secrets.ts';
+import { about, followed, readUserFile, type UserFile, writeUserFile } from './user-file.ts';
+
+/** Our part of one of the user's files. */
+export interface Part<Held = unknown> {
+  path: string;
+  /** Tells it from other parts of the same file. */
+  name: string;
+  /** Of a new file. */
+  mode?: number;
+  /** What stands in its place. */
+  heldIn?(text: string): Held | undefined;
+  /** The text without it, and with what it replaced. */
+  removedFrom(text: string, replaced?: Held): string;
+}
+
+/** How to take an edit back. It holds no more of the file than the edit replaced, since the rest may be secret. */
+interface Receipt {
+  /** Of the text after the edit. */
+  hash: string;
+  /** Absent when there was no file. So many characters at the start and the end are as they were. */
+  before?: { head: number; text: string; tail: number };
+  /** The outermost folder that was made for the file. */
+  folder?: string;
+  replaced?: unknown;
+}
+
+const LONGEST_SHOWN_LINE = 400;
+
+/** Changes the user's files, tells each change, and keeps what it takes to undo it. */
+export class Editor {
+  changes = 0;
+
+  constructor(
+    private readonly home: string,
+    readonly isDryRun = false,
+    readonly tell: (line: string) => void = () => {},
+  ) {}
+
+  /** Gives whether anything changed. */
+  add(part: Part, addedTo: (text: string) => string): boolean {
+    const file = readUserFile(part.path);
+    const text = about(file.path, () => addedTo(file.text ?? ''));
+    if (text === file.text) return false;
+    const earlier = this.receiptOf(part);
+    // A second edit must still lead back to what was there before the first.
+    const original = earlier ? undone(part, file, earlier) : file.text;
+    const receipt: Receipt = {
+      hash: hash('sha256', text),
+      before: original === undefined ? undefined : differenceOf(original, text),
+      folder: outermostMissing(dirname(file.path)) ?? earlier?.folder,
+      replaced: original === undefined ? undefined : part.heldIn?.(original),
+    };
+    if (!this.isDryRun) {
+      this.prepare();
+      writeUserFile(file, text, part.mode);
+      this.keep(receiptNameOf(part), JSON.stringify(receipt));
+    }
+    this.show(file, text);
+    return true;
+  }
+
+  remove(part: Part): boolean {
+    const file = readUserFile(part.path);
+    const receipt = this.receiptOf(part);
+    const text = undone(part, file, receipt);
+    if (!this.isDryRun) {
+      if (text === undefined) about(file.path, () => removeWithFolders(file.path, receipt?.folder));
+      else if (text !== file.text) writeUserFile(file, text);
+      this.discard(receiptNameOf(part));
+    }
+    if (text !== file.text) this.show(file, text);
+    return text !== file.text;
+  }
+
+  /** A change that is no edit of a text. */
+  act(description: string, path: string, work: () => void): void {
+    if (!this.isDryRun) about(path, work);
+    this.changes++;
+    this.tell(description);
+  }
+
+  hasAdded(part: Part): boolean {
+    return this.receiptOf(part) !== undefined;
+  }
+
+  /** Whether the file is still just as we wrote it. */
+  vouchesFor(part: Part): boolean {
+    return this.receiptOf(part)?.hash === hash('sha256', readUserFile(part.path).text ?? '');
+  }
+
+  /** The place of a file that only the user can read, and that git ignores. */
+  pathOf(name: string): string {
+    return join(this.home, 'connect', name);
+  }
+
+  keep(name: string, text: string): void {
+    if (this.isDryRun) return;
+    this.prepare();
+    writeUserFile(readUserFile(this.pathOf(name)), text, 0o600);
+  }
+
+  discard(name: string): void {
+    if (!this.isDryRun) rmSync(this.pathOf(name), { force: true });
+  }
+
+  private prepare(): void {
+    about(this.pathOf(''), () => {
+      mkdirSync(this.pathOf(''), { recursive: true, mode: 0o700 });
+      writeFileSync(this.pathOf('.gitignore'), '*\n');
+    });
+  }
+
+  private receiptOf(part: Part): Receipt | undefined {
+    const path = this.pathOf(receiptNameOf(part));
+    return existsSync(path) ? about(path, () => JSON.parse(readFileSync(path, 'utf8'))) : undefined;
+  }
+
+  /** Without the lines around the change, which hold other servers' keys. */
+  private show({ path, text: before }: UserFile, after: string | undefined): void {
+    this.changes++;
+    const { hunks } = structuredPatch('', '', before ?? '', after ?? '', '', '', { context: 0 });
+    this.tell(`--- ${before === undefined ? '/dev/null' : path}\n+++ ${after === undefined ? '/dev/null' : path}`);
+    for (const { oldStart, oldLines, newStart, newLines, lines } of hunks) {
+      this.tell(`@@ -${rangeOf(oldStart, oldLines)} +${rangeOf(newStart, newLines)} @@`);
+      for (const line of lines.filter((each) => !each.startsWith('\\'))) {
+        const shown = maskSecrets(line.trimEnd(), path);
+        this.tell(shown.length > LONGEST_SHOWN_LINE ? `${shown.slice(0, LONGEST_SHOWN_LINE)}…` : shown);
+      }
+    }
+  }
+}
+
+export function idOf({ path, name }: Part): string {
+  return hash('sha256', `${about(path, () => followed(path))} ${name}`).slice(0, 16);
+}
+
+/** An empty range goes by the line before it. */
+function rangeOf(start: number, lines: number): string {
+  return `${lines === 0 ? start - 1 : start},${lines}`;
+}
+
+function receiptNameOf(part: Part): string {
+  return `undo-${idOf(part)}.json`;
+}
+
+/** Byte for byte where nothing else has changed. Nothing stands for no file. */
+function undone(part: Part, { path, text }: UserFile, receipt: Receipt | undefined): string | undefined {
+  if (text === undefined) return undefined;
+  if (receipt?.hash === hash('sha256', text)) {
+    const { before } = receipt;
+    return before && text.slice(0, before.head) + before.text + text.slice(text.length - before.tail);
+  }
+  const rest = about(path, () => part.removedFrom(text, receipt?.replaced));
+  return rest === '' && rest !== text && !receipt?.before ? undefined : rest;
+}
+
+function differenceOf(original: string, text: string): Receipt['before'] {
+  const most = Math.min(original.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < most && original[head] === text[head]) head++;
+  while (head + tail < most && original.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { head, text: original.slice(head, original.length - tail), tail };
+}
+
+function outermostMissing(folder: string): string | undefined {
+  return existsSync(folder) ? undefined : (outermostMissing(dirname(folder)) ?? folder);
+}
+
+function removeWithFolders(path: string, outermost: string | undefined): void {
+  rmSync(path, { force: true });
+  for (let folder = dirname(path); outermost && folder.startsWith(outermost); folder = dirname(folder)) {
+    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  }
+}
