@@ -39,6 +39,7 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
   const store = announcing(await openSqliteStore(home), journal);
   await bus.subscribe('indexed', (event) => journal.publish('indexed', { ...event, changedPaths: [] }));
   await bus.serve('query.tool_calls', async (wanted) => latestCalls(journal.history('tool_calls').flat(), wanted));
+  await bus.serve('library.folder', async () => (await import('./library/disk.ts')).readUserLibrary(home));
   const parser = await startParser({ bus });
   const ingest = await startIngest({
     bus,

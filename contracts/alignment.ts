@@ -53,6 +53,8 @@ export interface Intent {
   /** ISO 8601. */
   declaredAt: string;
   declaredBy?: Actor;
+  /** The pins of the Library's assets that the work is to follow. */
+  assets?: string[];
   /** Of the last check. */
   verdict?: Verdict;
 }

@@ -14,7 +14,7 @@ declare module './records.ts' {
 declare module './bus.ts' {
   interface Requests {
     /** The files in the user's own library folder. Only a deployment on the user's machine serves it. */
-    'library.folder': { message: object; reply: { folder: string; files: LibraryFile[] } };
+    'library.folder': { message: object; reply: LibraryFile[] };
   }
 }
 
@@ -44,9 +44,15 @@ export const COMPOSE_PROBLEMS = [
 ] as const;
 
 export const PROJECT_FOLDER = 'skills';
+/** Under `CODEATLAS_HOME`. */
+export const USER_FOLDER = 'library';
 export const MAX_ASSET_BYTES = 200_000;
 export const MAX_COMPANION_BYTES = 600_000;
 export const MAX_COMPANIONS = 200;
+export const MAX_DESCRIPTION = 4000;
+export const MAX_REFERENCES = 50;
+/** Relative, and never out of its folder. */
+export const COMPANION_PATH = /^(?!\/|(?:.*\/)?\.\.(?:\/|$))[^\p{C}\\]{1,200}$/u;
 
 const PINNED_DIGITS = 12;
 const ID = String.raw`[a-z0-9][a-z0-9._-]{0,63}`;
@@ -107,6 +113,7 @@ export interface AssetSwitch {
 
 /** A file of a library folder, with its text, or with why that cannot be had. */
 export interface LibraryFile {
+  /** Within the folder. */
   path: string;
   text?: string;
   error?: string;

@@ -3,6 +3,7 @@ import type { Operation } from '../../contracts/operation.ts';
 import { addFields, readFields } from '../fields.ts';
 import NEXT_STEPS from '../next-steps.json' with { type: 'json' };
 import { EXIT_MISSED, print, printNote, showProgress } from '../output.ts';
+import { isOfLibrary } from '../remote/routing.ts';
 import { readSettings, REMOTE_SETTINGS, withSettings, type Flags } from '../settings.ts';
 import { localActor } from '../user.ts';
 
@@ -62,6 +63,10 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
     // All pages are printed, and each one costs a check for changed files.
     const paging = 'cursor' in operation.input.shape ? { budget: PAGE_BYTES } : {};
     const session = { folder: root, actor: localActor(), workflows };
+    if (isOfLibrary(operation)) {
+      const run = { operation, call, session, home, isRemote: Boolean(remote), isJson: Boolean(flags.json) };
+      return await (await import('../library/commands.ts')).runLibraryCommand(run, input);
+    }
     if (typeof flags.out === 'string') {
       const { writeContext } = await import('../context/command.ts');
       const ask = (page: object): Promise<unknown> => call(operation.name, { ...input, ...page }, session);

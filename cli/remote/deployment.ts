@@ -11,7 +11,7 @@ import type { Deployment } from '../local-deployment.ts';
 import { missingSetting, readSettings, type Flags, type Settings } from '../settings.ts';
 import { connectionTo } from './connection.ts';
 import { aboutCheckout, type Checkout, checkoutAround, copyOf, namedIn, projectNamed, withinCopy } from './project.ts';
-import { isAboutCode, isAnsweredHere } from './routing.ts';
+import { isAboutCode, isAnsweredHere, isOfLibrary } from './routing.ts';
 
 const RIGHTS_MILLISECONDS = 5000;
 /** A client waits about 30 seconds, and the working tree's half of an answer must reach it. */
@@ -58,7 +58,8 @@ export async function connectRemoteDeployment(
       input = { ...input, url: pathToFileURL(resolve(folder, input.url)).href };
     }
 
-    const needsRepository = isAboutCode(operation) && namedIn(input) === undefined && input.project === undefined;
+    const needsRepository =
+      isAboutCode(operation, input) && namedIn(input) === undefined && input.project === undefined;
     const isLocal = isAnsweredHere(operation, input);
     const takesWork = 'worktree' in operation.input.shape;
     const checkout =
@@ -72,7 +73,7 @@ export async function connectRemoteDeployment(
       // A dashboard is the platform's own, wherever it is opened.
       if (name === 'get_dashboard' && !copy.entry) return client.call(name, input);
       // The platform has no records about a checkout that it does not know, so nothing is lost by answering here.
-      if (needsRepository && !copy.entry && (operation.scope === 'read' || takesWork)) {
+      if (needsRepository && !copy.entry && ((operation.scope === 'read' && !isOfLibrary(operation)) || takesWork)) {
         return local.call(name, input, { ...session, platform: platformFor(client, checkout) });
       }
       if (needsRepository) input = withinCopy(checkout, copy, input);

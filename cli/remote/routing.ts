@@ -28,9 +28,16 @@ export function isAnsweredHere({ name }: Operation, input: { project?: unknown }
 }
 
 /** In a list or a log, `repo` is a filter, and a change of what is indexed must name what it changes. */
-export function isAboutCode({ name, service, changesNothing, input }: Operation): boolean {
+export function isAboutCode(operation: Operation, { scope = 'project' }: { scope?: unknown }): boolean {
+  const { name, service, changesNothing, input } = operation;
+  if (isOfLibrary(operation) && scope !== 'project') return false;
   if (service === 'ingest' || changesNothing || !('repo' in input.shape)) return false;
   return !ACROSS_REPOSITORIES.has(name);
+}
+
+/** The organisation's assets are on the platform, whichever checkout asks. */
+export function isOfLibrary({ cli }: Operation): boolean {
+  return cli.command.startsWith('library ');
 }
 
 const ACROSS_REPOSITORIES = new Set([

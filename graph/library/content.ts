@@ -9,10 +9,11 @@ export function hashOf({ text, companions }: AssetContent): string {
   return hash('sha256', companions.length === 0 ? text : JSON.stringify(whole));
 }
 
-export function partsOf(text: string): { frontMatter?: string; body: string } {
+export function partsOf(text: string): { frontMatter?: string; body: string; bodyLine: number } {
   const [whole = '', frontMatter] = FRONT_MATTER.exec(text) ?? [];
   return {
     frontMatter,
+    bodyLine: whole.split('\n').length,
     body: text
       .slice(whole.length)
       .replace(/^\s*\n/, '')

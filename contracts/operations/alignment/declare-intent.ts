@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { defineOperation } from '../../operation.ts';
 import { counted, headerLine, headerSchema, renderLines, section, textField } from '../answer.ts';
+import { problemLines, problemSchema, referencesField } from '../library/shapes.ts';
 import { baseField, checkoutFields, forPrograms, shortGoal, shortRevision, workRepoField } from './fields.ts';
 
 export const declareIntent = defineOperation({
@@ -10,6 +11,7 @@ export const declareIntent = defineOperation({
     goal: textField('Paths it names must change'),
     repo: workRepoField,
     base: forPrograms(baseField, 'The revision that the work starts from, if not the current one'),
+    assets: forPrograms(referencesField('Assets'), 'Assets of the Library to pin. Default: the enabled ones'),
     ...checkoutFields,
     diff: forPrograms(checkoutFields.diff, 'The changes that are there already, as a unified diff'),
   }),
@@ -24,12 +26,21 @@ export const declareIntent = defineOperation({
     must_not_change: z.array(z.string()),
     /** What search ties to the goal. */
     likely: z.array(z.object({ id: z.string(), path: z.string(), line: z.number() })),
+    /** The Library's assets, if there are any. `text` has those that fit, and `omitted` pins the others. */
+    assets: z
+      .object({
+        pins: z.array(z.string()),
+        text: z.string(),
+        omitted: z.array(z.string()),
+        problems: z.array(problemSchema),
+      })
+      .optional(),
   }),
   scope: 'write',
   toolset: 'core',
   service: 'sentinel',
   cli: { command: 'intent', positionals: ['goal'] },
-  render: ({ repository, goal, start, continues, earlier_files, must_change, must_not_change, likely }) =>
+  render: ({ repository, goal, start, continues, earlier_files, must_change, must_not_change, likely, assets }) =>
     renderLines([
       headerLine(repository),
       `Declared ${shortGoal(goal)}. Changes count from ${start ? shortRevision(start) : 'the first commit'}, commits included.`,
@@ -44,6 +55,11 @@ export const declareIntent = defineOperation({
       ),
       likely.length + must_change.length === 0 &&
         'Nothing in the code matches these words yet. A goal that names a path or a symbol can be checked best.',
+      !!assets?.pins.length && `\nFollow these assets of the Library, now pinned: ${assets.pins.join(', ')}`,
+      !!assets?.omitted.length &&
+        `Too long to show: ${assets.omitted.join(', ')}. Read each with get_asset (toolset knowledge), or \`codeatlas library show PIN\`.`,
+      ...problemLines(assets?.problems ?? []),
+      !!assets?.text && `\n${assets.text}`,
       '\nCall check_alignment when you have finished.',
     ]),
 });

@@ -20,6 +20,8 @@ export const listAlignmentChecks = defineOperation({
         revision: z.string().optional(),
         branch: z.string().optional(),
         declared_at: z.string(),
+        /** Pins, from which `compose_assets` gives the same text again. */
+        assets: z.array(z.string()).optional(),
       })
       .optional(),
     checks: z.array(
@@ -45,6 +47,7 @@ export const listAlignmentChecks = defineOperation({
       answer.intent
         ? `Goal: ${shortGoal(answer.intent.goal)}, declared ${answer.intent.declared_at}`
         : 'No goal is declared.',
+      answer.intent?.assets && `Pinned assets: ${answer.intent.assets.join(' ')}`,
       answer.page.total === 0 && 'No checks yet.',
       ...section(
         'Checks',

@@ -5,7 +5,7 @@ import { rangeLabel, shortName } from '../answer.ts';
 import { actorLabel } from './active-annotations.ts';
 
 /** Control characters, and those that reorder text or hide it from a person. */
-const DECEIVING = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/u;
+export const DECEIVING = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/u;
 
 export const provenanceSchema = z.object({
   kind: z.enum(ACTOR_KINDS),

@@ -1,11 +1,10 @@
-import { OPERATOR } from '../../../contracts/accounts.ts';
 import { type Decision, type DecisionStatus, isInForce } from '../../../contracts/decisions.ts';
 import type * as operations from '../../../contracts/operations/intent/decisions.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { InputOf } from '../../../graph/answers/context.ts';
 import { decisionViews } from './get-decisions.ts';
 import { type Succession, successionIn, updateDecisions } from './succession.ts';
-import { forbidden, invalid, provenanceOf, withId, writing } from './writing.ts';
+import { forbidden, invalid, isProvenPerson, provenanceOf, withId, writing } from './writing.ts';
 
 /** Gives the new status of the decision first, and then of any other. */
 type Ruling = (decision: Decision, seen: Decision[], succession: Succession) => [Decision, DecisionStatus][];
@@ -38,9 +37,7 @@ export function closeDecision(call: Call, input: InputOf<typeof operations.close
 }
 
 function rule(call: Call, { id, reason }: { id: string; reason?: string }, ruling: Ruling): Promise<unknown> {
-  const { actor, credential } = call.session;
-  // Any program can run a command, or read the token that a local server keeps. The operator's names nobody.
-  if (actor?.kind !== 'person' || !credential || credential.id === OPERATOR) {
+  if (!isProvenPerson(call.session)) {
     const ways =
       "with a person's own token, or in the page of `codeatlas ui`, with the code that it shows on a terminal";
     throw forbidden(`Only a person approves, rejects or closes a decision: ${ways}.`);

@@ -1,6 +1,8 @@
 import { hash } from 'node:crypto';
+import { OPERATOR } from '../../../contracts/accounts.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import type { Answer, MissAnswer } from '../../../contracts/operations/answer.ts';
+import type { Session } from '../../../contracts/operation.ts';
+import type { Answer, Header, MissAnswer } from '../../../contracts/operations/answer.ts';
 import type { Provenance } from '../../../contracts/pins.ts';
 import { type Call, orMiss } from '../../../graph/answers/call.ts';
 import type { Context } from '../../../graph/answers/context.ts';
@@ -24,9 +26,14 @@ export async function writing<Body>(
   }));
 }
 
-export function provenanceOf({ call, header }: Context): Provenance {
+/** Any program can run a command, or read the token that a local server keeps. The operator's names nobody. */
+export function isProvenPerson({ actor, credential }: Session): boolean {
+  return actor?.kind === 'person' && credential !== undefined && credential.id !== OPERATOR;
+}
+
+export function provenanceOf({ call, header }: { call: Call; header?: Header }): Provenance {
   const { kind, name } = call.session.actor ?? { kind: 'agent', name: 'agent' };
-  return { kind, name, at: new Date().toISOString(), revision: header.revision };
+  return { kind, name, at: new Date().toISOString(), revision: header?.revision };
 }
 
 /** Made from content: a counter would tell a caller how many are hidden from it, and a repeated call finds its own. */

@@ -5,12 +5,14 @@ import type { Call } from '../../../graph/answers/call.ts';
 import type { FoundOf, InputOf } from '../../../graph/answers/context.ts';
 import { compare } from '../../../graph/change/comparison.ts';
 import { patchesOf } from '../../../graph/change/patches.ts';
+import { composeAssets, type Composition } from '../../../graph/library/compose.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
 import { goalOf } from '../../../graph/intent/goal.ts';
 import { fingerprintOf, intentIdOf } from './records.ts';
 import { hitsFor } from './relevance.ts';
 
 const SHOWN_HITS = 5;
+const SHOWN_ASSET_BYTES = 4000;
 
 export async function answerDeclaration(
   call: Call,
@@ -35,12 +37,14 @@ export async function answerDeclaration(
       hits: await hitsFor(context, read),
     };
   });
+  const composition = await composeAssets(call, repository, input.assets);
   const fresh: Intent = {
     goal: text,
     start: { revision: named || (input.base ?? header.revision), branch: input.branch ?? header.branch },
     earlier,
     declaredAt: new Date().toISOString(),
     declaredBy: call.session.actor,
+    ...(composition.pins.length > 0 && { assets: composition.pins }),
   };
   let continues = false;
   const intent = await call.store.records.update('intent', intentIdOf(call, repository, input.worktree), (last) => {
@@ -59,5 +63,18 @@ export async function answerDeclaration(
     must_change: pathsThat('required'),
     must_not_change: [...pathsThat('forbidden'), ...goal.forbidden.names, ...goal.forbidden.roles],
     likely: hits.slice(0, SHOWN_HITS).map(({ id, path, start }) => ({ id, path, line: start })),
+    assets: shownOf(composition),
   };
+}
+
+/** An asset is shown whole or not at all. Constraints come first. */
+function shownOf({ pins, assets, problems }: Composition): FoundOf<typeof declareIntent>['assets'] {
+  if (pins.length + problems.length === 0) return undefined;
+  const texts: string[] = [];
+  const omitted: string[] = [];
+  for (const { pin, text } of assets) {
+    if (Buffer.byteLength(texts.join('') + text) <= SHOWN_ASSET_BYTES) texts.push(text);
+    else omitted.push(pin);
+  }
+  return { pins, text: texts.join('\n\n'), omitted, problems };
 }

@@ -74,7 +74,7 @@ export async function listChecks(
   });
   return call.read(located, async ({ answer, pager }) =>
     answer(checks.length, pager.window(checks), (shown) => ({
-      intent: intent && { goal: intent.goal, ...intent.start, declared_at: intent.declaredAt },
+      intent: intent && { goal: intent.goal, ...intent.start, declared_at: intent.declaredAt, assets: intent.assets },
       checks: shown.map(({ checkedAt, checkedBy, worktree: name, goal, base, verdict, files, problems, details }) => ({
         checked_at: checkedAt,
         checked_by: checkedBy,

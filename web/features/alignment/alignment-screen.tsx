@@ -7,6 +7,7 @@ import { type Answer, LARGEST_BUDGET, useOperation } from '../../api/operations.
 import { useRepo } from '../../api/view.ts';
 import { counted, Time } from '../../ui/format.tsx';
 import { Card, Screen, Section } from '../../ui/layout.tsx';
+import { ViewLink } from '../../ui/links.tsx';
 import { actorName, Narrowing, Remark, RowPanel, Subject, WithPanel } from '../../ui/listing.tsx';
 import { ExactProse } from '../../ui/prose.tsx';
 import { Empty, Loaded, Notice } from '../../ui/states.tsx';
@@ -87,6 +88,15 @@ function Goal({ intent }: { intent: NonNullable<Answer<'list_alignment_checks'>[
         {intent.branch && ` on ${intent.branch}`}
       </Remark>
       <ExactProse text={intent.goal} />
+      {intent.assets && (
+        <Remark>
+          It pins{' '}
+          <ViewLink target={{ screen: '/library', keys: { tab: 'compose', assets: intent.assets.join(',') } }}>
+            {counted(intent.assets.length, 'asset')} of the Library
+          </ViewLink>
+          .
+        </Remark>
+      )}
     </Card>
   );
 }

@@ -3,6 +3,7 @@ import {
   ClipboardCheck,
   CodeXml,
   Crosshair,
+  LibraryBig,
   ListChecks,
   type LucideIcon,
   Map,
@@ -32,6 +33,7 @@ export const SCREENS: ScreenEntry[] = [
   { path: '/sentinel', label: 'Sentinel', icon: ShieldCheck, needsCode: true },
   { path: '/alignment', label: 'Alignment', icon: Crosshair, needsCode: true },
   { path: '/tasks', label: 'Tasks', icon: ListChecks, needsCode: true },
+  { path: '/library', label: 'Library', icon: LibraryBig },
   { path: '/setup', label: 'Setup', icon: Settings2, isSetting: true },
   { path: '/admin', label: 'Admin', icon: Users, isSetting: true },
 ];

@@ -1,0 +1,57 @@
+import { createInterface } from 'node:readline/promises';
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { MAX_BUDGET } from '../../contracts/operations/answer.ts';
+import { getAsset, type listAssets } from '../../contracts/operations/library/reading.ts';
+import { entryLine } from '../../contracts/operations/library/shapes.ts';
+import type { publishAsset } from '../../contracts/operations/library/writing.ts';
+import type { FoundOf, InputOf } from '../../graph/answers/context.ts';
+import { validInput } from '../../services/query/validation.ts';
+import { print, printNote } from '../output.ts';
+import type { LibraryRun } from './commands.ts';
+
+/**
+ * Shows the draft and asks for its id. On this machine, that answer is what proves a person: some agents' shells are
+ * terminals too, and must not publish just by running a command. A platform goes by the token.
+ */
+export async function confirmPublishing(
+  { operation, call, session, isRemote }: LibraryRun,
+  given: object,
+): Promise<{ input: object; session: LibraryRun['session'] }> {
+  const input = validInput(operation, given) as InputOf<typeof publishAsset>;
+  const unconfirmed = { input, session };
+  if (!process.stdin.isTTY || !process.stdout.isTTY || (isRemote && input.hash)) return unconfirmed;
+  const asPerson: LibraryRun['session'] = { ...session, credential: { id: 'terminal', scope: 'write', teams: [] } };
+
+  const { id, scope, repo, hash = '' } = input;
+  const wanted = { query: id, status: 'draft', scope, repo, budget: MAX_BUDGET };
+  const { assets } = (await call('list_assets', wanted, session)) as FoundOf<typeof listAssets>;
+  const drafts = assets.filter((each) => each.id === id && each.hash!.startsWith(hash));
+  const [draft] = drafts;
+  // The operation knows why there is none, and without a hash it publishes nothing.
+  if (!draft && !hash) return { input, session: asPerson };
+  if (!draft)
+    throw new CodeatlasError('not_found', `${id} has no draft with that hash now. Leave --hash out to read it.`);
+  if (drafts.some((each) => each.hash !== draft.hash || each.scope !== draft.scope)) {
+    printNote(drafts.map(entryLine).join('\n'));
+    throw new CodeatlasError('invalid_input', `${id} has several drafts. Name one with --hash or --scope.`);
+  }
+  const which = { scope: draft.scope, repo };
+  const shown = (await call(
+    'get_asset',
+    { asset: id, draft: draft.hash, ...which, budget: MAX_BUDGET },
+    session,
+  )) as FoundOf<typeof getAsset>;
+  await print(getAsset.render(shown));
+  if ('missing' in shown || !shown.content)
+    throw new CodeatlasError('forbidden', 'A draft that you cannot read is not published.');
+
+  const files = shown.content.files.length > 0 ? ', and its files' : '';
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const typed = await Promise.race([
+    terminal.question(`\nAgents will follow this text${files}. Only a person may answer. To publish it, type ${id}: `),
+    new Promise<string>((resolve) => terminal.once('close', () => resolve(''))),
+  ]).catch(() => '');
+  terminal.close();
+  if (typed.trim() !== id) throw new CodeatlasError('invalid_input', 'Nothing was published.');
+  return { input: { ...input, ...which, hash: draft.hash }, session: asPerson };
+}
