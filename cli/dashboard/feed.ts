@@ -29,7 +29,13 @@ export async function openFeed(
     const { call, close, events } = await (
       await import('../remote/deployment.ts')
     ).connectRemoteDeployment(remote, flags);
-    return { call, close, listen: async (listener) => void follow(events, listener) };
+    const closing = new AbortController();
+    return {
+      call,
+      // It fails only by being closed.
+      listen: async (listener) => void follow(events, listener, closing.signal).catch(() => {}),
+      close: () => (closing.abort(), close()),
+    };
   }
   const { startLocalDeployment } = await import('../local-deployment.ts');
   const { LiveHub } = await import('../../services/query/live/hub.ts');
@@ -42,6 +48,7 @@ export async function openFeed(
 async function follow(
   events: (options: { signal: AbortSignal }) => AsyncIterable<LiveEvent>,
   listener: Listener,
+  closed: AbortSignal,
 ): Promise<never> {
   for (let wait = FIRST_RETRY_MILLISECONDS; ; wait = Math.min(2 * wait, LONGEST_RETRY_MILLISECONDS)) {
     const silence = new AbortController();
@@ -49,7 +56,7 @@ async function follow(
     let problem = 'The platform ended the connection.';
     try {
       let isFirst = true;
-      for await (const event of events({ signal: silence.signal })) {
+      for await (const event of events({ signal: AbortSignal.any([silence.signal, closed]) })) {
         timer.refresh();
         if (isFirst) listener.connection(undefined);
         [isFirst, wait] = [false, FIRST_RETRY_MILLISECONDS];
@@ -60,6 +67,6 @@ async function follow(
     }
     clearTimeout(timer);
     listener.connection(problem);
-    await pause(wait);
+    await pause(wait, undefined, { signal: closed });
   }
 }

@@ -1,4 +1,3 @@
-import widthOf from 'string-width';
 import {
   cellText,
   type Dashboard,
@@ -6,6 +5,7 @@ import {
   panelsOf,
   summaryLines,
 } from '../../contracts/operations/briefs/get-dashboard.ts';
+import { cut, padded, widthOf } from './width.ts';
 
 export interface View {
   dashboard?: Dashboard;
@@ -40,7 +40,8 @@ export function frameOf({ dashboard, status, ...view }: View, window: Window): {
   // Lists get shorter until all fits. Past that, they are whole and the view scrolls.
   const whole = bodyOf(panels, Infinity, columns, paint);
   let body = whole;
-  for (let most = room; body.length > room && most >= FEWEST_ROWS && view.scroll === 0; most--) {
+  const longest = Math.max(0, ...panels.map(({ rows }) => rows.length));
+  for (let most = Math.min(room, longest); body.length > room && most >= FEWEST_ROWS && view.scroll === 0; most--) {
     body = bodyOf(panels, most, columns, paint);
   }
   const scroll = Math.max(0, Math.min(view.scroll, whole.length - room));
@@ -133,22 +134,9 @@ function panelLines(
   ];
 }
 
-function padded(text: string, width: number): string {
-  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
-}
-
 /** A path says most at its end. */
 function shortened(text: string, width: number): string {
   return cut(text, width, text.includes('/'));
-}
-
-function cut(text: string, width: number, keepsEnd = false): string {
-  if (widthOf(text) <= width) return text;
-  if (width < 1) return '';
-  const signs = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
-  let left = width - 1;
-  const kept = (keepsEnd ? signs.reverse() : signs).filter((sign) => (left -= widthOf(sign)) >= 0);
-  return keepsEnd ? `…${kept.reverse().join('')}` : `${kept.join('')}…`;
 }
 
 /** A time that does not move, so that nothing is drawn while nothing happens. */

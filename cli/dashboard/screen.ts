@@ -19,7 +19,8 @@ export function openScreen(on: { key(key: Key): void; redraw(): void }): Screen 
     if (open === isOpen) return;
     isOpen = open;
     drawn = [];
-    if (stdin.isTTY) stdin.setRawMode(open);
+    // While it is read, the process cannot end.
+    if (stdin.isTTY) stdin.setRawMode(open)[open ? 'resume' : 'pause']();
     stdout.write(open ? ENTER : LEAVE);
   }
   const close = (): void => switchTo(false);

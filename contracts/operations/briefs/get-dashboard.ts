@@ -90,7 +90,7 @@ export const getDashboard = defineOperation({
   service: 'query',
   cli: { command: 'dashboard', positionals: [] },
   render: (dashboard) =>
-    renderLines([...summaryLines(dashboard), ...panelsOf(dashboard, (at) => at).flatMap(panelLines)]),
+    renderLines([...summaryLines(dashboard).map(cellText), ...panelsOf(dashboard, (at) => at).flatMap(panelLines)]),
 });
 
 export function summaryLines({ graph, note }: Dashboard): string[] {

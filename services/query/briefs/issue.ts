@@ -14,6 +14,8 @@ interface Line {
 
 const GAP = '[…]';
 const KEPT_FRAMES = 8;
+/** Code repeats shorter lines as a matter of course. */
+const SHORTEST_REPEAT = 20;
 /** About the description's first paragraphs. */
 const LEADING_LINES = 6;
 const LONGEST_CODE_LINE = 240;
@@ -22,7 +24,8 @@ const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^\s*(?:#{1,6}\s.*|\*\*[^*]{1,80}\*\*:?)$/;
 const FORM_LINE = /^\s*(?:[-*] \[[ xX]\] (?:I|I['’]\w+)\b.*|_No response_|N\/A|[-*_]{3,})$/;
 const FRONT_MATTER = /^---\n(?:(?:name|about|title|labels|assignees|type):.*\n)+---\n/;
-const DECORATION = /<\/?(?:details|summary|br|p)\s*\/?>|<img\s[^<>]*>|!\[[^\][]*\]\([^()]*\)/gi;
+const DECORATION =
+  /<summary>[^<>]*<\/summary>|<\/?(?:details|summary|br|p)\s*\/?>|<img\s[^<>]*>|!\[[^\][]*\]\([^()]*\)/gi;
 const NAMES_CODE = /`[^`]+`|\w\/[\w.-]+\.\w|\p{Ll}\p{Lu}|\p{L}_\p{L}/u;
 /** A form asks for these of everybody, whatever is wrong. */
 const CIRCUMSTANCE =
@@ -126,7 +129,7 @@ function withoutTemplate(lines: readonly Line[]): Line[] {
     const text = line.isCode ? line.text : line.text.replace(DECORATION, '').trimEnd();
     const isHeading = !line.isCode && HEADING.test(text);
     const isNeedless = !line.isCode && (FORM_LINE.test(text) || (!text && !kept.at(-1)?.text));
-    if (isNeedless || (isHeading && isEmpty && place > 0)) continue;
+    if (isNeedless || (isHeading && isEmpty && !(place === 0 && text.startsWith('# ')))) continue;
     if (text) isEmpty = isHeading;
     kept.push({ ...line, text });
   }
@@ -142,20 +145,24 @@ async function byWorth(lines: readonly Line[]): Promise<number[]> {
     .slice(0, KEPT_FRAMES)
     .map(({ file, line }) => lines.findLastIndex(({ text }) => text.includes(file) && text.includes(`${line}`)));
   // Around a frame stand its source, its function or its error, by language.
-  const inTrace = new Set(
-    frames.filter((place) => place >= 0).flatMap((place) => [place - 1, place, place + 1, place + 2]),
+  const depths = new Map(
+    frames
+      .flatMap((place, depth) => (place < 0 ? [] : [-1, 0, 1, 2].map((step) => [place + step, depth] as const)))
+      .reverse(),
   );
 
   const shapes = new Set<string>();
   let [prose, intoBlock] = [0, 0];
   const ranks = lines.map(({ text, isCode, isFence }, place) => {
     const shape = text.replace(/[\da-f]*\d[\da-f]*/g, '0');
-    const isRepeat = shapes.has(shape);
+    const isRepeat = shapes.has(shape) && shape.trim().length > SHORTEST_REPEAT;
     shapes.add(shape);
     intoBlock = isFence ? 0 : intoBlock + 1;
-    if (inTrace.has(place) || /^Traceback /.test(text)) return 1;
+    if (text.startsWith('Traceback ')) return 1;
+    if (depths.has(place)) return 1 + depths.get(place)! / 3;
     if (!text || isFence || isRepeat) return Infinity;
     if (isCode) return 3 + intoBlock / LEADING_LINES;
+    if (HEADING.test(text) && place > 0) return 3;
     return ++prose <= LEADING_LINES ? prose / 2 : NAMES_CODE.test(text) ? 3 : 4;
   });
   return [...lines.keys()].filter((place) => ranks[place]! < Infinity).sort((a, b) => ranks[a]! - ranks[b]!);

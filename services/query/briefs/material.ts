@@ -46,7 +46,7 @@ export async function materialFor(paged: Context, request: Request): Promise<Mat
     context,
     reading,
     ...found,
-    main: places.filter(({ score }) => score >= MAIN_SHARE),
+    main: places.filter(({ score }, index) => score >= MAIN_SHARE || index < 2),
     wanted: new Map(concepts),
     sources: await linesOf(context, distinct(places.map(({ path }) => path))),
   };

@@ -13,7 +13,7 @@ export function codeSection({ places, runnersUp, isByWords, sources, wanted }: W
   const entries = places.map((place, index): Entry => {
     const { id, marks, reason, score } = place;
     const line = `- ${nodeLabel(place)}: ${reason}${marks?.deprecated === undefined ? '' : '; deprecated'}`;
-    const source = score >= LEAST_SHOWN ? sources.get(place.path) : undefined;
+    const source = score >= LEAST_SHOWN || index < 2 ? sources.get(place.path) : undefined;
     const excerpts = source ? [...new Set(SIZES.map((most) => excerptOf(place, source, wanted, most)))] : [];
     // The first place is shown well before the others are shown at all.
     const ranks = index === 0 ? [8, 21, 52] : [28 + 7 * index, 33 + 7 * index, 70 + 7 * index];

@@ -60,7 +60,7 @@ export async function doneSection(
         ? `Run ${paths.join(', ')}.`
         : 'No test of this code was found, so run the whole suite.',
     checks.length > 0 && `Run ${checks.join(' and ')}.`,
-    'get_impact (`codeatlas impact`) names the tests of what you really changed. Run those too.',
+    'Run the tests that get_impact (`codeatlas impact`) names for your change.',
     changeTask
       ? 'report_change_result (`codeatlas task report`) must say verified.'
       : 'check_alignment (`codeatlas align`) must say aligned.',

@@ -66,10 +66,17 @@ export async function decisionSection(work: Work): Promise<Section> {
   const features = new Set(places.flatMap(({ id }) => grouping?.featuresHolding(id) ?? []).map(({ id }) => id));
   const bearing = seen.filter((_, index) => {
     const decision = placed[index]!;
-    return (
-      decision.isInForce &&
-      (features.has(decision.feature?.now?.id ?? '') || paths.some((path) => isAbout(decision, path)))
+    const { feature, governs, steps, constraints, prohibitions } = decision;
+    const checked = [...constraints, ...prohibitions].flatMap(({ check }) =>
+      !check ? [] : 'symbol' in check ? check.symbol : check.from,
     );
+    const isChecked = checked.some(
+      ({ now }) => now && (features.has(now.id) || paths.some((path) => isWithin(path, now.path))),
+    );
+    // One that names no code is about all of it.
+    const isGeneral = !feature && governs.length + checked.length === 0 && steps.every(({ symbol }) => !symbol);
+    const isHere = features.has(feature?.now?.id ?? '') || paths.some((path) => isAbout(decision, path));
+    return decision.isInForce && (isHere || isChecked || isGeneral);
   });
   const decisions = (await decisionViews(context, bearing)).map((view, index): Entry => {
     const forms = [

@@ -84,7 +84,7 @@ async function precedentsOf(
   const words = best ? plainWordsOf(best).slice(0, TELLING_WORDS) : [];
   if (words.length < 2) return [];
   const { bus, session, input } = context.call;
-  const question = { repo: input.repo, near: first.path, query: words.join(' '), budget: 100_000 };
+  const question = { repo: input.repo, near: first.path, query: words.join(' '), per_reach: 10, budget: 100_000 };
   let examples: Example[];
   try {
     const answer = await bus.request('sentinel.operation', { name: 'get_pattern_evidence', input: question, session });
@@ -95,8 +95,14 @@ async function precedentsOf(
   }
   const isKnown = ({ path, start, end }: Example): boolean =>
     known.some((node) => node.path === path && node.type !== 'File' && node.start <= end && start <= node.end);
+  // Any long function has a few common words somewhere. One that is about them has them in its name.
+  const isAlike = ({ symbol = '', reach }: Example): boolean =>
+    termsOf(words.join(' ')).filter((term) => termsOf(shortName(symbol)).includes(term)).length >=
+    (reach === 'file' ? 1 : 2);
   return examples
-    .filter((example) => !isKnown(example) && example.breaks.length === 0 && example.end > example.start)
+    .filter(
+      (example) => isAlike(example) && !isKnown(example) && example.breaks.length === 0 && example.end > example.start,
+    )
     .slice(0, MOST_EXAMPLES)
     .map((example, index) => {
       const { path, symbol = path, code } = example;
@@ -105,6 +111,7 @@ async function precedentsOf(
         { text: line, rank: 36 + 10 * index },
         { text: `${line}\n${fenced(code.join('\n'), path)}`, rank: 75 + 10 * index },
       ];
-      return { label: symbol, forms };
+      // The first lines of a long one show no more than its name does.
+      return { label: symbol, forms: code.length > example.end - example.start ? forms : forms.slice(0, 1) };
     });
 }

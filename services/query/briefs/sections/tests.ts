@@ -59,6 +59,12 @@ export async function testsFor({ context, reading, main }: Work, impacts: readon
         reason: `is named after ${fileNameOf(own)}`,
       }));
     }),
+    main.flatMap(({ id, score }) => {
+      const [owner] = shortName(id).split('.');
+      const isNamesake = (path: string): boolean =>
+        subjectOf(path).replace(/[_-]/g, '').toLowerCase() === owner!.replaceAll('_', '').toLowerCase();
+      return all.filter(isNamesake).map((path) => ({ path, weight: score / 2, reason: `is named after ${owner}` }));
+    }),
     hits.map(({ node, score }) => ({
       path: node.path,
       weight: (score / hits[0]!.score) ** 2,

@@ -73,6 +73,7 @@ export function workshop(files = FILES) {
 
   return {
     root,
+    home,
     caller,
     agent: caller({ actor: { kind: 'agent', name: 'bot' } }),
     rival: caller({ actor: { kind: 'agent', name: 'bot' } }, 1),
