@@ -42,10 +42,7 @@ export async function startingPoint(root: string, base: string): Promise<string>
     const { succeeded, output } = await runGit(root, words);
     return succeeded ? output.trim() : undefined;
   };
-  // A search such as `:/text` would tell what the messages say, also to a caller who may not read them.
-  const isName = /^[^-^:\0][^\0]*$/.test(base) && !base.includes('^{/');
-  const object = isName && (await lookUp('rev-parse', '--verify', '--quiet', base));
-  const commit = object && (await lookUp('rev-parse', '--verify', '--quiet', `${object}^{commit}`));
+  const commit = await commitNamed(root, base);
   if (!commit) {
     // Before the first commit, everything is new.
     const nothing = await emptyTree(root);
@@ -62,6 +59,15 @@ export async function startingPoint(root: string, base: string): Promise<string>
   );
 }
 
+export async function commitNamed(root: string, name: string): Promise<string | undefined> {
+  const verified = async (text: string): Promise<string> =>
+    (await runGit(root, ['rev-parse', '--verify', '--quiet', text])).output.trim();
+  // A search such as `:/text` would tell what the messages say, also to a caller who may not read them.
+  const object = /^[^-^:\0][^\0]*$/.test(name) && !name.includes('^{/') && (await verified(name));
+  const commit = object && (await verified(`${object}^{commit}`));
+  return commit && /^[\da-f]+$/.test(commit) ? commit : undefined;
+}
+
 export async function emptyTree(root: string): Promise<string> {
   const nothing = process.platform === 'win32' ? 'NUL' : '/dev/null';
   return (await gitOutput(root, ['hash-object', '-t', 'tree', '--no-filters', nothing])).trim();
@@ -74,7 +80,7 @@ export async function withoutFilters(root: string): Promise<Record<string, strin
 }
 
 /** Git could write this part itself only after adding the file to an index. */
-function additionOf(root: string, path: string): string {
+export function additionOf(root: string, path: string): string {
   const file = join(root, path);
   if (!lstatSync(file, { throwIfNoEntry: false })?.isFile()) return '';
   const [before, after] = [`a/${path}`, `b/${path}`].map((name) =>

@@ -58,6 +58,18 @@ export class Mirror {
 
   /** The unified diff from `base` to `revision`, or from their merge base when `base` is a branch. */
   async diff(revision: string, base: string): Promise<string> {
+    const { commit, isBranch } = await this.resolve(revision, base);
+    const start = isBranch ? await this.mergeBase(commit, revision) : commit;
+    if (!start) throw new CodeatlasError('invalid_input', `${base} shares no history with the indexed commit`);
+    return (await this.run('diff-tree', '-r', ...DIFF_FLAGS, start, revision, '--')).toString();
+  }
+
+  mergeBase(one: string, other: string): Promise<string | undefined> {
+    return this.lookUp('merge-base', one, other);
+  }
+
+  /** Fetches the commit that `base` names on the remote. `HEAD` means `revision`. */
+  async resolve(revision: string, base: string): Promise<{ commit: string; isBranch: boolean }> {
     const unknown = new CodeatlasError(
       'invalid_input',
       `${JSON.stringify(base)} is not a commit, branch or tag of ${this.call.endpoint.address.url}`,
@@ -71,12 +83,14 @@ export class Mirror {
     const named = listed ? (listed.get(tagName) ?? listed.get(branchName)) : revision;
     if (named) await this.require(named);
     else if (!/^[\da-f]{4,64}$/.test(name)) throw unknown;
-    let start = await this.lookUp('rev-parse', '--verify', '--quiet', `${named ?? name}${steps}^{commit}`);
-    if (!start) throw unknown;
-    if (!steps && listed?.has(branchName) && !listed.has(tagName))
-      start = await this.lookUp('merge-base', start, revision);
-    if (!start) throw new CodeatlasError('invalid_input', `${base} shares no history with the indexed commit`);
-    return (await this.run('diff-tree', '-r', ...DIFF_FLAGS, start, revision, '--')).toString();
+    // The head of a pull request from a fork is on no branch.
+    else if (name.length === revision.length)
+      await this.require(name).catch((error: unknown) => {
+        throw error instanceof GitFailure && /not our ref|unadvertised object/.test(error.message) ? unknown : error;
+      });
+    const commit = await this.lookUp('rev-parse', '--verify', '--quiet', `${named ?? name}${steps}^{commit}`);
+    if (!commit) throw unknown;
+    return { commit, isBranch: !steps && !!listed?.has(branchName) && !listed.has(tagName) };
   }
 
   /** A replica that did not index `revision` fetches it first. */

@@ -1,3 +1,9 @@
-export function pullInputs() {
-  return {};
+export function pullInputs({ write, unique, git }) {
+  const edited = () => {
+    write({ 'till/index.ts': git('show', 'HEAD:till/index.ts').replace('1.2;', `${unique('1.')}1;`) });
+    return { goal: 'Raise the rate in addLevy', base: 'HEAD' };
+  };
+  return {
+    review_change: { input: edited, says: /\bPASSED\b/, isOnce: true, after: () => git('checkout', '-q', '.') },
+  };
 }

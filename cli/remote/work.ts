@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { diffAgainst } from '../../adapters/git/diff.ts';
+import { forkFrom } from '../../adapters/git/merge-base.ts';
 import { runGit } from '../../adapters/git/run.ts';
 import { workIn } from '../../adapters/git/work.ts';
 import type { Client } from '../../client/index.ts';
@@ -42,11 +43,13 @@ export async function withWork(client: Client, root: string, name: string, given
     };
   }
 
+  const isReview = name === 'review_change';
+  if (isReview && (base === undefined || input.head !== undefined)) return input;
   const { intent } =
-    input.goal === undefined
+    input.goal === undefined && !isReview
       ? await client.call('list_alignment_checks', { repo: input.repo as string, worktree })
       : {};
-  const work = await workIn(root, { base, start: intent });
+  const work = await workIn(root, { base: isReview ? (await forkFrom(root, base!)).mergeBase : base, start: intent });
   return {
     branch,
     commits: maskSecrets(work.messages.join('\n\n'), '').slice(0, 100_000),

@@ -2,13 +2,20 @@ import { shortName } from '../../contracts/operations/answer.ts';
 import type { Context } from '../answers/context.ts';
 import { groupBy } from '../collections.ts';
 import { connect, connectionsAmong } from '../contacts/connections.ts';
-import { type Contact, contactsOf } from '../contacts/contacts.ts';
+import { contactsOf, type ContactType } from '../contacts/contacts.ts';
 import { consumersOfNames, demandIn, exportNamesOf, locatedOf, resolutionsOf } from '../organisation/exports.ts';
 import { type Organisation, organisationOf } from '../organisation/members.ts';
 import { ledgerOf, packagesOf } from '../organisation/publishers.ts';
 import type { Comparison } from './comparison.ts';
 import { calleeNamesOf, fateOf, faultOf, type LeftBehind, localNamesOf, resignedIn, textsOf } from './left-behind.ts';
 import { callsOn } from './signatures.ts';
+
+/** What a consumer is told when a key loses its last provider. */
+const LOSSES: Partial<Record<ContactType, (name: string) => string>> = {
+  Endpoint: (name) => `calls ${name}, which is no longer served`,
+  Topic: (name) => `listens to ${name}, which is no longer published`,
+  Table: (name) => `uses the table ${name}, which is no longer defined`,
+};
 
 export interface Elsewhere {
   /** How many other repositories were looked at. */
@@ -23,7 +30,7 @@ export async function leftBehindElsewhere(context: Context, comparison: Comparis
   if (repositories === 0) return { repositories, found: [] };
   const found = [
     ...(await throughExports(context, comparison, organisation)),
-    ...(await throughEndpoints(context, comparison, organisation)),
+    ...(await throughKeys(context, comparison, organisation)),
   ];
   return { repositories, found: found.filter(({ repository }) => repository !== context.repository.name) };
 }
@@ -96,40 +103,37 @@ async function throughExports(
   return found;
 }
 
-/** Connections are known for stored graphs alone, so this looks for the lost routes among the calls that others make. */
-async function throughEndpoints(
+/** Connections are known for stored graphs alone, so this looks for the lost keys among those that others consume. */
+async function throughKeys(
   { call, repository }: Context,
   { before, after }: Comparison,
   organisation: Organisation,
 ): Promise<LeftBehind[]> {
-  const routesOf = async (side: Context): Promise<Contact[]> =>
-    (await contactsOf(side)).all.filter(({ type, role }) => type === 'Endpoint' && role === 'provides');
-  const remaining = new Set((await routesOf(after)).map(({ name }) => name));
-  if ((await routesOf(before)).every(({ name }) => remaining.has(name))) return [];
+  const keysOf = async (side: Context): Promise<string[]> =>
+    (await contactsOf(side)).all.flatMap(({ type, role, name }) =>
+      LOSSES[type] && role === 'provides' ? `${type} ${name}` : [],
+    );
+  const remaining = new Set(await keysOf(after));
+  if ((await keysOf(before)).every((key) => remaining.has(key))) return [];
 
   const { parties } = await connectionsAmong(call, organisation.members);
   const partiesWith = async (side: Context): Promise<typeof parties> => {
     const result = await contactsOf(side);
     return parties.map((party) => (party.member.repository.id === repository.id ? { ...party, result } : party));
   };
-  const placeOf = ({ consumer }: ReturnType<typeof connect>[number]): string =>
-    `${consumer.repository}\n${consumer.path}\n${consumer.line}`;
-  const served = new Set(
-    connect(await partiesWith(after))
-      .filter(({ type }) => type === 'Endpoint')
-      .map(placeOf),
-  );
+  const placeOf = ({ type, consumer }: ReturnType<typeof connect>[number]): string =>
+    `${type}\n${consumer.repository}\n${consumer.path}\n${consumer.line}`;
+  const served = new Set(connect(await partiesWith(after)).map(placeOf));
   return connect(await partiesWith(before))
-    .filter(
-      (each) => each.type === 'Endpoint' && each.provider.repository === repository.name && !served.has(placeOf(each)),
-    )
-    .map(({ name, consumer, provider, certain }) => ({
+    .filter((each) => LOSSES[each.type] && each.provider.repository === repository.name && !served.has(placeOf(each)))
+    .map(({ type, name, consumer, provider, certain }) => ({
       repository: consumer.repository,
       id: consumer.symbol,
       path: consumer.path,
       line: consumer.line,
       target: provider.contact.handler ?? provider.symbol,
-      reason: `calls ${name}, which is no longer served`,
-      certain,
+      reason: LOSSES[type]!(name),
+      // A table outlives the code that defined it.
+      certain: certain && type !== 'Table',
     }));
 }

@@ -57,7 +57,7 @@ export async function overlayOf(context: Context, changedFiles: readonly Changed
   };
 }
 
-export function requireCode({ sight, repository }: Context): void {
+export function requireCode({ sight, repository }: Pick<Context, 'sight' | 'repository'>): void {
   if (sight.level !== 'code') {
     const message = `Reading a change needs the level code, and this token sees ${repository.name} as metadata.`;
     throw new CodeatlasError('forbidden', message);

@@ -60,6 +60,13 @@ export async function startIngest({
       const indexed = new Set(records.filter(({ status }) => status !== 'skipped').map(({ path }) => path));
       return diffAgainst(repository.root, base, (path) => indexed.has(path));
     }),
+    bus.serve('ingest.change', async ({ repository, ...range }) => {
+      const { changeInCheckout, changeInMirror } = await import('./pulls/change.ts');
+      if (repository.isRemote)
+        return (await remotes()).inMirror(repository, (mirror, indexed) => changeInMirror(mirror, indexed, range));
+      if (!allowsFolders) throw foldersRefused();
+      return changeInCheckout(repository.root, await store.read(repository.id, (graph) => graph.files()), range.base);
+    }),
     bus.serve('ingest.work', async ({ repository, base, start }) => {
       if (!allowsFolders) throw foldersRefused();
       return (await import('../../adapters/git/work.ts')).workIn(repository.root, { base, start });

@@ -30,6 +30,8 @@ export const SUBJECTS: {
     (await import('./narration/narrate.ts')).narratePages(summarizer, message),
   'summarizer.review': async (summarizer, message) =>
     (await import('./review/review.ts')).reviewFeatures(summarizer, message),
+  'summarizer.comments': async (summarizer, message) =>
+    (await import('./comments/comments.ts')).commentOnChange(summarizer, message),
   'summarizer.health': async (summarizer, message) => (await import('./health.ts')).healthOf(summarizer, message),
   'summarizer.vector': async (summarizer, message) =>
     (await import('./embeddings/query-vector.ts')).vectorOfQuery(summarizer, message),

@@ -1,1 +1,3 @@
-export const PULL_OPERATIONS = [] as const;
+import { reviewChange } from './review-change.ts';
+
+export const PULL_OPERATIONS = [reviewChange] as const;

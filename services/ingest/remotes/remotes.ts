@@ -70,9 +70,17 @@ export class Remotes {
         `${repository.name} has no working tree: give a target, a diff or a base`,
       );
     }
+    return this.inMirror(repository, (mirror, revision) => mirror.diff(revision, base));
+  }
+
+  /** Gives `work` the indexed commit. */
+  async inMirror<Result>(
+    repository: Repository,
+    work: (mirror: Mirror, revision: string) => Promise<Result>,
+  ): Promise<Result> {
     const { revision } = await this.context.store.read(repository.id, async (graph) => graph.generation);
     if (!revision) throw new CodeatlasError('invalid_input', `${repository.name} has no commit yet`);
-    return new Mirror(remoteCallOf(this.context, repository)).diff(revision, base).catch((error: unknown) => {
+    return work(new Mirror(remoteCallOf(this.context, repository)), revision).catch((error: unknown) => {
       throw error instanceof GitFailure ? new CodeatlasError('unavailable', error.message) : error;
     });
   }

@@ -102,8 +102,8 @@ async function workOf(call: Call, repository: Repository, input: Input, intent: 
   };
 }
 
-function goalFor(
-  input: Input,
+export function goalFor(
+  input: Pick<Input, 'goal'>,
   intent: Intent | undefined,
   commits: string,
   branch = '',
@@ -127,7 +127,7 @@ function paged(context: Context, judgement: Judgement, about: Pick<Alignment, 'g
   const isOpen = ({ standing }: Alignment['changes'][number]): boolean => standing === 'unjudged';
   const all: Partial<Alignment>[] = [
     ...problems.map((each) => ({ problems: [each] })),
-    ...decisions.map((each) => ({ decisions: [each] })),
+    ...decisions.map(({ id, title, reason }) => ({ decisions: [{ id, title, reason }] })),
     ...changes.filter(isOpen).map((each) => ({ changes: [each] })),
     ...tests.slice(0, LEADING_TESTS).map((each) => ({ tests: [each] })),
     ...changes.filter((each) => !isOpen(each)).map((each) => ({ changes: [each] })),

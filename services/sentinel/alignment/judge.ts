@@ -12,8 +12,7 @@ import type { Context } from '../../../graph/answers/context.ts';
 import { listNote, oneLine } from '../../../graph/answers/views.ts';
 import type { Comparison } from '../../../graph/change/comparison.ts';
 import type { Edit } from '../../../graph/change/edits.ts';
-import { type LeftBehind, leftBehindBy } from '../../../graph/change/left-behind.ts';
-import { leftBehindElsewhere } from '../../../graph/change/left-behind-elsewhere.ts';
+import type { LeftBehind } from '../../../graph/change/left-behind.ts';
 import { distinct } from '../../../graph/collections.ts';
 import { readsSignatures } from '../../../graph/change/signatures.ts';
 import { gapsIn } from './completion.ts';
@@ -22,7 +21,7 @@ import { type Goal, goalOf } from '../../../graph/intent/goal.ts';
 import { fingerprintOf } from './records.ts';
 import { lacksCode } from './requests.ts';
 import { roleOf } from './roles.ts';
-import { newFindings, newViolations, touchedDecisions } from './safeguards.ts';
+import { type Safeguards, safeguardsOf } from './safeguards.ts';
 import { isWiring, scopeOf } from './scope.ts';
 import { testsToRun } from './tests-to-run.ts';
 
@@ -33,6 +32,8 @@ export interface Question {
   goal?: string;
   /** The fingerprints, by id, of the edits that were there before the goal was declared. */
   earlier: ReadonlyMap<string, string>;
+  /** For a caller that runs them itself. */
+  safeguards?: Safeguards;
 }
 
 /** The kinds that decide a verdict, worst first, each with how to say that there are so many. */
@@ -55,14 +56,10 @@ export async function judge(context: Context, comparison: Comparison, question: 
   // For a goal that is about comments or layout, those are the work.
   const edits = goal && isAboutWording(goal, real) ? comparison.edits : real;
 
-  const [scope, gaps, left, elsewhere, rules, findings, decided] = await Promise.all([
+  const [scope, gaps, { left, elsewhere, rules, findings, decided }] = await Promise.all([
     goal && scopeOf(comparison, goal, edits),
     goal ? gapsIn(comparison, goal, edits) : [],
-    leftBehindBy(comparison),
-    leftBehindElsewhere(context, comparison),
-    newViolations(comparison),
-    newFindings(comparison),
-    touchedDecisions(comparison, real),
+    question.safeguards ?? safeguardsOf(context, comparison, real),
   ]);
   const { tests, hasEvidence } = await testsToRun(comparison, real, left);
   const earlier = new Set(
@@ -92,10 +89,7 @@ export async function judge(context: Context, comparison: Comparison, question: 
 
   const blind = blindnessOf(comparison);
   const noGoal = goal ? undefined : 'there is no goal';
-  const foreign = distinct(real.map(({ path }) => path)).filter(
-    (path) => isSource(path) && !readsSignatures(path) && roleOf(path) === 'code',
-  );
-  const unresolved = blind[0] ?? (foreign.length > 0 && `calls are not resolved in ${oneLine(foreign.join(', '), 80)}`);
+  const unresolved = blind[0] ?? unresolvedIn(real);
   const aspectOf = (name: Aspect['name'], isFound: boolean, reason?: string | false): Aspect =>
     isFound ? { name, status: 'found' } : reason ? { name, status: 'not_checked', reason } : { name, status: 'clean' };
   const has = (...kinds: ProblemKind[]): boolean => problems.some(({ kind }) => kinds.includes(kind));
@@ -218,8 +212,16 @@ function problemOf({ repository, id, path, line, reason, certain }: LeftBehind):
   return { kind: certain ? 'left_behind' : 'doubt', repository, id, path, line, reason };
 }
 
+/** Why callers of these edits may be missed. */
+export function unresolvedIn(edits: readonly Edit[]): string | undefined {
+  const foreign = distinct(edits.map(({ path }) => path)).filter(
+    (path) => isSource(path) && !readsSignatures(path) && roleOf(path) === 'code',
+  );
+  return foreign.length > 0 ? `calls are not resolved in ${oneLine(foreign.join(', '), 80)}` : undefined;
+}
+
 /** Why the comparison may not show the whole change. */
-function blindnessOf({ before, after, files }: Comparison): string[] {
+export function blindnessOf({ before, after, files }: Comparison): string[] {
   const unfit = files.flatMap(({ patch, unread }) => (unread === 'does_not_fit' ? (patch.to ?? patch.from!) : []));
   const broken = files.flatMap(({ patch: { from, to } }) => {
     const isWhole = (side: Context, path = ''): boolean => side.tree.file(path)?.status !== 'partial';

@@ -1,13 +1,16 @@
 import type { Finding } from '../../../contracts/findings.ts';
 import type { Alignment, Problem } from '../../../contracts/operations/alignment/check-alignment.ts';
 import { shortName } from '../../../contracts/operations/answer.ts';
+import type { Context } from '../../../graph/answers/context.ts';
 import type { Comparison } from '../../../graph/change/comparison.ts';
 import type { Edit } from '../../../graph/change/edits.ts';
+import { type LeftBehind, leftBehindBy } from '../../../graph/change/left-behind.ts';
+import { type Elsewhere, leftBehindElsewhere } from '../../../graph/change/left-behind-elsewhere.ts';
 import { outcomeOf } from '../../../graph/intent/checks.ts';
 import { decisionsOf, isAbout, type PlacedDecision } from '../../../graph/intent/decisions.ts';
 import { selectionAt } from '../../../graph/intent/dependencies.ts';
-import { violationsOf } from '../../../graph/rules/violations.ts';
-import { CODE_CHECKS, findingsIn } from '../findings/checks/index.ts';
+import { type Violations, violationsOf } from '../../../graph/rules/violations.ts';
+import { CODE_CHECKS, type Findings, findingsIn } from '../findings/checks/index.ts';
 import { idsOf } from './kinship.ts';
 
 /** What one safeguard finds after the change and did not find before it. */
@@ -17,7 +20,32 @@ export interface News {
   notChecked?: string;
 }
 
-export async function newViolations({ before, after, files }: Comparison): Promise<News> {
+interface Decided extends News {
+  /** Each with the place of an edit that it is about. */
+  decisions: (Alignment['decisions'][number] & Pick<Edit, 'path' | 'line'>)[];
+}
+
+export interface Safeguards {
+  left: LeftBehind[];
+  elsewhere: Elsewhere;
+  rules: News;
+  findings: News;
+  decided: Decided;
+}
+
+/** All that is checked without a goal. `context` is that of the stored graph. */
+export async function safeguardsOf(context: Context, comparison: Comparison, edits: Edit[]): Promise<Safeguards> {
+  const [left, elsewhere, rules, findings, decided] = await Promise.all([
+    leftBehindBy(comparison),
+    leftBehindElsewhere(context, comparison),
+    newViolations(comparison),
+    newFindings(comparison),
+    touchedDecisions(comparison, edits),
+  ]);
+  return { left, elsewhere, rules, findings, decided };
+}
+
+export async function newViolations({ before, after, files }: Comparison): Promise<News & { fresh: Violations }> {
   const now = await violationsOf(after, { paths: pathsOn('to', files) });
   const olds =
     now.violations.length > 0 ? (await violationsOf(before, { paths: pathsOn('from', files) })).violations : [];
@@ -25,10 +53,17 @@ export async function newViolations({ before, after, files }: Comparison): Promi
   const known = new Set(olds.map(({ rule, path, subject }) => JSON.stringify([rule, path, subject])));
   const [unchecked, doubt] = [now.unchecked[0], now.doubts[0]];
   const lack = now.checked.length === 0 ? 'there are none that code can check' : undefined;
+  const violations = now.violations.filter(
+    ({ rule, path, subject }) => !known.has(JSON.stringify([rule, formerPaths.get(path), subject])),
+  );
   return {
-    problems: now.violations
-      .filter(({ rule, path, subject }) => !known.has(JSON.stringify([rule, formerPaths.get(path), subject])))
-      .map(({ rule, path, line, message }) => ({ kind: 'rule', path, line, reason: `${message} (rule ${rule})` })),
+    fresh: { ...now, violations },
+    problems: violations.map(({ rule, path, line, message }) => ({
+      kind: 'rule',
+      path,
+      line,
+      reason: `${message} (rule ${rule})`,
+    })),
     notChecked: unchecked
       ? `${unchecked.rule ? `${unchecked.rule}: ` : ''}${unchecked.reason}`
       : doubt
@@ -37,7 +72,7 @@ export async function newViolations({ before, after, files }: Comparison): Promi
   };
 }
 
-export async function newFindings({ before, after, files }: Comparison): Promise<News> {
+export async function newFindings({ before, after, files }: Comparison): Promise<News & { fresh: Findings }> {
   // Broken rules are a safeguard of their own.
   const checks = CODE_CHECKS.filter(({ name }) => name !== 'rule');
   const now = await findingsIn(after, { checks, paths: pathsOn('to', files) });
@@ -56,14 +91,15 @@ export async function newFindings({ before, after, files }: Comparison): Promise
       ? []
       : [{ kind: 'finding', severity, id: symbol, path, line, reason: `${severity} ${check}: ${message}` }];
   const missed = now.checks.find(({ state }) => state !== 'ran');
-  return { problems: fresh.flatMap(problemOf), notChecked: missed && `${missed.check}: ${missed.note}` };
+  return {
+    fresh: { ...now, findings: fresh },
+    problems: fresh.flatMap(problemOf),
+    notChecked: missed && `${missed.check}: ${missed.note}`,
+  };
 }
 
 /** The decisions in force that are about what changed. One whose check held before and fails now is a broken rule. */
-export async function touchedDecisions(
-  { before, after }: Comparison,
-  edits: readonly Edit[],
-): Promise<News & Pick<Alignment, 'decisions'>> {
+export async function touchedDecisions({ before, after }: Comparison, edits: readonly Edit[]): Promise<Decided> {
   const inForce = (await decisionsOf(after)).filter(({ isInForce }) => isInForce);
   if (inForce.length === 0) return { problems: [], decisions: [], notChecked: 'none is in force' };
   const olds = new Map((await decisionsOf(before)).map((decision) => [decision.id, decision]));
@@ -72,7 +108,7 @@ export async function touchedDecisions(
     ...prohibitions,
   ];
   const problems: Problem[] = [];
-  const decisions: Alignment['decisions'] = [];
+  const decisions: Decided['decisions'] = [];
   for (const decision of inForce) {
     const { id, title, feature } = decision;
     const former = olds.get(id)!;
@@ -80,7 +116,8 @@ export async function touchedDecisions(
     const edit = edits.find((each) =>
       idsOf(each).some((one) => isAbout(decision, one) || isAbout(former, one) || selection?.holds(one)),
     );
-    if (edit) decisions.push({ id, title, reason: `${shortName(edit.id)} is ${edit.kind}` });
+    if (edit)
+      decisions.push({ id, title, reason: `${shortName(edit.id)} is ${edit.kind}`, path: edit.path, line: edit.line });
     for (const [index, { text, check }] of clausesOf(decision).entries()) {
       const outcome = check && (await outcomeOf(after, check));
       if (

@@ -1,8 +1,9 @@
-import { CHECK_NAMES, CHECKS, type Severity } from '../../../contracts/findings.ts';
+import { CHECK_NAMES, CHECKS } from '../../../contracts/findings.ts';
 import { type Header, headerLine } from '../../../contracts/operations/answer.ts';
 import type { ExportFormat } from '../../../contracts/operations/findings/findings.ts';
 import { type FindingView, placeLabel, summaryLines } from '../../../contracts/operations/findings/shapes.ts';
 import { baselineText } from './baseline.ts';
+import { sarifLocation, sarifLog, sarifMessage, SARIF_LEVELS } from './sarif.ts';
 import type { Report } from './views.ts';
 
 export const EXPORTERS: Record<ExportFormat, (repository: Header, report: Report) => string> = {
@@ -12,9 +13,6 @@ export const EXPORTERS: Record<ExportFormat, (repository: Header, report: Report
   sarif: (repository, report) => JSON.stringify(sarif(repository, report), null, 2),
   baseline: (_, { entries }) => baselineText(entries.map(({ sighting }) => sighting)),
 };
-
-const SARIF_SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
-const LEVELS: Record<Severity, string> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
 
 function markdown(repository: Header, { summary, entries }: Report): string {
   const row = (cells: string[]): string => `| ${cells.join(' | ')} |`;
@@ -54,7 +52,7 @@ function sarif(repository: Header, { summary, entries }: Report): object {
     results: entries.map(({ view }) => sarifResult(view)),
     properties: { repository },
   };
-  return { $schema: SARIF_SCHEMA, version: '2.1.0', runs: [run] };
+  return sarifLog(run);
 }
 
 function sarifResult({
@@ -70,16 +68,12 @@ function sarifResult({
   in_baseline,
 }: FindingView): object {
   const isFalse = status === 'false_positive';
-  const uri = path?.split('/').map(encodeURIComponent).join('/');
   return {
     ruleId: check,
     ruleIndex: CHECK_NAMES.indexOf(check),
-    level: LEVELS[severity],
-    // Square brackets would make a link.
-    message: { text: message.replace(/[\\[\]]/g, '\\$&') },
-    locations: uri && [
-      { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: line && { startLine: line } } },
-    ],
+    level: SARIF_LEVELS[severity],
+    message: sarifMessage(message),
+    locations: path && [sarifLocation(path, line)],
     partialFingerprints: { 'codeatlas/v1': fingerprint },
     suppressions:
       isFalse || in_baseline

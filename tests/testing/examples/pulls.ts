@@ -1,1 +1,14 @@
-export const PULL_EXAMPLES = {};
+import { join } from 'node:path';
+import { folderWith } from '../folders.ts';
+
+const diff = `--- a/src/price.ts
++++ b/src/price.ts
+@@ -3 +3 @@
+-  return net * 1.2; // --no-rounding -> exact
++  return net * 1.3; // --no-rounding -> exact
+`;
+const diffFile = join(folderWith({ 'tax.diff': diff }, 'reviews'), 'tax.diff');
+
+export const PULL_EXAMPLES = {
+  review_change: { input: { diff }, words: ['--diff', diffFile], says: 'addTax reaches 1 file' },
+};

@@ -1,0 +1,36 @@
+import { entriesOf, type ReadGit } from '../../../adapters/git/run.ts';
+import { groupBy } from '../../../graph/collections.ts';
+import { fileNameOf } from '../../../graph/tree.ts';
+import { admittedBy } from '../working-tree/indexable.ts';
+import { enterFolder, isRuleName, type RuleSource } from '../working-tree/rules.ts';
+
+/** What a commit says of which files are indexed. A change on top of it has no say in that. */
+export interface BaseRules {
+  read(path: string): Promise<string | undefined>;
+  /** For a file that git tracks. */
+  admits(path: string): Promise<boolean>;
+}
+
+export async function rulesAt(git: ReadGit, commit: string): Promise<BaseRules> {
+  const paths = entriesOf(await git(['ls-tree', '-r', '-z', '--name-only', commit])).filter((path) =>
+    isRuleName(fileNameOf(path)),
+  );
+  const byFolder = groupBy([...paths, '.git'], (path) => path.slice(0, path.lastIndexOf('/') + 1));
+  const read = async (path: string): Promise<string | undefined> =>
+    paths.includes(path)
+      ? (await git(['cat-file', 'blob', `${commit}:${path}`])).replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+      : undefined;
+  const source: RuleSource = {
+    readRules: read,
+    openCheckout: async () => ({ excludeFiles: [], stateFiles: [], ignoreCase: false, tracks: async () => true }),
+  };
+  const admits = admittedBy(async (inherited) => {
+    const entries = (byFolder.get(inherited.prefix) ?? []).map((path) => ({
+      name: fileNameOf(path),
+      isFile: () => true,
+    }));
+    const rules = await enterFolder(source, inherited, entries);
+    return rules && 'skipped' in rules ? undefined : rules;
+  });
+  return { read, admits };
+}

@@ -1,0 +1,99 @@
+import { trackedPaths } from '../../../adapters/git/checkout.ts';
+import { additionOf, DIFF_FLAGS, diffAgainst, withoutFilters } from '../../../adapters/git/diff.ts';
+import { forkFrom } from '../../../adapters/git/merge-base.ts';
+import type { Mirror } from '../../../adapters/git/mirror.ts';
+import { entriesOf, gitOutput, type ReadGit } from '../../../adapters/git/run.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { Change } from '../../../contracts/pulls.ts';
+import type { FileRecord } from '../../../contracts/repository.ts';
+import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
+import { partsOf, pathsOf } from '../../../graph/access/diff.ts';
+import { reasonToSkip } from '../../../graph/file-kinds.ts';
+import { fileNameOf } from '../../../graph/tree.ts';
+import { isRuleName } from '../working-tree/rules.ts';
+import { type BaseRules, rulesAt } from './base-rules.ts';
+
+const MOST_COMMITS = 250;
+/** The index may hold another version of a file than either side, and whole files do not depend on it. */
+const WHOLE_FILES = '--unified=1000000';
+
+/** The work in a checkout since it left `base`. The index shows its result. */
+export async function changeInCheckout(root: string, records: readonly FileRecord[], base: string): Promise<Change> {
+  const [{ tip, mergeBase }, filters] = await Promise.all([forkFrom(root, base), withoutFilters(root)]);
+  const git: ReadGit = (command) => gitOutput(root, ['--literal-pathspecs', ...command], filters);
+  const statuses = new Map(records.map(({ path, status }) => [path, status]));
+  const isRead = (path: string): boolean => (statuses.get(path) ?? 'skipped') !== 'skipped';
+  const [rules, diff, commits] = await Promise.all([
+    rulesAt(git, tip),
+    diffAgainst(root, mergeBase, isRead),
+    commitsIn(git, 'HEAD', [tip, mergeBase]),
+  ]);
+
+  const parts = partsOf(diff);
+  const hidden = new Set<string>();
+  if (parts.some((part) => pathsOf(part)?.some((path) => isRuleName(fileNameOf(path))))) {
+    for (const path of await trackedPaths(root))
+      if (!statuses.has(path) && !reasonToSkip(path, 0) && (await rules.admits(path))) hidden.add(path);
+  }
+  // A line in .gitattributes makes git call any file binary.
+  for (const [at, part] of parts.entries()) {
+    const paths = /^Binary files .* differ$/m.test(part) ? (pathsOf(part) ?? []) : [];
+    if (paths.some((path) => isRead(path) || hidden.has(path)))
+      parts[at] = await git(['diff-index', ...DIFF_FLAGS, '--text', mergeBase, '--', ...paths]);
+  }
+  const correction = [...hidden].map((path) => additionOf(root, path)).join('');
+  return {
+    mergeBase,
+    diff: parts.join(''),
+    correction,
+    leftOut: [],
+    settings: await rules.read(SETTINGS_FILE),
+    commits,
+  };
+}
+
+/** The same between two commits of a remote, whose index shows `indexed`. */
+export async function changeInMirror(
+  mirror: Mirror,
+  indexed: string,
+  { base, head = 'HEAD' }: { base: string; head?: string },
+): Promise<Change> {
+  const [tip, last] = [(await mirror.resolve(indexed, base)).commit, (await mirror.resolve(indexed, head)).commit];
+  const mergeBase = await mirror.mergeBase(tip, last);
+  if (!mergeBase) throw new CodeatlasError('invalid_input', `${base} shares no history with ${head}`);
+  const git = await mirror.readerAt(indexed);
+  const rules = await rulesAt(git, tip);
+  const diffOf = async (from: string, to: string, ...flags: string[]): ReturnType<typeof admitted> =>
+    admitted(await git(['diff-tree', '-r', ...DIFF_FLAGS, ...flags, from, to, '--']), rules);
+  return {
+    mergeBase,
+    head: last,
+    ...(await diffOf(mergeBase, last, WHOLE_FILES)),
+    correction: last === indexed ? '' : (await diffOf(indexed, tip)).diff,
+    settings: await rules.read(SETTINGS_FILE),
+    commits: await commitsIn(git, last, [tip]),
+  };
+}
+
+async function admitted(diff: string, rules: BaseRules): Promise<Pick<Change, 'diff' | 'leftOut'>> {
+  const result = { diff: '', leftOut: [] as string[] };
+  for (const part of partsOf(diff)) {
+    const paths = pathsOf(part) ?? [];
+    if (paths.length === 0 || (await Promise.all(paths.map(rules.admits))).includes(true)) result.diff += part;
+    else result.leftOut.push(paths.at(-1)!);
+  }
+  return result;
+}
+
+async function commitsIn(git: ReadGit, head: string, without: string[]): Promise<Change['commits']> {
+  const flags = ['-z', '--no-show-signature', '--format=%H%n%aE%n%B', `--max-count=${MOST_COMMITS}`];
+  // In a shallow clone a merge may show no parents, so it is also known by the subject that hosts give it.
+  const log = await git(['log', ...flags, '--no-merges', head, ...without.map((commit) => `^${commit}`), '--']);
+  return entriesOf(log)
+    .map((entry) => {
+      const [id, email, ...lines] = entry.split('\n');
+      return { id: id!, email: email!, message: lines.join('\n').trim() };
+    })
+    .filter(({ message }) => !/^Merge (?:[\da-f]{40,} into|branch ')/.test(message))
+    .reverse();
+}
