@@ -40,7 +40,8 @@ export async function dial(options: NatsOptions, limits: Limits): Promise<NatsCo
   } catch (error) {
     // The client notices a refused certificate only as silence.
     const hint = needsTls && error instanceof TimeoutError ? '. Does it want a client certificate?' : '';
-    throw error instanceof AuthorizationError
+    // A busy process may send its credentials too late, which says nothing about them.
+    throw error instanceof AuthorizationError && !/timeout/i.test(error.message)
       ? new CodeatlasError('unauthorized', `NATS at ${hosts.join(', ')} refused the credentials.`)
       : new CodeatlasError('unavailable', `Cannot connect to NATS at ${hosts.join(', ')}: ${messageOf(error)}${hint}`);
   }
