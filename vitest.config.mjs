@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { configDefaults, defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 import { buildConstants } from './scripts/constants.mjs';
 import { canRunPlatformTests } from './scripts/stack/test-servers.mjs';
 
@@ -8,28 +9,41 @@ process.env.TEST_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? '';
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 const PLATFORM_TESTS = '**/*.platform.test.ts';
-const NO_LOCAL_TESTS = [...configDefaults.exclude, PLATFORM_TESTS, 'examples/**', '.demo/**'];
-/** A process for each file costs more than many of these take. They mock no module, so they share processes. */
-const SHARING = ['languages', 'graph', 'services', 'contracts', 'web'].map((folder) => `${folder}/**/*.test.ts`);
-const MOCKING = ['languages/linker/scopes.test.ts', 'languages/contacts/link-contacts.test.ts'];
+/** These replace a module, or need parser processes of their own. */
+const ISOLATED_TESTS = [
+  'languages/linker/scopes.test.ts',
+  'languages/contacts/link-contacts.test.ts',
+  'services/parser/service.test.ts',
+];
+const SHARING = { isolate: false, runner: 'tests/testing/sharing-runner.ts' };
 
-const shared = {
-  name: 'shared',
-  include: SHARING,
-  exclude: [...NO_LOCAL_TESTS, ...MOCKING],
-  isolate: false,
-  setupFiles: 'tests/testing/fresh-start.ts',
+const local = {
+  name: 'local',
+  exclude: [...configDefaults.exclude, PLATFORM_TESTS, ...ISOLATED_TESTS, 'examples/**', '.demo/**'],
+  ...SHARING,
 };
-const mocking = { name: 'mocking', include: MOCKING };
-const local = { name: 'local', exclude: [...NO_LOCAL_TESTS, ...SHARING] };
-const platform = { name: 'platform', include: [PLATFORM_TESTS], globalSetup: 'scripts/stack/test-servers.mjs' };
+const isolated = { name: 'isolated', include: ISOLATED_TESTS };
+const platform = {
+  name: 'platform',
+  include: [PLATFORM_TESTS],
+  globalSetup: 'scripts/stack/test-servers.mjs',
+  ...SHARING,
+};
 
-const projects = [shared, mocking, local, ...(canRunPlatformTests() ? [platform] : [])].map((test) => ({
+const projects = [local, isolated, ...(canRunPlatformTests() ? [platform] : [])].map((test) => ({
   define: buildConstants(),
-  test: { testTimeout: 60_000, hookTimeout: 60_000, ...test },
+  test: { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 30_000 } }, ...test },
 }));
 
 // Many suites mostly wait for a server or a timer, so even a small machine runs several at once.
 const maxWorkers = Math.max(3, availableParallelism() - 1);
 
-export default defineConfig({ test: { projects, maxWorkers } });
+/** The platform's suites are the longest, so they start first, and the short ones fill the time beside them. */
+class PlatformFirst extends BaseSequencer {
+  async sort(files) {
+    const isPlatform = ({ project }) => Number(project.name === platform.name);
+    return (await super.sort(files)).toSorted((one, other) => isPlatform(other) - isPlatform(one));
+  }
+}
+
+export default defineConfig({ test: { projects, maxWorkers, sequence: { sequencer: PlatformFirst } } });

@@ -23,7 +23,7 @@ test('after kill -9 during a first index or an update, the answer is right', asy
   const folder = repositoryWith(files);
   const started = performance.now();
   await productIn(folder).output('index');
-  const duration = performance.now() - started;
+  let duration = performance.now() - started;
   const before = await freshExport(folder);
   git(folder, 'switch', '-qc', 'renamed');
   writeFiles(
@@ -42,6 +42,8 @@ test('after kill -9 during a first index or an update, the answer is right', asy
       await setTimeout(duration * share);
       child.kill('SIGKILL');
       if ((await ended).status !== 0) interrupted++;
+      // The machine has become quicker since that was measured.
+      else if (branch === 'main') duration /= 2;
       expect((await output('export')) === expected[branch], `${branch}, killed at ${share}`).toBe(true);
     }
   }

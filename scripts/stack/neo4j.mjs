@@ -3,12 +3,12 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { createServer } from 'node:net';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import envPaths from 'env-paths';
+import { freePort } from './free-port.mjs';
 
 const VERSION = '5.26.30';
 const JARS = join(envPaths('codeatlas', { suffix: '' }).cache, `neo4j-${VERSION}`);
@@ -19,10 +19,17 @@ export const JAVA_OPTIONS = [
   '-XX:+UseParallelGC',
   // On a few cores, the optimising compiler costs a short-lived server more than it saves.
   '-XX:TieredStopAtLevel=1',
+  // That flag also shrinks the room for compiled code to 48 MB, which Cypher's planner alone nearly fills.
+  '-XX:ReservedCodeCacheSize=240m',
   '-XX:+ExitOnOutOfMemoryError',
   '-cp',
   join(JARS, '*'),
 ];
+/**
+ * Planning is half of a test server's work. By default a query is planned again for each size of its lists, and every
+ * ten seconds while the database grows.
+ */
+const TEST_SETTINGS = { 'internal.cypher.use_parameter_size': false, 'dbms.cypher.min_replan_interval': '3m' };
 const START_TIMEOUT_MS = 180_000;
 const STOP_TIMEOUT_MS = 30_000;
 // Maven is a batch file on Windows, which only a shell runs.
@@ -111,6 +118,7 @@ async function configure(home, port, settings) {
     'client.allow_telemetry': false,
     'db.tx_log.preallocate': false,
     'db.tx_log.rotation.retention_policy': 'keep_none',
+    ...(process.env.VITEST && TEST_SETTINGS),
     ...settings,
   };
   await mkdir(join(home, 'conf'), { recursive: true, mode: 0o700 });
@@ -177,12 +185,4 @@ async function end(server, signal) {
 
 function isRunning(child) {
   return child.exitCode === null && child.signalCode === null;
-}
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return port;
 }

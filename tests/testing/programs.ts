@@ -1,8 +1,9 @@
 import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { promisify } from 'node:util';
 import { afterAll, vi } from 'vitest';
+
+export { freePort } from '../../scripts/stack/free-port.mjs';
 
 const running = new Set();
 afterAll(() => Promise.all([...running].map(({ stop }) => stop('SIGKILL'))));
@@ -54,12 +55,4 @@ export function startProgram(program, args, options = {}) {
 
 export function eventually(check) {
   return vi.waitFor(check, { timeout: 90_000, interval: 250 });
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }

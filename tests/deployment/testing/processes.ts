@@ -1,7 +1,6 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, vi } from 'vitest';
-import { startNeo4j } from '../../../scripts/stack/neo4j.mjs';
+import { expect } from 'vitest';
 import { folderWith, PROJECT, writeFiles } from '../../testing/folders.ts';
 import { freePort, outputOf, startProgram } from '../../testing/programs.ts';
 import { SERVICES } from './files.ts';
@@ -10,9 +9,9 @@ const DOCKERFILE = readFileSync(join(PROJECT, 'Dockerfile'), 'utf8');
 const IMAGE_ENV = Object.fromEntries([...DOCKERFILE.matchAll(/^ENV (\w+)=(\S+)/gm)].map((match) => match.slice(1)));
 const IMAGE_BIN = join(PROJECT, /--symbolic \/app\/(\S+)/.exec(DOCKERFILE)[1]);
 
-/** Runs containers as processes until their own probes pass. Only addresses and mounted paths are changed. */
-export async function runAsProcesses(containers) {
-  const ports = new Map();
+/** Runs containers as processes, beside `neo4j`, until their own probes pass. Only addresses and mounted paths are changed. */
+export async function runAsProcesses(containers, neo4j) {
+  const ports = new Map([['neo4j:7687', new URL(neo4j.url).port]]);
   const choosePorts = async (addresses) => {
     for (const address of addresses) ports.set(address, await freePort());
   };
@@ -40,10 +39,13 @@ export async function runAsProcesses(containers) {
     // Debian keeps nats-server in a folder that only root has on the PATH.
     const env = { PATH: `${process.env.PATH}:/usr/sbin`, ...envWith(mapped) };
     const started = startProgram(program, argsWith(mapped), { env, cwd: '/' });
+    const answers = async (port, path) => expect((await fetch(`${urlOf(name, port)}${path}`)).status).toBe(200);
+    // A probe that starts Node at each try would take the time that the service needs to start.
+    if (SERVICES.includes(name)) await started.until(() => answers(9464, '/readyz'));
     for (const { command, port, path } of containers[name].probes) {
       await started.until(async () => {
         if (command) await outputOf(command[0], command.slice(1).map(mapped), { env });
-        else expect((await fetch(`${urlOf(name, port)}${path}`)).status).toBe(200);
+        else await answers(port, path);
       });
     }
     return started;
@@ -65,7 +67,7 @@ export async function runAsProcesses(containers) {
       }),
     );
 
-  await choosePorts(['nats:4222', 'nats:8222', 'neo4j:7687']);
+  await choosePorts(['nats:4222', 'nats:8222']);
   const [natsProgram, ...natsArgs] = containers.nats.args;
   const natsAddress = [
     '--addr',
@@ -76,21 +78,13 @@ export async function runAsProcesses(containers) {
     `${portOf('nats', 8222)}`,
   ];
   await start('nats', natsProgram, (mapped) => [...natsArgs.map(mapped), ...natsAddress]);
-  // Optimising Java's code would cost more than this short run gains.
-  vi.stubEnv('JAVA_TOOL_OPTIONS', '-XX:TieredStopAtLevel=1');
-  const neo4j = await startNeo4j({
-    directory: folderWith(),
-    port: portOf('neo4j', 7687),
-    ...neo4jOptions(containers.neo4j),
-  });
-  onTestFinished(() => neo4j.kill());
   await choosePorts(SERVICES.flatMap((name) => [`${name}:7420`, `${name}:9464`]));
   const services = await Promise.all(SERVICES.map(startService));
   return { urlOf, portOf, stop: () => Promise.all(services.map(({ stop }) => stop())) };
 }
 
 /** Reads the variables as the image does. Neo4j refuses to start with a setting that it does not know. */
-function neo4jOptions({ env: { NEO4J_AUTH_FILE, ...variables }, files }) {
+export function neo4jOptions({ env: { NEO4J_AUTH_FILE, ...variables }, files }) {
   const settingOf = (name) => name.replace('NEO4J_', '').replaceAll('_', '.').replaceAll('..', '_');
   return {
     password: /^neo4j\/([^/]+)$/.exec(files[NEO4J_AUTH_FILE])[1],

@@ -12,6 +12,8 @@ import { plantIntent } from './intent.ts';
 import { DENIED, kioskWith, MARK, OPEN_SHOP, SEALED_SHOP, VAULT } from './planted.ts';
 
 export const OPERATOR = 'the-operator-token';
+/** Both worlds count their days back from it, even when midnight falls between them. */
+const NOW = Date.now();
 
 /**
  * An installation behind its gate. With `hasHidden`, it holds what `planted.ts` hides, and rules that hide it. Without,
@@ -27,7 +29,7 @@ export async function startWorld(hasHidden) {
     const folder = join(root, name);
     git(root, 'init', '-q', '-b', 'main', name);
     for (const [files, words = `Change ${name}`] of commits) {
-      const date = new Date(Date.now() - (40 - ++day) * 86_400_000).toISOString().replace(/T.*/, 'T12:00:00Z');
+      const date = new Date(NOW - (40 - ++day) * 86_400_000).toISOString().replace(/T.*/, 'T12:00:00Z');
       if (Object.keys(files).length === 0 && !hasHidden) {
         // The twin keeps the same revisions, so that `HEAD~2` means the same.
         git(folder, 'commit', '-qm', 'Nothing', '--allow-empty');
