@@ -16,13 +16,15 @@ export interface LibraryRun {
 export async function runLibraryCommand(run: LibraryRun, input: object): Promise<void> {
   const { name } = run.operation;
   if (name === 'import_asset' && !('text' in input))
-    return (await import('./import.ts')).importFrom(input as never, (each) => answer(run, each));
+    return (await import('./import.ts')).importFrom(run, input as never);
   if (name === 'create_asset' && !('body' in input || 'based_on' in input))
     return (await import('./template.ts')).writeTemplate(run, input as never);
   if (name === 'publish_asset') {
     const confirmed = await (await import('./confirm.ts')).confirmPublishing(run, input as never);
     return answer({ ...run, session: confirmed.session }, confirmed.input);
   }
+  if (name === 'compose_assets' && 'assets' in input)
+    input = { ...input, assets: (input.assets as string[]).flatMap((word) => word.split(/[\s,]+/).filter(Boolean)) };
   // A person wants a text whole.
   return answer(run, 'budget' in run.operation.input.shape ? { budget: MAX_BUDGET, ...input } : input);
 }

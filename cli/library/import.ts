@@ -2,16 +2,18 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { counted } from '../../contracts/operations/answer.ts';
+import { type Entry, entryLine } from '../../contracts/operations/library/shapes.ts';
 import { type AssetFile, assetFilesIn, contentOf, isSkillFile } from '../../graph/library/files.ts';
-import { EXIT_FAILED, printNote } from '../output.ts';
+import { EXIT_FAILED, print, printNote } from '../output.ts';
+import type { LibraryRun } from './commands.ts';
 import { readLibraryFile, readLibraryFolder } from './disk.ts';
 
 const NAMED_FILES = 5;
 
 /** Sends each asset of a file or folder. Of many, one that is refused does not stop the others. */
 export async function importFrom(
+  { operation, call, session, isJson }: LibraryRun,
   input: { path: string; id?: string },
-  send: (input: object) => Promise<void>,
 ): Promise<void> {
   const assets = await assetsAt(resolve(input.path));
   if (assets.length === 0) throw new CodeatlasError('not_found', `${input.path} holds no SKILL.md and no other asset.`);
@@ -20,7 +22,10 @@ export async function importFrom(
   for (const { path, content, error, leftOut } of assets) {
     try {
       if (!content) throw new CodeatlasError('invalid_input', `${path} cannot be read: ${error}.`);
-      await send({ ...input, path, ...content });
+      const output = (await call(operation.name, { ...input, path, ...content }, session)) as { asset: Entry };
+      await print(
+        isJson ? JSON.stringify(output) : assets.length > 1 ? entryLine(output.asset) : operation.render(output),
+      );
       const named = leftOut.slice(0, NAMED_FILES).join(', ') + (leftOut.length > NAMED_FILES ? ', …' : '');
       if (named) printNote(`Left out ${counted(leftOut.length, 'file')}, as no plain text or too large: ${named}`);
     } catch (failure) {

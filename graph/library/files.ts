@@ -57,18 +57,25 @@ export function assetFilesIn(files: readonly LibraryFile[]): AssetFile[] {
     });
 }
 
-/** The same file gives the same content however it was saved. Markdown is the last to be left out. */
+/** The same file gives the same content however it was saved. Past the limits, Markdown stays first, then what is short. */
 export function contentOf(text: string, around: readonly LibraryFile[]): { content: AssetContent; leftOut: string[] } {
   const companions: AssetContent['companions'] = [];
   const leftOut: string[] = [];
   let room = MAX_COMPANION_BYTES;
-  const markdownFirst = (a: LibraryFile, b: LibraryFile): number =>
-    Number(MARKDOWN.test(b.path)) - Number(MARKDOWN.test(a.path)) || compareText(a.path, b.path);
-  for (const { path, text: saved } of around.toSorted(markdownFirst)) {
+  const byWorth = (a: LibraryFile, b: LibraryFile): number =>
+    Number(MARKDOWN.test(b.path)) - Number(MARKDOWN.test(a.path)) ||
+    (a.text?.length ?? 0) - (b.text?.length ?? 0) ||
+    compareText(a.path, b.path);
+  for (const { path, text: saved } of around.toSorted(byWorth)) {
     const plain = saved === undefined ? undefined : withPlainEnds(saved);
     const bytes = plain === undefined ? Infinity : Buffer.byteLength(plain);
     const fits = bytes <= room && companions.length < MAX_COMPANIONS;
-    if (fits && COMPANION_PATH.test(path) && !DECEIVING.test(plain!) && companions.at(-1)?.path !== path) {
+    if (
+      fits &&
+      COMPANION_PATH.test(path) &&
+      !DECEIVING.test(plain!) &&
+      !companions.some((each) => each.path === path)
+    ) {
       companions.push({ path, text: plain! });
       room -= bytes;
     } else leftOut.push(path);

@@ -174,7 +174,7 @@ function assetLines({ asset, versions, drafts, withheld, content }: z.output<typ
     ),
     ...drafts.filter(({ hash }) => hash !== asset.hash).map((draft) => `Waiting: ${entryLine(draft)}`),
     listed('Members', content?.members),
-    listed('Files, each to be read with file', content?.files),
+    listed('Companions, which the field file opens', content?.files),
     listed('Left out, as no plain text or too large', content?.left_out),
     withheld ?? `${content!.file ? `\n${content!.file}:` : ''}\n${asset.status === 'draft' ? quoted(text) : text}`,
   ];

@@ -52,6 +52,7 @@ export class Catalogue {
         each.scope === scope && each.file?.path === file!.path;
       return (
         [...drafts.filter(isFromIt), versions.findLast(isFromIt)].some((each) => each?.file!.hash === hash) ||
+        drafts.some((each) => each.id === id && each.scope === scope && each.hash === hash) ||
         this.latest(id, scope)?.hash === hash
       );
     };

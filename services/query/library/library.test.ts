@@ -166,6 +166,8 @@ test('composing reports what is missing or in conflict, and chooses nothing', as
 
 test("a project's assets show only to those who see their files", async () => {
   writeFiles(root, { 'skills/vault/SKILL.md': skill('vault', 'sealed'), 'skills/vault/more.md': 'sealed' });
+  const companions = [{ path: 'more.md', text: 'sealed' }];
+  await person('import_asset', { path: 'vault.md', text: skill('vault', 'sealed'), companions });
   const { pin } = await publish('vault', { enable: true });
   await agent('propose_asset', { id: 'vault', description: 'sealed', body: 'sealed', scope: 'shared' });
   writeFiles(home, { 'library/vault.md': skill('vault', 'sealed') });

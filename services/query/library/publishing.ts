@@ -20,7 +20,13 @@ export async function publishAsset(call: Call, input: InputOf<typeof operations.
   const catalogue = await Catalogue.of(call, input.scope);
   const draft = catalogue.theDraft(input.id, input.scope, input.hash);
   if (!input.hash) throw invalid('publish_asset: hash is required, so that what you read is what is published.');
-  const { id, scope, hash, kind, description, requires, conflicts, bytes, origin, author, file, paths } = draft;
+  const { id, scope, hash, kind, description, requires, conflicts, bytes, origin, author } = draft;
+  // A copy of a file is hidden with that file.
+  const twin = catalogue.files.find(
+    (each) => each.id === id && each.scope === scope && each.draft?.hash === hash,
+  )?.draft;
+  const file = draft.file ?? twin?.file;
+  const paths = [...new Set([...draft.paths, ...(twin?.paths ?? [])])];
   catalogue.requireRightTo(scope);
   const { library } = catalogue;
   const { records } = call.store;
