@@ -10,7 +10,7 @@ import type { Program } from './program.ts';
 import { type Contributor, scopeNameOf } from './scope-index.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
 import { ANY_MEANING } from './targets.ts';
-import { Tag, classOf, type Found, type Type } from './types.ts';
+import { Tag, classOf, type Found, type Module, type Type } from './types.ts';
 
 const NONE: readonly Found[] = [];
 
@@ -27,20 +27,31 @@ export function scopedName(program: Program, scope: ScopeTarget, name: string, m
 /** The member of the first open module or class that has this name. */
 export function openedName(file: SourceFile, opened: Expression, name: string, meanings: Meaning): readonly Found[] {
   const { program } = file;
-  let fallback = NONE;
-  for (const expression of file.list(opened)) {
-    for (const source of sourcesIn(file, expression)) {
-      let found = lookUp(source, name, meanings, program);
-      // Within a class, its static members are in scope too.
-      const statics =
-        source.tag === Tag.Parameter && !found.some(isKnown) && lookUp(classOf(source), name, meanings, program);
-      if (statics && statics.some(isKnown)) found = statics;
-      if (found.some(isKnown)) return found;
-      // Something outside may or may not hold the name, so the search goes on.
-      if (found.length) fallback = fallback === NONE ? found : alsoFrom(fallback, found);
+  // Something outside may or may not hold the name, so the search goes on. A package is asked only when all else fails.
+  const possible: (Module | readonly Found[])[] = [];
+  for (const source of allSourcesIn(file, opened)) {
+    if (source.tag === Tag.Module && source.target.kind === 'package' && !source.target.stub) {
+      possible.push(source);
+      continue;
     }
+    const found = lookUp(source, name, meanings, program);
+    if (found.some(isKnown)) return found;
+    // Within a class, its static members are in scope too.
+    const statics = source.tag === Tag.Parameter ? lookUp(classOf(source), name, meanings, program) : NONE;
+    if (statics.some(isKnown)) return statics;
+    if (found.length) possible.push(found);
+  }
+  let fallback = NONE;
+  for (const each of possible) {
+    const found = 'tag' in each ? lookUp(each, name, meanings, program) : each;
+    if (found.length) fallback = fallback === NONE ? found : alsoFrom(fallback, found);
   }
   return fallback;
+}
+
+function allSourcesIn(file: SourceFile, opened: Expression): readonly Type[] {
+  const search = (): Type[] => file.list(opened).flatMap((expression) => sourcesIn(file, expression));
+  return file.program.memo.get(file.openSources.at(opened), search, undefined, []);
 }
 
 /** The modules and classes that one open expression stands for. */

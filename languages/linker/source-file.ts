@@ -24,6 +24,7 @@ export class SourceFile {
   readonly results = new CellTable<number, Type>();
   readonly modules = new CellTable<number, Module | undefined>();
   readonly freeNames = new CellTable<number, readonly Found[]>();
+  readonly openSources = new CellTable<number, readonly Type[]>();
   readonly extensions = new CellTable<string, readonly Declaration[]>();
 
   constructor(

@@ -1,5 +1,4 @@
 import { Meaning, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
-import { freeName } from '../../linker/modules.ts';
 import { find } from '../../linker/names.ts';
 import type { SourceFile } from '../../linker/source-file.ts';
 import { Tag } from '../../linker/types.ts';
@@ -78,7 +77,7 @@ function byOperator(frame: Frame, file: SourceFile, expression: Expression): Val
       const mayBeImported =
         second !== UNKNOWN || (file.facts.wildcards.length > 0 && file.program.rules.wildcardsEnterScope);
       const imported = mayBeImported
-        ? valueOfFound(frame, freeName(file, expression, valueMeanings(file.program)))
+        ? valueOfFound(frame, find(file, expression, valueMeanings(file.program)))
         : NOTHING;
       return imported.kind === 'nothing' ? { kind: 'outside', origin: name } : imported;
     }
