@@ -115,3 +115,12 @@ test('a variable at run time does not take over the symbol of its declaration', 
 test.each(Object.keys(STUBS))('the stub %s is valid Python', (fileName) => {
   expect(extract(STUBS[fileName]).problem).toBeUndefined();
 });
+
+test('a long run of comment lines keeps the lines after it, and lines in strings stay text', () => {
+  const comments = `    # it's "old" code\n`.repeat(20_000);
+  const { symbols, problem } = extract(
+    `def f():\n    """Doc.\n    # one\n    # two"""\n${comments}    return 1\ndef g(: pass\n`,
+  );
+  expect(symbols[0]).toMatchObject({ name: 'f', start: 1, end: 20_005, doc: expect.stringContaining('# one') });
+  expect(problem).toBe('syntax error at line 20006');
+});

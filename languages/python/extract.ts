@@ -16,8 +16,11 @@ import { readInPieces } from './recovery.ts';
 import { readBlock } from './statements.ts';
 import { BRANCHES, docstring, LEAVES, type NodeType } from './syntax.ts';
 
+/** Joins comment lines: the grammar's time grows with the square of their number. One that may matter in a string stays. */
+const SPARE = /(?<=[^\\]\n[ \t]*#)(?:(?:[^\n{}'"]|'(?!'')|"(?!"")){0,2000}\n[ \t]*#)+/g;
+
 export async function loadPythonExtractor(): Promise<Extractor> {
-  const readTree = treeReader<NodeType>(await loadGrammar('python'), BRANCHES, LEAVES);
+  const readTree = treeReader<NodeType>(await loadGrammar('python'), BRANCHES, LEAVES, SPARE);
   return (text) => extract(text, readTree);
 }
 

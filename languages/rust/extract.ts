@@ -12,14 +12,16 @@ import type { SourceFile } from './read/frame.ts';
 import { readModule } from './read/items.ts';
 import { mask, withoutMacros } from './read/masking.ts';
 import { fileFrame } from './read/modules.ts';
-import { squeezing } from './read/squeezing.ts';
 import { BRANCHES, LEAVES, type NodeType } from './read/syntax.ts';
 
 const CONTACT =
   /axum|reqwest|sqlx|sqlite|postgres|Router|\bvar(?:_os)?\(|\.(?:route|nest|send)\(|"(?:https?:\/)?\/[\w{]/;
 
+/** Indentation, and what was blanked out. The character before a run stays, to keep tokens and lines apart. */
+const SPARE = /(?<=\s) {3,}/g;
+
 export async function loadRustExtractor(): Promise<Extractor> {
-  const readTree = squeezing(treeReader<NodeType>(await loadGrammar('rust'), BRANCHES, LEAVES));
+  const readTree = treeReader<NodeType>(await loadGrammar('rust'), BRANCHES, LEAVES, SPARE);
   return (text) => extract(text, readTree);
 }
 

@@ -26,14 +26,6 @@ export function loadGrammar(name: string): Promise<Grammar> {
   return grammar;
 }
 
-/** Names the first place that the grammar could not read, if there is one. */
-export function syntaxProblem(root: Node): string | undefined {
-  if (!root.hasError) return undefined;
-  let node = root;
-  for (let inner: Node | undefined = root; inner; inner = inner.children.find((child) => child.hasError)) node = inner;
-  return `syntax error at line ${node.startPosition.row + 1}`;
-}
-
 async function createGrammar(name: string): Promise<Grammar> {
   const binding = await (library.started ??= startRuntime());
   const language = compileGrammar(wasmPath(`tree-sitter-${name}`));

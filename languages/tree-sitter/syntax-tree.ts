@@ -1,6 +1,8 @@
+import type { Node } from 'web-tree-sitter';
 import { Lines } from '../facts/lines.ts';
 import { DESCENDANT_WIDTH } from './descendants.ts';
-import { syntaxProblem, type Grammar } from './runtime.ts';
+import type { Grammar } from './runtime.ts';
+import { SqueezedText } from './squeezed-text.ts';
 
 /** Extractors recurse, so what lies deeper is left out. */
 const DEEPEST = 500;
@@ -27,12 +29,13 @@ export type TreeReader<Type extends string> = (text: string, offset?: number) =>
 /**
  * Copies the nodes of the given types out of each parse, with one search of the tree, which is faster than a
  * cursor. A node of another type gives way to its children, and an empty node is left out. Leaves must be types that
- * never hold one of the others.
+ * never hold one of the others. What matches `spare` is kept from the parser, and nodes have the whole text's offsets.
  */
 export function treeReader<Type extends string>(
   grammar: Grammar,
   branches: readonly Type[],
   leaves: readonly Type[],
+  spare?: RegExp,
 ): TreeReader<Type> {
   const { language } = grammar;
   const wanted = [...branches, ...leaves];
@@ -46,20 +49,24 @@ export function treeReader<Type extends string>(
   const typeIds = [...typeById.flatMap((type, id) => (type ? id : [])), ...(errorType ? [ERROR_TYPE_ID] : [])];
   const noChildren: SyntaxNode<Type>[] = [];
 
-  return (text, offset = 0) =>
-    grammar.parse(text, (root) => {
-      const tree: SyntaxTree<Type> = { nodes: [], problem: syntaxProblem(root) };
+  return (text, offset = 0) => {
+    const squeezed = spare && new SqueezedText(text, spare);
+    const offsetOf = (index: number): number => squeezed?.offsetOf(index) ?? index;
+    const lineOf = (index: number): number => new Lines(text).at(offsetOf(index));
+    return grammar.parse(squeezed?.text ?? text, (root) => {
+      const problem = root.hasError ? `syntax error at line ${lineOf(firstError(root).startIndex)}` : undefined;
+      const tree: SyntaxTree<Type> = { nodes: [], problem };
       const open: SyntaxNode<Type>[] = [];
       const found = grammar.descendantsOf(root, typeIds);
       for (let at = 0; at < found.length; at += DESCENDANT_WIDTH) {
         const id = found[at]!;
         const type = (id === ERROR_TYPE_ID ? errorType : typeById[id])!;
-        const start = found[at + 1]! + offset;
-        const end = found[at + 2]! + offset;
-        if (start === end) continue;
+        if (found[at + 1] === found[at + 2]) continue;
+        const start = offsetOf(found[at + 1]!) + offset;
+        const end = offsetOf(found[at + 2]! - 1) + 1 + offset;
         while (open.length > 0 && open[open.length - 1]!.end <= start) open.pop();
         if (open.length >= DEEPEST) {
-          tree.problem ??= `nested more than ${DEEPEST} levels deep at line ${new Lines(text).at(start - offset)}`;
+          tree.problem ??= `nested more than ${DEEPEST} levels deep at line ${lineOf(found[at + 1]!)}`;
           continue;
         }
         const node: SyntaxNode<Type> = { type, start, end, children: isLeaf[id] ? noChildren : [] };
@@ -68,4 +75,11 @@ export function treeReader<Type extends string>(
       }
       return tree;
     });
+  };
+}
+
+function firstError(root: Node): Node {
+  let node = root;
+  for (let inner: Node | undefined = root; inner; inner = inner.children.find((child) => child.hasError)) node = inner;
+  return node;
 }
