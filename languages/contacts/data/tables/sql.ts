@@ -29,6 +29,11 @@ const BYSTANDERS =
   /^(?:log|debug|info|warn(?:ing)?|error|print|it|test|describe|expect|assert\w*|to[A-Z]\w*|\w*(?:Error|Exception)|startswith|startsWith|includes)$/;
 const TAKES_JPQL =
   /^(?:(?:org\.springframework\.data\.jpa\.repository\.)?Query|(?:jakarta|javax|org\.hibernate)\..*\.(?:create|Named)Query)$/;
+/** As golang-migrate, SQLx, Diesel and Flyway name them. */
+const UNDOING_FILE = /(?:^|\.)(?:down|rollback|undo)\.sql$|^U\d[\d._]*__/i;
+const MARKER = String.raw`^-- ?(?:\+goose |\+migrate |migrate:)`;
+/** As goose, sql-migrate and dbmate mark it. */
+const UNDOING_PART = new RegExp(String.raw`${MARKER}down\b[^]*?(?=${MARKER}up\b|(?![^]))`, 'gim');
 
 /** SQL in a string or tagged template that is passed to any function. */
 export const sqlStrings: Framework = {
@@ -43,7 +48,9 @@ export const sqlStrings: Framework = {
 
 export const sqlFile: DocumentReader = {
   fileName: /\.sql$/i,
-  read(text) {
+  read(whole, fileName) {
+    // What undoes a migration makes tables that are gone, and is nobody's definition or use of them.
+    const text = UNDOING_FILE.test(fileName) ? '' : whole.replace(UNDOING_PART, (part) => part.replace(/.+/g, ''));
     const lines = new Lines(text);
     const seen = new Set<string>();
     // A file of seed data writes one table thousands of times.
