@@ -1,26 +1,22 @@
 import type { ExportUse } from '../../contracts/exports.ts';
-import { ALIAS, packageId, pathOfId, possibleOverride, type EdgeType } from '../../contracts/graph.ts';
+import { ALIAS, type EdgeType } from '../../contracts/graph.ts';
 import type { FileLinks } from '../../contracts/store.ts';
 import { Field, Flag, IMPORT_WIDTH, Kind, Meaning, Op, SITE_WIDTH, SiteKind, UNKNOWN } from '../facts/model.ts';
 import type { Expression } from '../facts/model.ts';
-import type { ModuleTarget } from '../language.ts';
-import { basesOf, canonical } from './ancestry.ts';
 import { typeOf } from './evaluate.ts';
 import { LinkCollector } from './link-collector.ts';
-import { apparent, lookUp } from './members.ts';
+import { HierarchyLinker } from './link-hierarchy.ts';
+import { ImportLinker } from './link-imports.ts';
+import { apparent } from './members.ts';
 import { TOO_DEEP } from './memo.ts';
-import { importedModule, moduleMember } from './modules.ts';
 import { find, findType, withoutNarrowing } from './names.ts';
-import { CALLED, findCalled, overriddenBy } from './nominal/overloads.ts';
+import { findCalled } from './nominal/overloads.ts';
 import { originsOf } from './outside.ts';
-import { partsOf } from './parts.ts';
 import { NOT_LOADED } from './program.ts';
-import { filesByScope, filesUsedIn, hiddenFunctionsOf } from './scopes.ts';
-import type { Declaration, SourceFile } from './source-file.ts';
-import { implementationsIn, interfacesMetBy } from './structural.ts';
+import type { SourceFile } from './source-file.ts';
 import { ANY_MEANING, targetsOf } from './targets.ts';
 import { implementationCalled } from './traits/calls.ts';
-import { Tag, alternatives, classOf, type Module, type Type } from './types.ts';
+import { Tag, alternatives } from './types.ts';
 
 const SITES: Readonly<Record<SiteKind, { edge: EdgeType; use: ExportUse; meanings: Meaning }>> = {
   [SiteKind.Call]: { edge: 'CALLS', use: 'call', meanings: Meaning.Value },
@@ -46,32 +42,34 @@ class FileLinker {
   private readonly links = new LinkCollector();
   private readonly ownerIds = new Map<number, string>();
   private isComplete = true;
-  /** The files that its edges end in, by scope, once every site is linked. */
-  private usedPaths: Map<string, string[]> | undefined;
-  private readonly scopeImports: number[] = [];
+  private readonly imports: ImportLinker;
 
-  constructor(private readonly file: SourceFile) {}
+  constructor(private readonly file: SourceFile) {
+    this.imports = new ImportLinker(file, this.links);
+  }
 
   link(): FileLinks | undefined {
-    const { file, links } = this;
-    const { imports, sites } = file.facts;
+    const { file, imports, links } = this;
+    const { sites } = file.facts;
+    const hierarchy = new HierarchyLinker(file, links);
     file.program.memo.beginTurn();
-    for (let at = 0; at < imports.length; at += IMPORT_WIDTH) this.attempt(this.linkImport, at);
+    for (let at = 0; at < file.facts.imports.length; at += IMPORT_WIDTH) this.attempt(() => imports.linkImport(at));
     for (let at = 0; at < sites.length; at += SITE_WIDTH) {
-      if (!this.attempt(this.linkSite, at)) this.leaveUnresolved(at);
+      if (!this.attempt(() => this.linkSite(at))) this.leaveUnresolved(at);
     }
     for (let index = 1; index < file.declarationCount; index++) {
       const isPartial = (file.field(index, Field.Flags) & Flag.Partial) !== 0;
-      if (isPartial || file.field(index, Field.Bases) !== UNKNOWN) this.attempt(this.linkOverrides, index);
+      if (isPartial || file.field(index, Field.Bases) !== UNKNOWN) this.attempt(() => hierarchy.linkOverrides(index));
       const kind = file.field(index, Field.Kind);
       const isType = kind === Kind.Class || kind === Kind.Interface;
-      if (isType && file.field(index, Field.Value) !== UNKNOWN) this.attempt(this.linkImplementations, index);
+      if (isType && file.field(index, Field.Value) !== UNKNOWN)
+        this.attempt(() => hierarchy.linkImplementations(index));
     }
-    for (const at of this.scopeImports) this.attempt(this.linkScopeImport, at);
+    for (const at of imports.scopeImports) this.attempt(() => imports.linkScopeImport(at));
     // After the imports, since meeting an interface makes no use of its file.
     if (file.program.rules.structural) {
-      for (let index = 1; index < file.declarationCount; index++) this.attempt(this.linkStructure, index);
-      this.attempt(this.linkTwins, 0);
+      for (let index = 1; index < file.declarationCount; index++) this.attempt(() => hierarchy.linkStructure(index));
+      this.attempt(() => hierarchy.linkTwins());
     }
     if (!this.isComplete) return undefined;
     links.finishExports();
@@ -80,112 +78,15 @@ class FileLinker {
   }
 
   /** Goes on after missing facts, so that one round learns of as many as it can. */
-  private attempt(step: (this: FileLinker, at: number) => void, at: number): boolean {
+  private attempt(step: () => void): boolean {
     this.file.program.memo.beginSite();
     try {
-      step.call(this, at);
+      step();
       return true;
     } catch (error) {
       if (error === NOT_LOADED) this.isComplete = false;
       else if (error !== TOO_DEEP) throw error;
       return false;
-    }
-  }
-
-  private linkImport(at: number): void {
-    const { file } = this;
-    const { imports } = file.facts;
-    const line = imports[at + 1]!;
-    if (!line) return;
-    const specifier = file.text(imports[at]!);
-    const target = this.moduleTakenFrom(importedModule(file, at), file.text(imports[at + 2]!))?.target;
-    if (target?.kind === 'scope') this.scopeImports.push(at);
-    else this.linkModule(target, specifier, line);
-  }
-
-  /** The import leads to the last module on its path that is a file or a package. */
-  private linkPath(keyword: Expression, line: number): void {
-    const { file } = this;
-    const specifier = file.text(file.second(keyword));
-    let isBroken = true;
-    for (let path = file.first(keyword); ; path = file.first(path)) {
-      path = withoutNarrowing(file, path);
-      const targets = find(file, path, Meaning.Namespace).flatMap((each) =>
-        each.tag === Tag.Module ? each.target : [],
-      );
-      for (const target of targets) this.linkModule(target, specifier, line);
-      if (targets.some(({ kind }) => kind !== 'scope')) return;
-      isBroken &&= !find(file, path, ANY_MEANING).some(({ tag }) => tag !== Tag.Unknown);
-      if (file.op(path) !== Op.Member) break;
-    }
-    if (isBroken) this.linkModule(undefined, specifier, line);
-  }
-
-  private linkModule(target: ModuleTarget | undefined, specifier: string, line: number): void {
-    const { file, links } = this;
-    if (target?.kind === 'package') {
-      links.addEdge('IMPORTS', file.path, packageId(target.name), line, 'exact', specifier);
-      if (target.module) links.addModuleImport(file.path, target.module, line);
-    } else if (target?.kind === 'file' && file.program.tree.hasNode(target.path)) {
-      if (target.path !== file.path) links.addEdge('IMPORTS', file.path, target.path, line, 'exact', specifier);
-    } else if (!target || target.kind === 'file') links.addUnresolved('import', file.path, specifier, line);
-  }
-
-  /** A shared scope has no node, so its import leads to those of its files that are used. */
-  private linkScopeImport(at: number): void {
-    const { file, links } = this;
-    const { imports } = file.facts;
-    const { target } = importedModule(file, at)!;
-    if (target.kind !== 'scope') return;
-    this.usedPaths ??= filesByScope(
-      file.program,
-      [...new Set(links.edges.map(({ to }) => pathOfId(to)))].filter((path) => file.program.owns(path)),
-    );
-    const paths = filesUsedIn(file.program, target, this.usedPaths).filter((path) => path !== file.path);
-    const [specifier, line] = [file.text(imports[at]!), imports[at + 1]!];
-    for (const path of paths) links.addEdge('IMPORTS', file.path, path, line, 'exact', specifier);
-    if (!paths.length && target.beyond)
-      links.addEdge('IMPORTS', file.path, packageId(target.beyond.name), line, 'exact', specifier);
-  }
-
-  /** An edge belongs to the file of its source, so a type speaks for the blocks that attach to it, wherever they are. */
-  private linkImplementations(index: number): void {
-    const type = this.file.declaration(index);
-    const from = type.nodeId;
-    if (!from) return;
-    for (const block of partsOf(type).filter(({ kind }) => kind === Kind.Extension)) {
-      const line = block.file === this.file ? block.line : type.line;
-      for (const base of block.bases) {
-        const { nodes, origins } = targetsOf(block.file, block.file.first(base), Meaning.Type);
-        for (const { id, evidence } of nodes) this.links.addEdge('IMPLEMENTS', from, id, line, evidence);
-        for (const origin of origins) this.links.addExportUse('implementation', from, origin, line);
-      }
-    }
-  }
-
-  private linkStructure(index: number): void {
-    const { file, links } = this;
-    const kind = file.field(index, Field.Kind);
-    if (kind === Kind.Extension) {
-      for (const { method, met, isCertain } of implementationsIn(file.declaration(index))) {
-        if (!met.nodeId) continue;
-        if (isCertain) links.addEdge('OVERRIDES', method.nodeId!, met.nodeId, method.line, 'inferred');
-        else links.addUnresolved('reference', method.nodeId!, possibleOverride(met.name), method.line);
-      }
-    } else if (kind === Kind.Class && file.field(index, Field.Symbol)) {
-      const type = file.declaration(index);
-      for (const { met, isCertain } of interfacesMetBy(type)) {
-        if (!met.nodeId) continue;
-        if (isCertain) links.addEdge('IMPLEMENTS', type.nodeId!, met.nodeId, type.line, 'inferred');
-        else links.addUnresolved('reference', type.nodeId!, met.name, type.line);
-      }
-    }
-  }
-
-  /** Calls end at the twin of the default build, and in another build they reach this one. */
-  private linkTwins(): void {
-    for (const [own, shown] of hiddenFunctionsOf(this.file)) {
-      this.links.addEdge('OVERRIDES', own.nodeId!, shown.nodeId!, own.line, 'exact');
     }
   }
 
@@ -196,14 +97,6 @@ class FileLinker {
     return kind === Kind.Class || kind === Kind.TypeAlias;
   }
 
-  /** `from package import name` imports a submodule, unless the package gives that name to something else. */
-  private moduleTakenFrom(module: Module | undefined, name: string): Module | undefined {
-    if (!module || !name || module.target.kind === 'package') return module;
-    const submodule = module.program.resolver.submodule?.(module.target, name);
-    const candidate = submodule && module.program.module(submodule);
-    return candidate && moduleMember(module, name, Meaning.Value).includes(candidate) ? candidate : module;
-  }
-
   private linkSite(at: number): void {
     const { file, links } = this;
     const { sites } = file.facts;
@@ -211,7 +104,7 @@ class FileLinker {
     const written = sites[at + 3]!;
     const kind: SiteKind =
       sites[at] === SiteKind.Inherits && this.isInterface(written) ? SiteKind.Implements : sites[at]!;
-    if (kind === SiteKind.Import) return this.linkPath(written, line);
+    if (kind === SiteKind.Import) return this.imports.linkPath(written, line);
     const isChosen = choosesOverload(kind);
     const expression = isChosen || file.op(written) === Op.Instance ? file.first(written) : written;
     const isUnnamed = kind === SiteKind.Instantiation && file.op(expression) === Op.ClassOf;
@@ -310,54 +203,6 @@ class FileLinker {
       default:
         return undefined;
     }
-  }
-
-  private linkOverrides(index: number): void {
-    const { file } = this;
-    const declaration = file.declaration(index);
-    const bases = basesOf(canonical(declaration));
-    for (const member of file.declarationsIn(file.field(index, Field.Members))) {
-      const from = member.nodeId;
-      if (!from || !this.canOverride(member)) continue;
-      const { nominal } = file.program.rules;
-      if (nominal && (member.kind === Kind.Function || nominal.methodsStandApart)) {
-        this.linkOverriddenOverload(member, from, bases);
-        continue;
-      }
-      if (nominal && member.has(Flag.Static)) continue;
-      const meanings = file.program.rules.traits && member.kind === Kind.Function ? CALLED : Meaning.Value;
-      for (const base of bases) {
-        const side = member.has(Flag.Static) ? classOf(base) : base;
-        for (const found of lookUp(side, member.name, meanings, file.program)) {
-          for (const origin of originsOf(found)) this.links.addExportUse('override', from, origin, member.line);
-          const overridden =
-            found.tag === Tag.Declarations ? found.declarations.find((each) => each.nodeId) : undefined;
-          if (!overridden || overridden.has(Flag.Private) || overridden.nodeId === from) continue;
-          this.links.addEdge('OVERRIDES', from, overridden.nodeId!, member.line, 'exact');
-        }
-      }
-    }
-  }
-
-  private linkOverriddenOverload(member: Declaration, from: string, bases: readonly Type[]): void {
-    if (member.kind !== Kind.Function || member.has(Flag.Static)) return;
-    for (const base of bases) {
-      const found = lookUp(base, member.name, CALLED, this.file.program);
-      const overridden = overriddenBy(
-        member,
-        found.filter((each) => each.tag === Tag.Declarations),
-      );
-      const to = overridden?.has(Flag.Private) ? undefined : overridden?.nodeId;
-      if (to && to !== from) this.links.addEdge('OVERRIDES', from, to, member.line, 'exact');
-      if (overridden) continue;
-      for (const origin of found.flatMap(originsOf)) this.links.addExportUse('override', from, origin, member.line);
-    }
-  }
-
-  private canOverride(member: Declaration): boolean {
-    if (member.has(Flag.Private | Flag.Hiding) || member.name === this.file.program.rules.constructorMember)
-      return false;
-    return member.kind === Kind.Function || member.kind === Kind.Variable;
   }
 
   private ownerId(at: number): string {

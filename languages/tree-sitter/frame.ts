@@ -1,3 +1,4 @@
+import type { SymbolRole, SymbolType } from '../../contracts/graph.ts';
 import type { OutlineSymbol } from '../../contracts/parsing.ts';
 import type { FactsBuilder } from '../facts/builder.ts';
 import type { Lines } from '../facts/lines.ts';
@@ -19,6 +20,21 @@ export interface SourceFile {
   readonly deprecations: Deprecations | undefined;
   /** Expressions that many places share, by a key of their maker's choice. */
   readonly shared: Map<string, Expression>;
+}
+
+/** What makes a declaration a symbol. */
+export interface Definition<Node extends Span> {
+  /** It starts with the annotations and modifiers. */
+  node: Node;
+  name: string;
+  type: SymbolType;
+  /** The offset at which its signature ends. */
+  headerEnd: number;
+  /** Definitions of one name share a symbol only within one home. */
+  home: object;
+  role?: SymbolRole;
+  /** It needs no modifier for that, as an enum's constants and a record's components do not. */
+  isPublic?: boolean;
 }
 
 /** A name in scope, with the one expression that stands for it. */

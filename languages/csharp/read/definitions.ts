@@ -1,29 +1,15 @@
-import type { SymbolRole, SymbolType } from '../../../contracts/graph.ts';
 import type { OutlineSymbol } from '../../../contracts/parsing.ts';
 import { Flag } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
+import type { Definition } from '../../tree-sitter/frame.ts';
 import { attributesOf } from './attributes.ts';
 import type { Frame } from './frame.ts';
 import { isExplicit, isString, modifiersOf, startAfterAttributes, stringContent, type Node } from './syntax.ts';
 
-export interface Definition {
-  /** It starts with the attributes and modifiers. */
-  node: Node;
-  name: string;
-  type: SymbolType;
-  /** The offset at which its signature ends. */
-  headerEnd: number;
-  /** Definitions of one name share a symbol only within one home. */
-  home: object;
-  role?: SymbolRole;
-  /** Enum members and the parameters of a record need no modifier for it, and are documented with their type. */
-  isPublic?: boolean;
-}
-
 const ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 
 /** Gives the declaration its symbol, its line, and the flags that its modifiers ask for. */
-export function define(frame: Frame, declaration: Declaration, definition: Definition): OutlineSymbol {
+export function define(frame: Frame, declaration: Declaration, definition: Definition<Node>): OutlineSymbol {
   const { text, owner, file, enclosingClass } = frame;
   const { node, name, type, headerEnd, home, role } = definition;
   const modifiers = modifiersOf(text, node);

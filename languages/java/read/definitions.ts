@@ -1,28 +1,14 @@
-import type { SymbolRole, SymbolType } from '../../../contracts/graph.ts';
 import type { OutlineSymbol } from '../../../contracts/parsing.ts';
 import { Flag } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
 import { deprecatedTag } from '../../marks/deprecations.ts';
+import type { Definition } from '../../tree-sitter/frame.ts';
 import { annotationsOf } from './annotations.ts';
 import type { Frame } from './frame.ts';
 import { isAnnotation, nextToken, type Node } from './syntax.ts';
 
-export interface Definition {
-  /** It starts with the annotations and modifiers. */
-  node: Node;
-  name: string;
-  type: SymbolType;
-  /** The offset at which its signature ends. */
-  headerEnd: number;
-  /** Definitions of one name share a symbol only within one home. */
-  home: object;
-  role?: SymbolRole;
-  /** Members of interfaces, enum constants and record components need no modifier for it. */
-  isPublic?: boolean;
-}
-
 /** Gives the declaration its symbol, its line, and the flags that its modifiers ask for. */
-export function define(frame: Frame, declaration: Declaration, definition: Definition): OutlineSymbol {
+export function define(frame: Frame, declaration: Declaration, definition: Definition<Node>): OutlineSymbol {
   const { text, owner, file } = frame;
   const { node, name, type, headerEnd, home, role } = definition;
   const modifiers = modifiersOf(text, node);
