@@ -67,6 +67,10 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
       const run = { operation, call, session, home, isRemote: Boolean(remote), isJson: Boolean(flags.json) };
       return await (await import('../library/commands.ts')).runLibraryCommand(run, input);
     }
+    if (/^(?:scout|forget)_plans$/.test(operation.name)) {
+      const { withPlansSent } = await import('../scout/send.ts');
+      input = await withPlansSent(operation.name, input, (plans) => call('save_plans', plans, session));
+    }
     if (typeof flags.out === 'string') {
       const { writeContext } = await import('../context/command.ts');
       const ask = (page: object): Promise<unknown> => call(operation.name, { ...input, ...page }, session);

@@ -16,6 +16,16 @@ export const HANDLERS: Record<string, () => Promise<SummarizerHandler>> = {
   discover_feature: async () => (await import('./reasoning/discover/discover.ts')).answerDiscover,
   confirm_feature: async () => (await import('./reasoning/discover/confirm.ts')).answerConfirm,
   reword: async () => (await import('./reasoning/lens/reword.ts')).answerReword,
+  get_fusion_report: async () => (await import('./fusion/report.ts')).answerFusionReport,
+  refine_fusion: async () => (await import('./fusion/report.ts')).answerRefineFusion,
+  scout_plans: async () => (await import('./ideas/scout.ts')).answerScout,
+  save_plans: async () => (await import('./ideas/sending.ts')).answerSavePlans,
+  forget_plans: async () => (await import('./ideas/sending.ts')).answerForgetPlans,
+  brainstorm: async () => (await import('./ideas/brainstorm.ts')).answerBrainstorm,
+  list_ideas: async () => (await import('./ideas/listing.ts')).answerListIdeas,
+  rate_idea: async () => (await import('./ideas/listing.ts')).answerRateIdea,
+  add_goal: async () => (await import('./ideas/goals.ts')).answerAddGoal,
+  remove_goal: async () => (await import('./ideas/goals.ts')).answerRemoveGoal,
 };
 
 /** What other services ask over the bus. */

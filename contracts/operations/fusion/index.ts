@@ -1,1 +1,3 @@
-export const FUSION_OPERATIONS = [] as const;
+import { getFusionReport, refineFusion } from './report.ts';
+
+export const FUSION_OPERATIONS = [getFusionReport, refineFusion] as const;

@@ -61,7 +61,7 @@ async function holdsOptedOut(store: Store, { id }: Repository): Promise<boolean 
   return found?.isOff;
 }
 
-async function choiceIn(text: string): Promise<{ isOff: boolean; isSound: boolean }> {
+export async function choiceIn(text: string): Promise<{ isOff: boolean; isSound: boolean }> {
   const { settings, mistakes } = (await import('../../../languages/repository-settings.ts')).readSettingsFile(text);
   const { models = 'on' } = settings;
   return { isOff: models !== 'on' && models !== true, isSound: mistakes.length === 0 };

@@ -1,0 +1,181 @@
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { IdeaRound } from '../../../contracts/ideas.ts';
+import { counted } from '../../../contracts/operations/answer.ts';
+import { planLabel } from '../../../contracts/operations/ideas/ideas.ts';
+import { type Plan, type Scouted, scoutPlans } from '../../../contracts/operations/ideas/plans.ts';
+import type { ModelUse } from '../../../contracts/operations/reasoning/shapes.ts';
+import type { Call } from '../../../graph/answers/call.ts';
+import type { InputOf } from '../../../graph/answers/context.ts';
+import { Pager } from '../../../graph/answers/pager.ts';
+import { listNote } from '../../../graph/answers/views.ts';
+import { distinct } from '../../../graph/collections.ts';
+import { folderId, type FoundPlan, indexedPlans, sentFolders, sentPlans } from '../../../graph/ideas/plans.ts';
+import { isExcluded } from '../../../graph/jobs/host.ts';
+import { digestOf, scopeOf } from '../../../graph/organisation/origins.ts';
+import { chosenOrganisation } from '../../../graph/organisation/selection.ts';
+import { spanOf } from '../../../graph/organisation/span.ts';
+import { Consultation } from '../reasoning/consultation.ts';
+import type { Summarizer } from '../summarizer.ts';
+import { Board, type Entry, viewsOf } from './board.ts';
+import { draftReview, summariesOfPlans, summarizePlan } from './plan-prompts.ts';
+import { addRound, roundNotes, sendable } from './rounds.ts';
+
+/** A command must not spend much of the day's share unasked. */
+const MOST_SUMMARIES = 50;
+
+interface Scouting {
+  summarizer: Summarizer;
+  call: Call;
+  consultation: Consultation;
+  /** Those that may go to a model. */
+  plans: FoundPlan[];
+  heading: Pick<IdeaRound, 'source' | 'scope' | 'digest'>;
+}
+
+export async function answerScout(
+  summarizer: Summarizer,
+  call: Call,
+  { folder: name, ask, redo, budget, offset, ...chosen }: InputOf<typeof scoutPlans>,
+): Promise<Scouted> {
+  if (name !== undefined && (chosen.repos?.length || chosen.project)) {
+    throw new CodeatlasError('invalid_input', 'Give a folder or repositories, not both.');
+  }
+  const consultation = new Consultation(summarizer, call);
+  const organisation = name === undefined ? await chosenOrganisation(call, chosen) : undefined;
+  const sent = name === undefined ? undefined : await sentPlans(call, name);
+  const { plans: all, notes } = sent ?? (await indexedPlans(call, organisation!.members));
+  const members = distinct(all.flatMap(({ member }) => member ?? []));
+
+  if (organisation?.members.length === 0) notes.push('Nothing is indexed yet. `codeatlas scout DIR` needs no index.');
+
+  const noProvider = await summarizer.models.refusalFor([]);
+  const plans = noProvider ? all : await withConsent(summarizer, consultation, all);
+  const scope = name === undefined ? scopeOf(call, members) : folderId(call, name);
+  const digest = digestOf(plans.map(({ path, hash }) => [path, hash]));
+  const scouting: Scouting = { summarizer, call, consultation, plans, heading: { source: 'scout', scope, digest } };
+  const keptOut = all.filter((plan) => !plans.includes(plan));
+  notes.push(...listNote('Kept from the model by an opt-out', keptOut.map(labelOf)));
+
+  let model: ModelUse | undefined;
+  if (all.length > 0 && (noProvider || plans.length === 0)) {
+    const reason = `Ideas and patterns need a model. ${noProvider ?? 'All of these plans are kept from models.'}`;
+    model = { state: 'not_asked', reason };
+  } else if (plans.length > 0 && ask && !offset) {
+    const summarizing = await summarize(scouting);
+    notes.push(...summarizing.notes);
+    model = summarizing.hindrance ?? (await review(scouting, redo));
+  }
+
+  const [board, summaries, folders] = await Promise.all([
+    Board.of(call, 'scout'),
+    summariesOfPlans(call, all),
+    sentFolders(call),
+  ]);
+  const last = board.rounds.find((round) => round.scope === scope && !round.isUnscreened);
+  const entries = board.standing(({ round }) => round.scope === scope);
+  if (last) notes.push(...roundNotes(last, entries));
+  const items = [
+    ...(await viewsOf(call, members, entries)),
+    ...all.map(({ member, path, outline, summaryId }): Plan => {
+      const summary = summaries.get(summaryId);
+      return {
+        ...(member && { repository: member.repository.name }),
+        path,
+        ...outline,
+        ...(summary && { summary: { source: 'model', model: summary.model, text: summary.text } }),
+      };
+    }),
+  ];
+  const pager = new Pager({ budget, offset });
+  const build = (shown: typeof items, page: Scouted['page']): Scouted => {
+    const listed = shown.filter((item) => 'path' in item);
+    const cited = listed.map(({ repository }) => repository!);
+    return {
+      ...(sent
+        ? { folder: { name: sent.folder.name, sent_at: sent.folder.at } }
+        : { span: spanOf(organisation!, cited) }),
+      folders,
+      total_plans: all.length,
+      plans: listed,
+      ideas: shown.filter((item) => 'id' in item),
+      ...(last && { review: { at: last.at, is_stale: last.digest !== digest } }),
+      turned_down: board.turnedDown.length,
+      notes,
+      ...(model && { model }),
+      page,
+    };
+  };
+  return pager.fit(items.length, pager.window(items), build, scoutPlans.render);
+}
+
+async function withConsent(
+  { settings }: Summarizer,
+  consultation: Consultation,
+  plans: readonly FoundPlan[],
+): Promise<FoundPlan[]> {
+  const repositories = distinct(plans.flatMap(({ repository }) => repository ?? []));
+  const refusals = await Promise.all(repositories.map((repository) => consultation.refusalFor(repository)));
+  return plans.filter(
+    ({ repository, sent }) =>
+      !(repository && refusals[repositories.indexOf(repository)]) &&
+      !sent?.optsOut &&
+      !sent?.checkouts.some((name) => isExcluded(settings.modelExcludedRepos, { name })),
+  );
+}
+
+/** `hindrance` is what keeps the review from starting. A bad reply about one plan does not: its outline stands in. */
+async function summarize(scouting: Scouting): Promise<{ hindrance?: ModelUse; notes: string[] }> {
+  const { summarizer, call, consultation, plans } = scouting;
+  const known = await summariesOfPlans(call, plans);
+  const missing = plans.filter(({ summaryId, outline }) => !known.has(summaryId) && !isBare(outline));
+  const due = missing.slice(0, MOST_SUMMARIES);
+  const uses = await Promise.all(
+    due.map((plan) => consultation.attempt(['plan', plan.summaryId], () => summarizePlan(summarizer, call, plan))),
+  );
+  const isOfOnePlan = ({ fault = '' }: ModelUse): boolean => /^(?:malformed|refused|truncated|rejected)$/.test(fault);
+  const spoiled = due.filter((_, index) => isOfOnePlan(uses[index]!));
+  const waiting = missing.length - due.length;
+  return {
+    hindrance: uses.find((use) => use.state !== 'used' && !isOfOnePlan(use)),
+    notes: [
+      ...listNote('The model gave no usable summary of', spoiled.map(labelOf)),
+      ...(waiting > 0
+        ? [`One call summarises ${MOST_SUMMARIES} plans. Repeat it for ${counted(waiting, 'more plan')}.`]
+        : []),
+    ],
+  };
+}
+
+async function review(scouting: Scouting, redo: boolean | undefined): Promise<ModelUse | undefined> {
+  const { summarizer, call, consultation, plans, heading } = scouting;
+  const board = await Board.of(call, 'scout');
+  const last = board.rounds.find(({ scope }) => scope === heading.scope);
+  if (last?.digest === heading.digest && !last.isUnscreened && !redo) return undefined;
+
+  // Whether a sent plan opts out is known only for the plans at hand.
+  const isAtHand = ({ idea, round }: Entry): boolean =>
+    round.origin.sender === undefined ||
+    idea.plans.every((cited) => plans.some(({ path, hash }) => cited.path === path || cited.hash === hash));
+  const mayGo = (entries: Entry[]): Promise<Entry[]> =>
+    sendable(summarizer, call, entries.filter(isAtHand), ({ round }) => round.origin);
+  const turnedDown = await mayGo(board.turnedDown);
+  const rated = await mayGo(
+    board.entries.filter(
+      ({ idea, round }) => round.scope === heading.scope && idea.rating && idea.rating.status !== 'open',
+    ),
+  );
+  const about = distinct(plans.flatMap(({ repository }) => repository ?? []));
+  return consultation.attempt([heading, redo], () =>
+    addRound({ summarizer, call, board, heading, about, turnedDown }, () =>
+      draftReview(summarizer, call, plans, rated),
+    ),
+  );
+}
+
+function isBare({ opening, headings, checklist }: FoundPlan['outline']): boolean {
+  return !opening && !checklist && headings.length === 0;
+}
+
+function labelOf({ member, path }: FoundPlan): string {
+  return planLabel({ repository: member?.repository.name, path });
+}
