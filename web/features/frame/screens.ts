@@ -11,6 +11,7 @@ import {
   Settings2,
   ShieldCheck,
   Users,
+  Waypoints,
 } from 'lucide-react';
 
 interface ScreenEntry {
@@ -34,6 +35,7 @@ export const SCREENS: ScreenEntry[] = [
   { path: '/alignment', label: 'Alignment', icon: Crosshair, needsCode: true },
   { path: '/tasks', label: 'Tasks', icon: ListChecks, needsCode: true },
   { path: '/library', label: 'Library', icon: LibraryBig },
+  { path: '/across', label: 'Across', icon: Waypoints },
   { path: '/setup', label: 'Setup', icon: Settings2, isSetting: true },
   { path: '/admin', label: 'Admin', icon: Users, isSetting: true },
 ];
