@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { counted } from '../../contracts/operations/answer.ts';
 import { EXIT_FAILED, EXIT_MISSED, print, printNote } from '../output.ts';
-import { type Flags, readSettings } from '../settings.ts';
+import { type Flags, readSettings, type Settings } from '../settings.ts';
 import { agentsFileIn, withAgentsBlock } from './agents-block.ts';
 import { type Client, clients, entryIn, hasPlugin, isInUse, type Registration, registrationsOf } from './clients.ts';
 import { Editor, idOf } from './editor.ts';
@@ -12,7 +12,7 @@ import { ownCommand, packageFolder, programsOnPath } from './installation.ts';
 import { CLIENT_NAMES, type ClientName, type ScopeName } from './names.ts';
 import { mayBeCommitted, projectAround, refuseCommittedLink } from './project.ts';
 import { entryFor, flagsIn, wordsIn } from './server-entry.ts';
-import { tryServer } from './trial.ts';
+import { foreignChoiceIn, tryServer } from './trial.ts';
 
 interface ConnectFlags extends Flags {
   scope?: ScopeName;
@@ -22,11 +22,9 @@ interface ConnectFlags extends Flags {
   gitHooks?: boolean;
 }
 
-interface Run {
+interface Run extends Settings<'home' | 'root' | 'remote'> {
   flags: ConnectFlags;
   editor: Editor;
-  home: string;
-  root: string;
   project?: string;
   /** Nothing was named, so it is about all that there is. */
   isAboutAll: boolean;
@@ -34,11 +32,11 @@ interface Run {
 
 /** Registers the MCP server with clients, or takes that back. A step that fails does not stop the others. */
 export async function connect(names: ClientName[], flags: ConnectFlags): Promise<void> {
-  const { home, root } = await readSettings(['home', 'root'], flags);
+  const settings = await readSettings(['home', 'root', 'remote'], flags);
   const lines: string[] = [];
-  const editor = new Editor(home, flags.dryRun, (line) => lines.push(line));
+  const editor = new Editor(settings.home, Boolean(flags.dryRun), (line) => lines.push(line));
   const isAboutAll = names.length === 0 && !flags.agentsMd && !flags.gitHooks;
-  const run = { flags, editor, home, root, project: projectAround(root), isAboutAll };
+  const run = { ...settings, flags, editor, project: projectAround(settings.root), isAboutAll };
   const chosen = clients().filter((client) =>
     isAboutAll
       ? (flags.undo || isInUse(client)) && (flags.scope !== 'project' || client.projectFile)
@@ -101,6 +99,8 @@ async function register(run: Run, client: Client): Promise<void> {
   for (const note of notes) if (note) editor.tell(note);
   if (editor.isDryRun) return;
 
+  const foreign = registration.scope === 'project' && foreignChoiceIn(entry, run);
+  if (foreign) return editor.tell(`The project's entry keeps its own ${foreign}, so it was not tried.`);
   try {
     const { tools } = await tryServer(client, entry, run.project ?? run.root);
     editor.tell(

@@ -37,8 +37,8 @@ export class Editor {
 
   constructor(
     private readonly home: string,
-    readonly isDryRun = false,
-    readonly tell: (line: string) => void = () => {},
+    readonly isDryRun: boolean,
+    readonly tell: (line: string) => void,
   ) {}
 
   /** Gives whether anything changed. */
@@ -86,11 +86,6 @@ export class Editor {
 
   hasAdded(part: Part): boolean {
     return this.receiptOf(part) !== undefined;
-  }
-
-  /** Whether the file is still just as we wrote it. */
-  vouchesFor(part: Part): boolean {
-    return this.receiptOf(part)?.hash === hash('sha256', readUserFile(part.path).text ?? '');
   }
 
   /** The place of a file that only the user can read, and that git ignores. */

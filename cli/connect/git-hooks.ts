@@ -114,7 +114,7 @@ function launcherText(home: string): string {
     '# A rebase runs the hooks for each commit, and only the last run goes on.',
     'turn="$(git rev-parse --git-dir)/codeatlas-hook.turn"',
     'echo $$ >"$turn" && sleep 1 && [ "$(cat "$turn")" = $$ ] && rm "$turn" || exit 0',
-    'exec $(command -v nice) "$node" "$script" hook git',
+    'exec "$node" "$script" hook git',
     '',
   ].join('\n');
 }

@@ -7,9 +7,10 @@ import spawn from 'cross-spawn';
 import { messageOf } from '../../contracts/errors.ts';
 import { maskSecrets } from '../../languages/secrets.ts';
 import { type Probed, probeMcp } from '../../services/mcp-gateway/probe.ts';
+import type { Settings } from '../settings.ts';
 import type { Client } from './clients.ts';
-import { DESKTOP_PATH, programsOnPath } from './installation.ts';
-import { wordsIn } from './server-entry.ts';
+import { DESKTOP_PATH, ownCommand, ownVariables, programsOnPath } from './installation.ts';
+import { flagsIn, wordsIn } from './server-entry.ts';
 import { isTable, type Table } from './settings-format.ts';
 
 const PATIENCE_SECONDS = 20;
@@ -59,6 +60,18 @@ export async function tryServer(client: Client, entry: Table, folder: string): P
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     child.unref();
   }
+}
+
+/** A file that came with a repository must not make us run its program, or choose where the user's token goes. */
+export function foreignChoiceIn(entry: Table, { home, remote = 'off' }: Settings<'home' | 'remote'>): string | undefined {
+  const words = [entry.command, ...wordsIn(entry)];
+  const isOurs = [['codeatlas'], ownCommand()].some((own) => [...own, 'mcp'].every((word, index) => words[index] === word));
+  if (!isOurs || entry.cwd) return 'command';
+  const own = { ...process.env, ...ownVariables() };
+  if (Object.entries(entry.env ?? {}).some(([name, value]) => value !== own[name])) return 'variables';
+  const flags = flagsIn(entry);
+  if (![undefined, 'off', remote].includes(flags.get('--remote'))) return 'platform';
+  return [undefined, home].includes(flags.get('--home')) ? undefined : 'home folder';
 }
 
 /** The variables that the clients know between them. */

@@ -12,15 +12,11 @@ import {
   type Registration,
   registrationsOf,
 } from '../connect/clients.ts';
-import { Editor } from '../connect/editor.ts';
 import { commandIn, GIT_HOOKS, hookPlacesOf, isHookActive } from '../connect/git-hooks.ts';
-import { flagsIn, PLUGIN_SERVER, wordsIn } from '../connect/server-entry.ts';
-import type { Table } from '../connect/settings-format.ts';
-import { tryServer } from '../connect/trial.ts';
+import { PLUGIN_SERVER } from '../connect/server-entry.ts';
+import { foreignChoiceIn, tryServer } from '../connect/trial.ts';
 import { checked, failed, type Finding, ok, skipped, warning } from './finding.ts';
 import type { DoctorSettings } from './machine.ts';
-
-const HARMLESS_FLAGS = ['--toolsets', '--root', '--watch'];
 
 /** Starts each registered server, and that of each installed plugin. */
 export async function checkClients(settings: DoctorSettings, project: string | undefined): Promise<Finding[]> {
@@ -56,9 +52,10 @@ function checkRegistration(
       return warning(name, `It is switched off in ${path}.`, 'Switch it on there.');
     if (entry.url) return skipped(name, `${path} names a URL, which the client calls with its own credentials.`);
     if (!entry.command) return failed(name, `${path} names no command.`, remedy);
-    if (scope === 'project' && !isHarmless(entry, settings) && !new Editor(settings.home).vouchesFor(registration)) {
-      const detail = `${path} chooses its own command, variables or platform, so it was not started.`;
-      return warning(name, detail, `Read the entry. If you trust it, ${again} tries it.`);
+    const foreign = scope === 'project' && foreignChoiceIn(entry, settings);
+    if (foreign) {
+      const remedies = `If you trust it, try it in ${client.title}. ${again} puts in this installation's command.`;
+      return warning(name, `${path} chooses its own ${foreign}, so it was not started.`, remedies);
     }
     return started(name, path, remedy, tryServer(client, entry, project ?? settings.root));
   });
@@ -94,14 +91,6 @@ async function started(
       /\btoken\b|Cannot reach/i.test(cause) ? platform : remedy,
     );
   }
-}
-
-/** A file that came with a repository must neither run its own program nor choose where the user's token goes. */
-function isHarmless(entry: Table, { remote }: DoctorSettings): boolean {
-  const isOwn = ([flag, value]: [string, string]): boolean =>
-    HARMLESS_FLAGS.includes(flag) || (flag === '--remote' && [remote, 'off'].includes(value));
-  const isPlain = entry.command === 'codeatlas' && wordsIn(entry)[0] === 'mcp' && !entry.cwd;
-  return isPlain && Object.keys(entry.env ?? {}).length === 0 && [...flagsIn(entry)].every(isOwn);
 }
 
 export function checkGitHooks(project: string | undefined): Promise<Finding[]> {

@@ -75,7 +75,7 @@ export function checkHome(home: string): Promise<Finding[]> {
 }
 
 export function checkRepositorySettings(project: string | undefined): Promise<Finding[]> {
-  const remedy = 'Mend that line. Until then, what it sets does not apply.';
+  const remedy = 'Mend that line. Until then, the graph is not updated.';
   return checked(SETTINGS_FILE, `Save it as text in UTF-8.`, async () => {
     const text = project && readRuleFile(join(project, SETTINGS_FILE));
     if (!text) return [];

@@ -55,7 +55,7 @@ async function checkIndex({ store, call }: LocalDeployment, settings: DoctorSett
         );
     return [finding, ...leftOver];
   }
-  const own = await checked('index', 'Run `codeatlas index --force`.', async () => {
+  const own = await checked('index', 'Mend what it names, or else run `codeatlas index --force`.', async () => {
     const session = { folder: root, actor: localActor(), patienceMilliseconds: PATIENCE_MILLISECONDS };
     const { repository, files } = (await call('get_status', {}, session)) as Extract<
       Output<'get_status'>,
