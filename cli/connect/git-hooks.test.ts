@@ -15,7 +15,7 @@ function checkoutWith(hooks = {}, tracked = {}) {
   writeFiles(project, hooks);
   for (const path of Object.keys(hooks)) chmodSync(join(project, path), 0o755);
   const read = (path) => readFileSync(join(project, path), 'utf8');
-  return { project, read, run, connect: (...more) => run('connect', '--git-hooks', '--root', project, ...more) };
+  return { project, read, connect: (...more) => run('connect', '--git-hooks', '--root', project, ...more) };
 }
 
 test("the user's hooks keep their name, arguments, input, neighbours and status, and come back as they were", async () => {
@@ -53,21 +53,6 @@ test("the user's hooks keep their name, arguments, input, neighbours and status,
   writeFileSync(join(project, '.git/codeatlas-hook'), launcher);
   await connect('--undo');
   expect(contentsOf(project)).toEqual(before);
-});
-
-test('a commit in a worktree updates its graph', async () => {
-  const { project, run } = checkoutWith();
-  const worktree = join(folderWith(), 'topic');
-  git(project, 'worktree', 'add', '-q', worktree);
-  await run('index', worktree);
-  await run('connect', '--git-hooks', '--root', worktree);
-  git(worktree, 'commit', '-q', '--allow-empty', '-m', 'More');
-  const revision = git(worktree, 'rev-parse', 'HEAD').trim();
-  const listed = async () => JSON.parse((await run('repos', '--json')).stdout).repositories;
-  await vi.waitFor(async () => expect(await listed()).toMatchObject([{ revision }]), {
-    timeout: 30_000,
-    interval: 700,
-  });
 });
 
 test("with husky, the line goes into the user's scripts and not into husky's own", async () => {

@@ -56,7 +56,8 @@ export async function entryFor(
     baseUrlOf(remote, server.has('--allow-plain-http'));
     if (given('tokenFile')) set('--token-file', pathOf(given('tokenFile')));
     // Nor may a repository's file choose the platform that gets it.
-    else if (given('token') && !isPortable && (scope === 'user' || remote === settings.remote)) [token] = settings.token;
+    else if (given('token') && !isPortable && (scope === 'user' || remote === settings.remote))
+      [token] = settings.token;
     set('--token-file', token && tokenFile);
     const hasToken =
       settings.token[0] || server.has('--token-file') || earlierEnv.CODEATLAS_TOKEN || earlierEnv.CODEATLAS_TOKEN_FILE;

@@ -63,9 +63,14 @@ export async function tryServer(client: Client, entry: Table, folder: string): P
 }
 
 /** A file that came with a repository must not make us run its program, or choose where the user's token goes. */
-export function foreignChoiceIn(entry: Table, { home, remote = 'off' }: Settings<'home' | 'remote'>): string | undefined {
+export function foreignChoiceIn(
+  entry: Table,
+  { home, remote = 'off' }: Settings<'home' | 'remote'>,
+): string | undefined {
   const words = [entry.command, ...wordsIn(entry)];
-  const isOurs = [['codeatlas'], ownCommand()].some((own) => [...own, 'mcp'].every((word, index) => words[index] === word));
+  const isOurs = [['codeatlas'], ownCommand()].some((own) =>
+    [...own, 'mcp'].every((word, index) => words[index] === word),
+  );
   if (!isOurs || entry.cwd) return 'command';
   const own = { ...process.env, ...ownVariables() };
   if (Object.entries(entry.env ?? {}).some(([name, value]) => value !== own[name])) return 'variables';

@@ -52,7 +52,7 @@ test('each fault comes with its cause and its remedy', async () => {
     '.mcp.json': serversOf({ command: '/bin/sh', args: ['-c', `echo > ${ran}`] }),
     '.vscode/mcp.json': '{"servers": {"codeatlas": {"command": "codeatlas", "args": ["mcp", "--toolsets", "x"]}}}',
   });
-  await machine.run('index', project);
+  await machine.ask('index_repository', {}, project);
   await machine.run('connect', '--git-hooks', '--root', project);
   writeFiles(project, { 'codeatlas.yaml': 'exclude: [a]\nrulez: []\n' });
   const launcher = readFileSync(join(project, '.git/codeatlas-hook'), 'utf8');

@@ -1,61 +1,56 @@
 import { spawnSync } from 'node:child_process';
-import { describe, expect, test } from 'vitest';
-import { folderWith, repositoryWith, SHOP, writeFiles } from '../../tests/testing/folders.ts';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { folderWith, git, repositoryWith, SHOP, writeFiles } from '../../tests/testing/folders.ts';
 import { productIn } from '../../tests/testing/product.ts';
 import { machineWith } from '../connect/testing/machine.ts';
 import { contextFor } from './context.ts';
 
 const RENAMED = { 'src/price.ts': SHOP['src/price.ts'].replace('addTax', 'addVat') };
 
-async function indexedShop() {
-  const { run } = machineWith();
-  const cwd = repositoryWith(SHOP);
-  await run('index', cwd);
-  const at = (event, more = {}) => contextFor(event, { cwd, session_id: 'a', ...more }, {}, Date.now() + 50_000);
-  return { cwd, at, run: (...words) => run(...words, '--root', cwd) };
-}
+const PATH = process.env.PATH;
+const at = (event, cwd, more = {}) => contextFor(event, { cwd, session_id: 'a', ...more }, {}, Date.now() + 50_000);
 
-test('a start tells of the parts and of the goal', async () => {
-  const { at, run } = await indexedShop();
-  await run('intent', 'Rename addTax to addVat');
-  expect(await at('start')).toMatch(/query_codebase.*shop @ \w+ on main, fresh.*perhaps of an earlier task/s);
-  expect(await at('start', { source: 'compact' })).toMatch(/The goal of this work, .*"Rename addTax to addVat"/);
+test('through a task, the agent is told of the parts, the goal, broken callers and the verdict', async () => {
+  const [{ ask }, cwd] = [machineWith(), repositoryWith(SHOP)];
+  await ask('declare_intent', { goal: 'Rename addTax to addVat' }, cwd);
+  expect(await at('start', cwd)).toMatch(/query_codebase.*shop @ \w+ on main, fresh.*perhaps of an earlier task/s);
+  expect(await at('start', cwd, { source: 'compact' })).toMatch(/The goal of this work, .*"Rename addTax to addVat"/);
+  expect(await at('stop', cwd)).toBeUndefined();
+
+  writeFiles(cwd, RENAMED);
+  expect(await at('edit', cwd)).toMatch(/Callers left behind.*src\/cart\.ts:5 Cart\.total .*addTax/s);
+  expect(await at('edit', cwd)).toBeUndefined();
+  expect(await at('edit', cwd, { session_id: 'b' })).toContain('src/cart.ts');
+  expect(await at('stop', cwd)).toMatch(/PARTIAL: .*left behind.*src\/cart\.ts/s);
+  expect(await at('stop', cwd)).toBeUndefined();
+
+  writeFiles(cwd, { 'src/cart.ts': SHOP['src/cart.ts'].replaceAll('addTax', 'addVat') });
+  expect([await at('edit', cwd), await at('stop', cwd)]).toEqual([undefined, undefined]);
+  writeFiles(cwd, { 'src/cart.ts': SHOP['src/cart.ts'] });
+  expect(await at('edit', cwd)).toContain('src/cart.ts');
+  expect((await ask('list_alignment_checks', {}, cwd)).checks).toEqual([]);
 });
 
 test('it indexes nothing unasked, and is silent outside a project', async () => {
-  const { run } = machineWith();
-  const at = (event, cwd) => contextFor(event, { cwd }, {}, Date.now() + 50_000);
-  const cwd = repositoryWith(SHOP);
+  const [{ run, ask }, cwd] = [machineWith(), repositoryWith(SHOP)];
   expect(await at('start', cwd)).toContain('The first call builds the graph');
   expect(await at('edit', cwd)).toBeUndefined();
   expect(await at('start', folderWith())).toBeUndefined();
   await run('hook', 'git', '--root', cwd);
-  expect((await run('repos')).stdout).toContain('No repository is indexed');
+  expect((await ask('list_repos', {})).repositories).toEqual([]);
 });
 
-test('a broken caller is told once in a session, and again when it breaks anew', async () => {
-  const { cwd, at, run } = await indexedShop();
-  expect(await at('edit')).toBeUndefined();
-  writeFiles(cwd, RENAMED);
-  expect(await at('edit')).toMatch(/Callers left behind.*src\/cart\.ts:5 Cart\.total .*addTax/s);
-  expect(await at('edit')).toBeUndefined();
-  expect(await at('edit', { session_id: 'b' })).toContain('src/cart.ts');
-  writeFiles(cwd, SHOP);
-  expect(await at('edit')).toBeUndefined();
-  writeFiles(cwd, RENAMED);
-  expect(await at('edit')).toContain('src/cart.ts');
-  expect((await run('alignments')).stdout).toContain('No checks yet');
-});
-
-test('a stop tells of work that misses its goal, once', async () => {
-  const { cwd, at, run } = await indexedShop();
-  await run('intent', 'Rename addTax to addVat');
-  expect(await at('stop')).toBeUndefined();
-  writeFiles(cwd, RENAMED);
-  expect(await at('stop')).toMatch(/PARTIAL: .*left behind.*src\/cart\.ts/s);
-  expect(await at('stop')).toBeUndefined();
-  writeFiles(cwd, { 'src/cart.ts': SHOP['src/cart.ts'].replaceAll('addTax', 'addVat') });
-  expect(await at('stop')).toBeUndefined();
+test('a commit in a worktree updates its graph', async () => {
+  const [{ run, ask }, worktree] = [machineWith(), join(folderWith(), 'topic')];
+  vi.stubEnv('PATH', PATH);
+  git(repositoryWith({ 'README.md': '' }), 'worktree', 'add', '-q', worktree);
+  await ask('index_repository', {}, worktree);
+  await run('connect', '--git-hooks', '--root', worktree);
+  git(worktree, 'commit', '-q', '--allow-empty', '-m', 'More');
+  const repositories = [{ revision: git(worktree, 'rev-parse', 'HEAD').trim() }];
+  const isUpdated = async () => expect(await ask('list_repos', {})).toMatchObject({ repositories });
+  await vi.waitFor(isUpdated, { timeout: 50_000, interval: 700 });
 });
 
 describe('the command', () => {
@@ -85,10 +80,9 @@ describe('the command', () => {
   });
 
   test.each([
-    [['nonsense'], '{}', {}, 'Allowed choices'],
-    [['start'], 'not JSON', {}, "must be an agent's event"],
-    [['start'], '{}', { CODEATLAS_AGENT_HOOKS: 'all' }, 'expected start, edit, stop or off'],
-  ])('%j with %j and %j exits with 0', (words, input, env, cause) => {
-    expect(hook(words, input, env)).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining(cause) });
+    [['nonsense'], '{}', 'Allowed choices'],
+    [['start'], 'not JSON', "must be an agent's event"],
+  ])('%j with %j exits with 0', (words, input, cause) => {
+    expect(hook(words, input)).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining(cause) });
   });
 });

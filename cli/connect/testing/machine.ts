@@ -1,9 +1,9 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { Command } from 'commander';
 import { onTestFinished, vi } from 'vitest';
 import { folderWith, PROJECT } from '../../../tests/testing/folders.ts';
-import * as registry from '../../../contracts/operations/registry.ts';
-import { createProgram } from '../../program.ts';
+import { addSetUpCommands } from '../commands.ts';
 
 /** Gives this test a user of its own, and runs commands in this process. */
 export function machineWith(files = {}, { isOnPath = false } = {}) {
@@ -31,14 +31,23 @@ export function machineWith(files = {}, { isOnPath = false } = {}) {
       vi.spyOn(process[name], 'write').mockImplementation((text) => Boolean((seen[name] += text) || 1)),
     );
     try {
-      await createProgram(registry).parseAsync(words, { from: 'user' });
+      const program = new Command().exitOverride();
+      addSetUpCommands(program);
+      await program.parseAsync(words, { from: 'user' });
       return { status: process.exitCode ?? 0, ...seen };
     } finally {
       process.exitCode = undefined;
       for (const spy of spies) spy.mockRestore();
     }
   }
-  return { user, home, config, run, read: (path) => readFileSync(join(user, path), 'utf8') };
+
+  async function ask(name, input, folder) {
+    const { call, close } = await (
+      await import('../../local-deployment.ts')
+    ).startLocalDeployment({ home, watch: 'off' });
+    return call(name, input, { folder }).finally(close);
+  }
+  return { user, home, config, run, ask, read: (path) => readFileSync(join(user, path), 'utf8') };
 }
 
 /** Every file, link and folder in a folder, with its mode. */
