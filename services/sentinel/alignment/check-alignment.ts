@@ -50,7 +50,7 @@ export async function answerAlignment(call: Call, input: Input): Promise<Alignme
   });
 
   const { verdict, goal, totals } = answer;
-  if (call.session.credential?.scope === 'read' || input.offset) return answer;
+  if (call.session.credential?.scope === 'read' || input.offset || input.dry_run) return answer;
   if (intent && totals.files > 0)
     await call.store.records.update('intent', intentId, (now) =>
       now?.declaredAt === intent.declaredAt ? { ...now, verdict } : now,
