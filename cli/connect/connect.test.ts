@@ -1,11 +1,15 @@
 import { chmodSync, existsSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { commitAll, folderWith, git, repositoryWith, SHOP, writeFiles } from '../../tests/testing/folders.ts';
 import { contentsOf, machineWith } from './testing/machine.ts';
+import * as trial from './trial.ts';
 
 // The tests of `doctor` start the real server.
-vi.mock('./trial.ts', async (real) => ({ ...(await real()), tryServer: async () => ({ version: '0', tools: [] }) }));
+beforeEach(() => {
+  const spy = vi.spyOn(trial, 'tryServer').mockResolvedValue({ version: '0', tools: [] });
+  return () => spy.mockRestore();
+});
 
 const TOKEN = 'a-token-of-enough-length';
 const REMOTE = ['--remote', 'http://127.0.0.1:1'];
