@@ -46,7 +46,7 @@ export const listAssets = defineOperation({
           `  ${description.slice(0, LISTED_CHARACTERS)}${description.length > LISTED_CHARACTERS ? '…' : ''}`,
       ]),
       answer.assets.some(({ status }) => status === 'draft') &&
-        '\nA draft reaches no agent until a person runs `codeatlas library publish ID`, or publishes it in the viewer.',
+        '\nA draft reaches no agent until a person publishes it, on a terminal or in the viewer.',
     ]),
 });
 

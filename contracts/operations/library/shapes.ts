@@ -65,6 +65,8 @@ export const entrySchema = z.object({
   use: z.enum(ASSET_USES).optional(),
   /** Where `use` was set, and by whom. */
   switched: z.object({ scope: z.enum(ASSET_SCOPES), by: provenanceSchema }).optional(),
+  /** An enabled profile that brings this version in. */
+  enabled_by: z.string().optional(),
   shadowed_by: z.enum(ASSET_SCOPES).optional(),
   error: z.string().optional(),
 });
@@ -93,7 +95,7 @@ export function entryLine(entry: Entry): string {
   if (status === 'unreadable') return `${path} (${scope}) CANNOT BE READ: ${entry.error}`;
   if (status === 'published') {
     const use = entry.shadowed_by ? `shadowed by ${entry.shadowed_by}` : entry.use!.replace('_', ' ');
-    return `${entry.pin} ${kind} (${scope}, ${use})`;
+    return `${entry.pin} ${kind} (${scope}, ${use}${entry.enabled_by ? `, enabled through ${entry.enabled_by}` : ''})`;
   }
   const remarks = [
     scope,

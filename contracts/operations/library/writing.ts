@@ -6,7 +6,6 @@ import {
   MAX_COMPANION_BYTES,
   MAX_COMPANIONS,
   MAX_DESCRIPTION,
-  shortHash,
 } from '../../library.ts';
 import { defineOperation } from '../../operation.ts';
 import { repoField } from '../answer.ts';
@@ -172,9 +171,11 @@ export const disableAsset = defineOperation({
   ...switched,
 });
 
-function nextStep({ id, hash, status }: Entry): string {
+function nextStep({ id, status, author }: Entry): string {
   if (status === 'published') return 'This text is published already, so no draft was made.';
-  return `It reaches no agent until a person publishes it: \`codeatlas library publish ${id} --hash ${shortHash(hash!)}\`, or in the viewer.`;
+  // An agent is handed no command that it must not run.
+  const ways = author?.kind === 'person' ? `: \`codeatlas library publish ${id}\`` : '';
+  return `It reaches no agent until a person has read and published it${ways}.`;
 }
 
 function effectOf({ id, use, switched: at, shadowed_by }: Entry): string {

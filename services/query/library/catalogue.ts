@@ -108,8 +108,19 @@ export class Catalogue {
       publisher: asset.publisher,
       use: this.library.useOf(id),
       switched: switched && { scope: switched.scope, by: switched.by },
+      enabled_by: this.profileWith(asset),
       shadowed_by: ASSET_SCOPES.indexOf(top) > ASSET_SCOPES.indexOf(scope) ? top : undefined,
     };
+  }
+
+  private profileWith(asset: Published): string | undefined {
+    const { library } = this;
+    if (library.useOf(asset.id) === 'disabled') return undefined;
+    const member = `${asset.id}@${asset.version}:${asset.hash}`;
+    const isInUse = (profile: Published): boolean =>
+      (library.useOf(profile.id) === 'enabled' && library.current(profile.id) === profile) ||
+      !!this.profileWith(profile);
+    return library.versions.find((each) => each.members.includes(member) && isInUse(each))?.id;
   }
 
   /** What is shared reaches the agents of every repository. */

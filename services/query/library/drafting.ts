@@ -136,9 +136,8 @@ async function store(catalogue: Catalogue, { id, scope, origin, file, ...given }
   const latest = catalogue.latest(id, scope);
   if (latest?.hash === hash) return { repository: header, asset: catalogue.entryOf(latest) };
 
-  // One that has no file is hidden as that file would be.
-  const places = [`${PROJECT_FOLDER}/${id}.md`, `${PROJECT_FOLDER}/${id}/SKILL.md`];
-  const paths = scope === 'shared' ? [] : given.paths?.length ? given.paths : places;
+  // One that has no file is hidden with the folder.
+  const paths = scope === 'shared' ? [] : given.paths?.length ? given.paths : [`${PROJECT_FOLDER}/${id}.md`];
   const sees = (path: string): boolean => call.sightOf(repository!).sees(path);
   if (!paths.every(sees)) throw forbidden(`This token does not see ${paths.find((path) => !sees(path))}.`);
   const author = provenanceOf(catalogue);

@@ -126,7 +126,7 @@ test('pins give the same bytes after shadowing, a new version, disabling and del
   expect((await entriesOf('reuse-first')).filter(({ id }) => id === 'reuse-first')).toMatchObject([
     { scope: 'project', version: 3, kind: 'preference' },
     { scope: 'shared', version: 2, shadowed_by: 'project' },
-    { scope: 'built-in', version: 1, shadowed_by: 'project' },
+    { scope: 'built-in', version: 1, shadowed_by: 'project', enabled_by: 'careful-change' },
   ]);
   writeFiles(root, { 'skills/tidy.md': skill('tidy', 'Second') });
   await publish('tidy');

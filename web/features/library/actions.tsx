@@ -53,7 +53,7 @@ export function DraftActions({ shown: { asset, content }, onChanged, onDiscarded
   const files = content!.files.length;
   const publish = async (): Promise<void> => {
     const answer = await client.call('publish_asset', { id, hash, enable, ...where });
-    toast([`Published ${answer.asset.pin}.`, ...answer.problems.map(({ message }) => message)].join(' '));
+    toast(`Published ${answer.asset.pin}.`);
     onChanged(answer.asset);
   };
   return (
@@ -116,12 +116,8 @@ export function UseControl({ entry: { id, scope, use, switched, shadowed_by } }:
     );
   const change = (next: AssetUse): void => {
     const input = { id, repo, scope: mayShare && isForAll ? 'shared' : 'project' } as const;
-    const options = {
-      onSuccess: ({ problems }: { problems: { message: string }[] }) =>
-        problems.forEach(({ message }) => toast(message)),
-    };
-    if (next === 'disabled') disable.mutate(input, options);
-    else enable.mutate({ ...input, on_request: next === 'on_request' }, options);
+    if (next === 'disabled') disable.mutate(input);
+    else enable.mutate({ ...input, on_request: next === 'on_request' });
   };
   const options = ASSET_USES.map((value) => ({ value, label: USE_LABELS[value] }));
   return (

@@ -65,6 +65,7 @@ function Readable({ entry, onOpen, onClose }: AssetPanelProps): ReactNode {
             </Row>
             {entry.description && <ExactProse text={entry.description} />}
             {status === 'published' && <UseControl entry={entry} />}
+            {status === 'published' && <Problems />}
             <About entry={entry} shown={shown} />
             {shown.content ? <Text shown={shown} /> : <Withheld />}
           </Stack>
@@ -72,6 +73,16 @@ function Readable({ entry, onOpen, onClose }: AssetPanelProps): ReactNode {
       }
     </Loaded>
   );
+}
+
+/** What the enabled assets lack or contradict, so that a change of use shows its effect. */
+function Problems(): ReactNode {
+  const { data } = useOperation('compose_assets', { repo: useRepo() });
+  return data?.problems.map(({ message }) => (
+    <Notice key={message} tone="warning">
+      Among the enabled assets: {message}
+    </Notice>
+  ));
 }
 
 function About({ entry, shown: { content } }: { entry: Entry; shown: Shown }): ReactNode {
@@ -94,6 +105,7 @@ function About({ entry, shown: { content } }: { entry: Entry; shown: Shown }): R
             <CopyButton text={pin} label="Copy the pin" />
           </Row>
         ),
+        'Enabled through': entry.enabled_by,
         File: path,
         [`${capitalised(origin)} by`]: by(author),
         'Published by': by(publisher),
@@ -101,7 +113,9 @@ function About({ entry, shown: { content } }: { entry: Entry; shown: Shown }): R
         Members: !!content?.members.length && (
           <ul>
             {content.members.map((member) => (
-              <li key={member}>{member}</li>
+              <li key={member}>
+                <code>{member}</code>
+              </li>
             ))}
           </ul>
         ),

@@ -30,7 +30,11 @@ export function sizeOf(bytes: number): string {
   return bytes < 1000 ? `${bytes} B` : `${(bytes / 1000).toFixed(1)} KB`;
 }
 
-export function StatusBadge({ entry: { status, untrusted, use, shadowed_by } }: { entry: Entry }): ReactNode {
+export function StatusBadge({
+  entry: { status, untrusted, use, shadowed_by, enabled_by },
+}: {
+  entry: Entry;
+}): ReactNode {
   if (status === 'unreadable') return <Badge tone="danger">Cannot be read</Badge>;
   if (status === 'draft') {
     return (
@@ -39,6 +43,7 @@ export function StatusBadge({ entry: { status, untrusted, use, shadowed_by } }: 
       </Badge>
     );
   }
+  if (enabled_by && (shadowed_by || use !== 'enabled')) return <Badge tone="good">In a profile</Badge>;
   if (shadowed_by) return <Badge>Shadowed</Badge>;
   return (
     <Badge tone={({ enabled: 'good', on_request: 'accent', disabled: 'neutral' } as const)[use!]}>
