@@ -134,6 +134,10 @@ services:
     environment:
       <<: *graph-settings
       CODEATLAS_SENTINEL_EXCLUDED_REPOS:
+      CODEATLAS_OSV_URL:
+      CODEATLAS_OSV_DUMP:
+      CODEATLAS_OSV_MIRRORS:
+      CODEATLAS_OSV_PRIVATE_PACKAGES:
 
   nats:
     <<: *confined

@@ -7,6 +7,8 @@ import { canRunPlatformTests } from './scripts/stack/test-servers.mjs';
 // Node takes longer to read these than to start. Only the test that installs the package reaches beyond this machine.
 process.env.TEST_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? '';
 delete process.env.NODE_EXTRA_CA_CERTS;
+// Tests that try every input of every operation must not reach OSV.
+process.env.CODEATLAS_OSV_URL = 'off';
 
 const PLATFORM_TESTS = '**/*.platform.test.ts';
 /** These replace a module, or need parser processes of their own. */

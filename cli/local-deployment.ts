@@ -61,7 +61,8 @@ export async function startLocalDeployment({ home, watch }: Settings<'home' | 'w
     settings: () => readSettings(MODEL_SETTINGS, {}),
     followsIndexing: false,
   });
-  const sentinel = await startSentinel({ bus, store });
+  const audits = { settings: async () => (await import('./audit-settings.ts')).readLocalAuditSettings() };
+  const sentinel = await startSentinel({ bus, store, audits });
   if (watch === 'off') await tuneForLargeUpdates(bus);
   return {
     call: createQuery({ bus, store, ranking }),

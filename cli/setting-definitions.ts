@@ -200,6 +200,28 @@ export const SETTINGS = {
     schema: () => list(z.string()),
   },
 
+  osvUrl: {
+    help: "The base URL of OSV's API, for audits that ask for it, or off. By default https://api.osv.dev, and off on the platform.",
+    schema: () =>
+      z
+        .string('expected text')
+        .regex(/^(off|https?:\/\/[^\s@?#]+)$/, 'expected an http or https URL without credentials, or off')
+        .optional(),
+  },
+  osvDump: {
+    kind: 'file',
+    help: 'A zip file or a folder of OSV advisories, for offline audits.',
+    schema: optionalText,
+  },
+  osvMirrors: {
+    help: 'The URL prefixes of registries that hold only public packages, with commas between them.',
+    schema: () => list(z.string()),
+  },
+  osvPrivatePackages: {
+    help: 'Packages that an audit never looks up, such as @acme or github.com/acme, with commas between them. * stands for any text but /.',
+    schema: () => list(z.string()),
+  },
+
   embeddingProvider: {
     help: 'What embeds code for semantic search: local, or openai for any compatible endpoint. Without it, nothing does.',
     schema: () => z.enum(['local', 'openai'], 'expected local or openai').optional(),

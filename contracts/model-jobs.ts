@@ -48,6 +48,8 @@ export interface ModelJobOptions {
   maxTokens?: number;
   /** Also replace what another model wrote. */
   redo?: boolean;
+  /** An audit asks OSV's API instead of reading the dump. */
+  online?: boolean;
 }
 
 export interface Spending {

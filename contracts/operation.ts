@@ -51,6 +51,8 @@ export interface Operation<
   missed?(output: z.output<Output>): boolean;
   /** For an operation whose work may go on after it has answered: the ids to follow with `get_job`. */
   jobs?(output: z.output<Output>): string[];
+  /** The command also takes this operation's fields, follows the jobs to their end, and then gives this one's answer. */
+  sequel?: Operation;
 }
 
 /** One handler for each of these operations, by name. */

@@ -16,7 +16,10 @@ export function operationCommand(operation: Operation): Command {
     .summary(operation.description.split(/(?<=\.) /)[0] ?? '')
     .description(operation.description);
   const fields = addFields(command, operation);
-  if (operation.jobs) command.option('--wait', 'Follow its jobs to their end. The exit status is 1 if one fails.');
+  const { sequel } = operation;
+  const sequelFields = sequel && addFields(command, { ...sequel, input: sequel.input.omit({ repo: true }) });
+  if (operation.jobs && !sequel)
+    command.option('--wait', 'Follow its jobs to their end. The exit status is 1 if one fails.');
   if (operation.name === 'generate_docs') command.option('--out <folder>', 'Write all the files into this folder.');
   if (operation.name === 'run_sentinel') {
     const help = 'Run this shell command first. Its failure is a finding. Repeat the flag for several.';
@@ -25,7 +28,10 @@ export function operationCommand(operation: Operation): Command {
   if (operation.name === 'get_dashboard') command.option('--once', 'Print one snapshot, also on a terminal.');
   command.option('--json', 'Print the answer as JSON.');
   withSettings(command, ['home', 'root', ...REMOTE_SETTINGS]);
-  return command.action(async () => answer(operation, await readFields(command, fields), command.opts()));
+  return command.action(async () => {
+    const sequelInput = sequelFields && (await readFields(command, sequelFields));
+    await answer(operation, await readFields(command, fields), command.opts(), sequelInput);
+  });
 }
 
 /** Takes text such as `->` or `--force flag` for an argument, although it starts with a dash. */
@@ -38,7 +44,7 @@ class TextCommand extends Command {
   }
 }
 
-async function answer(operation: Operation, input: object, flags: Flags): Promise<void> {
+async function answer(operation: Operation, input: object, flags: Flags, sequelInput?: object): Promise<void> {
   const canBeLive = process.stdout.isTTY && process.env.TERM !== 'dumb' && !flags.json && !flags.once;
   if (operation.name === 'get_dashboard' && canBeLive)
     return (await import('../dashboard/live.ts')).showDashboard(input, flags);
@@ -75,6 +81,10 @@ async function answer(operation: Operation, input: object, flags: Flags): Promis
       const { writeContext } = await import('../context/command.ts');
       const ask = (page: object): Promise<unknown> => call(operation.name, { ...input, ...page }, session);
       return await writeContext(ask, input, flags.out, Boolean(flags.json));
+    }
+    if (operation.sequel) {
+      const { answerWithSequel } = await import('./sequel.ts');
+      return await answerWithSequel(call, session, operation, { input, sequelInput, asJson: Boolean(flags.json) });
     }
     let cursor: string | undefined;
     do {

@@ -49,6 +49,9 @@ export const MODEL_SETTINGS = [
   'embeddingThreads',
 ] as const;
 
+/** For dependency audits, in both deployments. */
+export const AUDIT_SETTINGS = ['osvUrl', 'osvDump', 'osvMirrors', 'osvPrivatePackages'] as const;
+
 /** A service reads these alone, so it needs no secret that is not its own. */
 export const SERVICE_SETTINGS = {
   all: ['port', 'host', 'publicHosts', ...GATE, 'toolsets', 'watch', 'home', 'root'],
@@ -57,7 +60,7 @@ export const SERVICE_SETTINGS = {
   query: ['port', 'publicHosts', ...GATE, 'cypherAcrossNamespaces', ...PROCESS, ...NATS, ...NEO4J],
   gateway: ['port', 'publicHosts', 'queryUrl', 'allowPlainHttp', 'oidcIssuer', 'toolsets', ...PROCESS],
   summarizer: [...MODEL_SETTINGS, ...PROCESS, ...NATS, ...NEO4J],
-  sentinel: ['sentinelExcludedRepos', ...PROCESS, ...NATS, ...NEO4J],
+  sentinel: ['sentinelExcludedRepos', ...AUDIT_SETTINGS, ...PROCESS, ...NATS, ...NEO4J],
 } as const;
 
 export type SettingsOf<Service extends keyof typeof SERVICE_SETTINGS> = Settings<

@@ -72,6 +72,10 @@ export async function startIngest({
       return (await import('../../adapters/git/work.ts')).workIn(repository.root, { base, start });
     }),
     bus.serve('ingest.exports', async (message) => (await import('./exports.ts')).resolveForQuery(bus, store, message)),
+    bus.serve('ingest.dependency_files', async (message) => {
+      if (!message.repository.isRemote && !allowsFolders) throw foldersRefused();
+      return (await import('./dependency-files.ts')).readDependencyFiles(message, remotes);
+    }),
     bus.serve('ingest.history', async (message) => (await historian()).log(message)),
     bus.serve('ingest.messages', async (message) => (await historian()).messages(message)),
     bus.serve('ingest.lines', async (message) => (await historian()).lines(message)),

@@ -9,10 +9,19 @@ import { EVIDENCE_HANDLERS } from './evidence/handlers.ts';
 import { FINDING_HANDLERS } from './findings/handlers.ts';
 import { RULE_HANDLERS } from './rules/handlers.ts';
 import { PULL_HANDLERS } from './pulls/handlers.ts';
-import { DEPENDENCY_HANDLERS } from './dependencies/handlers.ts';
+import { type AuditOptions, dependencyAudits } from './dependencies/handlers.ts';
 
 /** Serves the operations that judge code against intent. Each handler loads on first use. */
-export function startSentinel({ bus, store }: { bus: Bus; store: Store }): Promise<Subscription> {
+export async function startSentinel({
+  bus,
+  store,
+  audits,
+}: {
+  bus: Bus;
+  store: Store;
+  audits: AuditOptions;
+}): Promise<Subscription> {
+  const dependencies = dependencyAudits({ bus, store }, audits);
   const answer = createAnswering(
     { bus, store },
     {
@@ -20,13 +29,14 @@ export function startSentinel({ bus, store }: { bus: Bus; store: Store }): Promi
       ...EVIDENCE_HANDLERS,
       ...FINDING_HANDLERS,
       ...PULL_HANDLERS,
-      ...DEPENDENCY_HANDLERS,
+      ...dependencies.handlers,
       ...RULE_HANDLERS,
     },
   );
-  return bus.serve('sentinel.operation', async ({ name, input, session }) => {
+  const subscription = await bus.serve('sentinel.operation', async ({ name, input, session }) => {
     const operation = await findOperation((each) => each.name === name);
     if (!operation) throw unknownOperation(name);
     return answer(operation, input as CommonInput, session);
   });
+  return { close: async () => void (await Promise.all([subscription.close(), dependencies.close()])) };
 }

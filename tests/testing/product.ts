@@ -21,6 +21,7 @@ export function productIn(folder, { env: extraEnv = {}, bin = join(PROJECT, 'dis
     XDG_CACHE_HOME: join(PROJECT, 'node_modules/.cache'),
     CODEATLAS_HOME: folderWith({}, 'home'),
     CODEATLAS_CONFIG: join(folderWith({ 'config.yaml': '' }), 'config.yaml'),
+    CODEATLAS_OSV_URL: 'off',
     ...extraEnv,
   };
 

@@ -22,7 +22,7 @@ export class CommitFiles implements FileSource {
     private readonly tip: Tip,
   ) {}
 
-  async snapshot(): Promise<Snapshot> {
+  async snapshot(rules = ROOT_RULES): Promise<Snapshot> {
     const listed = this.tip.revision ? await this.mirror.entries(this.tip.revision) : [];
     // Git refuses to check out such paths.
     const entries = listed.filter(({ path }) => !/(?:^|\/)(?:\.{0,2}|\.git)(?:\/|$)/.test(path));
@@ -34,7 +34,7 @@ export class CommitFiles implements FileSource {
       describe: (path) => describe(this.entries.get(path)!),
     };
     const files = new Map<string, SourceFile>();
-    const pending = [ROOT_RULES];
+    const pending = [rules];
     for (const inherited of pending) {
       const { prefix } = inherited;
       // A submodule is a folder to the rules, but its files are not in this commit.
@@ -49,6 +49,10 @@ export class CommitFiles implements FileSource {
 
   read(path: string): Promise<Uint8Array> {
     return (this.blobs ??= this.mirror.openBlobs()).read(this.entries.get(path)!);
+  }
+
+  sizeOf(path: string): number {
+    return this.entries.get(path)?.size ?? 0;
   }
 
   close(): void {

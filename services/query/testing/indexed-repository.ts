@@ -60,5 +60,6 @@ export function indexedRepository(files) {
     git('clean', '-qfd');
   }
 
-  return { root, git, write, reset, json, text };
+  const call = (name, input, session) => deployment.call(name, input, { folder: root, ...session });
+  return { root, git, write, reset, json, text, call };
 }

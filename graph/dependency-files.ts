@@ -1,0 +1,84 @@
+import { posix } from 'node:path';
+import { fileNameOf } from './tree.ts';
+
+const KINDS_BY_NAME = {
+  'package-lock.json': 'npm',
+  'npm-shrinkwrap.json': 'npm',
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'poetry.lock': 'poetry',
+  'uv.lock': 'uv',
+  'Pipfile.lock': 'pipenv',
+  'pdm.lock': 'pdm',
+  'go.mod': 'go',
+  'Cargo.lock': 'cargo',
+  'package.json': 'manifest',
+  'pyproject.toml': 'manifest',
+  Pipfile: 'manifest',
+  'setup.py': 'manifest',
+  'Cargo.toml': 'manifest',
+  'go.work': 'settings',
+  '.npmrc': 'settings',
+  '.yarnrc.yml': 'settings',
+  'pnpm-workspace.yaml': 'settings',
+} as const;
+
+const UNSUPPORTED_BY_NAME: Record<string, string> = {
+  'bun.lock': 'Bun',
+  'bun.lockb': 'Bun',
+  'deno.lock': 'Deno',
+  Gemfile: 'RubyGems',
+  'composer.json': 'Composer',
+  'pom.xml': 'Maven',
+  'build.gradle': 'Gradle',
+  'build.gradle.kts': 'Gradle',
+  'build.sbt': 'sbt',
+  'packages.config': 'NuGet',
+  'Package.swift': 'SwiftPM',
+  Podfile: 'CocoaPods',
+  'pubspec.yaml': 'Pub',
+  'mix.exs': 'Hex',
+  'conanfile.txt': 'Conan',
+  'conanfile.py': 'Conan',
+  'vcpkg.json': 'vcpkg',
+  'environment.yml': 'conda',
+  'pixi.toml': 'conda',
+  'renv.lock': 'CRAN',
+  'stack.yaml': 'Hackage',
+  'Gopkg.lock': 'dep',
+  'bower.json': 'Bower',
+};
+
+const REQUIREMENTS =
+  /(?:^|\/)(?:(?:[^/]*[-_.])?requirements(?:[-_.][^/]*)?|requirements\/(?:[^/]+\/)?[^/]+)\.(?:txt|in)$/i;
+
+export type DependencyFileKind =
+  (typeof KINDS_BY_NAME)[keyof typeof KINDS_BY_NAME] | 'pylock' | 'requirements' | 'unsupported';
+
+/** An audit needs these, although the index leaves them out as lockfiles, or git ignores them. */
+export const LEFT_OUT_NAMES = Object.keys({ ...KINDS_BY_NAME, ...UNSUPPORTED_BY_NAME }).filter((name) =>
+  /lock|shrinkwrap|npmrc/.test(name),
+);
+
+export function dependencyFileKindOf(path: string): DependencyFileKind | undefined {
+  const name = fileNameOf(path);
+  if (Object.hasOwn(KINDS_BY_NAME, name)) return KINDS_BY_NAME[name as keyof typeof KINDS_BY_NAME];
+  if (/^pylock\.(?:[^.]+\.)?toml$/.test(name)) return 'pylock';
+  if (REQUIREMENTS.test(path)) return 'requirements';
+  return unsupportedEcosystemOf(path) === undefined ? undefined : 'unsupported';
+}
+
+export function unsupportedEcosystemOf(path: string): string | undefined {
+  const name = fileNameOf(path);
+  if (/\.(?:cs|fs|vb)proj$/.test(name)) return 'NuGet';
+  return Object.hasOwn(UNSUPPORTED_BY_NAME, name) ? UNSUPPORTED_BY_NAME[name] : undefined;
+}
+
+/** The files that a requirements file names with `-r` or `-c`. */
+export function includesOf(path: string, text: string): { path: string; isConstraint: boolean }[] {
+  const lines = text.matchAll(/^[ \t]*(-r|-c|--requirement|--constraint)[ \t=]*(?:"([^"\n]+)"|'([^'\n]+)'|(\S+))/gm);
+  return [...lines].map(([, flag, ...written]) => ({
+    path: posix.join(path, '..', written.join('').replaceAll('\\', '/')),
+    isConstraint: flag === '-c' || flag === '--constraint',
+  }));
+}
