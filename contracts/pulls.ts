@@ -1,16 +1,26 @@
 import type { Severity } from './findings.ts';
 import type { Actor, Session } from './operation.ts';
+import type { Review } from './operations/pulls/review.ts';
 import type { ModelUse } from './operations/reasoning/shapes.ts';
 import type { Repository } from './repository.ts';
 
 declare module './records.ts' {
   interface RecordKinds {
-    /** By the id of its repository. */
+    /** By the identity of its repository. */
     review_policy: ReviewPolicy;
+    /** By `pullIdOf`. It exists only while there is work, so that looking for work stays cheap. */
+    pull_work: PullWork;
+    /** By `pullIdOf`. */
+    pull_review: PullReview;
   }
 }
 
 declare module './bus.ts' {
+  interface Events {
+    /** A `pull_work` is due. */
+    review_requested: object;
+  }
+
   interface Requests {
     /** What `head`, or else the working tree or the indexed commit, has done since it left `base`. */
     'ingest.change': { message: { repository: Repository; base: string; head?: string }; reply: Change };
@@ -58,6 +68,57 @@ export interface ReviewPolicy {
 
 export function checksOf(policy: ReviewPolicy | undefined): ReviewCheck[] {
   return REVIEW_CHECK_NAMES.filter((name) => !policy?.without?.includes(name));
+}
+
+export type PullHost = 'github' | 'gitlab';
+
+/** A pull request that must be looked at. All times are ISO 8601. */
+export interface PullWork {
+  id: string;
+  repositoryId: string;
+  host: PullHost;
+  number: number;
+  /** How many webhooks have asked for it. */
+  events: number;
+  /** Since the last of them. */
+  attempts: number;
+  dueAt: string;
+  /** It waits for the host's rate limit. */
+  isLimited?: boolean;
+  lease?: { by: string; until: string };
+}
+
+/** What became of the work on one pull request. */
+export interface PullReview {
+  /** The last review that was made. */
+  result?: {
+    /** ISO 8601. */
+    reviewedAt: string;
+    title: string;
+    target: string;
+    /** The commits of the target's tip and of the pull request. */
+    base: string;
+    head: string;
+    /** As the comment has it. */
+    review: Review;
+    /** The ids of the other repositories that it saw, and the same review without them. */
+    others?: string[];
+    alone?: Review;
+  };
+  /** The host's ids. */
+  comment?: { id: number; author?: number };
+  /** Why the last look made no review. */
+  skipped?: string;
+  /** Why the last attempt failed. */
+  failure?: string;
+}
+
+export function pullIdOf({ identity }: Repository, number: number): string {
+  return `${identity}/${number}`;
+}
+
+export function isLeased({ lease }: PullWork): boolean {
+  return lease !== undefined && Date.parse(lease.until) > Date.now();
 }
 
 /** It is not narrowed to any caller. */

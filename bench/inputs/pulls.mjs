@@ -5,5 +5,8 @@ export function pullInputs({ write, unique, git }) {
   };
   return {
     review_change: { input: edited, says: /\bPASSED\b/, isOnce: true, after: () => git('checkout', '-q', '.') },
+    get_pr_review: () => ({ number: 1 }),
+    get_review_policy: () => ({}),
+    set_auto_review: () => ({ mode: 'off' }),
   };
 }

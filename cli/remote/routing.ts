@@ -48,4 +48,5 @@ const ACROSS_REPOSITORIES = new Set([
   'find_consumers',
   'route_incident',
   'follow_change',
+  'get_review_policy',
 ]);

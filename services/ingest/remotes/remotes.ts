@@ -42,19 +42,24 @@ export class Remotes {
     const run = ({ repositoryId }: Jobs['index.push'], { isLastAttempt }: Attempt): Promise<void> =>
       this.runner.runNext(repositoryId, isLastAttempt);
     const stopObserving = this.metrics.observeRepositories(store);
+    const reviewer = new (await import('../pulls/reviewer.ts')).Reviewer(context);
     this.subscriptions.push(
+      await reviewer.start(),
       // Pushes have places of their own, which no backfill can fill however long it takes.
       await bus.work(['index.push'], run, { concurrency: options.jobs }),
       await bus.work(['index.push', 'index.backfill'], run, { concurrency: options.jobs }),
       { close: async () => stopObserving() },
     );
     this.repeat(RECONCILE_SECONDS, () => this.runner.handBackStranded().then(() => reconcile(context)));
+    this.repeat(RECONCILE_SECONDS, () => reviewer.sweep());
     this.repeat(PRUNE_SECONDS, () => pruneJobs(store).then(() => pruneMirrors(context)));
     if (options.pollSeconds)
       this.repeat(Math.min(options.pollSeconds / 2, LONGEST_POLL_ROUND_SECONDS), () => poll(context));
   }
 
-  operate(name: string, input: unknown, session: Session): Promise<unknown> {
+  async operate(name: string, input: unknown, session: Session): Promise<unknown> {
+    if (name === 'set_auto_review')
+      return (await import('../pulls/set-auto-review.ts')).answerSetAutoReview(this.context, input as never, session);
     return runRemoteOperation(name, input, { ...this.context, runner: this.runner, session });
   }
 

@@ -4,7 +4,9 @@ import * as z from 'zod';
 import { parseAddress, placeOf } from '../../../contracts/address.ts';
 import { errorBodyOf } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { PullHost } from '../../../contracts/pulls.ts';
 import type { Remote } from '../../../contracts/remotes.ts';
+import { requestReview } from '../pulls/events.ts';
 import type { Ledger } from './context.ts';
 import { changeRemote, dispatch, withRequest } from './jobs.ts';
 import { inSpan } from './telemetry.ts';
@@ -15,10 +17,11 @@ const STATUSES: Record<string, number> = { invalid_input: 400, unauthorized: 401
 
 const text = z.string().nullish();
 const place = z.object({ clone_url: text, ssh_url: text, git_http_url: text, git_ssh_url: text, default_branch: text });
-const pushSchema = z.object({ ref: z.string(), repository: place.optional(), project: place.optional() });
+const originSchema = z.object({ repository: place.optional(), project: place.optional() });
+const pushSchema = originSchema.extend({ ref: z.string() });
 type Push = z.output<typeof pushSchema>;
 
-type Answer = { jobs: string[] } | { ignored: string };
+type Answer = { jobs: string[] } | { review: string } | { ignored: string };
 
 /**
  * Serves `/webhooks/github` and `/webhooks/gitlab`. A payload only says where to look: what is indexed is always what
@@ -33,13 +36,13 @@ export function createWebhookHandler({
       void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     try {
       const answer = await inSpan('webhook', {}, () => receive(ledger, request, secret));
-      send('jobs' in answer ? 202 : 200, answer);
+      send('ignored' in answer ? 200 : 202, answer);
     } catch (error) {
       const body = errorBodyOf(error);
       const status = STATUSES[body.error.code];
       ledger.log?.warn({ error }, 'A webhook was refused');
       if (!request.complete) response.setHeader('connection', 'close');
-      send(status ?? 503, status ? body : { error: { code: 'unavailable', message: 'The push was not recorded' } });
+      send(status ?? 503, status ? body : { error: { code: 'unavailable', message: 'The event was not recorded' } });
     }
   };
 }
@@ -58,9 +61,15 @@ async function receive(ledger: Ledger, request: IncomingMessage, secret: string 
   if (host === 'github' && !isSame(proof, `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`))
     throw refusal;
 
-  const isPush = host === 'github' ? headers['x-github-event'] === 'push' : headers['x-gitlab-event'] === 'Push Hook';
-  if (!isPush) return { ignored: 'not a push' };
-  const push = pushOf(body, headers['content-type']);
+  const event = headers[`x-${host}-event`];
+  if (event === (host === 'github' ? 'pull_request' : 'Merge Request Hook')) {
+    const payload = payloadOf(originSchema.loose(), 'a pull request', body, headers['content-type']);
+    // The project of the event is the one that is merged into, also for a fork's pull request.
+    const origin = host === 'github' ? { repository: payload.repository } : { project: payload.project };
+    return requestReview(ledger, host as PullHost, payload, await remotesOf(ledger, origin));
+  }
+  if (event !== (host === 'github' ? 'push' : 'Push Hook')) return { ignored: 'not a push' };
+  const push = payloadOf(pushSchema, 'a push', body, headers['content-type']);
   const branch = /^refs\/heads\/(.+)/.exec(push.ref)?.[1];
   if (!branch) return { ignored: 'not a branch' };
   const remotes = await remotesOf(ledger, push);
@@ -77,7 +86,7 @@ async function receive(ledger: Ledger, request: IncomingMessage, secret: string 
   return jobs.length ? { jobs } : { ignored: 'not an indexed branch' };
 }
 
-async function remotesOf({ store }: Ledger, { repository, project }: Push): Promise<Remote[]> {
+async function remotesOf({ store }: Ledger, { repository, project }: z.output<typeof originSchema>): Promise<Remote[]> {
   const urls = [repository, project].flatMap((given) => [
     given?.clone_url,
     given?.ssh_url,
@@ -101,13 +110,13 @@ function follows({ branch: chosen, checked }: Remote, branch: string, { reposito
   return [checked?.branch ?? branch, (project ?? repository)?.default_branch].includes(branch);
 }
 
-function pushOf(body: Buffer, contentType = ''): Push {
+function payloadOf<Payload>(schema: z.ZodType<Payload>, what: string, body: Buffer, contentType = ''): Payload {
   // GitHub's default is a form with one field.
   const isForm = contentType.startsWith('application/x-www-form-urlencoded');
   try {
-    return pushSchema.parse(JSON.parse(isForm ? new URLSearchParams(String(body)).get('payload')! : String(body)));
+    return schema.parse(JSON.parse(isForm ? new URLSearchParams(String(body)).get('payload')! : String(body)));
   } catch {
-    throw new CodeatlasError('invalid_input', 'The body is not the JSON of a push');
+    throw new CodeatlasError('invalid_input', `The body is not the JSON of ${what}`);
   }
 }
 

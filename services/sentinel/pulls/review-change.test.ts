@@ -239,3 +239,14 @@ test("keeps a model's comment only on a changed line, marks it, and obeys the ba
   expect((await review({ with_model: true })).state.model).toBe('not_checked');
   expect(model.requests).toHaveLength(1);
 });
+
+test('on a laptop, a policy sets the defaults, and nothing pretends to be automatic', async () => {
+  const { root, call, review } = await branchOf();
+  const ask = (name, input) => call(name, input, { folder: root });
+  await expect(ask('set_auto_review', { mode: 'on' })).rejects.toThrow('Only a platform receives webhooks');
+  await ask('set_auto_review', { checks: ['rules'], fail_on: 'critical' });
+  write(root, { 'ui/list.ts': BREACH });
+  const { gate, state } = await review();
+  expect([gate.status, state.rules, state.risk]).toEqual(['passed', 'found', 'not_checked']);
+  expect((await ask('get_pr_review', { number: 1 })).reason).toContain('only a platform reviews pull requests');
+});

@@ -33,7 +33,7 @@ export async function wholeReview(call: Call, input: ReviewInput): Promise<Revie
   requireCode({ repository, sight: call.sightOf(repository) });
   const [change, policy] = await Promise.all([
     changeOf(call, repository, input),
-    call.store.records.get('review_policy', repository.id),
+    call.store.records.get('review_policy', repository.identity),
   ]);
   const told = input.commits ?? change?.commits.map(({ message }) => message).join('\n\n') ?? '';
   const { review, goal, excerpts } = await call.read(located, async (context) => {

@@ -39,9 +39,11 @@ export type Draft = Omit<Remark, 'check' | 'blocks'>;
 export async function subjectOf(context: Context, given: Change | string): Promise<Subject> {
   const change = typeof given === 'string' ? undefined : given;
   const indexed = change && !change.head ? 'new' : undefined;
+  // Between two commits, the correction makes up for an index that lags behind.
+  const stored = change?.head ? { ...context, header: { ...context.header, fresh: true } } : context;
   const ground = change?.correction
-    ? (await compare(context, patchesOf(context, change.correction), 'old')).after
-    : context;
+    ? (await compare(stored, patchesOf(stored, change.correction), 'old')).after
+    : stored;
   const comparison = await compare(ground, patchesOf(ground, change?.diff ?? (given as string)), indexed);
   const { before, after, files } = comparison;
 
