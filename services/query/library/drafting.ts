@@ -136,8 +136,8 @@ async function store(catalogue: Catalogue, { id, scope, origin, file, ...given }
   const latest = catalogue.latest(id, scope);
   if (latest?.hash === hash) return { repository: header, asset: catalogue.entryOf(latest) };
 
-  // One that has no file is hidden with the folder.
-  const paths = scope === 'shared' ? [] : given.paths?.length ? given.paths : [`${PROJECT_FOLDER}/${id}.md`];
+  // One that has no file is hidden with the folder, whatever its id.
+  const paths = scope === 'shared' ? [] : given.paths?.length ? given.paths : [`${PROJECT_FOLDER}/SKILL.md`];
   const sees = (path: string): boolean => call.sightOf(repository!).sees(path);
   if (!paths.every(sees)) throw forbidden(`This token does not see ${paths.find((path) => !sees(path))}.`);
   const author = provenanceOf(catalogue);
