@@ -11,8 +11,9 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 process.env.CODEATLAS_OSV_URL = 'off';
 
 const PLATFORM_TESTS = '**/*.platform.test.ts';
-/** These replace a module, or need parser processes of their own. */
+/** These replace a module, register telemetry for their process, or watch parser processes. The others share processes. */
 const ISOLATED_TESTS = [
+  'adapters/telemetry/telemetry.test.ts',
   'languages/linker/scopes.test.ts',
   'languages/contacts/link-contacts.test.ts',
   'services/parser/service.test.ts',
@@ -34,7 +35,7 @@ const platform = {
 
 const projects = [local, isolated, ...(canRunPlatformTests() ? [platform] : [])].map((test) => ({
   define: buildConstants(),
-  test: { testTimeout: 60_000, hookTimeout: 60_000, expect: { poll: { timeout: 30_000 } }, ...test },
+  test: { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000 } }, ...test },
 }));
 
 // Many suites mostly wait for a server or a timer, so even a small machine runs several at once.

@@ -1,6 +1,7 @@
 import { appendFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { eventually } from '../../tests/testing/eventually.ts';
 import { folderWith } from '../../tests/testing/folders.ts';
 import { FILE_BYTES, openJournal } from './journal.ts';
 
@@ -21,7 +22,7 @@ test('a follower hears what comes later, in order, and a torn line costs itself 
   const heard = await following(home);
   appendFileSync(join(home, 'events/stored.jsonl'), '\n{"what":"rec');
   for (const owner of ['café', 'b']) await journal.publish('stored', event(owner));
-  await vi.waitFor(() =>
+  await eventually(() =>
     expect([heard, fromStart]).toEqual([
       ['café', 'b'],
       ['early', 'café', 'b'],
@@ -36,7 +37,7 @@ test('it stays within two files, and a follower loses nothing when they turn ove
   const heard = await following(home);
   for (let count = 1; count <= 20; count++) {
     await journal.publish('stored', event(String(count).padEnd(FILE_BYTES / 4)));
-    if (count % 4 === 0) await vi.waitFor(() => expect(heard).toHaveLength(count));
+    if (count % 4 === 0) await eventually(() => expect(heard).toHaveLength(count));
   }
   const sizes = readdirSync(join(home, 'events')).map((name) => statSync(join(home, 'events', name)).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(3 * FILE_BYTES);

@@ -1,4 +1,4 @@
-import { SpanKind, trace } from '@opentelemetry/api';
+import { context, metrics as meters, propagation, SpanKind, trace } from '@opentelemetry/api';
 import { metrics, NodeSDK, tracing } from '@opentelemetry/sdk-node';
 import { expect, onTestFinished, test } from 'vitest';
 import { eventually, openBus, sharedServer } from './testing/rig.ts';
@@ -14,7 +14,10 @@ test('one trace runs through a job, its requests and its event, and jobs are cou
     logRecordProcessors: [],
   });
   sdk.start();
-  onTestFinished(() => sdk.shutdown());
+  onTestFinished(async () => {
+    await sdk.shutdown();
+    for (const api of [context, meters, propagation, trace]) api.disable();
+  });
   const bus = await openBus(sharedServer({ attempts: 2 }));
   const repository = { id: 'repo', name: 'shop', root: '/shop', identity: 'same' };
   await bus.serve('parser.parse', async () => []);

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { Bus, Events } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { eventually } from '../../tests/testing/eventually.ts';
 
 /** What every `Bus` must do. `open` gives a bus with no servers and no subscribers. */
 export function busContract(open: () => Promise<Bus>) {
@@ -50,19 +51,16 @@ export function busContract(open: () => Promise<Bus>) {
     const leaving = await bus.subscribe('progress', ({ done }) => early.push(done));
     await bus.subscribe('progress', ({ done }) => late.push(done));
     await bus.publish('progress', progress(1));
-    await vi.waitFor(() => expect(early).toEqual([1]));
+    await eventually(() => expect(early).toEqual([1]));
     await leaving.close();
     await bus.publish('progress', progress(2));
-    await vi.waitFor(() => expect(late).toEqual([1, 2]));
+    await eventually(() => expect(late).toEqual([1, 2]));
     expect(early).toEqual([1]);
   });
 
   const job = (repositoryId: string) => ({ repositoryId });
   const drained = () =>
-    vi.waitFor(
-      async () => expect(await bus.queueDepths()).toMatchObject({ 'index.push': 0, 'index.backfill': 0 }),
-      10_000,
-    );
+    eventually(async () => expect(await bus.queueDepths()).toMatchObject({ 'index.push': 0, 'index.backfill': 0 }));
 
   test('a job waits for a worker, and an earlier queue is always served first', async () => {
     await bus.ping();
@@ -92,7 +90,7 @@ export function busContract(open: () => Promise<Bus>) {
     };
     const worker = await bus.work(['index.push'], handler, { concurrency: 2 });
     for (const name of 'abc') await bus.enqueue('index.push', job(name));
-    await vi.waitFor(() => expect(started).toEqual(['a', 'b']));
+    await eventually(() => expect(started).toEqual(['a', 'b']));
     expect(await bus.queueDepths()).toMatchObject({ 'index.push': 3 });
     setTimeout(release, 50);
     await worker.close();

@@ -54,5 +54,7 @@ async function parserHoldsFiles(stack) {
 }
 
 async function graphIsHalfWritten(_stack, driver) {
+  // This moment is long, and asking often would take the server's time from the index.
+  await sleep(50);
   return (await driver.executeQuery(HALF_WRITTEN)).records.length > 0;
 }

@@ -43,6 +43,7 @@ export function git(folder, ...args) {
     'commit.gpgsign=false',
     'core.autocrlf=false',
     'gc.auto=0',
+    'maintenance.auto=false',
   ];
   return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
     cwd: folder,

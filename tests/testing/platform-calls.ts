@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect } from 'vitest';
-import { eventually } from './programs.ts';
+import { eventually } from './eventually.ts';
 
 /** What an operator and a code host do to a running platform. */
 export function callsTo({ queryUrl, token, webhookUrl, webhookSecret }) {

@@ -1,10 +1,10 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { vi } from 'vitest';
+import { eventually } from './eventually.ts';
 import { connect, productIn } from './product.ts';
 
 export const STARTING = 240_000;
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 50 });
+export { eventually };
 
 /** The command in `folder`, set up to talk to a stack. */
 export function remoteProductIn(folder, stack, env = {}) {

@@ -1,8 +1,10 @@
 import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { promisify } from 'node:util';
-import { afterAll, vi } from 'vitest';
+import { afterAll } from 'vitest';
+import { eventually } from './eventually.ts';
 
+export { eventually };
 export { freePort } from '../../scripts/stack/free-port.mjs';
 
 const running = new Set();
@@ -51,8 +53,4 @@ export function startProgram(program, args, options = {}) {
   };
   running.add(started);
   return started;
-}
-
-export function eventually(check) {
-  return vi.waitFor(check, { timeout: 90_000, interval: 250 });
 }

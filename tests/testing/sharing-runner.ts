@@ -12,7 +12,7 @@ export default class SharingRunner extends TestRunner {
       // Test helpers register their clean-up as they load, so each file gets its own.
       const modules = this.moduleRunner.evaluatedModules;
       for (const module of modules.idToModuleMap.values()) {
-        if (module.id.includes('/testing/')) modules.invalidateModule(module);
+        if (/\/testing\/(?!sharing-runner)/.test(module.id)) modules.invalidateModule(module);
       }
       vi.unstubAllEnvs();
       vi.unstubAllGlobals();

@@ -4,7 +4,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { startNats } from '../../../scripts/stack/nats.mjs';
 import { connectNatsBus } from '../bus.ts';
 import type { Limits, NatsOptions } from '../options.ts';
@@ -12,7 +12,7 @@ import { QUICK_LIMITS, testNatsOptions } from './buses.ts';
 
 // Whatever these helpers start ends with the test.
 
-export const eventually = <Result>(check: () => Result | Promise<Result>) => vi.waitFor(check, { timeout: 30_000 });
+export { eventually } from '../../../tests/testing/eventually.ts';
 
 export const sharedServer = (limits?: Partial<Limits>): NatsOptions => ({
   ...testNatsOptions(),

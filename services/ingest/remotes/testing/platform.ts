@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { Access } from '../../../../adapters/git/access.ts';
 import { checkoutWith, commit, type Files, folderWith, git, write } from '../../../../adapters/git/testing/folders.ts';
 import { startGitServer } from '../../../../adapters/git/testing/server.ts';
@@ -15,6 +15,7 @@ import type { Log } from '../../../../contracts/log.ts';
 import type { Session } from '../../../../contracts/operation.ts';
 import { operationNamed } from '../../../../contracts/operations/registry.ts';
 import type { Store } from '../../../../contracts/store.ts';
+import { eventually } from '../../../../tests/testing/eventually.ts';
 import { startParser } from '../../../parser/service.ts';
 import { createQuery } from '../../../query/service.ts';
 import { startIngest } from '../../service.ts';
@@ -30,8 +31,7 @@ export const localBackend: Backend = async () => ({
   store: await openSqliteStore(folderWith()),
 });
 
-export const eventually = <Result>(check: () => Promise<Result> | Result) =>
-  vi.waitFor(check, { timeout: 40_000, interval: 25 });
+export { eventually };
 
 /** Ingest, parser, query and webhooks beside a git server, all closed after the test. */
 export async function startPlatform(
