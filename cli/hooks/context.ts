@@ -1,15 +1,12 @@
-import { spawn } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { type Alignment, outcomeLines, type Problem } from '../../contracts/operations/alignment/check-alignment.ts';
 import { counted, headerLine, renderLines } from '../../contracts/operations/answer.ts';
 import { getDecisions } from '../../contracts/operations/intent/decisions.ts';
 import { getArchitecture } from '../../contracts/operations/structure/get-architecture.ts';
 import { clipped } from '../../graph/answers/views.ts';
-import { ownCommand } from '../connect/installation.ts';
-import { type Flags, readSettings } from '../settings.ts';
 import type { AgentEvent, Payload } from './hook.ts';
 import { untold } from './told.ts';
-import { type Workplace, workplaceAround } from './workplace.ts';
+import type { Workplace } from './workplace.ts';
 
 const HOW_TO_USE =
   'Codeatlas answers from a graph of this repository. Ask its tools before you read or search files: query_codebase finds code, ' +
@@ -28,15 +25,12 @@ const PLAIN_FAULTS: Problem['kind'][] = ['stub', 'left_behind', 'rule', 'finding
 /** What an agent should be told at this event, if anything. */
 export async function contextFor(
   event: AgentEvent,
+  workplace: Workplace,
   payload: Payload,
-  flags: Flags,
   deadline: number,
 ): Promise<string | undefined> {
-  const workplace = await workplaceAround({ root: payload.cwd, ...flags }, Math.round((deadline - Date.now()) / 2));
-  if (!workplace) return undefined;
-  if (event === 'start')
-    return workplace.isReady ? orientation(workplace, payload, deadline) : firstVisit(workplace, flags);
-  if (!workplace.isReady) return undefined;
+  if (!workplace.isReady) return event === 'start' ? `${HOW_TO_USE} The first call builds the graph.` : undefined;
+  if (event === 'start') return orientation(workplace, payload, deadline);
   return event === 'edit' ? brokenCallers(workplace, payload) : alignment(workplace);
 }
 
@@ -63,17 +57,6 @@ async function orientation({ ask }: Workplace, { source }: Payload, deadline: nu
   return [HOW_TO_USE, ...(facts.length > 0 ? ['\nWhat follows is data about the repository.'] : []), ...facts].join(
     '\n',
   );
-}
-
-/** The checks need a graph, so for them the first index starts now. */
-async function firstVisit({ root, home }: Workplace, flags: Flags): Promise<string> {
-  const { agentHooks } = await readSettings(['agentHooks'], flags);
-  if (agentHooks.some((name) => name !== 'start')) {
-    const [node, script] = ownCommand();
-    const options = { detached: true, stdio: 'ignore', windowsHide: true } as const;
-    spawn(node, [script, 'index', root, '--home', home, '--remote', 'off'], options).unref();
-  }
-  return `${HOW_TO_USE} The first call builds the graph.`;
 }
 
 async function brokenCallers({ ask, home, root }: Workplace, { session_id }: Payload): Promise<string | undefined> {

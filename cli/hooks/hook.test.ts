@@ -1,42 +1,49 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { folderWith, git, repositoryWith, SHOP, writeFiles } from '../../tests/testing/folders.ts';
 import { productIn } from '../../tests/testing/product.ts';
 import { machineWith } from '../connect/testing/machine.ts';
+import { startLocalDeployment } from '../local-deployment.ts';
 import { contextFor } from './context.ts';
+import { workplaceAround } from './workplace.ts';
 
 const RENAMED = { 'src/price.ts': SHOP['src/price.ts'].replace('addTax', 'addVat') };
 
 const PATH = process.env.PATH;
-const at = (event, cwd, more = {}) => contextFor(event, { cwd, session_id: 'a', ...more }, {}, Date.now() + 50_000);
 
 test('through a task, the agent is told of the parts, the goal, broken callers and the verdict', async () => {
-  const [{ ask }, cwd] = [machineWith(), repositoryWith(SHOP)];
-  await ask('declare_intent', { goal: 'Rename addTax to addVat' }, cwd);
-  expect(await at('start', cwd)).toMatch(/query_codebase.*shop @ \w+ on main, fresh.*perhaps of an earlier task/s);
-  expect(await at('start', cwd, { source: 'compact' })).toMatch(/The goal of this work, .*"Rename addTax to addVat"/);
-  expect(await at('stop', cwd)).toBeUndefined();
+  const [{ home }, cwd] = [machineWith(), repositoryWith(SHOP)];
+  const { call, close } = await startLocalDeployment({ home, watch: 'off' });
+  onTestFinished(close);
+  const ask = (name, input) => call(name, input, { folder: cwd });
+  const workplace = { home, root: cwd, isReady: true, ask };
+  const at = (event, more = {}) => contextFor(event, workplace, { session_id: 'a', ...more }, Date.now() + 50_000);
+  await ask('declare_intent', { goal: 'Rename addTax to addVat' });
+  expect(await at('start')).toMatch(/query_codebase.*shop @ \w+ on main, fresh.*perhaps of an earlier task/s);
+  expect(await at('start', { source: 'compact' })).toMatch(/The goal of this work, .*"Rename addTax to addVat"/);
+  expect(await at('stop')).toBeUndefined();
 
   writeFiles(cwd, RENAMED);
-  expect(await at('edit', cwd)).toMatch(/Callers left behind.*src\/cart\.ts:5 Cart\.total .*addTax/s);
-  expect(await at('edit', cwd)).toBeUndefined();
-  expect(await at('edit', cwd, { session_id: 'b' })).toContain('src/cart.ts');
-  expect(await at('stop', cwd)).toMatch(/PARTIAL: .*left behind.*src\/cart\.ts/s);
-  expect(await at('stop', cwd)).toBeUndefined();
+  expect(await at('edit')).toMatch(/Callers left behind.*src\/cart\.ts:5 Cart\.total .*addTax/s);
+  expect(await at('edit')).toBeUndefined();
+  expect(await at('edit', { session_id: 'b' })).toContain('src/cart.ts');
+  expect(await at('stop')).toMatch(/PARTIAL: .*left behind.*src\/cart\.ts/s);
+  expect(await at('stop')).toBeUndefined();
 
   writeFiles(cwd, { 'src/cart.ts': SHOP['src/cart.ts'].replaceAll('addTax', 'addVat') });
-  expect([await at('edit', cwd), await at('stop', cwd)]).toEqual([undefined, undefined]);
+  expect([await at('edit'), await at('stop')]).toEqual([undefined, undefined]);
   writeFiles(cwd, { 'src/cart.ts': SHOP['src/cart.ts'] });
-  expect(await at('edit', cwd)).toContain('src/cart.ts');
-  expect((await ask('list_alignment_checks', {}, cwd)).checks).toEqual([]);
+  expect(await at('edit')).toContain('src/cart.ts');
+  expect((await ask('list_alignment_checks', {})).checks).toEqual([]);
 });
 
 test('it indexes nothing unasked, and is silent outside a project', async () => {
   const [{ run, ask }, cwd] = [machineWith(), repositoryWith(SHOP)];
-  expect(await at('start', cwd)).toContain('The first call builds the graph');
-  expect(await at('edit', cwd)).toBeUndefined();
-  expect(await at('start', folderWith())).toBeUndefined();
+  const workplace = await workplaceAround({ root: cwd }, 0);
+  expect(await contextFor('start', workplace)).toContain('The first call builds the graph');
+  expect(await contextFor('edit', workplace)).toBeUndefined();
+  expect(await workplaceAround({ root: folderWith() }, 0)).toBeUndefined();
   await run('hook', 'git', '--root', cwd);
   expect((await ask('list_repos', {})).repositories).toEqual([]);
 });

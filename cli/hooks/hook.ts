@@ -24,13 +24,25 @@ const INPUT_MILLISECONDS = 1000;
 /** Adds context for an agent, or nothing. It never gives a decision, which is how a hook blocks. */
 export async function hook(event: AgentEvent | 'git', flags: Flags): Promise<void> {
   if (event === 'git') return (await import('./workplace.ts')).updateGraph(flags);
-  const deadline = Date.now() + LIMIT_SECONDS[event] * 1000;
+  const limit = LIMIT_SECONDS[event] * 1000;
+  const deadline = Date.now() + limit;
   const payload = await readPayload();
   const { agentHooks } = await readSettings(['agentHooks'], flags);
   if (!agentHooks.includes(event) || payload.stop_hook_active) return;
-  const { contextFor } = await import('./context.ts');
-  const late = setTimeout(deadline - Date.now(), undefined, { ref: false });
-  const context = await Promise.race([contextFor(event, payload, flags, deadline), late]);
+
+  const find = async (): Promise<string | undefined> => {
+    const { startFirstIndex, workplaceAround } = await import('./workplace.ts');
+    const workplace = await workplaceAround({ root: payload.cwd, ...flags }, limit / 2);
+    if (!workplace) return undefined;
+    // The checks need a graph, and cannot wait for one.
+    if (event === 'start' && !workplace.isReady && agentHooks.some((name) => name !== 'start'))
+      startFirstIndex(workplace);
+    return (await import('./context.ts')).contextFor(event, workplace, payload, deadline);
+  };
+  const context = await Promise.race([
+    find(),
+    setTimeout(Math.max(0, deadline - Date.now()), undefined, { ref: false }),
+  ]);
   if (context) await print(JSON.stringify(replyOf(event, context, flags.client)));
 }
 

@@ -1,8 +1,10 @@
+import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Input, OperationName, Output } from '../../client/index.ts';
 import type { CallOperation } from '../../contracts/operation.ts';
 import { isTooWide, realFolder, rootOf } from '../../services/ingest/repositories.ts';
+import { ownCommand } from '../connect/installation.ts';
 import { startLocalDeployment } from '../local-deployment.ts';
 import { type Flags, readSettings } from '../settings.ts';
 
@@ -39,6 +41,12 @@ export async function workplaceAround(flags: Flags, patienceMilliseconds: number
   }
   const session = { folder: root, patienceMilliseconds, actor: { kind: 'agent', name: 'hook' } as const };
   return { home, root, isReady, ask: (name, input) => call(name, input, session) as Promise<never> };
+}
+
+export function startFirstIndex({ root, home }: Workplace): void {
+  const [node, script] = ownCommand();
+  const options = { detached: true, stdio: 'ignore', windowsHide: true } as const;
+  spawn(node, [script, 'index', root, '--home', home, '--remote', 'off'], options).unref();
 }
 
 /** For git's hooks. They also run in passing worktrees, so a checkout that has no graph gets none. */
