@@ -1,4 +1,5 @@
 import { CodeatlasError } from './errors.ts';
+import type { Imported } from './imported.ts';
 
 const LISTED_NAMES = 20;
 
@@ -10,7 +11,9 @@ export interface Repository {
   name: string;
   /** The absolute folder of the working tree, or the URL of the remote. */
   root: string;
+  /** It is no folder on this machine: it comes from a git remote, or from a bundle. */
   isRemote?: true;
+  imported?: Imported;
   /** Shared by the worktrees of one repository, and kept when its folder moves. Safe to use as a file name. */
   identity: string;
 }

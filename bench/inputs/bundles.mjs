@@ -1,3 +1,6 @@
 export function bundleInputs() {
-  return {};
+  return {
+    export_bundle: () => ({}),
+    import_bundle: { input: () => ({ data: '' }), untimed: 'it writes a whole graph, as an index does' },
+  };
 }

@@ -21,6 +21,7 @@ export function operationCommand(operation: Operation): Command {
   if (operation.jobs && !sequel)
     command.option('--wait', 'Follow its jobs to their end. The exit status is 1 if one fails.');
   if (operation.name === 'generate_docs') command.option('--out <folder>', 'Write all the files into this folder.');
+  if (operation.name === 'migrate_consumers') command.option('--out <folder>', 'Write each patch into this folder.');
   if (operation.name === 'run_sentinel') {
     const help = 'Run this shell command first. Its failure is a finding. Repeat the flag for several.';
     command.option('--run <command>', help, (typed, earlier: string[] = []) => [...earlier, typed]);
@@ -78,8 +79,10 @@ async function answer(operation: Operation, input: object, flags: Flags, sequelI
       input = await withPlansSent(operation.name, input, (plans) => call('save_plans', plans, session));
     }
     if (typeof flags.out === 'string') {
-      const { writeContext } = await import('../context/command.ts');
       const ask = (page: object): Promise<unknown> => call(operation.name, { ...input, ...page }, session);
+      if (operation.name === 'migrate_consumers')
+        return await (await import('./migrate.ts')).writePatches(ask, flags.out, Boolean(flags.json));
+      const { writeContext } = await import('../context/command.ts');
       return await writeContext(ask, input, flags.out, Boolean(flags.json));
     }
     if (operation.sequel) {

@@ -1,9 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Bus } from '../../contracts/bus.ts';
+import { keyOfId, pathOfId } from '../../contracts/graph.ts';
+import { lacksSource } from '../../contracts/imported.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
 import type { SearchTotals } from '../../contracts/search.ts';
 import type { GraphCounts, GraphReader, Store } from '../../contracts/store.ts';
-import { type Relinked, relinkOver } from '../overlay/links.ts';
+import { asImported } from '../bundles/imported-graph.ts';
+import { linksOfFiles } from '../bundles/links.ts';
+import { type Relinked, relinkedOf, relinkOver } from '../overlay/links.ts';
 import { countsOver, namesOnlyIn, searchTotalsWithout } from '../overlay/totals.ts';
 import { ParseResults } from '../parse-results.ts';
 import type { NarrowSight } from './sights.ts';
@@ -68,14 +72,30 @@ async function relinkedWithout(
   hidden: readonly FileRecord[],
   paths: ReadonlySet<string>,
 ): Promise<Relinked> {
+  const visible = (await graph.files()).filter(({ path }) => !paths.has(path));
+  if (lacksSource(repository)) return withoutLearntLinks(graph, visible, paths);
   const thisGeneration: Pick<Store, 'parseCache' | 'read'> = {
     parseCache: (identity) => store.parseCache(identity),
     read: (_, work) => work(graph),
   };
   return relinkOver(
-    graph,
+    repository.imported ? asImported(graph, repository) : graph,
     new ParseResults(bus, thisGeneration, repository, true),
-    (await graph.files()).filter(({ path }) => !paths.has(path)),
+    visible,
     hidden.map((before) => ({ before })),
   );
+}
+
+/** Nothing can be linked again without source, so every edge to a key goes: any might name what a hidden file holds. */
+async function withoutLearntLinks(
+  graph: GraphReader,
+  visible: readonly FileRecord[],
+  hidden: ReadonlySet<string>,
+): Promise<Relinked> {
+  const links = await linksOfFiles(
+    graph,
+    visible.map(({ path }) => path),
+  );
+  const stays = (to: string): boolean => !keyOfId(to) && !hidden.has(pathOfId(to));
+  return relinkedOf(links.map((each) => ({ ...each, edges: each.edges.filter(({ to }) => stays(to)) })));
 }

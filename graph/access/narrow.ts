@@ -1,26 +1,17 @@
 import type { Access } from '../../contracts/access.ts';
 import type { Bus, Requests } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { freshnessOfImport, needsCode } from '../../contracts/imported.ts';
 import { freshnessOf, remoteIdOf } from '../../contracts/remotes.ts';
 import { type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Call, Located } from '../answers/call.ts';
 import { repositoryPaths } from '../answers/context.ts';
-import type { Sight } from '../answers/sight.ts';
+import { requireLevel } from '../answers/locate.ts';
+import { type Sight, sightWithin } from '../answers/sight.ts';
 import { narrowedDiff } from './diff.ts';
 import { WITHHELD_CAUSE } from './records.ts';
 import { sightsOf } from './sights.ts';
 import { narrowedStore } from './store.ts';
-
-/** Without text these would answer, wrongly, that there is nothing. */
-const ABOUT_TEXT = [
-  'get_source',
-  'search_text',
-  'search_structure',
-  'get_pattern_evidence',
-  'list_annotations',
-  'get_decisions',
-  'list_change_tasks',
-];
 
 /** The parts of a call that reach repositories, as a caller with this access has them. */
 export function narrow(
@@ -30,10 +21,10 @@ export function narrow(
   const sights = sightsOf(access);
   const store = narrowedStore(whole, bus, sights);
 
-  function sightOf({ name }: Repository): Sight {
-    const sight = sights(name);
+  function sightOf(repository: Repository): Sight {
+    const sight = sights(repository.name);
     if (!sight) throw new Error('A handler holds a repository that its store did not give.');
-    return sight;
+    return sightWithin(sight, repository);
   }
 
   /** Ingest knows every repository and registers folders, so it is asked only once the repository is settled. */
@@ -41,6 +32,7 @@ export function narrow(
     const remote = repo === undefined ? undefined : await store.records.get('remote', remoteIdOf(repo));
     if (remote) return { repository: remote.repository, freshness: freshnessOf(remote) };
     const repository = meant(await store.repositories(), repo, session.folder);
+    if (repository.imported) return { repository, freshness: freshnessOfImport(repository)! };
     if (repository.isRemote)
       return { repository, freshness: freshnessOf(await store.records.get('remote', repository.id)) };
 
@@ -68,13 +60,7 @@ export function narrow(
     store,
     sightOf,
     bus: Object.create(bus, { request: { value: request } }),
-    async locate(repo) {
-      const located = await find(repo);
-      const isAboutText = ABOUT_TEXT.includes(operation.name);
-      if ((isAboutText || operation.scope !== 'read') && sightOf(located.repository).level !== 'code')
-        throw needsCode(operation.name, located.repository);
-      return located;
-    },
+    locate: async (repo) => requireLevel({ operation, sightOf }, await find(repo)),
   };
 }
 
@@ -94,8 +80,4 @@ function meant(known: Repository[], repo: string | undefined, folder: string | u
   const repository = known.find(({ name, id }) => name === repo || id === repo) ?? (path && around(path));
   if (!repository) throw unknownRepository(known, repo);
   return repository;
-}
-
-function needsCode(what: string, { name }: Repository): CodeatlasError {
-  return new CodeatlasError('forbidden', `${what} needs the level code, and this token sees ${name} as metadata.`);
 }

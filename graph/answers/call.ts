@@ -6,9 +6,9 @@ import type { Freshness, Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { leavingTrail } from '../access/trail.ts';
 import { type CommonInput, type Context, createContextFactory, type Handler } from './context.ts';
-import { locate } from './locate.ts';
+import { locate, requireLevel } from './locate.ts';
 import { TargetMissed } from './miss.ts';
-import { WHOLE_SIGHT, type Sight } from './sight.ts';
+import { type Sight, sightWithin, WHOLE_SIGHT } from './sight.ts';
 
 /** One call of an operation, as its caller may see things. */
 export interface Call {
@@ -50,11 +50,17 @@ export function createAnswering({ bus, store }: { bus: Bus; store: Store }, hand
       session,
       bus,
       store,
-      sightOf: () => WHOLE_SIGHT,
-      locate: (repo) => locate(call, repo, session),
+      sightOf: (repository) => sightWithin(WHOLE_SIGHT, repository),
+      locate: async (repo) => requireLevel(call, await locate(call, repo, session)),
       read: (located, work) =>
         call.store
-          .read(located.repository.id, async (graph) => work(await createContext(call, located, graph)))
+          .read(located.repository.id, async (stored) => {
+            const { repository } = located;
+            const graph = repository.imported
+              ? (await import('../bundles/imported-graph.ts')).asImported(stored, repository)
+              : stored;
+            return work(await createContext(call, located, graph));
+          })
           .catch((error: unknown) => Promise.reject(explainedBy(located, error))),
     };
     if (session.access) {

@@ -1,8 +1,21 @@
 import type { Bus, Requests } from '../../contracts/bus.ts';
+import { freshnessOfImport, needsCode } from '../../contracts/imported.ts';
 import type { Session } from '../../contracts/operation.ts';
 import { freshnessOf, remoteIdOf } from '../../contracts/remotes.ts';
 import { unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
+import type { Call, Located } from './call.ts';
+
+/** Without text these would answer, wrongly, that there is nothing. */
+const ABOUT_TEXT = [
+  'get_source',
+  'search_text',
+  'search_structure',
+  'get_pattern_evidence',
+  'list_annotations',
+  'get_decisions',
+  'list_change_tasks',
+];
 
 /** The repository that a call means, and how fresh its graph is. Only a folder needs ingest to tell. */
 export async function locate(
@@ -15,8 +28,17 @@ export async function locate(
   const known = session.folder === undefined ? await store.repositories() : undefined;
   if (!known?.every(({ isRemote }) => isRemote)) return bus.request('ingest.refresh', { repo, session });
 
-  if (repo !== undefined) throw unknownRepository(known, repo);
-  const [repository] = known;
-  if (!repository || known.length > 1) throw unnamedRepository(known);
-  return { repository, freshness: freshnessOf(await store.records.get('remote', repository.id)) };
+  const [repository, other] =
+    repo === undefined ? known : known.filter(({ name, imported }) => imported && name === repo);
+  if (!repository && repo !== undefined) throw unknownRepository(known, repo);
+  if (!repository || other) throw unnamedRepository(known);
+  const freshness = freshnessOfImport(repository) ?? freshnessOf(await store.records.get('remote', repository.id));
+  return { repository, freshness };
+}
+
+/** Refuses an operation that needs the text of a repository, where the caller has names and places alone. */
+export function requireLevel({ operation, sightOf }: Pick<Call, 'operation' | 'sightOf'>, located: Located): Located {
+  const needsText = ABOUT_TEXT.includes(operation.name) || operation.scope !== 'read';
+  if (needsText && sightOf(located.repository).level !== 'code') throw needsCode(operation.name, located.repository);
+  return located;
 }

@@ -119,7 +119,8 @@ export class Jobs {
       let work = held ?? { task, repositoryId: repository.id, jobs: [] };
       if (!isUnfinished(work.jobs[0])) {
         if (!this.following || !generation || !isDue(work, generation)) return work;
-        if (refusal) return { ...work, covered: generation };
+        // An import must cost nothing.
+        if (refusal || repository.imported) return { ...work, covered: generation };
         work = withNewJob(work, repository, { reason: 'indexed', options: {} });
       }
       const job = work.jobs[0]!;

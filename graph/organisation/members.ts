@@ -1,4 +1,5 @@
 import { messageOf } from '../../contracts/errors.ts';
+import { freshnessOfImport, originOf } from '../../contracts/imported.ts';
 import type { Header } from '../../contracts/operations/answer.ts';
 import { freshnessOf } from '../../contracts/remotes.ts';
 import type { Freshness, Generation, Repository } from '../../contracts/repository.ts';
@@ -60,13 +61,14 @@ export async function organisationOf(call: Call, { project, own, asIndexed }: Se
   const chosen = new Set(seen?.repositories ?? known);
   const byName = known.toSorted((a, b) => compareText(a.name, b.name));
   const rank = (repository: Repository): number =>
-    (chosen.has(repository) ? 0 : 16) +
-    (generations.has(repository.id) ? 0 : 8) +
-    (repository.id === ownId ? 0 : 4) +
+    (chosen.has(repository) ? 0 : 32) +
+    (generations.has(repository.id) ? 0 : 16) +
+    (repository.id === ownId ? 0 : 8) +
+    (repository.imported ? 4 : 0) +
     (seen?.project.members.some(({ id }) => id === repository.id) ? 0 : 2) +
     (/^(main|master)$/.test(generations.get(repository.id)?.branch ?? '') ? 0 : 1);
   const standing = new Set(
-    [...groupBy(byName, ({ identity }) => identity).values()].map((all) => all.sort((a, b) => rank(a) - rank(b))[0]!),
+    [...groupBy(byName, originOf).values()].map((all) => all.sort((a, b) => rank(a) - rank(b))[0]!),
   );
 
   const remoteById = new Map(remotes.map((remote) => [remote.repository.id, remote]));
@@ -75,7 +77,8 @@ export async function organisationOf(call: Call, { project, own, asIndexed }: Se
     const generation = generations.get(id);
     if (!generation || !standing.has(repository)) return [];
     if (id === own?.repository.id) return [{ repository, generation, freshness: own.freshness }];
-    return [{ repository, generation, freshness: isRemote ? freshnessOf(remoteById.get(id)) : UNCHECKED }];
+    const freshness = isRemote ? (freshnessOfImport(repository) ?? freshnessOf(remoteById.get(id))) : UNCHECKED;
+    return [{ repository, generation, freshness }];
   });
   const members = indexed.filter(({ repository }) => chosen.has(repository));
   const areFew = members.filter(({ freshness }) => freshness === UNCHECKED).length <= MOST_CHECKED;

@@ -1,6 +1,7 @@
 import type { Bus } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { ExportResolution } from '../../contracts/exports.ts';
+import { lacksSource } from '../../contracts/imported.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
 import type { GraphReader, Store } from '../../contracts/store.ts';
 import type { Publication } from '../../languages/language.ts';
@@ -27,6 +28,8 @@ export async function resolveAsSeen(
   publication: Publication,
   names: readonly string[],
 ): Promise<ExportResolution[]> {
+  // Without source no name can be followed, and callers then report each use of it as a guess.
+  if (lacksSource(repository)) return names.map(() => ({ symbols: [], onward: [] }));
   const question = { repository, publication, names };
   if (sight.level === 'code') return resolveIn({ bus, store, graph, files: tree.files }, question);
   return bus

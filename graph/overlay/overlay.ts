@@ -1,4 +1,5 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { needsCode } from '../../contracts/imported.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileContent, Store } from '../../contracts/store.ts';
 import type { Context } from '../answers/context.ts';
@@ -58,10 +59,7 @@ export async function overlayOf(context: Context, changedFiles: readonly Changed
 }
 
 export function requireCode({ sight, repository }: Pick<Context, 'sight' | 'repository'>): void {
-  if (sight.level !== 'code') {
-    const message = `Reading a change needs the level code, and this token sees ${repository.name} as metadata.`;
-    throw new CodeatlasError('forbidden', message);
-  }
+  if (sight.level !== 'code') throw needsCode('Reading a change', repository);
 }
 
 function refuseUnfit(changed: readonly ChangedFile[]): void {

@@ -3,6 +3,7 @@ import { symbolId } from '../../contracts/graph.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
 import type { FileSummaryRecord, Summary } from '../../contracts/summaries.ts';
 import type { Context } from '../answers/context.ts';
+import type { Sight } from '../answers/sight.ts';
 import { type FileTree, hasContent } from '../tree.ts';
 
 /** By the id of a file, symbol, feature, component or system. */
@@ -17,7 +18,7 @@ const known = new WeakMap<FileTree, { revision: number; summaries: Summaries }>(
  * a model's. The same map comes back until something changes, so a `WeakMap` can keep what is made from it.
  */
 export async function summariesOf(context: Context): Promise<Summaries> {
-  if (context.sight.level !== 'code') return NONE;
+  if (!seesSummaries(context.sight)) return NONE;
   const head = await context.call.store.records.get('summary_revision', context.repository.identity);
   if (!head) return NONE;
   const last = known.get(context.tree);
@@ -25,6 +26,11 @@ export async function summariesOf(context: Context): Promise<Summaries> {
   const summaries = await load(context);
   known.set(context.tree, { revision: head.revision, summaries });
   return summaries;
+}
+
+/** They are what a bundle without source is for. */
+export function seesSummaries({ level, isSourceMissing }: Sight): boolean {
+  return level === 'code' || isSourceMissing === true;
 }
 
 export function fileSummaryId({ identity }: Repository, file: FileRecord): string {

@@ -1,4 +1,5 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { notUpdatable } from '../../contracts/imported.ts';
 import type { HandlersOf, Session } from '../../contracts/operation.ts';
 import {
   type IndexReport,
@@ -74,8 +75,9 @@ const HANDLERS: HandlersOf<typeof INGEST_OPERATIONS, Context> = {
   },
 };
 
-function requireFolder({ name, isRemote }: Repository): void {
+function requireFolder({ name, isRemote, imported }: Repository): void {
   if (!isRemote) return;
+  if (imported) throw notUpdatable(name);
   throw new CodeatlasError(
     'invalid_input',
     `${name} is a remote, not a folder. Name it as the repo of a question, or update it with reindex_repo`,

@@ -1,4 +1,5 @@
 import type { Bus } from '../../contracts/bus.ts';
+import { freshnessOfImport } from '../../contracts/imported.ts';
 import type { Log } from '../../contracts/log.ts';
 import { freshnessOf } from '../../contracts/remotes.ts';
 import type { Store } from '../../contracts/store.ts';
@@ -41,6 +42,7 @@ export async function startIngest({
     bus.serve('ingest.refresh', async ({ repo, session }) => {
       if (!allowsFolders) throw foldersRefused();
       const repository = await findRepository(store, repo, session);
+      if (repository.imported) return { repository, freshness: freshnessOfImport(repository)! };
       if (repository.isRemote)
         return { repository, freshness: freshnessOf(await store.records.get('remote', repository.id)) };
       const indexer = await indexers.of(repository);
@@ -48,6 +50,8 @@ export async function startIngest({
       return { repository: indexer.repository, freshness };
     }),
     bus.serve('ingest.operation', async ({ name, input, session }) => {
+      if (name === 'import_bundle')
+        return (await import('./bundles/import-bundle.ts')).runImport({ bus, store, session }, input as never);
       const { runOperation } = await import('./operations.ts');
       return runOperation(name, input, { store, indexers, session, allowsFolders, remotes });
     }),
@@ -76,6 +80,12 @@ export async function startIngest({
       if (!message.repository.isRemote && !allowsFolders) throw foldersRefused();
       return (await import('./dependency-files.ts')).readDependencyFiles(message, remotes);
     }),
+    bus.serve('ingest.patch', async (message) =>
+      (await import('./migrations/patches.ts')).patchesFor({ store, allowsFolders, remotes }, message),
+    ),
+    bus.serve('ingest.push', async (message) =>
+      (await import('./migrations/push.ts')).pushEdits(store, options, message),
+    ),
     bus.serve('ingest.history', async (message) => (await historian()).log(message)),
     bus.serve('ingest.messages', async (message) => (await historian()).messages(message)),
     bus.serve('ingest.lines', async (message) => (await historian()).lines(message)),

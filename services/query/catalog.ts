@@ -1,7 +1,9 @@
 import { isSameRemote } from '../../contracts/address.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { freshnessOfImport } from '../../contracts/imported.ts';
 import { listRepos } from '../../contracts/operations/status.ts';
 import { conditionOf, remoteIdOf, type RemoteState } from '../../contracts/remotes.ts';
+import type { Repository } from '../../contracts/repository.ts';
 import { generationOf } from '../../contracts/store.ts';
 import type { Call } from '../../graph/answers/call.ts';
 import { compareText } from '../../graph/collections.ts';
@@ -33,14 +35,18 @@ export async function listRepositories(
 
   const remotes = named.some(({ isRemote }) => isRemote) ? await store.records.list('remote') : [];
   const conditions = new Map(remotes.map((remote) => [remote.repository.id, conditionOf(remote)]));
-  const listed = named.filter(({ id }) => state === undefined || conditions.get(id)?.state === state);
+  const conditionIn = (repository: Repository): ReturnType<typeof conditionOf> | undefined => {
+    const ofImport = freshnessOfImport(repository);
+    return ofImport ? { state: 'stale', reason: ofImport.reason } : conditions.get(repository.id);
+  };
+  const listed = named.filter((each) => state === undefined || conditionIn(each)?.state === state);
 
   const pager = new Pager(input);
   const shown = await Promise.all(
     pager.window(listed, 80).map(async (repository) => {
       const { revision, branch, indexedAt } = (await generationOf(store, repository.id)) ?? {};
       const { name, root } = repository;
-      const condition = conditions.get(repository.id);
+      const condition = conditionIn(repository);
       const entry = { name, root, current: repository === current, revision, branch, indexed_at: indexedAt };
       return { ...entry, state: condition?.state, stale_reason: condition?.reason };
     }),

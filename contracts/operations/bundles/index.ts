@@ -1,1 +1,4 @@
-export const BUNDLE_OPERATIONS = [] as const;
+import { exportBundle } from './export-bundle.ts';
+import { importBundle } from './import-bundle.ts';
+
+export const BUNDLE_OPERATIONS = [exportBundle, importBundle] as const;

@@ -1,1 +1,3 @@
-export const MIGRATION_OPERATIONS = [] as const;
+import { migrateConsumers, pushMigration } from './migrate-consumers.ts';
+
+export const MIGRATION_OPERATIONS = [migrateConsumers, pushMigration] as const;

@@ -20,7 +20,7 @@ const CONSUMER_KINDS = [...EXPORT_USES, 'request', 'subscription', 'query', 'set
 const LISTED_REPOSITORIES = 12;
 
 /** A symbol, a package, or an endpoint, topic, table or config key. It has no place when nothing indexed provides it. */
-const subjectSchema = z.object({
+export const subjectSchema = z.object({
   /** What to give as a `target` to mean it. */
   target: z.string(),
   type: z.enum(NODE_TYPES),
@@ -69,7 +69,7 @@ const foundSchema = spanAnswerSchema.extend({
   blind_spots: blindSpotsSchema.optional(),
 });
 
-const missSchema = spanAnswerSchema.extend({
+export const consumersMissSchema = spanAnswerSchema.extend({
   miss: z.object({
     target: z.string(),
     reason: z.enum(['ambiguous', 'unknown']),
@@ -81,7 +81,7 @@ const missSchema = spanAnswerSchema.extend({
 export type Subject = z.output<typeof subjectSchema>;
 export type Consumer = z.output<typeof consumerSchema>;
 export type ConsumersAnswer = z.output<typeof foundSchema>;
-export type ConsumersMiss = z.output<typeof missSchema>;
+export type ConsumersMiss = z.output<typeof consumersMissSchema>;
 
 export const findConsumers = defineOperation({
   name: 'find_consumers',
@@ -92,7 +92,7 @@ export const findConsumers = defineOperation({
     ...answerFields,
     repo: answerFields.repo.describe('Its provider'),
   }),
-  output: z.union([foundSchema, missSchema]),
+  output: z.union([foundSchema, consumersMissSchema]),
   scope: 'read',
   toolset: 'core',
   service: 'query',
@@ -145,7 +145,7 @@ function consumerLine(consumer: Consumer, subject: Subject | undefined): string 
     .join(' ');
 }
 
-function missLines({ miss, page }: ConsumersMiss): string[] {
+export function missLines({ miss, page }: ConsumersMiss): string[] {
   const candidates = miss.candidates.map((each) => {
     const place = each.target.includes('//') ? each.line && `line ${each.line}` : placeOf(each);
     return `${each.target} (${[each.type, place].filter(Boolean).join(', ')})`;
@@ -156,7 +156,7 @@ function missLines({ miss, page }: ConsumersMiss): string[] {
   ];
 }
 
-function subjectLabel(subject: Subject): string {
+export function subjectLabel(subject: Subject): string {
   const { type, name } = subject;
   const place = placeOf(subject);
   if (type === 'File' || type === 'Directory') return `${place} ${type}`;

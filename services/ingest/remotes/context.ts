@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Access } from '../../../adapters/git/access.ts';
 import type { RemoteCall } from '../../../adapters/git/remote.ts';
 import type { Bus } from '../../../contracts/bus.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Log } from '../../../contracts/log.ts';
 import type { Remote } from '../../../contracts/remotes.ts';
 import type { Repository } from '../../../contracts/repository.ts';
@@ -42,7 +43,9 @@ export interface RemoteContext extends Ledger {
 }
 
 /** The allow-list is asked each time, so that narrowing it also stops what is already registered. */
-export function remoteCallOf({ options, access, signal }: RemoteContext, { id, root }: Repository): RemoteCall {
+export function remoteCallOf({ options, access, signal }: RemoteContext, repository: Repository): RemoteCall {
+  const { id, name, root, imported } = repository;
+  if (imported) throw new CodeatlasError('invalid_input', `${name} was imported from a bundle, which holds no commits`);
   return { folder: join(options.mirrors, id), endpoint: access.endpointOf(root), signal };
 }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { wordsByLine } from '../../../adapters/git/access.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { notUpdatable } from '../../../contracts/imported.ts';
 import type { HandlersOf, Session } from '../../../contracts/operation.ts';
 import { type JobView, viewOfJob } from '../../../contracts/operations/jobs.ts';
 import type { REMOTE_OPERATIONS } from '../../../contracts/operations/remotes.ts';
@@ -122,7 +123,9 @@ async function remoteNamed({ store }: Context, name: string): Promise<Remote> {
   const remote = await store.records.get('remote', remoteIdOf(name));
   if (remote) return remote;
   const known = await store.repositories();
-  if (!known.some((repository) => repository.name === name)) throw unknownRepository(known, name);
+  const named = known.find((repository) => repository.name === name);
+  if (!named) throw unknownRepository(known, name);
+  if (named.imported) throw notUpdatable(name);
   throw new CodeatlasError(
     'invalid_input',
     `${name} is a folder, not a remote; \`codeatlas index --force\` indexes it afresh`,

@@ -10,6 +10,7 @@ import { archive, withRequest } from './jobs.ts';
 
 const LONGEST_NAME = 150;
 const NAME = /^(?!.*(?:\/\/|\.\.))\w(?:[\w.@/-]*[\w-])?$/;
+export const NAME_RULE = `A name has up to ${LONGEST_NAME} letters, digits and . _ - @ /, and starts and ends with a letter or digit`;
 
 export interface Wish {
   url: string;
@@ -24,14 +25,16 @@ export class Registrar {
       context.store.records.list('remote'),
       context.store.repositories(),
     ]);
-    const folderNames = repositories.filter(({ isRemote }) => !isRemote).map(({ name }) => remoteIdOf(name));
+    const folderNames = repositories
+      .filter(({ isRemote, imported }) => !isRemote || imported)
+      .map(({ name }) => remoteIdOf(name));
     return new Registrar(context, new Map(remotes.map((remote) => [sourceOf(remote), remote])), new Set(folderNames));
   }
 
   private constructor(
     private readonly context: RemoteContext,
     private readonly known: Map<string, Remote>,
-    /** The ids that the names of local folders stand in the way of. */
+    /** The ids that the names of local folders and imported graphs stand in the way of. */
     private readonly reserved: Set<string>,
   ) {}
 
@@ -41,11 +44,7 @@ export class Registrar {
     const { address } = access.endpointOf(url);
     if (!address.parts.length) throw invalid(`${address.url} names no repository`);
     if (branch !== undefined && !isBranchName(branch)) throw invalid('The branch is not a name that git allows');
-    if (name !== undefined && !isName(name)) {
-      throw invalid(
-        `A name has up to ${LONGEST_NAME} letters, digits and . _ - @ /, and starts and ends with a letter or digit`,
-      );
-    }
+    if (name !== undefined && !isName(name)) throw invalid(NAME_RULE);
     const identity = hashOf(placeOf(address)).slice(0, 16);
     const remoteNamed = (name: string): Remote => ({
       repository: { id: remoteIdOf(name), name, root: address.url, identity, isRemote: true },
@@ -98,7 +97,7 @@ function namesFor({ hostname, parts }: Address, branch: string | undefined): str
   return names.map((name) => name.replace(/%20|[^\w.@/-]/g, '-')).filter(isName);
 }
 
-function isName(name: string): boolean {
+export function isName(name: string): boolean {
   return name.length <= LONGEST_NAME && NAME.test(name);
 }
 

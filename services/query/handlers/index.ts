@@ -15,6 +15,7 @@ import { INTEGRATION_HANDLERS } from '../integration/handlers.ts';
 import { COVERAGE_HANDLERS } from '../coverage/handlers.ts';
 import { LIBRARY_HANDLERS } from '../library/handlers.ts';
 import { BRIEF_HANDLERS } from '../briefs/handlers.ts';
+import { BUNDLE_HANDLERS } from '../bundles/handlers.ts';
 import { MIGRATION_HANDLERS } from '../migrations/handlers.ts';
 
 const JOB_OPERATIONS = [
@@ -64,6 +65,7 @@ export const HANDLERS: Handlers = takingOrganisationIds({
   ...COVERAGE_HANDLERS,
   ...LIBRARY_HANDLERS,
   ...BRIEF_HANDLERS,
+  ...BUNDLE_HANDLERS,
   ...MIGRATION_HANDLERS,
   ...ACCESS_HANDLERS,
   ...BROWSING_HANDLERS,

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { ScanRecord } from '../../../contracts/findings.ts';
+import { needsCode } from '../../../contracts/imported.ts';
 import { entryPointsOf } from '../../../graph/analysis/entry-points.ts';
 import type { Call, Located } from '../../../graph/answers/call.ts';
 import type { Context } from '../../../graph/answers/context.ts';
@@ -98,6 +99,7 @@ async function intentOf(context: Context): Promise<string | undefined> {
 
 /** Each sight has its own records, so a scan never resolves what it cannot see, nor shows what only others see. */
 function scanPrefixOf({ repository, sight }: Context): string {
+  if (sight.isSourceMissing) throw needsCode('a scan', repository);
   if (sight.level !== 'code')
     throw new CodeatlasError(
       'forbidden',

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { lacksSource } from '../../../contracts/imported.ts';
 import type { Repository } from '../../../contracts/repository.ts';
 import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
 import { ifIndexed, type Store } from '../../../contracts/store.ts';
@@ -15,6 +16,7 @@ export async function optOutOf(
   repository: Repository,
 ): Promise<string | undefined> {
   const kept = `${repository.name} is kept from models`;
+  if (lacksSource(repository)) return `${kept}, because it was imported without source.`;
   if (await isNamedIn(settings.modelExcludedRepos, store, repository)) {
     return `${kept} by the setting model_excluded_repos.`;
   }

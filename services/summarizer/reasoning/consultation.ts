@@ -47,7 +47,8 @@ export class Consultation {
 
   /** Why this caller gets no model for this repository, if that is so. */
   async refusalFor(repository: Repository): Promise<string | undefined> {
-    if (this.call.sightOf(repository).level === 'code') return this.summarizer.models.refusalFor([repository]);
+    const { level, isSourceMissing } = this.call.sightOf(repository);
+    if (level === 'code' || isSourceMissing) return this.summarizer.models.refusalFor([repository]);
     return `This token sees ${repository.name} as metadata, so nothing is sent to a model.`;
   }
 

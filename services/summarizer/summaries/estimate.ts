@@ -17,7 +17,7 @@ const UNWRITTEN = '?'.repeat(220);
 /** Builds the prompts that a job would send, and sends none. */
 export async function estimateOf(context: Context, profile: Profile, options: ModelJobOptions): Promise<Estimate> {
   const isKept = keeps(profile, options);
-  const { grouping, levels, files, pending, texts } = await planOf(context, isKept);
+  const { grouping, levels, files, pending, texts, imported } = await planOf(context, isKept);
   const usage = { input: 0, output: 0 };
   const counts = { files: 0, groups: 0, calls: 0 };
   const count = (question: Question<unknown>, material: string, output: number): void => {
@@ -35,6 +35,10 @@ export async function estimateOf(context: Context, profile: Profile, options: Mo
   }
   const scope = { profile, grouping, tree: context.tree, textOf: (id: string) => texts.get(id) };
   for (const group of levels.flat()) {
+    if (imported.has(group.id)) {
+      texts.set(group.id, imported.get(group.id)!.text);
+      continue;
+    }
     const before = counts.calls;
     let text = group.children.length === 1 ? texts.get(group.children[0]!) : undefined;
     for (const prompt of promptsFor(group, scope)) {

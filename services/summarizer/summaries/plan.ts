@@ -1,10 +1,12 @@
+import { isImportedName } from '../../../contracts/imported.ts';
 import type { ModelJobOptions } from '../../../contracts/model-jobs.ts';
+import type { GroupSummaryRecord } from '../../../contracts/summaries.ts';
 import { centralityOf } from '../../../graph/analysis/centrality.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { featuresOf } from '../../../graph/features/features.ts';
 import type { Group, Grouping } from '../../../graph/features/model.ts';
-import { fileSummaryId, textsIn } from '../../../graph/summaries/summaries.ts';
+import { fileSummaryId, stampOf, textsIn } from '../../../graph/summaries/summaries.ts';
 import type { Profile } from '../models/profile.ts';
 import { type FileMaterial, fileMaterial } from './file-prompt.ts';
 
@@ -18,6 +20,8 @@ export interface Plan {
   pending: string[];
   /** The summaries that will do, by the id of a file or symbol. */
   texts: Map<string, string>;
+  /** The summaries of groups that came in a bundle and will do, by id. No stored reply stands behind them. */
+  imported: Map<string, GroupSummaryRecord>;
 }
 
 export interface FileWork extends FileMaterial {
@@ -44,7 +48,14 @@ export async function planOf(context: Context, isKept: (record: { model: string 
     const record = records.get(ids[index]!);
     if (record && isKept(record)) for (const [id, text] of textsIn(path, record)) texts.set(id, text);
   });
-  return { grouping, levels, files, pending: files.filter((path) => !texts.has(path)), texts };
+  const stamps = new Map(levels.flat().map((group) => [group.id, stampOf(tree, group.files)]));
+  const { groups = [] } = (await call.store.records.get('group_summaries', repository.identity)) ?? {};
+  const imported = new Map(
+    groups
+      .filter((each) => isImportedName(each.model) && isKept(each) && each.stamp === stamps.get(each.id))
+      .map((each) => [each.id, each]),
+  );
+  return { grouping, levels, files, pending: files.filter((path) => !texts.has(path)), texts, imported };
 }
 
 /** A change of model alone costs nothing, unless `redo` asks for it. */

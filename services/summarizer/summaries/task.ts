@@ -69,16 +69,19 @@ class Writer {
   }
 
   async writeGroups(): Promise<void> {
-    const { grouping, levels, texts, tree } = await this.summarizer.read(this.run.repository, async (context) => ({
-      ...(await planOf(context, this.isKept)),
-      tree: context.tree,
-    }));
+    const { grouping, levels, texts, imported, tree } = await this.summarizer.read(
+      this.run.repository,
+      async (context) => ({
+        ...(await planOf(context, this.isKept)),
+        tree: context.tree,
+      }),
+    );
     const scope = { profile: this.profile, grouping, tree, textOf: (id: string) => texts.get(id) };
     const written = new Map<string, GroupSummaryRecord>();
     try {
       for (const groups of levels) {
         await this.each(groups, async (group) => {
-          const summary = await this.summaryOf(group, scope, written);
+          const summary = imported.get(group.id) ?? (await this.summaryOf(group, scope, written));
           if (!summary) return;
           written.set(group.id, summary);
           texts.set(group.id, summary.text);

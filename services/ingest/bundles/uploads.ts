@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { BUNDLE_LIMITS, PIECE_BYTES } from '../../../contracts/bundles.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { Records } from '../../../contracts/records.ts';
+import { refusal } from './rows.ts';
+
+// Pieces wait in the store, because each may reach another replica.
+
+const MOST_PIECES = Math.ceil((BUNDLE_LIMITS.megabytes * 2 ** 20) / PIECE_BYTES);
+const ABANDONED_MILLISECONDS = 3_600_000;
+
+/** Without an id, it starts an upload. */
+export async function keepPiece(
+  records: Records,
+  upload: string | undefined,
+  base64: string,
+): Promise<{ upload: string; pieces: number }> {
+  if (upload === undefined) await dropAbandoned(records);
+  const id = upload ?? randomUUID();
+  const { pieces } = await records.update('bundle_upload', id, (held) => {
+    if (!held && upload !== undefined) throw unknownUpload();
+    return { id, pieces: (held?.pieces ?? 0) + 1, at: new Date().toISOString() };
+  });
+  if (pieces >= MOST_PIECES) {
+    await dropUpload(records, id);
+    throw refusal(`it has more than ${BUNDLE_LIMITS.megabytes} MB`, 'limit_exceeded');
+  }
+  await records.update('bundle_piece', `${id}/${pieces}`, () => ({ base64 }));
+  return { upload: id, pieces };
+}
+
+/** Those that were kept, and then the last. */
+export async function* piecesOf(records: Records, upload: string | undefined, last: string): AsyncGenerator<Buffer> {
+  const held = upload === undefined ? { pieces: 0 } : await records.get('bundle_upload', upload);
+  if (!held) throw unknownUpload();
+  for (let number = 1; number <= held.pieces; number++) {
+    const piece = await records.get('bundle_piece', `${upload}/${number}`);
+    if (!piece) throw unknownUpload();
+    yield Buffer.from(piece.base64, 'base64');
+  }
+  yield Buffer.from(last, 'base64');
+}
+
+export async function dropUpload(records: Records, id: string): Promise<void> {
+  const { pieces = 0 } = (await records.get('bundle_upload', id)) ?? {};
+  for (let number = 1; number <= pieces; number++)
+    await records.update('bundle_piece', `${id}/${number}`, () => undefined);
+  await records.update('bundle_upload', id, () => undefined);
+}
+
+async function dropAbandoned(records: Records): Promise<void> {
+  for (const { id, at } of await records.list('bundle_upload')) {
+    if (Date.now() - Date.parse(at) > ABANDONED_MILLISECONDS) await dropUpload(records, id);
+  }
+}
+
+function unknownUpload(): CodeatlasError {
+  return new CodeatlasError('not_found', 'The upload is unknown, or was left for more than an hour. Start again.');
+}
