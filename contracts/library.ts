@@ -31,7 +31,7 @@ export const ASSET_USES = ['enabled', 'on_request', 'disabled'] as const;
 export type AssetUse = (typeof ASSET_USES)[number];
 
 export const DRAFT_ORIGINS = ['written', 'proposed', 'imported', 'registered', 'file'] as const;
-export type DraftOrigin = (typeof DRAFT_ORIGINS)[number];
+type DraftOrigin = (typeof DRAFT_ORIGINS)[number];
 
 export const COMPOSE_PROBLEMS = [
   'unknown',

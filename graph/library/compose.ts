@@ -22,7 +22,7 @@ export interface Composition {
   problems: ComposeProblem[];
 }
 
-export interface ComposedAsset {
+interface ComposedAsset {
   pin: string;
   kind: AssetKind;
   scope: AssetScope;
@@ -32,7 +32,7 @@ export interface ComposedAsset {
   text: string;
 }
 
-export interface ComposeProblem {
+interface ComposeProblem {
   kind: (typeof COMPOSE_PROBLEMS)[number];
   message: string;
 }
