@@ -52,13 +52,14 @@ export async function condensed(issue: string, bytes: number): Promise<{ text: s
     ? whole
     : whole.map((line) => ({
         ...line,
-        text: clipped(line.text, line.isCode ? LONGEST_CODE_LINE : Math.floor(bytes / 4)),
+        text: clipped(line.text, line.isCode ? LONGEST_CODE_LINE : Math.floor(bytes / 2)),
       }));
 
   const kept = new Set(fits ? lines.keys() : []);
+  const fences = fencesOf(lines);
   let room = bytes - costOf(GAP);
   for (const place of fits ? [] : await byWorth(lines)) {
-    const wanted = [...new Set([place, ...fencesAround(lines, place)])].filter((each) => !kept.has(each));
+    const wanted = [...new Set([place, ...fences[place]!])].filter((each) => !kept.has(each));
     const isApart = (each: number): boolean => !kept.has(each - 1) && !kept.has(each + 1);
     const cost = wanted.reduce((sum, each) => sum + costOf(lines[each]!.text) + (isApart(each) ? costOf(GAP) : 0), 0);
     if (cost > room) continue;
@@ -154,7 +155,7 @@ async function byWorth(lines: readonly Line[]): Promise<number[]> {
   const shapes = new Set<string>();
   let [prose, intoBlock] = [0, 0];
   const ranks = lines.map(({ text, isCode, isFence }, place) => {
-    const shape = text.replace(/[\da-f]*\d[\da-f]*/g, '0');
+    const shape = text.replace(/\b[\da-f]{4,}\b|\d+/g, '0');
     const isRepeat = shapes.has(shape) && shape.trim().length > SHORTEST_REPEAT;
     shapes.add(shape);
     intoBlock = isFence ? 0 : intoBlock + 1;
@@ -168,10 +169,12 @@ async function byWorth(lines: readonly Line[]): Promise<number[]> {
   return [...lines.keys()].filter((place) => ranks[place]! < Infinity).sort((a, b) => ranks[a]! - ranks[b]!);
 }
 
-function fencesAround(lines: readonly Line[], place: number): number[] {
-  if (!lines[place]!.isCode || lines[place]!.isFence) return [];
-  let [start, end] = [place, place];
-  while (!lines[start]!.isFence) start--;
-  while (end < lines.length && !lines[end]!.isFence) end++;
-  return end < lines.length ? [start, end] : [start];
+/** For each line, the places of the fences of its block. A block may lack its second. */
+function fencesOf(lines: readonly Line[]): number[][] {
+  let open: number[] | undefined;
+  return lines.map(({ isFence }, place) => {
+    const fences = open ?? [];
+    if (isFence) open = fences.push(place) === 1 ? fences : undefined;
+    return fences;
+  });
 }

@@ -129,9 +129,12 @@ async function symbolLeads(
   isWanted: (path: string) => boolean,
 ): Promise<Lead[]> {
   const leads: Lead[] = [];
-  for (const name of [...names].slice(0, MOST_NAMES)) {
+  const lastOf = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
+  // Most names in pasted code are not this repository's, and one question sorts those out.
+  const known = new Set((await context.graph.nodesByName(distinct([...names].map(lastOf)))).map(({ name }) => name));
+  for (const name of [...names].filter((each) => known.has(lastOf(each))).slice(0, MOST_NAMES)) {
     // In `client.send` the first part is often a variable of the reporter's own.
-    for (const text of distinct([name, name.slice(name.lastIndexOf('.') + 1)])) {
+    for (const text of distinct([name, lastOf(name)])) {
       const all = (await lookUp(context, text, ['symbol'])).filter(
         (node) => isWanted(node.path) && !isInlineTest(node),
       );

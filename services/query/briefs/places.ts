@@ -6,6 +6,8 @@ import { isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { compareText, groupBy } from '../../../graph/collections.ts';
 import { covers } from '../../../graph/intent/goal.ts';
+import { isInside } from '../../../graph/intent/pins.ts';
+import { isRunnableTest } from '../../../graph/search/path-roles.ts';
 import { isFunction } from '../../../graph/nodes.ts';
 import type { SearchHit } from '../../../graph/search/search.ts';
 import { isInlineTest } from '../../../graph/test-code.ts';
@@ -125,7 +127,8 @@ function substanceOf({ node, line, reason }: Lead): number {
   const lines = node.end - node.start + 1;
   if (line !== undefined || node.type === 'File' || (reason === NAMED && node.type !== 'Property' && lines > 1))
     return 1;
-  if (node.type === 'Type' || node.type === 'Interface' || (lines < 3 && !isFunction(node))) return 0.5;
+  if (lines < 3 && !isFunction(node)) return reason === NAMED ? 0.5 : 0.3;
+  if (node.type === 'Type' || node.type === 'Interface') return 0.5;
   return lines < 5 ? 0.7 : 1;
 }
 
@@ -151,7 +154,9 @@ async function fileWeights(context: Context, { title, task }: Reading): Promise<
     (scope !== undefined && `/${path.replace(/\.\w+$/, '')}/`.includes(`/${scope}/`));
   const weights = new Map(
     [...(await filesByRole(context))].flatMap(([role, files]) =>
-      files.map(({ path }) => [path, (byRole[role] ?? 0) * (isInScope(path) ? IN_SCOPE : 1)] as const),
+      files
+        .filter(({ path }) => role !== 'test' || isRunnableTest(path))
+        .map(({ path }) => [path, (byRole[role] ?? 0) * (isInScope(path) ? IN_SCOPE : 1)] as const),
     ),
   );
   return (path) => weights.get(path) ?? 0;
@@ -171,8 +176,7 @@ function totals(kinds: readonly (readonly Lead[])[], keyOf: (node: GraphNode) =>
 
 /** A file or a class gives way to what matches inside it, and what lies in a function gives way to that. */
 function narrowest(leads: readonly Lead[]): Lead[] {
-  const holds = (outer: GraphNode, inner: GraphNode): boolean =>
-    outer.id !== inner.id && outer.start <= inner.start && inner.end <= outer.end && inner.type !== 'File';
+  const holds = (outer: GraphNode, inner: GraphNode): boolean => outer.id !== inner.id && isInside(inner.id, outer.id);
   const isContainer = ({ type }: GraphNode): boolean => type === 'File' || type === 'Class';
   const open = leads.filter(({ node }) => !isInlineTest(node));
   const kept = open.filter(({ node, line }) =>
