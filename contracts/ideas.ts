@@ -102,6 +102,11 @@ declare module './records.ts' {
     /** By `sender/folder/path`, each as a hash. */
     sent_plan: SentPlan;
     /** By `identity/hash/path`, or for a sent plan `sent-sender/hash/path`. Its prompt held that one file. */
-    plan_summary: { text: string; model: string; at: string };
+    plan_summary: {
+      /** Absent when the reply was of no use, so that it is not paid for again unasked. */
+      text?: string;
+      model: string;
+      at: string;
+    };
   }
 }

@@ -120,7 +120,7 @@ function areNear({ sketch: one = [] }: Copy, { sketch: other = [] }: Copy): bool
 
 function detailOf(family: Copy[]): Detail {
   const { id, lines, hash } = family[0]!;
-  const edited = family.some((copy) => copy.hash !== hash) ? ', edited since' : '';
+  const edited = family.some((copy) => copy.hash !== hash) ? ', nearly the same' : '';
   return { name: `${shortName(id)} (${lines} lines${edited})`, places: spotsOf(family) };
 }
 

@@ -20,7 +20,7 @@ export function factOf(kind: FactKind, services: readonly Service[], said: Said,
   const { title, subject, doubt } = said;
   const ids = distinct(services.map(({ id }) => id));
   return {
-    id: `F-${digestOf(kind, ids, subject, Boolean(doubt)).slice(0, 6)}`,
+    id: `F-${digestOf(kind, ids, subject, Boolean(doubt)).slice(0, 8)}`,
     section: FACT_KINDS[kind],
     kind,
     title,

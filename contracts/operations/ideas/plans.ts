@@ -56,7 +56,7 @@ export const scoutPlans = defineOperation({
       .describe('A folder in place of the repositories. The command reads it; others send it first, with save_plans'),
     ...selectionFields,
     ask: z.boolean().default(true).describe('Ask the model for the summaries and the review that are missing'),
-    redo: z.boolean().optional().describe('Review again although no plan has changed'),
+    redo: z.boolean().optional().describe('Review again although no plan has changed, and retry summaries that failed'),
     budget: answerFields.budget,
     offset: answerFields.offset,
   }),

@@ -93,7 +93,7 @@ describe('the measured report', () => {
       'GET /invoices/{id}: orders//app.ts:5 -> billing//app.ts:5',
       'Ask #1 is int32 zone: billing//tax.proto:7',
       'is 2.1.0: kit//package.json:3',
-      'retryLater (9 lines, edited since): billing//retry.ts:1, orders//retry.ts:1',
+      'retryLater (9 lines, nearly the same): billing//retry.ts:1, orders//retry.ts:1',
       '@shop/kit.roundCents: orders//price.ts:1, orders//price.ts:3 -> kit//index.ts:3',
     ])
       expect(text).toContain(`\n  ${line}\n`);

@@ -123,6 +123,17 @@ describe('scout, on indexed repositories', () => {
     expect((await scout()).review.is_stale).toBe(false);
     expect(asked()).toEqual(['summary', 'ideas']);
   });
+
+  test('reviews a plan whose summary failed by its outline, and tries that again only when told to', async () => {
+    org.write('mail', { 'PLAN.md': plan('Hourly digests', 'Customers get one email an hour.') });
+    model.respond = (request) => (kindOf(request) === 'summary' ? { stop: 'refused' } : { reply: { ideas: [] } });
+    await scout();
+    expect((await scout()).notes).toContain('The model gave no usable summary of (1): mail//PLAN.md');
+    expect(asked()).toEqual(['summary', 'ideas']);
+    expect(model.requests[1].material).toContain('one email an hour');
+    answerWith([]);
+    expect((await scout({ redo: true })).plans[0].summary.text).toBe('It plans Hourly digests.');
+  });
 });
 
 describe('scout, on a folder', () => {

@@ -68,10 +68,14 @@ export async function summarizePlan({ models }: Summarizer, call: Call, plan: Fo
   const head = linesWithin([`Plan: ${path}`, ...outlineLines(plan)], room / 3).join('\n');
   const lines = source.split('\n').map((line) => oneLine(line, LONGEST_LINE));
   const material = linesWithin([head, 'Its text, or the start of that:', ...lines.filter(Boolean)], room).join('\n');
-  const { summary } = await models.ask({ ...SUMMARY, material, about: repository ? [repository] : [] });
+  const { summary } = await models
+    .ask({ ...SUMMARY, material, about: repository ? [repository] : [] })
+    .catch((error: unknown) => {
+      if (error instanceof ModelFailure && error.isOfOnePrompt && !error.isFree) return { summary: '' };
+      throw error;
+    });
   const text = supported(grounded(summary, material), [{ text: material }]);
-  if (!text) throw new ModelFailure('malformed', `Its summary was not about ${path}.`);
-  const record = { text, model: models.profile.name, at: new Date().toISOString() };
+  const record = { ...(text && { text }), model: models.profile.name, at: new Date().toISOString() };
   await call.store.records.update('plan_summary', summaryId, () => record);
 }
 

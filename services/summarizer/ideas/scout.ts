@@ -29,6 +29,7 @@ interface Scouting {
   consultation: Consultation;
   /** Those that may go to a model. */
   plans: FoundPlan[];
+  keptOut: FoundPlan[];
   heading: Pick<IdeaRound, 'source' | 'scope' | 'digest'>;
 }
 
@@ -52,8 +53,15 @@ export async function answerScout(
   const plans = noProvider ? all : await withConsent(summarizer, consultation, all);
   const scope = name === undefined ? scopeOf(call, members) : folderId(call, name);
   const digest = digestOf(plans.map(({ path, hash }) => [path, hash]));
-  const scouting: Scouting = { summarizer, call, consultation, plans, heading: { source: 'scout', scope, digest } };
   const keptOut = all.filter((plan) => !plans.includes(plan));
+  const scouting: Scouting = {
+    summarizer,
+    call,
+    consultation,
+    plans,
+    keptOut,
+    heading: { source: 'scout', scope, digest },
+  };
   notes.push(...listNote('Kept from the model by an opt-out', keptOut.map(labelOf)));
 
   let model: ModelUse | undefined;
@@ -61,9 +69,7 @@ export async function answerScout(
     const reason = `Ideas and patterns need a model. ${noProvider ?? 'All of these plans are kept from models.'}`;
     model = { state: 'not_asked', reason };
   } else if (plans.length > 0 && ask && !offset) {
-    const summarizing = await summarize(scouting);
-    notes.push(...summarizing.notes);
-    model = summarizing.hindrance ?? (await review(scouting, redo));
+    model = (await summarize(scouting, redo)) ?? (await review(scouting, redo));
   }
 
   const [board, summaries, folders] = await Promise.all([
@@ -73,6 +79,7 @@ export async function answerScout(
   ]);
   const last = board.rounds.find((round) => round.scope === scope && !round.isUnscreened);
   const entries = board.standing(({ round }) => round.scope === scope);
+  notes.push(...summaryNotes(plans, summaries));
   if (last) notes.push(...roundNotes(last, entries));
   const items = [
     ...(await viewsOf(call, members, entries)),
@@ -82,7 +89,7 @@ export async function answerScout(
         ...(member && { repository: member.repository.name }),
         path,
         ...outline,
-        ...(summary && { summary: { source: 'model', model: summary.model, text: summary.text } }),
+        ...(summary?.text && { summary: { source: 'model', model: summary.model, text: summary.text } }),
       };
     }),
   ];
@@ -123,31 +130,31 @@ async function withConsent(
   );
 }
 
-/** `hindrance` is what keeps the review from starting. A bad reply about one plan does not: its outline stands in. */
-async function summarize(scouting: Scouting): Promise<{ hindrance?: ModelUse; notes: string[] }> {
+/** Gives what keeps the review from starting. A bad reply about one plan does not: its outline stands in. */
+async function summarize(scouting: Scouting, redo: boolean | undefined): Promise<ModelUse | undefined> {
   const { summarizer, call, consultation, plans } = scouting;
   const known = await summariesOfPlans(call, plans);
-  const missing = plans.filter(({ summaryId, outline }) => !known.has(summaryId) && !isBare(outline));
-  const due = missing.slice(0, MOST_SUMMARIES);
+  const due = plans
+    .filter(({ summaryId, outline }) => !isBare(outline) && !(redo ? known.get(summaryId)?.text : known.has(summaryId)))
+    .slice(0, MOST_SUMMARIES);
   const uses = await Promise.all(
     due.map((plan) => consultation.attempt(['plan', plan.summaryId], () => summarizePlan(summarizer, call, plan))),
   );
-  const isOfOnePlan = ({ fault = '' }: ModelUse): boolean => /^(?:malformed|refused|truncated|rejected)$/.test(fault);
-  const spoiled = due.filter((_, index) => isOfOnePlan(uses[index]!));
-  const waiting = missing.length - due.length;
-  return {
-    hindrance: uses.find((use) => use.state !== 'used' && !isOfOnePlan(use)),
-    notes: [
-      ...listNote('The model gave no usable summary of', spoiled.map(labelOf)),
-      ...(waiting > 0
-        ? [`One call summarises ${MOST_SUMMARIES} plans. Repeat it for ${counted(waiting, 'more plan')}.`]
-        : []),
-    ],
-  };
+  return uses.find(({ state }) => state !== 'used');
+}
+
+function summaryNotes(plans: readonly FoundPlan[], known: Awaited<ReturnType<typeof summariesOfPlans>>): string[] {
+  const spoiled = plans.filter(({ summaryId }) => known.has(summaryId) && !known.get(summaryId)!.text);
+  const { length } = plans.filter(({ summaryId, outline }) => !known.has(summaryId) && !isBare(outline));
+  const isCut = length > 0 && known.size >= MOST_SUMMARIES;
+  return [
+    ...listNote('The model gave no usable summary of', spoiled.map(labelOf)),
+    ...(isCut ? [`One call summarises ${MOST_SUMMARIES} plans. Ask again for ${counted(length, 'more plan')}.`] : []),
+  ];
 }
 
 async function review(scouting: Scouting, redo: boolean | undefined): Promise<ModelUse | undefined> {
-  const { summarizer, call, consultation, plans, heading } = scouting;
+  const { summarizer, call, consultation, plans, keptOut, heading } = scouting;
   const board = await Board.of(call, 'scout');
   const last = board.rounds.find(({ scope }) => scope === heading.scope);
   if (last?.digest === heading.digest && !last.isUnscreened && !redo) return undefined;
@@ -155,7 +162,11 @@ async function review(scouting: Scouting, redo: boolean | undefined): Promise<Mo
   // Whether a sent plan opts out is known only for the plans at hand.
   const isAtHand = ({ idea, round }: Entry): boolean =>
     round.origin.sender === undefined ||
-    idea.plans.every((cited) => plans.some(({ path, hash }) => cited.path === path || cited.hash === hash));
+    idea.plans.every((cited) =>
+      round.scope === heading.scope
+        ? keptOut.every(({ path }) => path !== cited.path)
+        : plans.some(({ hash }) => hash === cited.hash),
+    );
   const mayGo = (entries: Entry[]): Promise<Entry[]> =>
     sendable(summarizer, call, entries.filter(isAtHand), ({ round }) => round.origin);
   const turnedDown = await mayGo(board.turnedDown);

@@ -1,6 +1,6 @@
 'use client';
 
-import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import { parseAsBoolean, parseAsStringLiteral, useQueryState, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { LARGEST_BUDGET, useOperation } from '../../api/operations.ts';
 import { useRepo } from '../../api/view.ts';
@@ -38,7 +38,7 @@ const PROJECT = 'project:';
 
 export function AcrossScreen(): ReactNode {
   const repo = useRepo();
-  const [tab, setTab] = useQueryState('tab', TAB);
+  const [{ tab }, setView] = useQueryStates({ tab: TAB, turned_down: parseAsBoolean }, { history: 'push' });
   const [among, setAmong] = useQueryState('among', { defaultValue: 'all' });
   const projects = useOperation('list_projects', { budget: LARGEST_BUDGET }).data?.projects ?? [];
   const options = [
@@ -59,7 +59,12 @@ export function AcrossScreen(): ReactNode {
       actions={<SelectField label="Repositories" isLabelHidden options={options} value={among} onChange={setAmong} />}
     >
       <div className={styles.tabs}>
-        <Tabs label="Across projects" options={TABS} value={tab} onChange={setTab}>
+        <Tabs
+          label="Across projects"
+          options={TABS}
+          value={tab}
+          onChange={(next) => setView({ tab: next, turned_down: null })}
+        >
           <Panel key={among} chosen={chosen} />
         </Tabs>
       </div>

@@ -35,7 +35,7 @@ export function Brainstorm({ chosen }: { chosen: Chosen }): ReactNode {
                 <LineForm
                   isMain
                   label="Topic"
-                  placeholder="A topic, or nothing for anything"
+                  placeholder="A topic (optional)"
                   verb="Brainstorm"
                   longest={500}
                   isBusy={isBusy}
@@ -100,7 +100,7 @@ function Goals({ goals, chosen }: { goals: readonly GoalView[]; chosen: Chosen }
         {mayWrite && (
           <LineForm
             label="Goal"
-            placeholder="Fewer support requests"
+            placeholder="What to work towards"
             verb="Add"
             longest={300}
             isBusy={adding.isPending}

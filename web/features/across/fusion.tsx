@@ -40,8 +40,11 @@ export function Fusion({ chosen }: { chosen: Chosen }): ReactNode {
   const [section, setSection] = useQueryState('section', SECTION);
   const only = section === 'all' ? undefined : section;
   const query = usePages('get_fusion_report', { ...chosen, section: only, ask: false, budget: PAGE_BYTES });
+  // Another section must not take away the model's reading, or an instruction that is half typed.
+  const [data, setData] = useState(query.data);
+  if (query.data && query.data !== data) setData(query.data);
   return (
-    <Loaded query={query} label="Comparing the repositories">
+    <Loaded query={{ data, error: query.error, refetch: query.refetch }} label="Comparing the repositories">
       {({ pages }) => {
         const report = pages[0]!;
         const { span, services, totals, notes } = report;
@@ -109,7 +112,12 @@ function FactRow({ fact, chosen, isAlone }: { fact: Fact; chosen: Chosen; isAlon
     <li>
       <button type="button" className={styles.fact} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         <ChevronRight size={14} />
-        <span>{title}</span>
+        <span>
+          {title}
+          {!isOpen && (
+            <span className={`${styles.remark} truncate`}>{fact.details.map(({ name }) => name).join(', ')}</span>
+          )}
+        </span>
         {doubt && <Badge tone="warning">Heuristic</Badge>}
         <Badge tone={section === 'conflicts' && !doubt ? 'danger' : 'neutral'}>{KIND_NAMES[kind]}</Badge>
       </button>

@@ -10,6 +10,8 @@ import { Notice } from '../../ui/states.tsx';
 import { isPending, ModelState } from '../ask/model-use.tsx';
 import styles from './across.module.css';
 
+const LONGEST_PATH = 28;
+
 export interface Chosen {
   repos?: string[];
   project?: string;
@@ -67,11 +69,13 @@ export function Limits({ span, notes }: { span?: Span; notes: readonly string[] 
   );
 }
 
-/** A long path shows its two ends, which tell the service and the file. */
+/** Of a long path it shows the file, and whatever tells the service. */
 export function SpotLink({ spot, isAlone }: { spot: Spot; isAlone?: boolean }): ReactNode {
   const { repository, path, line } = spot;
   const parts = path.split('/');
-  const short = parts.length > 3 ? [...parts.slice(0, parts[0] === 'src' ? 2 : 1), '…', parts.at(-1)].join('/') : path;
+  const start = parts.slice(0, parts[0] === 'src' && isAlone ? 2 : 1);
+  const isLong = path.length > LONGEST_PATH && parts.length > start.length + 1;
+  const short = isLong ? [...(isAlone ? start : []), '…', parts.at(-1)].join('/') : path;
   return (
     <PlaceLink repo={repository} path={path} line={line} className={styles.spot}>
       {!isAlone && <span>{repository} </span>}

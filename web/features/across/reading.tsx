@@ -92,7 +92,7 @@ export function Reading({ report, chosen }: { report: FusionReport; chosen: Chos
           {mayWrite && mayAsk && (
             <LineForm
               label="Instruction"
-              placeholder="Only what matters to checkout"
+              placeholder="Say what to change"
               verb="Refine"
               longest={500}
               isBusy={refining.isBusy}

@@ -88,7 +88,7 @@ export function Scout({ chosen }: { chosen: Chosen }): ReactNode {
 
 function Review({ pages, source }: { pages: Scouted[]; source: Chosen | { folder: string } }): ReactNode {
   const [showsDismissed, setShowsDismissed] = useQueryState('turned_down', parseAsBoolean.withDefault(false));
-  const { ask, isBusy, answer, state } = useAsking('scout_plans');
+  const { ask, isBusy, state } = useAsking('scout_plans');
   const { model, review, turned_down, span, notes } = pages[0]!;
   const ideas = pages.flatMap((page) => page.ideas);
   const isCurrent = review && !review.is_stale;
@@ -136,14 +136,9 @@ function Review({ pages, source }: { pages: Scouted[]; source: Chosen | { folder
           </Empty>
         )
       )}
-      <Limits span={span} notes={[...new Set([...notes, ...(answer?.notes.filter(isOfSummaries) ?? [])])]} />
+      <Limits span={span} notes={notes} />
     </Section>
   );
-}
-
-/** Only the call that asked the model can tell of these. */
-function isOfSummaries(note: string): boolean {
-  return /summar/.test(note);
 }
 
 function PlanRow({ plan }: { plan: Plan }): ReactNode {
