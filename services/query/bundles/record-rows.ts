@@ -5,15 +5,17 @@ import type { Context } from '../../../graph/answers/context.ts';
 import { compareText } from '../../../graph/collections.ts';
 import { visibleGroups } from '../../../graph/features/saved.ts';
 import { pathOfId } from '../../../contracts/graph.ts';
+import { seenDecisions } from '../../../graph/intent/decisions.ts';
 import { seesAll } from '../../../graph/intent/pins.ts';
 import { annotationThreads } from '../../../graph/intent/threads.ts';
 
 /** The notes, decisions and saved groups that stand now, without their history. No other kind of record ever goes. */
-export async function recordRows({ call, repository, sight }: Context, withSource: boolean): Promise<RecordRow[]> {
+export async function recordRows(context: Context, withSource: boolean): Promise<RecordRow[]> {
+  const { call, repository, sight } = context;
   const { records } = call.store;
-  const [threads, ledger, grouping] = await Promise.all([
+  const [threads, seen, grouping] = await Promise.all([
     annotationThreads(records, repository.identity),
-    records.get('decisions', repository.identity),
+    seenDecisions(context),
     records.get('grouping', repository.identity),
   ]);
   const notes = threads
@@ -25,7 +27,7 @@ export async function recordRows({ call, repository, sight }: Context, withSourc
         target.kind === 'range' && !withSource ? { ...target, range: { ...target.range, quote: '' } } : target;
       return { kind: 'note', id, type, text, target: shown, author: authorOf(author) };
     });
-  const decisions = (ledger?.decisions ?? [])
+  const decisions = seen
     .filter((decision) => isInForce(decision) || decision.status === 'proposed')
     .map(({ id, status, feature, versions }): RecordRow => {
       const { author, replaces: _replaces, ...version } = versions.at(-1)!;
