@@ -46,6 +46,8 @@ const ACROSS_REPOSITORIES = new Set([
   'list_dead_letters',
   'search_symbols',
   'find_consumers',
+  'migrate_consumers',
+  'push_migration',
   'route_incident',
   'follow_change',
   'get_review_policy',
