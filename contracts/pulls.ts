@@ -129,12 +129,14 @@ export interface Change {
   diff: string;
   /** A diff that leads from the index to what the change is to be held against. */
   correction: string;
+  /** For a remote, the indexed commit that the correction starts from. */
+  indexed?: string;
   /** Changed files that the base keeps out of its index, and that `diff` lacks. */
   leftOut: string[];
   /** `codeatlas.yaml` at the tip of the base. */
   settings?: string;
   /** Without merges, oldest first. */
-  commits: { id: string; email: string; message: string }[];
+  commits: { id: string; email: string; message: string; paths: string[] }[];
 }
 
 /** Changed lines of one file, among their neighbours. */

@@ -26,7 +26,7 @@ export const getPrReview = defineOperation({
   name: 'get_pr_review',
   description:
     'The latest automatic review of a pull request or merge request, and whether a newer one is under way. ' +
-    'Only a platform makes them. The exit status is 1 unless it is current and has passed.',
+    'Only a platform makes them.',
   input: z.strictObject({
     number: z.int().min(1).describe('Its number on the host'),
     again: z
@@ -40,7 +40,6 @@ export const getPrReview = defineOperation({
   toolset: 'quality',
   service: 'sentinel',
   cli: { command: 'pr-review', positionals: ['number'] },
-  missed: ({ state, review }) => state !== 'done' || review?.gate.status !== 'passed',
   render({ repository, number, state, reason, reviewed_at, title, target, review, page }) {
     const standing = {
       none: 'there is no review',

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { VERDICTS } from '../../alignment.ts';
 import { SEVERITIES } from '../../findings.ts';
+import { groupBy } from '../../group-by.ts';
 import { REVIEW_CHECK_NAMES } from '../../pulls.ts';
 import { shortRevision } from '../alignment/fields.ts';
 import { counted, headerSchema, section } from '../answer.ts';
@@ -123,11 +124,15 @@ export function alignmentLine({ verdict, goal, reasons }: NonNullable<Review['al
 export function checkLines({ checks }: Review): string[] {
   const namesOf = (list: CheckState[]): string => list.map(({ name }) => name).join(', ');
   const clean = checks.filter(({ status }) => status === 'clean');
-  const reasons = new Set(checks.flatMap(({ reason }) => reason ?? []));
+  const open = groupBy(
+    checks.filter(({ reason }) => reason !== undefined),
+    ({ status, reason }) => `${status} ${reason}`,
+  );
   return [
     ...(clean.length > 0 ? [`Checked and clean: ${namesOf(clean)}.`] : []),
-    ...[...reasons].map(
-      (reason) => `Not checked: ${namesOf(checks.filter((each) => each.reason === reason))} (${reason}).`,
+    ...[...open.values()].map(
+      (alike) =>
+        `Not checked${alike[0]!.status === 'found' ? ' in full' : ''}: ${namesOf(alike)} (${alike[0]!.reason}).`,
     ),
   ];
 }

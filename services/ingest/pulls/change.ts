@@ -68,6 +68,7 @@ export async function changeInMirror(
   return {
     mergeBase,
     head: last,
+    indexed,
     ...(await diffOf(mergeBase, last, WHOLE_FILES)),
     correction: last === indexed ? '' : (await diffOf(indexed, tip)).diff,
     settings: await rules.read(SETTINGS_FILE),
@@ -86,14 +87,15 @@ async function admitted(diff: string, rules: BaseRules): Promise<Pick<Change, 'd
 }
 
 async function commitsIn(git: ReadGit, head: string, without: string[]): Promise<Change['commits']> {
-  const flags = ['-z', '--no-show-signature', '--format=%H%n%aE%n%B', `--max-count=${MOST_COMMITS}`];
+  const flags = ['-z', '--no-show-signature', '--no-merges', '--root', '--name-only', '--no-renames'];
+  const format = ['--format=%H%n%aE%n%B', `--max-count=${MOST_COMMITS}`];
+  const log = await git(['log', ...flags, ...format, head, ...without.map((commit) => `^${commit}`), '--']);
+  const commits: Change['commits'] = [];
+  for (const entry of entriesOf(log)) {
+    const [, id, email, message] = /^([\da-f]{40,64})\n(.*)\n([^]*)/.exec(entry) ?? [];
+    if (id) commits.unshift({ id, email: email!, message: message!.trim(), paths: [] });
+    else commits[0]!.paths.push(entry.replace(/^\n/, ''));
+  }
   // In a shallow clone a merge may show no parents, so it is also known by the subject that hosts give it.
-  const log = await git(['log', ...flags, '--no-merges', head, ...without.map((commit) => `^${commit}`), '--']);
-  return entriesOf(log)
-    .map((entry) => {
-      const [id, email, ...lines] = entry.split('\n');
-      return { id: id!, email: email!, message: lines.join('\n').trim() };
-    })
-    .filter(({ message }) => !/^Merge (?:[\da-f]{40,} into|branch ')/.test(message))
-    .reverse();
+  return commits.filter(({ message }) => !/^Merge (?:[\da-f]{40,} into|branch ')/.test(message));
 }

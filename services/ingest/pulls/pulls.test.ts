@@ -168,7 +168,7 @@ test("outlasts the host's faults and a replica's death, and says what it cannot 
   api.pulls.get('acme/money#1').head = 'a'.repeat(40);
   await store.records.update('pull_work', id, () => ({ ...left, attempts: 5 }));
   await bus.publish('review_requested', {});
-  expect(getPrReview.missed(await settled())).toBe(true);
+  expect((await settled()).state).toBe('failed');
   expect(api.own()).toMatchObject([{ body: expect.stringContaining('NOT CHECKED') }]);
 
   api.pulls.get('acme/money#1').head = head;

@@ -101,7 +101,9 @@ async function changeOf(call: Call, repository: Repository, input: ReviewInput):
     diff: narrowedDiff(change.diff, sight),
     correction: narrowedDiff(change.correction, sight),
     leftOut: change.leftOut.filter(sight.sees),
-    // A message may tell of hidden files, and so may the name of an author.
-    commits: change.commits.map(({ id }) => ({ id, email: '', message: '' })),
+    // As in the history, a commit that also touches a hidden file keeps its message to itself.
+    commits: change.commits
+      .filter(({ paths }) => paths.length === 0 || paths.some(sight.sees))
+      .map((commit) => (commit.paths.every(sight.sees) ? commit : { ...commit, message: '', paths: [] })),
   };
 }

@@ -1,3 +1,4 @@
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Remark } from '../../../contracts/operations/pulls/review.ts';
 import type { Change } from '../../../contracts/pulls.ts';
 import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
@@ -38,6 +39,8 @@ export type Draft = Omit<Remark, 'check' | 'blocks'>;
 
 export async function subjectOf(context: Context, given: Change | string): Promise<Subject> {
   const change = typeof given === 'string' ? undefined : given;
+  if (change?.indexed && change.indexed !== context.header.revision)
+    throw new CodeatlasError('unavailable', `${context.repository.name} was indexed anew meanwhile. Try again.`);
   const indexed = change && !change.head ? 'new' : undefined;
   // Between two commits, the correction makes up for an index that lags behind.
   const stored = change?.head ? { ...context, header: { ...context.header, fresh: true } } : context;

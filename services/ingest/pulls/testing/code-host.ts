@@ -102,7 +102,7 @@ export function withApi(server, kind: 'github' | 'gitlab', token: string) {
     const { method } = request;
     const url = new URL(request.url, server.url);
     if (!url.pathname.startsWith('/api/')) return;
-    const sent = /^P/.test(method) ? await json(request) : undefined;
+    const sent = method.startsWith('P') ? await json(request) : undefined;
     api.requests.push(`${method} ${url.pathname}`);
     const refusal = request.headers.authorization !== `Bearer ${token}` && [401, { message: 'Bad credentials' }];
     const early = refusal || (await api.fault?.({ method, path: url.pathname }));

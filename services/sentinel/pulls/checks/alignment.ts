@@ -10,6 +10,8 @@ import type { Safeguards } from '../../alignment/safeguards.ts';
 import type { Question } from '../review.ts';
 import type { Draft, Outcome, Subject } from '../subject.ts';
 
+const NO_GOAL = 'no goal is given, and no commit tells one that fits the change';
+
 /** Each is a check of its own in a review. */
 const NO_SAFEGUARDS: Safeguards = {
   left: [],
@@ -27,7 +29,7 @@ export async function alignmentOf(
   goal: Question['goal'],
   findings: readonly Draft[],
 ): Promise<Outcome & Pick<Review, 'alignment'>> {
-  if (!goal) return { remarks: [], gap: 'no goal is given, and no commit tells one' };
+  if (!goal) return { remarks: [], gap: NO_GOAL };
   const question = { goal: goal.text, earlier: new Map(), safeguards: NO_SAFEGUARDS };
   const { verdict, reasons, changes, problems: all } = await judge(context, comparison, question);
   // A title that fits no part of its own change is a poor title, and no sign of drift.
@@ -55,7 +57,8 @@ export async function alignmentOf(
       message: `Nothing ties the edit of ${oneLine(own.map(nameOf).join(', '))} to the goal.`,
     })),
   ];
-  if (!fits) return { remarks, gap: "the goal's words match nothing in this change" };
+  if (!fits)
+    return { remarks, gap: goal.source === 'inferred' ? NO_GOAL : "the goal's words match nothing in this change" };
   if (verdict === 'unverified') return { remarks, gap: reasons.join('; ') };
   const source = goal.source === 'inferred' ? ', taken from the commits,' : '';
   return { remarks, alignment: { verdict, reasons, goal: shortGoal(goal.text) + source } };
