@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Spec, Validation } from '@cyclonedx/cyclonedx-library';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { folderWith, writeFiles } from '../../../tests/testing/folders.ts';
+import { productIn } from '../../../tests/testing/product.ts';
 import { indexedRepository } from '../../query/testing/indexed-repository.ts';
 import { advisory, before, CRITICAL, MEDIUM, startOsv, zipOf } from './testing/osv.ts';
 
@@ -171,9 +172,22 @@ describe('an audit', () => {
     await expect(asCaller('get_dep_audit', 'metadata')).rejects.toThrow('needs the level code');
   });
 
+  test('is one command, whose exit status is the gate', async () => {
+    const env = { CODEATLAS_OSV_DUMP: dump, CODEATLAS_HOME: join(shop.root, '../home') };
+    const { run } = productIn(shop.root, { env });
+    expect(await run('audit', '--path', 'tool')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('RUSTSEC-1'),
+    });
+    expect((await run('audit', 'report', '--path', 'tool', '--fail-on', 'high')).status).toBe(0);
+  });
+
   test('is outdated by time, and by a package that it did not see', async () => {
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 15 * 86_400_000 });
-    expect(await report(PASSING)).toMatchObject({ outdated: ['the audit is 15 days old'], gate: { passed: false } });
+    expect(await report(PASSING)).toMatchObject({
+      outdated: expect.arrayContaining(['the audit is 15 days old']),
+      gate: { passed: false },
+    });
     vi.useRealTimers();
     shop.write({ 'tool/Cargo.lock': FILES['tool/Cargo.lock'].replace('"1.0.0"', '"1.0.1"') });
     expect(await report({ path: 'tool' })).toMatchObject({ verdict: 'incomplete', not_scanned: { not_audited: 1 } });

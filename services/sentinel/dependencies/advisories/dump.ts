@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { inflateRawSync } from 'node:zlib';
 import { parse as parseYaml } from 'yaml';
-import { fromFdPromise } from 'yauzl';
+import { fromRandomAccessReaderPromise, RandomAccessReader } from 'yauzl';
 import { type Ecosystem, ECOSYSTEMS } from '../../../../contracts/dependencies.ts';
 import { CodeatlasError, messageOf } from '../../../../contracts/errors.ts';
 import { counted } from '../../../../contracts/operations/answer.ts';
@@ -121,11 +121,32 @@ async function* filesAt(path: string, unwanted: readonly string[], entered: Set<
   }
 }
 
+/** Three trips through the thread pool for each record would cost more than reading it. */
+class DirectReader extends RandomAccessReader {
+  constructor(private readonly descriptor: number) {
+    super();
+  }
+
+  override read(
+    buffer: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null, count?: number) => void,
+  ): void {
+    Promise.resolve()
+      .then(() => readSync(this.descriptor, buffer, offset, length, position))
+      .then((count) => done(null, count), done);
+  }
+}
+
 /** A stream for each of some hundred thousand small records would take most of the time, so each is read whole. */
 async function* filesInZip(path: string): AsyncGenerator<DumpFile> {
   const file = await open(path);
   try {
-    const zip = await fromFdPromise(file.fd, { autoClose: false });
+    const zip = await fromRandomAccessReaderPromise(new DirectReader(file.fd), (await file.stat()).size, {
+      autoClose: false,
+    });
     for await (const entry of zip.eachEntry()) {
       if (!RECORD.test(entry.fileName)) continue;
       const read = async (): Promise<Buffer> => {
