@@ -18,7 +18,7 @@ const MONEY = {
 async function hostedOn(kind) {
   const platform = await startPlatform({}, { login });
   const { bus, store, host, call, webhooks } = platform;
-  const sentinel = await startSentinel({ bus, store });
+  const sentinel = await startSentinel({ bus, store, audits: {} });
   onTestFinished(() => sentinel.close());
   const api = withApi(host, kind, login.token);
   const strays = [];
