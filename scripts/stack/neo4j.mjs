@@ -25,11 +25,8 @@ export const JAVA_OPTIONS = [
   '-cp',
   join(JARS, '*'),
 ];
-/**
- * Planning is half of a test server's work. By default a query is planned again for each size of its lists, and every
- * ten seconds while the database grows.
- */
-const TEST_SETTINGS = { 'internal.cypher.use_parameter_size': false, 'dbms.cypher.min_replan_interval': '3m' };
+/** Planning is half of a test server's work, and by default a growing database plans again every ten seconds. */
+const TEST_SETTINGS = { 'dbms.cypher.min_replan_interval': '3m' };
 const START_TIMEOUT_MS = 180_000;
 const STOP_TIMEOUT_MS = 30_000;
 // Maven is a batch file on Windows, which only a shell runs.
