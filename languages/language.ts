@@ -17,6 +17,10 @@ export interface LanguageTraits {
   testFile?: RegExp;
   /** Paths that only serve tests. */
   testSupport?: RegExp;
+  /** Paths that are named or placed like tests, and hold none to run. */
+  testHelper?: RegExp;
+  /** The product's own files that are named like tests. */
+  testNamesake?: RegExp;
   /** Tests may lie in the product's own files. */
   hasInlineTests?: boolean;
   /** Its runners take no file for its folder alone. */

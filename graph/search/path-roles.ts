@@ -4,7 +4,14 @@ import { isDeclarationFile, traitsOf } from '../../languages/registry.ts';
 
 const TEST_NAME = /(?:^|\/)(?:test_[^/]*|tests?)\.\w+$|[._-](?:test|spec)(?:-d)?\.\w+$/;
 const TEST_FOLDER = /(?:^|\/)(?:tests|__tests?__|__mocks__|specs?|e2e|testdata)\/|^test\//;
-const FIXTURE = /(?:^|\/)(?:_*fixtures?_*|__mocks__|testdata)\//;
+/** A program's own `test` command. */
+const COMMAND = /(?:^|\/)(?:commands?|cmd)\/test\.\w+$/;
+/** In a folder of tests, these serve the others, unless they are named as tests. */
+const SUPPORT_FOLDER =
+  /(?:^|\/)(?:_*fixtures?_*|__mocks__|testdata)\/|(?:^|\/)_*(?:tests?|specs?|e2e)_*\/(?:.*\/)?(?:support|helpers?|mocks?|stubs|resources|assets|fuzz(?:ing)?|_utils?)\//;
+const SUPPORT_NAME =
+  /(?:^|\/)(?:_*(?:helpers?|setup|teardown|common|mocks?|fixtures?|runner|run-tests)|(?:mock|benchmark)-[^/]*|[^/]*_fuzz_[^/]*)\.\w+$/;
+const DATA = /\.(?:html?|css|mdx?|rst|txt|json|ya?ml|toml|xml|snap|proto|\w+proj)$/i;
 
 /** Tests, and the files that only serve them. */
 export function isTestPath(path: string): boolean {
@@ -15,13 +22,15 @@ export function isTestPath(path: string): boolean {
 /** A file to hand to a test runner. */
 export function isRunnableTest(path: string): boolean {
   const language = traitsOf(path);
+  if (DATA.test(path) || language?.testHelper?.test(path)) return false;
   if (isNamedAsTest(path, language)) return true;
   if (language?.findsTestsByName || language?.testSupport?.test(path)) return false;
-  return isInTestFolder(path, language) && !FIXTURE.test(path);
+  return isInTestFolder(path, language) && !SUPPORT_FOLDER.test(path) && !SUPPORT_NAME.test(path);
 }
 
 function isNamedAsTest(path: string, language: LanguageTraits | undefined): boolean {
-  return TEST_NAME.test(path) || Boolean(language?.testFile?.test(path));
+  if (!TEST_NAME.test(path) && !language?.testFile?.test(path)) return false;
+  return !(COMMAND.test(path) || language?.testNamesake?.test(path)) || isInTestFolder(path, language);
 }
 
 function isInTestFolder(path: string, language: LanguageTraits | undefined): boolean {

@@ -123,6 +123,31 @@ test('a library for tests is product code, and the helpers of tests are not run'
   expect(all.filter(isRunnableTest)).toEqual(tests);
 });
 
+test.each([
+  // A test, what only serves tests, and the product's own file.
+  ['test/test_load.sh', 'test/test_helper.bash', 'lib/bats-core/test_functions.bash'],
+  ['test/load.bats', 'test/fixtures/load/test_helper.bash', 'libexec/bats'],
+  ['test/lib/test_utils.rb', 'test/test_helper.rb', 'contrib/lib/sinatra/test_helpers.rb'],
+  ['tests/test_helpers.py', 'tests/helpers.py', 'app/management/commands/test.py'],
+  ['tree_test.go', 'test_helpers.go', 'cmd/test.go'],
+  ['a/b_test.go', 'a/testdata/b_test.go', 'a/b.go'],
+  ['src/test/java/a/TestParser.java', 'src/test/java/a/TestUtils.java', 'src/main/java/a/TestRunner.java'],
+  ['src/test/java/a/TestingTest.java', 'src/test/resources/page.html', 'src/main/resources/page.html'],
+  ['src/test/kotlin/CartTest.kt', 'src/test/kotlin/Fakes.kt', 'src/main/kotlin/Cart.kt'],
+  ['test/Shop.Tests/CartTests.cs', 'test/TestDummies/DummySink.cs', 'src/Cart.cs'],
+  ['tests/CartTest.php', 'tests/bootstrap.php', 'src/Cart.php'],
+  ['tests/test_cfg.rs', 'src/test_helpers/test_client.rs', 'src/bin/commands/test.rs'],
+  ['src/fs/tests.rs', 'tests/derive/fail/generic.rs', 'src/fs/mod.rs'],
+  ['test/test-tcp.c', 'test/benchmark-ping.c', 'src/tcp.c'],
+  ['tests/test_errors.cpp', 'tests/test_sink.h', 'include/sink.h'],
+  ['test/utils.js', 'test/support/utils.js', 'lib/utils.js'],
+  ['test/helpers/date.test.ts', 'test/setup.ts', 'src/helpers/date.ts'],
+  ['src/assets/__tests__/load.ts', 'test/test-utils.ts', 'src/assets/load.ts'],
+])('%s is run, %s is not, and %s is no test', (...paths) => {
+  expect(paths.map(isRunnableTest)).toEqual([true, false, false]);
+  expect(paths.map(isTestPath)).toEqual([true, true, false]);
+});
+
 test('test paths follow the common conventions', () => {
   const tests = ['tests/a.py', 'a/__tests__/b.js', 'test_a.py', 'a_test.py', 'a.spec.tsx', 'a/conftest.py', 'tests.py'];
   expect(tests.filter(isTestPath)).toEqual(tests);

@@ -9,4 +9,6 @@ export const bash: OutlinedLanguage = {
   loadImportResolver: async () => (await import('./sources.ts')).resolveSource,
   toolingFile: /(?:^|\/)(?:mvnw|gradlew)$/,
   findsTestsByName: true,
+  testHelper: /(?:^|\/)test_(?:helpers?|lib|common|utils?|functions|setup)[./]/,
+  testNamesake: /(?:^|\/)lib(?:exec)?\/(?:.*\/)?test_[^/]*$/,
 };

@@ -6,6 +6,7 @@ const SHARED = {
   loadConventions: async () => (await import('./conventions.ts')).conventions,
   testFile: /(?:_unittests?|_tests|[a-z\d]Tests?)\.c\w*$/,
   testSupport: /(?:^|\/)tests?\/.*\.h\w*$/,
+  testHelper: /\.h\w*$|(?:^|\/)(?:test[_-](?:main|helpers?)\.|(?:gtest|gmock|googletest|catch2?|doctest|unity)\/)/,
   generatedFile: /\.(?:pb|tab)\.\w+$|(?:^|\/)lex\.yy\.c$/,
 } satisfies Partial<OutlinedLanguage>;
 

@@ -14,6 +14,7 @@ export const csharp: Language = {
   testFile:
     /(?:^|\/)(?:tests?|specs?|[^/]*(?:Tests?|Specs?))\/(?:.*\/)?[^/]*(?:Tests?|Specs?|Facts|Fixture|Should)(?:\.\w+)?\.cs$/,
   testSupport: /(?:^|\/)(?:[^/]*\.)?(?:\w*Tests|Test|Specs)(?:\.[^/]*)?\//,
+  findsTestsByName: true,
   generatedFile: /\.(?:g|g\.i|generated|[Dd]esigner)\.cs$|ModelSnapshot\.cs$/,
   toolingFile: /\.(?:csproj|props)$|(?:^|\/)[^/]*\.Benchmarks?\//,
   packageManifest: /\.csproj$/,

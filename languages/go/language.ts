@@ -9,6 +9,7 @@ export const go: Language = {
   loadRules: async () => (await import('./rules.ts')).rules,
   loadConventions: async () => (await import('./conventions.ts')).conventions,
   findsTestsByName: true,
+  testHelper: /(?<!_test)\.go$|(?:^|\/)(?:testdata\/|export_test\.go$)/,
   generatedFile: /(?:\.pb(?:\.\w+)?|[._]gen|[._]generated|(?:^|\/)zz_generated[^/]*)\.go$/,
   toolingFile: /(?:^|\/)magefile\.go$/,
   packageManifest: /^go\.mod$/,

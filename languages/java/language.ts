@@ -13,6 +13,8 @@ export const java: Language = {
   testFile:
     /^(?!.*src\/main\/)(?:.*\/)?(?:tests?|\w*Tests?|it)\/(?:.*\/)?(?:Test\w*|\w*(?:Tests?|TestCase|IT|Spec))\.java$/,
   testSupport: /(?:^|\/)src\/(?:\w*[a-z]Test|testFixtures|it)\//,
+  testHelper:
+    /\/Test(?:Util(?:s|ities)?|Helpers?|Support|Base|Server|Data|Types|Constants|Fixtures?|Config(?:uration)?|ing\w*(?<!Tests?))\.java$/,
   findsTestsByName: true,
   packageFolders: /(?<=(?:^|\/)src\/main\/java\/).*\//,
   generatedFile: /(?:^|\/)(?:build|src)\/generated\//,

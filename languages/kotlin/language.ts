@@ -10,5 +10,6 @@ export const kotlin: OutlinedLanguage = {
   loadConventions: async () => (await import('./conventions.ts')).conventions,
   testFile: /(?:^|\/)src\/(?:test|\w+Test)\/.*(?:Tests?|Spec|IT)\.kt$/,
   testSupport: /(?:^|\/)src\/(?:test|\w+Test|testFixtures)\//,
+  findsTestsByName: true,
   toolingFile: /\.gradle\.kts$|(?:^|\/)(?:buildSrc|build-logic)\//,
 };

@@ -7,6 +7,8 @@ export const ruby: OutlinedLanguage = {
   loadExtractor: async () => (await import('./outline.ts')).extractRuby,
   loadImportResolver: async () => (await import('./requires.ts')).resolveRequire,
   findsTestsByName: true,
+  testHelper: /(?:^|\/)test_helper\.rb$/,
+  testNamesake: /(?:^|\/)lib\/(?:.*\/)?test(?:_\w+)?\.rb$/,
   testSupport: /(?:^|\/)(?:test|spec|rails)_helper\.rb$/,
   toolingFile: /\.rake$/,
   generatedFile: /(?:^|\/)db\/(?:schema\.rb$|migrate\/)/,

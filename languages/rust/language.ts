@@ -10,6 +10,9 @@ export const rust: Language = {
   loadConventions: async () => (await import('./conventions.ts')).conventions,
   testFile: /_tests\.rs$/,
   testSupport: /(?:^|\/)tests\/(?:common|support|utils?|helpers?)(?:\/|\.rs$)/,
+  // What lies in `ui/`, `pass/` or `fail/` is only compiled, by another test.
+  testHelper:
+    /(?:^|\/)src\/(?:.*\/)?test_(?:utils?|helpers?|support)[./]|(?:^|\/)tests\/(?:.*\/)?(?:ui|pass|(?:compile.)?fail)\//,
   hasInlineTests: true,
   toolingFile: /^(?!.*\bsrc\/)(?:.*\/)?build\.rs$|(?:^|\/)(?:xtask|benches|fuzz)\//,
   packageManifest: /^Cargo\.toml$/,

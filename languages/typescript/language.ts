@@ -20,6 +20,7 @@ export const typescript: Language = {
   loadManifestReader: async () => (await import('./manifests.ts')).readManifest,
   loadRules: async () => (await import('./rules.ts')).rules,
   loadConventions: async () => (await import('./conventions.ts')).conventions,
+  testHelper: /(?:^|\/)test[_-]?(?:utils|helpers?|setup)\.\w+$|\.(?:config|setup)\.\w+$/i,
   toolingFile: /[.-](?:config|conf)\.[cm]?[jt]s$/i,
   declarationFile: /\.d\.[cm]?ts$/,
   packageManifest: /^package\.json$/,
