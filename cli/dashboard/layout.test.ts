@@ -57,6 +57,13 @@ test('a narrow window keeps freshness and the sizes, and scrolls to its end', ()
   expect(frame(36, 12, { scroll: scroll + 1 }).scroll).toBe(scroll);
 });
 
+test('what was fresh is not called so while no news comes', () => {
+  const fresh = { ...dashboard, graph: { ...dashboard.graph, repository: { name: 'shop', fresh: true } } };
+  const head = (status) => frameOf({ dashboard: fresh, status, scroll: 0 }, { columns: 80, rows: 24 }).rows[0];
+  expect(head()).toMatch(/^fresh {2}shop/);
+  expect(head({ text: 'down', isProblem: true })).toMatch(/^NOT LIVE {2}shop/);
+});
+
 test('the snapshot holds no control character either', () => {
   expect(getDashboard.render(dashboard)).not.toMatch(/[^\P{Cc}\n]|\u202E/u);
 });

@@ -33,7 +33,7 @@ type Paint = (style: keyof typeof STYLES, text: string) => string;
 export function frameOf({ dashboard, status, ...view }: View, window: Window): { rows: string[]; scroll: number } {
   const { columns } = window;
   const paint: Paint = (style, text) => (window.hasColour && text ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text);
-  const top = dashboard ? headOf(dashboard, columns, paint) : [];
+  const top = dashboard ? headOf(dashboard, !status?.isProblem, columns, paint) : [];
   const room = Math.max(0, window.rows - top.length - 1);
   const panels = dashboard ? panelsOf(dashboard, clockOf) : [];
 
@@ -57,17 +57,17 @@ export function frameOf({ dashboard, status, ...view }: View, window: Window): {
   return { rows: [...top, ...shown, foot].slice(0, window.rows), scroll };
 }
 
-function headOf(dashboard: Dashboard, columns: number, paint: Paint): string[] {
+function headOf(dashboard: Dashboard, isLive: boolean, columns: number, paint: Paint): string[] {
   const [first, ...rest] = summaryLines(dashboard).map(cellText);
   const { graph } = dashboard;
   const others = rest.map((line) => paint('faint', cut(line, columns)));
   if (!graph) return [cut(first!, columns)];
   // Freshness comes first here, so that no window is too narrow for it.
   const { fresh, stale_reason } = graph.repository;
-  const state = cut(fresh ? 'fresh' : 'NOT FRESH', columns);
+  const state = cut(!fresh ? 'NOT FRESH' : isLive ? 'fresh' : 'NOT LIVE', columns);
   const what = first!.slice(0, first!.lastIndexOf(fresh ? ', fresh' : ', NOT FRESH:'));
   const line =
-    paint(fresh ? 'good' : 'bad', state) +
+    paint(fresh && isLive ? 'good' : 'bad', state) +
     paint('strong', cut(`  ${what}, indexed ${clockOf(graph.indexed_at)}`, columns - state.length));
   return [line, ...(fresh ? [] : [paint('bad', cut(cellText(stale_reason ?? ''), columns))]), ...others];
 }
