@@ -66,7 +66,28 @@ test('bad input is refused with its cause', async () => {
   );
   await expect(brief({ rebuild: 'text' })).rejects.toThrow('lacks the line');
   await expect(brief({ rebuild: 'text', tokens: 1000 })).rejects.toThrow('takes no tokens');
-  expect((await brief({ task: 'zzyzx' })).text).toContain('No code matches these words');
+  for (const field of ['task', 'issue'])
+    await expect(brief({ [field]: 'http://127.0.0.1/shop/issues/1' })).rejects.toThrow('is not fetched');
+});
+
+test('where no code matches, nothing is said to be absent', async () => {
+  const { text } = await brief({ task: 'Ошибка округления' });
+  expect(text).toContain('No code matches these words');
+  expect(text).toMatch(/Could not tell without code to start from: .*rules/);
+  expect(text).not.toMatch(/None found|was found/);
+});
+
+test('a name counts in a sentence without spaces', async () => {
+  const { text } = await brief({ issue: '调用addTax时报错，位置在src/text/pad.ts里面' });
+  expect(text).toContain('> 调用addTax时报错');
+  expect(text).toContain('Function addTax: named');
+  expect(text).toMatch(/^- src\/text\/pad.ts/m);
+});
+
+test('the innermost frames have their places, whatever else the title names', async () => {
+  const trace = 'Error: x\n    at pad (/srv/src/text/pad.ts:2:15)\n    at Cart.total (/srv/src/cart/cart.ts:12:9)';
+  const { places } = await brief({ task: 'Fix addTax in src/billing/tax.ts', issue: trace });
+  expect(places.slice(0, 3).map(({ id }) => id.split('::')[1])).toEqual(['addTax', 'pad', 'Cart.total']);
 });
 
 test('a rebuild takes the file as people save it, and names what is no longer the same', async () => {

@@ -17,6 +17,7 @@ import { differences, digestOf, openingOf, type Pin, readBrief, type Request, se
 type Input = InputOf<typeof exportTaskPrompt>;
 
 const SHARE_OF_AN_ISSUE = 0.3;
+const ADDRESSES = /^https?:\/\/\S+(?:\s+https?:\/\/\S+)*$/i;
 
 export async function answerTaskPrompt(call: Call, input: Input): Promise<BriefAnswer> {
   if (input.rebuild !== undefined) return rebuild(call, input);
@@ -45,6 +46,12 @@ async function requestOf({
   if (!request.task && !request.issue && !change_task) {
     const cause = shown ? 'the issue holds nothing but its template' : 'give a task, an issue or a change_task';
     throw new CodeatlasError('invalid_input', `export_task_prompt: ${cause}.`);
+  }
+  if (!change_task && ADDRESSES.test(`${request.task} ${request.issue}`.trim())) {
+    throw new CodeatlasError(
+      'invalid_input',
+      "export_task_prompt: a URL alone says nothing of the work, and is not fetched. Give the issue's text, or run `codeatlas prompt --issue URL`.",
+    );
   }
   return { ...request, options: { bytes, assets, change_task, project, issue_lacks: shown?.lacks } };
 }

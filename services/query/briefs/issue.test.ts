@@ -45,6 +45,23 @@ test('an issue loses its template and what a reader cannot see, and keeps its co
   });
 });
 
+test.each([
+  [
+    'Parser drops <p> in <details>\n\nA `<br>` and `<img src=x>` are lost.\n\n    <p>indented</p>\n    # one\n    # two',
+  ],
+  ['It hangs\n\nInput with <!-- and no end\nnever returns from `parse`'],
+  ['## Totals are wrong\n\n### Steps\nAdd a cart'],
+  ['## Totals are wrong'],
+])('what an issue is about is not taken for its template: %j', async (issue) => {
+  expect(await condensed(issue, 5000)).toEqual({ text: issue, lacks: undefined });
+  expect(partsOf(issue).title).toBe(issue.split('\n')[0]);
+});
+
+test('a piped issue keeps its title, and loses the other fields', async () => {
+  const issue = 'title:\tTotals are wrong\nstate:\tOPEN\nsub-issues:\t\nnumber:\t7\n--\nBy a cent';
+  expect((await condensed(issue, 5000)).text).toBe('# Totals are wrong\nBy a cent');
+});
+
 test('a long issue keeps its description, a trace in the middle of a log and a late mention of code', async () => {
   const log = Array.from({ length: 600 }, (_, line) => `12:00:${line} DEBUG opened connection ${line}`);
   const trace = ['TypeError: net is null', '    at addTax (/srv/src/billing/tax.ts:3:9)'];

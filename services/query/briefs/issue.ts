@@ -21,11 +21,14 @@ const LEADING_LINES = 6;
 const LONGEST_CODE_LINE = 240;
 
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
-const HEADING = /^\s*(?:#{1,6}\s.*|\*\*[^*]{1,80}\*\*:?)$/;
+const HEADING = /^ {0,3}(?:#{1,6}\s.*|\*\*[^*]{1,80}\*\*:?)$/;
 const FORM_LINE = /^\s*(?:[-*] \[[ xX]\] (?:I|I['’]\w+)\b.*|_No response_|N\/A|[-*_]{3,})$/;
 const FRONT_MATTER = /^---\n(?:(?:name|about|title|labels|assignees|type):.*\n)+---\n/;
+/** What `gh` and `glab` print above an issue when they are piped. */
+const FIELDS = /^title:\t(.*)\n(?:[\w-]+:.*\n)+--(?:\n|$)/;
+/** Its group is code, where a tag is the subject. */
 const DECORATION =
-  /<summary>[^<>]*<\/summary>|<\/?(?:details|summary|br|p)\s*\/?>|<img\s[^<>]*>|!\[[^\][]*\]\([^()]*\)/gi;
+  /(`[^`]*`)|<summary>[^<>]*<\/summary>|<\/?(?:details|summary|br|p)\s*\/?>|<img\s[^<>]*>|!\[[^\][]*\]\([^()]*\)/gi;
 const NAMES_CODE = /`[^`]+`|\w\/[\w.-]+\.\w|\p{Ll}\p{Lu}|\p{L}_\p{L}/u;
 /** A form asks for these of everybody, whatever is wrong. */
 const CIRCUMSTANCE =
@@ -44,7 +47,7 @@ export function plainText(text: string): string {
 
 /** An issue without its template, cut to its most telling lines if it takes more than `bytes` as a quote. */
 export async function condensed(issue: string, bytes: number): Promise<{ text: string; lacks?: string }> {
-  const { lines: all, comments } = linesOf(plainText(issue).replace(FRONT_MATTER, ''));
+  const { lines: all, comments } = linesOf(plainText(issue).replace(FRONT_MATTER, '').replace(FIELDS, '# $1\n'));
   const whole = withoutTemplate(all);
   const costOf = (text: string): number => Buffer.byteLength(text) + '> \n'.length;
   const fits = whole.reduce((sum, { text }) => sum + costOf(text), 0) <= bytes;
@@ -86,9 +89,10 @@ export function partsOf(text: string): { title: string; prose: string; code: str
   let isAside = false;
   const prose = lines.flatMap(({ text: line, isCode }, place) => {
     if (isCode || line === GAP) return [];
-    if (HEADING.test(line) && !(place === 0 && line.startsWith('# '))) {
+    if (HEADING.test(line) && !isTitle(lines, place)) {
+      const namesCode = NAMES_CODE.test(line);
       isAside = ABOUT_CIRCUMSTANCES.test(line) && !/\b(?:bug|problem|wrong)\b/i.test(line) && place > 0;
-      return [];
+      return namesCode && !isAside ? line : [];
     }
     return isAside || !line || (place > 0 && (CIRCUMSTANCE.test(line) || TRAILER.test(line))) ? [] : line;
   });
@@ -96,11 +100,21 @@ export function partsOf(text: string): { title: string; prose: string; code: str
   return { title: prose[0] ?? '', prose: prose.slice(1).join('\n'), code: code.join('\n') };
 }
 
+/** A form's first heading is a question with its answer under it. A title is of the top level, or stands alone. */
+function isTitle(lines: readonly Line[], place: number): boolean {
+  if (place > 0) return false;
+  const [first, next] = lines.filter(({ text }) => text);
+  const levelOf = ({ text }: Line): number => /^#+(?= )/.exec(text)?.[0].length ?? 0;
+  return !next || levelOf(first!) === 1 || (levelOf(first!) > 0 && levelOf(next) > levelOf(first!));
+}
+
 /** A reader of the issue's page does not see its HTML comments, so neither does an agent. In code they are code. */
 function linesOf(text: string): { lines: Line[]; comments: number } {
   const lines: Line[] = [];
   let [fence, isInComment, comments] = ['', false, 0];
-  for (const written of text.split('\n')) {
+  const all = text.split('\n');
+  const lastEnd = all.findLastIndex((written) => written.includes('-->'));
+  for (const [place, written] of all.entries()) {
     const mark = isInComment ? undefined : FENCE.exec(written)?.[1];
     if (fence || mark) {
       const isFence = !fence || (written.trim() === mark && mark.startsWith(fence));
@@ -111,8 +125,9 @@ function linesOf(text: string): { lines: Line[]; comments: number } {
     comments -= Number(isInComment);
     const line: string = (isInComment ? `<!--${written}` : written).replace(
       /`[^`]*`|<!--.*?(-->|$)/g,
-      (found, end?: string) => {
-        if (end === undefined) return found;
+      (found, end: string | undefined, at: number) => {
+        // In the middle of a line, one that never ends is shown as text.
+        if (end === undefined || (!end && place >= lastEnd && written.slice(0, at).trim())) return found;
         [isInComment, comments] = [end === '', comments + 1];
         return '';
       },
@@ -127,10 +142,12 @@ function withoutTemplate(lines: readonly Line[]): Line[] {
   // From the end, so that a heading is known to have nothing under it.
   let isEmpty = true;
   for (const [place, line] of [...lines.entries()].reverse()) {
-    const text = line.isCode ? line.text : line.text.replace(DECORATION, '').trimEnd();
+    // A title is not Markdown, and indented lines may be code.
+    const isLiteral = line.isCode || (place === 0 && !/^(?:<|!\[)/.test(line.text)) || /^(?: {4}|\t)/.test(line.text);
+    const text = isLiteral ? line.text : line.text.replace(DECORATION, '$1').trimEnd();
     const isHeading = !line.isCode && HEADING.test(text);
     const isNeedless = !line.isCode && (FORM_LINE.test(text) || (!text && !kept.at(-1)?.text));
-    if (isNeedless || (isHeading && isEmpty && !(place === 0 && text.startsWith('# ')))) continue;
+    if (isNeedless || (isHeading && isEmpty && !isTitle(lines, place))) continue;
     if (text) isEmpty = isHeading;
     kept.push({ ...line, text });
   }

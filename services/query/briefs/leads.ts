@@ -21,12 +21,16 @@ export interface Lead {
   reason: string;
   /** The line that a frame, a link or an edge points at. */
   line?: number;
+  /** Its place gets at least this score, however little else speaks for its file. */
+  least?: number;
 }
 
 export const NAMED = 'named';
 
 const MOST_NAMES = 40;
 const MOST_NAMESAKES = 3;
+/** What fails is often a small helper, and the fault lies with its caller. */
+const INNERMOST_FRAMES = [0.95, 0.92, 0.7];
 const WEIGHTS = { frame: 1.5, required: 2, file: 0.8, symbol: { title: 0.8, prose: 0.5, code: 0.2 }, tie: 0.45 };
 
 /** What the text points at outright, by kind of sign. */
@@ -84,6 +88,7 @@ async function frameLeads(context: Context, text: string, isWanted: (path: strin
       node,
       line,
       weight: WEIGHTS.frame / (1 + depth / 2),
+      least: INNERMOST_FRAMES[depth],
       reason: `${depth === 0 ? 'innermost frame' : 'a frame'} of the trace${line ? `, at line ${line}` : ''}`,
     }));
 }

@@ -1,7 +1,6 @@
 import { counted } from '../../../contracts/operations/answer.ts';
 import { doubtAbout, isSkippedCode } from '../../../graph/answers/blind-spots.ts';
 import type { Context } from '../../../graph/answers/context.ts';
-
 import { distinct } from '../../../graph/collections.ts';
 import { linesOf } from '../../../graph/intent/pins.ts';
 import type { Section } from './fit.ts';
@@ -65,18 +64,23 @@ export async function materialFor(paged: Context, request: Request): Promise<Mat
     await testSection(work, tests),
     await doneSection(work, tests, changeTask?.id),
   ];
-  return { sections, places, assets: assets.pinned, gaps: gapsOf(context, request, sections) };
+  return { sections, places, assets: assets.pinned, gaps: gapsOf(work, request, sections) };
 }
 
-function gapsOf({ tree, sight }: Context, { options }: Request, sections: readonly Section[]): string[] {
+function gapsOf(
+  { context: { tree, sight }, places }: Work,
+  { options }: Request,
+  sections: readonly Section[],
+): string[] {
   const skipped = tree.where(isSkippedCode);
   const empty = sections.filter(({ key, entries }) => entries.length === 0 && key !== 'assets');
+  const none = places.length > 0 ? 'None found for this code' : 'Could not tell without code to start from';
   return [
     options.issue_lacks && `Of the issue: ${options.issue_lacks}.`,
     skipped[0] &&
       `${counted(skipped.length, 'source file')} not indexed, such as ${skipped[0].path} (${doubtAbout(skipped[0])}).`,
     sight.level === 'metadata'
       ? 'Source, rules, decisions and notes: you see names and places only.'
-      : empty.length > 0 && `None found for this code: ${empty.map(({ title }) => title.toLowerCase()).join(', ')}.`,
+      : empty.length > 0 && `${none}: ${empty.map(({ title }) => title.toLowerCase()).join(', ')}.`,
   ].filter((gap) => typeof gap === 'string');
 }

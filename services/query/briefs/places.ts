@@ -78,6 +78,12 @@ export async function placesFor(context: Context, reading: Reading, given: reado
       if (score >= LEAST_SHARE) places.push({ ...node, reason, line, score });
     }
   }
+  for (const { node, reason, line, least } of named.flat()) {
+    if (least === undefined || node.type === 'File') continue;
+    const place = places.find(({ id }) => isInside(node.id, id) || isInside(id, node.id));
+    if (place) place.score = Math.max(place.score, least);
+    else places.push({ ...node, reason, line, score: least });
+  }
   const others = files.filter(
     ({ path, weight }) => weight >= LEAST_SHARE * files[0]!.weight && !places.some((place) => place.path === path),
   );

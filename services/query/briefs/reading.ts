@@ -1,4 +1,5 @@
 import type { Context } from '../../../graph/answers/context.ts';
+import { distinct } from '../../../graph/collections.ts';
 import { type Goal, goalOf } from '../../../graph/intent/goal.ts';
 import { searchRepository } from '../../../graph/search/search-repository.ts';
 import type { SearchHit } from '../../../graph/search/search.ts';
@@ -18,8 +19,19 @@ export const SOURCES = ['title', 'prose', 'code'] as const;
 
 const LONGEST_QUERY = 2000;
 const HITS = 30;
+const UNSPACED_LETTER = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}]`;
+const SEAM = new RegExp(String.raw`(?<=${UNSPACED_LETTER})(?=\w)|(?<=\w)(?=${UNSPACED_LETTER})`, 'gu');
+const SEAM_OR_CODE = new RegExp(`\`[^\`\\n]+\`|${SEAM.source}`, 'gu');
 
-export function readingOf({ tree }: Context, { task, issue }: Pick<Request, 'task' | 'issue'>): Reading {
+export function readingOf({ tree }: Context, request: Pick<Request, 'task' | 'issue'>): Reading {
+  const known = distinct(tree.files.flatMap(({ path }) => (path.search(SEAM) < 0 ? [] : path.split('/'))));
+  // In Chinese or Japanese, no space sets a name apart from the sentence around it. Paths and quoted code stay whole.
+  const spaced = (text: string): string =>
+    known.reduce(
+      (all, name) => all.replaceAll(name.replace(SEAM, ' '), () => name),
+      text.replace(SEAM_OR_CODE, (code) => code || ' '),
+    );
+  const [task, issue] = [spaced(request.task), spaced(request.issue)];
   const [own, reported] = [partsOf(task), partsOf(issue)];
   const read = (...texts: string[]): Goal => goalOf(texts.filter(Boolean).join('\n'), [tree], []);
   return {

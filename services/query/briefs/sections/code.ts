@@ -22,7 +22,8 @@ export function codeSection({ places, runnersUp, isByWords, sources, wanted }: W
     return { label: id, forms: [{ text: line, rank: 1 + 3 * index }, ...forms.slice(Number(isShort && index > 0))] };
   });
   const others = runnersUp.length > 0 ? [entry(`Less likely files: ${runnersUp.join(', ')}`, 30)] : [];
-  const nothing = 'No code matches these words. Name a file or a symbol, or start with get_architecture.';
+  const nothing =
+    "No code matches these words. Name a file or a symbol, use the words of the code's own language, or start with get_architecture.";
   return {
     key: 'code',
     title: 'Relevant code',

@@ -56,7 +56,9 @@ export async function doneSection(
     !changeTask && 'If behaviour changes, add a test that fails without your change.',
     commands.length > 0
       ? `Run ${commands.join(' and ')}.`
-      : `No ${paths.length > 0 ? 'runner for its tests' : 'test of this code'} was found, so run the whole suite.`,
+      : main.length === 0
+        ? 'Run the whole suite.'
+        : `No ${paths.length > 0 ? 'runner for its tests' : 'test of this code'} was found, so run the whole suite.`,
     checks.length > 0 && `Run ${checks.join(' and ')}.`,
     'Run the tests that get_impact (`codeatlas impact`) names for your change.',
     changeTask

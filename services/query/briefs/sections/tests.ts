@@ -20,6 +20,7 @@ export interface TestFile {
 
 const MOST_FILES = 5;
 const LEAST_SHARE = 0.4;
+const MODEL_FILES = 3;
 const EXAMPLE_LINES = 24;
 
 /** The likeliest test files, by recorded runs, the graph, their names and the task's words. */
@@ -91,7 +92,7 @@ export async function testsFor({ context, reading, main }: Work, impacts: readon
 
 export async function testSection(work: Work, tests: readonly TestFile[]): Promise<Section> {
   const entries = tests.map(({ path, reason }, index) => entry(path, 11 + 14 * index, `- ${path}: ${reason}`));
-  const model = tests[0] && (await modelTestIn(work, tests[0].path));
+  const model = tests[0] && (await modelTestIn(work, tests.slice(0, MODEL_FILES)));
   const source = model && (await linesOf(work.context, [model.path])).get(model.path);
   if (source) {
     const line = `- The nearest test to model a new one on: ${nodeLabel(model)}`;
@@ -104,8 +105,8 @@ export async function testSection(work: Work, tests: readonly TestFile[]): Promi
   return { key: 'tests', title: 'Tests', entries, more: 'get_impact' };
 }
 
-async function modelTestIn({ context, reading }: Work, path: string): Promise<GraphNode | undefined> {
-  const hits = await hitsFor(context, reading.title, (each) => each === path);
+async function modelTestIn({ context, reading }: Work, files: readonly TestFile[]): Promise<GraphNode | undefined> {
+  const hits = await hitsFor(context, reading.title, (each) => files.some(({ path }) => path === each));
   const tests = hits.map(({ node }) => node).filter(({ role }) => role === 'test');
   // A whole test teaches more than pieces of a slightly nearer one.
   return tests.slice(0, 4).find(({ start, end }) => end - start < EXAMPLE_LINES) ?? tests[0];
