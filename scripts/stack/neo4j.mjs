@@ -25,8 +25,6 @@ export const JAVA_OPTIONS = [
   '-cp',
   join(JARS, '*'),
 ];
-/** Planning is half of a test server's work, and by default a growing database plans again every ten seconds. */
-const TEST_SETTINGS = { 'dbms.cypher.min_replan_interval': '3m' };
 const START_TIMEOUT_MS = 180_000;
 const STOP_TIMEOUT_MS = 30_000;
 // Maven is a batch file on Windows, which only a shell runs.
@@ -115,7 +113,6 @@ async function configure(home, port, settings) {
     'client.allow_telemetry': false,
     'db.tx_log.preallocate': false,
     'db.tx_log.rotation.retention_policy': 'keep_none',
-    ...(process.env.VITEST && TEST_SETTINGS),
     ...settings,
   };
   await mkdir(join(home, 'conf'), { recursive: true, mode: 0o700 });
