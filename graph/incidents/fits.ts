@@ -103,11 +103,17 @@ function pathFitOf(tree: FileTree, reader: TraceReader, frame: PlacedFrame, path
   if (kind === 'dependency') {
     const manifests = manifestsIn(unit);
     const publishes = packageName
-      ? manifests.some((manifest) => manifest && (JSON.parse(manifest) as { name?: string }).name === packageName)
+      ? manifests.some((manifest) => manifest && nameIn(manifest) === packageName)
       : manifests.length > 0 && isWhole && shared > theirs.length;
     if (!publishes) return undefined;
   }
   return { path, unit, shared, isWhole };
+}
+
+/** Go calls what it publishes a module. */
+function nameIn(manifest: string): string | undefined {
+  const { name, module } = JSON.parse(manifest) as { name?: string; module?: string };
+  return name ?? module;
 }
 
 function judge(

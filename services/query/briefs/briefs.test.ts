@@ -136,6 +136,16 @@ test('the impact reaches other repositories, and a rebuild notices a new one', a
   expect(await rebuilt(text)).toEqual([expect.stringMatching(/^The impact differs/)]);
 });
 
+test("a user's trace leads into the Go module that it names, and a report's bare line is doubted", async () => {
+  const tree = 'package routes\n\nfunc find() {\n\tprintln()\n}\n';
+  const routes = repositoryWith({ 'go.mod': 'module example.com/routes\n', 'tree.go': tree }, 'routes');
+  const trace = 'panic: x\nexample.com/routes.find()\n\t/go/pkg/mod/example.com/routes@v1.7.3/tree.go:481 +0xc65';
+  await agent('index_repository', { path: routes });
+  expect((await brief({ issue: trace, repo: 'routes' })).text).toContain('Function find: innermost frame');
+  expect((await brief({ issue: 'See tree.go:4', repo: 'routes' })).text).toContain('line 4, which may have moved');
+  expect((await brief({ task: 'Fix tree.go:4', repo: 'routes' })).text).toContain('by line 4\n');
+});
+
 test('the dashboard sets answers only beside files that it could measure', async () => {
   const repo = (await agent('get_status')).repository.name;
   const call = (bytes, ...paths) => ({

@@ -117,11 +117,13 @@ async function fileLeads(
       .find(Boolean);
     const [inner] = after ? await lookUp(context, node.path + after[0].replace('#L', ':'), ['symbol', 'file']) : [];
     const line = inner && after![1] ? Number(after![1]) : undefined;
+    // A report's lines are those of the version that its writer had.
+    const doubt = line && !task.text.includes(node.name + after![0]) ? ', which may have moved since' : '';
     leads.push({
       node: inner ?? node,
       line,
       weight: weightOf(node.path),
-      reason: line ? `named, by line ${line}` : NAMED,
+      reason: line ? `named, by line ${line}${doubt}` : NAMED,
     });
   }
   return leads;
