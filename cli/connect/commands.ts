@@ -36,8 +36,7 @@ export function addSetUpCommands(program: Command): void {
 export function withHook(program: Command): Command {
   withSettings(program.command('hook'), ['agentHooks', 'home', 'root', ...REMOTE_SETTINGS])
     .description("Serves a hook of the plugin or of git. It reads an agent's event as JSON, and always exits with 0.")
-    .addArgument(new Argument('<event>', 'What happened.').choices(['start', 'edit', 'stop', 'git']))
-    .addOption(new Option('--client <name>', 'The agent to answer. By default, claude.').choices(['claude', 'codex']))
+    .addArgument(new Argument('<event>', 'What happened.').choices(['start', 'edit', 'stop', 'prompt', 'git']))
     // Windows' cmd passes on the `; exit 0` that the plugin means for other shells.
     .allowExcessArguments()
     .action(async (event, flags) => (await import('../hooks/hook.ts')).hook(event, flags));

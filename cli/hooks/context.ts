@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
-import { type Alignment, outcomeLines, type Problem } from '../../contracts/operations/alignment/check-alignment.ts';
+import { outcomeLines, type Problem } from '../../contracts/operations/alignment/check-alignment.ts';
 import { counted, headerLine, renderLines } from '../../contracts/operations/answer.ts';
 import { getDecisions } from '../../contracts/operations/intent/decisions.ts';
 import { getArchitecture } from '../../contracts/operations/structure/get-architecture.ts';
 import { clipped } from '../../graph/answers/views.ts';
 import type { AgentEvent, Payload } from './hook.ts';
-import { untold } from './told.ts';
+import { takeHeld, untold } from './told.ts';
 import type { Workplace } from './workplace.ts';
 
 const HOW_TO_USE =
@@ -24,14 +24,14 @@ const PLAIN_FAULTS: Problem['kind'][] = ['stub', 'left_behind', 'rule', 'finding
 
 /** What an agent should be told at this event, if anything. */
 export async function contextFor(
-  event: AgentEvent,
+  event: Exclude<AgentEvent, 'prompt'>,
   workplace: Workplace,
   payload: Payload,
   deadline: number,
 ): Promise<string | undefined> {
+  if (event === 'stop') return alignment(workplace, payload);
   if (!workplace.isReady) return event === 'start' ? `${HOW_TO_USE} The first call builds the graph.` : undefined;
-  if (event === 'start') return orientation(workplace, payload, deadline);
-  return event === 'edit' ? brokenCallers(workplace, payload) : alignment(workplace);
+  return event === 'start' ? orientation(workplace, payload, deadline) : brokenCallers(workplace, payload);
 }
 
 /** Each piece is left out if it fails or is late. */
@@ -61,7 +61,8 @@ async function orientation({ ask }: Workplace, { source }: Payload, deadline: nu
 
 async function brokenCallers({ ask, home, root }: Workplace, { session_id }: Payload): Promise<string | undefined> {
   const check = await ask('check_alignment', { base: 'HEAD', dry_run: true, budget: CHECK_BYTES });
-  if (!isFresh(check)) return undefined;
+  // A stale graph would report what the last edit has already mended.
+  if (!('verdict' in check) || !check.repository.fresh) return undefined;
   const broken = check.problems.filter(({ kind }) => kind === 'left_behind');
   const news = untold(home, `edit ${root} ${session_id}`, broken.map(factOf));
   if (news.size === 0) return undefined;
@@ -74,27 +75,28 @@ async function brokenCallers({ ask, home, root }: Workplace, { session_id }: Pay
   ]);
 }
 
-/** An agent stops after each turn, also after a mere question, so one result is told once. */
-async function alignment({ ask, home, root }: Workplace): Promise<string | undefined> {
+/** An agent stops after each turn, also after a mere question, so one result is told once. It fails without one. */
+async function alignment(
+  { ask, home, root, isReady }: Workplace,
+  { session_id }: Payload,
+): Promise<string | undefined> {
+  if (!isReady) throw new Error('there is no graph yet. Run `codeatlas index`.');
   const check = await ask('check_alignment', { dry_run: true, budget: CHECK_BYTES });
-  if (!isFresh(check)) return undefined;
+  if (!('verdict' in check)) throw new Error('run `codeatlas align` to see why.');
+  if (!check.repository.fresh) throw new Error(headerLine(check.repository));
   const goal = check.goal?.source === 'declared' ? check.goal.text : undefined;
   const problems = check.problems.filter(({ kind }) => (goal ? kind !== 'doubt' : PLAIN_FAULTS.includes(kind)));
   const isAmiss = check.totals.files > 0 && (goal ? check.verdict !== 'aligned' : problems.length > 0);
   const facts = isAmiss ? [`${goal} ${check.verdict}`, ...problems.map(factOf)] : [];
-  if (untold(home, `stop ${root}`, facts).size === 0) return undefined;
+  // Another tool's hook may have kept the agent going until it mended the work.
+  if (!isAmiss) takeHeld(home, String(session_id));
+  if (untold(home, `stop ${root} ${session_id}`, facts).size === 0) return undefined;
   return renderLines([
     `Codeatlas checked the work in ${headerLine(check.repository)}.`,
     goal ? `Goal: ${JSON.stringify(clipped(goal, LONGEST_GOAL))}` : 'No goal is declared, so its scope was not judged.',
     goal && `${check.verdict.toUpperCase()}: ${check.reasons.join('; ')}.`,
     ...problemLines(problems),
-    '\nMend what the work caused, or say why it stays. check_alignment gives the whole result.',
   ]);
-}
-
-/** A stale graph would report what the last edit has already mended. */
-function isFresh(check: Alignment | { miss: unknown }): check is Alignment {
-  return 'verdict' in check && check.repository.fresh;
 }
 
 function problemLines(problems: Problem[]): string[] {

@@ -1,10 +1,11 @@
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
-import { CodeatlasError } from '../../contracts/errors.ts';
+import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { print } from '../output.ts';
 import { type Flags, readSettings } from '../settings.ts';
+import { hold, takeHeld, untold } from './told.ts';
 
-export type AgentEvent = 'start' | 'edit' | 'stop';
+export type AgentEvent = 'start' | 'edit' | 'stop' | 'prompt';
 
 /** What Claude Code and Codex both send. */
 export interface Payload {
@@ -12,25 +13,28 @@ export interface Payload {
   session_id?: string;
   /** At a start: `startup`, `resume`, `clear` or `compact`. */
   source?: string;
-  /** The agent is already going on because of a hook. */
-  stop_hook_active?: boolean;
 }
 
 /** Each is shorter than its timeout in the plugin, after which a client shows an error. */
-export const LIMIT_SECONDS = { start: 4, edit: 8, stop: 15 };
-const EVENT_NAMES = { start: 'SessionStart', edit: 'PostToolUse', stop: 'Stop' };
-const INPUT_MILLISECONDS = 1000;
+export const LIMIT_SECONDS = { start: 4, edit: 8, stop: 15, prompt: 4 };
+const EVENT_NAMES = { start: 'SessionStart', edit: 'PostToolUse', prompt: 'UserPromptSubmit' };
 
-/** Adds context for an agent, or nothing. It never gives a decision, which is how a hook blocks. */
+/**
+ * Adds context for an agent, or nothing. It never gives a decision, which is how a hook blocks. At a stop, context
+ * would keep the agent from stopping too. So the user is told there, and the agent with the next prompt.
+ */
 export async function hook(event: AgentEvent | 'git', flags: Flags): Promise<void> {
   if (event === 'git') return (await import('./workplace.ts')).updateGraph(flags);
   const limit = LIMIT_SECONDS[event] * 1000;
   const deadline = Date.now() + limit;
-  const payload = await readPayload();
-  const { agentHooks } = await readSettings(['agentHooks'], flags);
-  if (!agentHooks.includes(event) || payload.stop_hook_active) return;
+  const late = setTimeout(limit, undefined, { ref: false });
+  const payload = await Promise.race([readPayload(), late]);
+  const { agentHooks, home } = await readSettings(['agentHooks', 'home'], flags);
+  if (!payload || !agentHooks.includes(event === 'prompt' ? 'stop' : event)) return;
+  const session = String(payload.session_id);
 
   const find = async (): Promise<string | undefined> => {
+    if (event === 'prompt') return takeHeld(home, session);
     const { startFirstIndex, workplaceAround } = await import('./workplace.ts');
     const workplace = await workplaceAround({ root: payload.cwd, ...flags }, limit / 2);
     if (!workplace) return undefined;
@@ -39,22 +43,40 @@ export async function hook(event: AgentEvent | 'git', flags: Flags): Promise<voi
       startFirstIndex(workplace);
     return (await import('./context.ts')).contextFor(event, workplace, payload, deadline);
   };
-  const context = await Promise.race([
-    find(),
-    setTimeout(Math.max(0, deadline - Date.now()), undefined, { ref: false }),
-  ]);
-  if (context) await print(JSON.stringify(replyOf(event, context, flags.client)));
+
+  if (event === 'stop') {
+    const tooLate = late.then(() => Promise.reject(new Error(`it took more than ${LIMIT_SECONDS.stop} s.`)));
+    const systemMessage = await messageAtStop(Promise.race([find(), tooLate]), home, session);
+    if (systemMessage) await print(JSON.stringify({ systemMessage }));
+  } else {
+    const additionalContext = await Promise.race([find(), late]);
+    const hookSpecificOutput = { hookEventName: EVENT_NAMES[event], additionalContext };
+    if (additionalContext) await print(JSON.stringify({ hookSpecificOutput }));
+  }
 }
 
-/** At a stop, Codex can tell its model something only by blocking, so the user is told. */
-function replyOf(event: AgentEvent, context: string, client: unknown): object {
-  if (event === 'stop' && client === 'codex') return { systemMessage: context };
-  return { hookSpecificOutput: { hookEventName: EVENT_NAMES[event], additionalContext: context } };
+/** Silence would pass for a clean result, so the user hears once why there is none. */
+async function messageAtStop(
+  check: Promise<string | undefined>,
+  home: string,
+  session: string,
+): Promise<string | undefined> {
+  const listener = `unchecked ${session}`;
+  try {
+    const result = await check;
+    if (result)
+      hold(home, session, `When you last stopped, ${result}\n\nMend what the work caused, or say why it stays.`);
+    untold(home, listener, []);
+    return result;
+  } catch (error) {
+    const [cause] = untold(home, listener, [messageOf(error).split('\n')[0]!]);
+    return cause && `Codeatlas did not check the work: ${cause}`;
+  }
 }
 
 async function readPayload(): Promise<Payload> {
   if (process.stdin.isTTY) return {};
-  const input = await Promise.race([text(process.stdin), setTimeout(INPUT_MILLISECONDS, '', { ref: false })]);
+  const input = await text(process.stdin);
   try {
     return JSON.parse(input.trim() || '{}') ?? {};
   } catch {

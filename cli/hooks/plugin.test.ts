@@ -57,7 +57,7 @@ test('a wrong tool, toolset, input, command or flag is found', async () => {
 test.each([
   ['claude', '.claude-plugin'],
   ['codex', '.agents/plugins'],
-])("%s's marketplace is shipped, and its hooks cannot block", (client, folder) => {
+])("%s's marketplace is shipped", (client, folder) => {
   const [{ source }] = JSON.parse(read(`${folder}/marketplace.json`)).plugins;
   const root = source.path ?? source;
   expect(manifest.files).toEqual(expect.arrayContaining([folder, join(root)]));
@@ -66,9 +66,16 @@ test.each([
   for (const path of Object.values(plugin).filter((value) => String(value).startsWith('./'))) {
     expect(existsSync(join(PROJECT, root, path)), path).toBe(true);
   }
+});
 
-  const { hooks } = JSON.parse(read(join(root, plugin.hooks)));
-  for (const [name, event] of Object.entries({ SessionStart: 'start', PostToolUse: 'edit', Stop: 'stop' })) {
+test('no hook of the plugin can fail or outlast its timeout', () => {
+  const { hooks } = JSON.parse(read('plugin/hooks.json'));
+  for (const [name, event] of Object.entries({
+    SessionStart: 'start',
+    PostToolUse: 'edit',
+    Stop: 'stop',
+    UserPromptSubmit: 'prompt',
+  })) {
     const [{ command, timeout }] = hooks[name][0].hooks;
     expect(command.startsWith(`codeatlas hook ${event} `) && isCommand(command)).toBe(true);
     expect(timeout).toBeGreaterThan(LIMIT_SECONDS[event]);

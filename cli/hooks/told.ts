@@ -18,6 +18,23 @@ export function untold(home: string, listener: string, facts: string[]): Set<str
   return new Set(facts.filter((fact) => !told?.includes(digestOf(fact))));
 }
 
+/** Keeps a text for a session's next prompt. It goes with the other files here if none comes. */
+export function hold(home: string, session: string, text: string): void {
+  mkdirSync(join(home, 'hooks'), { recursive: true, mode: 0o700 });
+  writeFileSync(heldPathOf(home, session), text);
+}
+
+export function takeHeld(home: string, session: string): string | undefined {
+  const path = heldPathOf(home, session);
+  const text = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  rmSync(path, { force: true });
+  return text;
+}
+
+function heldPathOf(home: string, session: string): string {
+  return join(home, 'hooks', digestOf(`held ${session}`));
+}
+
 function digestOf(text: string): string {
   return hash('sha256', text).slice(0, 16);
 }
