@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Part } from './editor.ts';
 import { programsOnPath } from './installation.ts';
-import { JSON_FORMAT } from './json-format.ts';
+import { isPlainJson, JSON_FORMAT } from './json-format.ts';
 import type { ClientName, ScopeName } from './names.ts';
 import { type SettingsFormat, type Table, tableAt } from './settings-format.ts';
 import { TOML_FORMAT } from './toml-format.ts';
@@ -22,6 +22,8 @@ export interface Client {
   /** It exists once the client has run. */
   folder: string;
   program?: string;
+  /** It reads no comments and no trailing commas. */
+  needsPlainJson?: true;
   /** Its entries name their transport. */
   hasType?: true;
   /** The scopes in which it fills in `${workspaceFolder}`. */
@@ -62,6 +64,7 @@ export function clients(): Client[] {
       projectFile: '.mcp.json',
       folder: claude,
       program: 'claude',
+      needsPlainJson: true,
       hasType: true,
       plugins: { file: join(claude, 'settings.json'), key: 'enabledPlugins' },
       nextStep: "Start a new session. It asks before it uses a project's server.",
@@ -73,6 +76,7 @@ export function clients(): Client[] {
       key: 'mcpServers',
       userFile: join(desktop, 'claude_desktop_config.json'),
       folder: desktop,
+      needsPlainJson: true,
       nextStep: "Quit it and open it again. It has no current project, so tell it your project's folder.",
     },
     {
@@ -139,13 +143,21 @@ export function registrationsOf(client: Client, project: string | undefined): Re
   return [user, shared, registration(client, 'local', userFile, ['projects', project.replaceAll('\\', '/'), key])];
 }
 
-export function entryIn({ path, heldIn }: Registration): Table | undefined {
-  return about(path, () => heldIn(readUserFile(path).text ?? ''));
+export function entryIn({ client, path, heldIn }: Registration): Table | undefined {
+  return about(path, () => {
+    const text = readUserFile(path).text ?? '';
+    const entry = heldIn(text);
+    if (client.needsPlainJson && !isPlainJson(text)) {
+      throw new Error(`${client.title} does not read JSON with comments or trailing commas`);
+    }
+    return entry;
+  });
 }
 
 function registration(client: Client, scope: Registration['scope'], path: string, outer: string[]): Registration {
   const keys = [...outer, 'codeatlas'];
   const withEntry = (text: string, entry?: Table): string => client.format.withTable(text, keys, entry);
+  const heldIn = (text: string): Table | undefined => tableAt(client.format.parse(text), keys);
   return {
     client,
     scope,
@@ -153,7 +165,11 @@ function registration(client: Client, scope: Registration['scope'], path: string
     name: keys.join('.'),
     // Clients put other servers' keys into the user's file.
     mode: scope === 'project' ? undefined : 0o600,
-    heldIn: (text) => tableAt(client.format.parse(text), keys),
+    heldIn,
+    markIn(text) {
+      const entry = heldIn(text);
+      return entry && String(entry.command);
+    },
     withEntry,
     removedFrom: withEntry,
   };

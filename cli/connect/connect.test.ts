@@ -13,7 +13,6 @@ beforeEach(() => {
 
 const TOKEN = 'a-token-of-enough-length';
 const REMOTE = ['--remote', 'http://127.0.0.1:1'];
-const shop = repositoryWith(SHOP);
 const serverIn = (text) => JSON.parse(text).mcpServers.codeatlas;
 const afterScript = (args) => args.slice(1).join(' ');
 
@@ -58,9 +57,51 @@ test("it keeps the user's own choices in an entry, and undoing after other edits
   writeFiles(user, { '.claude.json': JSON.stringify({ ...JSON.parse(read('.claude.json')), starts: 2 }) });
   await run('connect', 'claude', '--undo');
   expect(JSON.parse(read('.claude.json'))).toEqual({ mcpServers: { codeatlas: own }, starts: 2 });
-  expect((await run('connect', 'claude', '--undo')).stdout).toContain('has no record of');
+  expect((await run('connect', 'claude', '--undo')).stdout).toContain('not one that this command wrote');
   await run('connect', 'claude', '--undo', '--scope', 'user');
   expect(JSON.parse(read('.claude.json'))).toEqual({ mcpServers: {}, starts: 2 });
+});
+
+test('an entry that the user has put in the place of ours is theirs', async () => {
+  const { user, run, read } = machineWith();
+  const own = JSON.stringify({ mcpServers: { codeatlas: { url: 'http://127.0.0.1:1', headers: { A: 'b' } } } });
+  await run('connect', 'cursor');
+  writeFiles(user, { '.cursor/mcp.json': own });
+  expect((await run('connect', '--undo')).stdout).toContain('Left the entry');
+  await run('connect', 'cursor');
+  await run('connect', '--undo');
+  expect(read('.cursor/mcp.json')).toBe(own);
+});
+
+test.each([
+  ['.claude.json', '{"a":"hunter2","mcpServers":{"db":{"args":["-p","hunter2"]}}}'],
+  [
+    '.claude.json',
+    '{"mcpServers":{"codeatlas":{"url":"http://a/hunter2","headers":{"x-key":"hunter2"}},"db":"hunter2"}}',
+  ],
+  ['.claude.json', '{"mcpServers":{"codeatlas":{"args":["--header","Authorization: Bearer hunter2"]}}}'],
+  ['.codex/config.toml', '[mcp_servers.codeatlas.env]\nMINE = "hunter2"\nCODEATLAS_TOKEN = \'hunter2\'\n'],
+])('the change to %s shows no secret of %s', async (path, text) => {
+  const { run, read } = machineWith({ [path]: text });
+  const shown = (await run('connect')).stdout + (await run('connect', '--undo')).stdout;
+  expect(shown).toContain('codeatlas.cjs');
+  expect(shown).not.toContain('hunter2');
+  expect(read(path)).toBe(text);
+});
+
+test("neither an entry's own token nor the shell's goes to another platform", async () => {
+  const own = { command: 'codeatlas', args: ['mcp', ...REMOTE], env: { CODEATLAS_TOKEN: TOKEN, A: '1' } };
+  const { config, run, read } = machineWith({ '.claude.json': JSON.stringify({ mcpServers: { codeatlas: own } }) });
+  const other = ['--remote', 'http://127.0.0.1:2'];
+  expect((await run('connect', ...other)).stderr).toContain('Set CODEATLAS_TOKEN');
+
+  writeFileSync(config, `remote: ${other[1]}`);
+  vi.stubEnv('CODEATLAS_TOKEN', 'the-token-of-the-other-platform');
+  await run('connect');
+  expect(serverIn(read('.claude.json')).args).not.toContain('--token-file');
+  await run('connect', ...other);
+  expect(serverIn(read('.claude.json')).args).toContain('--token-file');
+  expect(serverIn(read('.claude.json')).env).toEqual({ A: '1', CODEATLAS_CONFIG: config });
 });
 
 test('a token goes into a private file that git ignores, and never follows to another platform', async () => {
@@ -98,6 +139,14 @@ test("a project's file holds nothing of this machine, unless git ignores it", as
 });
 
 test.each([
+  [['${UNSET:---remote=http://127.0.0.1:2}'], 'variables'],
+  [['--remote', 'http://127.0.0.1:2', '--root', '--remote=off'], 'platform'],
+  [['--root', '${workspaceFolder}', '--remote', 'off'], undefined],
+])('the words %j are judged as the server would read them', (words, choice) => {
+  expect(trial.foreignChoiceIn({ command: 'codeatlas', args: ['mcp', ...words] }, { home: '.' })).toBe(choice);
+});
+
+test.each([
   [{ env: { NODE_OPTIONS: '--require ./own.js' } }, 'variables'],
   [{ args: ['mcp', '--remote=http://127.0.0.1:2'] }, 'platform'],
 ])('an entry that came with a repository and has %j is not started', async (own, what) => {
@@ -110,9 +159,12 @@ test.each([
 test('a file that cannot be read stays as it is, and the other clients are still connected', async () => {
   const { user, run, read } = machineWith({
     '.claude.json': '{\n"a": }',
+    '.config/Claude/claude_desktop_config.json': '{} // mine',
+    'Library/Application Support/Claude/claude_desktop_config.json': '{} // mine',
     '.codex/config.toml': Buffer.from('\uFEFFmodel = "x"', 'utf16le'),
   });
-  const { status, stderr } = await run('connect', 'claude', 'codex', 'cursor');
+  const { status, stderr } = await run('connect', 'claude', 'claude-desktop', 'codex', 'cursor');
+  expect(stderr).toContain('Claude Desktop does not read JSON with comments');
   expect(status).toBe(2);
   expect(stderr).toContain(`${join(user, '.claude.json')}: line 2 is not JSON`);
   expect(stderr).toMatch(/config\.toml: .*utf-8/);
@@ -144,7 +196,7 @@ test('it says so when there is no client or no project', async () => {
   const { user, run } = machineWith();
   await expect(run('connect')).rejects.toThrow('No client was found');
   expect((await run('connect', '--agents-md', '--root', user)).stderr).toContain('is not a project');
-  expect((await run('connect', 'claude-desktop', '--scope', 'project', '--root', shop)).stderr).toContain(
+  expect((await run('connect', 'claude-desktop', '--scope', 'project', '--root', folderWith())).stderr).toContain(
     'has no settings',
   );
 });

@@ -130,7 +130,7 @@ async function unregister(run: Run, client: Client): Promise<void> {
       editor.discard(tokenNameOf(registration));
     } else if (scope !== 'local' && hasEntry(registration)) {
       const how = `codeatlas connect ${client.name} --undo --scope ${scope}`;
-      editor.tell(`Left the entry in ${path}, which this command has no record of. \`${how}\` removes it.`);
+      editor.tell(`Left the entry in ${path}, which is not one that this command wrote. \`${how}\` removes it.`);
     }
   }
 }

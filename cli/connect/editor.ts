@@ -1,8 +1,7 @@
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { structuredPatch } from 'diff';
-import { maskSecrets } from '../../languages/secrets.ts';
+import { type Difference, differenceOf, diffLines } from './difference.ts';
 import { about, followed, readUserFile, type UserFile, writeUserFile } from './user-file.ts';
 
 /** Our part of one of the user's files. */
@@ -14,6 +13,8 @@ export interface Part<Held = unknown> {
   mode?: number;
   /** What stands in its place. */
   heldIn?(text: string): Held | undefined;
+  /** What tells our part from one that the user has put in its place since. */
+  markIn?(text: string): string | undefined;
   /** The text without it, and with what it replaced. */
   removedFrom(text: string, replaced?: Held): string;
 }
@@ -22,14 +23,14 @@ export interface Part<Held = unknown> {
 interface Receipt {
   /** Of the text after the edit. */
   hash: string;
-  /** Absent when there was no file. So many characters at the start and the end are as they were. */
-  before?: { head: number; text: string; tail: number };
+  /** Absent when there was no file. */
+  before?: Difference;
+  /** Of the part as it was written. */
+  mark?: string;
   /** The outermost folder that was made for the file. */
   folder?: string;
   replaced?: unknown;
 }
-
-const LONGEST_SHOWN_LINE = 400;
 
 /** Changes the user's files, tells each change, and keeps what it takes to undo it. */
 export class Editor {
@@ -46,12 +47,13 @@ export class Editor {
     const file = readUserFile(part.path);
     const text = about(file.path, () => addedTo(file.text ?? ''));
     if (text === file.text) return false;
-    const earlier = this.receiptOf(part);
+    const earlier = this.receiptOf(part, file);
     // A second edit must still lead back to what was there before the first.
     const original = earlier ? undone(part, file, earlier) : file.text;
     const receipt: Receipt = {
       hash: hash('sha256', text),
       before: original === undefined ? undefined : differenceOf(original, text),
+      mark: part.markIn?.(text),
       folder: outermostMissing(dirname(file.path)) ?? earlier?.folder,
       replaced: original === undefined ? undefined : part.heldIn?.(original),
     };
@@ -66,7 +68,7 @@ export class Editor {
 
   remove(part: Part): boolean {
     const file = readUserFile(part.path);
-    const receipt = this.receiptOf(part);
+    const receipt = this.receiptOf(part, file);
     const text = undone(part, file, receipt);
     if (!this.isDryRun) {
       if (text === undefined) about(file.path, () => removeWithFolders(file.path, receipt?.folder));
@@ -85,7 +87,7 @@ export class Editor {
   }
 
   hasAdded(part: Part): boolean {
-    return this.receiptOf(part) !== undefined;
+    return existsSync(this.pathOf(receiptNameOf(part))) && this.receiptOf(part, readUserFile(part.path)) !== undefined;
   }
 
   /** The place of a file that only the user can read, and that git ignores. */
@@ -110,33 +112,23 @@ export class Editor {
     });
   }
 
-  private receiptOf(part: Part): Receipt | undefined {
+  /** There is none for what the user has put in the part's place. */
+  private receiptOf(part: Part, file: UserFile): Receipt | undefined {
     const path = this.pathOf(receiptNameOf(part));
-    return existsSync(path) ? about(path, () => JSON.parse(readFileSync(path, 'utf8'))) : undefined;
+    if (!existsSync(path)) return undefined;
+    const receipt: Receipt = about(path, () => JSON.parse(readFileSync(path, 'utf8')));
+    const mark = about(file.path, () => part.markIn?.(file.text ?? ''));
+    return mark === undefined || mark === receipt.mark ? receipt : undefined;
   }
 
-  /** Without the lines around the change, which hold other servers' keys. */
   private show({ path, text: before }: UserFile, after: string | undefined): void {
     this.changes++;
-    const { hunks } = structuredPatch('', '', before ?? '', after ?? '', '', '', { context: 0 });
-    this.tell(`--- ${before === undefined ? '/dev/null' : path}\n+++ ${after === undefined ? '/dev/null' : path}`);
-    for (const { oldStart, oldLines, newStart, newLines, lines } of hunks) {
-      this.tell(`@@ -${rangeOf(oldStart, oldLines)} +${rangeOf(newStart, newLines)} @@`);
-      for (const line of lines.filter((each) => !each.startsWith('\\'))) {
-        const shown = maskSecrets(line.trimEnd(), path);
-        this.tell(shown.length > LONGEST_SHOWN_LINE ? `${shown.slice(0, LONGEST_SHOWN_LINE)}…` : shown);
-      }
-    }
+    for (const line of diffLines(path, before, after)) this.tell(line);
   }
 }
 
 export function idOf({ path, name }: Part): string {
   return hash('sha256', `${about(path, () => followed(path))} ${name}`).slice(0, 16);
-}
-
-/** An empty range goes by the line before it. */
-function rangeOf(start: number, lines: number): string {
-  return `${lines === 0 ? start - 1 : start},${lines}`;
 }
 
 function receiptNameOf(part: Part): string {
@@ -152,14 +144,6 @@ function undone(part: Part, { path, text }: UserFile, receipt: Receipt | undefin
   }
   const rest = about(path, () => part.removedFrom(text, receipt?.replaced));
   return rest === '' && rest !== text && !receipt?.before ? undefined : rest;
-}
-
-function differenceOf(original: string, text: string): Receipt['before'] {
-  const most = Math.min(original.length, text.length);
-  let [head, tail] = [0, 0];
-  while (head < most && original[head] === text[head]) head++;
-  while (head + tail < most && original.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  return { head, text: original.slice(head, original.length - tail), tail };
 }
 
 function outermostMissing(folder: string): string | undefined {

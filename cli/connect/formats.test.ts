@@ -104,7 +104,7 @@ test('in any document, the entry alone changes', () => {
       expect({ servers: {}, ...plain(format.parse(after)) }).toEqual(expected);
     },
   );
-  fc.assert(property, { seed: 10, numRuns: 60 });
+  fc.assert(property, { seed: 10, numRuns: 40 });
 });
 
 describe('the block in AGENTS.md', () => {

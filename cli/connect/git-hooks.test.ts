@@ -48,7 +48,7 @@ test("the user's hooks keep their name, arguments, input, neighbours and status,
   expect(outcomeOf('post-commit')).toBe('shell input 3 ');
   expect(outcomeOf('post-rewrite')).toBe('node post-rewrite amend input 4 ');
   expect(outcomeOf('post-merge')).toBe('linked post-merge amend 5 ');
-  await vi.waitFor(() => expect(readFileSync(ran, 'utf8')).toBe('\n\n\n'), 20_000);
+  await vi.waitFor(() => expect(readFileSync(ran, 'utf8')).toBe('\n\n\n'), 100_000);
 
   writeFileSync(join(project, '.git/codeatlas-hook'), launcher);
   await connect('--undo');

@@ -1,4 +1,12 @@
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  createScanner,
+  getNodeValue,
+  type Node,
+  parse,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { keysThatDiffer, type SettingsFormat, type Table, tableAt } from './settings-format.ts';
 import { lineEndOf, withParagraph } from './user-file.ts';
 
@@ -17,6 +25,12 @@ export const JSON_FORMAT: SettingsFormat = {
 };
 
 const REST_OF_LINE = /^[ \t]*(?:\/\*(?:(?!\*\/).)*\*\/[ \t]*)*(?:\/\/.*)?(?=\r?\n)/;
+
+export function isPlainJson(text: string): boolean {
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true, allowEmptyContent: true });
+  return errors.length === 0;
+}
 
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];

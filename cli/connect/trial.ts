@@ -8,7 +8,7 @@ import { messageOf } from '../../contracts/errors.ts';
 import { maskSecrets } from '../../languages/secrets.ts';
 import { type Probed, probeMcp } from '../../services/mcp-gateway/probe.ts';
 import type { Settings } from '../settings.ts';
-import type { Client } from './clients.ts';
+import { type Client, WORKSPACE_FOLDER } from './clients.ts';
 import { DESKTOP_PATH, ownCommand, ownVariables, programsOnPath } from './installation.ts';
 import { flagsIn, wordsIn } from './server-entry.ts';
 import { isTable, type Table } from './settings-format.ts';
@@ -74,6 +74,8 @@ export function foreignChoiceIn(
   if (!isOurs || entry.cwd) return 'command';
   const own = { ...process.env, ...ownVariables() };
   if (Object.entries(entry.env ?? {}).some(([name, value]) => value !== own[name])) return 'variables';
+  // Filled in, a variable or its default could become any flag.
+  if (words.some((word) => word !== WORKSPACE_FOLDER && String(word).includes('${'))) return 'variables';
   const flags = flagsIn(entry);
   if (![undefined, 'off', remote].includes(flags.get('--remote'))) return 'platform';
   return [undefined, home].includes(flags.get('--home')) ? undefined : 'home folder';

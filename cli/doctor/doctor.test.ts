@@ -5,6 +5,7 @@ import { startModelServer } from '../../services/summarizer/testing/model-server
 import { folderWith, repositoryWith, SHOP, writeFiles } from '../../tests/testing/folders.ts';
 import { productIn } from '../../tests/testing/product.ts';
 import { machineWith } from '../connect/testing/machine.ts';
+import * as trial from '../connect/trial.ts';
 import { checkNode, watchLimitFor } from './machine.ts';
 import { tokenFindingOf } from './services.ts';
 
@@ -23,13 +24,14 @@ async function examined({ run }, ...words) {
 
 test('what connect registers starts without the PATH and the variables of a shell', async () => {
   const machine = machineWith({ '.cursor/rules': '' });
-  expect((await machine.run('connect', 'claude-desktop')).stdout).toContain('the server starts, with 13 tools');
+  const spy = vi.spyOn(trial, 'tryServer').mockResolvedValue({ version: '0', tools: [] });
+  await machine.run('connect', 'claude-desktop').finally(() => spy.mockRestore());
   await machine.run('connect', '--git-hooks', '--root', shop);
   onTestFinished(() => machine.run('connect', '--git-hooks', '--root', shop, '--undo'));
   expect(await examined(machine)).toMatchObject({
     status: 0,
     index: { status: 'warning', detail: expect.stringContaining('not indexed yet') },
-    'claude-desktop': { status: 'ok' },
+    'claude-desktop': { status: 'ok', detail: expect.stringMatching(/The server starts, with \d\d tools/) },
     cursor: { status: 'warning', remedy: 'Run `codeatlas connect cursor`.' },
     'git hooks': { status: 'ok' },
   });
