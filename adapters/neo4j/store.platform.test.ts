@@ -123,7 +123,7 @@ test('an oversized update goes into a hidden copy, and the replaced build is swe
 
   const [current] = await buildsOf(options);
   await store.removeRepository('repo');
-  expect(await nodesOf(current)).toEqual([]);
+  await expect.poll(() => nodesOf(current), { timeout: 20_000 }).toEqual([]);
 });
 
 test('readers see whole generations while updates commit', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import type { ParseCache, Store } from '../../contracts/store.ts';
@@ -25,6 +26,8 @@ export interface Neo4jOptions extends ConnectionOptions {
 }
 
 const PING_TIMEOUT_MS = 5000;
+/** A large graph takes longer to delete than a caller can wait. It is already hidden, and the sweep goes on. */
+const SWEEP_PATIENCE_MS = 15_000;
 
 const FORGET = `
   MATCH (head:Head {key: $repo}) SET head = {key: $repo}
@@ -80,7 +83,7 @@ export async function openNeo4jStore(options: Neo4jOptions): Promise<Store> {
       const identity = before.find((repository) => repository.id === id)?.identity;
       const isShared = before.some((other) => other.id !== id && other.identity === identity);
       if (identity !== undefined && !isShared) await parseCache(identity).prune(new Set());
-      await sweeping;
+      await Promise.race([sweeping, sleep(SWEEP_PATIENCE_MS, undefined, { ref: false })]);
     },
     generations: () => generationsIn(connection, namespace),
     repositoriesWith: (wanted) => holdersIn(connection, namespace, wanted),
