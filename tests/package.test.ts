@@ -1,5 +1,5 @@
 import { execSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import manifest from '../package.json' with { type: 'json' };
@@ -25,6 +25,14 @@ test('the installed package indexes and answers, with no install script run', as
   expect(await product.output('callers', 'addTax')).toContain('src/cart.ts:5');
   const answer = await ask(await product.mcp(), 'who_calls', { function: 'tools/report.py::total' });
   expect(answer).toContain('tools/report.py:7');
+});
+
+test('it is a marketplace, with the whole plugin', () => {
+  const filesIn = (folder) => readdirSync(join(folder, 'plugin'), { recursive: true }).sort();
+  expect(filesIn(installed)).toEqual(filesIn(PROJECT));
+  for (const folder of ['.claude-plugin', '.agents/plugins']) {
+    expect(existsSync(join(installed, folder, 'marketplace.json')), folder).toBe(true);
+  }
 });
 
 test('it carries the licences of what it bundles', () => {

@@ -77,10 +77,10 @@ async function brokenCallers({ ask, home, root }: Workplace, { session_id }: Pay
 
 /** An agent stops after each turn, also after a mere question, so one result is told once. It fails without one. */
 async function alignment(
-  { ask, home, root, isReady }: Workplace,
+  { ask, home, root, isReady, failure }: Workplace,
   { session_id }: Payload,
 ): Promise<string | undefined> {
-  if (!isReady) throw new Error('there is no graph yet. Run `codeatlas index`.');
+  if (!isReady) throw failure ?? new Error('there is no graph yet. Run `codeatlas index`.');
   const check = await ask('check_alignment', { dry_run: true, budget: CHECK_BYTES });
   if (!('verdict' in check)) throw new Error('run `codeatlas align` to see why.');
   if (!check.repository.fresh) throw new Error(headerLine(check.repository));

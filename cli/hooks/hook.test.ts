@@ -78,6 +78,9 @@ test('it indexes nothing unasked, says once that it could not check, and is sile
   expect(await replyTo('stop')).toEqual({ systemMessage: expect.stringMatching(/did not check the work: .*no graph/) });
   expect(await replyTo('stop')).toBeUndefined();
   expect(await replyTo('stop', { cwd: folderWith(), session_id: 'b' })).toBeUndefined();
+  vi.stubEnv('CODEATLAS_REMOTE', 'http://127.0.0.1:1');
+  vi.stubEnv('CODEATLAS_TOKEN', 'a-token-of-enough-length');
+  expect((await replyTo('stop')).systemMessage).toContain('did not check the work: Cannot reach');
   await run('hook', 'git', '--root', cwd);
   expect((await ask('list_repos', {})).repositories).toEqual([]);
 });

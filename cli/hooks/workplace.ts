@@ -14,6 +14,8 @@ export interface Workplace {
   root: string;
   /** It can answer without a first index, which takes too long for a hook. */
   isReady: boolean;
+  /** Why the platform could not say whether it has the repository. */
+  failure?: unknown;
   ask<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>>;
 }
 
@@ -28,6 +30,7 @@ export async function workplaceAround(flags: Flags, patienceMilliseconds: number
 
   let call: CallOperation = local.call;
   let isReady = isKnown;
+  let failure: unknown;
   if (remote) {
     ({ call } = await (
       await import('../remote/deployment.ts')
@@ -36,11 +39,14 @@ export async function workplaceAround(flags: Flags, patienceMilliseconds: number
     const platform = { call: (name: string, input: unknown) => call(name, input, {}) as Promise<never> };
     isReady ||= await copyOf(platform, { root, folder }).then(
       ({ entry }) => entry !== undefined,
-      () => false,
+      (error) => {
+        failure = error;
+        return false;
+      },
     );
   }
   const session = { folder: root, patienceMilliseconds, actor: { kind: 'agent', name: 'hook' } as const };
-  return { home, root, isReady, ask: (name, input) => call(name, input, session) as Promise<never> };
+  return { home, root, isReady, failure, ask: (name, input) => call(name, input, session) as Promise<never> };
 }
 
 export function startFirstIndex({ root, home }: Workplace): void {
