@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { isHeld, type ModelJob } from '../model-jobs.ts';
+import { AUDIT_TASK } from '../dependencies.ts';
+import { isHeld, type ModelJob, modelWorkId } from '../model-jobs.ts';
 import { defineOperation } from '../operation.ts';
 import { isRunning, type Job, JOB_REASONS, JOB_STATES } from '../remotes.ts';
 import { answerFields, counted, pageLine, pageSchema, renderLines } from './answer.ts';
@@ -14,7 +15,7 @@ export const jobSchema = z.object({
   ended_at: z.string().optional(),
   progress: z
     .object({
-      phase: z.enum(['fetch', 'scan', 'parse', 'link', 'write', 'model']),
+      phase: z.enum(['fetch', 'scan', 'parse', 'link', 'write', 'model', 'advisories']),
       done: z.number(),
       total: z.number(),
     })
@@ -30,7 +31,7 @@ export type JobView = z.output<typeof jobSchema>;
 
 export const getJob = defineOperation({
   name: 'get_job',
-  description: 'The state, phase and progress of a job: indexing, or work for a model.',
+  description: 'The state, phase and progress of a job: indexing, work for a model, or a dependency audit.',
   input: z.strictObject({ id: z.string().trim().min(1).max(300).describe('The id of the job.') }),
   output: z.object({ job: jobSchema }),
   scope: 'read',
@@ -44,7 +45,7 @@ export const getJob = defineOperation({
 
 export const listJobs = defineOperation({
   name: 'list_jobs',
-  description: 'Jobs of indexing and of work for a model, newest first.',
+  description: 'Jobs of indexing, of work for a model and of dependency audits, newest first.',
   input: z.strictObject({
     ...answerFields,
     state: z.enum(JOB_STATES).optional().describe('Only jobs in this state.'),
@@ -140,7 +141,8 @@ export function viewOfJob(job: Job): JobView {
 export function viewOfModelJob(job: ModelJob): JobView {
   const { id, repo, reason, attempts, spent, error } = job;
   const state = job.state === 'running' && !isHeld(job) ? 'queued' : job.state;
-  const progress = job.progress && { phase: 'model' as const, ...job.progress };
+  const isAudit = id.startsWith(modelWorkId(AUDIT_TASK, ''));
+  const progress: JobView['progress'] = job.progress && { phase: isAudit ? 'advisories' : 'model', ...job.progress };
   return {
     id,
     repo,
@@ -150,7 +152,7 @@ export function viewOfModelJob(job: ModelJob): JobView {
     created_at: job.createdAt,
     ended_at: job.endedAt,
     progress,
-    spent,
+    spent: isAudit ? undefined : spent,
     error,
   };
 }
@@ -179,5 +181,6 @@ export function jobLine({ id, repo, reason, state, created_at, progress, revisio
 
 function progressLabel({ phase, done, total }: NonNullable<JobView['progress']>): string {
   if (phase === 'model') return `${done} of ${total}`;
+  if (phase === 'advisories') return `${done} of ${total} advisories`;
   return phase + (total > 1 ? ` ${done} of ${total} files` : '');
 }

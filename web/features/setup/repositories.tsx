@@ -140,7 +140,7 @@ function RepositoryList({ repositories, children }: { repositories: Repository[]
               <RepositoryState
                 repository={repository}
                 job={running.data?.jobs.find(
-                  ({ repo, progress }) => repo === repository.name && progress?.phase !== 'model',
+                  ({ repo, reason }) => repo === repository.name && reason !== 'request' && reason !== 'indexed',
                 )}
               />
             ),
