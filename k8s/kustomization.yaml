@@ -21,11 +21,15 @@ resources:
   - services/query.yaml
   - services/sentinel.yaml
   - services/mcp-gateway.yaml
+  # For dependency audits by OSV's API. Also set CODEATLAS_OSV_URL.
+  # - audits/api.yaml
 
 patches:
   - path: services/common.yaml
     target:
       labelSelector: app.kubernetes.io/component=service
+  # For dependency audits from a dump.
+  # - path: audits/dump.yaml
 
 configMapGenerator:
   - name: settings
