@@ -16,6 +16,7 @@ const KINDS_BY_NAME = {
   'pyproject.toml': 'manifest',
   Pipfile: 'manifest',
   'setup.py': 'manifest',
+  'setup.cfg': 'manifest',
   'Cargo.toml': 'manifest',
   'go.work': 'settings',
   '.npmrc': 'settings',
@@ -27,25 +28,33 @@ const UNSUPPORTED_BY_NAME: Record<string, string> = {
   'bun.lock': 'Bun',
   'bun.lockb': 'Bun',
   'deno.lock': 'Deno',
+  'deno.json': 'Deno',
+  'deno.jsonc': 'Deno',
   Gemfile: 'RubyGems',
   'composer.json': 'Composer',
   'pom.xml': 'Maven',
   'build.gradle': 'Gradle',
   'build.gradle.kts': 'Gradle',
   'build.sbt': 'sbt',
+  'project.clj': 'Maven',
+  'deps.edn': 'Maven',
   'packages.config': 'NuGet',
   'Package.swift': 'SwiftPM',
   Podfile: 'CocoaPods',
   'pubspec.yaml': 'Pub',
   'mix.exs': 'Hex',
+  'rebar.config': 'Hex',
+  cpanfile: 'CPAN',
   'conanfile.txt': 'Conan',
   'conanfile.py': 'Conan',
   'vcpkg.json': 'vcpkg',
   'environment.yml': 'conda',
+  'environment.yaml': 'conda',
   'pixi.toml': 'conda',
   'renv.lock': 'CRAN',
   'stack.yaml': 'Hackage',
   'Gopkg.lock': 'dep',
+  'glide.yaml': 'Glide',
   'bower.json': 'Bower',
 };
 
@@ -54,11 +63,6 @@ const REQUIREMENTS =
 
 export type DependencyFileKind =
   (typeof KINDS_BY_NAME)[keyof typeof KINDS_BY_NAME] | 'pylock' | 'requirements' | 'unsupported';
-
-/** An audit needs these, although the index leaves them out as lockfiles, or git ignores them. */
-export const LEFT_OUT_NAMES = Object.keys({ ...KINDS_BY_NAME, ...UNSUPPORTED_BY_NAME }).filter((name) =>
-  /lock|shrinkwrap|npmrc/.test(name),
-);
 
 export function dependencyFileKindOf(path: string): DependencyFileKind | undefined {
   const name = fileNameOf(path);
@@ -71,6 +75,7 @@ export function dependencyFileKindOf(path: string): DependencyFileKind | undefin
 export function unsupportedEcosystemOf(path: string): string | undefined {
   const name = fileNameOf(path);
   if (/\.(?:cs|fs|vb)proj$/.test(name)) return 'NuGet';
+  if (name.endsWith('.cabal')) return 'Hackage';
   return Object.hasOwn(UNSUPPORTED_BY_NAME, name) ? UNSUPPORTED_BY_NAME[name] : undefined;
 }
 

@@ -3,23 +3,25 @@ import { join } from 'node:path';
 import type { Requests } from '../../contracts/bus.ts';
 import type { DependencyFile } from '../../contracts/dependencies.ts';
 import { messageOf } from '../../contracts/errors.ts';
-import { dependencyFileKindOf, includesOf, LEFT_OUT_NAMES } from '../../graph/dependency-files.ts';
+import { dependencyFileKindOf, includesOf } from '../../graph/dependency-files.ts';
 import { fileNameOf } from '../../graph/tree.ts';
 import { CommitFiles } from './remotes/commit-files.ts';
 import type { Remotes } from './remotes/remotes.ts';
 import { type SourceFile, UNSETTLED } from './source.ts';
 import { readPlainFile, ruleTextOf, stampOf, statOf } from './working-tree/disk.ts';
 import { listFolder } from './working-tree/listing.ts';
-import { Patterns } from './working-tree/patterns.ts';
-import { ROOT_RULES } from './working-tree/rules.ts';
+import { type FolderRules, ROOT_RULES } from './working-tree/rules.ts';
 
 type Exchange = Requests['ingest.dependency_files'];
 
 const LARGEST_MEGABYTES = 32;
 /** Being large or holding a token keeps a file out of the graph, but not out of an audit. */
 const READ_ANYWAY = /^larger than|^secret file/;
-/** The index's rules, as if an ignore file above the root had let lockfiles back in. */
-const RULES = { ...ROOT_RULES, own: Patterns.NONE.with('', LEFT_OUT_NAMES.map((name) => `!${name}`).join('\n')) };
+/** People hide lockfiles from a search, or index `src` alone. Neither may make an audit clean. */
+const RULES: FolderRules = {
+  ...ROOT_RULES,
+  keeps: (path: string): boolean => dependencyFileKindOf(path) !== undefined,
+};
 
 interface Files {
   listed: ReadonlyMap<string, SourceFile>;

@@ -10,6 +10,8 @@ import type { Scope } from './scope.ts';
 const OWN_IGNORE_FILES = [PAGES_MANIFEST, '.cmsignore', '.codeatlasignore'];
 /** `go mod vendor` writes it beside the copies of a module's dependencies. */
 const GO_VENDOR_LIST = 'modules.txt';
+/** Only a pattern for every name matches it. */
+const ANY_NAME = '\u{10FFFD}';
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 
 /** MSBuild writes to these folders beside a project file. */
@@ -34,6 +36,8 @@ export interface FolderRules {
   only?: 'tracked' | 'reincluded';
   /** A `!pattern` names this very folder. */
   reincluded?: boolean;
+  /** Files that only leaving out their whole folder can hide. */
+  keeps?(path: string): boolean;
 }
 
 export interface TrackedCheckout extends Checkout {
@@ -97,6 +101,7 @@ export function judgeEntry(rules: FolderRules, name: string, isFolder: boolean):
   const path = rules.prefix + name + (isFolder ? '/' : '');
   // Other services read it from the graph, and no rule may hide that it opts out of models.
   if (path === SETTINGS_FILE) return 'in';
+  if (!isFolder && rules.keeps?.(path) && !isLeftOutWhole(rules)) return 'in';
   if (VERSION_CONTROL.has(name) || rules.scope?.(path) === false) return 'out';
   const own = rules.own.verdict(path);
   if (own) return own === 'included' ? 'in' : 'out';
@@ -106,6 +111,11 @@ export function judgeEntry(rules: FolderRules, name: string, isFolder: boolean):
   if (isJunk(name, isFolder)) return 'out';
   if (!git) return 'in';
   return rules.checkout ? 'tracked' : 'out';
+}
+
+/** `fixtures/*` does not match the folder, but means all of it. */
+function isLeftOutWhole({ prefix, own, only }: FolderRules): boolean {
+  return only === 'reincluded' || (prefix !== '' && own.verdict(prefix + ANY_NAME) === 'excluded');
 }
 
 /** The rules that a subfolder inherits, or nothing when no file in it can be indexed. */
@@ -121,10 +131,11 @@ export async function rulesOfSubfolder(rules: FolderRules, name: string): Promis
   const reincluded = rules.own.verdict(prefix) === 'included';
   const git = rules.git.inside(prefix);
   // `!out/` is also meant to undo `out/*`, which matches any name in the folder but not the folder.
-  const undoesGit = reincluded && git.verdict(`${prefix}\u{10FFFD}`) === 'excluded';
-  const { scope, checkout } = rules;
+  const undoesGit = reincluded && git.verdict(prefix + ANY_NAME) === 'excluded';
+  const { scope, checkout, keeps } = rules;
   return {
     prefix,
+    keeps,
     scope,
     checkout,
     only,

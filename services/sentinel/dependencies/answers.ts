@@ -88,6 +88,11 @@ function gateOf(
     blocking.length > 0 && `${counted(blocking.length, 'finding')} unrated or at least ${fail_on}`,
     summary.outdated.length > 0 && 'it is outdated',
     faults > 0 && `${counted(faults, 'file or package', 'files or packages')} failed to be scanned`,
+    summary.audit &&
+      faults === 0 &&
+      summary.packages.total > 0 &&
+      summary.packages.checked === 0 &&
+      'no package was checked',
     !allow_partial && gaps.length > faults && `${gaps.length - faults} cannot be scanned, which allow_partial accepts`,
   ].filter((reason) => typeof reason === 'string');
   return { passed: reasons.length === 0, reasons, ignored: grave.length - blocking.length };
@@ -111,7 +116,7 @@ async function viewsOf(
   const importsFor = importsOf(context, allLockfiles);
   const views: DependencyFinding[] = [];
   for (const finding of findings) {
-    const { lockfile, locked, vulnerability } = finding;
+    const { lockfile, locked, vulnerability, isElsewhere } = finding;
     const { id, aliases, summary, severity, cvss, fixed, lastAffected } = vulnerability;
     const imports = await importsFor(finding);
     const isToolchain = lockfile.ecosystem === 'Go' && locked.name === STANDARD_LIBRARY;
@@ -131,7 +136,11 @@ async function viewsOf(
       relation: locked.relation,
       through: chainTo(lockfile, locked),
       use: locked.isDevelopment === undefined ? 'unknown' : locked.isDevelopment ? 'development' : 'production',
-      note: isToolchain ? 'unless a later Go builds it' : undefined,
+      note: isToolchain
+        ? 'unless a later Go builds it'
+        : isElsewhere
+          ? 'if its registry serves the public package'
+          : undefined,
       imports: { ...imports, files: imports.files.slice(0, named) },
     });
   }

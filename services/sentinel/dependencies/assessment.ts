@@ -5,12 +5,14 @@ import type { Context } from '../../../graph/answers/context.ts';
 import { compareText, groupBy } from '../../../graph/collections.ts';
 import { findModelJob } from '../../../graph/summaries/jobs.ts';
 import type { Vulnerability } from './advisories/advisory.ts';
-import { inventoryAt, inventoryOf, screeningOf } from './inventory.ts';
+import { inventoryAt, inventoryOf } from './inventory.ts';
 import type { Gap } from './locks/lock.ts';
 import { labelOf, type Lockfile, type Package } from './locks/resolve.ts';
 import { type AuditResult, storedResult, versionKey, worstFirst } from './result.ts';
+import { screeningOf } from './screening.ts';
 
 const DAY_MILLISECONDS = 86_400_000;
+const NOT_COVERED = { kind: 'not_audited', reason: 'the audit did not cover it; run it again' } as const;
 
 /** The latest audit, held against the lockfiles as they are now. */
 export interface Assessment {
@@ -27,6 +29,8 @@ export interface Finding {
   lockfile: Lockfile;
   locked: Package;
   vulnerability: Vulnerability;
+  /** It may come from a registry that is not public, and so be another package of that name. */
+  isElsewhere: boolean;
 }
 
 export async function assess(
@@ -48,14 +52,17 @@ export async function assess(
   for (const lockfile of lockfiles) {
     for (const locked of lockfile.packages.filter(({ isDevelopment }) => !(production && isDevelopment))) {
       const refusal = screen(lockfile.ecosystem, locked);
-      const known = refusal ? undefined : result?.versions[versionKey(lockfile.ecosystem, locked)];
-      const isNew =
-        result && !known && ({ kind: 'not_audited', reason: 'the audit did not cover it; run it again' } as const);
-      const problem = refusal ?? known?.problem ?? isNew;
-      if (problem) gaps.push({ ...problem, path: lockfile.path, line: locked.line, package: labelOf(locked) });
-      for (const vulnerability of known?.found ?? []) findings.push({ lockfile, locked, vulnerability });
+      const isLookedUp = !refusal || (refusal.mayBePublic && result?.source === 'dump');
+      const known = isLookedUp ? result?.versions[versionKey(lockfile.ecosystem, locked)] : undefined;
+      const problem = (result && isLookedUp && !known ? NOT_COVERED : known?.problem) ?? refusal;
+      if (problem) {
+        const { kind, reason } = problem;
+        gaps.push({ kind, reason, path: lockfile.path, line: locked.line, package: labelOf(locked) });
+      }
+      for (const vulnerability of known?.found ?? [])
+        findings.push({ lockfile, locked, vulnerability, isElsewhere: refusal !== undefined });
       packages.total++;
-      if (known && !problem) packages.checked++;
+      if (known && !known.problem) packages.checked++;
       if (known?.found.length) packages.affected++;
     }
   }

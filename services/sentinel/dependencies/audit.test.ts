@@ -39,9 +39,13 @@ const FILES = {
   'package-lock.json': lockWith(),
   'src/a.ts': "import qs from 'qs';\nimport get from 'old/get';\n",
   'node_modules/x/yarn.lock': 'not read',
+  '.codeatlasignore': '*.lock\ngo.mod\nfixtures/*\n',
+  'fixtures/yarn.lock': 'not read',
+  // It lacks lodash, so Node finds the one above.
+  'src/package-lock.json': '{ "packages": {} }',
   // As PowerShell redirects it.
   'api/requirements.txt': Buffer.from(
-    '\uFEFFPyYAML==5.3 --hash=x\r\nobscure==1.0 --hash=x\r\npillow==8.0 --hash=x\r\n',
+    '\uFEFFPyYAML==5.3 --hash=x\r\nobscure==1.0 --hash=x\r\npillow==8.0+simd --hash=x\r\n',
     'utf16le',
   ),
   'api/main.py': 'import os\nimport yaml\nimport mystery\n',
@@ -86,9 +90,15 @@ describe('an audit', () => {
     const { job } = await shop.json('start_dep_audit', input);
     const ended = async () => expect((await shop.json('get_job', { id: job.id })).job.ended_at).toBeDefined();
     await vi.waitFor(ended, { timeout: 30_000, interval: 20 });
+    expect((await shop.json('get_job', { id: job.id })).job.progress?.phase).not.toBe('model');
   }
   const report = (input) => shop.json('get_dep_audit', input);
   const findings = async () => (await shop.text('list_dep_findings')).replace(/^.*\n.*\n/, '');
+  const sent = () =>
+    osv.requests
+      .flatMap(({ body }) => body?.queries.map((query) => query.package.name) ?? [])
+      .sort()
+      .join(' ');
   const PASSING = {
     allow_partial: true,
     fail_on: 'high',
@@ -114,7 +124,7 @@ describe('an audit', () => {
         A flaw in obscure
         api/requirements.txt:2, not known to be direct, production
         Could not tell which files import it: none imports obscure, but it is not known which distribution provides mystery
-      unrated pillow@8.0, fixed in 8.1: PYSEC-3
+      unrated pillow@8.0+simd, fixed in 8.1: PYSEC-3
         A flaw in pillow
         api/requirements.txt:3, not known to be direct, production
         No file imports it
@@ -145,8 +155,7 @@ describe('an audit', () => {
     const offline = await findings();
     await audit({ online: true });
     expect([await findings(), (await report()).audit.source]).toEqual([offline, 'api']);
-    const sent = osv.requests.flatMap(({ body }) => body?.queries.map((query) => query.package.name) ?? []);
-    expect(sent.sort().join(' ')).toBe('fast-json lodash obscure pillow pyyaml qs qs stdlib web x.test/net');
+    expect(sent()).toBe('fast-json lodash obscure pillow pyyaml qs qs stdlib web x.test/net');
   });
 
   test('passes the gate only when told what to accept', async () => {
@@ -157,7 +166,7 @@ describe('an audit', () => {
     expect((await report(PASSING)).gate).toEqual({ passed: true, reasons: [], ignored: 6 });
     expect((await report({ production: true })).severities.medium).toBe(1);
     expect((await report({ path: 'tool' })).packages).toEqual({ total: 1, checked: 1, affected: 1 });
-    await expect(report({ path: 'src' })).rejects.toThrow('There is no lockfile at "src"');
+    await expect(report({ path: 'tool/src' })).rejects.toThrow('There is no lockfile at "tool/src"');
   });
 
   test('shows a caller only what is open to them', async () => {
@@ -234,7 +243,7 @@ describe('an audit', () => {
         "pkg:npm/qs@6.11.0 required",
         "pkg:npm/web@1.0.0 required",
         "pkg:pypi/obscure@1.0 required",
-        "pkg:pypi/pillow@8.0 required",
+        "pkg:pypi/pillow@8.0+simd required",
         "pkg:pypi/pyyaml@5.3 required",
       ]
     `);
@@ -243,5 +252,30 @@ describe('an audit', () => {
     expect(
       dependencies.flatMap(({ ref, dependsOn }) => [ref, ...dependsOn]).filter((each) => !known.includes(each)),
     ).toEqual([]);
+  });
+
+  test("never sends what an indexed repository publishes, and finds a mirror's packages in the dump", async () => {
+    writeFiles(dump, { 'all.zip': zipOf(RECORDS) });
+    osv.intercept = () => undefined;
+    const added = {
+      'lib/go.mod': 'module x.test/net\n',
+      'lib/net.go': 'package net\n',
+      'lib/package.json': '{ "name": "web" }',
+      'lib/index.js': '',
+      'ml/requirements.txt': '--extra-index-url https://wheels.test\npillow==8.0 --hash=x\n',
+    };
+    shop.write({ ...added, '.codeatlasignore': 'fixtures\n' });
+    const asked = { path: 'ml', allow_partial: true };
+    osv.requests.length = 0;
+    await audit({ online: true });
+    // Its lockfile shows `web` to be the public one.
+    expect(sent()).toBe('fast-json lodash obscure pillow pyyaml qs qs stdlib web');
+    expect((await report({ path: 'svc' })).not_scanned).toEqual({ private: 2 });
+    expect((await report(asked)).gate.reasons).toEqual(['no package was checked']);
+    await audit();
+    expect(await report(asked)).toMatchObject({
+      worst: [{ id: 'PYSEC-3', note: 'if its registry serves the public package' }],
+      not_scanned: { private: 1 },
+    });
   });
 });

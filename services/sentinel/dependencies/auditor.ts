@@ -11,8 +11,9 @@ import type { Run } from '../../../graph/jobs/host.ts';
 import { Jobs } from '../../../graph/jobs/jobs.ts';
 import { inJobCall, JOB_HANDLERS } from '../../../graph/jobs/reading.ts';
 import type { Lookup, Query } from './advisories/advisory.ts';
-import { inventoryOf, screeningOf } from './inventory.ts';
+import { inventoryOf } from './inventory.ts';
 import { type AuditResult, storeResult, versionKey } from './result.ts';
+import { AS_PRIVATE, screeningOf } from './screening.ts';
 
 interface Service {
   bus: Bus;
@@ -79,18 +80,30 @@ export class Auditor {
   private async audit({ repository, job, stopping: signal }: Run): Promise<void> {
     const { online = false } = job.options;
     const source = this.sourceFor(online);
-    const { lockfiles } = await inJobCall(createAnswering(this.service, JOB_HANDLERS), (call) =>
-      call.read({ repository, freshness: { fresh: true } }, inventoryOf),
+    const [{ lockfiles }, isOwn] = await inJobCall(
+      createAnswering(this.service, JOB_HANDLERS),
+      async (call) =>
+        [
+          await call.read({ repository, freshness: { fresh: true } }, inventoryOf),
+          online ? await (await import('./own-packages.ts')).ownPackages(call) : undefined,
+        ] as const,
     );
+    const result: AuditResult = { at: new Date().toISOString(), source: online ? 'api' : 'dump', versions: {} };
     const screen = screeningOf(this.settings);
     const byKey = new Map<string, Query>();
     for (const { ecosystem, packages } of lockfiles) {
-      for (const each of packages.filter((locked) => !screen(ecosystem, locked)))
-        byKey.set(versionKey(ecosystem, each), { ecosystem, name: each.name, version: each.version! });
+      for (const locked of packages) {
+        const refusal = screen(ecosystem, locked);
+        if (refusal && (online || !refusal.mayBePublic)) continue;
+        const key = versionKey(ecosystem, locked);
+        // Advisories name `2.0.0`, and mean its builds too, such as `2.0.0+cpu`.
+        const version = ecosystem === 'PyPI' ? locked.version!.replace(/\+.*/, '') : locked.version!;
+        if (isOwn?.(ecosystem, locked)) result.versions[key] = { found: [], problem: AS_PRIVATE };
+        else byKey.set(key, { ecosystem, name: locked.name, version });
+      }
     }
     const queries = [...byKey.values()];
 
-    const result: AuditResult = { at: new Date().toISOString(), source: online ? 'api' : 'dump', versions: {} };
     let lookups: Lookup[];
     if (online) {
       const advance = (done: number, total: number): void => void (job.progress = { done, total });
@@ -100,9 +113,9 @@ export class Auditor {
       ({ lookups, dates: result.dumpDates, damage: result.damage } = dump);
     }
     const { vulnerabilitiesOf } = await import('./advisories/merge.ts');
-    for (const [at, query] of queries.entries()) {
+    for (const [at, [key, query]] of [...byKey].entries()) {
       const { advisories, problem } = lookups[at]!;
-      result.versions[versionKey(query.ecosystem, query)] = { found: vulnerabilitiesOf(query, advisories), problem };
+      result.versions[key] = { found: vulnerabilitiesOf(query, advisories), problem };
     }
     signal.throwIfAborted();
     await storeResult(this.service.store.derived(repository.id), result);

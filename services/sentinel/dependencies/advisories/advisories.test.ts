@@ -97,6 +97,12 @@ describe('merging', () => {
     ]);
   });
 
+  test('names no fix that an alias still calls affected', () => {
+    const alias = one('B', [{ introduced: '0' }, { last_affected: '2.4.0' }], { aliases: ['A'] });
+    const [{ fixed, lastAffected }] = merged(one('A', before('2.2.0')), alias);
+    expect([fixed, lastAffected]).toEqual([undefined, '2.4.0']);
+  });
+
   test.each([
     ['A', { vector: 'CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:H/VA:H/SC:N/SI:N/SA:N' }, 'critical', 9.3],
     ['A', { vector: 'CVSS:3.0/AV:N/AC:L/PR:N/UI:R/S:C/C:L/I:L/A:N' }, 'medium', 6.1],

@@ -14,6 +14,8 @@ import { type Advisory, advisorySchema, type Lookup, type Query } from './adviso
 import { affectedIn, isAffected, packageKey } from './ranges.ts';
 
 const RECORD = /(?:^|\/)[^./][^/]*\.(?:json|ya?ml)$/;
+/** Only root can read the `lost+found` of a mounted volume. */
+const HIDDEN = /^\.|^lost\+found$/;
 const LARGEST_RECORD_BYTES = 64 * 2 ** 20;
 const RECORDS_BETWEEN_BREATHS = 200;
 
@@ -112,7 +114,7 @@ async function* filesAt(path: string, unwanted: readonly string[], entered: Set<
     for (const entry of await readdir(path, { withFileTypes: true })) {
       const inside = join(path, entry.name);
       // The published layout has a folder for each ecosystem, and npm's is by far the largest.
-      if (entry.name.startsWith('.') || unwanted.includes(entry.name)) continue;
+      if (HIDDEN.test(entry.name) || unwanted.includes(entry.name)) continue;
       if (entry.isFile() && RECORD.test(entry.name)) yield { name: inside, read: () => readFileSync(inside) };
       else yield* filesAt(inside, unwanted, entered);
     }

@@ -43,9 +43,11 @@ export function vulnerabilitiesOf(query: Query, advisories: Advisory[]): Vulnera
   });
 }
 
-/** The nearest version that no record calls affected. A record that knows of no fix has no say. */
+/** The nearest version that no record calls affected. A record that knows of no end has no say. */
 function remedyOf(records: Affected[][], query: Query): Pick<Vulnerability, 'fixed' | 'lastAffected'> {
-  const knowing = records.filter((parts) => endsFrom(parts, query, 'fixed').length > 0).flat();
+  const knowing = records
+    .filter((parts) => endsFrom(parts, query, 'fixed')[0] ?? endsFrom(parts, query, 'last_affected')[0])
+    .flat();
   const fixed = endsFrom(knowing, query, 'fixed').find((each) => !isAffected(knowing, query.ecosystem, each));
   const written = (version?: string): string | undefined =>
     version && query.ecosystem === 'Go' ? version.replace(/^v?/, 'v') : version;

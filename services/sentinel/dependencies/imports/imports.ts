@@ -6,16 +6,16 @@ import { remembered } from '../../../../graph/answers/remember.ts';
 import { compareText, distinct, groupBy } from '../../../../graph/collections.ts';
 import { depthOf, FileTree, folderOf, isWithin, ROOT } from '../../../../graph/tree.ts';
 import type { Finding } from '../assessment.ts';
-import { homeOf, STANDARD_LIBRARY } from '../locks/lock.ts';
+import { homeOf, PACKAGE_PREFIXES, STANDARD_LIBRARY } from '../locks/lock.ts';
 import type { Lockfile, Package } from '../locks/resolve.ts';
 import { pythonImports } from './python.ts';
 import { type Found, type Search, type Site, sitesMatching } from './search.ts';
 
 const LANGUAGES = {
-  npm: { prefix: 'npm', sample: 'a.js', find: npmImports },
-  PyPI: { prefix: 'python', sample: 'a.py', find: pythonImports },
-  Go: { prefix: 'go', sample: 'a.go', find: goImports },
-  'crates.io': { prefix: 'rust', sample: 'a.rs', find: rustImports },
+  npm: { sample: 'a.js', find: npmImports },
+  PyPI: { sample: 'a.py', find: pythonImports },
+  Go: { sample: 'a.go', find: goImports },
+  'crates.io': { sample: 'a.rs', find: rustImports },
 };
 
 /** Every import of an outside package, by the prefix of its language. */
@@ -29,17 +29,23 @@ const outsideImports = remembered(async ({ graph }: Context) => {
 
 /** Tells which files import the package of a finding. Findings of one package share the work. */
 export function importsOf(context: Context, lockfiles: Lockfile[]): (finding: Finding) => Promise<Imports> {
-  const trees = new Map<Lockfile, FileTree>();
+  const trees = new Map<string, FileTree>();
   const known = new Map<Package, Promise<Found & Pick<Imports, 'blind_spots'>>>();
 
   async function find({ lockfile, locked }: Finding): Promise<Found & Pick<Imports, 'blind_spots'>> {
     const language = LANGUAGES[lockfile.ecosystem];
-    if (!trees.has(lockfile)) {
-      const isServed = servedBy(lockfile, lockfiles);
-      trees.set(lockfile, FileTree.of(context.tree.files.filter(({ path }) => isServed(path))));
+    // A nearer lockfile that lacks the package does not stand in its way: Node looks upwards, and pip's files add up.
+    const rivals = lockfiles.filter(
+      ({ ecosystem, packages }) =>
+        ecosystem === lockfile.ecosystem && packages.some(({ name }) => name === locked.name),
+    );
+    const key = [lockfile, ...rivals].map(({ path }) => path).join('\n');
+    if (!trees.has(key)) {
+      const isServed = servedBy(lockfile, rivals);
+      trees.set(key, FileTree.of(context.tree.files.filter(({ path }) => isServed(path))));
     }
-    const served = { ...context, tree: trees.get(lockfile)! };
-    const sites = ((await outsideImports(context)).get(language.prefix) ?? []).filter(({ path }) =>
+    const served = { ...context, tree: trees.get(key)! };
+    const sites = ((await outsideImports(context)).get(PACKAGE_PREFIXES[lockfile.ecosystem]) ?? []).filter(({ path }) =>
       served.tree.file(path),
     );
     const found = await language.find({ context: served, lockfile, locked, sites });
@@ -63,14 +69,14 @@ export function importsOf(context: Context, lockfiles: Lockfile[]): (finding: Fi
   };
 }
 
-/** A file is served by the nearest lockfiles of an ecosystem above it. */
+/** A file is served by the nearest of these lockfiles above it. */
 function servedBy(lockfile: Lockfile, all: Lockfile[]): (path: string) => boolean {
   const foldersOf = ({ path, projects }: Lockfile): string[] => [
     homeOf(path),
     ...projects.flatMap(({ manifest }) => (manifest ? homeOf(manifest) : [])),
   ];
   const own = new Set(foldersOf(lockfile));
-  const others = new Set(all.filter(({ ecosystem }) => ecosystem === lockfile.ecosystem).flatMap(foldersOf));
+  const others = new Set(all.flatMap(foldersOf));
   return (path) => {
     let folder = folderOf(path);
     while (folder !== ROOT && !others.has(folder)) folder = folderOf(folder);

@@ -56,6 +56,8 @@ export interface Origin {
   url?: string;
   /** More registries that are not public, and that it may also come from. */
   alternatives?: string[];
+  /** The files name the public registry, rather than leave it to the settings of each machine. */
+  isNamed?: true;
 }
 
 export interface Gap {
@@ -70,12 +72,21 @@ export interface Gap {
 /** What OSV calls Go's standard library. */
 export const STANDARD_LIBRARY = 'stdlib';
 
+/** What the graph puts before the name of a package. */
+export const PACKAGE_PREFIXES: Record<Ecosystem, string> = {
+  npm: 'npm',
+  PyPI: 'python',
+  Go: 'go',
+  'crates.io': 'rust',
+};
+
 const PUBLIC_REGISTRY =
   /^(?:https?:\/\/(?:registry\.(?:npmjs\.(?:org|com)|yarnpkg\.com)|pypi\.(?:python\.)?org|files\.pythonhosted\.org|index\.crates\.io)(?::443)?|https:\/\/github\.com\/rust-lang\/crates\.io-index)(?:\/|$)/i;
 
 /** For a package that may come from any of these. */
 export function registryAt(...urls: (string | undefined)[]): Origin {
   const [url, ...others] = urls.flatMap((each) => (each === undefined || PUBLIC_REGISTRY.test(each) ? [] : each));
+  if (url === undefined && urls.some(Boolean)) return { kind: 'registry', isNamed: true };
   return { kind: 'registry', url, ...(others.length > 0 && { alternatives: others }) };
 }
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { fileNameOf, folderOf, ROOT } from '../../../../graph/tree.ts';
-import { pythonName, requirementOf } from './python-names.ts';
+import { isNamedForDevelopment, pythonName, requirementOf } from './python-names.ts';
 
 /** What a project asks for. */
 export interface Manifest {
@@ -145,14 +145,16 @@ const READERS: Record<string, (text: string, path: string, manifests: Manifests)
     const { poetry, pdm, uv } = tool;
     const own = project.name ?? poetry.name;
     const name = own && pythonName(own);
-    const poetryGroups = Object.entries(poetry.group);
-    const namesIn = (isMain: boolean): string[] =>
-      poetryGroups.flatMap(([group, each]) => ((group === 'main') === isMain ? Object.keys(each.dependencies) : []));
+    const grouped = [
+      ...Object.entries(poetry.group).map(([group, each]) => [group, Object.keys(each.dependencies)] as const),
+      ...Object.entries(groups),
+      ...Object.entries(pdm['dev-dependencies']),
+    ];
     const declared = [
       ...pythonNeeds(false, project.dependencies, Object.values(project['optional-dependencies']).flat()),
-      ...pythonNeeds(false, Object.keys(poetry.dependencies), namesIn(true)),
-      ...pythonNeeds(true, Object.keys(poetry['dev-dependencies']), namesIn(false), uv['dev-dependencies']),
-      ...pythonNeeds(true, Object.values(groups).flat(), Object.values(pdm['dev-dependencies']).flat()),
+      ...pythonNeeds(false, Object.keys(poetry.dependencies)),
+      ...pythonNeeds(true, Object.keys(poetry['dev-dependencies']), uv['dev-dependencies']),
+      ...grouped.flatMap(([group, list]) => pythonNeeds(isNamedForDevelopment(group), list)),
     ];
     return {
       name,
@@ -168,7 +170,9 @@ const READERS: Record<string, (text: string, path: string, manifests: Manifests)
   Pipfile(text) {
     const sections = Object.entries(parseToml(text)).filter(([key]) => !/^(source|requires|scripts|pipenv)$/.test(key));
     return {
-      declared: sections.flatMap(([key, names]) => pythonNeeds(key !== 'packages', Object.keys(anyTable.parse(names)))),
+      declared: sections.flatMap(([key, names]) =>
+        pythonNeeds(isNamedForDevelopment(key), Object.keys(anyTable.parse(names))),
+      ),
     };
   },
 

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { groupBy } from '../../../../graph/collections.ts';
 import { type Entry, linesOf, type Lock, type Origin, registryAt, tableLines } from './lock.ts';
 import { beside, type Manifests } from './manifests.ts';
-import { pythonName, requirementOf } from './python-names.ts';
+import { isNamedForDevelopment, pythonName, requirementOf } from './python-names.ts';
 
 const text = z.string().optional();
 const named = z.object({ name: z.string().transform(pythonName), version: text });
@@ -33,9 +33,10 @@ export function parsePoetry(path: string, source: string, manifests: Manifests):
     return {
       name,
       version,
-      origin: kind ? { kind, url: from.url } : registryAt(from?.url),
+      origin: kind ? { kind, url: from.url } : registryAt(from?.url ?? 'https://pypi.org'),
       needs: Object.keys(dependencies).map(pythonName),
-      isDevelopment: inGroups ? !inGroups.includes('main') : category === undefined ? undefined : category !== 'main',
+      // The category `dev` stands for every other group, so only the manifest tells which.
+      isDevelopment: inGroups?.every(isNamedForDevelopment) ?? (category === 'main' ? false : undefined),
       line: lines[at],
     };
   });
@@ -131,7 +132,7 @@ export function parsePipenv(path: string, source: string, manifests: Manifests):
         version: /^===?([^*]+)$/.exec(version ?? '')?.[1],
         origin: otherOrigin({ git: git ?? hg, path: local, url: file }) ?? registryAt(registry),
         needs: [],
-        isDevelopment: category !== 'default',
+        isDevelopment: isNamedForDevelopment(category),
         line: lines.get(name),
       };
     }),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { screeningOf } from '../inventory.ts';
+import { inventoryAt } from '../inventory.ts';
+import { screeningOf } from '../screening.ts';
 import { inventoryWith, rowsOf } from '../testing/inventory.ts';
 
 const PUBLIC = 'https://registry.npmjs.org/x/-/x-1.tgz';
@@ -220,7 +221,7 @@ describe('Python', () => {
       'd/pylock.toml': `lock-version = "1.0"\n[[packages]]\nname = "d"\nversion = "1"\nwheels = [{ url = "${url}/d.whl" }]`,
     };
     expect(await rowsOf(files)).toEqual([
-      'a@1 unknown dev private',
+      'a@1 unknown ? private',
       'b@1 unknown private',
       'c@1 unknown ? private',
       'd@1 unknown ? private',
@@ -299,4 +300,49 @@ test('whatever cannot be scanned is named, with its cause', async () => {
     'not_locked b/package.json: its lockfile does not pin what it asks of x',
     'no_lockfile d/pyproject.toml: no lockfile pins its dependencies',
   ]);
+});
+
+test('only a name that says so makes Python packages ones for development', async () => {
+  const files = {
+    'apps/docs/requirements.txt': 'served==1 --hash=x',
+    'docs/requirements.txt': 'sphinx==1 --hash=x',
+    'a/requirements.txt': '-r requirements-ci.txt',
+    'a/requirements-ci.txt': 'included==1 --hash=x',
+    'b/Pipfile.lock': { prod: { gunicorn: { version: '==1' } }, develop: { black: { version: '==1' } } },
+    'c/pyproject.toml': '[dependency-groups]\nserver = ["uvicorn"]\nlint = ["ruff"]',
+    'c/poetry.lock': `[metadata]\n${['uvicorn', 'ruff'].map((name) => `[[package]]\nname = "${name}"\nversion = "1"\ncategory = "dev"\n`).join('')}`,
+  };
+  expect((await rowsOf(files)).filter((row) => row.endsWith(' dev'))).toEqual([
+    'black@1 unknown dev',
+    'ruff@1 direct dev',
+    'sphinx@1 unknown dev',
+  ]);
+});
+
+test('what a manifest asks for, and nothing locks, is named', async () => {
+  const lock = { packages: { '': { dependencies: { a: '2' } }, 'node_modules/a': { version: '2.0.0' } } };
+  const { gaps } = await inventoryWith({
+    'changed/package.json': { dependencies: { a: '1.0.0' } },
+    'changed/package-lock.json': lock,
+    'forced/package.json': { dependencies: { a: '1.0.0' }, overrides: { a: '2' } },
+    'forced/package-lock.json': lock,
+    'cfg/setup.cfg': '[options]\ninstall_requires =\n  django==2.0',
+    'lint/setup.cfg': '[flake8]',
+    'py/setup.py': 'setup(install_requires=["django==2.0"])',
+    'py/requirements-dev.txt': 'black==1 --hash=x',
+  });
+  expect(gaps.map(({ kind, path }) => `${kind} ${path}`)).toEqual([
+    'not_locked changed/package.json',
+    'no_lockfile cfg/setup.cfg',
+    'no_lockfile py/setup.py',
+  ]);
+});
+
+test("a workspace member's path takes in the lockfile above it", async () => {
+  const whole = await inventoryWith({
+    'package-lock.json': { packages: { '': {}, 'apps/web': {} } },
+    'apps/web/ios/Podfile': '',
+  });
+  const pathsAt = (path) => inventoryAt({ pathsFor: () => [path] }, whole, path).lockfiles.map((each) => each.path);
+  expect([pathsAt('apps/web'), pathsAt('apps/web/ios')]).toEqual([['package-lock.json'], []]);
 });

@@ -1,4 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import satisfies from 'semver/functions/satisfies.js';
+import validRange from 'semver/ranges/valid.js';
 import * as z from 'zod';
 import type { DependencyFile, Ecosystem } from '../../../../contracts/dependencies.ts';
 import { messageOf } from '../../../../contracts/errors.ts';
@@ -15,12 +17,12 @@ import { fileNameOf, folderOf, isWithin } from '../../../../graph/tree.ts';
 import { parseCargo } from './cargo.ts';
 import { parseGo } from './go.ts';
 import { type Gap, homeOf, type LockParser } from './lock.ts';
-import { beside, Manifests } from './manifests.ts';
+import { beside, type Declared, Manifests } from './manifests.ts';
 import { parseNpm } from './npm.ts';
 import { parsePnpm } from './pnpm.ts';
 import { parsePdm, parsePipenv, parsePoetry, parsePylock } from './python.ts';
 import { parseRequirements } from './requirements.ts';
-import { type Lockfile, resolveLock } from './resolve.ts';
+import { type Lockfile, type Package, resolveLock } from './resolve.ts';
 import { parseUv } from './uv.ts';
 import { parseYarn } from './yarn.ts';
 
@@ -117,9 +119,12 @@ function lockfilesOf(path: string, lockfiles: Lockfile[]): Lockfile[] {
 }
 
 function gapOfManifest(path: string, manifests: Manifests, lockfiles: Lockfile[]): Gap | undefined {
-  const covering = lockfilesOf(path, lockfiles);
+  const asksInCode = fileNameOf(path).startsWith('setup.') && manifests.texts.get(path)!.includes('install_requires');
+  // What it asks for is not read, so pins for development alone must not pass for its lockfile.
+  const covering = lockfilesOf(path, lockfiles).filter(
+    ({ packages }) => !asksInCode || packages.some(({ isDevelopment }) => !isDevelopment),
+  );
   const declared = manifests.at(path)?.declared.filter(({ isPeer }) => !isPeer) ?? [];
-  const asksInCode = fileNameOf(path) === 'setup.py' && manifests.texts.get(path)!.includes('install_requires');
   if (covering.length === 0) {
     if (declared.length === 0 && !asksInCode) return undefined;
     return { kind: 'no_lockfile', path, reason: 'no lockfile pins its dependencies' };
@@ -131,9 +136,27 @@ function gapOfManifest(path: string, manifests: Manifests, lockfiles: Lockfile[]
       ...(ecosystem === 'npm' ? [] : packages.map(({ name }) => name)),
     ]),
   );
-  const missing = distinct(declared.filter(({ as, name }) => !locked.has(as) && !locked.has(name)).map(({ as }) => as));
+  const isLacking = (need: Declared): boolean =>
+    (!locked.has(need.as) && !locked.has(need.name)) ||
+    covering.some((lockfile) => isOutgrown(need, path, lockfile, manifests));
+  const missing = distinct(declared.filter(isLacking).map(({ as }) => as));
   if (missing.length === 0) return undefined;
   return { kind: 'not_locked', path, reason: `its lockfile does not pin what it asks of ${someOf(missing)}` };
+}
+
+/** The manifest has changed since, so an installation would get another npm version than the locked one. */
+function isOutgrown({ as, range }: Declared, path: string, lockfile: Lockfile, manifests: Manifests): boolean {
+  if (!range || range === '*' || !validRange(range)) return false;
+  const needs = lockfile.projects.find(({ manifest }) => manifest === path)?.needs ?? [];
+  const locked = needs.flatMap((need) => (need.as === as ? need.places.map((at) => lockfile.packages[at]!) : []));
+  const isMet = ({ version, origin }: Package): boolean =>
+    origin.kind !== 'registry' || !version || satisfies(version, range, { includePrerelease: true });
+  if (locked.length === 0 || locked.some(isMet)) return false;
+  // An override may force any version.
+  const settings = ['package.json', 'pnpm-workspace.yaml'].map((name) =>
+    manifests.texts.get(beside(lockfile.path, name)),
+  );
+  return !settings.some((text) => /(?:overrides|resolutions)"?\s*:[^]*/.exec(text ?? '')?.[0].includes(as));
 }
 
 function someOf(names: string[]): string {

@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../../../graph/collections.ts';
+import { distinct, groupBy } from '../../../../graph/collections.ts';
 import { dependencyFileKindOf, includesOf } from '../../../../graph/dependency-files.ts';
 import { type Entry, type Gap, homeOf, type Lock, type Origin, registryAt } from './lock.ts';
 import type { Manifests } from './manifests.ts';
-import { pythonName, requirementOf } from './python-names.ts';
+import { isNamedForDevelopment, pythonName, requirementOf } from './python-names.ts';
 
-const FOR_DEVELOPMENT = /(?:^|[-_./])(?:dev|develop(?:ment)?|tests?|testing|lint(?:ing)?|docs?|ci|typing)(?:[-_./])/i;
 const INDEX_OPTION = /^[ \t]*(?:-i|--index-url|--extra-index-url|-f|--find-links)[ \t=]*(\S+)/gm;
 const ADDRESS = /^(?:[a-z+]+:\/\/|file:|[./\\~]|[\w.-]+[/\\])|^\S+\.(?:whl|zip|tar\.gz)$/i;
 
@@ -29,8 +28,13 @@ export function parseRequirements(path: string, text: string, manifests: Manifes
     .map(() => ({ kind: 'not_locked', path, reason: 'it includes a file that is not in the repository' }));
   // uv leaves a project's indexes out of the files that it compiles.
   const ofProject = manifests.at(posix.join(homeOf(path), 'pyproject.toml'))?.indexes ?? [];
-  const registry = registryAt(...indexesFor(path, manifests), ...ofProject);
-  const isDevelopment = FOR_DEVELOPMENT.test(path);
+  const installations = installationsWith(path, manifests);
+  const indexes = distinct(installations.flat()).flatMap((each) =>
+    [...(manifests.texts.get(each) ?? '').matchAll(INDEX_OPTION)].map(([, url]) => url!),
+  );
+  const registry = registryAt(...indexes, ...ofProject);
+  const starts = installations.map(([start]) => start!).filter((start) => start !== path);
+  const isDevelopment = [path, ...starts].every(isForDevelopment);
 
   const listed: { entry: Entry; via: string[] }[] = [];
   for (const { line, text: whole, via } of statementsOf(text)) {
@@ -92,18 +96,21 @@ function statementsOf(text: string): Statement[] {
   return statements;
 }
 
-/** An index holds for the whole installation, so also for the files that include this one, and that it includes. */
-function indexesFor(path: string, { texts }: Manifests): string[] {
+/** A folder such as `apps/docs` or `dev-portal` may be a service, so only a few at the top count. */
+function isForDevelopment(path: string): boolean {
+  const home = homeOf(path);
+  return /^(?:docs?|tests?)$/.test(home) || isNamedForDevelopment(posix.relative(`/${home}`, `/${path}`));
+}
+
+/** Each list is a file and all that it includes, with `path` among them. An index holds for a whole list. */
+function installationsWith(path: string, { texts }: Manifests): string[][] {
   const reach = (start: string): Set<string> => {
     const reached = new Set([start]);
     for (const each of reached) for (const other of includesOf(each, texts.get(each) ?? '')) reached.add(other.path);
     return reached;
   };
   const starts = [...texts.keys()].filter((each) => each === path || dependencyFileKindOf(each) === 'requirements');
-  const related = starts.map(reach).flatMap((reached) => (reached.has(path) ? [...reached] : []));
-  return [...new Set(related)].flatMap((each) =>
-    [...(texts.get(each) ?? '').matchAll(INDEX_OPTION)].map(([, url]) => url!),
-  );
+  return starts.map(reach).flatMap((reached) => (reached.has(path) ? [[...reached]] : []));
 }
 
 function originAt(url: string): Origin {

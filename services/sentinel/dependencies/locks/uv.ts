@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { groupBy } from '../../../../graph/collections.ts';
 import { type Entry, type Lock, type Need, type Project, registryAt, tableLines } from './lock.ts';
 import { beside, type Manifests } from './manifests.ts';
-import { pythonName } from './python-names.ts';
+import { isNamedForDevelopment, pythonName } from './python-names.ts';
 import { otherOrigin } from './python.ts';
 
 const sourceSchema = z.record(z.string(), z.string());
@@ -42,8 +42,8 @@ export function parseUv(path: string, text: string, manifests: Manifests): Lock 
       .filter(([, each]) => !source || JSON.stringify(each.source) === JSON.stringify(source))
       .flatMap(([at]) => [`${at}`, ...extra.map((each) => `${at}[${each}]`)]);
   const needsOf = (production: Reference[], groups: Record<string, Reference[]>): Need[] =>
-    [production, Object.values(groups).flat()].flatMap((list, at) =>
-      list.map((each) => ({ as: each.name, ids: idsOf(each), isDevelopment: at === 1 })),
+    [['', production] as const, ...Object.entries(groups)].flatMap(([group, list]) =>
+      list.map((each) => ({ as: each.name, ids: idsOf(each), isDevelopment: isNamedForDevelopment(group) })),
     );
 
   const entries = new Map<string, Entry>();
