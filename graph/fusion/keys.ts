@@ -60,10 +60,18 @@ export function routesProvidedTwice(placed: readonly Placed[], links: readonly L
 
 export function tablesCreatedTwice(placed: readonly Placed[]): Fact[] {
   const creations = placed.filter(({ end, name }) => does(end.contact, 'create') && !BOOKKEEPING.test(name));
-  return sharedAmong(groupBy(creations, ({ name }) => name).values()).map(({ services, groups }) => {
-    const title = `${listed(services)} each create ${counted(groups.length, 'table')} of the same name, which would clash in a shared database`;
-    return factOf('same_table', services, { title }, detailsOf(groups.flat()));
-  });
+  // A dump or a set-up script beside a service creates that service's tables, and none of its own.
+  const withoutEchoes = (all: Placed[]): Placed[] =>
+    all.filter(
+      ({ service: { isLoose, repository } }) =>
+        !isLoose || all.every(({ service }) => service.isLoose || service.repository !== repository),
+    );
+  return sharedAmong([...groupBy(creations, ({ name }) => name).values()].map(withoutEchoes)).map(
+    ({ services, groups }) => {
+      const title = `${listed(services)} each create ${counted(groups.length, 'table')} of the same name, which would clash in a shared database`;
+      return factOf('same_table', services, { title }, detailsOf(groups.flat()));
+    },
+  );
 }
 
 /** A private package or a copy is not what anybody installs. */

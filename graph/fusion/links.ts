@@ -28,6 +28,8 @@ export interface Link {
 
 type Inner = Link & { service: Service };
 
+/** Where a migration tool notes what it has run. Each database has its own. */
+const LEDGER = /(?:^|_)migrations?(?:_lock|s?history)?$|^(?:alembic_version|flyway_schema|databasechangelog)/;
 /** A config key that two services read does not make one depend on the other. */
 const KINDS: Partial<Record<Connection['type'], Link['kind']>> = {
   Endpoint: 'endpoint',
@@ -47,6 +49,9 @@ export function contactLinks(services: Services, connections: readonly Connectio
     if (!kind || !from || isToDeclaration || from === service) return [];
     // A declaration stands in for a server that is not seen, and no request goes there.
     if (provider.path.endsWith('.proto') || (!service && services.holds(provider.repository))) return [];
+    // A dump, a seed or a script works for the services beside it.
+    const isChore = from.isLoose && from.repository === provider.repository;
+    if (kind === 'table' && (isChore || LEDGER.test(name))) return [];
     const doubt = certain ? undefined : reason;
     const writes = does(consumer.contact, 'write');
     return [{ kind, from, service, name, place: spotOf(consumer), to: spotOf(provider), doubt, writes }];
@@ -146,7 +151,7 @@ function cyclesOf(links: readonly Inner[]): Fact[] {
   const arcs = [...groupBy(links, pairOf)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, own]) => ({ from: own[0]!.from.id, to: own[0]!.service.id, link: own[0]!, detail: detailsOf(own)[0]! }))
-    .filter(({ link }) => link.kind !== 'topic');
+    .filter(({ link }) => link.kind !== 'topic' && !(link.kind === 'table' && link.service.isLoose));
   return knotsIn(arcs).map((knot) => {
     const services = servicesOf(knot.map(({ link }) => link));
     const details = knot.map(({ link: { from, kind, service }, detail }) => ({

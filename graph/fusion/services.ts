@@ -23,10 +23,13 @@ export interface Service {
   id: string;
   name: string;
   repository: string;
+  /** It is only the files beside a repository's services, such as dumps and scripts, and runs nothing. */
+  isLoose?: boolean;
 }
 
 interface Layout {
   folders: string[];
+  isRootLoose?: boolean;
   aside: Set<string>;
 }
 
@@ -43,8 +46,8 @@ export class Services {
   readonly #byId: Map<string, Service>;
 
   private constructor(private readonly layouts: ReadonlyMap<string, Layout>) {
-    const all = [...layouts].flatMap(([repository, { folders }]) => [
-      { id: repository, name: folders.length > 0 ? `the root of ${repository}` : repository, repository },
+    const all = [...layouts].flatMap(([repository, { folders, isRootLoose: isLoose }]): Service[] => [
+      { id: repository, name: folders.length > 0 ? `the root of ${repository}` : repository, repository, isLoose },
       ...folders.map((folder) => ({ id: organisationId(repository, folder), name: nameOf(folder), repository })),
     ]);
     const namesakes = groupBy(all, ({ name }) => name);
@@ -109,7 +112,7 @@ async function layoutOf(context: Context): Promise<Layout> {
   const beside = packageFolders(context.tree).filter(
     (folder) => !running.some((each) => isWithin(each, folder) || isWithin(folder, each)),
   );
-  return { folders: [...running, ...outermost(beside)].sort(), aside };
+  return { folders: [...running, ...outermost(beside)].sort(), isRootLoose: !candidates.includes(ROOT), aside };
 }
 
 /** `src/cart/src` is `cart`. */

@@ -209,10 +209,13 @@ describe("a model's reading", () => {
   });
 });
 
-test('the services of one repository are compared too, and two publishers of a package clash', async () => {
+test('the services of one repository are compared too, but not with a dump beside them', async () => {
   await org.add('mono', {
     'apps/mail/package.json': { name: 'mail', private: true },
     'apps/mail/app.ts': server("app.post('/letters', function send() {});"),
+    'apps/mail/schema.sql': 'CREATE TABLE letters (id int);\nCREATE TABLE stamps (id int);\n',
+    'apps/mail/ledger.ts': "export const applied = (db) => db.query('SELECT id FROM migrations');\n",
+    'dump.sql': 'CREATE TABLE letters (id int);\nCREATE TABLE migrations (id int);\nINSERT INTO stamps VALUES (1);\n',
     'apps/site/package.json': { name: 'site', private: true },
     'apps/site/app.ts': server(
       "app.get('/home', function home() { fetch('http://mail/letters', { method: 'POST' }); });",
