@@ -67,3 +67,11 @@ test('front matter or the name of the file stands in for a title', () => {
   });
   expect(outlineOf('a/empty-plan.md', '')).toEqual({ title: 'empty-plan', headings: [] });
 });
+
+test.each([
+  ['**Date**: 3 May  \n**Status**: Ready\n\n## Why\n\nWe move to  \na new office.', 'We move to a new office.'],
+  ['**Date**: 3 May  \n**Status**: Ready\n\n## A\n\n## B\n\nThen we run the script.', 'Date: 3 May; Status: Ready'],
+  ['**Goal:** Move to a new office.\n\nThen we run the script.', 'Goal: Move to a new office.'],
+])('the opening of %j keeps its words apart, and is early prose sooner than fields', (text, opening) => {
+  expect(outlineOf('plan.md', `# Move\n\n${text}\n`).opening).toBe(opening);
+});

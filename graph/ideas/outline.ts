@@ -12,6 +12,8 @@ const LONGEST_OPENING = 300;
 const LEAST_WORDS = 4;
 const FRONT_MATTER = /^---[ \t]*\n(?=[\w-]+:)[^]*?\n(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const BOX = /^\[([ xX~-])\]\s+/;
+/** `Status: Ready`, but not a sentence that follows a label. */
+const FIELD = /^[^:]{1,25}: .{0,79}[^.]$/;
 /** Parsing takes quadratic time on a line of nothing but markers, and no prose needs more. */
 const LONGEST_PARSED_LINE = 1000;
 
@@ -34,12 +36,7 @@ export function outlineOf(path: string, whole: string): PlanOutline {
   const outer = below.filter(({ depth }) => depth === top);
   const sections = outer.length > 2 ? outer : below.filter(({ depth }) => depth <= top + 1);
 
-  const opening =
-    field('description|overview|summary') ??
-    root.children
-      .filter(({ type }) => type === 'paragraph')
-      .map(plainOf)
-      .find((words) => words[0] !== '|' && (words.split(' ').length >= LEAST_WORDS || /[^\0-\u2e7f]{8}/.test(words)));
+  const opening = field('description|overview|summary') ?? openingOf(root.children, sections[1]);
   const boxes = boxesIn(root);
   const open = boxes.filter(({ isDone }) => !isDone);
   const next = open.slice(0, MOST_NEXT).map(({ text, line }) => ({ text, line }));
@@ -50,6 +47,19 @@ export function outlineOf(path: string, whole: string): PlanOutline {
     ...(boxes.length > 0 && { checklist: { done: boxes.length - open.length, total: boxes.length, next } }),
     ...(whole.length > LONGEST_PLAN && { is_cut: true }),
   };
+}
+
+/** A block of fields, such as date and status, gives way to prose that comes before the `second` section. */
+function openingOf(nodes: readonly Nodes[], second: Heading | undefined): string | undefined {
+  const paragraphs = nodes.filter((node) => {
+    const words = node.type === 'paragraph' ? plainOf(node) : '';
+    return words[0] !== '|' && (words.split(' ').length >= LEAST_WORDS || /[^\0-\u2e7f]{8}/.test(words));
+  });
+  const isFields = (node: Nodes): boolean => linesOf(node).every((line) => FIELD.test(line));
+  const isEarly = (node: Nodes): boolean => !second || node.position!.start.line < second.position!.start.line;
+  const prose = paragraphs.find((node) => isEarly(node) && !isFields(node) && !plainOf(node).endsWith(':'));
+  const chosen = paragraphs[0] && isFields(paragraphs[0]) ? (prose ?? paragraphs[0]) : paragraphs[0];
+  return chosen && linesOf(chosen).join(isFields(chosen) ? '; ' : ' ');
 }
 
 function boxesIn(root: Nodes): { text: string; line: number; isDone: boolean }[] {
@@ -69,5 +79,15 @@ function lineOf(node: Nodes, text: string): { text: string; line: number } {
 }
 
 function plainOf(node: Nodes): string {
-  return toString(node, { includeHtml: false, includeImageAlt: false }).replace(/\s+/g, ' ').trim();
+  return linesOf(node).join(' ');
+}
+
+/** `toString` alone drops a hard line break, and so joins the words around it. */
+function linesOf(node: Nodes): string[] {
+  const textOf = (part: Nodes): string =>
+    part.type === 'break' ? '\n' : toString(part, { includeHtml: false, includeImageAlt: false });
+  return ('children' in node ? node.children.map(textOf).join('') : textOf(node))
+    .split('\n')
+    .map((line) => line.replace(/\s+/g, ' ').trim())
+    .filter(Boolean);
 }
