@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { IdeaRound } from '../../../contracts/ideas.ts';
 import { counted } from '../../../contracts/operations/answer.ts';
@@ -14,6 +15,7 @@ import { isExcluded } from '../../../graph/jobs/host.ts';
 import { digestOf, scopeOf } from '../../../graph/organisation/origins.ts';
 import { chosenOrganisation } from '../../../graph/organisation/selection.ts';
 import { spanOf } from '../../../graph/organisation/span.ts';
+import { ModelFailure } from '../models/failure.ts';
 import { Consultation } from '../reasoning/consultation.ts';
 import type { Summarizer } from '../summarizer.ts';
 import { Board, type Entry, viewsOf } from './board.ts';
@@ -69,7 +71,7 @@ export async function answerScout(
     const reason = `Ideas and patterns need a model. ${noProvider ?? 'All of these plans are kept from models.'}`;
     model = { state: 'not_asked', reason };
   } else if (plans.length > 0 && ask && !offset) {
-    model = (await summarize(scouting, redo)) ?? (await review(scouting, redo));
+    model = await consult(scouting, redo);
   }
 
   const [board, summaries, folders] = await Promise.all([
@@ -130,17 +132,30 @@ async function withConsent(
   );
 }
 
-/** Gives what keeps the review from starting. A bad reply about one plan does not: its outline stands in. */
-async function summarize(scouting: Scouting, redo: boolean | undefined): Promise<ModelUse | undefined> {
-  const { summarizer, call, consultation, plans } = scouting;
-  const known = await summariesOfPlans(call, plans);
+/** It is all one attempt, so a call that is repeated while the model works pays for nothing more. */
+async function consult(scouting: Scouting, redo: boolean | undefined): Promise<ModelUse | undefined> {
+  const { call, consultation, plans, heading } = scouting;
+  const [known, board] = await Promise.all([summariesOfPlans(call, plans), Board.of(call, 'scout')]);
   const due = plans
     .filter(({ summaryId, outline }) => !isBare(outline) && !(redo ? known.get(summaryId)?.text : known.has(summaryId)))
     .slice(0, MOST_SUMMARIES);
-  const uses = await Promise.all(
-    due.map((plan) => consultation.attempt(['plan', plan.summaryId], () => summarizePlan(summarizer, call, plan))),
-  );
-  return uses.find(({ state }) => state !== 'used');
+  const last = board.rounds.find(({ scope }) => scope === heading.scope);
+  const isReviewed = last?.digest === heading.digest && !last.isUnscreened && !redo;
+  if (isReviewed && due.length === 0) return undefined;
+  return consultation.attempt([heading, Boolean(redo)], async () => {
+    await summarize(scouting, due);
+    if (!isReviewed) await review(scouting, board);
+  });
+}
+
+/** A bad reply about one plan is no failure, since its outline stands in. After an outage nothing more is sent. */
+async function summarize({ summarizer, call }: Scouting, due: readonly FoundPlan[]): Promise<void> {
+  const failures: unknown[] = [];
+  await pLimit(summarizer.settings.modelConcurrency).map(due, async (plan) => {
+    if (!failures.every((error) => error instanceof ModelFailure && error.isOfOnePrompt)) return;
+    await summarizePlan(summarizer, call, plan).catch((error: unknown) => failures.push(error));
+  });
+  if (failures.length > 0) throw failures.at(-1);
 }
 
 function summaryNotes(plans: readonly FoundPlan[], known: Awaited<ReturnType<typeof summariesOfPlans>>): string[] {
@@ -153,12 +168,7 @@ function summaryNotes(plans: readonly FoundPlan[], known: Awaited<ReturnType<typ
   ];
 }
 
-async function review(scouting: Scouting, redo: boolean | undefined): Promise<ModelUse | undefined> {
-  const { summarizer, call, consultation, plans, keptOut, heading } = scouting;
-  const board = await Board.of(call, 'scout');
-  const last = board.rounds.find(({ scope }) => scope === heading.scope);
-  if (last?.digest === heading.digest && !last.isUnscreened && !redo) return undefined;
-
+async function review({ summarizer, call, plans, keptOut, heading }: Scouting, board: Board): Promise<void> {
   // Whether a sent plan opts out is known only for the plans at hand.
   const isAtHand = ({ idea, round }: Entry): boolean =>
     round.origin.sender === undefined ||
@@ -176,10 +186,8 @@ async function review(scouting: Scouting, redo: boolean | undefined): Promise<Mo
     ),
   );
   const about = distinct(plans.flatMap(({ repository }) => repository ?? []));
-  return consultation.attempt([heading, redo], () =>
-    addRound({ summarizer, call, board, heading, about, turnedDown }, () =>
-      draftReview(summarizer, call, plans, rated),
-    ),
+  await addRound({ summarizer, call, board, heading, about, turnedDown }, () =>
+    draftReview(summarizer, call, plans, rated),
   );
 }
 
