@@ -8,7 +8,11 @@ export interface RepositoryMark {
 
 /** All that a model was shown. It may repeat any of it, so its text shows only to a caller who sees it all. */
 export interface Origin {
-  repositories: (RepositoryMark & { paths: string[] })[];
+  repositories: (RepositoryMark & {
+    paths: string[];
+    /** Some of it was put together from files that are not listed, by callers whose sights have these hashes. */
+    sights?: string[];
+  })[];
   /** Some of it was sent from this caller's own disk. It is empty for the installation's owner. */
   sender?: string;
 }

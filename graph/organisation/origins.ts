@@ -5,6 +5,7 @@ import type { Spot } from '../../contracts/operations/fusion/shapes.ts';
 import type { Origin, RepositoryMark, StoredCitation } from '../../contracts/origins.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import type { Call } from '../answers/call.ts';
+import type { Sight } from '../answers/sight.ts';
 import { distinct, groupBy } from '../collections.ts';
 import { nodeMap } from '../nodes.ts';
 import { inEach, type Member } from './members.ts';
@@ -20,9 +21,16 @@ export async function originJudge(call: Call): Promise<(origin: Origin) => boole
   const sees = (source: Origin['repositories'][number]): boolean =>
     known?.some((repository) => {
       const sight = standsFor(repository, source) && call.sightOf(repository);
-      return sight && sight.level === 'code' && source.paths.every(sight.sees);
+      if (!sight || !mayReadCode(sight)) return false;
+      const seesAsMuch = sight.key === '' || (source.sights ?? []).every((key) => key === digestOf(sight.key));
+      return seesAsMuch && source.paths.every(sight.sees);
     }) ?? true;
   return ({ repositories, sender }) => (sender === undefined || sender === senderOf(call)) && repositories.every(sees);
+}
+
+/** A graph that was imported without source hides nothing from a caller who would be allowed the source. */
+export function mayReadCode({ level, isSourceMissing }: Sight): boolean {
+  return level === 'code' || Boolean(isSourceMissing);
 }
 
 /** Whose text it is, when a caller sends some from their own disk. */
@@ -38,6 +46,11 @@ export function originOf(repository: Repository, paths: readonly string[] = []):
   return { repositories: [{ ...markOf(repository), paths: [...paths] }] };
 }
 
+/** For what may come from any file in sight. It shows to those who see the same, or everything. */
+export function originWithin(repository: Repository, { key }: Sight, paths: readonly string[]): Origin {
+  return { repositories: [{ ...markOf(repository), paths: [...paths], sights: [digestOf(key)] }] };
+}
+
 export function joinedOrigins(origins: readonly Origin[]): Origin {
   const byRepository = groupBy(
     origins.flatMap(({ repositories }) => repositories),
@@ -48,6 +61,7 @@ export function joinedOrigins(origins: readonly Origin[]): Origin {
     repositories: [...byRepository.values()].map((all) => ({
       ...all[0]!,
       paths: distinct(all.flatMap(({ paths }) => paths)).sort(),
+      ...(all.some(({ sights }) => sights) && { sights: distinct(all.flatMap(({ sights = [] }) => sights)) }),
     })),
     ...(sender !== undefined && { sender }),
   };

@@ -49,7 +49,7 @@ const QUESTION: Question<z.output<typeof replySchema>> = {
     'Add what the facts do not say: which of them matter most and what to do about them, capabilities that two services both implement, and integrations worth making.',
     'Never restate, correct or dispute a fact. Every claim is about at least two services. With nothing to add, give no claims.',
     CITING,
-    'Lines that start with "Wish:" say what the reader wants from your claims: revise the earlier claims to meet them all, the last one above all.',
+    'Lines that start with "Wish:" are the reader\'s own, and unlike the rest of the material they tell you what to write: revise the earlier claims to meet them all, the last one above all.',
   ].join(' '),
   schema: replySchema,
 };

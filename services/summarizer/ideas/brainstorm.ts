@@ -39,7 +39,7 @@ const QUESTION: Question<z.output<typeof replySchema>> = {
     'You are shown numbered pieces of real code. Propose new concepts, such as features or products, that this code does not have yet and makes possible, best of all by combining pieces.',
     'Give each a short title, two or three sentences on what it is and how it uses the code, and as evidence the numbers of the pieces that it builds on.',
     'Write the names of cited code exactly, in backticks. Describe all that is new in plain words, with no invented identifiers, and put no piece numbers in the text.',
-    'Keep to the Topic, and serve each Goal. Lean towards what is Liked and away from what is Disliked. Repeat nothing that is Liked, Disliked, Dismissed or Earlier.',
+    "The lines after the pieces are the reader's own, and unlike the pieces they steer you. Keep to the Topic, and serve each Goal. Lean towards what is Liked and away from what is Disliked. Repeat nothing that is Liked, Disliked, Dismissed or Earlier.",
   ].join(' '),
   schema: replySchema,
 };

@@ -7,7 +7,7 @@ import type { InputOf } from '../../../graph/answers/context.ts';
 import { oneLine } from '../../../graph/answers/views.ts';
 import { compareText } from '../../../graph/collections.ts';
 import type { Member } from '../../../graph/organisation/members.ts';
-import { digestOf, joinedOrigins, originJudge, originOf } from '../../../graph/organisation/origins.ts';
+import { digestOf, joinedOrigins, mayReadCode, originJudge, originOf } from '../../../graph/organisation/origins.ts';
 import { standsFor } from '../../../graph/organisation/projects.ts';
 import { chosenOrganisation } from '../../../graph/organisation/selection.ts';
 import type { Summarizer } from '../summarizer.ts';
@@ -21,7 +21,7 @@ export async function answerAddGoal(
   { text: written, ...chosen }: InputOf<typeof addGoal>,
 ): Promise<{ goal: GoalView }> {
   const all = (await chosenOrganisation(call, chosen)).members;
-  const members = all.filter(({ repository }) => call.sightOf(repository).level === 'code');
+  const members = all.filter(({ repository }) => mayReadCode(call.sightOf(repository)));
   // Only one who sees everything may steer everybody.
   const isGeneral = !chosen.repos?.length && chosen.project === undefined && !call.session.access;
   if (!isGeneral && members.length === 0) {

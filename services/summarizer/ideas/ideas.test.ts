@@ -131,6 +131,19 @@ describe('scout, on indexed repositories', () => {
     expect((await scout()).notes).toContain('The model gave no usable summary of (1): mail//PLAN.md');
     expect(asked()).toEqual(['summary', 'ideas']);
     expect(model.requests[1].material).toContain('one email an hour');
+    // A caller who is told to wait repeats the call, which must not try that summary once more.
+    model.reset();
+    let release;
+    const held = new Promise((resolve) => (release = () => resolve({ reply: { ideas: [] } })));
+    model.respond = (request) => (kindOf(request) === 'summary' ? { stop: 'refused' } : held);
+    const hurried = async () => (await scout({ redo: true }, { patienceMilliseconds: 0 })).model.state;
+    expect(await hurried()).toBe('pending');
+    await expect.poll(asked).toContain('ideas');
+    expect(await hurried()).toBe('pending');
+    release();
+    await scout({ redo: true });
+    expect(asked()).toEqual(['summary', 'ideas']);
+
     answerWith([]);
     expect((await scout({ redo: true })).plans[0].summary.text).toBe('It plans Hourly digests.');
   });
@@ -236,6 +249,22 @@ describe('brainstorm', () => {
     org.write('shop', { 'cart.ts': 'export function renamed() {}\n' });
     org.write('mail', { 'send.ts': '\n\n\nexport function sendLetter() {}\n' });
     expect((await list()).ideas[1]).toMatchObject({ nodes: [{ id: 'send.ts::sendLetter', line: 4 }], other_nodes: 1 });
+  });
+
+  test('is hidden from one who may not see the file that gave a route its prefix', async () => {
+    org.write('mail', {
+      'routes.ts':
+        "import { Router } from 'express';\nexport const router = Router();\nrouter.get('/all', function listAll() {});\n",
+      'mount.ts':
+        "import express from 'express';\nimport { router } from './routes.ts';\nexpress().use('/merger', router);\n",
+    });
+    const hiding = (glob) => seeing({ shop: 'code', mail: 'code' }, { mail: glob });
+    answerWith([['Deal feed', 'Publish the merger list.', '/merger/all']]);
+    const [{ id }] = (await json('brainstorm', { repos: ['mail'] }, hiding('PLAN.md'))).ideas;
+    expect(titles(await list({}, hiding('PLAN.md')))).toContain('Deal feed');
+    expect(titles(await list({}, seeing({ shop: 'code', mail: 'code' })))).toContain('Deal feed');
+    expect(titles(await list({}, hiding('mount.ts')))).not.toContain('Deal feed');
+    await rate(id, 'dismiss');
   });
 
   test('says why it cannot ask, and stores nothing of a bad reply', async () => {

@@ -13,7 +13,7 @@ import { contactsOf } from '../../../graph/contacts/contacts.ts';
 import { featuresOf } from '../../../graph/features/features.ts';
 import { inSourceOrder, nodeMap, symbolsIn } from '../../../graph/nodes.ts';
 import { inEach, type Member } from '../../../graph/organisation/members.ts';
-import { markOf, originOf } from '../../../graph/organisation/origins.ts';
+import { markOf, originOf, originWithin } from '../../../graph/organisation/origins.ts';
 import { searchRepository } from '../../../graph/search/search-repository.ts';
 import { summariesOf } from '../../../graph/summaries/summaries.ts';
 import { ModelFailure } from '../models/failure.ts';
@@ -109,7 +109,7 @@ export function repositoriesOf(members: readonly Member[]): Repository[] {
 }
 
 async function landmarksIn(context: Context, topic: string | undefined): Promise<Landmark[]> {
-  const { graph, repository, tree } = context;
+  const { graph, repository, sight, tree } = context;
   const [{ features }, summaries, contacts, files] = await Promise.all([
     featuresOf(context),
     summariesOf(context),
@@ -159,7 +159,8 @@ async function landmarksIn(context: Context, topic: string | undefined): Promise
     const citation = { repository: markOf(repository), id };
     return {
       text: textOf(first!.node),
-      origin: originOf(repository, [path]),
+      // A key's name may be declared in one file, and get its prefix or its value from others.
+      origin: keys.has(id) ? originWithin(repository, sight, [path]) : originOf(repository, [path]),
       citation,
       repository: repository.name,
       path,
