@@ -5,7 +5,7 @@ import { unpack } from '../storage/packing.ts';
 import type { Connection } from './connection.ts';
 import { nodeKey } from './keys.ts';
 import { nameProperties, unescaped } from './properties.ts';
-import { matchUnder } from './schema.ts';
+import { matchKey, matchUnder } from './schema.ts';
 
 const HEADS = `${matchUnder('repo', 'Repo', '$namespace')} AND repo.repository IS NOT NULL
   MATCH (head:Head {key: repo.key}) WHERE head.state IS NOT NULL`;
@@ -17,7 +17,7 @@ const HOLDERS = `${HEADS}
     CALL (build) {
       UNWIND $names AS name MATCH (n:Code {build: build, name: name}) USING INDEX SEEK n:Code(build, name) RETURN n
       UNION ALL
-      UNWIND $keys AS key MATCH (n:Code {key: build + key}) RETURN n
+      UNWIND $keys AS key ${matchKey('n', 'Code', 'build + key')} RETURN n
     }
     WITH n LIMIT 1 RETURN count(n) AS found
   }

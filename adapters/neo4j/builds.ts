@@ -1,6 +1,6 @@
 import { BULK_TIMEOUT_MS, type Connection } from './connection.ts';
 import type { Lease } from './lease.ts';
-import { BUILD_LABELS, lock, matchUnder } from './schema.ts';
+import { BUILD_LABELS, lock, matchKey, matchUnder } from './schema.ts';
 
 /** How many nodes one transaction copies or deletes. A payload is as large as a file. */
 const pageOf = (label: string): number => (label === 'Code' ? 2000 : 100);
@@ -13,7 +13,7 @@ export async function copyBuild(lease: Lease, source: string, build: string): Pr
     SET copy = n {.*, key: ${twin('n')}, build: replace(n.build, $source, $build), derivedIn: replace(n.derivedIn, $source, $build)}`;
   const copyEdges = `
     MATCH (n)-[edge]->(target)
-    MATCH (a:Code {key: ${twin('n')}}) MATCH (b:Code {key: ${twin('target')}})
+    ${matchKey('a', 'Code', twin('n'))} ${matchKey('b', 'Code', twin('target'))}
     CREATE (a)-[copy:$(type(edge))]->(b) SET copy = properties(edge)`;
 
   for (const [label, copy] of [

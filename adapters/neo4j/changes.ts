@@ -7,7 +7,7 @@ import { contentTally, linksTally } from '../storage/head.ts';
 import type { Parameters } from './connection.ts';
 import { digest, nodeKey } from './keys.ts';
 import { base64Of, escaped, nameProperties, nodeProperties } from './properties.ts';
-import { LINK_TYPES, matchUnder, PAYLOAD_LABELS } from './schema.ts';
+import { LINK_TYPES, matchKey, matchUnder, PAYLOAD_LABELS } from './schema.ts';
 
 /** A statement that changes the build `$build`, which is chosen only when it runs. */
 export interface Change {
@@ -34,7 +34,7 @@ const CLEAR_EDGES = `
 
 const CLEAR_PAYLOADS = `
   UNWIND $files AS file
-  ${PAYLOAD_LABELS.map((label) => `CALL (file) { MATCH (n:${label} {key: $build + file}) DELETE n }`).join('\n')}`;
+  ${PAYLOAD_LABELS.map((label) => `CALL (file) { ${matchKey('n', label, '$build + file')} DELETE n }`).join('\n')}`;
 
 const PUT_PAYLOADS = `
   UNWIND $files AS file
@@ -58,7 +58,7 @@ const PUT_FOLDERS = `
   WITH collect([folder, row.children]) AS folders
   UNWIND folders AS pair UNWIND pair[1] AS key
   WITH pair[0] AS folder, key
-  MATCH (child:Code {key: $build + key}) WHERE NOT (child)<-[:CONTAINS]-()
+  ${matchKey('child', 'Code', '$build + key')} WHERE NOT (child)<-[:CONTAINS]-()
   CREATE (folder)-[:CONTAINS]->(child)`;
 
 const PUT_EDGES = `
@@ -73,7 +73,7 @@ const PUT_LINKS = `
   UNWIND $files AS file
   MERGE (links:Links {key: $build + file.key}) SET links += file.links, links.build = $build`;
 
-const RESTAMP = 'UNWIND $files AS file MATCH (data:FileData {key: $build + file[0]}) SET data.stamp = file[1]';
+const RESTAMP = `UNWIND $files AS file ${matchKey('data', 'FileData', '$build + file[0]')} SET data.stamp = file[1]`;
 
 /** Removes the folders, packages, keys and missing nodes that nothing needs any more. */
 export const TIDY = `

@@ -5,7 +5,7 @@ import { inParts } from '../storage/lists.ts';
 import { BULK_TIMEOUT_MS, type Connection } from './connection.ts';
 import { digest } from './keys.ts';
 import { base64Of } from './properties.ts';
-import { matchUnder } from './schema.ts';
+import { matchKey, matchUnder } from './schema.ts';
 
 const KEYS_PER_QUERY = 500;
 
@@ -28,7 +28,7 @@ export class Neo4jParseCache implements ParseCache {
     const found = new Map<string, Uint8Array>();
     for (const part of inParts(keys, KEYS_PER_QUERY)) {
       const rows = await this.connection.run<[number, string | null]>(
-        `UNWIND range(0, size($keys) - 1) AS index MATCH (n:Facts {key: $keys[index]}) RETURN [index, n.facts]`,
+        `UNWIND range(0, size($keys) - 1) AS index ${matchKey('n', 'Facts', '$keys[index]')} RETURN [index, n.facts]`,
         { keys: part.map((key) => this.keyOf(key)) },
       );
       for (const [index, facts] of rows)
@@ -58,7 +58,11 @@ export class Neo4jParseCache implements ParseCache {
     const kept = new Set(Array.from(keep, (key) => this.keyOf(key)));
     const dropped = stored.filter((key) => !kept.has(key)).slice(keep.size >> 1);
     for (const keys of inParts(dropped, KEYS_PER_QUERY)) {
-      await this.connection.run('UNWIND $keys AS key MATCH (n:Facts {key: key}) DELETE n', { keys }, BULK_TIMEOUT_MS);
+      await this.connection.run(
+        `UNWIND $keys AS key ${matchKey('n', 'Facts', 'key')} DELETE n`,
+        { keys },
+        BULK_TIMEOUT_MS,
+      );
     }
   }
 

@@ -16,7 +16,7 @@ import {
   type NodeRow,
   unescaped,
 } from './properties.ts';
-import { LINK_TYPES, matchUnder } from './schema.ts';
+import { LINK_TYPES, matchKey, matchUnder } from './schema.ts';
 import type { Snapshot } from './snapshots.ts';
 
 /** The server holds a query's whole result in memory. */
@@ -166,7 +166,7 @@ export class Neo4jReader extends CachedReader {
   }
 
   private async payloads(label: string, property: string, paths: string[]): Promise<(string | undefined)[]> {
-    const cypher = `UNWIND $files AS file MATCH (n:${label} {key: $build + file}) RETURN [file, n.${property}] AS row`;
+    const cypher = `UNWIND $files AS file ${matchKey('n', label, '$build + file')} RETURN [file, n.${property}] AS row`;
     const values = new Map(await this.rowsOfFiles<[string, string | null]>(cypher, paths));
     return paths.map((path) => values.get(digest(path)) ?? undefined);
   }

@@ -3,7 +3,7 @@ import type { RecordTable, StoredRecord } from '../storage/records.ts';
 import type { Connection } from './connection.ts';
 import { digest } from './keys.ts';
 import { escaped } from './properties.ts';
-import { lock, matchUnder } from './schema.ts';
+import { lock, matchKey, matchUnder } from './schema.ts';
 
 const STORED = 'n {.format, .value}';
 
@@ -18,7 +18,7 @@ export function recordTable(connection: Connection, namespace: string): RecordTa
   return {
     async get(kind, ids) {
       const keys = ids.map((id) => kindKeyOf(kind) + digest(id));
-      const cypher = `UNWIND $keys AS key MATCH (n:Record {key: key}) RETURN [key, ${STORED}]`;
+      const cypher = `UNWIND $keys AS key ${matchKey('n', 'Record', 'key')} RETURN [key, ${STORED}]`;
       const found = new Map(await connection.run<[string, StoredRecord]>(cypher, { keys }));
       return keys.map((key) => found.get(key));
     },

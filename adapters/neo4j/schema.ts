@@ -54,6 +54,11 @@ export async function ensureSchema(run: Run): Promise<void> {
   await run(`MERGE (schema:Schema {key: 'codeatlas'}) ON CREATE SET schema.version = ${SCHEMA_VERSION}`);
 }
 
+/** Matches the node with this key. With statistics from an emptier database, the planner may scan the label for each row. */
+export function matchKey(variable: string, label: string, key: string): string {
+  return `MATCH (${variable}:${label} {key: ${key}}) USING INDEX SEEK ${variable}:${label}(key)`;
+}
+
 /** Matches the nodes whose key starts with `prefix`. The hint holds the plan even when it is made on an empty database. */
 export function matchUnder(variable: string, label: string, prefix: string): string {
   return `MATCH (${variable}:${label}) USING INDEX SEEK ${variable}:${label}(key) WHERE ${variable}.key STARTS WITH ${prefix}`;

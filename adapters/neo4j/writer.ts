@@ -17,6 +17,7 @@ import {
 import type { Run } from './connection.ts';
 import { digest, randomId } from './keys.ts';
 import type { Lease } from './lease.ts';
+import { matchKey } from './schema.ts';
 import type { Neo4jHead } from './snapshots.ts';
 
 /** A larger update would not fit a modest server's memory as one transaction. It goes into a hidden copy instead. */
@@ -26,7 +27,7 @@ const FILES_PER_CHANGE = 200;
 
 const TALLIES = `
   UNWIND $files AS file
-  OPTIONAL MATCH (data:FileData {key: $build + file}) OPTIONAL MATCH (links:Links {key: $build + file})
+  OPTIONAL ${matchKey('data', 'FileData', '$build + file')} OPTIONAL ${matchKey('links', 'Links', '$build + file')}
   UNWIND [data.tally, links.tally] AS tally WITH tally WHERE tally IS NOT NULL RETURN tally`;
 
 const ATTACH = `
@@ -34,7 +35,7 @@ const ATTACH = `
   WITH repo
   CALL (repo) { MATCH (repo)-[edge:CONTAINS]->(top) WHERE top.build <> $build DELETE edge }
   UNWIND $tops AS key
-  MATCH (top:Code {key: $build + key}) WHERE NOT top:Missing AND NOT (top)<-[:CONTAINS]-()
+  ${matchKey('top', 'Code', '$build + key')} WHERE NOT top:Missing AND NOT (top)<-[:CONTAINS]-()
   CREATE (repo)-[:CONTAINS]->(top)`;
 
 const TOPS = 'MATCH (:Repo {key: $repo})-[:CONTAINS]->(top) RETURN substring(top.key, size(top.build))';
