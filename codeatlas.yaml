@@ -32,11 +32,11 @@ rules:
     allow: [contracts, languages, graph]
 
   - id: no-io-in-the-core
-    text: Languages and the graph do no I/O.
+    text: Languages and the graph do no I/O, apart from loading a grammar.
     fix: Take the data as an argument, and let a service read it.
     priority: critical
     paths: [languages, graph]
-    except: *test-code
+    except: ['*.test.ts', '**/testing/**', languages/tree-sitter/compile-grammar.ts]
     forbid_packages: [fs, child_process, net, http, https, http2, tls, dgram, dns, os, sqlite, worker_threads, process]
 
   - id: services-stay-apart
