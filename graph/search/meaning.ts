@@ -11,6 +11,9 @@ import { dotProduct, vectorsOf } from './vectors.ts';
 const PATIENCE_MILLISECONDS = 6000;
 const NEAREST = 100;
 
+/** An answer may search many times, and waits only once for a model that fails. */
+const failures = new WeakMap<Context['call'], string>();
+
 export interface Meaning {
   lifts: Lift[];
   /** A file that awaits vectors counts as near in meaning as it is in words, or every edit would sink its file. */
@@ -30,8 +33,11 @@ export async function meaningOf(
     factorOf: () => 1,
     state: { files, embedded_files: 0, ...state },
   });
-  const reply = await vectorOfQuery(context, query, head).catch(messageOf);
-  if (typeof reply === 'string') return wordsAlone({ failure: reply });
+  const reply = failures.get(context.call) ?? (await vectorOfQuery(context, query, head).catch(messageOf));
+  if (typeof reply === 'string') {
+    failures.set(context.call, reply);
+    return wordsAlone({ failure: reply });
+  }
   const { model, vector } = reply;
   if (!model) return undefined;
   if (!vector) return wordsAlone({ model });
