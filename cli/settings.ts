@@ -17,6 +17,13 @@ export type Flags = Record<string, unknown>;
 /** What a command needs to ask a platform. */
 export const REMOTE_SETTINGS = ['remote', 'token', 'allowPlainHttp'] as const;
 
+/** The address that each of these secrets is sent to. */
+const ADDRESSES: Partial<Record<SettingName, SettingName>> = {
+  token: 'remote',
+  modelApiKey: 'modelUrl',
+  embeddingApiKey: 'embeddingUrl',
+};
+
 interface Given {
   value: unknown;
   /** Where the user wrote it. */
@@ -34,8 +41,13 @@ export async function readSettings<Name extends SettingName>(
   flags: Flags,
 ): Promise<Settings<Name>> {
   const flag: Source = (name) => ({ value: flags[name], origin: flagOf(name), base: '.' });
-  const sources = [flag, environment, ...(await configSource())];
-  return Object.fromEntries(names.map((name) => [name, valueOf(name, sources)])) as Settings<Name>;
+  const config = await configSource();
+  const sourcesOf = (name: Name): Source[] => {
+    const address = names.find((each) => each === ADDRESSES[name]);
+    const other = address && (ifSet(flag(address)) ?? ifSet(environment(address)));
+    return [flag, environment, ...config.filter((file) => !(other && areOtherServers(file(address), other)))];
+  };
+  return Object.fromEntries(names.map((name) => [name, valueOf(name, sourcesOf(name))])) as Settings<Name>;
 }
 
 /** The weights of search. A repository's own weights come between these two sources. */
@@ -80,6 +92,12 @@ function valueOf(name: SettingName, sources: Source[]): unknown {
   const { data, error } = schema().safeParse(given?.value);
   if (error) throw given ? badSetting(given, error.issues[0]!.message) : missingSetting(name);
   return data && (kind === 'folder' || kind === 'file') ? pathOf(data, given?.base) : data;
+}
+
+/** A secret that the config file keeps for one server must not go to another. */
+function areOtherServers(...addresses: [Given, Given]): boolean {
+  const [one, other] = addresses.map(({ value }) => URL.parse(String(value))?.origin);
+  return one !== undefined && other !== undefined && one !== other;
 }
 
 function secretIn(source: Source, name: SettingName): Given | undefined {
