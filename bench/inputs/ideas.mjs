@@ -1,6 +1,4 @@
-const BY_A_MODEL = 'It takes as long as the model does, whose ideas must cite real code.';
-
-export function ideaInputs({ api, unique }) {
+export function ideaInputs({ api, phraseAt, unique }) {
   const folder = (n) => ({
     folder: 'benchmark',
     plans: [{ path: 'plan.md', text: `# Plan ${n}\n\nIt has a few steps.\n\n- [x] One\n- [ ] Two\n` }],
@@ -13,9 +11,14 @@ export function ideaInputs({ api, unique }) {
     scout_plans: { input: () => ({}), mayBeEmpty: true },
     save_plans: folder,
     forget_plans: async (n) => ({ folder: (await api('save_plans', folder(n))).folder }),
-    brainstorm: { untimed: BY_A_MODEL },
+    // The stand-in may well repeat itself, which is found out only after all of the work.
+    brainstorm: { input: (n) => ({ topic: phraseAt(n) }), needs: 'model', says: /Written by a model|as a repeat/ },
     list_ideas: { input: () => ({}), mayBeEmpty: true },
-    rate_idea: { untimed: "It needs a model's idea, and then changes one record." },
+    async rate_idea(n) {
+      const [idea] = (await api('list_ideas', { source: 'brainstorm' })).ideas;
+      if (!idea) throw new Error('It rates what brainstorm leaves, so name that too in --only.');
+      return { id: idea.id, rating: n % 2 ? 'undo' : 'like' };
+    },
     add_goal: { input: async () => (await removeGoals(), goal()), after: removeGoals },
     remove_goal: async () => ({ id: (await api('add_goal', goal())).goal.id }),
   };

@@ -50,7 +50,10 @@ export function plausibleReply({ schema, material }) {
     if (part.anyOf) return fill(part.anyOf[0], name);
     if (part.type === 'array') return [fill(part.items, name)];
     if (part.type !== 'object') return { string: `The ${name} ${word}.`, boolean: false }[part.type] ?? 1;
-    return Object.fromEntries(Object.entries(part.properties).map(([key, each]) => [key, fill(each, key)]));
+    const whole = Object.fromEntries(Object.entries(part.properties).map(([key, each]) => [key, fill(each, key)]));
+    // A concept or a claim about facts is kept only if it has words of the piece that it cites, which is the first.
+    const cited = whole.evidence && (whole.title || whole.section) && /^\[1\] (.*)/m.exec(material)?.[1];
+    return cited ? { ...whole, text: `${cited.match(/\b[a-z]+\b/gi).join(' ')}.` } : whole;
   };
   const names = /^Symbols: (.*)/m.exec(material)?.[1].split(', ');
   return { ...fill(schema), ...(names && { symbols: names.map((name) => ({ name, summary: `What ${name} does.` })) }) };
