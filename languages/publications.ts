@@ -34,7 +34,8 @@ export function pathWithinPublication(
   { module, steps }: ExportPath,
 ): { submodule: string; steps: string[] } | undefined {
   const separator = published.startsWith('python:') ? '.' : '/';
-  if (module === published || module.startsWith(published + separator)) {
+  // A Go package below another is published by itself.
+  if (module === published || (module.startsWith(published + separator) && !published.startsWith('go:'))) {
     return { submodule: module.slice(published.length), steps };
   }
   const [step, ...rest] = steps;
