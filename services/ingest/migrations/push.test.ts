@@ -44,6 +44,7 @@ test('a push makes one new branch with the credentials of ingest, and touches no
   );
   expect(onHost('remote', 'show', `${BRANCH}:a b.ts`)).toBe("import { New } from 'kit';\r\nNew();");
   expect((await push('remote', 'main')).not_pushed).toContain('has a branch main already');
+  await expect(push('remote', 'refs/heads/main')).rejects.toThrow('without refs/');
 
   // Somebody makes the branch between the look and the push, where a plain push would advance it.
   host.intercept = ({ url }) =>
@@ -63,4 +64,4 @@ test('a push makes one new branch with the credentials of ingest, and touches no
   expect((await push('local', 'edited')).not_pushed).toContain('not committed');
   commit(local);
   expect((await push('local', 'ahead')).not_pushed).toContain('lacks the indexed commit');
-}, 60_000);
+});

@@ -48,6 +48,8 @@ export async function answerPush(
 ): Promise<MigrationAnswer | ConsumersMiss> {
   if (input.branch !== undefined && !isBranchName(input.branch))
     throw new CodeatlasError('invalid_input', 'The branch is not a name that git allows.');
+  // A branch `refs/heads/main` would make that name ambiguous in every clone.
+  if (input.branch?.startsWith('refs/')) throw new CodeatlasError('invalid_input', 'Name the branch without refs/.');
   const rename = await renameOf(call, input);
   if ('miss' in rename) return rename;
   const { old_name, new_name } = rename.head;

@@ -9,7 +9,6 @@ import { demandFor, MOST_BETWEEN } from '../../../graph/organisation/demand.ts';
 import { publishersIn } from '../../../graph/organisation/exports.ts';
 import { inEach, type Member, type Organisation } from '../../../graph/organisation/members.ts';
 import { packagesOf, type Publishers, resolvedBy } from '../../../graph/organisation/publishers.ts';
-import { unresolvedUses } from '../uses.ts';
 import { loosePlaces } from './loose-places.ts';
 import type { Manual } from './rewrite/plan.ts';
 
@@ -20,6 +19,7 @@ export interface Renamed {
   /** Its id, and those of its overrides in the provider. */
   family: ReadonlySet<string>;
   isMember: boolean;
+  isOfInterface: boolean;
   oldName: string;
   newName: string;
   hasLanded: boolean;
@@ -43,13 +43,15 @@ export async function consumersOf(
   organisation: Organisation,
   renamed: Renamed,
 ): Promise<{ consumers: Consumer[]; notes: string[] }> {
-  const { provider, oldName, node, isMember } = renamed;
+  const { provider, oldName, node } = renamed;
   const publishers = await publishersIn(call, organisation);
   const ledger = publishers.parties.find(({ member }) => member.repository.id === provider.repository.id)?.result;
   const packages = ledger ? packagesOf(ledger) : [];
   if (packages.length === 0) return { consumers: [], notes: [`${provider.repository.name} publishes no package.`] };
   const { importers } = await demandFor(call, publishers, packages);
   const members = organisation.members.filter(({ repository }) => importers.has(repository.name));
+  if (members.length === 0)
+    return { consumers: [], notes: [`No searched repository imports a package of ${provider.repository.name}.`] };
   const found = await inEach(call, members, async (context) => {
     const edges = await context.graph.edgesOfType('CONSUMES');
     const keys = distinct(edges.map(({ to }) => to)).flatMap((id) =>
@@ -57,10 +59,9 @@ export async function consumersOf(
     );
     // The provider's own unresolved uses are part of the rename itself.
     const isOther = context.repository.id !== provider.repository.id;
-    const sites = isMember && isOther ? await unresolvedUses(context, [oldName], [node.path]) : [];
     return {
       names: distinct(keys.flatMap((name) => startsEndingIn(name, oldName))),
-      loose: isOther ? await loosePlaces(context, renamed, packages, edges, sites) : [],
+      loose: isOther ? await loosePlaces(context, renamed, packages, edges) : [],
       spots: isOther ? await blindSpotsFor(context, [oldName], [node.path]) : undefined,
     };
   });

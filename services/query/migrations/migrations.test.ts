@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { migrateConsumers } from '../../../contracts/operations/migrations/migrate-consumers.ts';
 import { indexedOrganisation, seeing } from '../organisation/testing/organisation.ts';
 
 const SECRET = ['ghp', 'A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8'].join('_');
@@ -27,11 +28,12 @@ export class Bag { open() { return 2; } }
   gokit: {
     'go.mod': 'module example.com/gokit\n',
     'kit.go': 'package gokit\n\ntype Old struct{ Size int }\n\nfunc Make() Old { return Old{} }\n',
+    'files/files.go': 'package files\n\ntype File interface{ Open() }\n',
   },
   javakit: {
     'pom.xml': '<project><groupId>org.kit</groupId><artifactId>kit</artifactId></project>',
     'src/main/java/org/kit/Old.java':
-      'package org.kit;\npublic class Old { public static Old make() { return null; } public void open() {} }\n',
+      'package org.kit;\npublic class Old { public Old() {} public static Old make() { return null; } public void open() {} }\n',
   },
   rustkit: {
     'Cargo.toml': '[package]\nname = "rustkit"\n',
@@ -73,6 +75,8 @@ export const b = Old();
 export const a = <«Old|New» of={«Old|New»}>{«Old|New»}</«Old|New»>;
 `,
       'string.ts': "import * as kit from 'kit';\nkit.«Old|New»();\nObject.hasOwn(kit, 'Old');⚠\n",
+      'handed.ts': "import * as kit from 'kit';\nconst run = (module) => module.Old();⚠\nrun(kit);\n",
+      'mock.test.ts': "vi.mock('kit', () => ({ Old: vi.fn() }));⚠\n",
       'crlf é.ts': "\uFEFFimport { «Old|New» } from 'kit';\r\n\r\n«Old|New»();",
       'mac.ts': "import { «Old|New» } from 'kit';\r«Old|New»();\r",
       'secret.ts': `import { «Old|New as Old» } from 'kit';\n\nOld('${SECRET}');\n`,
@@ -136,7 +140,10 @@ def run(a: «Old|New», b: "«Old|New»") -> «Old|New»:
       'property.ts': `import { Box } from 'kit';
 const { «size|length: size» } = new Box(), { «size|length»: other } = new Box();
 export const a = { size: new Box().«size|length» + size + other };⚠
+export const take = (box: Box) => box;
 `,
+      'near.ts': "import { take } from './property';\ntake({ size: 1, open: null });⚠\n",
+      'far.ts': 'export const other = { size: 1 };\n',
     },
   },
   {
@@ -163,13 +170,24 @@ type Old struct {
 	k.Old⚠
 }
 
+type Short struct{ *k.Old }⚠
+
 func run(a k.«Old|New», b Old) *k.«Old|New» { return &k.«Old|New»{Size: len("Old one")} }
 `,
     },
   },
   {
+    title: 'a method of a Go interface, below the root of its module',
+    rename: ['gokit', 'File.Open', 'Start'],
+    files: {
+      'go.mod': 'module example.com/other\n',
+      'run.go': 'package main\n\nimport "example.com/gokit/files"\n\nfunc run(f files.File) { f.«Open|Start»() }\n',
+      'mine.go': 'package main\n\ntype mine struct{}\n\nfunc (mine) Open() {}⚠\n',
+    },
+  },
+  {
     title: 'a Java class',
-    rename: ['javakit', 'org/kit/Old.java::Old', 'New'],
+    rename: ['javakit', 'Old', 'New'],
     files: {
       'src/app/A.java': `package app;
 import org.kit.«Old|New»;
@@ -183,6 +201,14 @@ class A {
     },
   },
   {
+    title: 'a Java class in a package that the consumer has too',
+    rename: ['javakit', 'Old', 'New'],
+    files: {
+      'src/test/java/org/kit/Split.java': 'package org.kit;\nclass Split {\n  Old a;⚠\n}\n',
+      'src/app/B.java': 'package app;\nimport org.kit.*;\nclass B {\n  org.kit.«Old|New» a = Old.make();⚠\n}\n',
+    },
+  },
+  {
     title: 'a Rust struct',
     rename: ['rustkit', 'Old', 'New'],
     files: {
@@ -190,15 +216,17 @@ class A {
       'src/lib.rs': `pub use rustkit::«Old|New as Old»;
 mod a;
 mod b;
+mod c;
 pub fn run() -> Old { rustkit::«Old|New»::make() }
 `,
       'src/a.rs': 'use rustkit::{«Old|New»};\nfn run(a: «Old|New») -> «Old|New» { «Old|New»::make() }\n',
       'src/b.rs': 'use crate::Old;\nfn run(a: Old) {}\n',
+      'src/c.rs': 'macro_rules! made { () => { rustkit::Old::make() }; }⚠\n',
     },
   },
   {
     title: 'a C# class',
-    rename: ['netkit', 'Old.cs::Old', 'New'],
+    rename: ['netkit', 'Old', 'New'],
     files: {
       'App.csproj': '<Project Sdk="Microsoft.NET.Sdk"></Project>',
       'A.cs': `using Kit;
@@ -213,76 +241,23 @@ class A {
   },
 ];
 
-describe('patches', () => {
-  const organisation = indexedOrganisation(PROVIDERS);
-  const git = (folder, words, input) => execFileSync('git', words, { cwd: folder, input, stdio: 'pipe' });
-
-  test.each(CASES)('follow $title, before and after it is renamed', async ({ rename, files, encoded = {} }) => {
-    const [repo, target, new_name] = rename;
-    const name = `app-${CASES.findIndex((each) => each.rename === rename)}`;
-    const all = {
-      ...Object.fromEntries(Object.entries(files).map(([path, text]) => [path, [Buffer.from, text]])),
-      ...encoded,
-    };
-    organisation.write(name, Object.fromEntries(Object.keys(all).map((path) => [path, ''])));
-    const root = organisation.rootOf(name);
-    for (const [path, [encode, text]] of Object.entries(all)) writeFileSync(join(root, path), encode(before(text)));
-    await organisation.add(name);
-    const input = {
-      repo,
-      target: target.replace(/^org/, 'src/main/java/org'),
-      new_name,
-      consumers: [name],
-      budget: 100_000,
-    };
-    const answer = await organisation.json('migrate_consumers', input);
-    const [{ patch, manual }] = answer.migrations;
-    expect(answer.has_landed).toBe(false);
-    expect(JSON.stringify(answer)).not.toMatch(new RegExp(`${SECRET}|REDACTED`));
-
-    // The whole answer is a patch too.
-    const copy = `${root}-patched`;
-    cpSync(root, copy, { recursive: true });
-    git(copy, ['apply'], `${await organisation.text('migrate_consumers', input)}\n`);
-    for (const [path, [encode, text]] of Object.entries(all))
-      expect.soft(readFileSync(join(copy, path), 'latin1'), path).toBe(encode(after(text)).toString('latin1'));
-    const marked = Object.entries(files).flatMap(([path, text]) =>
-      text.split('\n').flatMap((line, at) => (line.includes('⚠') ? `${path}:${at + 1}` : [])),
-    );
-    expect
-      .soft(manual.map(({ path, line }) => `${path}:${line}`).sort(), JSON.stringify(manual))
-      .toEqual(marked.sort());
-
-    const old = target.split(/[.:]/).at(-1);
-    const renamed = (text) => text.replace(old === 'Old' ? /\bOld\b/g : old, new_name);
-    organisation.write(
-      repo,
-      Object.fromEntries(
-        Object.entries(PROVIDERS[repo]).map(([path, text]) => [path, path.endsWith('.json') ? text : renamed(text)]),
-      ),
-    );
-    const later = await organisation.json('migrate_consumers', input);
-    organisation.write(repo, PROVIDERS[repo]);
-    expect(later.has_landed).toBe(true);
-    expect(later.migrations[0].patch).toBe(patch);
-  });
+const use = (from) => ({ 'a.ts': `import { Old } from '${from}';\nOld();\n` });
+const organisation = indexedOrganisation({
+  ...PROVIDERS,
+  named: { 'package.json': '{"name":"named","main":"index.ts"}', 'index.ts': "export { Old } from 'kit';\n" },
+  starred: { 'package.json': '{"name":"starred","main":"index.ts"}', 'index.ts': "export * from 'kit';\n" },
+  'of-named': use('named'),
+  'of-starred': use('starred'),
+  large: Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`${at}.ts`, use('kit')['a.ts']])),
 });
 
 describe('across several repositories', () => {
-  const use = (from) => ({ 'a.ts': `import { Old } from '${from}';\nOld();\n` });
-  const organisation = indexedOrganisation({
-    kit: PROVIDERS.kit,
-    named: { 'package.json': '{"name":"named","main":"index.ts"}', 'index.ts': "export { Old } from 'kit';\n" },
-    starred: { 'package.json': '{"name":"starred","main":"index.ts"}', 'index.ts': "export * from 'kit';\n" },
-    'of-named': use('named'),
-    'of-starred': use('starred'),
-    large: Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`${at}.ts`, use('kit')['a.ts']])),
-  });
+  const consumers = ['large', 'named', 'starred', 'of-named', 'of-starred'];
   const ask = (input, session) =>
-    organisation.json('migrate_consumers', { target: 'Old', new_name: 'New', ...input }, session);
+    organisation.json('migrate_consumers', { repo: 'kit', target: 'Old', new_name: 'New', ...input }, session);
 
   test('a name that a package keeps needs no change beyond it, and one that it passes on blindly does', async () => {
-    const { migrations, notes } = await ask();
+    const { migrations, notes } = await ask({ consumers });
     expect(migrations.map(({ repository, edits }) => [repository, edits])).toEqual([
       ['large', 20],
       ['named', 1],
@@ -292,7 +267,7 @@ describe('across several repositories', () => {
   });
 
   test('a patch is whole or absent', async () => {
-    const { migrations, page } = await ask({ budget: 1000 });
+    const { migrations, page } = await ask({ consumers, budget: 1000 });
     expect(migrations[0]).toMatchObject({ repository: 'large', patch: undefined, edits: 20 });
     expect(page.total).toBe(3);
   });
@@ -317,5 +292,59 @@ describe('across several repositories', () => {
   test('a word that the language keeps for itself is not written', async () => {
     const { migrations } = await ask({ new_name: 'class', consumers: ['of-starred'] });
     expect(migrations[0].patch).toContain('+import { class as Old }');
+  });
+});
+
+describe('patches', () => {
+  const git = (folder, words, input) => execFileSync('git', words, { cwd: folder, input, stdio: 'pipe' });
+
+  test.each(CASES)('follow $title, before and after it is renamed', async ({ rename, files, encoded = {} }) => {
+    const [repo, target, new_name] = rename;
+    const name = `app-${CASES.findIndex((each) => each.rename === rename)}`;
+    const all = {
+      ...Object.fromEntries(Object.entries(files).map(([path, text]) => [path, [Buffer.from, text]])),
+      ...encoded,
+    };
+    organisation.write(name, Object.fromEntries(Object.keys(all).map((path) => [path, ''])));
+    const root = organisation.rootOf(name);
+    for (const [path, [encode, text]] of Object.entries(all)) writeFileSync(join(root, path), encode(before(text)));
+    await organisation.add(name);
+    const input = {
+      repo,
+      target,
+      new_name,
+      consumers: [name],
+      budget: 100_000,
+    };
+    const answer = await organisation.json('migrate_consumers', input);
+    const [{ patch, manual }] = answer.migrations;
+    expect(answer.has_landed).toBe(false);
+    expect(JSON.stringify(answer)).not.toMatch(new RegExp(`${SECRET}|REDACTED`));
+
+    // The whole answer is a patch too.
+    const copy = `${root}-patched`;
+    cpSync(root, copy, { recursive: true });
+    git(copy, ['apply'], `${migrateConsumers.render(answer)}\n`);
+    for (const [path, [encode, text]] of Object.entries(all))
+      expect.soft(readFileSync(join(copy, path), 'latin1'), path).toBe(encode(after(text)).toString('latin1'));
+    const marked = Object.entries(files).flatMap(([path, text]) =>
+      text.split('\n').flatMap((line, at) => (line.includes('⚠') ? `${path}:${at + 1}` : [])),
+    );
+    expect
+      .soft(manual.map(({ path, line }) => `${path}:${line}`).sort(), JSON.stringify(manual))
+      .toEqual(marked.sort());
+
+    const old = target.split(/[.:]/).at(-1);
+    const renamed = (text) => text.replace(old === 'Old' ? /\bOld\b/g : old, new_name);
+    organisation.write(
+      repo,
+      Object.fromEntries(
+        Object.entries(PROVIDERS[repo]).map(([path, text]) => [path, path.endsWith('.json') ? text : renamed(text)]),
+      ),
+    );
+    const later = await organisation.json('migrate_consumers', input);
+    organisation.write(repo, PROVIDERS[repo]);
+    expect(later.has_landed).toBe(true);
+    expect(later.migrations[0].patch).toBe(patch);
   });
 });

@@ -45,7 +45,10 @@ export async function renameOf(call: Call, input: Input): Promise<Rename | Consu
     const { meanings, near } = await meaningsOf({ call, organisation, text, home, isNamed: repo !== undefined });
     const isMeant = (each: Subject): boolean =>
       (SYMBOL_TYPES as readonly string[]).includes(each.type) && LAST_NAME.exec(each.name)?.[0] === name;
-    return { subjects: meanings.map(({ subject }) => subject).filter(isMeant), near };
+    const subjects = meanings.map(({ subject }) => subject).filter(isMeant);
+    // In Java and C#, a class's constructors go by its name.
+    const constructors = new Set(subjects.flatMap((each) => (each.type === 'Class' ? `${each.target}.${name}` : [])));
+    return { subjects: subjects.filter((each) => !constructors.has(each.target)), near };
   };
   const before = await symbols(target, oldName);
   const after = await symbols(
@@ -85,7 +88,7 @@ async function read(
   subject: Subject,
   names: Pick<Renamed, 'oldName' | 'newName' | 'hasLanded'>,
 ): Promise<Rename> {
-  const family = await call.read(provider, async ({ graph }) => {
+  const { family, owner } = await call.read(provider, async ({ graph }) => {
     const found: GraphNode[] = await graph.nodesById([splitOrganisationId(subject.target)!.id]);
     // A method's overrides cannot keep another name than it has.
     for (let level = found.map(({ id }) => id); level.length > 0;) {
@@ -94,19 +97,23 @@ async function read(
       found.push(...fresh);
       level = fresh.map(({ id }) => id);
     }
-    return found;
+    const [parent] = await graph.nodesById(found.slice(0, 1).map((each) => each.parent!));
+    return { family: found, owner: parent };
   });
   const [node] = family;
   if (!node) throw new CodeatlasError('unavailable', `${subject.repository} changed during the call. Try again.`);
   if (node.role === 'constructor') throw invalid('A constructor has no name of its own. Name its class.');
   const isMember = node.type === 'Method' || node.type === 'Property' || node.parent !== node.path;
-  const renamed = { ...names, provider, node, isMember, family: new Set(family.map(({ id }) => id)) };
+  const isOfInterface = owner?.type === 'Interface';
+  const renamed = { ...names, provider, node, isMember, isOfInterface, family: new Set(family.map(({ id }) => id)) };
   const { organisation, result } = await onceChecked(
     call,
     first,
     (current) => consumersOf(call, current, renamed),
     ({ consumers }) => consumers.map(({ member }) => member.repository.name),
   );
+  if (isOfInterface && names.oldName === 'value' && node.path.endsWith('.java'))
+    result.notes.push('An annotation can give its value without naming it. Such uses are neither patched nor listed.');
   const { oldName: old_name, newName: new_name, hasLanded: has_landed } = names;
   return {
     ...renamed,

@@ -9,6 +9,9 @@ import type { Target } from './target.ts';
 import type { Spot } from './trials.ts';
 
 const MASKED = 'a patch would have to show a masked secret on this line or the next';
+/** Around a Go type that is all of a field. */
+const STARTS_FIELD = /(?:^|\bstruct\s*\{|;)\s*\*?(?:\w+\.)?$/;
+const ENDS_FIELD = /^(?:\[.*\])?\s*(?:[;}`"]|\/[/*]|$)/;
 
 /** How one file is to be rewritten. It only ever gets more careful. */
 export class FileDraft {
@@ -68,9 +71,11 @@ export class FileDraft {
         this.leave(unqualified, 'another use of this import is on a masked line');
     }
     if (ecosystem === 'go' && target.isType) {
-      const embedded = this.naming.filter(({ line }) =>
-        /^\s*\*?\w+\.\w+\s*(?:`.*|\/\/.*)?$/.test(this.lines[line - 1]!),
-      );
+      const embedded = this.naming.filter(({ line, column }) => {
+        const written = this.lines[line - 1]!;
+        const [before, after] = [written.slice(0, column), written.slice(column + target.oldName.length)];
+        return STARTS_FIELD.test(before) && ENDS_FIELD.test(after);
+      });
       this.leave(embedded, 'it may be embedded, and then its field is renamed too');
     }
   }
