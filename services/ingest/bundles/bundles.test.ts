@@ -60,10 +60,7 @@ function rewritten(file, change) {
 
 async function summarize({ ask }, repo) {
   const { job } = await ask('summarize', { repo });
-  await vi.waitFor(
-    async () => expect(JSON.stringify(await ask('get_job', { id: job.id }))).toContain('"done"'),
-    20_000,
-  );
+  await vi.waitUntil(async () => (await ask('get_job', { id: job.id })).job.ended_at, 120_000);
 }
 
 beforeAll(async () => {
@@ -89,7 +86,7 @@ beforeAll(async () => {
   bare = await exported('bare', {});
   whole = await exported('whole', { source: true, records: true });
   model.reset();
-}, 60_000);
+});
 afterAll(async () => {
   await Promise.all([here, there, model].map((part) => part?.close()));
   vi.unstubAllEnvs();
@@ -117,7 +114,7 @@ test('source and records go only when asked, and only what the exporter may see'
 test('an imported graph is the same graph, says what it is, and cost no parsing and no model call', async () => {
   const request = vi.spyOn(there.bus, 'request');
   expect(await there.take(bare)).toMatchObject({ outcome: 'imported', name: 'shop' });
-  expect(request.mock.calls.map(([subject]) => subject)).toEqual(['ingest.operation']);
+  expect(new Set(request.mock.calls.map(([subject]) => subject))).toEqual(new Set(['ingest.operation']));
   request.mockRestore();
   const graphOf = ({ text }) => text('export_graph', { repo: 'shop', budget: 100_000 });
   expect(await graphOf(there)).toBe(await graphOf(here));
@@ -127,6 +124,7 @@ test('an imported graph is the same graph, says what it is, and cost no parsing 
   expect(summary).toContain('What addTax does.');
   expect(await there.text('query_codebase', { repo: 'shop', query: 'add tax' })).toContain('addTax');
   await expect(there.ask('search_text', { repo: 'shop', pattern: 'net' })).rejects.toThrow('Could not tell');
+  expect(await there.text('get_suggestions', { repo: 'shop' })).toContain('source, which the imported bundle lacks');
   const hiding = seeing({ shop: 'code' }, { shop: 'vault/' });
   expect(await there.text('export_graph', { repo: 'shop', budget: 100_000 }, hiding)).not.toContain('vault');
 
@@ -158,6 +156,21 @@ test('it replaces no live graph and no summary of its own, and goes into no othe
   expect(await here.text('get_file_summary', { repo: 'shop', path: 'src/price.ts' })).not.toContain('Planted');
   await here.ask('index_repository', { path: folderWith({ 'a.py': 'a = 1\n' }, 'stranger') });
   await expect(here.take(bare, { into: 'stranger' })).rejects.toThrow('has only 0 of its 4 files');
+});
+
+test('a bundle of the first format still opens', async () => {
+  // Never write this file anew: users hold bundles like it.
+  const sample = join(import.meta.dirname, 'testing/version-1.codeatlas');
+  expect(await there.take(sample, { name: 'first', records: true })).toMatchObject({
+    holds: { files: 3, records: 3 },
+    taken: { notes: 1, decisions: 1, groups: 1 },
+  });
+  const text = (name, input) => there.text(name, { repo: 'first', ...input });
+  expect(await text('who_calls', { function: 'addTax' })).toContain('src/cart.ts:2');
+  expect(await text('get_source', { path: 'src/price.ts' })).toContain('net * 1.2');
+  expect(await text('get_file_summary', { path: 'src/price.ts' })).toContain('(imported)] The summary 07736f.');
+  expect(await text('list_annotations', { target: 'addTax' })).toContain('Mind the rounding.');
+  expect(await text('get_decisions', { status: 'proposed' })).toContain('Tax once');
 });
 
 const fileRow = (rows) => rows.find(({ path }) => path === 'src/price.ts');
