@@ -14,7 +14,8 @@ export const settingsOf = remembered(async ({ graph, tree }: Pick<Context, 'grap
   if (!file) return NO_FILE;
   const text = (await graph.sources([SETTINGS_FILE])).get(SETTINGS_FILE);
   if (text !== undefined) return (await import('../languages/repository-settings.ts')).readSettingsFile(text);
-  const cause = file.status === 'skipped' ? `is not indexed: ${file.reason}` : 'needs the level code';
+  const cause =
+    file.status === 'skipped' ? `is not indexed: ${file.reason}` : 'cannot be read: only names and places are seen';
   return { ...NO_FILE, mistakes: [{ message: `${SETTINGS_FILE} ${cause}` }] };
 });
 

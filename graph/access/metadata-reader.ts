@@ -74,7 +74,7 @@ function bareFile({
   manifest,
   scopes,
 }: FileRecord): FileRecord {
-  const told = status === 'partial' ? 'the reason needs the level code' : reason;
+  const told = status === 'partial' ? 'the reason is left out with the source' : reason;
   return { path, stamp, hash, language, lineCount, status, reason: told, manifest, scopes };
 }
 

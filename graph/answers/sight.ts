@@ -24,3 +24,8 @@ export function sightWithin(sight: Sight, repository: Repository): Sight {
     ? { ...sight, level: 'metadata', isSourceMissing: true }
     : sight;
 }
+
+/** What a caller with names and places alone would need to read the text. It follows "needs". */
+export function lackOf({ isSourceMissing }: Sight): string {
+  return isSourceMissing ? 'source, which the imported bundle lacks' : 'access at the level code';
+}

@@ -2,6 +2,7 @@ import { type Host, HOST_NAMES, type RuleView } from '../../contracts/operations
 import { doubtAbout } from '../answers/blind-spots.ts';
 import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
+import { lackOf } from '../answers/sight.ts';
 import { distinct } from '../collections.ts';
 import { github } from './github.ts';
 import { gitlab } from './gitlab.ts';
@@ -80,6 +81,6 @@ function whyNone({ tree, sight }: Context, host: Host, path: string | undefined)
     const remark = stray ? ` It does not read ${stray.path}.` : '';
     return `No CODEOWNERS file is indexed where ${HOST_NAMES[host]} looks: ${DIALECTS[host].locations.join(', ')}.${remark}`;
   }
-  const cause = sight.level === 'code' ? `was ${doubtAbout(tree.file(path)!)}` : 'needs access at the level code';
+  const cause = sight.level === 'code' ? `was ${doubtAbout(tree.file(path)!)}` : `needs ${lackOf(sight)}`;
   return `Could not tell the owners: ${path} ${cause}.`;
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type * as z from 'zod';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { needsCode } from '../../../contracts/imported.ts';
 import type { saveTestEvidence } from '../../../contracts/operations/coverage/save-test-evidence.ts';
 import type { Observation } from '../../../contracts/test-evidence.ts';
 import type { Call } from '../../../graph/answers/call.ts';
@@ -16,12 +17,7 @@ export async function answerSaveEvidence(
   observations.forEach(refuseMalformed);
   const located = await call.locate(repo);
   const { header, tree, sight } = await call.read(located, async (context) => context);
-  if (sight.level !== 'code') {
-    throw new CodeatlasError(
-      'forbidden',
-      `Saving evidence needs the level code, and this token sees ${header.name} as metadata.`,
-    );
-  }
+  if (sight.level !== 'code') throw needsCode('Saving evidence', located.repository);
   const { identity, id: checkout } = located.repository;
   const author = call.session.actor?.name ?? 'agent';
   // Nobody can add to another's run.

@@ -3,6 +3,7 @@ import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type getHistory, HISTORY_PARTS, type HistoryPart } from '../../../contracts/operations/history/get-history.ts';
 import type { CommitView, Gap } from '../../../contracts/operations/history/views.ts';
 import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
+import { lackOf } from '../../../graph/answers/sight.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
 import { clipped, viewOf } from '../../../graph/answers/views.ts';
 import { authorsOf } from '../../../graph/history/authors.ts';
@@ -16,7 +17,6 @@ import { folderNode, isWithin, ROOT } from '../../../graph/tree.ts';
 /** Each list that is not the paged one shows an entry for so many bytes of the budget. */
 const BYTES_PER_GLIMPSE = 1200;
 const SHORT_BODY = 240;
-const NEEDS_CODE: Gap = { kind: 'unavailable', text: 'Messages and blame need access at the level code.' };
 
 type Found = FoundOf<typeof getHistory>;
 type Lists = Partial<Pick<Found, Exclude<HistoryPart, 'commits'>>>;
@@ -89,7 +89,8 @@ async function listsOf(
     else lists.hidden_couplings = hiddenAmong(couplings);
   }
   if (wanted.has('blame') && history.commits.size > 0) {
-    const blame = context.sight.level === 'code' ? await blameOf(context, history, node) : NEEDS_CODE;
+    const unread: Gap = { kind: 'unavailable', text: `Messages and blame need ${lackOf(context.sight)}.` };
+    const blame = context.sight.level === 'code' ? await blameOf(context, history, node) : unread;
     if (Array.isArray(blame)) lists.blame = blame;
     else if (!past.gaps.some(({ text }) => text.startsWith(blame.text))) past.gaps.push(blame);
   }

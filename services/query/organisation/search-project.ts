@@ -1,5 +1,6 @@
 import { isEmbeddable } from '../../../contracts/embeddings.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { needsCode } from '../../../contracts/imported.ts';
 import { MAX_BUDGET } from '../../../contracts/operations/answer.ts';
 import type { queryCodebase } from '../../../contracts/operations/query-codebase.ts';
 import type { searchText } from '../../../contracts/operations/search-text.ts';
@@ -88,11 +89,7 @@ export async function searchProjectText(
   const whole = await organisationOf(call, input);
   // Where the caller sees names alone there is no text, so such a repository must not count as searched.
   const readable = whole.members.filter(({ repository }) => call.sightOf(repository).level === 'code');
-  if (readable.length === 0 && whole.members.length > 0)
-    throw new CodeatlasError(
-      'forbidden',
-      `search_text needs the level code, and this token sees ${whole.project} as metadata.`,
-    );
+  if (readable.length === 0 && whole.members.length > 0) throw needsCode('search_text', whole.members[0]!.repository);
   const { organisation, result: found } = await onceChecked(
     call,
     { ...whole, members: readable },

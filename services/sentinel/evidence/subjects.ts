@@ -1,6 +1,7 @@
 import type { GraphNode } from '../../../contracts/graph.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { TargetMissed } from '../../../graph/answers/miss.ts';
+import { lackOf, type Sight } from '../../../graph/answers/sight.ts';
 import { oneLine } from '../../../graph/answers/views.ts';
 import { featuresOf } from '../../../graph/features/features.ts';
 import { type Group, namedId } from '../../../graph/features/model.ts';
@@ -21,7 +22,9 @@ export interface Subject {
   proposals: PlacedDecision[];
 }
 
-export const NEEDS_CODE = 'decisions, anchors, rules and annotations need the level code';
+export function whyIntentIsUnread(sight: Sight): string {
+  return `decisions, anchors, rules and annotations need ${lackOf(sight)}`;
+}
 
 /** Works a thing out once for a call. Records may change between calls, while the graph does not. */
 export function perCall<Result>(compute: (context: Context) => Promise<Result>): (context: Context) => Promise<Result> {

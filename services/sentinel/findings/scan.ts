@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { ScanRecord } from '../../../contracts/findings.ts';
 import { needsCode } from '../../../contracts/imported.ts';
 import { entryPointsOf } from '../../../graph/analysis/entry-points.ts';
@@ -99,12 +98,7 @@ async function intentOf(context: Context): Promise<string | undefined> {
 
 /** Each sight has its own records, so a scan never resolves what it cannot see, nor shows what only others see. */
 function scanPrefixOf({ repository, sight }: Context): string {
-  if (sight.isSourceMissing) throw needsCode('a scan', repository);
-  if (sight.level !== 'code')
-    throw new CodeatlasError(
-      'forbidden',
-      `Findings need the level code, and this token sees ${repository.name} as metadata.`,
-    );
+  if (sight.level !== 'code') throw needsCode('A scan', repository);
   return `${repository.identity}:${sight.key && hash('sha256', sight.key).slice(0, 16)}:`;
 }
 

@@ -3,6 +3,7 @@ import type { Place, ServiceMiss } from '../../../../contracts/operations/integr
 import type { Call } from '../../../../graph/answers/call.ts';
 import type { Context, InputOf } from '../../../../graph/answers/context.ts';
 import { Pager } from '../../../../graph/answers/pager.ts';
+import { lackOf } from '../../../../graph/answers/sight.ts';
 import { listNote, oneLine, viewOf } from '../../../../graph/answers/views.ts';
 import { compareText, distinct, groupBy } from '../../../../graph/collections.ts';
 import { connectionsAmong } from '../../../../graph/contacts/connections.ts';
@@ -148,8 +149,9 @@ function configOf(users: End[]): Kit['config'] {
 function notesOn(call: Call, { member, contacts, folder }: Service): string[] {
   const { unserved, unmounted } = surfaceOf(contacts);
   const names = (all: Contact[]): string[] => all.filter(({ path }) => isWithin(path, folder)).map(({ name }) => name);
+  const sight = call.sightOf(member.repository);
   return [
-    ...(call.sightOf(member.repository).level === 'code' ? [] : ['Types need access at the level code.']),
+    ...(sight.level === 'code' ? [] : [`Types need ${lackOf(sight)}.`]),
     ...listNote('Declared in OpenAPI, but no code is seen to serve it', names(unserved)),
     ...listNote('Left out, since no application is seen to mount them', names(unmounted)),
   ];

@@ -10,7 +10,7 @@ import { listNote } from '../../../../graph/answers/views.ts';
 import { distinct, groupBy } from '../../../../graph/collections.ts';
 import { isAbout } from '../../../../graph/intent/decisions.ts';
 import { languageOf } from '../../../../languages/registry.ts';
-import { countsOf, NEEDS_CODE, subjectsNamed } from '../subjects.ts';
+import { countsOf, whyIntentIsUnread, subjectsNamed } from '../subjects.ts';
 import { evidenceIn } from './bodies.ts';
 import { codeFlows, decidedFlow } from './flows.ts';
 
@@ -77,7 +77,7 @@ function brief(steps: readonly FlowStep[]): FlowStep[] {
 async function notesOn(context: Context, files: readonly string[]): Promise<string[]> {
   const { tests } = await evidenceIn(context);
   return [
-    ...(context.sight.level === 'code' ? [] : [`Intent was not checked: ${NEEDS_CODE}.`]),
+    ...(context.sight.level === 'code' ? [] : [`Intent was not checked: ${whyIntentIsUnread(context.sight)}.`]),
     ...(tests.length > 0 ? [] : ['There is no test evidence. `codeatlas verify` runs the tests, or CI uploads it.']),
     ...listNote(
       'Calls may be missing from',

@@ -11,7 +11,7 @@ import { distinct } from '../../../../graph/collections.ts';
 import { linesOf } from '../../../../graph/intent/pins.ts';
 import { bodyHash } from '../../../../graph/sources.ts';
 import { codeFlows } from '../flows/flows.ts';
-import { NEEDS_CODE, perCall } from '../subjects.ts';
+import { whyIntentIsUnread, perCall } from '../subjects.ts';
 import type { Examination } from './review.ts';
 
 const MAX_FEATURES = 25;
@@ -60,7 +60,7 @@ export async function casesOf(context: Context, examinations: readonly Examinati
 /** Asks the summarizer, outside any read. The opinions are kept in one write, or none is. */
 export async function consult(call: Call, { repository }: Located, cases: readonly Case[]): Promise<ModelUse> {
   const sight = call.sightOf(repository);
-  if (sight.level !== 'code') return { state: 'not_asked', reason: `No model was asked: ${NEEDS_CODE}.` };
+  if (sight.level !== 'code') return { state: 'not_asked', reason: `No model was asked: ${whyIntentIsUnread(sight)}.` };
   if (cases.length === 0)
     return { state: 'not_asked', reason: 'No model was asked: no decision or anchor says what this code should do.' };
   const { credential, patienceMilliseconds } = call.session;

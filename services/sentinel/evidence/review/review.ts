@@ -8,7 +8,7 @@ import {
   type Row,
 } from '../../../../contracts/operations/evidence/shapes.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
-import { NEEDS_CODE, type Subject } from '../subjects.ts';
+import { whyIntentIsUnread, type Subject } from '../subjects.ts';
 import { expectationsOf } from './expectations.ts';
 import { faultsOf, unmarkedIn, unreadIn } from './faults.ts';
 import { type Testing, testingOf } from './tests.ts';
@@ -42,12 +42,13 @@ export async function examine(context: Context, subject: Subject): Promise<Exami
   const unmarked = unmarkedIn(subject);
   const intent = [
     ...expected.flatMap(gapIn),
-    ...(canRead ? intentGaps(subject, expected) : [unverified('unchecked', NEEDS_CODE)]),
+    ...(canRead ? intentGaps(subject, expected) : [unverified('unchecked', whyIntentIsUnread(context.sight))]),
     ...faults,
     ...unread,
   ];
   const gaps = [...intent, ...testing.gaps, ...unmarked].sort((a, b) => byGravity(a.allows, b.allows));
-  const ifRead = (cell: Cell): Cell => (canRead ? cell : { answer: 'not_checked', reason: NEEDS_CODE });
+  const ifRead = (cell: Cell): Cell =>
+    canRead ? cell : { answer: 'not_checked', reason: whyIntentIsUnread(context.sight) };
   const contradictions = gaps.filter(({ kind }) => kind === 'contradiction').length;
   const matches = matchOf(expected, intent);
   const review: Review = {

@@ -6,7 +6,7 @@ import type {
 import type { Context, InputOf } from '../../../../graph/answers/context.ts';
 import { historyOf } from '../../../../graph/history/history.ts';
 import { examineAll } from '../review/review.ts';
-import { NEEDS_CODE, subjectsNamed } from '../subjects.ts';
+import { whyIntentIsUnread, subjectsNamed } from '../subjects.ts';
 import { fromChurn, fromCoupling } from './history.ts';
 import { fromGaps, fromMissingEvidence, fromUntested } from './reviews.ts';
 
@@ -30,7 +30,9 @@ export async function answerSuggestions(context: Context, input: InputOf<typeof 
     .sort((a, b) => b.value * a.effort - a.value * b.effort || b.value - a.value)
     .map((draft) => ({ ...draft, ratio: Number((draft.value / draft.effort).toFixed(2)) }));
   const notes = [
-    ...(context.sight.level !== 'code' && wants('gap') ? [`Gaps in intent were not checked: ${NEEDS_CODE}.`] : []),
+    ...(context.sight.level !== 'code' && wants('gap')
+      ? [`Gaps in intent were not checked: ${whyIntentIsUnread(context.sight)}.`]
+      : []),
     ...(history?.gaps.map(({ text }) => `Churn and coupling were not checked in full. ${text}`) ?? []),
   ];
   return context.answer(ranked.length, context.pager.window(ranked, 100), (suggestions) => ({

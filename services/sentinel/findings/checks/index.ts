@@ -2,6 +2,7 @@ import { errorBodyOf } from '../../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../../contracts/errors.ts';
 import { type CheckName, type CheckRun, type Finding, SEVERITIES } from '../../../../contracts/findings.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
+import { lackOf } from '../../../../graph/answers/sight.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
 import { type Policy, policyOf } from '../policy.ts';
 import { goneTest, OWN_IGNORE_FILES } from './absence.ts';
@@ -79,7 +80,7 @@ async function resultOf(check: Check, inventory: Inventory, policy: Policy): Pro
     checks: [{ check: check.name, state, note }],
     wouldSee: () => false,
   });
-  if (context.sight.level !== 'code') return without('not_checked', 'it needs the level code');
+  if (context.sight.level !== 'code') return without('not_checked', `it needs ${lackOf(context.sight)}`);
   if (policy.isMuted({ check: check.name })) return without('not_checked', 'it is off in codeatlas.yaml');
   try {
     const outcome = await check.run(inventory);
