@@ -98,6 +98,9 @@ app.get('/orders', async function listOrders() {
 export const SEALED_SHOP = {
   ...under('sealed/', serviceNamed(MARK, '../src/index.ts')),
   'sealed/index.ts': `export * from './hush-api.ts';\nexport { default } from './hush-api.ts';\n`,
+  'skills/sealed/SKILL.md': '---\nname: hush\ndescription: The hush sales tax\n---\nKeep the hush ledger.\n',
+  'skills/tax.hush.md': '---\nname: hushed\ndescription: The hush sales tax\n---\nKeep the hush ledger.\n',
+  'skills/broken.hush.md': 'hush',
   'sealed/package.json': packageOf('hush-inner'),
   'src/keys.hush.ts': `import { addTax } from './price.ts';\nexport const hushRate = addTax(2);\n`,
 };

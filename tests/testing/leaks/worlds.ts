@@ -9,6 +9,7 @@ import { LiveHub } from '../../../services/query/live/hub.ts';
 import { ToolCallRecorder } from '../../../services/query/live/recorder.ts';
 import { folderWith, git, writeFiles } from '../folders.ts';
 import { plantIntent } from './intent.ts';
+import { plantAssets } from './library.ts';
 import { DENIED, kioskWith, MARK, OPEN_SHOP, SEALED_SHOP, VAULT } from './planted.ts';
 
 export const OPERATOR = 'the-operator-token';
@@ -100,6 +101,8 @@ export async function startWorld(hasHidden) {
     const groups = [{ name: 'Hush saved', description: MARK, members: ['sealed/hush-api.ts'] }];
     await operate('save_features', { repo: 'shop', revision: 'r0', groups });
     await plantIntent(operate);
+    const editor = { actor: { kind: 'person', name: MARK }, credential: { id: MARK, scope: 'write', teams: [] } };
+    await plantAssets(operate, (name, input) => deployment.call(name, input, editor));
   }
 
   await operate('save_team', { name: 'sales' });
