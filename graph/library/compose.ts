@@ -57,7 +57,7 @@ export async function composeAssets(
       const member = library.find(referenceOf(pin)!);
       // Its id may be hidden from this caller, although the profile's text names it.
       if ('problem' in member)
-        problems.push({ kind: 'missing_dependency', message: `${found.id} lacks its member ${pin}.` });
+        problems.push({ kind: 'missing_dependency', message: `${found.id} lacks its member ${pin.split(':')[0]}.` });
       else if (isPinned || library.useOf(member.id) !== 'disabled') add(member, isPinned, found.id);
       else problems.push({ kind: 'disabled', message: `${member.id}, a member of ${found.id}, is disabled.` });
     }

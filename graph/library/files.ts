@@ -8,6 +8,7 @@ import {
 import { DECEIVING } from '../../contracts/operations/intent/shapes.ts';
 import { compareText } from '../collections.ts';
 import { fileNameOf, folderOf, ROOT } from '../tree.ts';
+import { partsOf } from './content.ts';
 
 const MARKDOWN = /\.(md|markdown)$/i;
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e|changelog|contributing|index|agents|claude)\./i;
@@ -33,13 +34,11 @@ export function assetFilesIn(files: readonly LibraryFile[]): AssetFile[] {
   const companions = new Map<string, LibraryFile[]>();
   const assets: LibraryFile[] = [];
   for (const file of files) {
-    const { path, text = '' } = file;
+    const { path } = file;
     const owner = ownerOf(path);
     if (isSkillFile(path)) assets.push(file);
     else if (owner !== undefined) (companions.get(owner) ?? companions.set(owner, []).get(owner)!).push(file);
-    else if (MARKDOWN.test(path) && !ABOUT_THE_FOLDER.test(fileNameOf(path))) {
-      if (folderOf(path) === ROOT || /^\s*---/.test(text)) assets.push(file);
-    }
+    else if (MARKDOWN.test(path) && isMeantAsAsset(file)) assets.push(file);
   }
   return assets
     .sort((a, b) => compareText(a.path, b.path))
@@ -95,13 +94,23 @@ export function nameOfPlace(path: string): string {
 }
 
 /** The nearest folder around a path that has a `SKILL.md`. The library folder itself is no skill's. */
-function ownersAmong(paths: readonly string[]): (path: string) => string | undefined {
+export function ownersAmong(paths: readonly string[]): (path: string) => string | undefined {
   const folders = new Set(paths.filter(isSkillFile).map(folderOf));
   return (path) => {
     for (let folder = folderOf(path); folder !== ROOT; folder = folderOf(folder))
       if (folders.has(folder)) return folder;
     return undefined;
   };
+}
+
+/** A skill may be called `changelog`. A file without text may be anything, so its error shows. */
+function isMeantAsAsset({ path, text }: LibraryFile): boolean {
+  if (ABOUT_THE_FOLDER.test(fileNameOf(path))) return /^name:/m.test(frontMatterOf(text ?? '') ?? '');
+  return text === undefined || folderOf(path) === ROOT || /^\s*---/.test(text);
+}
+
+function frontMatterOf(text: string): string | undefined {
+  return partsOf(withPlainEnds(text).trimStart()).frontMatter;
 }
 
 function withPlainEnds(text: string): string {

@@ -46,6 +46,8 @@ export class Library {
     readonly drafts: StoredDraft[],
     /** The project's come last, and win. */
     readonly switches: (AssetSwitch & { scope: Shelf['scope'] })[],
+    /** Ids whose latest version in the project is hidden from this caller. No answer may list them. */
+    readonly hidden: ReadonlySet<string>,
   ) {}
 
   static async of(call: Call, repository: Repository | undefined): Promise<Library> {
@@ -59,10 +61,11 @@ export class Library {
       records.getMany('asset_switches', keys),
       ...keys.map((key) => records.list('asset', `${key}/`)),
     ]);
+    const isSeen = ({ paths }: AssetDraft): boolean => paths.every((path) => sight!.sees(path));
     const seen = <Each extends AssetDraft>(pick: (asset: Asset) => Each[]): (Each & StoredDraft)[] =>
       shelves.flatMap(({ scope }, index) =>
         assets[index]!.flatMap((asset) => pick(asset).map((each) => ({ ...each, id: asset.id, scope }))).filter(
-          ({ paths }) => scope === 'shared' || paths.every((path) => sight!.sees(path)),
+          (each) => scope === 'shared' || isSeen(each),
         ),
       );
     return new Library(
@@ -74,6 +77,7 @@ export class Library {
         ({ scope, author }) => scope === 'project' || !access || author?.name === actor?.name,
       ),
       shelves.flatMap(({ scope, key }) => (switches.get(key)?.switches ?? []).map((each) => ({ ...each, scope }))),
+      new Set(assets[1]?.filter(({ versions }) => !versions.slice(-1).every(isSeen)).map(({ id }) => id)),
     );
   }
 

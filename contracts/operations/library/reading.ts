@@ -18,6 +18,8 @@ import {
 
 const LISTED_CHARACTERS = 300;
 const LISTED_FILES = 20;
+/** An intent pins every enabled asset, with the members of each profile. */
+const MAX_COMPOSED = 1000;
 
 const reading = { scope: 'read', toolset: 'knowledge', service: 'query' } as const;
 const pagedSchema = libraryAnswerSchema.extend({ page: pageSchema });
@@ -98,7 +100,7 @@ export const composeAssets = defineOperation({
   description:
     'Merges published assets as a brief would, with the size, the pins, and any missing dependency or conflict.',
   input: z.strictObject({
-    assets: referencesField('Ids, id@version or pins. Default: the enabled ones'),
+    assets: referencesField('Ids, id@version or pins. Default: the enabled ones', MAX_COMPOSED),
     ...answerFields,
   }),
   output: pagedSchema.extend({

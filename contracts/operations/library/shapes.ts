@@ -23,8 +23,8 @@ export const assetIdField = z
 
 export const referenceField = z.string().trim().regex(ASSET_REFERENCE, 'must be id, id@version or id@version:hash');
 
-export function referencesField(description: string): z.ZodOptional<z.ZodArray<z.ZodString>> {
-  return z.array(referenceField).max(MAX_REFERENCES).optional().describe(description);
+export function referencesField(description: string, most = MAX_REFERENCES): z.ZodOptional<z.ZodArray<z.ZodString>> {
+  return z.array(referenceField).max(most).optional().describe(description);
 }
 
 export function hashField(description: string): z.ZodOptional<z.ZodString> {

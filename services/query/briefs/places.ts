@@ -1,17 +1,15 @@
 import type { GraphNode } from '../../../contracts/graph.ts';
-import { PROJECT_FOLDER } from '../../../contracts/library.ts';
 import { termsOf } from '../../../contracts/search-terms.ts';
 import { filesByRole } from '../../../graph/analysis/file-roles.ts';
-import { isSource } from '../../../graph/answers/blind-spots.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { compareText, groupBy } from '../../../graph/collections.ts';
 import { covers } from '../../../graph/intent/goal.ts';
 import { isInside } from '../../../graph/intent/pins.ts';
+import { libraryFilesIn } from '../../../graph/library/unpublished.ts';
 import { isRunnableTest } from '../../../graph/search/path-roles.ts';
 import { isFunction } from '../../../graph/nodes.ts';
 import type { SearchHit } from '../../../graph/search/search.ts';
 import { isInlineTest } from '../../../graph/test-code.ts';
-import { isWithin } from '../../../graph/tree.ts';
 import { type Lead, NAMED, namedLeads } from './leads.ts';
 import { hitsFor, plainWordsOf, type Reading, SOURCES } from './reading.ts';
 
@@ -45,7 +43,8 @@ const SCOPE = /^(?:\w+\(([\w./-]+)\)!?:|([\w./-]+):\s|\[([\w./-]+)\])/m;
 /** Files are ranked by all that speaks for them, and then the symbols within each. */
 export async function placesFor(context: Context, reading: Reading, given: readonly Lead[]): Promise<Places> {
   const weightOf = await fileWeights(context, reading);
-  const isWanted = (path: string): boolean => weightOf(path) > 0;
+  const isDraft = libraryFilesIn(context.tree);
+  const isWanted = (path: string): boolean => weightOf(path) > 0 && !isDraft(path);
   const { forbidden, paths } = reading.task;
   const isAllowed = ({ node }: Lead): boolean =>
     !isDraft(node.path) &&
@@ -136,11 +135,6 @@ function substanceOf({ node, line, reason }: Lead): number {
   if (lines < 3 && !isFunction(node)) return reason === NAMED ? 0.5 : 0.3;
   if (node.type === 'Type' || node.type === 'Interface') return 0.5;
   return lines < 5 ? 0.7 : 1;
-}
-
-/** The Library's files reach an agent only once a person has published them. */
-function isDraft(path: string): boolean {
-  return isWithin(path, PROJECT_FOLDER) && !isSource(path);
 }
 
 async function fileWeights(context: Context, { title, task }: Reading): Promise<(path: string) => number> {

@@ -3,9 +3,11 @@ import { CodeatlasError } from '../../../contracts/errors.ts';
 import { ASSET_SCOPES, type AssetContent, type AssetScope, pinOf, shortHash } from '../../../contracts/library.ts';
 import type { Header } from '../../../contracts/operations/answer.ts';
 import type { Entry } from '../../../contracts/operations/library/shapes.ts';
+import type { Provenance } from '../../../contracts/pins.ts';
 import type { Repository } from '../../../contracts/repository.ts';
 import type { Call, Located } from '../../../graph/answers/call.ts';
 import { Library, type Published, type StoredDraft } from '../../../graph/library/library.ts';
+import { provenanceOf } from '../intent/writing.ts';
 import { type Dropped, droppedByUser, droppedInProject, type FileDraft } from './dropped.ts';
 
 export type Draft = StoredDraft | FileDraft;
@@ -113,6 +115,11 @@ export class Catalogue {
     };
   }
 
+  /** What is shared is read by those who may not see this repository, so it names no commit of it. */
+  provenanceIn(scope: AssetScope): Provenance {
+    return provenanceOf({ call: this.call, header: scope === 'project' ? this.header : undefined });
+  }
+
   private profileWith(asset: Published): string | undefined {
     const { library } = this;
     if (library.useOf(asset.id) === 'disabled') return undefined;
@@ -123,8 +130,10 @@ export class Catalogue {
     return library.versions.find((each) => each.members.includes(member) && isInUse(each))?.id;
   }
 
-  /** What is shared reaches the agents of every repository. */
-  requireRightTo(scope: AssetScope): void {
+  /** What is shared reaches the agents of every repository. A new version or use of an id reaches all who see that id. */
+  requireRightTo(id: string, scope: AssetScope): void {
+    if (scope === 'project' && this.library.hidden.has(id))
+      throw new CodeatlasError('forbidden', `This token cannot change ${id} in this repository. Choose another id.`);
     if (scope === 'shared' && this.call.session.access)
       throw new CodeatlasError('forbidden', 'A change to the shared library needs a token that sees all code.');
   }

@@ -8,7 +8,7 @@ import { contentOf, nameOfPlace } from '../../../graph/library/files.ts';
 import { idFrom, type ReadAsset, readAsset, withKeys } from '../../../graph/library/front-matter.ts';
 import type { Shelf } from '../../../graph/library/library.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
-import { forbidden, invalid, provenanceOf } from '../intent/writing.ts';
+import { forbidden, invalid } from '../intent/writing.ts';
 import { Catalogue } from './catalogue.ts';
 
 const MAX_DRAFTS = 500;
@@ -112,7 +112,17 @@ async function write(
   const { text, companions } = base ? await catalogue.contentOf(base) : { text: '', companions: [] };
   const { description, requires, conflicts, members } = input;
   const kind = input.kind ?? (members?.length ? 'profile' : (base?.kind ?? 'skill'));
-  const keys = { name: id, kind, description, requires, conflicts, members: kind === 'profile' ? members : [] };
+  // An empty list removes its key, which an ordinary skill file may use in another sense.
+  const listed = (key: 'requires' | 'conflicts' | 'members', list?: string[]): string[] | undefined =>
+    list?.length || base?.[key].length ? list : undefined;
+  const keys = {
+    name: id,
+    kind,
+    description,
+    requires: listed('requires', requires),
+    conflicts: listed('conflicts', conflicts),
+    members: listed('members', kind === 'profile' ? members : []),
+  };
   // With its kind named, a key that the Library could not use would become a fault.
   const written = withKeys(text, { ...keys, kind: kind === base?.kind ? undefined : kind }, body);
   const isOfDraft = base && !('version' in base);
@@ -140,7 +150,7 @@ async function store(catalogue: Catalogue, { id, scope, origin, file, ...given }
   const paths = scope === 'shared' ? [] : given.paths?.length ? given.paths : [`${PROJECT_FOLDER}/SKILL.md`];
   const sees = (path: string): boolean => call.sightOf(repository!).sees(path);
   if (!paths.every(sees)) throw forbidden(`This token does not see ${paths.find((path) => !sees(path))}.`);
-  const author = provenanceOf(catalogue);
+  const author = catalogue.provenanceIn(scope);
   const draft: AssetDraft = { ...summary, hash, bytes: Buffer.byteLength(content.text), origin, author, file, paths };
   const isReplaced = (old: AssetDraft): boolean =>
     old.hash === given.replaces ||

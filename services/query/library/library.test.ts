@@ -185,6 +185,58 @@ test("a project's assets show only to those who see their files", async () => {
   await person('disable_asset', { id: 'vault' });
 });
 
+test('a caller cannot replace or switch an asset that is hidden from it', async () => {
+  const guest = limitedTo('code', 'vault/');
+  const { hash } = (await guest('create_asset', { id: 'vault', description: 'x', body: 'y' })).asset;
+  await expect(guest('publish_asset', { id: 'vault', hash })).rejects.toThrow('cannot change vault');
+  writeFiles(root, { 'skills/vault/cause/SKILL.md': skill('fix-the-cause', 'sealed') });
+  await publish('fix-the-cause');
+  await expect(guest('disable_asset', { id: 'fix-the-cause' })).rejects.toThrow('cannot change fix-the-cause');
+});
+
+test("an agent cannot take a member out of a person's profile", async () => {
+  await person('enable_asset', { id: 'careful-change' });
+  for (const scope of ['project', 'shared'])
+    await expect(agent('disable_asset', { id: 'stay-in-scope', scope })).rejects.toThrow('only a person');
+  await person('enable_asset', { id: 'careful-change', on_request: true });
+});
+
+test("a draft's scripts reach no brief and no intent, and a package called skills does", async () => {
+  const code = (name) => `def refund_invoice_${name}(invoice):\n    total = invoice.total\n    return -total\n`;
+  writeFiles(root, {
+    'skills/pay/SKILL.md': skill('pay', 'refund invoice waiting'),
+    'skills/pay/scripts/refund.py': code('waiting'),
+    'skills/pay/test_refund.py': 'def test_refund_invoice_waiting():\n    assert True\n',
+    'skills/refund.py': code('product'),
+  });
+  const goal = 'Fix refund invoice';
+  for (const told of [await agent('export_task_prompt', { task: goal }), await agent('declare_intent', { goal })]) {
+    expect(JSON.stringify(told)).toContain('refund_invoice_product');
+    expect(JSON.stringify(told)).not.toMatch(/waiting|skills\/pay/);
+  }
+});
+
+test('no skill file is passed over, and an edit keeps keys that mean something else', async () => {
+  writeFiles(root, {
+    'skills/changelog.md': skill('changelog', 'Odd', 'requires: [python >= 3.8]\n'),
+    'skills/README.md': 'About these',
+    'skills/team/odd.md': Buffer.from(skill('odd', 'caf\xe9'), 'latin1'),
+  });
+  expect(await entriesOf('readme')).toEqual([]);
+  expect(await entriesOf('odd', agent)).toMatchObject([{ status: 'unreadable' }]);
+  const [{ hash }] = await entriesOf('changelog');
+  await person('create_asset', { id: 'changelog', based_on: hash, body: 'New', requires: [] });
+  const { content } = await person('get_asset', { asset: 'changelog' });
+  expect(content).toMatchObject({ text: expect.stringContaining('New'), other_keys: { requires: ['python >= 3.8'] } });
+});
+
+test('the built-in versions keep their bytes in every release', async () => {
+  const pins = ['careful-change@1:790a4ebdc57c', 'change-an-interface@1:8f2404700e97', 'fix-the-cause@1:83ef92e65d19'];
+  const { text, problems } = await compose(pins);
+  expect(problems).toEqual([]);
+  expect(createHash('sha256').update(text).digest('hex')).toMatchInlineSnapshot(`"591fc47191ed39a419a665df6ffe4945640e1a67c6163dd82d2664fc37f473c4"`);
+});
+
 test('a registered file outlives itself, and a draft can be revised and discarded', async () => {
   const linked = folderWith(
     { 'SKILL.md': skill('My Notes', 'Mine', 'license: MIT\n'), 'more.md': 'More', '.env': 'A=1' },

@@ -5,7 +5,7 @@ import type { Call } from '../../../graph/answers/call.ts';
 import type { FoundOf, InputOf } from '../../../graph/answers/context.ts';
 import { composeAssets } from '../../../graph/library/compose.ts';
 import type { Published, Shelf } from '../../../graph/library/library.ts';
-import { forbidden, invalid, isProvenPerson, provenanceOf } from '../intent/writing.ts';
+import { forbidden, invalid, isProvenPerson } from '../intent/writing.ts';
 import { Catalogue, type Draft } from './catalogue.ts';
 import { changeDrafts } from './drafting.ts';
 
@@ -27,12 +27,12 @@ export async function publishAsset(call: Call, input: InputOf<typeof operations.
   )?.draft;
   const file = draft.file ?? twin?.file;
   const paths = [...new Set([...draft.paths, ...(twin?.paths ?? [])])];
-  catalogue.requireRightTo(scope);
+  catalogue.requireRightTo(id, scope);
   const { library } = catalogue;
   const { records } = call.store;
   const content = await catalogue.contentOf(draft);
   const members = membersOf(catalogue, draft);
-  const publisher = provenanceOf(catalogue);
+  const publisher = catalogue.provenanceIn(scope);
   const frozen = {
     hash,
     kind,
@@ -75,7 +75,6 @@ async function switchTo(
   use: AssetUse,
 ): Promise<Switched> {
   const catalogue = await Catalogue.of(call, scope);
-  catalogue.requireRightTo(scope);
   const asset = reachedFrom(catalogue, scope).findLast((each) => each.id === id);
   if (!asset) {
     if (catalogue.drafts().some((each) => each.id === id)) throw invalid(`${id} is a draft. Publish it first.`);
@@ -84,6 +83,9 @@ async function switchTo(
       `No published asset has the id ${id}${scope === 'shared' ? ' outside a project' : ''}.`,
     );
   }
+  catalogue.requireRightTo(id, scope);
+  if (use === 'disabled' && call.session.actor?.kind !== 'person' && (await isInChosenProfile(catalogue, id, scope)))
+    throw forbidden(`A person's profile may bring ${id} in, so only a person disables it.`);
   const last = catalogue.library.switches.findLast(
     (each) => each.id === id && (scope === 'project' || each.scope === scope),
   );
@@ -92,9 +94,23 @@ async function switchTo(
   return outcome(catalogue, asset);
 }
 
+/** The shared scope cannot see the profiles that each repository has enabled. */
+async function isInChosenProfile(
+  { call, repository, library }: Catalogue,
+  id: string,
+  scope: Shelf['scope'],
+): Promise<boolean> {
+  if (scope === 'shared') return true;
+  const chosen = [...new Map(library.switches.map((each) => [each.id, each])).values()]
+    .filter((each) => each.use === 'enabled' && each.by.kind === 'person' && each.id !== id)
+    .map((each) => each.id);
+  const { assets } = await composeAssets(call, repository, chosen);
+  return assets.some(({ pin, via }) => via === id || referenceOf(pin)!.id === id);
+}
+
 async function setUse(catalogue: Catalogue, id: string, scope: Shelf['scope'], use: AssetUse): Promise<void> {
   const { key } = catalogue.library.shelves.find((shelf) => shelf.scope === scope)!;
-  const by = provenanceOf(catalogue);
+  const by = catalogue.provenanceIn(scope);
   await catalogue.call.store.records.update('asset_switches', key, (record) => ({
     switches: [...(record?.switches ?? []).filter((each) => each.id !== id), { id, use, by }],
   }));

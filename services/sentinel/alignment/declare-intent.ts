@@ -6,6 +6,7 @@ import type { FoundOf, InputOf } from '../../../graph/answers/context.ts';
 import { compare } from '../../../graph/change/comparison.ts';
 import { patchesOf } from '../../../graph/change/patches.ts';
 import { composeAssets, type Composition } from '../../../graph/library/compose.ts';
+import { libraryFilesIn } from '../../../graph/library/unpublished.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
 import { goalOf } from '../../../graph/intent/goal.ts';
 import { fingerprintOf, intentIdOf } from './records.ts';
@@ -30,11 +31,12 @@ export async function answerDeclaration(
     const read = goalOf(text, [context.tree], []);
     const patches = patchesOf(context, diff);
     const edits = patches.length > 0 ? (await compare(context, patches, isHere ? 'new' : undefined)).edits : [];
+    const isDraft = libraryFilesIn(context.tree);
     return {
       header: context.header,
       earlier: edits.map((edit): [string, string] => [edit.id, fingerprintOf(edit)]),
       goal: read,
-      hits: await hitsFor(context, read),
+      hits: (await hitsFor(context, read)).filter(({ path }) => !isDraft(path)),
     };
   });
   const composition = await composeAssets(call, repository, input.assets);

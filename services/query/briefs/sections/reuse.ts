@@ -7,6 +7,7 @@ import { productFiles } from '../../../../graph/analysis/file-roles.ts';
 import { oneLine, viewOf } from '../../../../graph/answers/views.ts';
 import { compareText, distinct, groupBy } from '../../../../graph/collections.ts';
 import { isInside } from '../../../../graph/intent/pins.ts';
+import { libraryFilesIn } from '../../../../graph/library/unpublished.ts';
 import { nodeMap } from '../../../../graph/nodes.ts';
 import { standingOf } from '../../../../graph/search/standing.ts';
 import { fenced } from '../excerpts.ts';
@@ -56,6 +57,7 @@ async function helpersOf({ context, places, main, wanted }: Work): Promise<{ nod
     standingOf(context),
     productFiles(context).then((files) => new Set(files.map(({ path }) => path))),
   ]);
+  const isDraft = libraryFilesIn(context.tree);
   const nearness = (id: string): number => main.find((place) => isInside(id, place.id))?.score ?? 0;
   return [...groupBy(calls, ({ to }) => to)]
     .flatMap(([id, edges]) => {
@@ -63,6 +65,7 @@ async function helpersOf({ context, places, main, wanted }: Work): Promise<{ nod
       const isShown = places.some((place) => place.type !== 'File' && isInside(id, place.id));
       if (!node || node.type === 'Property' || isShown || !product.has(pathOfId(id)) || standing.whyRetired(node))
         return [];
+      if (isDraft(node.path)) return [];
       const [user] = edges.map(({ from }) => from).sort((a, b) => nearness(b) - nearness(a) || compareText(a, b));
       const terms = termsOf(node.name);
       const likeness = terms.filter((term) => wanted.has(term)).length / Math.max(terms.length, 2);
@@ -99,7 +102,9 @@ async function precedentsOf(
   const isAlike = ({ symbol = '', reach }: Example): boolean =>
     termsOf(words.join(' ')).filter((term) => termsOf(shortName(symbol)).includes(term)).length >=
     (reach === 'file' ? 1 : 2);
+  const isDraft = libraryFilesIn(context.tree);
   return examples
+    .filter(({ path }) => !isDraft(path))
     .filter(
       (example) => isAlike(example) && !isKnown(example) && example.breaks.length === 0 && example.end > example.start,
     )

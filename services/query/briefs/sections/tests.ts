@@ -5,6 +5,7 @@ import { compareText, groupBy } from '../../../../graph/collections.ts';
 import { testEvidenceOf } from '../../../../graph/evidence/evidence.ts';
 import { hasFailed } from '../../../../graph/evidence/model.ts';
 import { isInside, linesOf } from '../../../../graph/intent/pins.ts';
+import { libraryFilesIn } from '../../../../graph/library/unpublished.ts';
 import { isRunnableTest } from '../../../../graph/search/path-roles.ts';
 import { fileNameOf, folderOf, moduleNameOf } from '../../../../graph/tree.ts';
 import { excerptOf } from '../excerpts.ts';
@@ -77,7 +78,9 @@ export async function testsFor({ context, reading, main }: Work, impacts: readon
       same.reduce((a, b) => (b.weight > a.weight ? b : a)),
     ),
   );
+  const isDraft = libraryFilesIn(context.tree);
   const files = [...groupBy(best, ({ path }) => path)]
+    .filter(([path]) => !isDraft(path))
     .map(([path, signs]) => ({
       path,
       weight: signs.reduce((sum, { weight }) => sum + weight, 0),
