@@ -32,7 +32,7 @@ export function libraryInputs({ api, unique, onTerminal, write, git }) {
       after: () => git('clean', '-qfd', 'skills'),
     },
     publish_asset: { input: draft, token: () => (secret ??= issue()), untimedThrough: ASKS },
-    discard_draft: draft,
+    discard_draft: { needs: 'terminal', input: draft },
     // An enabled asset would slow the intents and briefs that are timed later.
     enable_asset: { needs: 'terminal', input: () => ({ id: 'reuse-first', on_request: true }) },
     disable_asset: { needs: 'terminal', input: () => ({ id: 'change-an-interface' }) },
