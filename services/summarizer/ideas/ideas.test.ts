@@ -264,6 +264,8 @@ describe('brainstorm', () => {
     expect(titles(await list({}, hiding('PLAN.md')))).toContain('Deal feed');
     expect(titles(await list({}, seeing({ shop: 'code', mail: 'code' })))).toContain('Deal feed');
     expect(titles(await list({}, hiding('mount.ts')))).not.toContain('Deal feed');
+    // In a larger repository that file is no piece of the prompt, so any other path rule hides the concept too.
+    expect(titles(await list({}, hiding('unlisted.ts')))).not.toContain('Deal feed');
     await rate(id, 'dismiss');
   });
 
