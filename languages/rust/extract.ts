@@ -15,7 +15,7 @@ import { fileFrame } from './read/modules.ts';
 import { BRANCHES, LEAVES, type NodeType } from './read/syntax.ts';
 
 const CONTACT =
-  /axum|reqwest|sqlx|sqlite|postgres|Router|\bvar(?:_os)?\(|\.(?:route|nest|send)\(|"(?:https?:\/)?\/[\w{]/;
+  /axum|reqwest|sqlx|sqlite|postgres|Router|tonic|[gG]rpc|[cC]lient\b|\bvar(?:_os)?\(|\.(?:route|nest|send)\(|"(?:https?:\/)?\/[\w{]/;
 
 /** Indentation, and what was blanked out. The character before a run stays, to keep tokens and lines apart. */
 const SPARE = /(?<=\s) {3,}/g;

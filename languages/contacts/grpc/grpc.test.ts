@@ -23,3 +23,12 @@ test('an update of generated code equals a fresh index', async () => {
     expect(rpcsOf(linked)).toEqual(rpcsOf(await linkFiles(files)));
   }
 });
+
+test('a client of tonic is found in a file that holds no URL', async () => {
+  const linked = await linkFiles({
+    'src/main.rs': `use pb::cart_client::CartClient;
+async fn add(cart: &mut CartClient<Channel>) { cart.add_item(item).await; }
+async fn get() { CartClient::new(channel).get_item(item).await; }`,
+  });
+  expect(rpcsOf(linked)).toEqual([expect.stringMatching(/Cart.add_item/), expect.stringMatching(/Cart.get_item/)]);
+});
