@@ -31,6 +31,9 @@ const DECORATIONS = [
 /** A macro for a last template parameter, as in `template <typename T, ENABLE_IF(is_text<T>)>`. */
 const CONSTRAINT = new RegExp(String.raw`,\s*${NAME}${ARGUMENTS}(?=>\s)`, 'g');
 
+/** Where only blanks follow a macro's name, the grammars take the next line for its value. A line break stops them. */
+const SPACE_AFTER_DIRECTIVE = /^([ \t]*#[ \t]*(?:define[ \t]+\w+(?:\([^()\n]*\))?|\w+))[ \t](?=[ \t]*$)/gm;
+
 type Span = { start: number; end: number };
 
 /**
@@ -58,7 +61,7 @@ export function preprocess(text: string): string {
     code = blanked(code, found);
     for (const span of found) spans.push(span);
   }
-  return blanked(text, spans);
+  return blanked(text, spans).replace(SPACE_AFTER_DIRECTIVE, (_, directive: string) => `${directive}\n`);
 }
 
 /** Every branch is kept, but for `#if 0` and for a later one that repeats the brackets that the first left open. */

@@ -4,6 +4,8 @@ import { outlineExtractor } from '../outlined/extract.ts';
 import { type Callee, childOfType, type Definition, type Place } from '../tree-sitter/outline-table.ts';
 
 const BODIES = ['class_body', 'enum_class_body', 'function_body', 'block'];
+/** A factory function may have the name of the type that it makes. */
+const AS_TYPE = { home: 'type' };
 const BEFORE_CONSTRUCTOR =
   /\n(?<=\bclass \w+(?:<.*>)?\n)(?:\s*(?:@\w+(?:\(.*\))?|public|protected|internal|private|actual|\/\/.*))*\s*constructor\b/g;
 
@@ -13,9 +15,9 @@ export const extractKotlin = outlineExtractor({
   prepare,
   definitions: {
     class_declaration: (node) =>
-      define(node, node.children.some(({ type }) => type === 'interface') ? 'Interface' : 'Class'),
-    object_declaration: (node) => define(node, 'Class'),
-    type_alias: (node) => define(node, 'Type'),
+      define(node, node.children.some(({ type }) => type === 'interface') ? 'Interface' : 'Class', AS_TYPE),
+    object_declaration: (node) => define(node, 'Class', AS_TYPE),
+    type_alias: (node) => define(node, 'Type', AS_TYPE),
     enum_entry: (node) => define(node, 'Property'),
     function_declaration: (node) =>
       define(node, node.parent?.type.endsWith('class_body') ? 'Method' : 'Function', {
@@ -58,7 +60,8 @@ function spaces(text: string): string {
 
 function define(node: Node, type: SymbolType, more: Partial<Definition> = {}): Definition | undefined {
   const name = (more.name ?? childOfType(node, 'identifier')?.text)?.replaceAll('`', '');
-  const exported = !/\b(?:private|internal)\b/.test(modifiersOf(node));
+  const visibility = childOfType(childOfType(node, 'modifiers'), 'visibility_modifier')?.text;
+  const exported = visibility !== 'private' && visibility !== 'internal';
   return name ? { type, exported, body: childOfType(node, ...BODIES), ...more, name } : undefined;
 }
 

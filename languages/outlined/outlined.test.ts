@@ -259,6 +259,30 @@ private fun String.shout() {}
   ).toEqual(['pay/Card.kt', 'kotlin:okio', '? shop.pay.charge']);
 });
 
+test.each(['a.c', 'a.cpp'])('in %s, a macro without a value ends with its line', async (path) => {
+  const text = '#define QUIET // why\n#include "a.h"\n#define LOG(x) \t\nint open_it(void);\n#define ON \nint size;\n';
+  expect(await importsOf({ [path]: text, 'a.h': '' })).toEqual(['a.h']);
+  expect((await read(path, text)).rows).toEqual(['3-3 Function LOG', '4-4 Function open_it', '6-6 Variable size']);
+});
+
+test('in Kotlin, a factory is not its type, and an annotation is no modifier', async () => {
+  const text = 'interface Cart {\n  fun add()\n}\n@Suppress("internal")\nfun Cart(): Cart = open()\n';
+  expect((await read('a.kt', text)).rows).toEqual(['1-3 Interface Cart', '2-2 Method Cart.add', '4-5 Function Cart~2']);
+});
+
+test('in Ruby, a method is hidden by its name too, and is a test only in a test case', async () => {
+  const { rows } = await read(
+    'a.rb',
+    'class Pool\n  def test_link; end\n  private :test_link\nend\nclass Links < Minitest::Test\n  def test_up; end\nend\n',
+  );
+  expect(rows).toEqual([
+    '1-4 Class Pool',
+    '2-2 Method Pool.test_link (hidden)',
+    '5-7 Class Links',
+    '6-6 Method Links.test_up test',
+  ]);
+});
+
 test('Bash', async () => {
   const { rows, calls } = await read('bin/run', '#!/bin/sh\nLIMIT=3\nstep() {\n  local N=1\n  log "$N"\n}\nstep\n');
   expect(rows).toEqual(['2-2 Variable LIMIT', '3-6 Function step']);

@@ -19,6 +19,8 @@ const BINDERS = [
 ];
 const VISIBILITY = /^(?:private|protected|public)$/;
 const TEST_CASE = /^(?:it|test|specify|scenario)$/;
+/** No runner calls its `test_connection`, since it has no test case as its base. */
+const PLAIN_CLASS = /^class (?!.*(?:Test|Spec|Case|TC_))/;
 const BESIDE_FILE = /^File\.expand_path\((["'])([^"'#]+)\1, *(__dir__|__FILE__)\)$/;
 /** Where a bare word is a name that is being given, or is told by the node around it. */
 const NO_USE = /parameters?$|^(?:method|singleton_method|setter|alias|left_assignment_list|exception_variable)$/;
@@ -65,17 +67,18 @@ function classIn(node: Node): Definition | undefined {
   });
 }
 
-function methodIn(node: Node, { inside }: Place): Definition | undefined {
+function methodIn(node: Node, { inside, container }: Place): Definition | undefined {
   const name = node.childForFieldName('name')?.text ?? '';
   const receiver = node.childForFieldName('object');
   const isSingleton = receiver !== null || node.parent?.parent?.type === 'singleton_class';
   const owners = receiver?.type === 'constant' && inside !== 'Class' ? [receiver.text] : [];
+  const isTest = name.startsWith('test_') && !PLAIN_CLASS.test(container?.signature ?? '');
   return named(node, inside === 'Class' || isSingleton ? 'Method' : 'Function', {
     body: bodyOf(node),
     owners,
     home: isSingleton ? 'singleton' : undefined,
-    exported: receiver !== null || isPublic(node),
-    role: name === 'initialize' ? 'constructor' : name.startsWith('test_') ? 'test' : undefined,
+    exported: receiver !== null || (isPublic(node) && !hiddenByNameIn(node.parent!).has(name)),
+    role: name === 'initialize' ? 'constructor' : isTest ? 'test' : undefined,
   });
 }
 
@@ -142,6 +145,12 @@ const variablesOf = oncePerNode((scope) => {
 const markersIn = oncePerNode((body) =>
   body.namedChildren.filter((each) => each.type === 'identifier' && VISIBILITY.test(each.text)),
 );
+
+/** As in `private :total`. */
+const hiddenByNameIn = oncePerNode((body) => {
+  const calls = body.namedChildren.filter((each) => each.type === 'call' && /^(?:private|protected)\b/.test(each.text));
+  return new Set(calls.flatMap((call) => call.childForFieldName('arguments')?.namedChildren.map(nameOf) ?? []));
+});
 
 function requiredBy(node: Node): Imported[] {
   const method = node.childForFieldName('method')?.text ?? '';
