@@ -15,6 +15,7 @@ import { placeOf } from './rewrite/trials.ts';
 const UNKNOWN_RECEIVER = 'only the name matches: the type before it is not known';
 /** What stands in for a module or adds to it, without importing it. */
 const STAND_IN = /(?:\b\w*mock\w*\s*\((?:import\()?|\bdeclare\s+module)\s*["'`]([^"'`]+)/gi;
+const WHOLE_IMPORT = /(?:\b(?:as|import)\s+[\w$]+\s+from|\b(?:require|import)\s*\()\s*["'`]([^"'`]+)/g;
 
 /** Where the old name may mean the symbol although no reference says so. */
 export async function loosePlaces(
@@ -51,8 +52,9 @@ export async function loosePlaces(
 
   function placesIn(path: string, text: string, all: readonly Occurrence[]): Manual[] {
     const macros = language?.ecosystem === 'rust' ? macroBodiesIn(codeTextOf(text, path).bare) : [];
-    const standsIn =
-      language?.ecosystem === 'npm' && [...text.matchAll(STAND_IN)].some(([, module]) => isProvided(`npm:${module}`));
+    const has = (form: RegExp): boolean => [...text.matchAll(form)].some(([, module]) => isProvided(`npm:${module}`));
+    const standsIn = has(STAND_IN);
+    const holdsModule = language?.ecosystem === 'npm' ? has(WHOLE_IMPORT) : near.has(path);
 
     function reasonFor({ role, place, quoted, startsMethod, offset, line }: Occurrence): string | undefined {
       if (quoted !== undefined) {
@@ -69,7 +71,7 @@ export async function loosePlaces(
       if (isSettled) return undefined;
       if (macros.some(([start, end]) => start < offset && offset < end)) return 'the body of a macro is not resolved';
       // A module can be passed around as a value, which leaves no trace of what is taken from it.
-      return !isMember && role === 'member' && near.has(path) ? UNKNOWN_RECEIVER : undefined;
+      return !isMember && role === 'member' && holdsModule ? UNKNOWN_RECEIVER : undefined;
     }
 
     return all.flatMap((occurrence) => {

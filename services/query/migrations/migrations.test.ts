@@ -76,6 +76,7 @@ export const a = <«Old|New» of={«Old|New»}>{«Old|New»}</«Old|New»>;
 `,
       'string.ts': "import * as kit from 'kit';\nkit.«Old|New»();\nObject.hasOwn(kit, 'Old');⚠\n",
       'handed.ts': "import * as kit from 'kit';\nconst run = (module) => module.Old();⚠\nrun(kit);\n",
+      'named.ts': "import { Box } from 'kit';\nexport const run = (other) => other.Old(Box);\n",
       'mock.test.ts': "vi.mock('kit', () => ({ Old: vi.fn() }));⚠\n",
       'crlf é.ts': "\uFEFFimport { «Old|New» } from 'kit';\r\n\r\n«Old|New»();",
       'mac.ts': "import { «Old|New» } from 'kit';\r«Old|New»();\r",
