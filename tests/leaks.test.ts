@@ -25,6 +25,8 @@ beforeAll(async () => {
   for (const name of Object.keys(process.env)) if (name.startsWith('CODEATLAS_')) vi.stubEnv(name, undefined);
   const config = `${folderWith({ 'config.yaml': '' })}/config.yaml`;
   const env = { ...model.env(), ...embeddings.env, CODEATLAS_CONFIG: config, CODEATLAS_ALLOWED_REMOTES: 'file:///' };
+  // Every input is tried, and one of them asks for OSV's API.
+  vi.stubEnv('CODEATLAS_OSV_URL', 'off');
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   [real, twin] = await Promise.all([startWorld(true), startWorld(false)]);
 }, 120_000);
@@ -35,7 +37,8 @@ afterAll(async () => {
 
 /** Where the two cannot be equal, as docs/access.md says. Nothing hidden may show there either. */
 const UNEQUAL = [
-  // Any commit changes the revision.
+  // Any commit changes the revision, and with it the serial number of an SBOM.
+  /urn:uuid:[\da-f-]{36}/g,
   /\br?([\da-f]{40}|[\da-f]{7,12})\b/g,
   // A model job's id holds that of its checkout, and the twin's lies in another folder.
   /(?<=(?:summaries|embeddings):)[\da-f]{16}/g,

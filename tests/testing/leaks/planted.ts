@@ -102,6 +102,7 @@ export const SEALED_SHOP = {
   'skills/tax.hush.md': '---\nname: hushed\ndescription: The hush sales tax\n---\nKeep the hush ledger.\n',
   'skills/broken.hush.md': 'hush',
   'sealed/package.json': packageOf('hush-inner'),
+  'sealed/package-lock.json': '{ "packages": { "node_modules/hush-locked": { "version": "1.0.0" } } }',
   'src/keys.hush.ts': `import { addTax } from './price.ts';\nexport const hushRate = addTax(2);\n`,
 };
 

@@ -346,3 +346,9 @@ test("a workspace member's path takes in the lockfile above it", async () => {
   const pathsAt = (path) => inventoryAt({ pathsFor: () => [path] }, whole, path).lockfiles.map((each) => each.path);
   expect([pathsAt('apps/web'), pathsAt('apps/web/ios')]).toEqual([['package-lock.json'], []]);
 });
+
+test("a token in the query of a requirement's URL is dropped", async () => {
+  const inventory = await inventoryWith({ 'requirements.txt': 'https://files.test/a-1.whl?token=hunter2' });
+  expect(JSON.stringify(inventory)).not.toContain('hunter2');
+  expect(inventory.lockfiles[0].packages).toMatchObject([{ name: 'https://files.test/a-1.whl' }]);
+});

@@ -41,7 +41,7 @@ export function parseRequirements(path: string, text: string, manifests: Manifes
     const written = whole.replace(/^(?:-e|--editable)[\s=]*/, '').replace(/\s+--?[a-z].*/, '');
     if (written.startsWith('-') || /^\.\/?(?:\[.*\])?$/.test(written)) continue;
     const parts = ADDRESS.test(written)
-      ? { name: pythonName(/[#&]egg=([\w.-]+)/.exec(written)?.[1] ?? '') || written, url: written }
+      ? { name: pythonName(/[#&]egg=([\w.-]+)/.exec(written)?.[1] ?? '') || written.split('?')[0]!, url: written }
       : requirementOf(written);
     if (!parts) {
       gaps.push({ kind: 'unreadable', path, line, reason: 'this line is not a requirement' });
