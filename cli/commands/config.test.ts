@@ -6,7 +6,9 @@ import { productIn } from '../../tests/testing/product.ts';
 
 function configWith(text, env) {
   const path = join(folderWith(text === undefined ? {} : { 'config.yaml': text }), 'config.yaml');
-  const product = productIn(folderWith(), { env: { CODEATLAS_CONFIG: path, CODEATLAS_HOME: '', ...env } });
+  const product = productIn(folderWith(), {
+    env: { CODEATLAS_CONFIG: path, CODEATLAS_HOME: '', CODEATLAS_OSV_URL: '', ...env },
+  });
   return { ...product, path, read: () => readFileSync(path, 'utf8') };
 }
 

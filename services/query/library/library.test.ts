@@ -234,7 +234,9 @@ test('the built-in versions keep their bytes in every release', async () => {
   const pins = ['careful-change@1:790a4ebdc57c', 'change-an-interface@1:8f2404700e97', 'fix-the-cause@1:83ef92e65d19'];
   const { text, problems } = await compose(pins);
   expect(problems).toEqual([]);
-  expect(createHash('sha256').update(text).digest('hex')).toMatchInlineSnapshot(`"591fc47191ed39a419a665df6ffe4945640e1a67c6163dd82d2664fc37f473c4"`);
+  expect(createHash('sha256').update(text).digest('hex')).toMatchInlineSnapshot(
+    `"591fc47191ed39a419a665df6ffe4945640e1a67c6163dd82d2664fc37f473c4"`,
+  );
 });
 
 test('a registered file outlives itself, and a draft can be revised and discarded', async () => {

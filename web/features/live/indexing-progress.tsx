@@ -10,6 +10,7 @@ const PHASES = {
   link: 'Linking',
   write: 'Writing',
   model: 'Asking the model',
+  advisories: 'Reading advisories',
 };
 
 export function IndexingProgress({
