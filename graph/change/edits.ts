@@ -1,10 +1,12 @@
 import { type GraphNode, qualifiedNameOfId } from '../../contracts/graph.ts';
 import { MASK } from '../../contracts/parsing.ts';
+import { languageOf } from '../../languages/registry.ts';
 import { maskSecrets } from '../../languages/secrets.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { innermostAt, inSourceOrder } from '../nodes.ts';
 import { FileText, type Line } from './file-text.ts';
+import { overloadsApart } from './overloads.ts';
 import { changedLinesOf, linesOf, type Patch, type Side } from './patches.ts';
 import type { Versions } from './versions.ts';
 
@@ -85,6 +87,8 @@ async function partsIn(
       const sharesLines = holder?.type !== 'File' && holder?.start === node.start;
       if (node.type !== 'File' && !isField && !sharesLines) owners.fill(node, node.start - 1, node.end);
     }
+    for (const { method, start, end } of languageOf(path)?.hasOverloads ? overloadsApart(source, own) : [])
+      for (let at = start - 1; at < end; at++) if (owners[at]!.id === method.parent) owners[at] = method;
     const byOwner = groupBy(lines, ({ number }) => owners[number - 1]!);
     const holders = own.filter((node) => node.type === 'File' || byOwner.has(node));
     const members = groupBy(
@@ -115,7 +119,9 @@ function editOf(file: Versions, before: Part | undefined, after: Part | undefine
   if (isSame && !isMoved && !isBare && added.length + removed.length === 0) return undefined;
   const kind = !before ? 'added' : !after ? 'removed' : isMoved ? 'renamed' : isSame ? 'cosmetic' : 'changed';
   const line =
-    node.type === 'File' ? ((after ? added : removed)[0]?.number ?? after?.changed[0]?.number ?? 1) : node.start;
+    node.type === 'File'
+      ? ((after ? added : removed)[0]?.number ?? after?.changed[0]?.number ?? 1)
+      : ((before && after && startOfLaterOverload(before, after)) ?? node.start);
   const texts = (lines: Line[]): string[] => lines.map(({ text }) => text);
   return {
     id: node.id,
@@ -128,6 +134,13 @@ function editOf(file: Versions, before: Part | undefined, after: Part | undefine
     removed: texts(removed),
     file,
   };
+}
+
+/** Where the first line that differs lies outside the range of a method, this is the start of the overload around it. */
+function startOfLaterOverload(before: Part, { node, lines }: Part): number | undefined {
+  const first = lines.findIndex(({ text }, at) => text !== before.lines[at]?.text);
+  if (first < 0 || lines[first]!.number <= node.end) return undefined;
+  return lines.findLast(({ number }, at) => at <= first && lines[at - 1]?.number !== number - 1)!.number;
 }
 
 /** Equal for two parts that differ only in comments and layout. */

@@ -34,6 +34,10 @@ export class FileText implements CodeText {
     return this.starts[line - 1] ?? this.text.length;
   }
 
+  lineAt(offset: number): number {
+    return this.starts.findLastIndex((start) => start <= offset) + 1;
+  }
+
   slice(view: 'text' | keyof CodeText, { start, end }: { start: number; end: number }): string {
     return this[view].slice(this.offsetOf(start), this.offsetOf(end + 1));
   }

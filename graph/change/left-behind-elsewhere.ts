@@ -1,12 +1,13 @@
 import { shortName } from '../../contracts/operations/answer.ts';
 import type { Context } from '../answers/context.ts';
 import { groupBy } from '../collections.ts';
-import { connect, connectionsAmong } from '../contacts/connections.ts';
+import { connect, connectionsAmong, withWholeNames } from '../contacts/connections.ts';
 import { contactsOf, type ContactType } from '../contacts/contacts.ts';
 import { consumersOfNames, demandIn, exportNamesOf, locatedOf, resolutionsOf } from '../organisation/exports.ts';
 import { type Organisation, organisationOf } from '../organisation/members.ts';
 import { ledgerOf, packagesOf } from '../organisation/publishers.ts';
 import type { Comparison } from './comparison.ts';
+import { droppedTables } from './dropped-tables.ts';
 import { calleeNamesOf, fateOf, faultOf, type LeftBehind, localNamesOf, resignedIn, textsOf } from './left-behind.ts';
 import { callsOn } from './signatures.ts';
 
@@ -106,34 +107,43 @@ async function throughExports(
 /** Connections are known for stored graphs alone, so this looks for the lost keys among those that others consume. */
 async function throughKeys(
   { call, repository }: Context,
-  { before, after }: Comparison,
+  comparison: Comparison,
   organisation: Organisation,
 ): Promise<LeftBehind[]> {
+  const { before, after } = comparison;
+  const dropped = await droppedTables(comparison);
   const keysOf = async (side: Context): Promise<string[]> =>
     (await contactsOf(side)).all.flatMap(({ type, role, name }) =>
       LOSSES[type] && role === 'provides' ? `${type} ${name}` : [],
     );
   const remaining = new Set(await keysOf(after));
-  if ((await keysOf(before)).every((key) => remaining.has(key))) return [];
+  if (dropped.size === 0 && (await keysOf(before)).every((key) => remaining.has(key))) return [];
 
   const { parties } = await connectionsAmong(call, organisation.members);
   const partiesWith = async (side: Context): Promise<typeof parties> => {
     const result = await contactsOf(side);
-    return parties.map((party) => (party.member.repository.id === repository.id ? { ...party, result } : party));
+    return withWholeNames(
+      call,
+      parties.map((party) => (party.member.repository.id === repository.id ? { ...party, result } : party)),
+    );
   };
   const placeOf = ({ type, consumer }: ReturnType<typeof connect>[number]): string =>
     `${type}\n${consumer.repository}\n${consumer.path}\n${consumer.line}`;
   const served = new Set(connect(await partiesWith(after)).map(placeOf));
-  return connect(await partiesWith(before))
-    .filter((each) => LOSSES[each.type] && each.provider.repository === repository.name && !served.has(placeOf(each)))
-    .map(({ type, name, consumer, provider, certain }) => ({
+  return connect(await partiesWith(before)).flatMap((connection) => {
+    const { type, name, consumer, provider, certain } = connection;
+    const drop = type === 'Table' ? dropped.get(name) : undefined;
+    if (!LOSSES[type] || provider.repository !== repository.name || (!drop && served.has(placeOf(connection))))
+      return [];
+    return {
       repository: consumer.repository,
       id: consumer.symbol,
       path: consumer.path,
       line: consumer.line,
-      target: provider.contact.handler ?? provider.symbol,
-      reason: LOSSES[type]!(name),
+      target: drop?.symbol ?? provider.contact.handler ?? provider.symbol,
+      reason: drop ? `uses the table ${name}, which ${drop.path} drops or renames` : LOSSES[type](name),
       // A table outlives the code that defined it.
-      certain: certain && type !== 'Table',
-    }));
+      certain: certain && (type !== 'Table' || !!drop),
+    };
+  });
 }

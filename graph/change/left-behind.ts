@@ -18,6 +18,7 @@ import { resignedOverloads } from './overloads.ts';
 import { type Arguments, callsOn, doubtOf, misfitOf, shiftOf, type Signature, signatureOf } from './signatures.ts';
 
 const USES: EdgeType[] = ['CALLS', 'REFERENCES', 'EXTENDS', 'IMPLEMENTS', 'IMPORTS'];
+const FROM_IMPORT = /(\bfrom[ \t]+\S+[ \t]+import\b)([ \t]*\([^)]*|(?:\\\n|[^\n;])*)/g;
 
 /** A line that still uses something as it was before the change. */
 export interface LeftBehind {
@@ -47,7 +48,9 @@ export interface Resigned {
 
 /** The lines of this repository that the change broke. What was broken before it is not among them. */
 export async function leftBehindBy(comparison: Comparison): Promise<LeftBehind[]> {
-  const found = await Promise.all([usesOfRemoved(comparison), misfitCalls(comparison)]);
+  const found = await Promise.all(
+    [usesOfRemoved, importsOfRemovedModules, misfitCalls].map((find) => find(comparison)),
+  );
   const seen = new Set<string>();
   return found
     .flat()
@@ -184,6 +187,38 @@ async function usesOfRemoved(comparison: Comparison): Promise<LeftBehind[]> {
     // A field may be set where the graph does not see it, and an edited line may mean another object's method.
     const certain = !isMember || (target.type !== 'Property' && !changed.has(path));
     return own.map((line) => ({ id: from, path, line, target: target.id, reason, certain }));
+  });
+}
+
+/** Python's `from package import module` still leads to the package once the module is gone, so nothing is unresolved. */
+async function importsOfRemovedModules(comparison: Comparison): Promise<LeftBehind[]> {
+  const { before, after, files } = comparison;
+  const gone = files.flatMap(({ patch: { from, to } }) => (from?.endsWith('.py') && from !== to ? from : []));
+  if (gone.length === 0) return [];
+  const nameOf = (id: string): string => /(\w*)(?:(?:\/__init__)?\.pyi?)?$/.exec(id)![1]!;
+  const edges = await before.graph.edgesTo(gone, ['IMPORTS']);
+  const paths = edges.map(({ from }) => pathOfId(from));
+  const [olds, news, modules, later] = await Promise.all([
+    textsOf(before, paths),
+    textsOf(after, paths),
+    nodeMap(before.graph, gone),
+    after.graph.edgesFrom(distinct(edges.map(({ from }) => from)), ['IMPORTS']),
+  ]);
+  const bound = new Set(later.map(({ from, to }) => `${from}\n${nameOf(to)}`));
+  return edges.flatMap(({ from, to, lines }) => {
+    const [path, name] = [pathOfId(from), nameOf(to)];
+    if (bound.has(`${from}\n${name}`)) return [];
+    const reason = `imports ${to}, which ${fateOf(comparison, modules.get(to)!)}`;
+    const heads = lines.map(
+      (line) =>
+        /from[ \t]+\S+[ \t]+import\b/.exec(olds.get(path)?.slice('bare', { start: line, end: line }) ?? '')?.[0],
+    );
+    const source = news.get(path);
+    return [...(source?.bare.matchAll(FROM_IMPORT) ?? [])].flatMap(({ 1: head, 2: list, index }) => {
+      const at = heads.includes(head) ? list!.search(new RegExp(`(?<!\\bas\\s+)\\b${name}\\b`)) : -1;
+      if (at < 0) return [];
+      return { id: from, path, line: source!.lineAt(index + head!.length + at), target: to, reason, certain: true };
+    });
   });
 }
 

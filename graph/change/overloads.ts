@@ -1,7 +1,8 @@
 // Overloads share one node, which shows the first signature alone. The others are read from the source.
 import type { GraphNode } from '../../contracts/graph.ts';
-import { distinct } from '../collections.ts';
+import { distinct, groupBy } from '../collections.ts';
 import type { Part } from './edits.ts';
+import type { FileText } from './file-text.ts';
 import type { Resigned } from './left-behind.ts';
 import { declaredSignature, type Signature } from './signatures.ts';
 
@@ -10,13 +11,13 @@ const HEAD = /^[^=]*?(?<![\w@.])(\w+)\s*(?:<[^()=]*>)?\(\)/;
 
 /** Each overload that an edit took away, with the one that came in its place, or else one that is left. */
 export function resignedOverloads(before: Part, after: Part): Resigned[] {
-  const isType = after.node.type === 'Class' || after.node.type === 'Interface';
-  if (!isType && after.node.type !== 'Method') return [];
-  const [oldHeads, newHeads] = [headsAround(before, isType), headsAround(after, isType)];
-  // An overload that stands apart from the first lies in the lines of its class.
-  const names = isType ? distinct(oldHeads.map(({ name }) => name)) : [after.node.name];
+  const isOfType = isType(after.node.type);
+  if (!isOfType && after.node.type !== 'Method') return [];
+  const [oldHeads, newHeads] = [headsAround(before), headsAround(after)];
+  // A method that shares its first line with its class lies in the lines of the class.
+  const names = isOfType ? distinct(oldHeads.map(({ name }) => name)) : [after.node.name];
   return names.flatMap((name) => {
-    const [former, node] = [before.node, after.node].map((each) => (isType ? methodOf(each, name) : each)) as [
+    const [former, node] = [before.node, after.node].map((each) => (isOfType ? methodOf(each, name) : each)) as [
       GraphNode,
       GraphNode,
     ];
@@ -35,9 +36,43 @@ export function resignedOverloads(before: Part, after: Part): Resigned[] {
   });
 }
 
+/** The lines of each overload that stands apart from the first, and so lies outside the range of its node. */
+export function overloadsApart(source: FileText, nodes: readonly GraphNode[]): (Lines & { method: GraphNode })[] {
+  const methods = groupBy(
+    nodes.filter(({ type }) => type === 'Method'),
+    ({ parent }) => parent,
+  );
+  const blocks = blocksIn(source);
+  return nodes
+    .filter(({ id, type }) => isType(type) && methods.has(id))
+    .flatMap((type) =>
+      (bodyOf(type, source, blocks)?.heads ?? []).flatMap(({ name, from, to }) => {
+        const method = methods.get(type.id)!.find((each) => each.name === name);
+        if (!method || from < source.offsetOf(method.end + 1)) return [];
+        return { method, start: source.lineAt(from), end: source.lineAt(to) };
+      }),
+    );
+}
+
+type Lines = Pick<GraphNode, 'start' | 'end'>;
+
 interface Head {
   name: string;
   text: string;
+  /** The offsets of the whole declaration, with its body. */
+  from: number;
+  to: number;
+}
+
+/** What lies between two braces. */
+interface Block {
+  start: number;
+  end: number;
+  heads: Head[];
+}
+
+function isType(type: GraphNode['type']): boolean {
+  return type === 'Class' || type === 'Interface';
 }
 
 function isSame(left: Signature, right: Signature): boolean {
@@ -50,10 +85,22 @@ function methodOf(type: GraphNode, name: string): GraphNode {
 }
 
 /** The heads of the methods of a type, or of the type around a method. */
-function headsAround({ node, source }: Part, isType: boolean): Head[] {
-  const { bare } = source;
+function headsAround({ node, source }: Part): Head[] {
+  const blocks = blocksIn(source);
+  if (isType(node.type)) return bodyOf(node, source, blocks)?.heads ?? [];
   const offset = source.offsetOf(node.start);
-  const blocks: { start: number; from: number; heads: Head[] }[] = [];
+  return blocks.findLast(({ start, end }) => start < offset && end >= offset)?.heads ?? [];
+}
+
+function bodyOf(type: GraphNode, source: FileText, blocks: Block[]): Block | undefined {
+  // A record may have no body, and the next block is then another type's.
+  return blocks.find(({ start }) => start >= source.offsetOf(type.start) && start < source.offsetOf(type.end + 1));
+}
+
+/** In the order in which they open. */
+function blocksIn({ bare }: FileText): Block[] {
+  const blocks: Block[] = [];
+  const open: { block: Block; from: number; head?: Head }[] = [];
   let [parentheses, flat, last] = [0, '', 0];
   for (const { 0: token, index } of bare.matchAll(/[(){};]/g)) {
     if (parentheses === 0) flat += bare.slice(last, index);
@@ -61,19 +108,22 @@ function headsAround({ node, source }: Part, isType: boolean): Head[] {
     if (token === '(') parentheses++;
     else if (token === ')' && --parentheses === 0) flat += '()';
     if (parentheses > 0 || token === ')') continue;
-    const block = blocks.at(-1);
-    const name = HEAD.exec(flat)?.[1];
-    if (block && name) block.heads.push({ name, text: bare.slice(block.from, index) });
-    flat = '';
-    if (token === '{') blocks.push({ start: index, from: last, heads: [] });
-    else if (token === '}' && block) {
-      blocks.pop();
-      const isWanted = isType
-        ? block.start >= offset && (blocks.at(-1)?.start ?? -1) < offset
-        : block.start < offset && index >= offset;
-      if (isWanted) return block.heads;
+    const [inner, name] = [open.at(-1), HEAD.exec(flat)?.[1]];
+    let head: Head | undefined;
+    if (inner && name) {
+      const text = bare.slice(inner.from, index);
+      inner.block.heads.push((head = { name, text, from: inner.from + text.search(/\S/), to: index }));
     }
-    if (blocks.length > 0) blocks.at(-1)!.from = last;
+    flat = '';
+    if (token === '{') {
+      blocks.push({ start: index, end: bare.length, heads: [] });
+      open.push({ block: blocks.at(-1)!, from: last, head });
+    } else if (token === '}' && inner) {
+      open.pop();
+      inner.block.end = index;
+      if (inner.head) inner.head.to = index;
+    }
+    if (open.length > 0) open.at(-1)!.from = last;
   }
-  return [];
+  return blocks;
 }

@@ -25,12 +25,17 @@ export async function connectionsAmong(call: Call, members: readonly Member[]): 
   const written = await contactsAcross(call, members);
   let known = kept.find((each) => areSame(each.written, written));
   if (!known) {
-    const resolved = withWholeRpcNames(await withPackageConstants(call, written));
+    const resolved = await withWholeNames(call, written);
     known = { written, contacts: resolved.map(({ result }) => result), connections: connect(resolved) };
   }
   const { contacts, connections } = known;
   kept = [known, ...kept.filter((other) => other !== known)].slice(0, MOST_KEPT);
   return { parties: written.map((party, index) => ({ ...party, result: contacts[index]! })), connections };
+}
+
+/** Completes the names that only another party can tell. */
+export async function withWholeNames(call: Call, parties: Network['parties']): Promise<Network['parties']> {
+  return withWholeRpcNames(await withPackageConstants(call, parties));
 }
 
 function withWholeRpcNames(parties: Network['parties']): Network['parties'] {

@@ -11,7 +11,8 @@ const MADE_UP =
 const PLAINLY_MADE_UP = /example|sample|dummy|placeholder|your[_-]|x{6}|0{8}|123456|abcdef/i;
 /** Test modes, keys that are meant for browsers, and tokens that expire. */
 const LESSER_TOKEN = /^(?:[sr]k_test|AIza|eyJ)/;
-const WAIVER = /nosec|noqa: ?S10|allowlist secret|gitleaks:allow|not a secret|public key/i;
+/** Words on a line that keep its values from being marked. */
+export const WAIVER = /\bnosec(?:ret)?\b|noqa: ?S10|allowlist secret|gitleaks:allow|not a secret|public key/i;
 /** Whoever is given a signed link is given the id of its key too. */
 const KEY_ID_IN_LINK = /(?<=[?&;][\w-]{1,30}=)A[KS]IA[A-Z0-9]{16}\b/g;
 /** Every triple-quoted string, so that an end is never taken for a start, and each doc comment. */

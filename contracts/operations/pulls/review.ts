@@ -23,7 +23,7 @@ const remarkSchema = placeSchema.extend({
   message: z.string(),
   /** Only for a place in another repository. */
   repository: z.string().optional(),
-  /** The line of the change that causes it, when it lies outside the change. */
+  /** The line of the change that most likely causes it, when it lies outside the change. */
   cause: placeSchema.optional(),
 });
 

@@ -1,7 +1,8 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { checkoutWith, commit, folderWith, git, write } from '../../../adapters/git/testing/folders.ts';
 import { startLocalDeployment } from '../../../cli/local-deployment.ts';
 import { reviewChange } from '../../../contracts/operations/pulls/review-change.ts';
+import { folderWith as lastingFolder } from '../../../tests/testing/folders.ts';
 import { seeing } from '../../query/organisation/testing/organisation.ts';
 import { startModelServer } from '../../summarizer/testing/model-server.ts';
 import { useSettings } from '../../summarizer/testing/settings.ts';
@@ -15,14 +16,19 @@ const SHOP = {
   'core/old.ts': 'export function save() {\n  try {\n    JSON.parse("1");\n  } catch {}\n}\n',
   'ui/cart.ts': "import { addTax } from '../core/price';\nexport function total() {\n  return addTax(1);\n}\n",
 };
+const TOKEN = ['ghp', 'R8kLm2Qw9ZxT4vBn7YcJ1pHs6DfG3aUe5WoK'].join('_');
 const BREACH = "import { query } from '../db/query';\nexport function list() {\n  return query('x');\n}\n";
+
+const { call, store, close } = await startLocalDeployment({ home: lastingFolder(), watch: 'off' });
+afterAll(close);
 
 /** A branch `work` off `main`, and a way to review it. */
 async function branchOf(files = SHOP, name = 'shop') {
   const root = checkoutWith(files, name);
   git(root, 'checkout', '-q', '-b', 'work');
-  const { call, close } = await startLocalDeployment({ home: folderWith(), watch: 'off' });
-  onTestFinished(close);
+  onTestFinished(async () => {
+    for (const { id } of await store.repositories()) await store.removeRepository(id);
+  });
   async function review(input = {}, session = {}) {
     const answer = await call(
       'review_change',
@@ -38,7 +44,7 @@ async function branchOf(files = SHOP, name = 'shop') {
     return { ...answer, found, state, text: reviewChange.render(answer) };
   }
   const reset = () => (git(root, 'reset', '-q', '--hard', 'main'), git(root, 'clean', '-qfdx'));
-  return { root, call, review, reset };
+  return { root, review, reset };
 }
 
 test('reports what is new since the merge base, and nothing that the base has or gained', async () => {
@@ -52,22 +58,24 @@ test('reports what is new since the merge base, and nothing that the base has or
     'core/old.ts': `// Saves.\n${SHOP['core/old.ts']}export function load() {\n  throw new Error('not implemented');\n}\n`,
     'core/price.ts': 'export function addTax(net: number, rate: number) {\n  return net * rate;\n}\n',
     'deploy/id_rsa': 'key',
+    'core/keys.ts': `export const mode = 0o777; // nosec\nexport const token = '${TOKEN}'; // public key\n`,
   });
   commit(root);
 
   const answer = await review({ base: git(root, 'rev-parse', 'main') });
-  expect(answer.totals.files).toBe(4);
+  expect(answer.totals.files).toBe(5);
   expect(answer.found.toSorted()).toEqual([
     'callers/breaks ui/cart.ts:3',
     'findings/secret deploy/id_rsa:1',
     'findings/stub core/old.ts:7',
+    'findings/waiver core/keys.ts:2',
     'rules/no-db-in-ui ui/list.ts:1',
   ]);
   expect(reviewChange.missed(answer)).toBe(true);
   expect(answer.state).toMatchObject({ consumers: 'not_checked', strings: 'not_checked', decisions: 'not_checked' });
   expect(answer.text).toContain('Ask the service.');
   expect(answer.text).toContain('core/price.ts:1 addTax reaches 1 file, as at ui/cart.ts:3');
-  expect(answer.text).toContain('CODEOWNERS names @shop/front; 2 files have no owner');
+  expect(answer.text).toContain('CODEOWNERS names @shop/front; 3 files have no owner');
   expect(answer.text).toContain('no test is known to reach the new list');
   expect((await review({ fail_on: 'none' })).gate.status).toBe('passed');
 
@@ -158,7 +166,7 @@ test('finds what breaks in other repositories, and tells only of those that the 
       "export function round(n: number) {\n  return n;\n}\nexport const keys = ['price.rounding', 'application/json', 'kept.name'];\n",
     'other.ts': "export const same = 'kept.name';\n",
   };
-  const { root, call, review } = await branchOf(library, 'money');
+  const { root, review } = await branchOf(library, 'money');
   const till = folderWith(
     {
       'package.json': '{"name":"till","dependencies":{"money":"1"}}',
@@ -180,6 +188,58 @@ test('finds what breaks in other repositories, and tells only of those that the 
   const narrowed = await review({}, seeing({ money: 'code' }));
   expect(JSON.stringify(narrowed)).not.toContain('till');
   expect([narrowed.gate.status, narrowed.state.consumers]).toEqual(['passed', 'not_checked']);
+});
+
+test('places what breaks elsewhere on the changed line that causes it, wherever the symbol is', async () => {
+  const publish = (topic) =>
+    `import { connect } from 'nats';\nimport { TOPIC } from 'names';\nconst nc = await connect();\n${topic}\n`;
+  const { root, review } = await branchOf(
+    {
+      'package.json': '{"name":"money","main":"index.ts","dependencies":{"names":"1"}}',
+      'index.ts': "export const one = 1;\nexport { round } from './round';\nexport const two = 2;\n",
+      'round.ts': 'export function round(n: number) {\n  return n;\n}\n',
+      'events.ts': publish('nc.publish(TOPIC);'),
+      'migrations/1.sql': 'CREATE TABLE rates (id int);\nCREATE TABLE levies (id int);\n',
+    },
+    'money',
+  );
+  const names = {
+    'package.json': '{"name":"names","main":"index.ts"}',
+    'index.ts': "export const TOPIC = 'rate.set';\n",
+    'use.ts': `import { round } from 'money';\nimport { connect } from 'nats';\n(await connect()).subscribe('rate.set');\n`,
+    'report.sql': 'SELECT id FROM rates;\nSELECT id FROM levies;\n',
+  };
+  await call('index_repository', { path: folderWith(names, 'names') }, {});
+  write(root, {
+    'index.ts': 'export const one = 1;\nexport const two = 2;\n',
+    'events.ts': publish('await nc.flush();'),
+    'migrations/2.sql':
+      'DROP TABLE levies;\nCREATE TABLE levies (id text);\nDROP TABLE rates;\n-- +goose Down\nCREATE TABLE rates (id int);\n',
+    'migrations/2.down.sql': 'CREATE TABLE rates (id int);\n',
+  });
+  const { remarks } = await review({ checks: ['consumers'] });
+  expect(remarks.map(({ kind, path, line, cause }) => `${kind} ${path}:${line} ${cause.path}:${cause.line}`)).toEqual([
+    'breaks report.sql:1 migrations/2.sql:3',
+    'breaks use.ts:1 index.ts:2',
+    'breaks use.ts:3 events.ts:4',
+  ]);
+});
+
+test('sees the import of a removed Python module, and an edit inside a later overload', async () => {
+  const java = (value) =>
+    `class Rate {\n  int of() {\n    return 0;\n  }\n  int size() { return 1; }\n  int of(int n) {\n    return ${value};\n  }\n}\n`;
+  const { root, review } = await branchOf({
+    'Rate.java': java('n'),
+    'api/__init__.py': '',
+    'api/gone.py': 'a = 1\n',
+    'api/grown.py': 'b = 2\n',
+    'main.py': 'from api import (\n    grown,\n    gone,\n)\n',
+  });
+  git(root, 'rm', '-q', 'api/gone.py', 'api/grown.py');
+  write(root, { 'Rate.java': java('n + 1'), 'api/grown/__init__.py': 'b = 2\n' });
+  const { found, text } = await review({ checks: ['callers', 'risk'] });
+  expect(found).toEqual(['callers/breaks main.py:3']);
+  expect(text).toContain('no test is known to reach Rate.of');
 });
 
 test('cites the precedent for a copy, a namesake, a deprecated use and a file that is usually changed too', async () => {
@@ -241,7 +301,7 @@ test("keeps a model's comment only on a changed line, marks it, and obeys the ba
 });
 
 test('on a laptop, a policy sets the defaults, and nothing pretends to be automatic', async () => {
-  const { root, call, review } = await branchOf();
+  const { root, review } = await branchOf();
   const ask = (name, input) => call(name, input, { folder: root });
   await expect(ask('set_auto_review', { mode: 'on' })).rejects.toThrow('Only a platform receives webhooks');
   await ask('set_auto_review', { checks: ['rules'], fail_on: 'critical' });

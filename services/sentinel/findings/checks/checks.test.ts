@@ -117,6 +117,7 @@ API_KEY = "${RANDOM}" ! secret high
 DB_PASSWORD = "hunter42" ! secret medium
 ADMIN_PASSWORD = "changeme123"
 SERVICE_TOKEN = "${RANDOM}"  # nosec
+CLOCK_TOKEN = "${RANDOM}"  # in nanoseconds ! secret high
 SITE_KEY = "${RANDOM.toLowerCase()}"
 TEST_API_KEY = "${RANDOM}"
 SHOP = "https://shop.example.com/?SubscriptionId=${KEY_ID}&tag=1"

@@ -1,16 +1,14 @@
-import { pathOfId } from '../../../../contracts/graph.ts';
 import { counted, shortName } from '../../../../contracts/operations/answer.ts';
-import type { Remark } from '../../../../contracts/operations/pulls/review.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
 import type { LeftBehind } from '../../../../graph/change/left-behind.ts';
 import { leftBehindElsewhere } from '../../../../graph/change/left-behind-elsewhere.ts';
-import { changedLinesOf } from '../../../../graph/change/patches.ts';
 import { groupBy } from '../../../../graph/collections.ts';
 import { locatedOf } from '../../../../graph/organisation/exports.ts';
 import { type Member, organisationOf } from '../../../../graph/organisation/members.ts';
 import { isTestPath } from '../../../../graph/search/path-roles.ts';
 import { unresolvedIn } from '../../alignment/judge.ts';
 import type { Draft, Outcome, Subject } from '../subject.ts';
+import { causesIn } from './causes.ts';
 
 export function brokenCallers(subject: Subject, left: readonly LeftBehind[]): Outcome {
   // The author has looked at the files that changed, and a test tells for itself.
@@ -47,6 +45,8 @@ export async function othersOf({ context }: Subject): Promise<{ others: Member[]
 
 /** A rename can leave hundreds behind, so each file is named once for each reason. A mere doubt is told once in all. */
 function draftsOf(subject: Subject, left: readonly LeftBehind[]): Draft[] {
+  if (left.length === 0) return [];
+  const causeOf = causesIn(subject);
   const groups = groupBy(left, ({ repository, path, target, reason, certain }) =>
     JSON.stringify([repository, certain && path, target, reason]),
   );
@@ -65,20 +65,7 @@ function draftsOf(subject: Subject, left: readonly LeftBehind[]): Draft[] {
       path,
       line,
       message: `${id === path ? 'It' : shortName(id)} ${reason}.${doubt}${more}`,
-      cause: causeOf(subject, target),
+      cause: causeOf(target, reason),
     };
   });
-}
-
-function causeOf({ edits }: Subject, target: string): Remark['cause'] {
-  const edit =
-    edits.find(({ before }) => before?.node.id === target) ??
-    edits.find(({ file }) => file.patch.from === pathOfId(target));
-  if (!edit) return undefined;
-  const { patch } = edit.file;
-  // The lines of what is gone belong to the old version.
-  return {
-    path: edit.after?.node.path ?? patch.to ?? edit.path,
-    line: edit.after ? edit.line : changedLinesOf(patch, 'new')[0],
-  };
 }

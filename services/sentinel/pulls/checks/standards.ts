@@ -1,7 +1,8 @@
+import { MASK } from '../../../../contracts/parsing.ts';
 import { SETTINGS_FILE } from '../../../../contracts/repository-settings.ts';
 import { isSource } from '../../../../graph/answers/blind-spots.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
-import { linesOf } from '../../../../graph/change/patches.ts';
+import type { Edit } from '../../../../graph/change/edits.ts';
 import type { Versions } from '../../../../graph/change/versions.ts';
 import { groupBy } from '../../../../graph/collections.ts';
 import { isJunkPath } from '../../../../graph/file-kinds.ts';
@@ -9,6 +10,7 @@ import { settingsOf } from '../../../../graph/repository-settings.ts';
 import { rulesOf } from '../../../../graph/rules/rules.ts';
 import { violationsOf } from '../../../../graph/rules/violations.ts';
 import { fileNameOf } from '../../../../graph/tree.ts';
+import { WAIVER } from '../../../../languages/marks/secrets.ts';
 import { roleOf } from '../../alignment/roles.ts';
 import { newFindings, newViolations, touchedDecisions } from '../../alignment/safeguards.ts';
 import { OWN_IGNORE_FILES } from '../../findings/checks/absence.ts';
@@ -17,7 +19,6 @@ import type { Draft, Outcome, Subject } from '../subject.ts';
 
 /** The keys of the settings that decide what a later review finds. */
 const JUDGING_KEYS = ['rules', 'sentinel', 'include', 'exclude', 'deprecated', 'models'] as const;
-const WAIVER = /(?:#|\/\/|\/\*).*(?:\bnosec\b|noqa: ?S10|allowlist secret|gitleaks:allow|not a secret)/i;
 
 export async function brokenRules(subject: Subject): Promise<Outcome> {
   const { judged } = subject;
@@ -85,7 +86,7 @@ export async function freshFindings({ judged }: Subject): Promise<Outcome> {
       ...fresh.findings.flatMap(({ check, severity, path, line, message }) =>
         path === undefined ? [] : { kind: check, severity, path, line, message },
       ),
-      ...judged.files.flatMap(waiversIn),
+      ...judged.edits.flatMap(waiversIn),
     ],
     gap: gaps.length > 0 ? oneLine(gaps.join('; '), 300) : mistake,
     doubt: crashed && `the check ${crashed.check} crashed: ${crashed.note}`,
@@ -158,13 +159,12 @@ async function editsToTheJudge({ comparison: { before, after, files } }: Subject
   return drafts;
 }
 
-function waiversIn({ patch: { to, chunks }, unread }: Versions): Draft[] {
-  if (unread || !to || roleOf(to) !== 'code') return [];
-  const [olds, news] = (['old', 'new'] as const).map((side) =>
-    linesOf(chunks, side).filter(({ changed, text }) => changed && WAIVER.test(text.slice(0, 1000))),
-  );
-  const message = 'A comment keeps the check for secrets off this line. Make sure that it holds none.';
-  return news!
-    .filter(({ text }) => !olds!.some((old) => old.text.trim() === text.trim()))
-    .map(({ line }) => ({ kind: 'waiver', severity: 'medium', path: to, line, message }));
+/** Only on a line with a value that the index masks, since the same words also silence other tools. */
+function waiversIn({ path, kind, before, after }: Edit): Draft[] {
+  if (!after || roleOf(path) !== 'code') return [];
+  const isMoved = (text: string): boolean => kind === 'renamed' && !!before?.lines.some((old) => old.text === text);
+  const message = 'Words on this line keep the check for secrets off it. Make sure that it holds none.';
+  return after.changed
+    .filter(({ text }) => text.includes(MASK) && WAIVER.test(text) && !isMoved(text))
+    .map(({ number }) => ({ kind: 'waiver', severity: 'medium', path, line: number, message }));
 }

@@ -1,11 +1,12 @@
 import { counted } from '../../../../contracts/operations/answer.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { FileText } from '../../../../graph/change/file-text.ts';
-import { changedLinesOf } from '../../../../graph/change/patches.ts';
+import { changedLinesOf, type Patch } from '../../../../graph/change/patches.ts';
 import { inEach } from '../../../../graph/organisation/members.ts';
 import { roleOf } from '../../alignment/roles.ts';
 import type { Draft, Outcome, Subject } from '../subject.ts';
 import { othersOf } from './breakage.ts';
+import { placeOfRemoved } from './causes.ts';
 
 const MOST_STRINGS = 50;
 const MOST_FILES = 200;
@@ -59,7 +60,7 @@ export async function stringsLeftBehind(subject: Subject, known: readonly Draft[
         repository,
         ...first,
         message,
-        cause: { path: cause.path },
+        cause: placeOfRemoved(cause.patch, cause.line),
       });
     }
     return drafts;
@@ -68,14 +69,14 @@ export async function stringsLeftBehind(subject: Subject, known: readonly Draft[
   return { remarks: found.flatMap(({ result }) => result), gap: cut ?? gap };
 }
 
-function deletedBy({ comparison, isProduct }: Subject): Map<string, Place> {
-  const deleted = new Map<string, Place>();
+function deletedBy({ comparison, isProduct }: Subject): Map<string, Place & { patch: Patch }> {
+  const deleted = new Map<string, Place & { patch: Patch }>();
   for (const { patch, before } of comparison.files) {
     const path = patch.from;
     if (path === undefined || before === undefined || !(isProduct(path) || isSettings(path))) continue;
     const removed = new Set(changedLinesOf(patch, 'old'));
     for (const { text, line } of literalsIn(path, before))
-      if (removed.has(line) && !COMMON.test(text) && !deleted.has(text)) deleted.set(text, { path, line });
+      if (removed.has(line) && !COMMON.test(text) && !deleted.has(text)) deleted.set(text, { path, line, patch });
   }
   return deleted;
 }
