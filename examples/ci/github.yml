@@ -11,6 +11,8 @@ concurrency:
 
 permissions:
   contents: read
+  # The upload needs this in a private repository.
+  actions: read
   security-events: write
 
 jobs:
@@ -34,8 +36,17 @@ jobs:
       - name: Install
         # Outside the checkout, the change's own .npmrc has no say.
         working-directory: ${{ runner.temp }}
-        run: npm install --global --install-links "${PACKAGE:?Set the variable CODEATLAS_PACKAGE}"
+        # Codeatlas is not on npm, so a bare name would install somebody else's package.
+        run: |
+          case "$PACKAGE" in
+            http*://* | git+*://* | /*) npm install --global --install-links "$PACKAGE" ;;
+            *) echo "Set CODEATLAS_PACKAGE to the URL or absolute path of Codeatlas"; exit 2 ;;
+          esac
       - name: Review
+        # To use a platform's other repositories and decisions:
+        # env:
+        #   CODEATLAS_REMOTE: ${{ vars.CODEATLAS_REMOTE }}
+        #   CODEATLAS_TOKEN: ${{ secrets.CODEATLAS_TOKEN }}
         run: |
           codeatlas review-change "$BASE" --goal="$GOAL" --format sarif > "$RUNNER_TEMP/review.sarif" || [ $? -eq 1 ]
           codeatlas review-change "$BASE" --goal="$GOAL" --format markdown >> "$GITHUB_STEP_SUMMARY"
