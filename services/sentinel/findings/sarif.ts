@@ -13,9 +13,9 @@ export function sarifLog(run: object): object {
   return { $schema: SCHEMA, version: '2.1.0', runs: [run] };
 }
 
-/** Square brackets would make a link. */
+/** Square brackets would make a link, and braces a placeholder. */
 export function sarifMessage(text: string): object {
-  return { text: text.replace(/[\\[\]]/g, '\\$&') };
+  return { text: text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') };
 }
 
 export function sarifLocation(path: string, line: number | undefined): object {
