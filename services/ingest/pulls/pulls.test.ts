@@ -8,6 +8,8 @@ import { withApi } from './testing/code-host.ts';
 
 const login = { user: 'oauth2', token: 'host-token' };
 const MARKER = '<!-- codeatlas-review -->';
+/** The checks have their own tests, and the others would read the history each time. */
+const CHECKS = ['rules', 'callers', 'consumers', 'strings'];
 const MONEY = {
   'package.json': '{"name":"money","main":"index.ts"}',
   'codeatlas.yaml': 'rules:\n  - id: no-db\n    forbid: db.ts\n',
@@ -17,7 +19,7 @@ const MONEY = {
 
 async function hostedOn(kind) {
   const platform = await startPlatform({}, { login });
-  const { bus, store, host, call, webhooks } = platform;
+  const { bus, store, host, call, webhooks, lines } = platform;
   const sentinel = await startSentinel({ bus, store, audits: {} });
   onTestFinished(() => sentinel.close());
   const api = withApi(host, kind, login.token);
@@ -25,7 +27,7 @@ async function hostedOn(kind) {
   const elsewhere = await listen((request, response) => (strays.push(request.url), response.end()));
   const money = platform.project('acme/money', MONEY);
   await money.add();
-  await call('set_auto_review', { repo: 'money', mode: 'on' });
+  await call('set_auto_review', { repo: 'money', mode: 'on', checks: CHECKS });
 
   /** As from a fork: the commit is under the host's own reference alone. */
   function propose(files, more = {}) {
@@ -48,15 +50,17 @@ async function hostedOn(kind) {
       return answer;
     });
   const deliver = async (options) => (await send(options), settled());
-  /** Ends the pause of a job that waits, and gives how long that was. */
+  /** Ends the pause after a failed attempt, unless it has ended by itself. */
   async function hurry(reason) {
-    await eventually(async () =>
-      expect(await latest()).toMatchObject({ state: 'queued', reason: expect.stringContaining(reason) }),
-    );
-    const [{ id, dueAt }] = await store.records.list('pull_work');
-    await store.records.update('pull_work', id, (work) => work && { ...work, dueAt: new Date().toISOString() });
+    const works = await eventually(async () => {
+      expect(lines.join('\n')).toContain(reason);
+      const waiting = await store.records.list('pull_work');
+      expect(waiting.filter(({ lease }) => lease)).toEqual([]);
+      return waiting;
+    });
+    for (const { id } of works)
+      await store.records.update('pull_work', id, (work) => work && { ...work, dueAt: new Date(0).toISOString() });
     await bus.publish('review_requested', {});
-    return (Date.parse(dueAt) - Date.now()) / 1000;
   }
   return { ...platform, api, money, strays, propose, send, latest, settled, deliver, hurry };
 }
@@ -136,7 +140,7 @@ test('a comment tells only of what its readers may see, and so does the stored r
 });
 
 test("outlasts the host's faults and a replica's death, and says what it cannot mend", async () => {
-  const { api, propose, send, settled, deliver, hurry, store, bus, call } = await hostedOn('github');
+  const { api, propose, send, latest, settled, deliver, hurry, store, bus, call } = await hostedOn('github');
   propose({ 'a.ts': 'export const a = 1;\n' }, { isDraft: true });
   expect(await deliver()).toMatchObject({ state: 'skipped', reason: 'it is a draft' });
   api.pulls.get('acme/money#1').isDraft = false;
@@ -146,10 +150,13 @@ test("outlasts the host's faults and a replica's death, and says what it cannot 
   await send();
   await eventually(async () => expect(await store.records.list('pull_work')).toMatchObject([{ isLimited: true }]));
   await send();
+  const [{ dueAt }] = await store.records.list('pull_work');
+  expect(Date.parse(dueAt) / 1000).toBeGreaterThanOrEqual(Number(reset));
+  expect(await latest()).toMatchObject({ state: 'queued', reason: expect.stringContaining('rate limit') });
   // A GitHub App may not ask who it is, and here its first comment is stored although the answer is an error.
   api.fault = ({ path }) => path.endsWith('/user') && [403, { message: 'Resource not accessible by integration' }];
   api.afterWrite = () => ((api.afterWrite = undefined), [502, {}]);
-  expect(await hurry('rate limit')).toBeGreaterThan(800);
+  await hurry('rate limit');
   await hurry('status 502');
   expect((await settled()).state).toBe('done');
   expect(api.own()).toHaveLength(1);

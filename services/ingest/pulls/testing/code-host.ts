@@ -52,9 +52,12 @@ export function withApi(server, kind: 'github' | 'gitlab', token: string) {
     },
   };
   let lastId = 100;
+  const linked = [];
   const viewOf = ({ id, author, body }) => ({ id, body, [kind === 'github' ? 'user' : 'author']: { id: author } });
 
   function answer(method, url, sent) {
+    // GitHub's links name a repository by its number.
+    url.pathname = url.pathname.replace(/\/repositories\/(\d+)/, (_, at) => `/repos/${linked[at]}`);
     if (url.pathname.endsWith('/user')) return [200, { id: BOT }];
     const { name: written, pull, thread, id } = ROUTES[kind].exec(url.pathname)?.groups ?? {};
     const missing = [404, { message: 'Not Found' }];
@@ -79,12 +82,17 @@ export function withApi(server, kind: 'github' | 'gitlab', token: string) {
       const all = api.comments.filter((each) => each.thread === Number(thread));
       if (kind === 'gitlab' && url.searchParams.get('sort') !== 'asc') all.reverse();
       const [size, page] = [
-        Math.min(url.searchParams.get('per_page') ?? 20, 100),
+        Math.min(url.searchParams.get('per_page') ?? (kind === 'github' ? 30 : 20), 100),
         Number(url.searchParams.get('page') ?? 1),
       ];
-      url.searchParams.set('page', page + 1);
-      const link = page * size < all.length && { link: `<${url}>; rel="next"` };
-      return [200, all.slice((page - 1) * size, page * size).map(viewOf), link];
+      if (kind === 'github')
+        url.pathname = url.pathname.replace(`/repos/${name}`, `/repositories/${linked.push(name) - 1}`);
+      const last = Math.ceil(all.length / size);
+      const link = Object.entries({ prev: page - 1, next: page + 1, first: 1, last })
+        .filter(([, number]) => number >= 1 && number <= last)
+        .map(([relation, number]) => (url.searchParams.set('page', number), `<${url}>; rel="${relation}"`))
+        .join(', ');
+      return [200, all.slice((page - 1) * size, page * size).map(viewOf), last > 1 && { link }];
     }
     if (id) {
       const comment = api.comments.find((each) => each.id === Number(id));
@@ -95,7 +103,8 @@ export function withApi(server, kind: 'github' | 'gitlab', token: string) {
       return [204];
     }
     const visibility = api.visibility[name] ?? 'private';
-    return [200, { visibility, ...(kind === 'github' && { private: visibility !== 'public' }) }];
+    const more = kind === 'github' ? { private: visibility !== 'public' } : { repository_access_level: 'enabled' };
+    return [200, { visibility, ...more }];
   }
 
   server.intercept = async (request, response) => {
@@ -104,7 +113,9 @@ export function withApi(server, kind: 'github' | 'gitlab', token: string) {
     if (!url.pathname.startsWith('/api/')) return;
     const sent = method.startsWith('P') ? await json(request) : undefined;
     api.requests.push(`${method} ${url.pathname}`);
-    const refusal = request.headers.authorization !== `Bearer ${token}` && [401, { message: 'Bad credentials' }];
+    const refusal =
+      (kind === 'github' && !request.headers['user-agent'] && [403, { message: 'A User-Agent header is required' }]) ||
+      (request.headers.authorization !== `Bearer ${token}` && [401, { message: 'Bad credentials' }]);
     const early = refusal || (await api.fault?.({ method, path: url.pathname }));
     const real = early || answer(method, url, sent);
     const [status, body, headers] = (!early && sent && api.afterWrite?.()) || real;
