@@ -15,6 +15,8 @@ export interface Origin {
   })[];
   /** Some of it was sent from this caller's own disk. It is empty for the installation's owner. */
   sender?: string;
+  /** The `place` of each plan that was sent. */
+  sentPlans?: string[];
 }
 
 /** A node that a model's text rests on. */

@@ -38,7 +38,7 @@ test('new writes a file once, and import goes on past a skill that cannot be rea
 });
 
 test.runIf(process.platform === 'linux')('publish shows the draft on a terminal, and waits for its id', async () => {
-  expect(await publishing('good', 'y\n')).toMatch(/\| Read more.md[^]*Nothing was published/);
+  expect(await publishing('good', 'y\n')).toMatch(/\| Read more.md\s+more.md:\s+\| More\s[^]*Nothing was published/);
   expect(await publishing('good', 'good\n')).toMatch(/good@1:\w{12} skill/);
   expect(await output('library', 'show', 'good', '--file', 'more.md')).toMatch(/\nMore\n$/);
 });

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { MAX_BUDGET } from '../../contracts/operations/answer.ts';
+import { counted, MAX_BUDGET } from '../../contracts/operations/answer.ts';
+import { quoted } from '../../contracts/operations/intent/shapes.ts';
 import { getAsset, type listAssets } from '../../contracts/operations/library/reading.ts';
 import { entryLine } from '../../contracts/operations/library/shapes.ts';
 import type { publishAsset } from '../../contracts/operations/library/writing.ts';
@@ -36,16 +37,9 @@ export async function confirmPublishing(
     throw new CodeatlasError('invalid_input', `${id} has several drafts. Name one with --hash or --scope.`);
   }
   const which = { scope: draft.scope, repo };
-  const shown = (await call(
-    'get_asset',
-    { asset: id, draft: draft.hash, ...which, budget: MAX_BUDGET },
-    session,
-  )) as FoundOf<typeof getAsset>;
-  await print(getAsset.render(shown));
-  if ('missing' in shown || !shown.content)
-    throw new CodeatlasError('forbidden', 'A draft that you cannot read is not published.');
+  const companions = await showWhole({ call, session }, { asset: id, draft: draft.hash, ...which });
 
-  const files = shown.content.files.length > 0 ? ', and its files' : '';
+  const files = companions > 0 ? `, and the ${counted(companions, 'file')} shown with it` : '';
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const typed = await Promise.race([
     terminal.question(`\nAgents will follow this text${files}. Only a person may answer. To publish it, type ${id}: `),
@@ -54,4 +48,25 @@ export async function confirmPublishing(
   terminal.close();
   if (typed.trim() !== id) throw new CodeatlasError('invalid_input', 'Nothing was published.');
   return { input: { ...input, ...which, hash: draft.hash }, session: asPerson };
+}
+
+/** Prints every page of a draft and of its companions, and gives their number. */
+async function showWhole({ call, session }: Pick<LibraryRun, 'call' | 'session'>, draft: object): Promise<number> {
+  async function show(file?: string, offset = 0): Promise<string[]> {
+    const input = { ...draft, file, offset, budget: MAX_BUDGET };
+    const shown = (await call('get_asset', input, session)) as FoundOf<typeof getAsset>;
+    if ('missing' in shown || !shown.content) {
+      await print(getAsset.render(shown));
+      throw new CodeatlasError('forbidden', 'A draft that you cannot read is not published.');
+    }
+    const text = quoted(shown.content.text.replace(/\n$/, ''));
+    if (offset > 0) await print(text);
+    else await print(file === undefined ? getAsset.render(shown) : `\n${file}:\n${text}`);
+    if (shown.page.next_offset !== undefined) await show(file, shown.page.next_offset);
+    return shown.content.files;
+  }
+
+  const files = await show();
+  for (const file of files) await show(file);
+  return files.length;
 }

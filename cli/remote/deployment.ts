@@ -16,6 +16,7 @@ import { isAboutCode, isAnsweredHere, isOfLibrary } from './routing.ts';
 const RIGHTS_MILLISECONDS = 5000;
 /** A client waits about 30 seconds, and the working tree's half of an answer must reach it. */
 const HALF_MILLISECONDS = 15_000;
+const SHARED_READS = new Set(['compose_assets', 'get_asset']);
 
 export interface RemoteDeployment extends Omit<Deployment, 'bus'> {
   rights(): Promise<Rights>;
@@ -75,6 +76,10 @@ export async function connectRemoteDeployment(
       // The platform has no records about a checkout that it does not know, so nothing is lost by answering here.
       if (needsRepository && !copy.entry && ((operation.scope === 'read' && !isOfLibrary(operation)) || takesWork)) {
         return local.call(name, input, { ...session, platform: platformFor(client, checkout) });
+      }
+      // Its briefs and intents hold the shared assets, so their pins must lead somewhere.
+      if (needsRepository && !copy.entry && SHARED_READS.has(name)) {
+        return client.call(name as never, { scope: 'shared', ...input } as never);
       }
       if (needsRepository) input = withinCopy(checkout, copy, input);
       // The work in this checkout says nothing of any other repository.

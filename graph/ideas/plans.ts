@@ -17,7 +17,8 @@ export interface FoundPlan {
   member?: Member;
   /** The repository whose opt-out holds for it. */
   repository?: Repository;
-  sent?: SentPlan;
+  /** `place` is a hash of its whole path on the sender's disk, whichever folder around it was sent. */
+  sent?: SentPlan & { place: string };
   path: string;
   hash: string;
   outline: PlanOutline;
@@ -55,7 +56,8 @@ export async function sentPlans(call: Call, name: string): Promise<FoundPlans & 
   const plans = [...stored.values()].map((sent): FoundPlan => {
     const { path, hash, outline } = sent;
     const repository = repositoryAround(known, `${name}/${path}`);
-    return { sent, repository, path, hash, outline, summaryId: `sent-${senderId(call)}/${hash}/${digestOf(path)}` };
+    const summaryId = `sent-${senderId(call)}/${hash}/${digestOf(path)}`;
+    return { sent: { ...sent, place: digestOf(`${name}/${path}`) }, repository, path, hash, outline, summaryId };
   });
   const skipped = folder.skipped.map(({ path, reason }) => `${path} (${reason})`);
   return {

@@ -7,11 +7,17 @@ import {
   pinOf,
   referenceOf,
 } from '../../contracts/library.ts';
+import { MAX_BUDGET } from '../../contracts/operations/answer.ts';
+import type * as operations from '../../contracts/operations/library/reading.ts';
+import type { Platform } from '../../contracts/platform.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import type { Call } from '../answers/call.ts';
+import type { FoundOf } from '../answers/context.ts';
 import { compareText } from '../collections.ts';
 import { partsOf } from './content.ts';
 import { Library, type Published } from './library.ts';
+
+const BETWEEN_ASSETS = '\n\n';
 
 export interface Composition {
   /** The texts of `assets`, with a blank line between them. It is empty without any. */
@@ -46,6 +52,7 @@ export async function composeAssets(
   repository: Repository | undefined,
   requested?: readonly string[],
 ): Promise<Composition> {
+  if (call.session.platform) return composedBy(call.session.platform, requested);
   const library = await Library.of(call, repository);
   const problems: ComposeProblem[] = [];
   const chosen = new Map<string, Published & { via?: string }>();
@@ -86,11 +93,32 @@ export async function composeAssets(
     text: sectionOf(each, content),
   }));
   return {
-    text: assets.map(({ text }) => text).join('\n\n'),
+    text: assets.map(({ text }) => text).join(BETWEEN_ASSETS),
     pins: assets.map(({ pin }) => pin),
     assets,
     problems: [...problems, ...missingDependencies(whole), ...conflicts(whole)],
   };
+}
+
+/** The organisation's assets also hold in a checkout that its platform does not index. */
+async function composedBy(platform: Platform, requested: readonly string[] | undefined): Promise<Composition> {
+  const page = (input: object): Promise<FoundOf<typeof operations.composeAssets>> =>
+    platform.call('compose_assets', { scope: 'shared', budget: MAX_BUDGET, ...input }) as never;
+  const first = await page({ assets: requested });
+  const pins = first.assets.map(({ pin }) => pin);
+  let { text } = first;
+  for (let offset = first.page.next_offset; offset !== undefined;) {
+    const next = await page({ assets: pins, offset });
+    text += next.text;
+    offset = next.page.next_offset;
+  }
+  let rest = Buffer.from(text);
+  const assets = first.assets.map(({ bytes, ...asset }) => {
+    const own = rest.toString('utf8', 0, bytes);
+    rest = rest.subarray(bytes + BETWEEN_ASSETS.length);
+    return { ...asset, text: own };
+  });
+  return { text, pins, assets, problems: first.problems };
 }
 
 /** Pins promise these bytes, so nothing in it may depend on the state of the Library, and its form never changes. */

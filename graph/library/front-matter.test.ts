@@ -43,6 +43,18 @@ test.each([
   [file('description: {secret: 1}'), 'description must be text'],
   [file('description: "secret\\u202E"'), 'hides text'],
   [file('description: x', 'secret\u{E0041}'), 'line 4: a control character'],
+  [file('description: x', 'se\u200Bcret'), 'line 4: a control character, or one that hides text (U+200B)'],
+  ...[
+    'a\u200D',
+    'a\u2060',
+    'a\u00AD',
+    'a\uFEFF',
+    '\u3164',
+    'a\uFE0F',
+    '😀\u{E0101}',
+    '😀\uFE0F\uFE0F',
+    'ی\u200C\u200C',
+  ].map((hidden) => [file('description: x', `secret ${hidden}b`), 'hides text']),
   [file('description: x\nkind: secret'), 'kind must be one of'],
   [file('description: x\nkind: skill\nrequires: [A Secret]'), 'requires must list'],
   [file('description: x\nkind: profile\nmembers: [secret]'), 'pinned as id@version'],
@@ -51,6 +63,11 @@ test.each([
 ])('names the fault of a file without quoting it: %#', (text, fault) => {
   expect(() => readAsset(text)).toThrow(fault);
   expect(() => readAsset(text)).not.toThrow(/secret/i);
+});
+
+test('takes the invisible characters that emoji and scripts are written with', () => {
+  const body = '⚠\uFE0F 👩🏽\u200D💻 ❤\uFE0F\u200D🔥 1\uFE0F\u20E3 می\u200Cخواهم क्\u200Dष שלום\u200F';
+  expect(readAsset(file('description: x', body)).summary.description).toBe('x');
 });
 
 test('a file gives the same content however it was saved', () => {

@@ -37,8 +37,11 @@ interface Entry {
 export function readAsset(text: string): ReadAsset {
   if (Buffer.byteLength(text) > MAX_ASSET_BYTES) throw fault(`it is larger than ${MAX_ASSET_BYTES / 1000} KB`);
   const hiddenAt = text.search(DECEIVING);
-  if (hiddenAt >= 0)
-    throw fault(`line ${text.slice(0, hiddenAt).split('\n').length}: a control character, or one that hides text`);
+  if (hiddenAt >= 0) {
+    const code = text.codePointAt(hiddenAt)!.toString(16).toUpperCase().padStart(4, '0');
+    const line = text.slice(0, hiddenAt).split('\n').length;
+    throw fault(`line ${line}: a control character, or one that hides text (U+${code})`);
+  }
   const { frontMatter, body } = partsOf(text);
   if (frontMatter === undefined) {
     throw fault(

@@ -63,7 +63,7 @@ export function joinedOrigins(origins: readonly Origin[]): Origin {
       paths: distinct(all.flatMap(({ paths }) => paths)).sort(),
       ...(all.some(({ sights }) => sights) && { sights: distinct(all.flatMap(({ sights = [] }) => sights)) }),
     })),
-    ...(sender !== undefined && { sender }),
+    ...(sender !== undefined && { sender, sentPlans: distinct(origins.flatMap(({ sentPlans = [] }) => sentPlans)) }),
   };
 }
 

@@ -4,8 +4,15 @@ import { PIN_STATES, PIN_TYPES } from '../../pins.ts';
 import { rangeLabel, shortName } from '../answer.ts';
 import { actorLabel } from './active-annotations.ts';
 
-/** Control characters, and those that reorder text or hide it from a person. */
-export const DECEIVING = /[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/u;
+/** Where an invisible character is part of ordinary writing. One at a time, it has no room for a message. */
+const IN_WRITING = [
+  // Joiners and direction marks, as in Persian, Hindi and Hebrew.
+  String.raw`(?<=[\p{L}\p{M}])(?<![\p{sc=Latin}\p{DI}])[\u200C-\u200F\u061C]`,
+  String.raw`(?<=\p{ExtPict}|\p{EMod})[\uFE0E\uFE0F\u200D]|(?<=\p{ExtPict}\uFE0F)\u200D|\uFE0F\u20E3`,
+].join('|');
+
+/** Control characters, and those that reorder text or that a person cannot see. */
+export const DECEIVING = new RegExp(String.raw`[^\P{Cc}\n\t]|(?=[\p{DI}\uFFF9-\uFFFB])(?!${IN_WRITING})[^]`, 'u');
 
 export const provenanceSchema = z.object({
   kind: z.enum(ACTOR_KINDS),

@@ -101,6 +101,7 @@ export const composeAssets = defineOperation({
     'Merges published assets as a brief would, with the size, the pins, and any missing dependency or conflict.',
   input: z.strictObject({
     assets: referencesField('Ids, id@version or pins. Default: the enabled ones', MAX_COMPOSED),
+    scope: z.literal('shared').optional().describe("Without any project's assets and choices"),
     ...answerFields,
   }),
   output: pagedSchema.extend({

@@ -266,6 +266,30 @@ test('a registered file outlives itself, and a draft can be revised and discarde
   expect(await deployment.store.records.list('asset_content', 'shared/my-notes/')).toEqual([]);
 });
 
+test("a checkout that the platform does not index gets the organisation's assets, and no other project's", async () => {
+  const { pin } = await add('house-rule', { scope: 'shared', kind: 'constraint', body: 'Größe zählt.\n'.repeat(150) });
+  await add('of-the-project');
+  // A token's limit may lower the budget.
+  const platform = { copy: async () => undefined, call: (name, input) => agent(name, { ...input, budget: 1500 }) };
+  const laptop = await startLocalDeployment({ home: folderWith({}, 'home'), watch: 'off' });
+  const session = { folder: repositoryWith({ 'b.ts': 'export const b = 1;\n' }), platform };
+  const declared = async (assets) =>
+    (await laptop.call('declare_intent', { goal: 'Change b', assets }, session)).assets;
+  try {
+    const { text } = await compose([pin, 'change-an-interface']);
+    expect(await declared([pin, 'change-an-interface', 'of-the-project'])).toMatchObject({
+      text,
+      problems: [{ kind: 'unknown' }],
+    });
+    await person('enable_asset', { id: 'house-rule', scope: 'shared' });
+    expect((await declared()).pins).toContain(pin);
+    expect((await agent('get_asset', { asset: 'change-an-interface', scope: 'shared' })).asset.scope).toBe('built-in');
+  } finally {
+    await person('disable_asset', { id: 'house-rule', scope: 'shared' });
+    await laptop.close();
+  }
+});
+
 test('a long text comes in pages that add up to it, and a damaged one is never served', async () => {
   const { hash, pin } = await add('long', { scope: 'shared', body: 'A line of text.\n'.repeat(500) });
   let text = '';

@@ -96,7 +96,7 @@ export async function previewAssets(
   call: Call,
   input: InputOf<typeof operations.composeAssets>,
 ): Promise<FoundOf<typeof operations.composeAssets>> {
-  const located = await locate(call);
+  const located = await locate(call, input.scope);
   const repository = located && (await call.read(located, async ({ header }) => header));
   const { text, assets, problems } = await composeAssets(call, located?.repository, input.assets);
   const bytes = Buffer.byteLength(text);
@@ -110,7 +110,11 @@ function meantIn(catalogue: Catalogue, input: InputOf<typeof operations.getAsset
   const { library } = catalogue;
   const reference = referenceOf(input.asset)!;
   const isInScope = ({ scope }: Pick<Published, 'scope'>): boolean => scope === (input.scope ?? scope);
-  const found = library.find(reference, library.versions.filter(isInScope));
+  // What is built in is shared by all, too.
+  const versions = library.versions.filter(
+    (each) => isInScope(each) || (input.scope === 'shared' && each.scope === 'built-in'),
+  );
+  const found = library.find(reference, versions);
   const drafts = catalogue
     .drafts()
     .filter((each) => each.id === reference.id && isInScope(each) && each.hash.startsWith(input.draft ?? ''));

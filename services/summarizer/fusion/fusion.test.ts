@@ -151,6 +151,12 @@ describe("a model's reading", () => {
     expect(report.reading).toBeUndefined();
   });
 
+  test('is not asked for by a token that only reads', async () => {
+    const report = await org.json('get_fusion_report', {}, { credential: { id: 'reader', scope: 'read', teams: [] } });
+    expect(report.model).toEqual({ state: 'not_asked', reason: expect.stringContaining('scope write') });
+    expect(model.requests).toEqual([]);
+  });
+
   test('keeps the claims whose citations hold, is paid for once, and never sees a repository that opts out', async () => {
     answerWith((request) => [
       claim(request, 'Break the cycle first.', 'in a cycle'),

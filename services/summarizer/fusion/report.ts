@@ -13,7 +13,7 @@ import type { Organisation } from '../../../graph/organisation/members.ts';
 import { originJudge, scopeOf } from '../../../graph/organisation/origins.ts';
 import { type Chosen, chosenOrganisation } from '../../../graph/organisation/selection.ts';
 import { answerAcross } from '../../../graph/organisation/span.ts';
-import { type Consent, consentAmong } from '../reasoning/across.ts';
+import { type Consent, consentAmong, refusalToReader } from '../reasoning/across.ts';
 import { Consultation } from '../reasoning/consultation.ts';
 import type { Summarizer } from '../summarizer.ts';
 import { type Dossier, dossierOf, readingNow, readingOf } from './reading.ts';
@@ -101,9 +101,10 @@ async function fuse(summarizer: Summarizer, call: Call, chosen: Chosen): Promise
   };
 }
 
-function refusalOf({ consent, measured }: Fusing): string | undefined {
+function refusalOf({ call, consent, measured }: Fusing): string | undefined {
   const isAlone = measured.services.countIn(consent.members.map(({ repository }) => repository.name)) < 2;
-  return consent.refusal ?? (isAlone ? 'No model was asked, since it could be shown only one service.' : undefined);
+  const alone = isAlone ? 'No model was asked, since it could be shown only one service.' : undefined;
+  return consent.refusal ?? alone ?? refusalToReader(call);
 }
 
 async function readingsOf({ call, scope }: Fusing): Promise<StoredReading[]> {

@@ -5,7 +5,7 @@ import type { brainstorm, Ideas } from '../../../contracts/operations/ideas/idea
 import type { Repository } from '../../../contracts/repository.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { InputOf } from '../../../graph/answers/context.ts';
-import { oneLine } from '../../../graph/answers/views.ts';
+import { listNote, oneLine } from '../../../graph/answers/views.ts';
 import { digestOf, joinedOrigins, scopeOf } from '../../../graph/organisation/origins.ts';
 import { chosenOrganisation } from '../../../graph/organisation/selection.ts';
 import { type Question, roomFor } from '../models/prompt.ts';
@@ -18,6 +18,7 @@ import {
   landmarksOf,
   MOST_SHOWN_REPOSITORIES,
   numbered,
+  type Piece,
   piecesWithin,
   repositoriesOf,
   requireSome,
@@ -31,6 +32,8 @@ import { addRound, checkedIdea, type Draft, ideaFields, MOST_CITED, remarkOn, ro
 
 const MOST_CONCEPTS = 5;
 const SHARE_OF_STEERING = 0.4;
+/** The topic and the goals are a person's express wish, so they may take more. */
+const SHARE_OF_WISHES = 0.75;
 
 const replySchema = z.object({ concepts: z.array(z.object(ideaFields)).meta({ maxItems: MOST_CONCEPTS }) });
 const QUESTION: Question<z.output<typeof replySchema>> = {
@@ -70,9 +73,17 @@ export async function answerBrainstorm(
   const earlier = [...turnedDown.filter(isInScope), ...standing];
   const heading = { source: 'brainstorm', scope: scopeOf(call, members), digest: digestOf(topic) } as const;
   const about = repositoriesOf(members);
+  const wishes = wishesWithin(summarizer, topic, goals);
+  const unheard = goals.filter((goal) => !wishes.some((wish) => wish.goal === goal));
+  const keptOut = allGoals.filter((goal) => !goals.includes(goal));
+  const idsOf = (some: Goal[]): string[] => some.map(({ id }) => id);
+  notes.push(
+    ...listNote('Goals that did not fit into the prompt, which model_context_tokens enlarges', idsOf(unheard)),
+    ...listNote('Goals kept from the model, since they name a repository that opts out or is gone', idsOf(keptOut)),
+  );
   const model = await consultation.attempt(heading, () =>
     addRound({ summarizer, call, board, heading, about, turnedDown }, async () =>
-      draftConcepts(summarizer, about, await landmarksOf(call, members, topic), { topic, goals, earlier }),
+      draftConcepts(summarizer, about, await landmarksOf(call, members, topic), { wishes, earlier }),
     ),
   );
 
@@ -89,23 +100,32 @@ export async function answerBrainstorm(
   });
 }
 
+function wishesWithin({ models }: Summarizer, topic: string | undefined, goals: Goal[]): (Piece & { goal?: Goal })[] {
+  return piecesWithin(
+    [
+      ...(topic ? [{ text: `Topic: ${oneLine(topic, topic.length)}`, origin: { repositories: [] } }] : []),
+      ...goals.map((goal) => ({ text: `Goal: ${goal.text}`, origin: goal.origin, goal })),
+    ],
+    roomFor(models.profile, QUESTION) * SHARE_OF_WISHES,
+  );
+}
+
 async function draftConcepts(
   { models }: Summarizer,
   about: readonly Repository[],
   landmarks: readonly Landmark[],
-  { topic, goals, earlier }: { topic?: string; goals: Goal[]; earlier: Entry[] },
+  { wishes, earlier }: { wishes: Piece[]; earlier: Entry[] },
 ): Promise<Draft> {
   const room = roomFor(models.profile, QUESTION);
   const isSteering = ({ idea }: Entry): boolean => ['liked', 'disliked'].includes(idea.rating?.status ?? '');
-  const steering = piecesWithin(
+  const remarks = piecesWithin(
     [
-      ...(topic ? [{ text: `Topic: ${oneLine(topic, topic.length)}`, origin: { repositories: [] } }] : []),
-      ...goals.map(({ text, origin }) => ({ text: `Goal: ${text}`, origin })),
       ...inTurns(earlier.filter(isSteering), ({ idea }) => idea.rating!.status).map(remarkOn),
       ...earlier.filter((entry) => !isSteering(entry)).map(remarkOn),
     ],
-    room * SHARE_OF_STEERING,
+    room * SHARE_OF_STEERING - bytesOf(wishes),
   );
+  const steering = [...wishes, ...remarks];
   const pieces = piecesWithin(
     inTurns(landmarks, ({ repository }) => repository),
     room - bytesOf(steering),

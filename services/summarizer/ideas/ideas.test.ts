@@ -24,7 +24,7 @@ const org = await withModel(
       'pay.ts': 'export function paySalaries() {}\n',
     },
   },
-  { CODEATLAS_MODEL_EXCLUDED_REPOS: 'secret-*' },
+  { CODEATLAS_MODEL_EXCLUDED_REPOS: 'secret-*', CODEATLAS_MODEL_CONTEXT_TOKENS: '4096' },
 );
 const { model, json } = org;
 beforeEach(model.reset);
@@ -34,7 +34,7 @@ const asked = () => model.requests.map(kindOf);
 const sentText = () => model.requests.map(({ material }) => material).join('\n');
 const titles = ({ ideas }) => ideas.map(({ title }) => title);
 const rate = (id, rating, more, session) => json('rate_idea', { id, rating, ...more }, session);
-const token = (id) => ({ credential: { id, scope: 'write', teams: [] } });
+const token = (id, scope = 'write') => ({ credential: { id, scope, teams: [] } });
 
 /** An idea is `[title, text, ...what it cites]`. */
 function answerWith(ideas, { screening = { reply: { repeats: [] } }, kind = 'idea' } = {}) {
@@ -89,6 +89,10 @@ describe('scout, on indexed repositories', () => {
     expect(ideas).toMatchObject([{ kind: 'pattern', plans: [{ repository: 'shop' }, { path: 'PLAN.md' }] }]);
     expect(notes).toContain('Withheld for want of evidence: 1 idea.');
     expect((await scout()).ideas).toEqual(ideas);
+    expect(await scout({ redo: true }, token('reader', 'read'))).toMatchObject({
+      ideas,
+      model: { state: 'not_asked' },
+    });
     expect(asked()).toEqual(['ideas']);
 
     const partly = seeing({ shop: 'code', mail: 'code' }, { shop: 'docs/**' });
@@ -187,6 +191,26 @@ describe('scout, on a folder', () => {
     expect(asked()).toEqual([]);
   });
 
+  test('sends no idea back whose prompt held a plan that has opted out since, cited or not', async () => {
+    const folder = folderWith({
+      'plan.md': plan('Canteen', 'The canteen opens earlier.'),
+      'deal/plan.md': plan('Takeover', 'We take the bakery over.'),
+    });
+    const scout = async () =>
+      json('scout_plans', { ...(await send(folder, token('cook'))), redo: true }, token('cook'));
+    answerWith([['Bread from the bakery', 'The canteen could sell bread.', 'Canteen']]);
+    await rate((await scout()).ideas[0].id, 'dismiss', {}, token('cook'));
+    answerWith([['Coffee', 'The canteen needs coffee.', 'Canteen']]);
+    await scout();
+    expect(sentText()).toContain('Dismissed: Bread from the bakery');
+
+    writeFiles(folder, { 'deal/codeatlas.yaml': 'models: off\n' });
+    model.requests.length = 0;
+    await scout();
+    expect(sentText()).toContain('Canteen');
+    expect(sentText()).not.toContain('bakery');
+  });
+
   test("is its sender's alone, follows deletions, and is never opened by the service", async () => {
     const folder = folderWith({ 'a-plan.md': plan('Offices', 'We move the offices in May.') });
     await expect(json('scout_plans', { folder })).rejects.toThrow('No plans were sent');
@@ -243,6 +267,25 @@ describe('brainstorm', () => {
     expect((await list({}, seeing({ shop: 'code' }))).goals).toEqual([]);
     await json('remove_goal', { id: goal.id });
     expect((await list()).goals).toMatchObject([{ text: 'Lower salaries', repositories: ['payroll', 'shop'] }]);
+  });
+
+  test('sends as many goals as may stand, and names those that it leaves out', async () => {
+    async function withGoals(word) {
+      const goals = [];
+      for (let number = 0; number < 11; number++)
+        goals.push((await json('add_goal', { text: `${number} ${word.repeat(296)}` })).goal);
+      model.reset();
+      answerWith([]);
+      const notes = (await json('brainstorm', {})).notes.join('\n');
+      for (const { id } of goals) await json('remove_goal', { id });
+      const unsent = goals.filter(({ text }) => !sentText().includes(`Goal: ${text}`));
+      return { notes, unsent };
+    }
+    const plain = await withGoals('a');
+    expect(plain.unsent).toEqual([]);
+    expect(plain.notes).toMatch(/Goals kept from the model.*\(1\): G-/);
+    const wide = await withGoals('語');
+    expect(wide.notes).toMatch(new RegExp(`did not fit.*\\(${wide.unsent.length}\\): .*${wide.unsent[0].id}`));
   });
 
   test('checks its nodes again when the code changes', async () => {

@@ -92,14 +92,16 @@ export async function draftReview(
   const share = Math.max(room / plans.length - bytesOf([{ text: '' }]), LEAST_BYTES);
   const all = inTurns(plans, ({ member, path }) => member ?? path.split('/', 1)[0]).map(
     (plan): Piece & { cited: CitedPlan } => {
-      const { member, path, hash, outline, summaryId } = plan;
+      const { member, sent, path, hash, outline, summaryId } = plan;
       const repository = member?.repository;
       const said = summaries.get(summaryId)?.text ?? outline.opening;
       const [title, ...rest] = outlineLines(plan);
       const parts = [planLabel({ repository: repository?.name, path }), title, said, ...rest].filter(Boolean);
       return {
         text: linesWithin(parts.join(' -- ').split(' '), share).join(' '),
-        origin: repository ? originOf(repository, [path]) : { repositories: [], sender: senderOf(call) },
+        origin: repository
+          ? originOf(repository, [path])
+          : { repositories: [], sender: senderOf(call), sentPlans: [sent!.place] },
         cited: { ...(repository && { repository: markOf(repository) }), path, hash, title: outline.title },
       };
     },

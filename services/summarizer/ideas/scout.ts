@@ -16,6 +16,7 @@ import { digestOf, scopeOf } from '../../../graph/organisation/origins.ts';
 import { chosenOrganisation } from '../../../graph/organisation/selection.ts';
 import { spanOf } from '../../../graph/organisation/span.ts';
 import { ModelFailure } from '../models/failure.ts';
+import { refusalToReader } from '../reasoning/across.ts';
 import { Consultation } from '../reasoning/consultation.ts';
 import type { Summarizer } from '../summarizer.ts';
 import { Board, type Entry, viewsOf } from './board.ts';
@@ -31,7 +32,6 @@ interface Scouting {
   consultation: Consultation;
   /** Those that may go to a model. */
   plans: FoundPlan[];
-  keptOut: FoundPlan[];
   heading: Pick<IdeaRound, 'source' | 'scope' | 'digest'>;
 }
 
@@ -56,20 +56,16 @@ export async function answerScout(
   const scope = name === undefined ? scopeOf(call, members) : folderId(call, name);
   const digest = digestOf(plans.map(({ path, hash }) => [path, hash]));
   const keptOut = all.filter((plan) => !plans.includes(plan));
-  const scouting: Scouting = {
-    summarizer,
-    call,
-    consultation,
-    plans,
-    keptOut,
-    heading: { source: 'scout', scope, digest },
-  };
+  const scouting: Scouting = { summarizer, call, consultation, plans, heading: { source: 'scout', scope, digest } };
   notes.push(...listNote('Kept from the model by an opt-out', keptOut.map(labelOf)));
 
+  const onlyReads = refusalToReader(call);
   let model: ModelUse | undefined;
   if (all.length > 0 && (noProvider || plans.length === 0)) {
     const reason = `Ideas and patterns need a model. ${noProvider ?? 'All of these plans are kept from models.'}`;
     model = { state: 'not_asked', reason };
+  } else if (plans.length > 0 && onlyReads) {
+    model = { state: 'not_asked', reason: onlyReads };
   } else if (plans.length > 0 && ask && !offset) {
     model = await consult(scouting, redo);
   }
@@ -168,15 +164,11 @@ function summaryNotes(plans: readonly FoundPlan[], known: Awaited<ReturnType<typ
   ];
 }
 
-async function review({ summarizer, call, plans, keptOut, heading }: Scouting, board: Board): Promise<void> {
-  // Whether a sent plan opts out is known only for the plans at hand.
-  const isAtHand = ({ idea, round }: Entry): boolean =>
-    round.origin.sender === undefined ||
-    idea.plans.every((cited) =>
-      round.scope === heading.scope
-        ? keptOut.every(({ path }) => path !== cited.path)
-        : plans.some(({ hash }) => hash === cited.hash),
-    );
+async function review({ summarizer, call, plans, heading }: Scouting, board: Board): Promise<void> {
+  // Whether a sent plan opts out is known only for those at hand. An idea may repeat any plan of its prompt, cited or not.
+  const allowed = new Set(plans.map(({ sent }) => sent?.place));
+  const isAtHand = ({ round: { origin } }: Entry): boolean =>
+    origin.sentPlans?.every((place) => allowed.has(place)) ?? origin.sender === undefined;
   const mayGo = (entries: Entry[]): Promise<Entry[]> =>
     sendable(summarizer, call, entries.filter(isAtHand), ({ round }) => round.origin);
   const turnedDown = await mayGo(board.turnedDown);

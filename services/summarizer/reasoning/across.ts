@@ -63,6 +63,12 @@ export async function consentAmong(
   return { members, notes: listNote('Kept from the model', kept) };
 }
 
+/** What a model writes here is paid for, and replaces a record that others see. */
+export function refusalToReader({ session }: Call): string | undefined {
+  if (session.credential?.scope !== 'read') return undefined;
+  return 'This token only reads, so it gets what is stored. Asking the model takes the scope write.';
+}
+
 /** Of each repository, the most telling first. With a topic, those are what a search for it finds. */
 export async function landmarksOf(call: Call, members: readonly Member[], topic?: string): Promise<Landmark[]> {
   const found = await inEach(call, members.slice(0, MOST_SHOWN_REPOSITORIES), (context) => landmarksIn(context, topic));
