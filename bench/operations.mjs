@@ -3,6 +3,7 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { casesIn } from './inputs.mjs';
+import { generatedDump } from './inputs/dependencies.mjs';
 import { milliseconds, percentile, printTable } from './measure.mjs';
 import { editUntilVisible } from './product.mjs';
 import { addFunction, givenFolder, sampleFolder, sourceFiles, spread } from './repositories.mjs';
@@ -27,7 +28,7 @@ if (!Number.isInteger(rounds) || rounds < 1) refuse('--rounds takes a whole numb
 
 const [rows, lives, failures, untimed] = [[], [], [], new Map()];
 const [model, embedding] = [await startModelServer(), await startEmbeddingServer()];
-const VARIABLES = { model: { ...model.env(), ...embedding.env }, terminal: onTerminal() };
+const VARIABLES = { model: { ...model.env(), ...embedding.env }, dump: generatedDump(), terminal: onTerminal() };
 try {
   for (const folder of positionals.length ? positionals.map(givenFolder) : ['small', 'large'].map(sampleFolder)) {
     await measure(productOn(folder));

@@ -4,6 +4,7 @@ import { importSource } from '../scripts/bundling.mjs';
 import { buildConstants } from '../scripts/constants.mjs';
 
 export const {
+  advisory,
   ask,
   commitAll,
   createClient,
@@ -18,11 +19,13 @@ export const {
   startModelServer,
   tearDown,
   writeFiles,
+  zipOf,
 } = await importSource(
   `export * from './tests/testing/folders.ts';
    export * from './tests/testing/product.ts';
    export { startModelServer } from './services/summarizer/testing/model-server.ts';
    export { startEmbeddingServer } from './services/summarizer/embeddings/testing/embedding-server.ts';
+   export { advisory, zipOf } from './services/sentinel/dependencies/testing/osv.ts';
    export { createClient } from './client/index.ts';
    export { isTool } from './contracts/operation.ts';
    export { OPERATIONS } from './contracts/operations/registry.ts';

@@ -30,7 +30,8 @@ export async function timesOf(each, connection, through, rounds) {
       const wall = await milliseconds(async () => {
         do answer = await connection.call(operation, input, token);
         while (reads && through !== 'cli' && isUnfinished(answer) && performance.now() < deadline);
-        if (operation.service === 'summarizer' && through !== 'cli') await jobEnded(connection, operation, answer);
+        if ((operation.service === 'summarizer' || each.needs === 'dump') && through !== 'cli')
+          await jobEnded(connection, operation, answer);
       });
       const processor = processorMilliseconds(connection.pid) - before;
       const text = textOf(operation, answer);
@@ -73,9 +74,9 @@ function textOf({ render }, answer) {
   return typeof answer === 'string' ? answer : render(answer);
 }
 
-/** A server answers before a model's job has ended, whereas a command waits for it. */
+/** A server answers before the job of a model or an audit has ended, whereas a command waits for it. */
 async function jobEnded({ call }, operation, answer) {
-  const id = operation.jobs && /[\w-]+:[\da-f]{10}\b/.exec(textOf(operation, answer))?.[0];
+  const id = operation.jobs && /[\w-]+:(?:[\w-]+:[\da-f]{8}|[\da-f]{10})\b/.exec(textOf(operation, answer))?.[0];
   if (!id) return;
   for (;;) {
     const state = textOf(GET_JOB, await call(GET_JOB, { id }));

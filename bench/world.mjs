@@ -82,6 +82,7 @@ export async function worldOf(product) {
     unique: (word) => `${word}${++made}`,
     api: (name, input = {}, token) => server.call({ name }, input, token),
     onTerminal: product.with(onTerminal()).cli,
+    cliWith: (variables) => product.with(variables).cli,
     newRemote: () => pathToFileURL(repositoryWith({ 'main.py': `made = ${++made}\n` }, `remote${made}`)).href,
     write: (texts) => writeFiles(root, texts),
     /** A case in which each call follows an edit, and so finds all that was worked out before outdated. */
