@@ -84,7 +84,7 @@ export function renderLibrary(
 ): string {
   return renderLines([
     repository ? headerLine(repository) : 'No repository: built-in and shared assets only',
-    repository?.level && "The project's own assets need the level code, and are left out.",
+    repository?.level && "The project's own assets need access to its code, and are left out.",
     ...body,
     page && pageLine(page),
   ]);

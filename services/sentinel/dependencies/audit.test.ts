@@ -262,6 +262,10 @@ describe('an audit', () => {
       'lib/net.go': 'package net\n',
       'lib/package.json': '{ "name": "web" }',
       'lib/index.js': '',
+      'own/go.mod': 'module github.com/acme/own\nrequire github.com/Acme/secret v1.0.0\n',
+      'own/package.json': '{ "name": "@acme/own", "dependencies": { "@acme/secret": "1" } }',
+      'own/yarn.lock':
+        '# yarn lockfile v1\n"@acme/secret@1":\n  version "1.0.0"\n  resolved "https://registry.yarnpkg.com/@acme/secret/-/secret-1.0.0.tgz"\n',
       'ml/requirements.txt': '--extra-index-url https://wheels.test\npillow==8.0 --hash=x\n',
     };
     shop.write({ ...added, '.codeatlasignore': 'fixtures\n' });
@@ -271,6 +275,7 @@ describe('an audit', () => {
     // Its lockfile shows `web` to be the public one.
     expect(sent()).toBe('fast-json lodash obscure pillow pyyaml qs qs stdlib web');
     expect((await report({ path: 'svc' })).not_scanned).toEqual({ private: 2 });
+    expect((await report({ path: 'own' })).not_scanned).toMatchObject({ private: 2 });
     expect((await report(asked)).gate.reasons).toEqual(['no package was checked']);
     await audit();
     expect(await report(asked)).toMatchObject({

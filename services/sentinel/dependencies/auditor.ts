@@ -80,14 +80,11 @@ export class Auditor {
   private async audit({ repository, job, stopping: signal }: Run): Promise<void> {
     const { online = false } = job.options;
     const source = this.sourceFor(online);
-    const [{ lockfiles }, isOwn] = await inJobCall(
-      createAnswering(this.service, JOB_HANDLERS),
-      async (call) =>
-        [
-          await call.read({ repository, freshness: { fresh: true } }, inventoryOf),
-          online ? await (await import('./own-packages.ts')).ownPackages(call) : undefined,
-        ] as const,
-    );
+    const { lockfiles, isOwn } = await inJobCall(createAnswering(this.service, JOB_HANDLERS), async (call) => {
+      const { lockfiles } = await call.read({ repository, freshness: { fresh: true } }, inventoryOf);
+      const isOwn = online ? await (await import('./own-packages.ts')).ownPackages(call, lockfiles) : undefined;
+      return { lockfiles, isOwn };
+    });
     const result: AuditResult = { at: new Date().toISOString(), source: online ? 'api' : 'dump', versions: {} };
     const screen = screeningOf(this.settings);
     const byKey = new Map<string, Query>();

@@ -1,4 +1,5 @@
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { needsCode } from '../../../contracts/imported.ts';
 import { INDEXER_VERSION } from '../../../contracts/version.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { isWithin } from '../../../graph/tree.ts';
@@ -9,13 +10,7 @@ const VERSION = `2 ${INDEXER_VERSION}`;
 
 /** The packages as they are locked now, from the files that the caller sees. */
 export async function inventoryOf({ call, repository, header, sight }: Context): Promise<Inventory> {
-  if (sight.level !== 'code') {
-    const { name } = call.operation;
-    throw new CodeatlasError(
-      'forbidden',
-      `${name} needs the level code, and this token sees ${repository.name} as metadata.`,
-    );
-  }
+  if (sight.level !== 'code') throw needsCode(call.operation.name, repository);
   const [cache, name] = [call.store.derived(repository.id), `dependencies ${sight.key}`];
   const kept: { version: string; digest: string; inventory: Inventory } | null = JSON.parse(
     (await cache.get(name)) ?? 'null',

@@ -13,7 +13,7 @@ export interface Refusal extends Pick<Gap, 'kind' | 'reason'> {
 /** One wording for both causes, since the repository may be hidden from the reader. */
 export const AS_PRIVATE: Refusal = {
   kind: 'private',
-  reason: 'it counts as private, by the settings or because an indexed repository publishes it',
+  reason: 'it counts as private, by the settings, by its owner, or because an indexed repository publishes it',
 };
 
 export function screeningOf({

@@ -47,6 +47,24 @@ describe('a range', () => {
     expect(affects(ecosystem, events, version)).toBe(expected);
   });
 
+  test("that is open ends where GitHub's own field says, in a dump and through the API", async () => {
+    const open = [{ introduced: '0' }];
+    const until = (end) => ({ database_specific: { last_known_affected_version_range: end } });
+    const at = (end, events = open) =>
+      ['1.9.0', '2.0.0', '2.0.1'].map((each) => affects('npm', events, each, until(end)));
+    expect(at('< 2.0.0')).toEqual([true, false, false]);
+    expect(at('<= 2.0.0')).toEqual([true, true, false]);
+    expect(at('<= 1.9.0', before('2.0.1'))).toEqual([true, true, false]);
+
+    const record = advisory('A', 'npm', 'x', open, { part: until('< 2.0.0') });
+    const osv = await startOsv([record]);
+    onTestFinished(osv.close);
+    osv.intercept = (_, body) => body && [200, {}, { results: body.queries.map(() => ({ vulns: [{ id: 'A' }] })) }];
+    const lookups = await lookUpOnline(osv.url, [npm('x'), npm('x', '2.0.0')], { signal, advance() {} });
+    expect(outcomes(lookups)).toEqual(['A', '']);
+    expect(vulnerabilitiesOf(npm('x'), lookups[0].advisories)[0].fixed).toBeUndefined();
+  });
+
   test('is joined by the listed versions, however they are spelled', () => {
     expect(['3.0.0', '3.1'].map((version) => affects('PyPI', before('1'), version, { versions: ['3.0'] }))).toEqual([
       true,

@@ -34,7 +34,7 @@ export const advisorySchema = z.object({
           events: list(z.object({ introduced: text, fixed: text, last_affected: text, limit: text })),
         }),
       ),
-      database_specific: extra({ informational: z.string().nullish() }),
+      database_specific: extra({ informational: z.string().nullish(), last_known_affected_version_range: text }),
       ecosystem_specific: extra({ imports: list(z.object({ path: z.string() })) }),
     }),
   ),

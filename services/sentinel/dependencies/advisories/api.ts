@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { messageOf } from '../../../../contracts/errors.ts';
 import { batchesOf, distinct } from '../../../../graph/collections.ts';
 import { type Advisory, advisorySchema, type Lookup, type Query } from './advisory.ts';
+import { isPastLastKnown } from './ranges.ts';
 
 const BATCH_SIZE = 1000;
 const MOST_PAGES = 100;
@@ -50,7 +51,9 @@ export async function lookUpOnline(
     });
     return searches.map((each) => {
       const reason = each.failure ?? each.ids.map((id) => failures.get(id)).find(Boolean);
-      const found = distinct(each.ids).map((id) => advisories.get(id)!);
+      const found = distinct(each.ids)
+        .map((id) => advisories.get(id)!)
+        .filter((advisory) => !isPastLastKnown(advisory, each.query));
       return { advisories: found, problem: reason === undefined ? undefined : { kind: 'failed_query', reason } };
     });
   } finally {

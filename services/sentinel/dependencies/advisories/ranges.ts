@@ -25,11 +25,12 @@ export function isAffected(parts: Affected[], ecosystem: Ecosystem, version: str
   const compare = (a: string, b: string): number => compareVersions(ecosystem, a, b);
 
   let isUnsure = false;
-  for (const { versions, ranges } of parts) {
+  for (const part of parts) {
+    const { versions } = part;
     // `1.0` is `1.0.0`. Only versions that start alike are worth parsing.
     const major = /\d+/.exec(version)![0];
     if (versions.some((each) => each.includes(major) && isKnown(each) && compare(each, version) === 0)) return true;
-    for (const { type, events } of ranges) {
+    for (const { type, events } of rangesOf(part)) {
       if (type === 'GIT') continue;
       const bounds = events.filter(({ limit }) => limit === undefined);
       const limits = events.flatMap(({ limit }) => limit ?? []);
@@ -54,10 +55,25 @@ export function isAffected(parts: Affected[], ecosystem: Ecosystem, version: str
 export function endsFrom(parts: Affected[], { ecosystem, version }: Query, kind: 'fixed' | 'last_affected'): string[] {
   if (!isVersion(ecosystem, version)) return [];
   return parts
-    .flatMap(({ ranges }) => ranges.flatMap(({ type, events }) => (type === 'GIT' ? [] : events)))
+    .flatMap((part) => rangesOf(part).flatMap(({ type, events }) => (type === 'GIT' ? [] : events)))
     .flatMap((event) => event[kind] ?? [])
     .filter((each) => isVersion(ecosystem, each) && compareVersions(ecosystem, each, version) >= 0)
     .sort((a, b) => compareVersions(ecosystem, a, b));
+}
+
+/** Whether the version is past the end that only GitHub's own field gives. OSV's API does not read that field. */
+export function isPastLastKnown(advisory: Advisory, query: Query): boolean {
+  const parts = affectedIn(advisory, query);
+  const hasField = parts.some((part) => part.database_specific?.last_known_affected_version_range);
+  return hasField && isAffected(parts, query.ecosystem, query.version) === false;
+}
+
+/** Where the registry has no fixed version, GitHub leaves a range open and writes its end beside it. */
+function rangesOf({ ranges, database_specific }: Affected): Affected['ranges'] {
+  const [, equals, end] = /^<(=?) *(\S+)$/.exec(database_specific?.last_known_affected_version_range ?? '') ?? [];
+  const [only, ...others] = ranges;
+  if (!end || others.length > 0 || only?.events.length !== 1) return ranges;
+  return [{ ...only, events: [...only.events, equals ? { last_affected: end } : { limit: end }] }];
 }
 
 function versionOf({ introduced, fixed, last_affected }: Event): string {
