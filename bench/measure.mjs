@@ -34,6 +34,16 @@ export function processorMilliseconds(pid) {
   return ofChildren + (Number(stat[11]) + Number(stat[12])) * 10;
 }
 
+/** The same for a process and all that it has started, whether they have ended or not. */
+export function familyMilliseconds(pid) {
+  try {
+    return childrenOf(pid).reduce((sum, child) => sum + familyMilliseconds(child), processorMilliseconds(pid));
+  } catch {
+    // The process has ended, or this is not Linux.
+    return 0;
+  }
+}
+
 export async function outputOf(command, words, options) {
   const running = promisify(execFile)(command, words, { ...options, maxBuffer: 2 ** 29 - 24 });
   running.child.stdin.end(options.input);
@@ -57,11 +67,15 @@ export function printTable(title, rows) {
 function residentKibibytes(pid) {
   try {
     const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
-    return readdirSync(`/proc/${pid}/task`)
-      .flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').split(' ').filter(Boolean))
-      .reduce((sum, child) => sum + residentKibibytes(child), own);
+    return childrenOf(pid).reduce((sum, child) => sum + residentKibibytes(child), own);
   } catch {
     // The process has ended, or this is not Linux.
     return 0;
   }
+}
+
+function childrenOf(pid) {
+  return readdirSync(`/proc/${pid}/task`).flatMap((task) =>
+    readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').split(' ').filter(Boolean),
+  );
 }

@@ -25,6 +25,8 @@ export function productIn(root, variables) {
     cli,
     /** The same checkout and home, with more variables. */
     with: (more) => productIn(root, { ...own, ...variables, ...more }),
+    /** The same home, from another folder. */
+    within: (folder) => productIn(folder, { ...own, ...variables }),
     coldIndex: () => timeAndMemory(process.execPath, [mcpCommand().args[0], 'index'], { cwd: root, env }),
 
     async overCli() {
