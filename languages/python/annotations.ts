@@ -1,9 +1,10 @@
 import { Kind, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { Declaration } from '../facts/scope.ts';
+import { textOf } from '../tree-sitter/tokens.ts';
 import { readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { lookUpType, standardName } from './names.ts';
-import { stringContent, textOf, type Node } from './syntax.ts';
+import { stringContent, type Node } from './syntax.ts';
 
 /** Forms that say something about a variable, and leave its type to their first argument. */
 const QUALIFIERS = new Set(['ClassVar', 'Final', 'Required', 'NotRequired', 'ReadOnly', 'Optional']);

@@ -1,12 +1,13 @@
 import type { OutlineSymbol } from '../../contracts/parsing.ts';
 import { Flag, Kind, Note, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
+import { textOf } from '../tree-sitter/tokens.ts';
 import { readDeclaredType } from './annotations.ts';
 import { readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { readNamedLambda } from './functions.ts';
 import { addMember, addSymbol, bindName, exactly, homeOf, narrowedByAssignment, valueOfName } from './names.ts';
-import { docstring, pathOf, textOf, type Node } from './syntax.ts';
+import { docstring, pathOf, type Node } from './syntax.ts';
 import { readTypeDefinition } from './type-definitions.ts';
 
 const CONSTANTS = new Set(['none', 'true', 'false', 'integer', 'string']);

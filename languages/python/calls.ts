@@ -1,10 +1,11 @@
 import { Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
+import { textOf } from '../tree-sitter/tokens.ts';
 import { readDeclaredType } from './annotations.ts';
 import { isSpread, readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { readLambda } from './functions.ts';
 import { standardName } from './names.ts';
-import { textOf, type Node } from './syntax.ts';
+import { type Node } from './syntax.ts';
 
 export function readCall(frame: Frame, node: Node): Expression {
   const { facts, text } = frame;

@@ -1,5 +1,6 @@
 import { Kind, Meaning, Note, Op, SiteKind } from '../facts/model.ts';
 import type { Declaration } from '../facts/scope.ts';
+import { childOfType, textOf } from '../tree-sitter/tokens.ts';
 import { readTypeParameters, readTypes } from './annotations.ts';
 import { describeDefinition, readDecorators, type Definition } from './definitions.ts';
 import { noteDeprecation } from './deprecations.ts';
@@ -8,7 +9,7 @@ import { addFieldAccess } from './field-access.ts';
 import { Frame, type EnclosingClass } from './frame.ts';
 import { addSymbol, bindName, lookUpType, standardName } from './names.ts';
 import { readBlock } from './statements.ts';
-import { childOfType, lastNameOf, pathOf, textOf, type Node } from './syntax.ts';
+import { lastNameOf, pathOf, type Node } from './syntax.ts';
 
 /** Bases that add no members, and would only blur the order of the others. */
 const MARKER_BASES = new Set(['Generic', 'Protocol', 'object', 'ABC']);

@@ -1,8 +1,9 @@
 import type { Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
+import { childOfType, textOf } from '../tree-sitter/tokens.ts';
 import { readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
-import { childOfType, docstring, endOfCode, lastNameOf, stringContent, textOf, type Node } from './syntax.ts';
+import { docstring, endOfCode, lastNameOf, stringContent, type Node } from './syntax.ts';
 
 const HTTP_VERBS = /^(get|post|put|patch|delete|head|options|websocket)$/;
 

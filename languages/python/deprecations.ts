@@ -1,8 +1,9 @@
 import type { OutlineSymbol } from '../../contracts/parsing.ts';
 import { markDeprecated } from '../marks/deprecations.ts';
+import { childOfType, textOf } from '../tree-sitter/tokens.ts';
 import { decoratorNames, type Definition } from './definitions.ts';
 import type { Frame, SourceFile } from './frame.ts';
-import { childOfType, docstring, lastNameOf, type Node, pathOf, stringsIn, textOf } from './syntax.ts';
+import { docstring, lastNameOf, type Node, pathOf, stringsIn } from './syntax.ts';
 
 /** Subclasses live in other files, so they are known by their names: `RemovedInNextVersionWarning`. */
 const CATEGORY = /Deprecat|^RemovedIn|^RemovedAfter/;

@@ -1,5 +1,6 @@
 import { Flow } from '../facts/flow.ts';
 import { Kind, Note, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
+import { textOf } from '../tree-sitter/tokens.ts';
 import { readType, readTypes } from './annotations.ts';
 import { assignTarget, readAssignment } from './assignments.ts';
 import { readCall } from './calls.ts';
@@ -8,7 +9,7 @@ import type { Frame } from './frame.ts';
 import { readLambda } from './functions.ts';
 import { bindName, implicitCall, lookUp, memberOf, valueOfName } from './names.ts';
 import { readStringParts } from './strings.ts';
-import { isAsync, isClassName, operatorBetween, stringContent, textOf, type Node } from './syntax.ts';
+import { isAsync, isClassName, operatorBetween, stringContent, type Node } from './syntax.ts';
 
 /** A literal with more items than this is a table, and its later items count as unknown. */
 const MOST_ITEMS = 12;

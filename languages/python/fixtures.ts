@@ -1,9 +1,10 @@
 import { Flag, Kind, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { Declaration } from '../facts/scope.ts';
+import { childOfType, textOf } from '../tree-sitter/tokens.ts';
 import type { Definition } from './definitions.ts';
 import type { Frame } from './frame.ts';
 import { addMember } from './names.ts';
-import { childOfType, lastNameOf, textOf } from './syntax.ts';
+import { lastNameOf } from './syntax.ts';
 
 // Pytest passes fixtures by parameter name. Each one is exported, or made a member of its class, under a name that no
 // code can spell, so that a parameter can ask for it like for any other.

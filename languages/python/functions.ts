@@ -2,6 +2,7 @@ import type { SymbolRole } from '../../contracts/graph.ts';
 import { Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
 import type { Declaration } from '../facts/scope.ts';
+import { childOfType, textOf } from '../tree-sitter/tokens.ts';
 import { readDeclaredType, readTypeParameters } from './annotations.ts';
 import {
   decoratorNames,
@@ -17,7 +18,7 @@ import { Frame } from './frame.ts';
 import { addSymbol, bindName } from './names.ts';
 import { noteIdleFunction } from './risks.ts';
 import { readBlock } from './statements.ts';
-import { childOfType, isAsync, lastNameOf, textOf, type Node } from './syntax.ts';
+import { isAsync, lastNameOf, type Node } from './syntax.ts';
 
 /** Methods that get the class as their first argument without saying so. */
 const CLASS_METHODS = new Set(['__new__', '__init_subclass__', '__class_getitem__']);

@@ -1,7 +1,8 @@
 import { Kind, Op, SiteKind, type Expression } from '../facts/model.ts';
+import { textOf } from '../tree-sitter/tokens.ts';
 import type { Frame } from './frame.ts';
 import { bindName } from './names.ts';
-import { operatorBetween, pathOf, stringContent, textOf, type Node } from './syntax.ts';
+import { operatorBetween, pathOf, stringContent, type Node } from './syntax.ts';
 
 export function readImport(frame: Frame, statement: Node): void {
   const { facts } = frame;

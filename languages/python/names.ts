@@ -2,8 +2,9 @@ import type { OutlineSymbol } from '../../contracts/parsing.ts';
 import { Flag, Kind, Meaning, Op, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
 import type { Declaration } from '../facts/scope.ts';
+import { textOf } from '../tree-sitter/tokens.ts';
 import type { Frame } from './frame.ts';
-import { pathOf, textOf, type Node } from './syntax.ts';
+import { pathOf, type Node } from './syntax.ts';
 
 /** Python has one namespace. */
 const ANY_MEANING = Meaning.Value | Meaning.Type | Meaning.Namespace;

@@ -1,11 +1,12 @@
 import { Flow } from '../facts/flow.ts';
 import { Kind, Op, SiteKind, UNKNOWN, type Expression } from '../facts/model.ts';
+import { childOfType, textOf } from '../tree-sitter/tokens.ts';
 import { instanceOf, readCondition } from './conditions.ts';
 import { readExpression } from './expressions.ts';
 import type { Frame } from './frame.ts';
 import { bindName, lookUp, valueOfPath } from './names.ts';
 import { readBlock } from './statements.ts';
-import { childOfType, pathOf, textOf, type Node } from './syntax.ts';
+import { pathOf, type Node } from './syntax.ts';
 
 export function readMatch(frame: Frame, statement: Node): void {
   const { facts } = frame;

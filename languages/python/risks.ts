@@ -1,8 +1,9 @@
 import type { OutlineSymbol } from '../../contracts/parsing.ts';
 import { commentAbove, idleRisk, isValidatorName, swallowedRisk } from '../marks/risks.ts';
+import { childOfType, textOf } from '../tree-sitter/tokens.ts';
 import type { Definition } from './definitions.ts';
 import type { Frame } from './frame.ts';
-import { childOfType, textOf, type Node } from './syntax.ts';
+import { type Node } from './syntax.ts';
 
 /** Their bodies are never meant to run, or others are registered in their place. */
 const DECLARING = /^(?:abstract|overload$|singledispatch|hookspec$|deprecated$)/;

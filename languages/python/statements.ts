@@ -1,5 +1,6 @@
 import { Flow } from '../facts/flow.ts';
 import { Op, UNKNOWN, type Expression } from '../facts/model.ts';
+import { childOfType, textOf } from '../tree-sitter/tokens.ts';
 import { assignTarget, readAssignment } from './assignments.ts';
 import { readClass } from './classes.ts';
 import { instanceOf, readCondition } from './conditions.ts';
@@ -11,7 +12,7 @@ import { readImport, readImportFrom, readPublicNames } from './imports.ts';
 import { implicitCall, readForeignNames, valueOfName } from './names.ts';
 import { readMatch } from './patterns.ts';
 import { noteSwallowed } from './risks.ts';
-import { childOfType, isAsync, pathOf, textOf, type Node } from './syntax.ts';
+import { isAsync, pathOf, type Node } from './syntax.ts';
 import { readTypeStatement } from './type-definitions.ts';
 
 export function readBlock(frame: Frame, block: Pick<Node, 'children'> | undefined): void {

@@ -1,4 +1,5 @@
 import type { SyntaxNode } from '../tree-sitter/syntax-tree.ts';
+import { textOf } from '../tree-sitter/tokens.ts';
 
 // Brackets, argument lists, expression statements and the parts of strings are not listed, so their contents take
 // their place: a call's children are its callee and then its arguments.
@@ -28,14 +29,6 @@ export const LEAVES = [
 export type NodeType = (typeof BRANCHES)[number] | (typeof LEAVES)[number];
 /** In broken source any child may be absent. */
 export type Node = SyntaxNode<NodeType>;
-
-export function textOf(text: string, node: Node): string {
-  return text.slice(node.start, node.end);
-}
-
-export function childOfType(node: Node, type: NodeType): Node | undefined {
-  return node.children.find((child) => child.type === type);
-}
 
 export function isAsync(text: string, node: Node): boolean {
   return text.startsWith('async', node.start);

@@ -1,12 +1,13 @@
 import { Kind, Meaning, UNKNOWN, type Expression } from '../facts/model.ts';
 import type { SymbolDetails } from '../facts/outline.ts';
 import type { Declaration } from '../facts/scope.ts';
+import { textOf } from '../tree-sitter/tokens.ts';
 import { readType, readTypeParameters, readTypes, unwrapped } from './annotations.ts';
 import { describeVariable } from './assignments.ts';
 import { readExpression } from './expressions.ts';
 import { Frame } from './frame.ts';
 import { addSymbol, bindName, standardName } from './names.ts';
-import { isClassName, pathOf, textOf, type Node } from './syntax.ts';
+import { isClassName, pathOf, type Node } from './syntax.ts';
 
 const TYPE_VARIABLES = new Set(['TypeVar', 'ParamSpec', 'TypeVarTuple']);
 const BUILTIN_TYPES = /^(list|dict|set|frozenset|tuple|type|str|bytes|int|float|bool)$/;

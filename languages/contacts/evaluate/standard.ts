@@ -3,7 +3,7 @@ import { UNKNOWN_VALUE, concatenate, either, itemsOf, literalOf, optionsOf, text
 import type { Call, Hole, Outside, Parts, Structure, Value } from '../values.ts';
 import { jvmCall, KEEPS_URL } from './jvm.ts';
 
-const ENVIRONMENTS = /^(?:process\.env|import\.meta\.env|Bun\.env|os\.environ)$/;
+export const ENVIRONMENTS = /^(?:process\.env|import\.meta\.env|Bun\.env|os\.environ)$/;
 const ENVIRONMENT_READERS =
   /^(?:os\.[gG]etenv|System\.getenv|Environment\.GetEnvironmentVariable|Deno\.env\.get|decouple\.config|@nestjs\/config\.ConfigService\(\)\.get(?:OrThrow)?|(?:environ\.Env|starlette\.config\.Config)\(\)(?:\.str|\.url)?)$/;
 const KEEPS_ARGUMENT = /^(?:String|str|encodeURI|Object\.freeze|list|tuple|textwrap\.dedent|Promise\.resolve)$/;

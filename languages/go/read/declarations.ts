@@ -1,8 +1,9 @@
 import { Kind, SiteKind, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { readValues } from './expressions.ts';
 import { methodsName, readFunction, readMethod } from './functions.ts';
 import type { Reader } from './reader.ts';
-import { childOf, isType, type Node } from './syntax.ts';
+import { isType, type Node } from './syntax.ts';
 import { readType, readTypeParameters, readUnderlying } from './types.ts';
 
 export function readTopLevel(reader: Reader, nodes: readonly Node[]): void {
@@ -35,7 +36,7 @@ function readTypeSpec(reader: Reader, node: Node): void {
   reader.define(declaration, { name, type, node, keyword: 'type ' });
   if (!isAlias && !reader.locals) declaration.value = facts.member(reader.wholePackage, methodsName(name));
   reader.within(declaration, () => {
-    declaration.typeParameters = readTypeParameters(reader, childOf(node, 'type_parameter_list'));
+    declaration.typeParameters = readTypeParameters(reader, childOfType(node, 'type_parameter_list'));
     if (isAlias) declaration.type = readType(reader, underlying, SiteKind.TypeReference);
     else readUnderlying(reader, declaration, underlying);
   });
@@ -45,7 +46,7 @@ function readTypeSpec(reader: Reader, node: Node): void {
 function readValueSpec(reader: Reader, node: Node, keyword: string, repeated: Expression): Expression {
   const { facts } = reader;
   const names = node.children.filter(({ type }) => type === 'identifier').map((name) => reader.textOf(name));
-  const list = childOf(node, 'expression_list');
+  const list = childOfType(node, 'expression_list');
   const isTop = !reader.locals;
   const declarations = names.map((name) =>
     isTop ? reader.declare(Kind.Variable, name) : facts.declare(Kind.Variable, name),

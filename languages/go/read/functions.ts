@@ -1,10 +1,11 @@
 import type { SymbolRole } from '../../../contracts/graph.ts';
 import { Flag, Kind, Op, SiteKind, type Expression } from '../../facts/model.ts';
 import type { Declaration } from '../../facts/scope.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { readName } from './expressions.ts';
 import type { Reader } from './reader.ts';
 import { readStatements } from './statements.ts';
-import { childOf, isType, typeNameIn, type Node } from './syntax.ts';
+import { isType, typeNameIn, type Node } from './syntax.ts';
 import { readType, readTypeParameters } from './types.ts';
 
 const TEST = /^func (?:(?:Test|Benchmark|Fuzz)(?!\p{Ll})\S*\(\w+ \*\w+\.[TBF]\)|Example(?!\p{Ll})\S*\(\))\s*$/u;
@@ -46,7 +47,7 @@ export function readMethod(reader: Reader, node: Node): void {
     block.members!.push(method);
     for (const parameter of block.typeParameters!) if (parameter.name !== '_') reader.locals!.bind(parameter);
     readName(reader, typeName, SiteKind.TypeReference);
-    const given = childOf(receiverNode!, 'identifier');
+    const given = childOfType(receiverNode!, 'identifier');
     const receiver = reader.declare(Kind.Variable, given ? reader.textOf(given) : '_');
     receiver.flags = Flag.Receiver | Flag.Explicit;
     receiver.type = block.type;
@@ -105,7 +106,7 @@ function blockFor(reader: Reader, typeNode: Node, name: string): Declaration {
   if (block) return block;
   blocks.set(reader.textOf(typeNode), (block = facts.declare(Kind.Extension, name)));
   block.members = [];
-  block.typeParameters = (childOf(typeNode, 'type_arguments')?.children ?? []).map((each) =>
+  block.typeParameters = (childOfType(typeNode, 'type_arguments')?.children ?? []).map((each) =>
     facts.declare(Kind.TypeParameter, reader.textOf(each)),
   );
   const typeArguments = block.typeParameters.map((each) => facts.generic(Op.Instance, facts.declared(each)));

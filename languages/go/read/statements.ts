@@ -1,9 +1,10 @@
 import { Flag, Kind, Note, Op, UNKNOWN, type Expression } from '../../facts/model.ts';
+import { childOfType } from '../../tree-sitter/tokens.ts';
 import { readGroup } from './declarations.ts';
 import { readExpression, readValues } from './expressions.ts';
 import { readFunctionLiteral } from './functions.ts';
 import type { Reader } from './reader.ts';
-import { childOf, isType, type Node } from './syntax.ts';
+import { isType, type Node } from './syntax.ts';
 import { readType } from './types.ts';
 
 export function readStatements(reader: Reader, nodes: readonly Node[]): void {
@@ -88,7 +89,7 @@ function assign(reader: Reader, targets: Node, source: Node, values: readonly Ex
 
 /** In a case with one type, the switch's variable has that type. */
 function readTypeSwitch(reader: Reader, node: Node): void {
-  const alias = childOf(node, 'expression_list');
+  const alias = childOfType(node, 'expression_list');
   const isCase = ({ type }: Node): boolean => type === 'type_case' || type === 'default_case';
   const head = node.children.filter((child) => child !== alias && !isCase(child));
   readStatements(reader, head.slice(0, -1));

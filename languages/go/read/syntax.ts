@@ -98,10 +98,6 @@ export function isString({ type }: Node): boolean {
   return type === 'interpreted_string_literal' || type === 'raw_string_literal';
 }
 
-export function childOf(node: Node, type: NodeType): Node | undefined {
-  return node.children.find((child) => child.type === type);
-}
-
 /** The last name in `*pkg.Name[T]`. */
 export function typeNameIn(node: Node | undefined): Node | undefined {
   if (node?.type === 'pointer_type' || node?.type === 'generic_type') return typeNameIn(node.children[0]);

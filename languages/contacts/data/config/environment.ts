@@ -1,9 +1,9 @@
 import { RUST_ENVIRONMENT } from '../../evaluate/rust.ts';
+import { ENVIRONMENTS } from '../../evaluate/standard.ts';
 import type { Finding, Framework } from '../../framework.ts';
 import { literalsOf, memberOf, optionsOf, stepOf, type Value } from '../../values.ts';
 import { inCalls } from '../written.ts';
 
-const ENVIRONMENT = /^(?:process\.env|import\.meta\.env|Bun\.env|os\.environ)$/;
 const METHODS = /^(?:get|setdefault|pop|copy|update|items|keys|values|clear|hasOwnProperty|__\w+)$/;
 const TYPED = ['str', 'bool', 'int', 'float', 'list', 'dict', 'json', 'url', 'path', 'db', 'db_url', 'cache'];
 
@@ -13,7 +13,7 @@ export const environment: Framework = {
   reads: [
     {
       names: ['env', 'environ'],
-      origin: ENVIRONMENT,
+      origin: ENVIRONMENTS,
       find: (key) => reads(literalsOf(key).filter((name) => !METHODS.test(name))),
     },
   ],
@@ -54,7 +54,7 @@ export const environment: Framework = {
         ),
         ...inCalls(file, ['parse', 'safeParse'], (call) => {
           const parsed = call.argument(0);
-          if (parsed.kind !== 'outside' || !ENVIRONMENT.test(parsed.origin)) return [];
+          if (parsed.kind !== 'outside' || !ENVIRONMENTS.test(parsed.origin)) return [];
           const shape = stepOf(call.callee, /^zod\b.*\.object\(\)$/)?.call?.argument(0);
           return shape ? reads(keysOf(shape)) : [];
         }),
