@@ -1,80 +1,124 @@
+import { rmSync } from 'node:fs';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Repository } from '../../contracts/repository.ts';
-import { type Database, openDatabase, whenFree } from './database.ts';
+import { Damage, pack, unpack } from '../storage/packing.ts';
+import { type Database, whenFree } from './database.ts';
 import { isDamage } from './failures.ts';
-import { pack, unpack } from '../storage/packing.ts';
+import type { GraphFolders } from './graph-folders.ts';
+import { freeFromFolders } from './places.ts';
+import { SharedFile } from './shared-file.ts';
 
-const SCHEMA = `
-  PRAGMA journal_mode = WAL;
-  PRAGMA synchronous = NORMAL;
-  CREATE TABLE IF NOT EXISTS repositories (id TEXT PRIMARY KEY, name TEXT UNIQUE, repository TEXT) WITHOUT ROWID;
-  CREATE TABLE IF NOT EXISTS builds (id TEXT PRIMARY KEY, build TEXT) WITHOUT ROWID;`;
+const FORMAT = 1;
+const TABLES = `
+  PRAGMA user_version = ${FORMAT};
+  CREATE TABLE repositories (id TEXT PRIMARY KEY, name TEXT UNIQUE, repository TEXT) WITHOUT ROWID;
+  CREATE TABLE builds (id TEXT PRIMARY KEY, name TEXT, commits INTEGER) WITHOUT ROWID;`;
 
-/** Lists the repositories, and names the build that holds each one's graph. A build is hidden until it is named here. */
+export interface Build {
+  /** Of its file. */
+  name: string;
+  /** It has at least so many. One with fewer has lost its log, or has got an old one. */
+  commits: number;
+}
+
+/**
+ * Lists the repositories, and names the build that holds each one's graph. A build is hidden until it is named here.
+ * When the file is lost or damaged, it is made again from the graphs' folders.
+ */
 export class Catalogue {
-  static async open(file: string): Promise<Catalogue> {
-    return new Catalogue(file, await reportingDamage(file, () => openDatabase(file, (opened) => opened.exec(SCHEMA))));
+  private readonly file: SharedFile;
+
+  constructor(
+    path: string,
+    private readonly folders: GraphFolders,
+  ) {
+    this.file = new SharedFile(path, { fill: (database) => this.fill(database), setUp });
   }
 
-  private constructor(
-    private readonly file: string,
-    private readonly database: Database,
-  ) {}
-
-  async repositories(): Promise<Repository[]> {
-    return this.attempt(() =>
-      this.database
+  repositories(): Promise<Repository[]> {
+    return this.read((database) =>
+      database
         .all<{ repository: string }>('SELECT repository FROM repositories ORDER BY name')
         .map((row) => unpack<Repository>(row.repository)),
     );
   }
 
-  async save(repository: Repository): Promise<void> {
+  save(repository: Repository): Promise<void> {
     const { id, name } = repository;
-    await this.change(() => {
-      if (this.database.one('SELECT 1 FROM repositories WHERE name = ? AND id <> ?', pack(name), id)) {
+    return this.change((database) => {
+      if (database.one('SELECT 1 FROM repositories WHERE name = ? AND id <> ?', pack(name), id)) {
         throw new CodeatlasError('invalid_input', `Another repository is already named ${pack(name)}.`);
       }
-      this.database.run('REPLACE INTO repositories VALUES (?, ?, ?)', id, pack(name), pack(repository));
+      insert(database, repository);
+      this.folders.label(repository);
     });
   }
 
-  async remove(id: string): Promise<void> {
-    await this.change(() => {
-      this.database.run('DELETE FROM repositories WHERE id = ?', id);
-      this.database.run('DELETE FROM builds WHERE id = ?', id);
+  remove(id: string): Promise<void> {
+    return this.change((database) => {
+      database.run('DELETE FROM repositories WHERE id = ?', id);
+      database.run('DELETE FROM builds WHERE id = ?', id);
+      this.folders.removeLabel(id);
     });
   }
 
-  build(id: string): Promise<string | undefined> {
-    return this.attempt(() => this.database.one<{ build: string }>('SELECT build FROM builds WHERE id = ?', id)?.build);
+  build(id: string): Promise<Build | undefined> {
+    return this.read((database) => database.one<Build>('SELECT name, commits FROM builds WHERE id = ?', id));
   }
 
-  async publish(id: string, build: string): Promise<void> {
-    await this.change(() => this.database.run('REPLACE INTO builds VALUES (?, ?)', id, build));
+  publish(id: string, { name, commits }: Build): Promise<void> {
+    return this.change((database) => database.run('REPLACE INTO builds VALUES (?, ?, ?)', id, name, commits));
+  }
+
+  /** Does nothing when the build was withdrawn. */
+  advance(id: string, { name, commits }: Build): Promise<void> {
+    const sql = 'UPDATE builds SET commits = ? WHERE id = ? AND name = ?';
+    return this.change((database) => database.run(sql, commits, id, name));
   }
 
   /** Does nothing when another build has taken its place. */
-  async withdraw(id: string, build: string): Promise<void> {
-    await this.change(() => this.database.run('DELETE FROM builds WHERE id = ? AND build = ?', id, build));
+  withdraw(id: string, name: string): Promise<void> {
+    return this.change((database) => database.run('DELETE FROM builds WHERE id = ? AND name = ?', id, name));
   }
 
-  close(): void {
-    this.database.close();
+  close(): Promise<void> {
+    return this.file.close();
   }
 
-  private attempt<Result>(work: () => Result): Promise<Result> {
-    return reportingDamage(this.file, () => whenFree(work));
+  private read<Result>(work: (database: Database) => Result): Promise<Result> {
+    return this.use((database) => whenFree(() => work(database)));
   }
 
-  private change(work: () => unknown): Promise<unknown> {
-    return reportingDamage(this.file, () => this.database.transaction(work));
+  private async change(work: (database: Database) => unknown): Promise<void> {
+    await this.use((database) => database.transaction(() => work(database)));
+  }
+
+  private async use<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
+    try {
+      return await work(await this.file.connection());
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      await this.file.close();
+      // Another process may have made a new one already.
+      if (this.file.isInPlace && !freeFromFolders(this.file.path)) rmSync(this.file.path, { force: true });
+      return work(await this.file.connection());
+    }
+  }
+
+  private fill(database: Database): void {
+    database.exec(TABLES);
+    for (const { repository, build } of this.folders.labelled()) {
+      insert(database, repository);
+      if (build) database.run('REPLACE INTO builds VALUES (?, ?, 0)', repository.id, build);
+    }
   }
 }
 
-function reportingDamage<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
-  return work().catch((error: unknown) => {
-    if (!isDamage(error)) throw error;
-    throw new CodeatlasError('unavailable', `${file} is damaged. Delete it, and index again.`, { cause: error });
-  });
+function setUp(database: Database): void {
+  database.sync('NORMAL');
+  if (database.userVersion !== FORMAT) throw new Damage('The catalogue has another format.');
+}
+
+function insert(database: Database, repository: Repository): void {
+  database.run('REPLACE INTO repositories VALUES (?, ?, ?)', repository.id, pack(repository.name), pack(repository));
 }

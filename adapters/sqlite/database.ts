@@ -2,8 +2,18 @@ import { createRequire } from 'node:module';
 import type * as Sqlite from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isBusy } from './failures.ts';
+import { freeFromFolders, LOG_ENDINGS } from './places.ts';
 
 export type Value = string | number | Uint8Array | null;
+
+interface Options {
+  readOnly?: boolean;
+  /**
+   * For a database that has its tables. Closing empties its log, and leaves the log's files, without which it cannot be
+   * read on a full or read-only disk.
+   */
+  keepsLog?: boolean;
+}
 
 const LONGEST_PAUSE_MS = 50;
 
@@ -12,8 +22,29 @@ export class Database {
   private readonly connection: Sqlite.DatabaseSync;
   private readonly statements = new Map<string, Sqlite.StatementSync>();
 
-  constructor(file: string, options: { readOnly?: boolean } = {}) {
-    this.connection = new (driver().DatabaseSync)(file, options);
+  private readonly schema: 'main' | 'attached';
+
+  constructor(
+    private readonly file: string,
+    { readOnly = false, keepsLog = false }: Options = {},
+  ) {
+    // One driver ends a closed connection only when its statements are garbage collected. Detaching is immediate.
+    this.schema = keepsLog ? 'attached' : 'main';
+    this.connection = new (driver().DatabaseSync)(keepsLog ? ':memory:' : file, { readOnly });
+    try {
+      if (keepsLog) this.run('ATTACH ? AS attached', file);
+    } catch (error) {
+      this.connection.close();
+      throw error;
+    }
+  }
+
+  get userVersion(): number {
+    return this.one<{ user_version: number }>(`PRAGMA ${this.schema}.user_version`)!.user_version;
+  }
+
+  sync(level: 'NORMAL' | 'FULL'): void {
+    this.exec(`PRAGMA ${this.schema}.synchronous = ${level}`);
   }
 
   exec(sql: string): void {
@@ -51,10 +82,19 @@ export class Database {
 
   /** Rolls back what is not committed. */
   close(): void {
-    // One driver keeps a closed connection, locks included, until its statements are garbage collected.
     this.rollBack();
+    if (this.schema === 'attached') this.detach();
     this.statements.clear();
     this.connection.close();
+  }
+
+  /** Moves the log into the file, as far as readers allow. What it cannot move is still safe in the log. */
+  emptyLog(): void {
+    try {
+      this.exec(`PRAGMA ${this.schema}.wal_checkpoint(TRUNCATE)`);
+    } catch {
+      // The disk is full or read-only.
+    }
   }
 
   rollBack(): void {
@@ -63,6 +103,20 @@ export class Database {
     } catch {
       // There was no transaction. SQLite also ends one by itself after some failures, such as a full disk.
     }
+  }
+
+  /** The last connection deletes the files of the log unless it is read-only, so such a one outlasts this. */
+  private detach(): void {
+    this.emptyLog();
+    let last: Database | undefined;
+    try {
+      last = new Database(this.file, { readOnly: true });
+      last.exec('PRAGMA user_version');
+    } catch {
+      // The next process makes them again, or reports what is wrong.
+    }
+    this.exec('DETACH attached');
+    last?.close();
   }
 
   private prepared(sql: string): Sqlite.StatementSync {
@@ -76,9 +130,11 @@ export class Database {
 export async function openDatabase(
   file: string,
   setUp: (database: Database) => void,
-  options?: { readOnly?: boolean },
+  options?: Options,
 ): Promise<Database> {
-  return whenFree(() => {
+  // With a folder for its shared memory, a database opens, and then refuses every write.
+  freeFromFolders(`${file}-shm`);
+  const open = (): Database => {
     const database = new Database(file, options);
     try {
       setUp(database);
@@ -87,6 +143,10 @@ export async function openDatabase(
       database.close();
       throw error;
     }
+  };
+  return whenFree(open).catch((error: unknown) => {
+    if (!freeFromFolders(file, ...LOG_ENDINGS.map((ending) => file + ending))) throw error;
+    return whenFree(open);
   });
 }
 

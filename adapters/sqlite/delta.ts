@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { pathOfId } from '../../contracts/graph.ts';
 import { groupBy } from '../../contracts/group-by.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
@@ -25,6 +26,7 @@ export class Delta {
 
   constructor(
     private readonly database: Database,
+    private readonly build: string,
     private readonly base?: SqliteHead,
   ) {
     this.totals = { ...base?.totals };
@@ -57,9 +59,9 @@ export class Delta {
       const tally = contentTally(content);
       addTally(this.totals, tally, 1);
       const names = [...new Set(nodes.map((node) => node.name))];
-      database.run('INSERT INTO sources VALUES (?, ?)', file, Buffer.from(text));
+      this.insertBytes('sources', file, Buffer.from(text));
       database.run('INSERT INTO outlines VALUES (?, ?, ?, ?)', file, pack(tally), pack(names), packNodes(path, nodes));
-      database.run('INSERT INTO search_entries VALUES (?, ?)', file, bufferOf(search.entries));
+      this.insertBytes('search_entries', file, bufferOf(search.entries));
       // Every search needs all of these, and must not read the outlines around them.
       const marked = nodes.filter((node) => node.marks);
       if (marked.length) database.run('INSERT INTO marked_nodes VALUES (?, ?)', file, packNodes(path, marked));
@@ -89,9 +91,16 @@ export class Delta {
     for (const { file, links } of known) this.insertLinks(file, links);
   }
 
-  finish(generation: Generation): void {
-    const head: SqliteHead = { commits: (this.base?.commits ?? 0) + 1, generation, totals: this.totals };
+  /** Gives the number of this commit. */
+  finish(generation: Generation): number {
+    const commits = (this.base?.commits ?? 0) + 1;
+    const head: SqliteHead = { build: this.build, commits, generation, totals: this.totals };
     this.database.run('REPLACE INTO head (rowid, state) VALUES (1, ?)', pack(head));
+    return commits;
+  }
+
+  private insertBytes(table: 'sources' | 'search_entries', file: number, bytes: Buffer): void {
+    this.database.run(`INSERT INTO ${table} VALUES (?, ?, ?)`, file, crc32(bytes), bytes);
   }
 
   private insertLinks(file: number, links: FileLinks): void {

@@ -1,8 +1,10 @@
-import { hash, randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rm, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { DerivedCache } from '../../contracts/store.ts';
+import { replaceFile } from '../files/replace.ts';
+import { freeFromFolders, makeFolder } from './places.ts';
 
 /** A file for each name. Deflating adds a checksum, so a damaged entry is one that vanished. */
 export function derivedCacheIn(folder: string): DerivedCache {
@@ -16,14 +18,12 @@ export function derivedCacheIn(folder: string): DerivedCache {
       }
     },
     async put(name, text) {
-      const draft = join(folder, randomUUID());
       try {
-        mkdirSync(folder, { recursive: true, mode: 0o700 });
-        writeFileSync(draft, deflateSync(text, { level: 1 }));
-        renameSync(draft, fileOf(name));
+        makeFolder(folder, 2);
+        freeFromFolders(fileOf(name));
+        replaceFile(fileOf(name), deflateSync(text, { level: 1 }), { flush: false });
       } catch {
         // A full or read-only disk must not cost the answer that was just worked out.
-        rm(draft, () => {});
       }
     },
   };

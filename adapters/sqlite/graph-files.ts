@@ -1,10 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { GraphReader, GraphWriter } from '../../contracts/store.ts';
 import type { Catalogue } from './catalogue.ts';
-import { openDatabase } from './database.ts';
 import { isDamage } from './failures.ts';
+import { LABEL_FILE } from './graph-folders.ts';
+import { withLock } from './lock.ts';
+import { makeFolder } from './places.ts';
 import { ReaderPool } from './reader-pool.ts';
 
 const LOCK_FILE = 'writer.lock';
@@ -29,7 +31,8 @@ export class GraphFiles {
         this.close();
         throw new CodeatlasError('not_indexed', 'This repository is not indexed yet. Run `codeatlas index`.');
       }
-      const file = join(this.folder, build);
+      const { name, commits } = build;
+      const file = join(this.folder, name);
       if (this.pool?.file !== file) {
         this.close();
         this.pool = new ReaderPool(file);
@@ -37,15 +40,15 @@ export class GraphFiles {
       const isConnecting = !this.pool.hasIdle;
       let hasStarted = false;
       try {
-        return await this.pool.read(async (graph) => {
+        return await this.pool.read(commits, async (graph) => {
           // A replaced build is deleted file by file, so a new connection may have found only some of them.
-          if (isConnecting && !(await this.isCurrent(build))) throw new Error('The build was replaced.');
+          if (isConnecting && !(await this.isCurrent(name))) throw new Error('The build was replaced.');
           hasStarted = true;
           return work(graph);
         });
       } catch (error) {
-        if (isDamage(error) || (!hasStarted && !existsSync(file))) await this.catalogue.withdraw(this.id, build);
-        else if (hasStarted || (await this.isCurrent(build))) throw error;
+        if (isDamage(error) || (!hasStarted && !existsSync(file))) await this.catalogue.withdraw(this.id, name);
+        else if (hasStarted || (await this.isCurrent(name))) throw error;
       }
     }
   }
@@ -58,9 +61,10 @@ export class GraphFiles {
       const writer = new SqliteWriter({
         current: current && join(this.folder, current),
         fresh: join(this.folder, fresh),
-        committed: async (isFresh) => {
-          if (isFresh) await this.catalogue.publish(this.id, fresh);
-          else if (!(await this.isCurrent(current!))) throw damaged();
+        committed: async (isFresh, commits) => {
+          if (isFresh) return this.catalogue.publish(this.id, { name: fresh, commits });
+          await this.catalogue.advance(this.id, { name: current!, commits });
+          if (!(await this.isCurrent(current!))) throw damaged();
         },
       });
       try {
@@ -84,25 +88,21 @@ export class GraphFiles {
     this.pool = undefined;
   }
 
-  /** The lock is an open transaction on an empty database, which the system ends when its process dies. */
   private async exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const lock = await openDatabase(join(this.folder, LOCK_FILE), (opened) =>
-      opened.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE'),
-    );
-    try {
-      return await work();
-    } finally {
-      await this.sweep().finally(() => lock.close());
-    }
+    makeFolder(this.folder, 2);
+    return withLock(join(this.folder, LOCK_FILE), async () => {
+      // What a killed writer left may take the room that this one needs.
+      await this.sweep();
+      return work().finally(() => this.sweep());
+    });
   }
 
   /** Deletes replaced builds, and those that a dead writer left. */
   private async sweep(): Promise<void> {
-    const build = await this.catalogue.build(this.id);
+    const build = await this.buildName();
     if (!build || this.pool?.file !== join(this.folder, build)) this.close();
     for (const name of readdirSync(this.folder)) {
-      if (name === LOCK_FILE || (build && name.startsWith(build))) continue;
+      if (name === LOCK_FILE || name.startsWith(LABEL_FILE) || (build && name.startsWith(build))) continue;
       try {
         rmSync(join(this.folder, name));
       } catch {
@@ -118,11 +118,15 @@ export class GraphFiles {
       if (error instanceof CodeatlasError && error.code === 'not_indexed') return undefined;
       throw error;
     }
-    return this.catalogue.build(this.id);
+    return this.buildName();
   }
 
   private async isCurrent(build: string): Promise<boolean> {
-    return (await this.catalogue.build(this.id)) === build;
+    return (await this.buildName()) === build;
+  }
+
+  private async buildName(): Promise<string | undefined> {
+    return (await this.catalogue.build(this.id))?.name;
   }
 }
 

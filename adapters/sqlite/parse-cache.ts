@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
@@ -6,6 +6,7 @@ import type { ParsedFile } from '../../contracts/parsing.ts';
 import type { ParseCache } from '../../contracts/store.ts';
 import { type Database, openDatabase, whenFree } from './database.ts';
 import { explained, isDamage, isNotWritable } from './failures.ts';
+import { makeFolder } from './places.ts';
 import { pack, unpack } from '../storage/packing.ts';
 
 /**
@@ -18,6 +19,7 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS entries (key TEXT UNIQUE, facts_sum INTEGER, rest_sum INTEGER, facts BLOB, rest BLOB);`;
 
 interface Row {
+  key: string;
   facts: Uint8Array | null;
   facts_sum: number;
   rest: Uint8Array;
@@ -34,15 +36,16 @@ export class SqliteParseCache implements ParseCache {
 
   get(keys: readonly string[]): Promise<Map<string, ParsedFile>> {
     return this.select('facts, facts_sum, rest, rest_sum', keys, (row) => {
-      if (checksum(row.facts) !== row.facts_sum || checksum(row.rest) !== row.rest_sum) return undefined;
+      if (checksum(row.key, row.facts) !== row.facts_sum || checksum(row.key, row.rest) !== row.rest_sum)
+        return undefined;
       const parsed = deserialize(row.rest) as ParsedFile;
       return row.facts ? { ...parsed, facts: row.facts } : parsed;
     });
   }
 
   getFacts(keys: readonly string[]): Promise<Map<string, Uint8Array>> {
-    return this.select('facts, facts_sum', keys, ({ facts, facts_sum }) =>
-      facts && checksum(facts) === facts_sum ? facts : undefined,
+    return this.select('facts, facts_sum', keys, ({ key, facts, facts_sum }) =>
+      facts && checksum(key, facts) === facts_sum ? facts : undefined,
     );
   }
 
@@ -53,7 +56,7 @@ export class SqliteParseCache implements ParseCache {
         for (const [key, { facts = null, ...parsed }] of entries) {
           const rest = serialize(parsed);
           const sql = 'REPLACE INTO entries VALUES (?, ?, ?, ?, ?)';
-          database.run(sql, pack(key), checksum(facts), checksum(rest), facts, rest);
+          database.run(sql, pack(key), checksum(pack(key), facts), checksum(pack(key), rest), facts, rest);
         }
       }),
     );
@@ -90,7 +93,7 @@ export class SqliteParseCache implements ParseCache {
     if (keys.length === 0) return found;
     const sql = `SELECT key, ${columns} FROM entries WHERE key IN (SELECT value FROM json_each(?))`;
     await this.use(async (database) => {
-      for (const row of await whenFree(() => database.all<Row & { key: string }>(sql, pack(keys.map(pack))))) {
+      for (const row of await whenFree(() => database.all<Row>(sql, pack(keys.map(pack))))) {
         const value = decode(row);
         if (value) found.set(unpack(row.key), value);
       }
@@ -112,11 +115,14 @@ export class SqliteParseCache implements ParseCache {
   }
 
   private async open(): Promise<Database> {
-    mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
+    makeFolder(dirname(this.file), 1);
     return openDatabase(this.file, (opened) => opened.exec(SCHEMA));
   }
 }
 
-function checksum(bytes: Uint8Array | null): number {
-  return bytes ? crc32(bytes) : 0;
+/** It covers the key, since a damaged index can lead to another entry's row. Damage can also change a value's type. */
+function checksum(key: string, bytes: Uint8Array | null): number {
+  const ofKey = crc32(String(key));
+  // For no bytes, zlib may drop the sum so far.
+  return bytes instanceof Uint8Array && bytes.length > 0 ? crc32(bytes, ofKey) : ofKey;
 }

@@ -1,5 +1,7 @@
+import { basename } from 'node:path';
 import type { SearchFile } from '../../contracts/search.ts';
 import type { GraphReader } from '../../contracts/store.ts';
+import { Damage } from '../storage/packing.ts';
 import { SnapshotCache } from '../storage/snapshot-cache.ts';
 import { type Database, openDatabase, whenFree } from './database.ts';
 import { SqliteReader } from './reader.ts';
@@ -20,13 +22,15 @@ export class ReaderPool {
     return this.idle.length > 0;
   }
 
-  async read<Result>(work: (graph: GraphReader) => Promise<Result>): Promise<Result> {
+  async read<Result>(leastCommits: number, work: (graph: GraphReader) => Promise<Result>): Promise<Result> {
     const database = this.idle.pop() ?? (await openDatabase(this.file, checkFormat, { readOnly: true }));
     let reader: SqliteReader | undefined;
     try {
       database.run('BEGIN');
       const state = await whenFree(() => readHead(database));
       if (this.latest?.state !== state) this.latest = { state, head: parseHead(state), cache: new SnapshotCache() };
+      const { build, commits } = this.latest.head;
+      if (build !== basename(this.file) || commits < leastCommits) throw new Damage('The log is lost or foreign.');
       reader = new SqliteReader(database, this.latest.head, this.latest.cache, this.searchFiles);
       return await work(reader);
     } finally {

@@ -1,10 +1,11 @@
+import { crc32 } from 'node:zlib';
 import type { EdgeType, GraphEdge, GraphNode } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
 import type { Head } from '../storage/head.ts';
 import { gather, groupedBy, inParts } from '../storage/lists.ts';
-import { bufferOf, nameKey, pack, type SearchFileRow, unpack, unpackSearchFile } from '../storage/packing.ts';
+import { bufferOf, Damage, nameKey, pack, type SearchFileRow, unpack, unpackSearchFile } from '../storage/packing.ts';
 import type { SnapshotCache } from '../storage/snapshot-cache.ts';
 import { byteMatcher } from './byte-matcher.ts';
 import type { Database, Value } from './database.ts';
@@ -14,6 +15,11 @@ import { edgeTypeBit, unpackEdges, unpackNodes } from './packing.ts';
 const KEYS_PER_QUERY = 64;
 const SOURCES_PER_QUERY = 64;
 const LAST_CHARACTER = '\u{10ffff}';
+
+interface Bytes {
+  checksum: number;
+  bytes: Uint8Array;
+}
 
 /** Reads one commit, through a connection whose transaction the caller holds open. */
 export class SqliteReader extends CachedReader {
@@ -45,11 +51,11 @@ export class SqliteReader extends CachedReader {
   async filesContaining(text: string, { ignoreCase }: { ignoreCase: boolean }): Promise<string[]> {
     const contains = byteMatcher(text, ignoreCase);
     const paths: string[] = [];
-    const sql = `SELECT file, path, text FROM sources JOIN files ON id = file
+    const sql = `SELECT file, path, checksum, text AS bytes FROM sources JOIN files ON id = file
                  WHERE file > ? ORDER BY file LIMIT ${SOURCES_PER_QUERY}`;
     for (let last: number | undefined = 0; last !== undefined;) {
-      const rows: { file: number; path: string; text: Uint8Array }[] = this.database.all(sql, last);
-      for (const row of rows) if (contains(bufferOf(row.text))) paths.push(unpack(row.path));
+      const rows: (Bytes & { file: number; path: string })[] = this.database.all(sql, last);
+      for (const row of rows) if (contains(verified(row))) paths.push(unpack(row.path));
       last = rows.at(-1)?.file;
     }
     return paths;
@@ -60,10 +66,7 @@ export class SqliteReader extends CachedReader {
   }
 
   protected async loadSources(paths: string[]): Promise<(string | undefined)[]> {
-    return paths.map((path) => {
-      const bytes = this.column<Uint8Array>('sources', 'text', path);
-      return bytes && bufferOf(bytes).toString();
-    });
+    return paths.map((path) => this.bytes('sources', 'text', path)?.toString());
   }
 
   protected async loadOutlines(paths: string[]): Promise<GraphNode[][]> {
@@ -100,7 +103,7 @@ export class SqliteReader extends CachedReader {
   }
 
   protected async loadEntries(paths: string[]): Promise<(Uint8Array | undefined)[]> {
-    return paths.map((path) => this.column<Uint8Array>('search_entries', 'entries', path));
+    return paths.map((path) => this.bytes('search_entries', 'entries', path));
   }
 
   protected async filesWithLinkTokens(tokens: string[]): Promise<string[]> {
@@ -129,6 +132,12 @@ export class SqliteReader extends CachedReader {
   private column<Content>(table: string, column: string, path: string): Content | undefined {
     const sql = `SELECT ${column} AS content FROM files JOIN ${table} ON file = id WHERE path = ?`;
     return this.database.one<{ content: Content }>(sql, pack(path))?.content;
+  }
+
+  private bytes(table: string, column: string, path: string): Buffer | undefined {
+    const sql = `SELECT checksum, ${column} AS bytes FROM files JOIN ${table} ON file = id WHERE path = ?`;
+    const row = this.database.one<Bytes>(sql, pack(path));
+    return row && verified(row);
   }
 
   private edges(condition: string, value: Value): GraphEdge[] {
@@ -165,4 +174,10 @@ export class SqliteReader extends CachedReader {
       searchFiles.set(id, unpackSearchFile(row, searchFiles.size));
     }
   }
+}
+
+/** SQLite does not notice damage at the end of a long value. JSON then fails to parse, and bytes need a checksum. */
+function verified({ checksum, bytes }: Bytes): Buffer {
+  if (crc32(bytes) !== checksum) throw new Damage('Stored bytes do not match their checksum.');
+  return bufferOf(bytes);
 }

@@ -1,26 +1,32 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { RECORDS_FORMAT } from '../../contracts/records.ts';
 import { pack } from '../storage/packing.ts';
 import type { RecordTable, StoredRecord } from '../storage/records.ts';
-import { type Database, openDatabase, whenFree } from './database.ts';
+import { type Database, whenFree } from './database.ts';
 import { explained, isDamage } from './failures.ts';
+import { SharedFile } from './shared-file.ts';
 
-/** Records cannot be rebuilt, so every commit is synced. */
-const SCHEMA = `
-  PRAGMA journal_mode = WAL;
-  PRAGMA synchronous = FULL;
-  CREATE TABLE IF NOT EXISTS records (kind TEXT, id TEXT, format INTEGER, value TEXT, PRIMARY KEY (kind, id));`;
+const TABLE = 'CREATE TABLE records (kind TEXT, id TEXT, format INTEGER, value TEXT, PRIMARY KEY (kind, id))';
 const OF_KIND = 'SELECT format, value FROM records WHERE kind = ?';
+
+const LOG_MILLISECONDS = 1000;
 
 /** Opens its file on first use, and makes it on the first write. */
 export class SqliteRecordTable implements RecordTable {
-  private database?: Promise<Database>;
+  private readonly file: SharedFile;
+  private emptying?: NodeJS.Timeout;
 
   constructor(
     private readonly home: string,
-    private readonly file: string,
-  ) {}
+    path: string,
+  ) {
+    this.file = new SharedFile(path, {
+      fill: (database) => database.exec(TABLE),
+      // Records cannot be rebuilt, so every commit is synced.
+      setUp: (database) => database.sync('FULL'),
+    });
+  }
 
   async get(kind: string, ids: readonly string[]): Promise<(StoredRecord | undefined)[]> {
     if (this.isEmpty) return ids.map(() => undefined);
@@ -41,29 +47,39 @@ export class SqliteRecordTable implements RecordTable {
         if (stored(database, kind, id)?.value !== expected) return false;
         if (value === undefined) database.run('DELETE FROM records WHERE kind = ? AND id = ?', kind, pack(id));
         else database.run('REPLACE INTO records VALUES (?, ?, ?, ?)', kind, pack(id), RECORDS_FORMAT, value);
+        this.emptyLogSoon();
         return true;
       }),
     );
   }
 
-  async close(): Promise<void> {
-    (await this.database?.catch(() => undefined))?.close();
+  close(): Promise<void> {
+    clearTimeout(this.emptying);
+    return this.file.close();
   }
 
   private get isEmpty(): boolean {
-    return !this.database && !statSync(this.file, { throwIfNoEntry: false });
+    return !existsSync(this.file.path);
+  }
+
+  /** A server runs for days, and whoever copies the file alone must not miss its records. */
+  private emptyLogSoon(): void {
+    this.emptying ??= setTimeout(() => {
+      this.emptying = undefined;
+      if (this.file.isInPlace) this.use(async (database) => database.emptyLog()).catch(() => {});
+    }, LOG_MILLISECONDS).unref();
   }
 
   private use<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
-    this.database ??= openDatabase(this.file, (opened) => opened.exec(SCHEMA)).catch((error: unknown) => {
-      this.database = undefined;
-      throw error;
+    return explained(this.home, async () => {
+      try {
+        return await work(await this.file.connection());
+      } catch (error) {
+        if (!isDamage(error)) throw error;
+        const advice = 'Move it away, and run `codeatlas backup restore FILE` with your last backup.';
+        throw new CodeatlasError('unavailable', `${this.file.path} is damaged. ${advice}`, { cause: error });
+      }
     });
-    const working = this.database.then(work).catch((error: unknown) => {
-      if (!isDamage(error)) throw error;
-      throw new CodeatlasError('unavailable', `${this.file} is damaged. Restore it from a backup.`, { cause: error });
-    });
-    return explained(this.home, () => working);
   }
 }
 

@@ -3,14 +3,17 @@ import { Damage, unpack } from '../storage/packing.ts';
 import type { Database } from './database.ts';
 
 /** Raise it with any change to how things are stored. Graphs and caches of another are rebuilt. */
-export const FORMAT_VERSION = 4;
+export const FORMAT_VERSION = 5;
 
-/** An inverted index from tokens to file ids, with no text and no positions. A larger buffer means fewer merges. */
+/**
+ * An inverted index from tokens to file ids, with no text and no positions. A larger buffer means fewer merges. Its
+ * blocks have no checksum, so each must fit into one page.
+ */
 function tokenIndex(name: string): string {
   return `
     CREATE VIRTUAL TABLE ${name}
       USING fts5(tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'");
-    INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', ${8 << 20});`;
+    INSERT INTO ${name} (${name}, rank) VALUES ('hashsize', ${8 << 20}), ('pgsz', 3800);`;
 }
 
 /**
@@ -23,10 +26,10 @@ export const TABLES = `
   CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT UNIQUE, incomplete INTEGER, search_file TEXT, record TEXT
   );
-  CREATE TABLE sources (file INTEGER PRIMARY KEY, text BLOB);
+  CREATE TABLE sources (file INTEGER PRIMARY KEY, checksum INTEGER, text BLOB);
   CREATE TABLE outlines (file INTEGER PRIMARY KEY, tally TEXT, names TEXT, nodes TEXT);
   CREATE TABLE marked_nodes (file INTEGER PRIMARY KEY, nodes TEXT);
-  CREATE TABLE search_entries (file INTEGER PRIMARY KEY, entries BLOB);
+  CREATE TABLE search_entries (file INTEGER PRIMARY KEY, checksum INTEGER, entries BLOB);
   CREATE TABLE links (file INTEGER PRIMARY KEY, tally TEXT, unresolved TEXT);
   CREATE TABLE edges (file INTEGER, target TEXT, types INTEGER, edges TEXT);
   ${tokenIndex('name_keys')}
@@ -40,12 +43,14 @@ export const INDEXES = `
   CREATE INDEX edges_by_target ON edges (target);`;
 
 export interface SqliteHead extends Head {
+  /** The name of its file. SQLite takes any log that lies beside a database, and every log holds a head. */
+  build: string;
   /** Rises with every commit, which the generation's number need not. */
   commits: number;
 }
 
 export function checkFormat(database: Database): void {
-  const version = database.one<{ user_version: number }>('PRAGMA user_version')?.user_version;
+  const version = database.userVersion;
   if (version !== FORMAT_VERSION) throw new Damage(`The graph has format ${version}.`);
 }
 

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -116,7 +116,7 @@ describe('damage', () => {
     ['overwritten', (bytes) => bytes.fill(7)],
     ['emptied', (bytes) => bytes.subarray(0, 0)],
     ['cut short', (bytes) => bytes.subarray(0, bytes.length / 2)],
-    ['zeroed behind its first pages', (bytes) => bytes.fill(0, 32_768)],
+    ['zeroed behind its first pages', (bytes) => bytes.fill(0, 8192)],
     ['deleted', () => undefined],
     ['of another format', (bytes) => bytes.fill(9, USER_VERSION_OFFSET, USER_VERSION_OFFSET + 4)],
   ])('a graph that is %s reads as not indexed, and is rebuilt', async (_, change) => {
@@ -140,13 +140,6 @@ describe('damage', () => {
     expect(await store.parseCache('same').get(['key'])).toEqual(entries);
   });
 
-  test('a damaged catalogue is named', async () => {
-    const other = join(scratch, 'damaged');
-    mkdirSync(other);
-    writeFileSync(join(other, 'catalogue.db'), 'not a database'.repeat(100));
-    await expect(openSqliteStore(other)).rejects.toThrow(/catalogue\.db is damaged\. Delete it/);
-  });
-
   test('a batch that fails halfway cannot be committed', async () => {
     await put(store, 1, [file('old.py')]);
     const writing = store.write('repo', async (writer) => {
@@ -164,7 +157,7 @@ describe('the home folder', () => {
   });
 
   test('cannot be a file', async () => {
-    await expect(openSqliteStore(program)).rejects.toThrow(`Cannot keep the index in ${program}`);
+    await expect(openSqliteStore(program)).rejects.toThrow(`Cannot write to ${program}`);
   });
 
   test('is never left through an id', async () => {
@@ -175,15 +168,22 @@ describe('the home folder', () => {
   test.skipIf(isWindows || process.getuid() === 0)('is named when it is read-only', async () => {
     const other = mkdtempSync(join(scratch, 'read-only-'));
     chmodSync(other, 0o500);
-    await expect(openSqliteStore(other)).rejects.toThrow(/Cannot keep the index in .* not writable/);
+    await expect(openSqliteStore(other)).rejects.toThrow(/Cannot write to .* read-only/);
+  });
+
+  test.each([1, 2])('keeps what a full or read-only disk needs to read generation %i', async (last) => {
+    await store.close();
+    await startWriter(last).exited;
+    for (const database of [join(home, 'catalogue.db'), join(graphFolder(), builds()[0])]) {
+      expect(statSync(`${database}-wal`).size).toBe(0);
+      expect(statSync(`${database}-shm`).size).toBeGreaterThan(0);
+    }
   });
 
   test.skipIf(isWindows).each([1, 2])('is named when it has no room after generation %i, which stays', async (last) => {
     await startWriter(last).exited;
     const limited = ['-c', 'ulimit -f 2000 && exec "$@"', 'sh', process.execPath, program, home, '1', 'large'];
-    expect(spawnSync('sh', limited).stderr.toString()).toMatch(
-      /^CodeatlasError: Cannot keep the index .* disk is full.*\n$/,
-    );
+    expect(spawnSync('sh', limited).stderr.toString()).toMatch(/^CodeatlasError: Cannot write to .* disk is full.*\n$/);
     expect(await wholeGeneration()).toBe(last);
   });
 });

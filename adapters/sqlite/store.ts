@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { EDGE_TYPES } from '../../contracts/graph.ts';
@@ -8,6 +8,7 @@ import { Catalogue } from './catalogue.ts';
 import { derivedCacheIn } from './derived.ts';
 import { explained } from './failures.ts';
 import { GraphFiles } from './graph-files.ts';
+import { fileName, GraphFolders } from './graph-folders.ts';
 import { SqliteParseCache } from './parse-cache.ts';
 import { SqliteRecordTable } from './records.ts';
 import { FORMAT_VERSION } from './schema.ts';
@@ -18,17 +19,17 @@ const CACHE_ENDING = `.${FORMAT_VERSION}.v8-${parseInt(process.versions.v8)}.db`
 /** Keeps a catalogue, records, a graph for each checkout and a parse cache for each identity under `folder`. */
 export async function openSqliteStore(folder: string): Promise<Store> {
   const home = resolve(folder);
-  const catalogue = await explained(home, () => {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
-    return Catalogue.open(join(home, 'catalogue.db'));
-  });
+  const folders = new GraphFolders(join(home, 'graphs'));
+  const catalogue = new Catalogue(join(home, 'catalogue.db'), folders);
+  // A home that cannot be used fails here, and not in the middle of some work.
+  await explained(home, () => catalogue.build(''));
   const graphs = new Map<string, GraphFiles>();
   const caches = new Map<string, SqliteParseCache>();
   const records = new SqliteRecordTable(home, join(home, 'records.db'));
   let isClosed = false;
 
   function graph(id: string): GraphFiles {
-    if (!graphs.has(id)) graphs.set(id, new GraphFiles(id, join(home, 'graphs', fileName(id)), catalogue));
+    if (!graphs.has(id)) graphs.set(id, new GraphFiles(id, folders.of(id), catalogue));
     return graphs.get(id)!;
   }
 
@@ -87,14 +88,7 @@ export async function openSqliteStore(folder: string): Promise<Store> {
       for (const files of graphs.values()) files.close();
       for (const cache of caches.values()) await cache.close();
       await records.close();
-      catalogue.close();
+      await catalogue.close();
     },
   };
-}
-
-/** A writer empties its folder, so an id must never lead to another one. */
-function fileName(id: string): string {
-  if (/^\.*$|[/\\\0]/.test(id))
-    throw new CodeatlasError('invalid_input', `${JSON.stringify(id)} is not a repository id.`);
-  return id;
 }

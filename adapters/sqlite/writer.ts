@@ -1,12 +1,16 @@
+import { basename } from 'node:path';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { FileContent, FileLinks, GraphWriter } from '../../contracts/store.ts';
 import { type Database, openDatabase } from './database.ts';
 import { Delta } from './delta.ts';
-import { INDEXES, parseHead, readHead, TABLES } from './schema.ts';
+import { checkFormat, INDEXES, parseHead, readHead, TABLES } from './schema.ts';
 
-/** A new build needs no journal, because nobody reads it until it is complete. */
+/**
+ * A new build needs no journal, because nobody reads it until it is complete. A page is one block of the disk, so a
+ * damaged block takes a page's header with it, which SQLite notices.
+ */
 const BEGIN_BUILD = `
-  PRAGMA page_size = 16384;
+  PRAGMA page_size = 4096;
   PRAGMA journal_mode = OFF;
   PRAGMA synchronous = OFF;
   BEGIN;
@@ -19,22 +23,13 @@ const COMMIT_BUILD = `
   PRAGMA synchronous = NORMAL;
   PRAGMA journal_mode = WAL;`;
 
-const BEGIN_UPDATE = `
-  PRAGMA synchronous = NORMAL;
-  BEGIN IMMEDIATE;`;
-
-/** Every process that starts must read the whole log, so it is emptied at once, unless a reader still needs it. */
-const COMMIT_UPDATE = `
-  COMMIT;
-  PRAGMA wal_checkpoint(TRUNCATE);`;
-
 export interface WriteTarget {
   /** The file of the last generation, if there is one. */
   current: string | undefined;
   /** Where a build from nothing goes. */
   fresh: string;
   /** Called once the commit is in the file. */
-  committed(isFresh: boolean): Promise<void>;
+  committed(isFresh: boolean, commits: number): Promise<void>;
 }
 
 /** Either updates the current build in one transaction, or makes a new build beside it. */
@@ -69,12 +64,15 @@ export class SqliteWriter implements GraphWriter {
   }
 
   async commit(generation: Generation): Promise<void> {
+    let commits = 0;
     await this.step((delta, database) => {
-      delta.finish(generation);
-      database.exec(this.isFresh ? COMMIT_BUILD : COMMIT_UPDATE);
+      commits = delta.finish(generation);
+      database.exec(this.isFresh ? COMMIT_BUILD : 'COMMIT');
     });
     await this.end();
-    await this.target.committed(this.isFresh);
+    // The first reader makes the files of the log, for which there may be no room later.
+    if (this.isFresh) (await openDatabase(this.target.fresh, checkFormat, { readOnly: true })).close();
+    await this.target.committed(this.isFresh, commits);
   }
 
   /** Drops whatever is not committed. */
@@ -101,10 +99,13 @@ export class SqliteWriter implements GraphWriter {
   private async begin(): Promise<{ database: Database; delta: Delta }> {
     const { isFresh, target } = this;
     let delta!: Delta;
-    const database = await openDatabase(isFresh ? target.fresh : target.current!, (opened) => {
-      opened.exec(isFresh ? BEGIN_BUILD : BEGIN_UPDATE);
-      delta = new Delta(opened, isFresh ? undefined : parseHead(readHead(opened)));
-    });
+    const file = isFresh ? target.fresh : target.current!;
+    const setUp = (opened: Database): void => {
+      if (!isFresh) opened.sync('NORMAL');
+      opened.exec(isFresh ? BEGIN_BUILD : 'BEGIN IMMEDIATE');
+      delta = new Delta(opened, basename(file), isFresh ? undefined : parseHead(readHead(opened)));
+    };
+    const database = await openDatabase(file, setUp, { keepsLog: !isFresh });
     return { database, delta };
   }
 }
