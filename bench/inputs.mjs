@@ -66,7 +66,7 @@ const AREAS = [
  * - `needs`: a `model`, a `dump` of advisories, or for a command a `terminal`; `token()` gives another bearer token;
  * - `isOnce`, if a reading call takes so much preparing that a round has only one;
  * - `after()`, which undoes what would change later answers;
- * - `untimed`, or `untimedThrough` by interface: why it cannot be timed.
+ * - `untimed`, or `untimedThrough` by interface or store: why it cannot be timed.
  */
 export function casesIn(world, operations) {
   return AREAS.flatMap((area) => Object.entries(area(world))).map(([label, given]) => ({

@@ -52,7 +52,8 @@ export async function outputOf(command, words, options) {
 
 export function printTable(title, rows) {
   const text = (value) => (typeof value === 'number' ? value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0) : value);
-  const lines = [Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(text))];
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const lines = [columns, ...rows.map((row) => columns.map((column) => text(row[column] ?? '')))];
   const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => line[column].length)));
   console.log(`\n${title}`);
   for (const line of lines)

@@ -1,28 +1,39 @@
 // Times every operation through every interface, worst first. See bench/README.md.
-// usage: npm run bench -- [FOLDER ...] [--only NAME,...] [--through cli,http,mcp] [--rounds N]
+// usage: npm run bench -- [FOLDER ...] [--only NAME,...] [--through cli,http,mcp] [--store sqlite,neo4j] [--rounds N]
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { casesIn } from './inputs.mjs';
 import { generatedDump } from './inputs/dependencies.mjs';
 import { milliseconds, percentile, printTable } from './measure.mjs';
-import { editUntilVisible } from './product.mjs';
+import { platformProductIn } from './platform-product.mjs';
+import { editUntilVisible, productIn } from './product.mjs';
 import { addFunction, givenFolder, sampleFolder, sourceFiles, spread } from './repositories.mjs';
 import { isTool, onTerminal, OPERATIONS, startEmbeddingServer, startModelServer, tearDown } from './test-helpers.mjs';
 import { timesOf } from './timing.mjs';
-import { productOn, worldOf } from './world.mjs';
+import { plantedCopyOf, worldOf } from './world.mjs';
 
 const INTERFACES = { cli: 'overCli', http: 'overHttp', mcp: 'overMcp' };
+const STORES = {
+  sqlite: (root) => productIn(root),
+  neo4j: (root) => platformProductIn(root, { ...VARIABLES.model, ...VARIABLES.dump }),
+};
 const STARTS = 5;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string' }, through: { type: 'string' }, rounds: { type: 'string', default: '2' } },
+  options: {
+    only: { type: 'string' },
+    through: { type: 'string' },
+    store: { type: 'string' },
+    rounds: { type: 'string', default: '2' },
+  },
 });
 const names = chosen(
   'only',
   OPERATIONS.map(({ name }) => name),
 );
 const interfaces = chosen('through', Object.keys(INTERFACES));
+const stores = chosen('store', Object.keys(STORES));
 const rounds = Number(values.rounds);
 if (!Number.isInteger(rounds) || rounds < 1) refuse('--rounds takes a whole number from 1.');
 
@@ -31,7 +42,10 @@ const [model, embedding] = [await startModelServer(), await startEmbeddingServer
 const VARIABLES = { model: { ...model.env(), ...embedding.env }, dump: generatedDump(), terminal: onTerminal() };
 try {
   for (const folder of positionals.length ? positionals.map(givenFolder) : ['small', 'large'].map(sampleFolder)) {
-    await measure(productOn(folder));
+    for (const store of stores) {
+      const product = await STORES[store](plantedCopyOf(folder));
+      await measure(product, store).finally(product.close);
+    }
   }
 } finally {
   await Promise.all([model.close(), embedding.close(), tearDown()]);
@@ -51,35 +65,39 @@ if (untimed.size)
 if (failures.length) printTable('FAILED', failures);
 process.exitCode = failures.length ? 1 : 0;
 
-async function measure(product) {
+async function measure(product, store) {
   const repository = basename(product.root);
   const { seconds, mebibytes } = await product.coldIndex();
   const world = await worldOf(product);
-  const life = values.only ? {} : await lifeOf(product, world);
-  lives.push({ repository, 'cold index s': seconds, 'peak MiB': mebibytes, ...life });
+  const life = values.only || store !== 'sqlite' ? {} : await lifeOf(product, world);
+  lives.push({ repository, store, 'cold index s': seconds, 'peak MiB': mebibytes, ...life });
 
   const cases = casesIn(world, OPERATIONS).filter(({ operation }) => names.includes(operation.name));
   for (const through of interfaces) {
     const connections = new Map();
     for (const each of cases) {
       if (through === 'mcp' && !isTool(each.operation)) continue;
-      const reason = each.untimed ?? each.untimedThrough?.[through];
+      const without = [through, store].find((name) => each.untimedThrough?.[name]);
+      const reason = each.untimed ?? each.untimedThrough?.[without];
       if (reason) {
-        untimed.set(each.untimed ? each.label : `${each.label} through ${through}`, reason);
+        untimed.set(each.untimed ? each.label : `${each.label} through ${without}`, reason);
         continue;
       }
-      const where = { operation: each.label, through, repository };
+      const where = { operation: each.label, through, store, repository };
       const needs = each.needs === 'terminal' && through !== 'cli' ? undefined : each.needs;
       if (!connections.has(needs)) connections.set(needs, await product.with(VARIABLES[needs])[INTERFACES[through]]());
       try {
-        rows.push({ ...(await timesOf(each, connections.get(needs), through, rounds)), ...where });
+        rows.push({
+          ...(await timesOf(each, connections.get(needs), { through, rounds, settle: world.settle })),
+          ...where,
+        });
         const { median, CPU, 'first CPU': first } = rows.at(-1);
         console.error(
-          `${repository} ${through} ${each.label}: ${median.toFixed(1)} ms, CPU ${CPU.toFixed(0)}, first ${first}`,
+          `${repository} ${store} ${through} ${each.label}: ${median.toFixed(1)} ms, CPU ${CPU.toFixed(0)}, first ${first}`,
         );
       } catch (error) {
         failures.push({ ...where, cause: error.message.replace(/\s+/g, ' ').slice(0, 300) });
-        console.error(`${repository} ${through} ${each.label}: FAILED: ${failures.at(-1).cause}`);
+        console.error(`${repository} ${store} ${through} ${each.label}: FAILED: ${failures.at(-1).cause}`);
       }
     }
     for (const { close } of connections.values()) await close();

@@ -10,7 +10,7 @@ const QUICK_START = { NODE_EXTRA_CA_CERTS: '' };
 
 /**
  * The built command in a checkout, with an empty home. Each interface gives `call(operation, input)`, which fails when
- * the call is refused, and the `pid` whose processor time counts. HTTP answers with data, and the others with text.
+ * the call is refused, and the `pids` whose processor time counts. HTTP answers with data, and the others with text.
  */
 export function productIn(root, variables) {
   const own = { CODEATLAS_HOME: scratch(), CODEATLAS_TOKEN: randomUUID(), CODEATLAS_ALLOWED_REMOTES: 'file:///' };
@@ -23,6 +23,7 @@ export function productIn(root, variables) {
   return {
     root,
     cli,
+    add: (folder) => cli('index', folder),
     /** The same checkout and home, with more variables. */
     with: (more) => productIn(root, { ...own, ...variables, ...more }),
     /** The same home, from another folder. */
@@ -31,20 +32,23 @@ export function productIn(root, variables) {
 
     async overCli() {
       const fileOf = (text) => join(folderWith({ 'given.txt': text }), 'given.txt');
-      const call = (operation, input) => cli(...commandLineOf(operation, input, fileOf));
-      return { call, pid: process.pid, close: async () => {} };
+      const call = (operation, input) =>
+        cli(
+          ...commandLineOf(operation, operation.jobs && !operation.sequel ? { ...input, wait: true } : input, fileOf),
+        );
+      return { call, pids: [process.pid], close: async () => {} };
     },
 
     async overHttp() {
       const { url, token, child, ended } = await serve();
       const call = ({ name }, input, asked = token) => createClient({ url, token: asked }).call(name, input);
-      return { call, url, token, pid: child.pid, close: () => (child.kill(), ended) };
+      return { call, url, token, pids: [child.pid], close: () => (child.kill(), ended) };
     },
 
     async overMcp() {
       const client = await mcp('--toolsets', 'all');
       const call = ({ name }, input) => ask(client, name, input);
-      return { call, pid: client.transport.pid, close: () => client.close() };
+      return { call, pids: [client.transport.pid], close: () => client.close() };
     },
   };
 }

@@ -11,7 +11,9 @@ export const {
   folderWith,
   git,
   isTool,
+  mcpOverHttp,
   onTerminal,
+  operationNamed,
   OPERATIONS,
   productIn,
   repositoryWith,
@@ -23,12 +25,13 @@ export const {
 } = await importSource(
   `export * from './tests/testing/folders.ts';
    export * from './tests/testing/product.ts';
+   export { mcpOverHttp } from './tests/testing/platform.ts';
    export { startModelServer } from './services/summarizer/testing/model-server.ts';
    export { startEmbeddingServer } from './services/summarizer/embeddings/testing/embedding-server.ts';
    export { advisory, zipOf } from './services/sentinel/dependencies/testing/osv.ts';
    export { createClient } from './client/index.ts';
    export { isTool } from './contracts/operation.ts';
-   export { OPERATIONS } from './contracts/operations/registry.ts';
+   export { operationNamed, OPERATIONS } from './contracts/operations/registry.ts';
    export { tearDown } from './bench/runner-hooks.mjs';`,
   {
     plugins: [],

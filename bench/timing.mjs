@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { milliseconds, percentile, processorMilliseconds } from './measure.mjs';
+import { operationNamed } from './test-helpers.mjs';
 
 /** In one round, a running server answers a reading question until either is reached. */
 const ROUND = { calls: 100, milliseconds: 100 };
@@ -8,10 +9,10 @@ const FIRST_SUBJECT = { cli: 0, http: 100_000, mcp: 200_000 };
 const MISS = /^(".*" is ambiguous: |Nothing in the index is named "|Cannot answer for ")/m;
 const READING_HISTORY = 'The history is still being read.';
 const PATIENCE_MILLISECONDS = 120_000;
-const GET_JOB = { name: 'get_job', render: ({ job }) => `${job.state} ${job.error ?? ''}` };
+const GET_JOB = operationNamed('get_job');
 
 /** The first call, and then the others. It throws unless each was answered, and some answer was not empty. */
-export async function timesOf(each, connection, through, rounds) {
+export async function timesOf(each, connection, { through, rounds, settle }) {
   const { operation, input: inputAt, says, after, isOnce } = each;
   const reads = operation.scope === 'read' || operation.changesNothing;
   const isRepeated = reads && through !== 'cli' && !isOnce;
@@ -25,18 +26,18 @@ export async function timesOf(each, connection, through, rounds) {
       const input = await inputAt(FIRST_SUBJECT[through] + calls.length);
       const token = await each.token?.();
       const deadline = performance.now() + PATIENCE_MILLISECONDS;
-      let answer;
-      const before = processorMilliseconds(connection.pid);
+      let answer, ending;
+      await settle();
+      const before = processorTimeOf(connection);
       const wall = await milliseconds(async () => {
         do answer = await connection.call(operation, input, token);
         while (reads && through !== 'cli' && isUnfinished(answer) && performance.now() < deadline);
-        if ((operation.service === 'summarizer' || each.needs === 'dump') && through !== 'cli')
-          await jobEnded(connection, operation, answer);
+        if (operation.jobs && through !== 'cli') ending = await endOfJob(connection, operation, answer);
       });
-      const processor = processorMilliseconds(connection.pid) - before;
+      const processor = processorTimeOf(connection) - before;
       const text = textOf(operation, answer);
       const isMiss = typeof answer === 'string' ? MISS.test(text) : operation.missed?.(answer);
-      if (isMiss || isUnfinished(answer) || (says && !says.test(text)))
+      if (isMiss || isUnfinished(answer) || (says && !says.test(`${text}\n${ending}`)))
         throw new Error(`${text} is no answer to ${JSON.stringify(input)}`);
       calls.push({ wall, processor, text, isEmpty: answer.page?.total === 0 });
       start ??= performance.now();
@@ -70,17 +71,22 @@ function isUnfinished(answer) {
   return answer.repository?.fresh === false || JSON.stringify(remarks).includes(READING_HISTORY);
 }
 
+function processorTimeOf({ pids }) {
+  return pids.reduce((sum, pid) => sum + processorMilliseconds(pid), 0);
+}
+
 function textOf({ render }, answer) {
   return typeof answer === 'string' ? answer : render(answer);
 }
 
-/** A server answers before the job of a model or an audit has ended, whereas a command waits for it. */
-async function jobEnded({ call }, operation, answer) {
-  const id = operation.jobs && /[\w-]+:(?:[\w-]+:[\da-f]{8}|[\da-f]{10})\b/.exec(textOf(operation, answer))?.[0];
-  if (!id) return;
+/** A server may answer before its job has ended, whereas a command waits for it. */
+async function endOfJob({ call }, operation, answer) {
+  if (/\bdone\b/.test(textOf(operation, answer))) return '';
+  const id = /^Job (\S+)/m.exec(textOf(operation, answer))?.[1];
+  if (!id) return '';
   for (;;) {
     const state = textOf(GET_JOB, await call(GET_JOB, { id }));
-    if (/\bdone\b/.test(state)) return;
+    if (/\bdone\b/.test(state)) return state;
     if (!/\b(queued|running)\b/.test(state)) throw new Error(state);
     await sleep(2);
   }

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { productIn, subjectsOf } from './product.mjs';
-import { addFunction, checkoutOf, sourceFiles, spread } from './repositories.mjs';
+import { subjectsOf } from './product.mjs';
+import { addFunction, checkoutOf, scratch, sourceFiles, spread } from './repositories.mjs';
 import { commitAll, folderWith, git, onTerminal, repositoryWith, writeFiles } from './test-helpers.mjs';
 
 const MADE_UP_COMMITS = 12;
@@ -48,8 +48,8 @@ export async function sell(): Promise<number> {
 `,
 };
 
-/** The product in a disposable copy of the folder. A git repository is cloned, so that its history counts. */
-export function productOn(folder) {
+/** A disposable copy of the folder. A git repository is cloned, so that its history counts. */
+export function plantedCopyOf(folder) {
   const root = existsSync(join(folder, '.git')) ? folderWith({}, basename(folder)) : checkoutOf(folder);
   if (!existsSync(join(root, '.git'))) git(root, 'clone', '-q', '--shared', folder, '.');
   writeFiles(root, PLANTED);
@@ -59,7 +59,7 @@ export function productOn(folder) {
     for (const place of [commit % 3, commit + 3]) addFunction(root, spread(files, place));
     commitAll(root);
   }
-  return productIn(root);
+  return root;
 }
 
 /** What the cases in inputs/ draw on. `api` reaches a server of its own, so that it fills no timed server's memory. */
@@ -67,11 +67,28 @@ export async function worldOf(product) {
   const { root } = product;
   const { functions, files, phrases, pairs } = await subjectsOf(product);
   const neighbour = repositoryWith(NEIGHBOUR, 'kiosk');
-  await product.cli('index', neighbour);
+  const origin = scratch();
+  git(origin, 'clone', '-q', '--bare', neighbour, '.');
+  git(neighbour, 'remote', 'add', 'origin', pathToFileURL(origin).href);
+  await product.add(neighbour);
   const server = await product.with({ CODEATLAS_WATCH: 'off' }).overHttp();
+  // So that the log of tool calls is not empty.
+  const agent = await product.overMcp();
+  await agent.call({ name: 'list_repos' }, {}).finally(agent.close);
   let made = 0;
+  let isEdited = false;
+  const editing =
+    (edit) =>
+    (...given) => ((isEdited = true), edit(root, ...given));
+  /** A platform sees an edit only when it is pushed and indexed, which is not timed. */
+  async function settle() {
+    if (isEdited) await product.publish?.();
+    isEdited = false;
+  }
   return {
     root,
+    settle,
+    base: git(root, 'rev-parse', 'HEAD').trim(),
     name: basename(root),
     neighbour: basename(neighbour),
     functionAt: (n) => spread(functions, n),
@@ -80,18 +97,21 @@ export async function worldOf(product) {
     /** Two files, of which `from` calls `to`. */
     pairAt: (n) => spread(pairs, n),
     unique: (word) => `${word}${++made}`,
-    api: (name, input = {}, token) => server.call({ name }, input, token),
+    api: async (name, input = {}, token) => (await settle(), server.call({ name }, input, token)),
+    cli: product.cli,
     onTerminal: product.with(onTerminal()).cli,
-    cliWith: (variables) => product.with(variables).cli,
+    cliWith:
+      (variables) =>
+      async (...words) => (await settle(), product.with(variables).cli(...words, '--repo', basename(root))),
     newRemote: () => pathToFileURL(repositoryWith({ 'main.py': `made = ${++made}\n` }, `remote${made}`)).href,
-    write: (texts) => writeFiles(root, texts),
+    write: editing(writeFiles),
     /** A case in which each call follows an edit, and so finds all that was worked out before outdated. */
     afterAnEdit: (input) => ({
-      input: (n) => (addFunction(root, spread(files, n)), input),
+      input: (n) => (editing(addFunction)(spread(files, n)), input),
       isOnce: true,
-      after: () => git(root, 'checkout', '-q', '.'),
+      after: () => editing(git)('checkout', '-q', '.'),
     }),
-    git: (...words) => git(root, ...words),
+    git: editing(git),
     close: server.close,
   };
 }

@@ -1,4 +1,4 @@
-export function accessInputs({ api, unique }) {
+export function accessInputs({ api, unique, functionAt }) {
   const saved = async (operation, input) => (await api(operation, input), input);
   const team = () => saved('save_team', { name: unique('team') });
   const person = () => saved('save_person', { name: unique('person') });
@@ -28,6 +28,9 @@ export function accessInputs({ api, unique }) {
     revoke_token: async () => ({ id: (await token()).id }),
     get_audit_log: listing(team),
     list_tool_calls: () => ({}),
-    query_graph: { untimed: 'Cypher needs Neo4j.' },
+    query_graph: {
+      input: (n) => ({ cypher: `MATCH (f)-[:CALLS]->(:Function {name: '${functionAt(n).name}'}) RETURN count(f)` }),
+      untimedThrough: { sqlite: 'Cypher needs Neo4j.' },
+    },
   };
 }

@@ -1,8 +1,8 @@
-export function alignmentInputs({ api, functionAt, phraseAt, write, unique, git }) {
+export function alignmentInputs({ api, functionAt, phraseAt, write, unique, git, base }) {
   const edited = () => {
     const rate = unique('1.');
     write({ 'till/index.ts': git('show', 'HEAD:till/index.ts').replace('1.2;', `${rate}1;`) });
-    return { goal: 'Raise the rate in addLevy', base: 'HEAD' };
+    return { goal: 'Raise the rate in addLevy', base };
   };
   const after = () => git('checkout', '-q', '.');
   let checked;

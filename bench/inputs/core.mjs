@@ -1,4 +1,4 @@
-export function coreInputs({ functionAt, fileAt, pairAt, phraseAt, afterAnEdit }) {
+export function coreInputs({ functionAt, fileAt, pairAt, phraseAt, afterAnEdit, base }) {
   const target = (n) => ({ target: functionAt(n).id });
   return {
     query_codebase: (n) => ({ query: phraseAt(n) }),
@@ -8,7 +8,7 @@ export function coreInputs({ functionAt, fileAt, pairAt, phraseAt, afterAnEdit }
     find_references: target,
     who_imports: (n) => ({ path: pairAt(n).to }),
     get_impact: target,
-    'get_impact of edits': afterAnEdit({ base: 'HEAD' }),
+    'get_impact of edits': afterAnEdit({ base }),
     get_related: target,
     search_text: (n) => ({ pattern: functionAt(n).name }),
     'search_text by regex': (n) => ({ pattern: `\\b${functionAt(n).name}\\W`, regex: true }),

@@ -1,4 +1,4 @@
-const NO_DEAD_LETTERS = 'Only the platform keeps dead letters.';
+const NO_DEAD_LETTERS = 'A dead letter takes five failed attempts on the platform, with pauses between them.';
 
 export function ingestInputs({ root, api, newRemote }) {
   const added = () => api('add_repo', { url: newRemote() });
@@ -6,10 +6,11 @@ export function ingestInputs({ root, api, newRemote }) {
   const someRemote = () => (remote ??= added());
   const onRemote = async () => ({ repo: (await someRemote()).name });
   const says = /\bdone, indexed/;
+  const ofFolder = { input: () => ({ path: root }), untimedThrough: { neo4j: 'A platform has no folders.' } };
   return {
-    index_repository: () => ({ path: root }),
-    switch_project: () => ({ path: root }),
-    list_folders: () => ({ path: root }),
+    index_repository: ofFolder,
+    switch_project: ofFolder,
+    list_folders: ofFolder,
     remove_repo: async () => ({ repo: (await added()).name }),
     add_repo: { input: () => ({ url: newRemote() }), says },
     add_repos: { input: () => ({ list: newRemote() }), says: /Added 1/ },

@@ -6,7 +6,7 @@ export function markInputs({ neighbour }) {
     'embed_repository of one file': {
       input: () => ({ repo: neighbour, redo: true }),
       needs: 'model',
-      says: /:[\da-f]{10}/,
+      says: /\bdone\b/,
     },
   };
 }

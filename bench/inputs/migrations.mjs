@@ -1,7 +1,7 @@
-export function migrationInputs({ name }) {
+export function migrationInputs({ name, unique }) {
   const input = () => ({ target: `${name}//till/index.ts::addLevy`, new_name: 'withLevy' });
   return {
     migrate_consumers: { input, says: /withLevy\(/ },
-    push_migration: { input, untimed: 'it waits for a git remote, and leaves a branch there' },
+    push_migration: () => ({ ...input(), branch: unique('rename') }),
   };
 }
