@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
-import { text } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
 import * as z from 'zod';
 import { CodeatlasError, messageOf } from '../contracts/errors.ts';
+import { LARGEST_REQUEST_MEGABYTES } from '../contracts/limits.ts';
 import type { Operation } from '../contracts/operation.ts';
+import { boundedText } from './bounded-text.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -121,8 +122,9 @@ async function readDocument(name: string, path: string): Promise<string> {
   // Several lines are the document itself, pasted.
   if (path.includes('\n')) return path;
   try {
-    return await text(path === '-' ? process.stdin : createReadStream(path));
+    return await boundedText(path === '-' ? process.stdin : createReadStream(path), LARGEST_REQUEST_MEGABYTES);
   } catch (error) {
+    if (error instanceof RangeError) throw new CodeatlasError('limit_exceeded', `${name}: ${error.message}.`);
     const shown = path.length > MAX_SHOWN_PATH ? `${path.slice(0, MAX_SHOWN_PATH)}…` : path;
     const reason = messageOf(error).replace(`, open '${path}'`, '');
     throw new CodeatlasError(

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CHECK_NAMES, SEVERITIES } from './findings.ts';
+import { faultOfGlob } from './globs.ts';
 import { weightsSchema } from './ranking.ts';
 import { PRIORITIES } from './rules.ts';
 import { STRUCTURE_LANGUAGES } from './structure.ts';
@@ -58,11 +59,11 @@ export function globsSchema(): z.ZodType<string[]> {
       .string('must be a glob, written as text')
       .trim()
       .min(1, 'must not be empty')
-      .max(1000, 'must not be longer than 1000 characters')
       .refine((text) => !text.startsWith('!'), 'must not start with "!"; use exclude, except or allow')
       .refine((text) => !/(?:^|\/)\.\.(?:\/|$)/.test(text), 'must stay inside the repository')
       .refine((text) => !/\\[\w*]/.test(text), 'must separate folders with "/"')
-      .refine((text) => !/,\s/.test(text), 'holds a comma and a space; write several globs as a list, [a, b]'),
+      .refine((text) => !/,\s/.test(text), 'holds a comma and a space; write several globs as a list, [a, b]')
+      .refine((text) => !faultOfGlob(text), { error: ({ input }) => faultOfGlob(input as string) }),
   );
 }
 

@@ -1,25 +1,14 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
-
-export type PathTest = (path: string) => boolean;
-
-const OPTIONS = { dot: true, windows: false };
+import { wholePathTest, type PathTest } from '../contracts/globs.ts';
 
 /** Reads the globs of `codeatlas.yaml`. One that matches a folder matches all that is in it. */
 export function matcherOf(globs: readonly string[]): PathTest {
-  const matches = picomatch(
-    globs.map(fromRoot).flatMap((pattern) => [pattern, `${pattern}/**`]),
-    OPTIONS,
-  );
-  return (path) => matches(path);
+  return wholePathTest(globs.map((glob) => `${fromRoot(glob)}/**`));
 }
 
 /** Gives the outermost folder or file around a path that a glob names: `services/pay` for `services/*`. */
 export function partsOf(globs: readonly string[]): (path: string) => string | undefined {
-  const matches = picomatch(
-    globs.map((glob) => fromRoot(glob).replace(/\/\*\*$/, '')),
-    OPTIONS,
-  );
+  const matches = wholePathTest(globs.map((glob) => fromRoot(glob).replace(/\/\*\*$/, '')));
   return (path) => {
     const steps = path.split('/');
     return steps.map((_, index) => steps.slice(0, index + 1).join('/')).find((part) => matches(part));
@@ -28,7 +17,7 @@ export function partsOf(globs: readonly string[]): (path: string) => string | un
 
 /** The path that all of a glob's matches start with. It is empty when they may be anywhere. */
 export function baseOf(glob: string): string {
-  return picomatch.scan(fromRoot(glob), { unescape: true }).base;
+  return fromRoot(glob).replace(/(?:^|\/)[^/]*[*?[{\\][^]*/, '');
 }
 
 /** A bare wildcard such as `*.test.ts` applies at any depth, and everything else starts at the root. */

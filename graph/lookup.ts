@@ -5,6 +5,9 @@ import { innermostAt, nodeMap, packageNode, symbolsIn } from './nodes.ts';
 import { isTestCode } from './test-code.ts';
 import { fileNameOf, type FileTree, folderNode, hasContent, ROOT } from './tree.ts';
 
+/** The title of a test may hold dots, and is cut to this many characters. */
+const MOST_PARTS_OF_A_NAME = 200;
+
 export type TargetKind = 'symbol' | 'file' | 'folder' | 'package';
 
 export interface LookupScope {
@@ -170,7 +173,7 @@ async function byInheritedName(scope: LookupScope, text: string): Promise<GraphN
 
 /** Titles of tests and routes may hold dots, so a name may start after any dot. */
 async function symbolsNamedAtEnd(graph: GraphReader, text: string): Promise<GraphNode[]> {
-  const parts = text.replace(/~\d+$/, '').split('.');
+  const parts = text.replace(/~\d+$/, '').split('.').slice(-MOST_PARTS_OF_A_NAME);
   const nodes = await graph.nodesByName(distinct(parts.map((_, index) => parts.slice(index).join('.'))));
   return nodes.filter((node) => node.type !== 'File');
 }

@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../limits.ts';
 import { NODE_TYPES, qualifiedNameOfId } from '../graph.ts';
 import { activeAnnotationLines, activeAnnotationsSchema } from './intent/active-annotations.ts';
 
 export const DEFAULT_BUDGET = 6000;
 export const MAX_BUDGET = 1_000_000;
 
-export const repoField = z.string().min(1).optional().describe('Repository name or folder');
+export const repoField = z.string().min(1).max(LONGEST_PATH).optional().describe('Repository name or folder');
 
 /** The fields that every paged answer takes. They repeat in each tool's schema, so their words are few. */
 export const answerFields = {

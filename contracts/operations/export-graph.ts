@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../limits.ts';
 import { EDGE_TYPES, EVIDENCE } from '../graph.ts';
 import { defineOperation } from '../operation.ts';
 import { headerSchema, nodeSchema, repoField } from './answer.ts';
@@ -22,7 +23,7 @@ export const exportGraph = defineOperation({
   description: 'Export every node and edge as JSON Lines. Repeat with `next_cursor` until a page has none.',
   input: z.strictObject({
     format: z.enum(['jsonl']).optional().describe('One JSON object a line'),
-    cursor: z.string().optional().describe('The `next_cursor` of the page before'),
+    cursor: z.string().max(LONGEST_PATH).optional().describe('The `next_cursor` of the page before'),
     repo: repoField,
     budget: z.int().min(1000).max(100_000_000).optional().describe('Bytes in one page'),
   }),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../limits.ts';
 import { EDGE_TYPES, keyOfId } from '../graph.ts';
 import { defineOperation } from '../operation.ts';
 import {
@@ -99,7 +100,7 @@ export const getImpact = defineOperation({
     target: textField('Symbol, path, words, GET /route, or table:, topic:, config:NAME').optional(),
     depth: z.int().min(1).max(10).optional().describe('Default 3'),
     diff: z.string().max(5e6).optional().describe('Unified diff'),
-    base: z.string().min(1).optional().describe('Changes since this revision'),
+    base: z.string().min(1).max(LONGEST_PATH).optional().describe('Changes since this revision'),
     sort: impactSchema.shape.sort.optional().describe('What comes first'),
     profile: impactSchema.shape.profile.optional().describe('What to follow'),
     project: projectField,

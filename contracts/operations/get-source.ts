@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../limits.ts';
 import { defineOperation } from '../operation.ts';
 import {
   answerFields,
@@ -20,7 +21,7 @@ export const getSource = defineOperation({
     path: textField('File, or one symbol').optional(),
     start_line: lineField.describe('First line'),
     end_line: lineField.describe('Last line, included'),
-    ids: z.array(z.string().trim().min(1)).max(50).optional().describe('Symbols, as path::Name'),
+    ids: z.array(z.string().trim().min(1).max(LONGEST_PATH)).max(50).optional().describe('Symbols, as path::Name'),
     ...answerFields,
   }),
   scope: 'read',

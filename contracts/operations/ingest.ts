@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../limits.ts';
 import { defineOperation } from '../operation.ts';
 import { counted, renderLines } from './answer.ts';
 
@@ -29,8 +30,8 @@ const indexRepository = defineOperation({
     'Builds or updates the graph of a folder. A folder inside a git checkout stands for the whole checkout. ' +
     'Only changed files are read again.',
   input: z.strictObject({
-    path: z.string().min(1).optional().describe('The folder to index. By default, the current one.'),
-    repo: z.string().min(1).optional().describe('A known repository, by name, instead of a path.'),
+    path: z.string().min(1).max(LONGEST_PATH).optional().describe('The folder to index. By default, the current one.'),
+    repo: z.string().min(1).max(LONGEST_PATH).optional().describe('A known repository, by name, instead of a path.'),
     force: z.boolean().default(false).describe('Read and parse every file again.'),
   }),
   output: indexReport,
@@ -44,7 +45,9 @@ const indexRepository = defineOperation({
 const switchProject = defineOperation({
   name: 'switch_project',
   description: 'Indexes a folder if needed, and makes it the default repository of this MCP session.',
-  input: z.strictObject({ path: z.string().min(1).describe('A folder, or the name of a known repository.') }),
+  input: z.strictObject({
+    path: z.string().min(1).max(LONGEST_PATH).describe('A folder, or the name of a known repository.'),
+  }),
   output: z.object({
     repository,
     pending: z.string().optional().describe('Why the graph is not up to date yet.'),
@@ -59,7 +62,9 @@ const switchProject = defineOperation({
 const removeRepo = defineOperation({
   name: 'remove_repo',
   description: 'Forgets a repository and deletes its graph. Its folder or remote is not touched.',
-  input: z.strictObject({ repo: z.string().min(1).describe('The name or folder of the repository.') }),
+  input: z.strictObject({
+    repo: z.string().min(1).max(LONGEST_PATH).describe('The name or folder of the repository.'),
+  }),
   output: z.object({ repository }),
   scope: 'admin',
   toolset: 'admin',
@@ -89,7 +94,9 @@ export type FolderListing = z.output<typeof folderListing>;
 const listFolders = defineOperation({
   name: 'list_folders',
   description: 'The folders in a folder of this machine, and which of them are git checkouts or indexed.',
-  input: z.strictObject({ path: z.string().min(1).optional().describe('By default, the current folder.') }),
+  input: z.strictObject({
+    path: z.string().min(1).max(LONGEST_PATH).optional().describe('By default, the current folder.'),
+  }),
   output: folderListing,
   scope: 'admin',
   changesNothing: true,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../limits.ts';
 import { defineOperation } from '../operation.ts';
 import {
   answerFields,
@@ -22,7 +23,7 @@ export const searchText = defineOperation({
     pattern: z.string().min(1).max(1000).describe('Exact text, unless `regex` is set'),
     regex: z.boolean().optional().describe('The pattern is an RE2 regular expression'),
     ignore_case: z.boolean().optional().describe('Match either case'),
-    path: z.string().optional().describe('File, folder or glob'),
+    path: z.string().max(LONGEST_PATH).optional().describe('File, folder or glob'),
     project: projectField.describe('Search this project'),
     ...answerFields,
   }),

@@ -1,3 +1,5 @@
+import { CodeatlasError } from '../../contracts/errors.ts';
+import { faultOfGlob, wholePathTest } from '../../contracts/globs.ts';
 import { type GraphNode, pathOfId } from '../../contracts/graph.ts';
 import { kindOf, lookUp, type TargetKind } from '../lookup.ts';
 import { isWithin } from '../tree.ts';
@@ -47,12 +49,15 @@ export async function pathFilter(
     const { path: within } = await requireTarget(context, text, ['file', 'folder']);
     return (path) => isWithin(path, within);
   }
-  const { default: picomatch } = await import('picomatch');
-  const globs = text.includes('/') ? context.pathsFor(text) : [`**/${text}`];
-  for (const glob of globs) {
-    const matches = picomatch(glob, { dot: true });
-    if (context.tree.files.some((file) => matches(file.path))) return (path) => matches(path);
+  const fault = faultOfGlob(text);
+  if (fault) throw new CodeatlasError('invalid_input', `The glob ${JSON.stringify(text.slice(0, 80))} ${fault}.`);
+  const isNegated = text.startsWith('!');
+  const wanted = text.slice(Number(isNegated));
+  for (const glob of wanted.includes('/') ? context.pathsFor(wanted) : [`**/${wanted}`]) {
+    const matches = wholePathTest([glob]);
+    if (context.tree.files.some((file) => matches(file.path))) return (path) => matches(path) !== isNegated;
   }
+  if (isNegated) return undefined;
   throw new TargetMissed({
     target: oneLine(text),
     reason: 'unsuitable',

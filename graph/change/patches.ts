@@ -70,18 +70,19 @@ export function isOnlyRemoval({ additions, from, to }: Patch): boolean {
 
 /** The text on one side of a patch, from the lines on its other side. */
 export function versionOn(side: Side, source: string[], { chunks }: Patch): string {
-  let lines = source;
-  for (const chunk of chunks.toReversed()) {
+  const pieces: string[][] = [];
+  let done = 0;
+  for (const chunk of chunks) {
     const [first, count] = side === 'old' ? [chunk.newStart, chunk.newLines] : [chunk.oldStart, chunk.oldLines];
     // A hunk without lines on a side is numbered by the line before it.
     const start = count === 0 ? first : first - 1;
-    lines = [
-      ...lines.slice(0, start),
-      ...linesOf([chunk], side).map(({ text }) => text),
-      ...lines.slice(start + count),
-    ];
+    pieces.push(
+      source.slice(done, start),
+      linesOf([chunk], side).map(({ text }) => text),
+    );
+    done = start + count;
   }
-  return lines.join('\n');
+  return [...pieces, source.slice(done)].flat().join('\n');
 }
 
 export function wholeText({ chunks }: Pick<Patch, 'chunks'>, side: Side): string {

@@ -27,7 +27,18 @@ export async function updateThread(
   id: string,
   change: (thread: AnnotationThread | undefined) => AnnotationThread,
 ): Promise<AnnotationThread> {
+  const known = kept.get(identity);
   const thread = await records.update('annotation', `${identity}/${id}`, change);
-  await records.update('annotation_stamp', identity, () => ({ stamp: randomUUID() }));
+  let former: string | undefined;
+  const { stamp } = await records.update('annotation_stamp', identity, (stored) => {
+    former = stored?.stamp;
+    return { stamp: randomUUID() };
+  });
+  // When nobody else wrote meanwhile, the other threads need not be read again.
+  if (known && known.stamp === former && kept.has(identity)) {
+    const before = known.threads.filter(({ entries }) => entries[0]!.id < id);
+    const after = known.threads.filter(({ entries }) => entries[0]!.id > id);
+    kept.set(identity, { stamp, threads: [...before, thread, ...after] });
+  }
   return thread;
 }

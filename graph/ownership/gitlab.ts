@@ -1,6 +1,6 @@
 import { oneLine } from '../answers/views.ts';
 import { distinct } from '../collections.ts';
-import { ANY, namePatternOf, type PathPattern } from './glob.ts';
+import { ANY, namePatternOf, type PathPattern } from '../../contracts/wildcards.ts';
 import { type Codeowners, type Dialect, entriesOf, oddCharacterIn, type Rule } from './model.ts';
 
 const HEADING = /^(\^?)\[([^\]]*)\](?:\[([\s\d]*)\])?([\s\w@./-]*)/;

@@ -1,5 +1,5 @@
 import type { RuleView } from '../../contracts/operations/history/views.ts';
-import type { PathPattern } from './glob.ts';
+import type { PathPattern } from '../../contracts/wildcards.ts';
 
 /** How one host finds and reads a CODEOWNERS file. */
 export interface Dialect {

@@ -6,7 +6,7 @@ import { lackOf } from '../answers/sight.ts';
 import { distinct } from '../collections.ts';
 import { github } from './github.ts';
 import { gitlab } from './gitlab.ts';
-import { matchesPath } from './glob.ts';
+import { matchesPath } from '../../contracts/wildcards.ts';
 import type { Codeowners, Rule } from './model.ts';
 
 export const DIALECTS = { github, gitlab };

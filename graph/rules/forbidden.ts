@@ -71,8 +71,12 @@ function packageJudgeOf({
 function packagePattern(name: string): RegExp {
   if (name === '*') return /^(?:@[^/]*\/[^/]*|[^/.]*)/;
   const pieces = name.replace(/^(?!node:)[a-z]+:(?!:)/, '').split(/\*+/);
-  const escaped = pieces.map((piece) => piece.replace(/[^\w]/g, '\\$&'));
-  return new RegExp(`^(?:node:)?${escaped.join('[^/]*?')}(?=$|[/.])`);
+  const [first, ...others] = pieces.map((piece) => piece.replace(/[^\w]/g, '\\$&'));
+  // An inner piece is taken where it first fits and never given back, or each star would multiply the cost.
+  const rest = others.map((piece, index) =>
+    index < others.length - 1 ? `(?=([^/]*?${piece}))\\${index + 1}` : `[^/]*?${piece}`,
+  );
+  return new RegExp(`^(?:node:)?${first}${rest.map((part) => `(?:${part})`).join('')}(?=$|[/.])`);
 }
 
 /** A direct import says most, and then a name in an import list. */

@@ -2,7 +2,7 @@ import { type RuleSettings, SETTINGS_FILE } from '../../contracts/repository-set
 import { PRIORITIES, type Priority } from '../../contracts/rules.ts';
 import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
-import type { PathTest } from '../globs.ts';
+import type { PathTest } from '../../contracts/globs.ts';
 import { mistakeIn, settingsOf } from '../repository-settings.ts';
 
 export interface Rule {

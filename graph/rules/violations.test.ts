@@ -64,6 +64,12 @@ test.each([
   ['"node:fs"', 'ts', "import 'fs';", '1 imports the package node:fs'],
   ['"@aws-sdk/*"', 'ts', "import '@aws-sdk/client-s3/x';", '1 imports the package @aws-sdk/client-s3'],
   ['"*", allow_packages: [zod]', 'ts', "import 'zod/v4';\nimport 'pg';", '2 imports the package pg'],
+  [
+    `"${'*a'.repeat(20)}*b"`,
+    'ts',
+    `import '${'a'.repeat(99)}';\nimport '${'a'.repeat(20)}b';`,
+    `2 imports the package ${'a'.repeat(20)}b`,
+  ],
   ['django.db', 'py', 'import django.http\nfrom django import db', '2 imports the package django.db'],
   ['subprocess', 'py', 'def f():\n    import subprocess', '2 imports the package subprocess'],
 ])('forbid_packages: %s finds its use in %s', async (packages, extension, text, expected) => {

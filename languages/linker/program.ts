@@ -27,6 +27,7 @@ export class Program {
   readonly scopes: ScopeIndex;
   /** The global types by name, and null for those that the stub lacks. */
   readonly builtins = new Map<string, Declaration | null>();
+  private readonly owned = new Map<string, boolean>();
   private readonly files = new Map<string, SourceFile | undefined>();
   private readonly stubs = new Map<string, SourceFile>();
   private readonly modules = new Map<string, Module>();
@@ -71,7 +72,9 @@ export class Program {
 
   /** Whether a file is in this language, unlike a style sheet or JSON that it imports. */
   owns(path: string): boolean {
-    return languageOf(path) === this.language;
+    let isOwn = this.owned.get(path);
+    if (isOwn === undefined) this.owned.set(path, (isOwn = languageOf(path) === this.language));
+    return isOwn;
   }
 
   /** Nothing for a file without facts. */

@@ -31,7 +31,7 @@ export function extractionOf(outline: FileOutline, text: string, contacts?: Outl
   const extraction: Extraction = {
     symbols,
     facts: Buffer.from(JSON.stringify(facts)),
-    problem: unreadLine ? `the grammar could not read the lines from ${unreadLine}` : undefined,
+    problem: unreadLine ? `the grammar could not read the lines from ${unreadLine}` : outline.tooDeep,
   };
   addDocs(extraction, outline, text);
   if (mayHaveAnchors(text)) addAnchors(extraction, text, comments);

@@ -42,7 +42,7 @@ export function extractProtobuf(text: string): Extraction {
       line: start,
       detail: { homes },
     }));
-  return { ...extractionOf(found, text, contacts), problem: problemIn(text, found) };
+  return { ...extractionOf(found, text, contacts), problem: found.tooDeep ?? problemIn(text, found) };
 }
 
 function outlineOf(text: string): { found: FileOutline; homes: string[] } {
@@ -60,7 +60,10 @@ function outlineOf(text: string): { found: FileOutline; homes: string[] } {
   const open: { keyword: string; symbol?: OutlineSymbol }[] = [];
   for (const { words, start, end, mark } of statementsIn(text)) {
     const [keyword = '', second = ''] = words;
-    if (open.length > DEEPEST) break;
+    if (open.length > DEEPEST) {
+      found.tooDeep = `nested more than ${DEEPEST} levels deep at line ${start}`;
+      break;
+    }
     for (const { symbol } of open) if (symbol) symbol.end = end;
     if (mark === '}') {
       open.pop();

@@ -20,6 +20,8 @@ export interface FileOutline {
   namespace: string | undefined;
   /** The first line of what the grammar could not read, where that may hide a definition. */
   unreadLine: number | undefined;
+  /** Why some definitions were left out. */
+  tooDeep?: string;
 }
 
 interface Container {
@@ -78,6 +80,8 @@ class OutlineReader {
       for (const each of imports[type]?.(node) ?? []) found.imports.push({ ...each, line: this.lineOf(node) });
       if (calls[type]) this.readCalls(node);
       if (open.length < DEEPEST) this.readDefinitions(node);
+      else if (definitions[type])
+        found.tooDeep ??= `nested more than ${DEEPEST} levels deep at line ${this.lineOf(node)}`;
     }
     found.namespace = table.namespaceOf?.(root);
     found.unreadLine = this.unreadLineIn(root, 0);

@@ -1,10 +1,14 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { finished } from 'node:stream/promises';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler } from '@modelcontextprotocol/server';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { LARGEST_REQUEST_BYTES, requestTooLarge } from '../../contracts/limits.ts';
 import type { Caller, Rights, Toolset } from '../../contracts/operation.ts';
 import { toolsetSelection } from '../../contracts/toolsets.ts';
 import { createMcpServer, type GatewayOptions } from './server.ts';
+
+const BODY_LIMIT = { maxRequestBodySize: LARGEST_REQUEST_BYTES };
 
 /** Stateless Streamable HTTP. It checks no token, Host or Origin: the server that mounts it does. */
 export function createMcpHttpHandler(
@@ -23,9 +27,15 @@ export function createMcpHttpHandler(
       const rights = async (): Promise<Rights> => extra!.rights as Rights;
       const session = { ...options.session, token };
       return createMcpServer({ ...options, session, rights, toolsets: toolsetsOf(requestInfo?.url) }, 'http');
-    }),
+    }, BODY_LIMIT),
+    BODY_LIMIT,
   );
   return async (request, response, { token, rights }) => {
+    if (Number(request.headers['content-length']) > LARGEST_REQUEST_BYTES) {
+      // The SDK would hang up at once, and a client that is still sending would never see why.
+      await finished(request.resume());
+      throw requestTooLarge();
+    }
     // Inside the SDK a bad URL would come out as an internal error.
     toolsetsOf(request.url);
     await handle(

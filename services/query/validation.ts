@@ -19,5 +19,9 @@ function describe(issue: z.core.$ZodIssue, operation: Operation): string {
   const field = issue.path.join('.');
   if (issue.input === undefined) return `${field} is required`;
   if (issue.input === '') return `${field} is empty`;
+  if (issue.code === 'too_big' && issue.inclusive && issue.message.startsWith('Too big')) {
+    const unit = { string: 'characters', array: 'entries' }[issue.origin as string];
+    return `${field}: must ${unit ? `have at most ${issue.maximum} ${unit}` : `be at most ${issue.maximum}`}`;
+  }
   return `${field}: ${issue.message.replace(/^[^:]*: /, '')}`;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../../limits.ts';
 import { organisationId, projectField } from '../organisation/span.ts';
 
 const MOST_NAMED = 100;
@@ -6,7 +7,7 @@ const MOST_NAMED = 100;
 /** Without either, every repository that the caller sees. */
 export const selectionFields = {
   repos: z
-    .array(z.string().trim().min(1))
+    .array(z.string().trim().min(1).max(LONGEST_PATH))
     .max(MOST_NAMED)
     .optional()
     .describe('Only these repositories, by name or folder'),

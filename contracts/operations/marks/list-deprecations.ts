@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../../limits.ts';
 import { EVIDENCE } from '../../graph.ts';
 import { defineOperation } from '../../operation.ts';
 import {
@@ -45,7 +46,7 @@ export const listDeprecations = defineOperation({
     'Callers in other repositories count too.',
   input: z.strictObject({
     project: projectField.describe('Those of every repository in this project, and only its callers'),
-    path: z.string().optional().describe('Only this folder or glob of the repository'),
+    path: z.string().max(LONGEST_PATH).optional().describe('Only this folder or glob of the repository'),
     ...answerFields,
   }),
   output: spanAnswerSchema.extend({

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../../limits.ts';
 import { defineOperation } from '../../operation.ts';
 import { answerFields, counted, pageLine, renderLines, textField } from '../answer.ts';
 import { consumersMissSchema, missLines, subjectLabel, subjectSchema } from '../organisation/find-consumers.ts';
@@ -38,7 +39,7 @@ const renameFields = {
     .max(200)
     .regex(/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u, 'must be one identifier')
     .describe('Its new name alone'),
-  consumers: z.array(z.string().min(1)).max(200).optional().describe('Only these repositories'),
+  consumers: z.array(z.string().min(1).max(LONGEST_PATH)).max(200).optional().describe('Only these repositories'),
   project: projectField,
   repo: answerFields.repo.describe('Its provider'),
 };

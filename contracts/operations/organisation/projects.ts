@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../../limits.ts';
 import { defineOperation } from '../../operation.ts';
 import { answerFields, counted, headerSchema, pageLine, pageSchema, renderLines, revisionLabel } from '../answer.ts';
 
@@ -72,7 +73,11 @@ export const saveProject = defineOperation({
     'Makes a project, or replaces its repositories. Members that you cannot see stay in it. Making one needs a token that sees all code.',
   input: z.strictObject({
     name: nameField,
-    repos: z.array(z.string().min(1)).min(1).max(MOST_MEMBERS).describe('The names of its repositories'),
+    repos: z
+      .array(z.string().min(1).max(LONGEST_PATH))
+      .min(1)
+      .max(MOST_MEMBERS)
+      .describe('The names of its repositories'),
     description: z.string().trim().max(500).optional().describe('What it is for; left out, it stays as it is'),
   }),
   output: summarySchema,

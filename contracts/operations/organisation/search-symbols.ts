@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../../limits.ts';
 import { SYMBOL_TYPES } from '../../graph.ts';
 import { defineOperation } from '../../operation.ts';
 import { answerFields, counted, nodeLabel, nodeSchema, section, textField } from '../answer.ts';
@@ -24,7 +25,7 @@ export const searchSymbols = defineOperation({
   input: z.strictObject({
     name: textField('name, Class.method or package.name'),
     kind: z.enum(SYMBOL_TYPES).optional().describe('Only this kind'),
-    language: z.string().optional().describe('Only this language'),
+    language: z.string().max(LONGEST_PATH).optional().describe('Only this language'),
     project: projectField,
     ...answerFields,
     repo: answerFields.repo.describe('Only this repository'),

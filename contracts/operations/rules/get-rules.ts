@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../../limits.ts';
 import { defineOperation } from '../../operation.ts';
 import { ADR_STATUSES, PRIORITIES } from '../../rules.ts';
 import { answerFields, answerOrMiss, answerSchema, blindSpotsSchema, counted, section } from '../answer.ts';
@@ -77,7 +78,11 @@ export const getRules = defineOperation({
   description:
     'The rules of codeatlas.yaml, each checked now with its violations, and the architecture decision records with their status. Give a path to see what governs it.',
   input: z.strictObject({
-    path: z.string().optional().describe('Only what bears on this file, folder or glob. A file need not exist yet'),
+    path: z
+      .string()
+      .max(LONGEST_PATH)
+      .optional()
+      .describe('Only what bears on this file, folder or glob. A file need not exist yet'),
     include_inactive: z.boolean().optional().describe('Also inactive rules, and ADRs that are no longer in force'),
     ...answerFields,
   }),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../../limits.ts';
 import { defineOperation } from '../../operation.ts';
 import { STRUCTURE_LANGUAGES } from '../../structure.ts';
 import {
@@ -35,7 +36,7 @@ export const searchStructure = defineOperation({
   input: z.strictObject({
     pattern: patternField,
     language: z.enum(STRUCTURE_LANGUAGES).optional().describe('Only this language'),
-    path: z.string().optional().describe('File, folder or glob'),
+    path: z.string().max(LONGEST_PATH).optional().describe('File, folder or glob'),
     ...answerFields,
   }),
   scope: 'read',

@@ -4,6 +4,7 @@ import { endOf, type Connection, type End, type Party } from '../kind.ts';
 import { splitUrl } from './calls.ts';
 import type { Endpoint, HttpSurface } from './model.ts';
 import { fit, isLiteral, segmentsOf, type Fit } from './paths.ts';
+import { routeTable, type RouteTable } from './route-table.ts';
 import { Directory, type Host, type Ties } from './ties.ts';
 
 /** A path that more services than these answer says nothing about an untied call. */
@@ -33,6 +34,7 @@ export function connectEndpoints(parties: Party<Endpoint, HttpSurface>[]): Conne
   const byHost = groupBy(routes, ({ host }) => host);
   const byLastLiteral = groupBy(routes, ({ segments }) => segments.findLast(isLiteral));
   const directory = new Directory([...byHost.keys()]);
+  const tables = new Map([...byHost].map(([host, own]) => [host, routeTable(own)]));
 
   return parties.flatMap((party) => {
     const tiesByBase = new Map<string | undefined, Ties>();
@@ -48,7 +50,7 @@ export function connectEndpoints(parties: Party<Endpoint, HttpSurface>[]): Conne
       const tied = tiedConnections(
         consumer,
         { ...ties, hosts: ties.hosts.filter(({ host }) => mayMeet(host)) },
-        byHost,
+        tables,
       );
       if (tied.length || ties.doubt === undefined) return tied;
       const candidates = distinct(pathsOf(call).flat().filter(isLiteral)).flatMap(
@@ -71,19 +73,20 @@ export function connectEndpoints(parties: Party<Endpoint, HttpSurface>[]): Conne
   });
 }
 
-function tiedConnections(consumer: End<Endpoint>, ties: Ties, byHost: Map<Host, Route[]>): Connection<Endpoint>[] {
+function tiedConnections(
+  consumer: End<Endpoint>,
+  ties: Ties,
+  tables: Map<Host, RouteTable<Route>>,
+): Connection<Endpoint>[] {
   const call = consumer.contact.detail!;
   const paths = pathsOf(call);
   const found = ties.hosts.flatMap((tie) => {
-    const routes = byHost.get(tie.host)!;
-    let matches = bestMatches(call, routes, paths);
+    const routesFor = tables.get(tie.host)!;
+    const among = (tried: string[][]): Match[] => bestMatches(call, routesFor(tried), tried);
+    let matches = among(paths);
     // The value of a config key may end in a prefix that the code does not show.
     if (!matches.length && call.base?.kind === 'config' && paths[0]!.some(isLiteral))
-      matches = bestMatches(
-        call,
-        routes,
-        paths.map((path) => [GAP, ...path]),
-      );
+      matches = among(paths.map((path) => [GAP, ...path]));
     return matches.length ? [{ ...tie, matches }] : [];
   });
   const own = call.base ? [] : found.filter(({ host }) => host.service.folder === call.service);

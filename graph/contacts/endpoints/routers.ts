@@ -44,6 +44,7 @@ class Routers {
   private readonly folders: Written<'mount'>[];
   private readonly options: Map<string, Written<'option'>[]>;
   private readonly springApps: Written<'option'>[];
+  private readonly values = new Map<string, string[]>();
   private readonly places = new Map<string, Place[]>();
 
   constructor(
@@ -74,11 +75,16 @@ class Routers {
   }
 
   valuesOf(option: RouterOption, router: string): string[] {
-    const own = this.options.get(`${option} ${router}`);
+    const key = `${option} ${router}`;
+    const known = this.values.get(key);
+    if (known) return known;
+    const own = this.options.get(key);
     const [framework] = own || option === 'app' ? [] : this.valuesOf('app', router);
     const someApp = framework === 'NestJS' ? SOME_NEST_APP : framework === 'Spring' ? SOME_SPRING_APP : undefined;
     const shared = someApp ? this.inPackageOf(router, this.options.get(`${option} ${someApp}`) ?? []) : [];
-    return distinct((own ?? shared).map(({ value }) => value));
+    const values = distinct((own ?? shared).map(({ value }) => value));
+    this.values.set(key, values);
+    return values;
   }
 
   /** The file that makes a router an application: for Django, the settings. */

@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { wholePathTest, type PathTest } from '../../../contracts/globs.ts';
 import { folderOf, foldersUpFrom, joinPath, pathWithin } from '../../paths.ts';
 import type { Manifest, PackageManifest } from './manifest.ts';
 
@@ -59,9 +59,7 @@ export class Packages {
   private workspaceAt(root: string): Map<string, Package> | undefined {
     const globs = this.memberGlobs.get(root);
     if (!globs || this.workspaces.has(root)) return this.workspaces.get(root);
-    const wanted = globs.filter((glob) => !glob.startsWith('!')).map((glob) => joinPath(glob));
-    const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => joinPath(glob.slice(1)));
-    const isMember = picomatch(wanted.filter(Boolean), { ignore: ignore.filter(Boolean), dot: true });
+    const isMember = membershipBy(globs);
     const members = new Map<string, Package>();
     for (const member of this.byFolder.values()) {
       const path = pathWithin(root, member.folder);
@@ -70,6 +68,19 @@ export class Packages {
     this.workspaces.set(root, members);
     return members;
   }
+}
+
+/** Package managers also read `@(a|b)` as a choice, and `!(a|b)` as any other name. */
+function membershipBy(globs: readonly string[]): PathTest {
+  const group = /[@+!]?\(([^()]*\|[^()]*)\)|[@+!]\(([^()]*)\)/g;
+  const asChoice = (glob: string): string =>
+    joinPath(glob.replace(group, (_, several?: string, one?: string) => one ?? `{${several!.replaceAll('|', ',')}}`));
+  const wanted = globs.filter((glob) => !glob.startsWith('!'));
+  const isWanted = wholePathTest(wanted.map((glob) => asChoice(glob.replace(/!\([^()]*\)/g, '*'))));
+  const isLeftOut = wholePathTest(
+    globs.filter((glob) => /^!|!\(/.test(glob)).map((glob) => asChoice(glob.replace(/^!/, ''))),
+  );
+  return (path) => isWanted(path) && !isLeftOut(path);
 }
 
 /** `@scope/name/rest` as its package and the path inside it. Nothing when it cannot name a package. */

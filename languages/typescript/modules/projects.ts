@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { wholePathTest } from '../../../contracts/globs.ts';
 import { folderOf, foldersUpFrom, joinPath, pathWithin } from '../../paths.ts';
 import type { Manifest, ProjectManifest } from './manifest.ts';
 import { splitSpecifier, type Packages } from './packages.ts';
@@ -120,10 +120,6 @@ export class Projects {
 function matcher(patterns: readonly string[]): (path: string) => boolean {
   const isGlob = (pattern: string): boolean => /[*?]/.test(pattern);
   const folders = patterns.filter((pattern) => !isGlob(pattern));
-  const globs = patterns.filter(isGlob).map((pattern) => pattern.replace(/[()[\]{}!+@]/g, '\\$&'));
-  const matches = picomatch(
-    globs.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
-  );
+  const matches = wholePathTest(patterns.filter(isGlob).map((glob) => `${glob.replace(/[[{]/g, '\\$&')}/**`));
   return (path) => folders.some((folder) => pathWithin(folder, path) !== undefined) || matches(path);
 }

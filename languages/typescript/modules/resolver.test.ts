@@ -130,6 +130,22 @@ describe('workspaces', () => {
   ])('%s', (specifier, expected) => expect(resolve('packages/app/m.ts', specifier)).toBe(expected));
 });
 
+test.each([
+  ['packages/{a,b}', ['a', 'b']],
+  ['packages/@(a|c)', ['a', 'c']],
+  ['packages/!(a|b)', ['c']],
+  ['packages/!(b)', ['a', 'c']],
+  [`packages/${'*'.repeat(40)}b`, ['b']],
+])('the workspaces %s are %j', (glob, members) => {
+  const names = ['a', 'b', 'c'];
+  const manifests = Object.fromEntries(names.map((name) => [`packages/${name}/package.json`, { name }]));
+  const resolve = resolverOf(
+    { 'package.json': { workspaces: [glob] }, ...manifests },
+    names.map((name) => `packages/${name}/index.js`),
+  );
+  expect(names.filter((name) => resolve('m.ts', name) === `packages/${name}/index.js`)).toEqual(members);
+});
+
 test('a bundled workspace package is found through the paths of a tsconfig further up', () => {
   const resolve = resolverOf(
     {

@@ -8,6 +8,7 @@ import { hasContent } from '../../../graph/tree.ts';
 import { blindSpotsOf } from '../../../graph/answers/blind-spots.ts';
 import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
 import { pathFilter } from '../../../graph/answers/targets.ts';
+import { firstTooSlow } from './time-limit.ts';
 
 const FILES_IN_BATCH = 200;
 const MAX_SHOWN = 160;
@@ -15,6 +16,8 @@ const SHOWN_BEFORE_MATCH = 50;
 /** RE2 takes time in proportion to the text times the size of the compiled pattern, so both are limited. */
 const MAX_REGEX_LINES = 3_000_000;
 const MAX_REGEX_PROGRAM = 2000;
+/** Below both, a pattern can still take minutes. */
+const MAX_REGEX_SECONDS = { file: 5, call: 20 };
 
 type Input = InputOf<typeof searchText>;
 /** Prepares a text, and then gives the start of the first match at or after a position, or -1. */
@@ -22,7 +25,7 @@ type Finder = (text: string) => (from: number) => number;
 
 export async function answerTextSearch(context: Context, input: Input): Promise<FoundOf<typeof searchText>> {
   const { offset, budget } = context.pager;
-  const part = { skip: offset, take: budget / 40, linesSearched: 0 };
+  const part = { skip: offset, take: budget / 40, linesSearched: 0, startedAt: Date.now() };
   const { total, shown, fileCount, blindSpots } = await matchesIn(context, input, part);
   return context.answer(total, shown, (matches) => ({ file_count: fileCount, matches, blind_spots: blindSpots }));
 }
@@ -40,7 +43,7 @@ interface Matches {
 export async function matchesIn(
   context: Context,
   input: Input,
-  { skip, take, linesSearched }: { skip: number; take: number; linesSearched: number },
+  { skip, take, linesSearched, startedAt }: { skip: number; take: number; linesSearched: number; startedAt: number },
 ): Promise<Matches> {
   const { graph, tree } = context;
   const includes = await pathFilter(context, input.path);
@@ -66,13 +69,15 @@ export async function matchesIn(
   let [total, fileCount] = [0, 0];
   for (const batch of batchesOf(paths, FILES_IN_BATCH)) {
     const sources = await graph.sources(batch);
-    for (const path of batch) {
+    const search = (path: string): void => {
       const before = total;
       for (const { line, text, column } of matchingLines(sources.get(path) ?? '', finder)) {
         if (total++ >= skip && window.length < take) window.push({ path, line, text: around(text, column) });
       }
       if (total > before) fileCount++;
-    }
+    };
+    if (input.regex) await inTime(batch, startedAt, search);
+    else batch.forEach(search);
   }
 
   const nodes = await symbolsIn(graph, distinct(window.map((match) => match.path)));
@@ -87,6 +92,17 @@ export async function matchesIn(
   }));
   const blindSpots = blindSpotsOf(files.filter((file) => !hasContent(file) && !/binary/i.test(file.reason ?? '')));
   return { total, fileCount, lineCount, shown, blindSpots };
+}
+
+async function inTime(paths: string[], startedAt: number, search: (path: string) => void): Promise<void> {
+  const tooCostly = (cause: string): CodeatlasError =>
+    new CodeatlasError('limit_exceeded', `The regular expression ${cause}. Simplify it, or narrow it with path.`);
+  const { file, call } = MAX_REGEX_SECONDS;
+  const slow = await firstTooSlow(paths, file * 1000, (path) => {
+    if (Date.now() > startedAt + call * 1000) throw tooCostly(`did not finish in ${call} s`);
+    search(path);
+  });
+  if (slow !== undefined) throw tooCostly(`took more than ${file} s in ${slow}`);
 }
 
 function textFinder({ pattern, ignore_case }: Input): Finder {

@@ -1,10 +1,11 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import express, { type Express, type Router } from 'express';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { LARGEST_REQUEST_BYTES } from '../../../contracts/limits.ts';
 import type { Log } from '../../../contracts/log.ts';
 import { ACTOR_HEADER, type Caller, type CallOperation, type Session } from '../../../contracts/operation.ts';
 import { operationNamed, OPERATIONS } from '../../../contracts/operations/registry.ts';
-import { BODY_LIMIT_BYTES, sendErrors } from './errors.ts';
+import { sendErrors } from './errors.ts';
 import { eventStream, type Live } from './event-stream.ts';
 import { requireOwnOrigin, requireToken, type RightsOf } from './guards.ts';
 import { openApiDocument } from './openapi.ts';
@@ -75,7 +76,7 @@ function addOperations(app: Express, { call, session, live }: Api): void {
   app.get('/v1/events', eventStream(live));
 
   // Any content type is read as JSON: `curl -d` sends another, and ignoring its body would answer another question.
-  const readBody = express.json({ limit: BODY_LIMIT_BYTES, type: () => true });
+  const readBody = express.json({ limit: LARGEST_REQUEST_BYTES, type: () => true });
   for (const operation of OPERATIONS.map(({ name }) => operationNamed(name))) {
     app.post(`/v1/${operation.name}`, readBody, async (request, response) => {
       const { token } = response.locals.caller;

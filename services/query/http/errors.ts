@@ -1,10 +1,9 @@
 import type { ErrorRequestHandler } from 'express';
 import { errorBodyOf, type ErrorBody } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { requestTooLarge } from '../../../contracts/limits.ts';
 import type { Log } from '../../../contracts/log.ts';
 import { RateLimited } from '../access/limits.ts';
-
-export const BODY_LIMIT_BYTES = 8 * 1024 * 1024;
 
 export const STATUS_BY_CODE: Record<ErrorBody['error']['code'], number> = {
   invalid_input: 400,
@@ -38,6 +37,6 @@ export function sendErrors(log: Log | undefined): ErrorRequestHandler {
 function requestFault(error: unknown): CodeatlasError | undefined {
   if (!(error instanceof Error && 'status' in error && Number(error.status) < 500)) return undefined;
   return error.status === STATUS_BY_CODE.limit_exceeded
-    ? new CodeatlasError('limit_exceeded', `The body is larger than ${BODY_LIMIT_BYTES / 1024 / 1024} MiB`)
+    ? requestTooLarge()
     : new CodeatlasError('invalid_input', `The body is not a JSON object: ${error.message}`);
 }

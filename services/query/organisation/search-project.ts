@@ -97,8 +97,14 @@ export async function searchProjectText(
       const all: MemberResult<Matches | undefined>[] = [];
       // One after the other, since where the page starts in each depends on those before.
       const before = { total: 0, shown: 0, lines: 0 };
+      const startedAt = Date.now();
       for (const member of members) {
-        const part = { skip: offset - before.total, take: budget / 40 - before.shown, linesSearched: before.lines };
+        const part = {
+          skip: offset - before.total,
+          take: budget / 40 - before.shown,
+          linesSearched: before.lines,
+          startedAt,
+        };
         const [each] = await inEach(call, [member], (context) => ifPathExists(matchesIn(context, input, part)));
         if (!each?.result) continue;
         all.push(each);
