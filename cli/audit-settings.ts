@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { AuditSettings } from '../contracts/dependencies.ts';
+import { textOfBytes } from '../contracts/text.ts';
 import { AUDIT_SETTINGS } from './platform/service-settings.ts';
 import { readSettings, type Settings } from './settings.ts';
 
@@ -25,7 +26,11 @@ export function auditSettingsOf(
 export async function readLocalAuditSettings(): Promise<AuditSettings> {
   const settings = auditSettingsOf(await readSettings(AUDIT_SETTINGS, {}), PUBLIC_API);
   const { env, platform } = process;
-  const textOf = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
+  const textOf = (path: string): Promise<string> =>
+    readFile(path).then(
+      (bytes) => textOfBytes(bytes, path),
+      () => '',
+    );
   const goConfig =
     platform === 'darwin'
       ? join(homedir(), 'Library/Application Support')

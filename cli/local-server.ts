@@ -5,6 +5,7 @@ import { openSqliteStore } from '../adapters/sqlite/store.ts';
 import type { Bus } from '../contracts/bus.ts';
 import { CodeatlasError } from '../contracts/errors.ts';
 import type { CallOperation } from '../contracts/operation.ts';
+import { textOfBytes } from '../contracts/text.ts';
 import type { Gate } from '../services/query/access/gate.ts';
 import { refusingSelfIssued } from '../services/query/access/self-issued.ts';
 import { LiveHub } from '../services/query/live/hub.ts';
@@ -52,7 +53,7 @@ export async function startGatedDeployment(
 /** The token outlives the server, so that clients are set up once. */
 function keptToken(path: string): string {
   if (!existsSync(path)) writeFileSync(path, `${randomBytes(32).toString('base64url')}\n`, { flag: 'wx', mode: 0o600 });
-  const token = readFileSync(path, 'utf8').trim();
+  const token = textOfBytes(readFileSync(path), path).trim();
   if (!token) throw new CodeatlasError('invalid_input', `${path} is empty; delete it to get a new token`);
   return token;
 }

@@ -5,6 +5,7 @@ import { Option, type Command } from 'commander';
 import type * as z from 'zod';
 import { CodeatlasError, messageOf } from '../contracts/errors.ts';
 import type { RankingSetting } from '../contracts/ranking.ts';
+import { requireLegible, textOfBytes, withPlainEnds } from '../contracts/text.ts';
 import { SETTINGS, type Setting } from './setting-definitions.ts';
 import { USER_FOLDERS } from './user-folders.ts';
 
@@ -146,7 +147,7 @@ async function readConfig(path: string): Promise<Record<string, unknown>> {
 }
 
 export function readText(path: string): string {
-  return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+  return requireLegible(withPlainEnds(textOfBytes(readFileSync(path))));
 }
 
 /** No shell expands the tilde in a config file or in an MCP client's arguments. */

@@ -134,7 +134,7 @@ describe('settings', () => {
     ['prot: 80', /prot/],
     ['port: 70000', /port: /],
     ['token: "never-shown-token\nport: [', /line \d/],
-    [Buffer.from('\uFEFFport: 80', 'utf16le'), /utf-8/],
+    [Buffer.from('port: 80', 'utf16le'), /save it as UTF-8/],
   ])('a bad config file is named, with the cause: %#', async (content, cause) => {
     const { status, stderr } = await withConfig(content).run('repos');
     expect({ status, stderr }).toEqual({

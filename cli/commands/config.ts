@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, realpath, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { type Document, parseDocument } from 'yaml';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { textOfBytes } from '../../contracts/text.ts';
 import { print, printNote } from '../output.ts';
 import { SETTINGS, type Setting } from '../setting-definitions.ts';
 import { configPath, keyOf, pathOf, readText, type SettingName, variableOf } from '../settings.ts';
@@ -71,9 +72,9 @@ function shown(name: SettingName, value: unknown): string {
   return kind === 'secret' ? MASK : String(value).replace(/(?<=\/\/)[^/\s]+(?=@)/g, MASK);
 }
 
-function readValue(key: string): Promise<string> {
+async function readValue(key: string): Promise<string> {
   if (process.stdin.isTTY) printNote(`Type the value of ${key}, then Enter and Ctrl-D.`);
-  return text(process.stdin);
+  return textOfBytes(await buffer(process.stdin), 'The value');
 }
 
 function readDocument(): Document {

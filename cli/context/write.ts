@@ -11,6 +11,7 @@ import {
   PAGES_MANIFEST,
   type PageText,
 } from '../../contracts/pages.ts';
+import { withPlainEnds } from '../../contracts/text.ts';
 
 export interface Changes {
   written: number;
@@ -111,7 +112,7 @@ function pathIn(entry: string): string {
 
 /** Git and editors add a byte order mark and carriage returns, which is no edit. */
 async function readText(path: string): Promise<string> {
-  return new TextDecoder().decode(await readFile(path)).replaceAll('\r\n', '\n');
+  return withPlainEnds(await readFile(path, 'utf8'));
 }
 
 function statOf(path: string): Promise<Stats | undefined> {

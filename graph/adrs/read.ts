@@ -27,6 +27,7 @@ interface Row {
   /** Without emphasis, list marks and table bars. Links are whole. */
   text: string;
   isHeading: boolean;
+  isItem: boolean;
 }
 
 const LONGEST_ROW = 1000;
@@ -102,7 +103,7 @@ function rowsOf(source: string): Row[] {
       .replace(/^\s*\|\s*([^|]*?):?\s*\|(.*)/, (_, key, value) => `${key}: ${value.replace(/\|\s*$/, '')}`)
       .replace(/^[\s#=>+:-]+|[\s#]+$/g, '');
     const text = (isHeading ? plain.replace(/:$/, '') : plain).replace(/\s+/g, ' ');
-    return text ? { line: index + 1, text, isHeading } : [];
+    return text ? { line: index + 1, text, isHeading, isItem: /^\s*[-*+] /.test(line) } : [];
   });
 }
 
@@ -165,7 +166,7 @@ function linksIn({ text, line }: Row, isListed: boolean): AdrLink[] {
 function withItems(row: Row, rows: readonly Row[], index: number): Row {
   if (!/^super[\w -]+:$/i.test(row.text)) return row;
   const items: string[] = [];
-  for (let next = index + 1; rows[next]?.line === row.line + items.length + 1; next++) {
+  for (let next = index + 1; rows[next]?.isItem || rows[next]?.line === rows[next - 1]!.line + 1; next++) {
     if (/^[\w -]+:(?: |$)/.test(rows[next]!.text)) break;
     items.push(rows[next]!.text);
   }

@@ -104,8 +104,12 @@ export function repositoryPaths(text: string, root: string, folder: string | und
   const base = `/${withSlashes(root)}`;
   const here = folder === undefined ? base : `/${withSlashes(folder)}`;
   const starts = /^([A-Z]:)?\//.test(typed) ? ['/'] : /^\.\.?(\/|$)/.test(typed) ? [here, base] : [base, here];
+  // Windows finds the root in any letter case.
+  const isOnDrive = (path: string): boolean =>
+    /^\/[A-Z]:\//.test(base) && `${path}/`.toLowerCase().startsWith(`${base}/`.toLowerCase());
   return starts
-    .map((start) => posix.relative(base, posix.join(start, typed)) || '.')
+    .map((start) => posix.join(start, typed))
+    .map((path) => posix.relative(base, isOnDrive(path) ? base + path.slice(base.length) : path) || '.')
     .filter((path) => path !== '..' && !path.startsWith('../'));
 }
 

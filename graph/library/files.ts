@@ -6,6 +6,7 @@ import {
   MAX_COMPANIONS,
 } from '../../contracts/library.ts';
 import { DECEIVING } from '../../contracts/operations/intent/shapes.ts';
+import { withPlainEnds } from '../../contracts/text.ts';
 import { compareText } from '../collections.ts';
 import { fileNameOf, folderOf, ROOT } from '../tree.ts';
 import { partsOf } from './content.ts';
@@ -111,8 +112,4 @@ function isMeantAsAsset({ path, text }: LibraryFile): boolean {
 
 function frontMatterOf(text: string): string | undefined {
   return partsOf(withPlainEnds(text).trimStart()).frontMatter;
-}
-
-function withPlainEnds(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 }

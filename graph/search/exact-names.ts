@@ -1,6 +1,7 @@
 import { type GraphNode, qualifiedNameOfId } from '../../contracts/graph.ts';
 import { searchedPath } from '../../contracts/search-terms.ts';
 import type { GraphReader } from '../../contracts/store.ts';
+import { idWithSlashes } from '../../contracts/text.ts';
 import type { FileMatch } from './file-scores.ts';
 import { nodeWeight } from './node-scores.ts';
 import { roleOf } from './path-roles.ts';
@@ -20,7 +21,7 @@ export interface ExactMatch {
 
 /** What the whole query names: `filter`, `QuerySet.filter()`, `query.QuerySet`, an id, a file name or a path's end. */
 export async function exactlyNamed(graph: GraphReader, query: string): Promise<GraphNode[]> {
-  const text = query.trim().replace(/^`(.*)`$|\(\)$/, '$1');
+  const text = idWithSlashes(query.trim().replace(/^`(.*)`$|\(\)$/, '$1'));
   const dotted = `.${text.replace(/::|\//g, '.')}`;
   const names = [text, text.slice(text.lastIndexOf('/') + 1), dotted.slice(dotted.lastIndexOf('.') + 1)];
   return (await graph.nodesByName(names)).filter((node) => {

@@ -13,7 +13,9 @@ export function readManifest(text: string, fileName: string): Manifest {
   let block: string | undefined;
   for (const line of text.split('\n')) {
     const tokens = line.match(/\/\/.*|"[^"]*"|`[^`]*`|[()]|(?:(?!\/\/)[^\s()])+/g) ?? [];
-    const words = tokens.filter((word) => !word.startsWith('//')).map((word) => word.replace(/^["`]|["`]$/g, ''));
+    const words = tokens
+      .filter((word) => !word.startsWith('//'))
+      .map((word) => word.replace(/^["`]|["`]$/g, '').replace(/\\+/g, '/'));
     if (words[1] === '(' || words[0] === ')') {
       block = words.at(-1) === ')' ? undefined : words[0];
       continue;

@@ -1,6 +1,6 @@
-import { type Failure, namesOf, type Place, type TraceReader } from '../traces/model.ts';
+import { BARE_PATH, type Failure, namesOf, type Place, type TraceReader } from '../traces/model.ts';
 
-const PLACE = /(?:^|\s)((?:[A-Z]:)?[^\s:]+\.go):(\d+)(?: \+0x[\da-f]+)?(?: fp=.*| \(0x[\da-f]+\))?\s*$/;
+const PLACE = new RegExp(String.raw`(?:^|\s)(${BARE_PATH}\.go):(\d+)(?: \+0x[\da-f]+)?(?: fp=.*| \(0x[\da-f]+\))?\s*$`);
 const FUNCTION = /(\S+?)(?:\([^()]*\))?(?: in goroutine \d+)?\s*$/;
 const MESSAGE = /\b(?:panic(?: serving \S+| recovered)?|fatal error): .*|WARNING: DATA RACE/;
 const GOROUTINE = /\bgoroutine \d+ .*\[.*\]:\s*$/;

@@ -50,7 +50,7 @@ function readPyproject(text: string): PythonManifest {
 function readSetupConfig(text: string): PythonManifest {
   const option = (section: string, key: string): string[] => {
     const body = text.split(/^(?=\[)/m).find((part) => part.startsWith(`[${section}]`)) ?? '';
-    const value = new RegExp(`^${key}[ \\t]*[=:](.*(?:\\n[ \\t].*)*)`, 'm').exec(body)?.[1] ?? '';
+    const value = new RegExp(`^${key}[ \\t]*[=:](.*(?:\\n+[ \\t#;].*)*)`, 'im').exec(body)?.[1] ?? '';
     return value
       .split(/[\n,]/)
       .map((item) => item.trim())
@@ -85,10 +85,13 @@ function published(name: unknown, modules: unknown[]): Pick<PythonManifest, 'dis
 /** In `packageFolders`, the empty name stands for all packages. */
 function manifest(name: unknown, roots: unknown[], packageFolders: unknown[][]): PythonManifest {
   const pairs = packageFolders.filter((pair): pair is [string, string] => pair.length === 2 && pair.every(isText));
+  const slashed = (folder: string): string => folder.replace(/\\+/g, '/');
   return {
     name: isText(name) ? name.replace(/[-.]/g, '_') : undefined,
-    roots: [...new Set([...pairs.filter(([key]) => !key).map(([, folder]) => folder), ...roots.filter(isText)])],
-    packages: pairs.filter(([key]) => key),
+    roots: [
+      ...new Set([...pairs.filter(([key]) => !key).map(([, folder]) => folder), ...roots.filter(isText)].map(slashed)),
+    ],
+    packages: pairs.filter(([key]) => key).map(([key, folder]) => [key, slashed(folder)]),
   };
 }
 

@@ -1,8 +1,16 @@
-import { errorIn, type Failure, type Frame, namesOf, type Place, type TraceReader } from '../traces/model.ts';
+import {
+  BARE_PATH,
+  errorIn,
+  type Failure,
+  type Frame,
+  namesOf,
+  type Place,
+  type TraceReader,
+} from '../traces/model.ts';
 
 const FRAME = /File "([^"]+)", line (\d+),?(?: in (\S+))?/g;
 /** Pytest's short format names the function after the place. Its long one names the error there, or nothing. */
-const PYTEST_FRAME = /(?:^|\s)((?:[A-Z]:)?[^\s:]+\.py):(\d+):(?: in (\S+)| [\w.]+)?\s*$/;
+const PYTEST_FRAME = new RegExp(String.raw`(?:^|\s)(${BARE_PATH}\.py):(\d+):(?: in (\S+)| [\w.]+)?\s*$`);
 const PYTEST_TITLE = /(?<!_)_{3,} \S.* _{3,}\s*$/;
 const START = /Traceback \(most recent call last\)|\+-+ \d+ -+\s*$|\(most recent call first\)/;
 

@@ -37,7 +37,7 @@ export const readManifest: ManifestReader = (text): Manifest => {
   return {
     name: textOf(name),
     library: textOf(library.name),
-    libraryPath: textOf(library.path),
+    libraryPath: pathOf(library.path),
     roots: ['bin', 'test', 'example', 'bench'].flatMap((kind) =>
       targetsOf(document[kind]).flatMap(({ path }) => path ?? []),
     ),
@@ -56,7 +56,7 @@ export function describePackage(source: string): PackageSaid | undefined {
     description: textOf(description),
     isPrivate: publish === false,
     commands: targetsOf(document.bin).flatMap((each) => (each.name && each.path ? [[each.name, each.path]] : [])),
-    exports: [['.', [textOf(tableOf(document.lib).path) ?? 'src/lib.rs']]],
+    exports: [['.', [pathOf(tableOf(document.lib).path) ?? 'src/lib.rs']]],
   };
 }
 
@@ -65,10 +65,14 @@ export function crateName(name: string): string {
   return name.replaceAll('-', '_');
 }
 
+function pathOf(value: unknown): string | undefined {
+  return textOf(value)?.replaceAll('\\', '/');
+}
+
 function targetsOf(value: unknown): { name?: string; path?: string }[] {
   return (Array.isArray(value) ? value : [])
     .map(tableOf)
-    .map(({ name, path }) => ({ name: textOf(name), path: textOf(path) }));
+    .map(({ name, path }) => ({ name: textOf(name), path: pathOf(path) }));
 }
 
 function dependenciesIn(table: unknown): Dependency[] {
@@ -77,7 +81,7 @@ function dependenciesIn(table: unknown): Dependency[] {
     return {
       key,
       package: textOf(details.package),
-      path: textOf(details.path),
+      path: pathOf(details.path),
       isInherited: details.workspace === true || undefined,
     };
   });

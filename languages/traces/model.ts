@@ -46,6 +46,9 @@ export interface Place {
 /** Folders that a build adds to a path or takes from it. */
 export const LAYOUT_FOLDERS = new Set('src source dist build out lib esm cjs es commonjs'.split(' '));
 
+/** A path before its extension, where nothing quotes it. Only after a drive can a space be told to be a part of it. */
+export const BARE_PATH = String.raw`(?:[A-Za-z]:[\\/][^:]+|[^\s:]+)`;
+
 const ERROR_START = /(?<![\w$.])(?:[\w$.]*(?:Error|Exception|Exit|Interrupt|Warning)(?:Group)?)(?:(?: \[\w+\])?:|$)/;
 
 /** The line from the name of its error on, if it has one. */

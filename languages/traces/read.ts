@@ -14,7 +14,10 @@ export function readTrace(
   text: string,
   readers: readonly TraceReader[],
 ): { reader: TraceReader; failures: Failure[] } | undefined {
-  const lines = linesOf(text, MOST_ESCAPINGS).map((line) => stripVTControlCharacters(line).slice(0, LONGEST_LINE));
+  // Pasting doubles line breaks and pads lines, and readers look at the line beside a frame.
+  const lines = linesOf(text, MOST_ESCAPINGS)
+    .map((line) => stripVTControlCharacters(line).slice(0, LONGEST_LINE).trimEnd())
+    .filter(Boolean);
   const frameCount = ({ failures }: { failures: Failure[] }): number => failures.flatMap(({ frames }) => frames).length;
   return readers
     .map((reader) => ({ reader, failures: reader.read(lines) }))

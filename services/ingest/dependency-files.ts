@@ -100,7 +100,7 @@ async function readOne(source: Files, path: string): Promise<DependencyFile> {
   if (source.measure(path).size > LARGEST_MEGABYTES * 2 ** 20)
     return { path, skipped: `larger than ${LARGEST_MEGABYTES} MB` };
   try {
-    return { path, text: withoutCredentials(path, ruleTextOf('it', Buffer.from(await source.read(path)))) };
+    return { path, text: withoutCredentials(path, ruleTextOf('it', await source.read(path))) };
   } catch (error) {
     return {
       path,

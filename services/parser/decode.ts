@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { withPlainEnds } from '../../contracts/text.ts';
 import { extensionOf, languageOf } from '../../languages/registry.ts';
 
 // U+FFFD would end a name in the middle. This one looks like a question mark, and is a letter to every parser.
@@ -20,7 +21,7 @@ export async function decode(bytes: Uint8Array, fileName: string): Promise<Decod
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const encoding = encodingOfMark(buffer) ?? encodingOfCodingLine(buffer, fileName) ?? 'UTF-8';
   const decoded = encoding === 'UTF-8' ? buffer.toString() : await decodeAs(encoding, buffer);
-  const text = (decoded ?? buffer.toString()).replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const text = withPlainEnds(decoded ?? buffer.toString());
   const damageAt = encoding === 'UTF-8' && isUtf8(buffer) ? -1 : text.indexOf('\uFFFD');
 
   const sample = text.slice(0, SAMPLED_CHARACTERS);

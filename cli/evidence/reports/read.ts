@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import * as z from 'zod';
 import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
+import { textOfBytes } from '../../../contracts/text.ts';
 import type { Hits } from '../../../graph/evidence/mapping/hits.ts';
 import { hitsOfIstanbul, istanbulSchema } from './istanbul.ts';
 import { readJunit, type ReportedCase } from './junit.ts';
@@ -30,14 +31,15 @@ export async function readReport(file: string): Promise<Report> {
   try {
     const { size, mtimeMs } = await stat(file);
     if (size > LARGEST_MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${LARGEST_MEGABYTES} MB`);
-    const text = new TextDecoder().decode(await readFile(file)).trimStart();
+    const bytes = await readFile(file);
+    if (bytes.toString('latin1', 0, 6) === 'SQLite')
+      throw new Error('it is a data file: make a report of it with `coverage json --show-contexts`');
+    const text = textOfBytes(bytes).trimStart();
     const report = { file, writtenAt: mtimeMs, contexts: new Map<string, Hits>(), cases: [] };
     if (text.startsWith('<')) return { ...report, cases: readJunit(text) };
     if (text.startsWith('{')) return { ...report, contexts: readJson(JSON.parse(text)) };
     if (/^\s*SF:/m.test(text)) return { ...report, contexts: readLcov(text) };
-    if (text.startsWith('SQLite'))
-      throw new Error('it is a data file: make a report of it with `coverage json --show-contexts`');
-    throw new Error(text ? `it is not ${FORMATS}, in UTF-8` : 'it is empty');
+    throw new Error(text ? `it is not ${FORMATS}` : 'it is empty');
   } catch (error) {
     throw unreadable(file, error);
   }

@@ -7,6 +7,8 @@ export type Syntax = (written: string) => string[];
 
 /** No syntax reads anything into this character. */
 const HOLE = '\uE000';
+/** Each optional part doubles them. */
+const MOST_PATHS = 16;
 
 /** The paths that a value, or a list of values, may be. A setting counts as its default. Nothing gives the empty path. */
 export function pathsOf(value: Value, syntax: Syntax): string[] {
@@ -24,11 +26,17 @@ export function pathsOf(value: Value, syntax: Syntax): string[] {
 
 /** `/users/:id`, `/:id?`, `/:id(\d+)`, `/users{/:id}`, `/*rest` and `/*`. */
 export function colonSyntax(written: string): string[] {
+  return firstColonPaths(written, MOST_PATHS);
+}
+
+function firstColonPaths(written: string, most: number): string[] {
   const optional = /\{([^{}\d][^{}]*)\}|(\/:\w+(?:\([^)]*\))?)\?/.exec(written);
   if (optional && written.length < 200) {
     const around = (part: string): string =>
       written.slice(0, optional.index) + part + written.slice(optional.index + optional[0].length);
-    return [...colonSyntax(around('')), ...colonSyntax(around(optional[1] ?? optional[2]!))].slice(0, 16);
+    const without = firstColonPaths(around(''), most);
+    const room = most - without.length;
+    return room > 0 ? [...without, ...firstColonPaths(around(optional[1] ?? optional[2]!), room)] : without;
   }
   return [
     written.replace(/::|:(\w+)(\([^)]*\))?([*+])?|\(\.\*\)|\*(\w*)/g, (all, name, pattern, repeats, rest) => {

@@ -1,3 +1,4 @@
+import { textOfBytes, withPlainEnds } from '../../../contracts/text.ts';
 import { entriesOf, type ReadGit } from '../../../adapters/git/run.ts';
 import { groupBy } from '../../../graph/collections.ts';
 import { fileNameOf } from '../../../graph/tree.ts';
@@ -16,10 +17,13 @@ export async function rulesAt(git: ReadGit, commit: string): Promise<BaseRules> 
     isRuleName(fileNameOf(path)),
   );
   const byFolder = groupBy([...paths, '.git'], (path) => path.slice(0, path.lastIndexOf('/') + 1));
-  const read = async (path: string): Promise<string | undefined> =>
-    paths.includes(path)
-      ? (await git(['cat-file', 'blob', `${commit}:${path}`])).replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
-      : undefined;
+  const read = async (path: string): Promise<string | undefined> => {
+    if (!paths.includes(path)) return undefined;
+    const text = await git(['cat-file', 'blob', `${commit}:${path}`]);
+    // Git's output is read as UTF-8. A .gitignore hides no tracked file, so nothing is lost if it is not.
+    const isGits = fileNameOf(path) === '.gitignore';
+    return withPlainEnds(isGits ? text : textOfBytes(Buffer.from(text), `${path} of the base`));
+  };
   const source: RuleSource = {
     readRules: read,
     openCheckout: async () => ({ excludeFiles: [], stateFiles: [], ignoreCase: false, tracks: async () => true }),

@@ -66,7 +66,7 @@ export class CommitFiles implements FileSource {
     if (entry.size > LARGEST_RULE_FILE_MEGABYTES * 2 ** 20) {
       throw new CodeatlasError('limit_exceeded', `${path} is larger than ${LARGEST_RULE_FILE_MEGABYTES} MB`);
     }
-    const text = ruleTextOf(path, Buffer.from(await this.read(path)));
+    const text = ruleTextOf(path, await this.read(path));
     return entry.kind === 'link' ? this.readRules(posix.join(path, '..', text), hops + 1) : text;
   }
 }

@@ -1,5 +1,6 @@
 import { closeSync, constants, openSync, readFileSync, statfsSync, type Stats, statSync } from 'node:fs';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { textOfBytes, withPlainEnds } from '../../../contracts/text.ts';
 import { UNSETTLED } from '../source.ts';
 
 /** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs: every write passes through this kernel. */
@@ -59,11 +60,8 @@ export function readRuleFile(path: string): string | undefined {
   return ruleTextOf(path, bytes);
 }
 
-export function ruleTextOf(path: string, bytes: Buffer): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  const text = new TextDecoder(encoding).decode(bytes);
-  if (text.includes('\0')) throw new CodeatlasError('invalid_input', `${path} holds zero bytes; save it as UTF-8`);
-  return text.replace(/\r\n?/g, '\n');
+export function ruleTextOf(path: string, bytes: Uint8Array): string {
+  return withPlainEnds(textOfBytes(bytes, path));
 }
 
 /** Why a path cannot be read, or nothing when it is simply gone. A failure that may pass is thrown again. */

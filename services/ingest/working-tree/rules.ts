@@ -1,13 +1,18 @@
 import { join } from 'node:path';
 import { type Checkout, inspectCheckout, trackedPaths } from '../../../adapters/git/checkout.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
 import { PAGES_MANIFEST } from '../../../contracts/pages.ts';
+import { globWithSlashes, requireLegible } from '../../../contracts/text.ts';
 import { isJunk, JUNK_MARKERS } from '../../../graph/file-kinds.ts';
 import { readRuleFile } from './disk.ts';
 import { Patterns } from './patterns.ts';
 import type { Scope } from './scope.ts';
 
-const OWN_IGNORE_FILES = [PAGES_MANIFEST, '.cmsignore', '.codeatlasignore'];
+const OWN_IGNORE_FILES = ['.cmsignore', '.codeatlasignore'];
+/** What people also call our files. Notepad adds the `.txt`. */
+const LIKE_SETTINGS = /^\.?codeatlas\.ya?ml(?:\.txt)?$/i;
+const LIKE_IGNORE_FILE = /^\.(?:cms|codeatlas)ignore(?:\.txt)?$/i;
 /** `go mod vendor` writes it beside the copies of a module's dependencies. */
 const GO_VENDOR_LIST = 'modules.txt';
 /** Only a pattern for every name matches it. */
@@ -17,11 +22,21 @@ const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 /** MSBuild writes to these folders beside a project file. */
 const DOTNET_PROJECT = '.csproj';
 const DOTNET_OUTPUT = '/bin/\n/obj/';
-const RULE_NAMES = new Set(['.git', '.gitignore', ...OWN_IGNORE_FILES, SETTINGS_FILE, ...JUNK_MARKERS, GO_VENDOR_LIST]);
+const RULE_NAMES = new Set([
+  '.git',
+  '.gitignore',
+  PAGES_MANIFEST,
+  ...OWN_IGNORE_FILES,
+  SETTINGS_FILE,
+  ...JUNK_MARKERS,
+  GO_VENDOR_LIST,
+]);
 
 /** A change to such an entry can change what is indexed anywhere below its folder. */
 export function isRuleName(name: string): boolean {
-  return RULE_NAMES.has(name) || name.endsWith(DOTNET_PROJECT);
+  return (
+    RULE_NAMES.has(name) || name.endsWith(DOTNET_PROJECT) || LIKE_SETTINGS.test(name) || LIKE_IGNORE_FILE.test(name)
+  );
 }
 
 /** All that decides which entries of one folder are indexed. */
@@ -90,10 +105,30 @@ export async function enterFolder(
   if (found.get('.gitignore')?.isFile())
     rules.git = rules.git.with(prefix, await read('.gitignore'), rules.checkout?.ignoreCase);
   if (entries.some(({ name }) => name.endsWith(DOTNET_PROJECT))) rules.own = rules.own.with(prefix, DOTNET_OUTPUT);
-  for (const name of OWN_IGNORE_FILES) rules.own = rules.own.with(prefix, await read(name));
+  refuseMisnamed(prefix, entries, found);
+  rules.own = rules.own.with(prefix, await read(PAGES_MANIFEST));
+  for (const name of OWN_IGNORE_FILES) {
+    const text = requireLegible((await read(name)) ?? '', prefix + name);
+    rules.own = rules.own.with(prefix, globWithSlashes(text).replace(/^(!?)\.\//gm, '$1/'));
+  }
   const settings = prefix ? undefined : await read(SETTINGS_FILE);
-  if (settings) rules.scope = (await import('./scope.ts')).parseScope(settings);
+  if (settings) rules.scope = (await import('./scope.ts')).parseScope(requireLegible(settings, SETTINGS_FILE));
   return rules;
+}
+
+/** Passing over such a file would index, or send to a model, what it was written to keep out. */
+function refuseMisnamed(
+  prefix: string,
+  entries: readonly { name: string }[],
+  found: ReadonlyMap<string, unknown>,
+): void {
+  for (const { name } of entries) {
+    const meant = LIKE_IGNORE_FILE.test(name)
+      ? name.toLowerCase().replace('.txt', '')
+      : !prefix && LIKE_SETTINGS.test(name) && SETTINGS_FILE;
+    if (meant && !found.has(meant))
+      throw new CodeatlasError('invalid_input', `${prefix}${name} is not read under that name; rename it to ${meant}`);
+  }
 }
 
 /** `tracked` means that the entry is in only if git tracks it, which takes a while to find out. */

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { MOST_PLANS, type PlanFolder, type SentPlan } from '../../../contracts/ideas.ts';
 import type { forgetPlans, savePlans } from '../../../contracts/operations/ideas/plans.ts';
+import { withPlainEnds } from '../../../contracts/text.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { InputOf } from '../../../graph/answers/context.ts';
 import { clipped } from '../../../graph/answers/views.ts';
@@ -40,7 +41,7 @@ export async function answerSavePlans(
   const ids = plans.map(({ path }) => sentPlanId(call, name, path));
   const known = await records.getMany('sent_plan', ids);
   for (const [index, { path, text: given, checkouts = [], opts_out }] of plans.entries()) {
-    const text = maskSecrets(given.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), 'plan.md');
+    const text = maskSecrets(withPlainEnds(given), 'plan.md');
     const marks = { path, hash: digestOf(text), checkouts, ...(opts_out && { optsOut: true as const }) };
     const stored = known.get(ids[index]!);
     if (

@@ -1,5 +1,6 @@
 import type { Place, ServiceMiss } from '../../../../contracts/operations/integration/places.ts';
 import { organisationId, splitOrganisationId } from '../../../../contracts/operations/organisation/span.ts';
+import { idWithSlashes } from '../../../../contracts/text.ts';
 import type { Call } from '../../../../graph/answers/call.ts';
 import { Pager } from '../../../../graph/answers/pager.ts';
 import { listNote, oneLine } from '../../../../graph/answers/views.ts';
@@ -48,7 +49,7 @@ export async function serviceNamed(
 
   const { repo, id = '' } = splitOrganisationId(text) ?? {};
   const party = parties.find(({ header }) => header.name === repo);
-  const folder = id.replace(/\/+$/, '');
+  const folder = idWithSlashes(id).replace(/\/+$/, '');
   if (party && (await call.read(party.member, async ({ tree }) => tree.under(folder).length > 0))) {
     return serviceIn(party, folder);
   }

@@ -1,6 +1,7 @@
 import { pathOfId } from '../../../../contracts/graph.ts';
 import { EDGE_VERBS } from '../../../../contracts/operations/get-related.ts';
 import type { getMapEdge, locateOnMap, MapProof } from '../../../../contracts/operations/structure/map.ts';
+import { idWithSlashes } from '../../../../contracts/text.ts';
 import { codeIn, inProofOrder, totalOf } from '../../../../graph/analysis/file-graph.ts';
 import type { Context, FoundOf, InputOf } from '../../../../graph/answers/context.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
@@ -16,13 +17,11 @@ export async function answerMapEdge(
   input: InputOf<typeof getMapEdge>,
 ): Promise<FoundOf<typeof getMapEdge>> {
   const { ties, nodesOf } = await drawingOf(context, input);
+  const [source, target] = [idWithSlashes(input.from), idWithSlashes(input.to)];
   const isOnEdge = (tie: { from: string; to: string }): boolean => {
     const [sources, targets] = [nodesOf(tie.from), nodesOf(tie.to)];
     return (
-      sources.includes(input.from) &&
-      targets.includes(input.to) &&
-      !targets.includes(input.from) &&
-      !sources.includes(input.to)
+      sources.includes(source) && targets.includes(target) && !targets.includes(source) && !sources.includes(target)
     );
   };
   // A tie is one edge, or all the edges from one file into another.
@@ -68,6 +67,6 @@ export async function answerPlaces(
     const symbols = inside.shown.filter((each) => whole.has(pathOfId(each)) && !grouping.group(id));
     return distinct([...members.flatMap(nodesOf), ...symbols]);
   };
-  const places = input.ids.map((id) => ({ id, on: placesOf(id) }));
+  const places = input.ids.map((id) => ({ id, on: placesOf(idWithSlashes(id)) }));
   return { repository: header, page: { total: places.length, offset: 0, count: places.length }, places };
 }

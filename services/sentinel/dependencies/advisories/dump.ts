@@ -8,6 +8,7 @@ import { fromRandomAccessReaderPromise, RandomAccessReader } from 'yauzl';
 import { type Ecosystem, ECOSYSTEMS } from '../../../../contracts/dependencies.ts';
 import { CodeatlasError, messageOf } from '../../../../contracts/errors.ts';
 import { counted } from '../../../../contracts/operations/answer.ts';
+import { textOfBytes } from '../../../../contracts/text.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
 import { groupBy } from '../../../../graph/collections.ts';
 import { type Advisory, advisorySchema, type Lookup, type Query } from './advisory.ts';
@@ -46,7 +47,7 @@ export async function lookUpOffline(path: string, queries: Query[], signal: Abor
   for await (const { name, read } of filesAt(path, unwanted, new Set())) {
     if (++count % RECORDS_BETWEEN_BREATHS === 0) await breathe(undefined, { signal });
     try {
-      const text = new TextDecoder().decode(await read());
+      const text = textOfBytes(await read());
       const record = name.endsWith('.json') ? JSON.parse(text) : parseYaml(text, { schema: 'failsafe' });
       // A checkout of a database holds other files too.
       if (typeof record?.id !== 'string' || !(record.affected || record.withdrawn)) continue;

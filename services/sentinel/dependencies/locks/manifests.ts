@@ -61,7 +61,7 @@ export class Manifests {
 
 /** A path that starts at the folder of a file. */
 export function beside(path: string, ...names: string[]): string {
-  return posix.join(path, '..', ...names);
+  return posix.join(path, '..', ...names.map((name) => name.replace(/\\+/g, '/')));
 }
 
 const table = <Value extends z.ZodType>(value: Value): z.ZodDefault<z.ZodRecord<z.ZodString, Value>> =>

@@ -89,7 +89,7 @@ function statementsOf(text: string): Statement[] {
     last.text = `${last.text} ${code.replace(/\\$/, '')}`.trim();
     isContinued = code.endsWith('\\');
     const opened = /^ via(?: |$)(.*)/.exec(comment);
-    isInVia = Boolean(opened) || (isInVia && !code && comment.startsWith('   '));
+    isInVia = Boolean(opened) || (isInVia && !code && (start < 0 || comment.startsWith('   ')));
     const sources = isInVia ? (opened?.[1] ?? comment).split(',').map((each) => each.trim()) : [];
     last.via.push(...sources.filter((each) => each && !/^(?:-c|--override) /.test(each)));
   }

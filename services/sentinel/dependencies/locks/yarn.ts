@@ -100,7 +100,7 @@ const berrySchema = z.record(
 function parseBerry(path: string, text: string, manifests: Manifests): Lock {
   const { __metadata: metadata, ...rest } = parseYaml(text, { schema: 'failsafe', uniqueKeys: false });
   const blocks = Object.entries(berrySchema.parse(rest));
-  const lines = linesOf(text, /^ {2}"?resolution"?: "?([^"\n]+)/gm);
+  const lines = linesOf(text, /^ {2}"?resolution"?: "?([^"\n]*[^"\s])/gm);
   const originOf = npmOrigins(path, manifests);
   const descriptors = blocks.flatMap(([key, { resolution }]) =>
     // What follows `::` binds a relative path to its owner.

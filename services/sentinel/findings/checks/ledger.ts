@@ -14,6 +14,7 @@ import { knowsRisksIn } from './languages.ts';
 import type { LedgerEntry } from './ledger-file.ts';
 
 export const LEDGER_PATH = 'docs/feature_ledger.json';
+const LIKE_LEDGER = /^docs\/feature[-_]ledger\.json$/i;
 const UNREADABLE = 'unreadable';
 
 export const LEDGER: Check = {
@@ -22,20 +23,17 @@ export const LEDGER: Check = {
   async run(inventory) {
     const { graph, tree } = inventory.context;
     const file = tree.file(LEDGER_PATH);
-    if (!file) return { found: [], note: `there is no ${LEDGER_PATH}` };
+    if (!file) {
+      const { path } = tree.files.find((each) => LIKE_LEDGER.test(each.path)) ?? {};
+      if (!path) return { found: [], note: `there is no ${LEDGER_PATH}` };
+      return { found: inventory.includes(path) ? [unreadableAt(path, 1, `it must be named ${LEDGER_PATH}`)] : [] };
+    }
     if (!inventory.includes(LEDGER_PATH)) return { found: [] };
     const text = (await graph.sources([LEDGER_PATH])).get(LEDGER_PATH);
     if (text === undefined) return { notChecked: `${LEDGER_PATH} is not indexed: ${file.reason}` };
 
     const { entries, mistakes } = (await import('./ledger-file.ts')).readLedger(text);
-    const found = mistakes.map(({ line, cause }): Observation => ({
-      path: LEDGER_PATH,
-      line,
-      key: `${UNREADABLE} ${cause}`,
-      // Otherwise a slip of a comma would turn a failing gate into a passing one.
-      severity: 'critical',
-      message: `The ledger cannot be checked here: ${cause}.`,
-    }));
+    const found = mistakes.map(({ line, cause }) => unreadableAt(LEDGER_PATH, line, cause));
     const isMissing = await missingTest(inventory);
     const claims = entries.filter(({ isComplete }) => isComplete);
     for (const entry of claims)
@@ -44,6 +42,12 @@ export const LEDGER: Check = {
     return { found, note, wouldSee: ({ key }) => mistakes.length === 0 || key.startsWith(UNREADABLE) };
   },
 };
+
+/** It is critical, or a slip of a comma would turn a failing gate into a passing one. */
+function unreadableAt(path: string, line: number, cause: string): Observation {
+  const message = `The ledger cannot be checked here: ${cause}.`;
+  return { path, line, key: `${UNREADABLE} ${cause}`, severity: 'critical', message };
+}
 
 async function doubtsAbout(
   inventory: Inventory,
