@@ -1,17 +1,21 @@
 #!/usr/bin/env node
 // Starts the bundled program. Compiling it would be nearly half of a short command's time, so V8's compiled code is
 // kept for each command after its first run. Node's own compile cache is missing in Node 20.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
+import { replaceFile } from '../adapters/files/replace.ts';
+import { ifPossible } from './if-possible.ts';
 import { USER_FOLDERS } from './user-folders.ts';
 
 /** V8 takes any code that was compiled from a source of the same length, so the name must tell builds apart. */
 declare const CODEATLAS_PROGRAM_HASH: string;
 
 const DAY_MILLISECONDS = 86_400_000;
+const CHECKSUM_BYTES = 4;
 const SERVER_START_MILLISECONDS = 3000;
 const CACHE_FOLDER = join(USER_FOLDERS.cache, 'compiled');
 const BUILD = `${CODEATLAS_PROGRAM_HASH}-${process.version}-${process.arch}`;
@@ -25,7 +29,7 @@ const isServer = ['serve', 'ui'].includes(commandLine[commandLine[0] === 'help' 
 const usesCache = !process.env.NODE_DISABLE_COMPILE_CACHE;
 
 const filename = fileURLToPath(new URL(isServer ? 'server-program.cjs' : 'program.cjs', import.meta.url));
-const cachedData = usesCache ? ifPossible(() => readFileSync(cachePath)) : undefined;
+const cachedData = usesCache ? ifPossible(readCompiledCode) : undefined;
 const script = new Script(`(function (require, module, __filename) {${readFileSync(filename, 'latin1')}\n})`, {
   filename,
   cachedData,
@@ -44,23 +48,22 @@ const program = { exports: {} as typeof import('./program.ts') };
 script.runInThisContext()(createRequire(filename), program, filename);
 void program.exports.run(commandLine);
 
+/** V8 checks nothing but its header, and damaged code crashes the process. */
+function readCompiledCode(): Buffer | undefined {
+  const bytes = readFileSync(cachePath);
+  const code = bytes.subarray(0, -CHECKSUM_BYTES);
+  return crc32(code) === bytes.readUInt32BE(code.length) ? code : undefined;
+}
+
 function saveCompiledCode(): void {
   mkdirSync(CACHE_FOLDER, { recursive: true, mode: 0o700 });
-  const unfinished = `${cachePath}.${process.pid}`;
-  writeFileSync(unfinished, script.createCachedData(), { flush: true });
-  renameSync(unfinished, cachePath);
+  const code = script.createCachedData();
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32BE(crc32(code));
+  replaceFile(cachePath, Buffer.concat([code, checksum]), { flush: false });
 
   for (const name of readdirSync(CACHE_FOLDER)) {
     const path = join(CACHE_FOLDER, name);
     if (!name.startsWith(BUILD) && Date.now() - statSync(path).mtimeMs > DAY_MILLISECONDS) rmSync(path);
-  }
-}
-
-/** A cache that cannot be read or written costs time alone. */
-function ifPossible<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }

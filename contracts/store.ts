@@ -162,7 +162,11 @@ export function generationOf(store: Store, id: string): Promise<Generation | und
 /** The result of a read, or nothing when its repository is not indexed. */
 export function ifIndexed<Result>(reading: Promise<Result>): Promise<Result | undefined> {
   return reading.catch((error: unknown) => {
-    if (error instanceof CodeatlasError && error.code === 'not_indexed') return undefined;
+    if (isNotIndexed(error)) return undefined;
     throw error;
   });
+}
+
+export function isNotIndexed(error: unknown): boolean {
+  return error instanceof CodeatlasError && error.code === 'not_indexed';
 }

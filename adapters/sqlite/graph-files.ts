@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import type { GraphReader, GraphWriter } from '../../contracts/store.ts';
+import { type GraphReader, type GraphWriter, ifIndexed } from '../../contracts/store.ts';
 import type { Catalogue } from './catalogue.ts';
 import { isDamage } from './failures.ts';
 import { LABEL_FILE } from './graph-folders.ts';
@@ -112,13 +112,7 @@ export class GraphFiles {
   }
 
   private async readableBuild(): Promise<string | undefined> {
-    try {
-      await this.read(async () => {});
-    } catch (error) {
-      if (error instanceof CodeatlasError && error.code === 'not_indexed') return undefined;
-      throw error;
-    }
-    return this.buildName();
+    return ifIndexed(this.read(() => this.buildName()));
   }
 
   private async isCurrent(build: string): Promise<boolean> {

@@ -1,5 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { replaceFile } from '../../adapters/files/replace.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { MAX_BUDGET, renderLines } from '../../contracts/operations/answer.ts';
 import { migrateConsumers, type MigrationAnswer } from '../../contracts/operations/migrations/migrate-consumers.ts';
@@ -31,7 +32,7 @@ export async function writePatches(
     const file = join(folder, `${migration.repository.replace(/[^\w.@-]/g, encodeURIComponent)}.patch`);
     try {
       await mkdir(folder, { recursive: true });
-      await writeFile(file, migration.patch);
+      replaceFile(file, migration.patch);
     } catch (error) {
       throw new CodeatlasError('invalid_input', `cannot write ${file}: ${messageOf(error).split(',')[0]}`);
     }

@@ -1,6 +1,8 @@
 import { hash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { replaceFile } from '../../adapters/files/replace.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
 import { type Difference, differenceOf, diffLines } from './difference.ts';
 import { about, followed, readUserFile, type UserFile, writeUserFile } from './user-file.ts';
 
@@ -32,6 +34,9 @@ interface Receipt {
   replaced?: unknown;
 }
 
+/** Ends the name of a receipt whose edit may not have happened. */
+const PENDING = '.pending';
+
 /** Changes the user's files, tells each change, and keeps what it takes to undo it. */
 export class Editor {
   changes = 0;
@@ -58,9 +63,12 @@ export class Editor {
       replaced: original === undefined ? undefined : part.heldIn?.(original),
     };
     if (!this.isDryRun) {
-      this.prepare();
+      // The receipt comes first, or a kill or a full disk could lose what the edit replaces.
+      const name = receiptNameOf(part);
+      if (earlier) this.keep(name, JSON.stringify(earlier));
+      this.keep(name + PENDING, JSON.stringify(receipt));
       writeUserFile(file, text, part.mode);
-      this.keep(receiptNameOf(part), JSON.stringify(receipt));
+      about(this.pathOf(name), () => renameSync(this.pathOf(name + PENDING), this.pathOf(name)));
     }
     this.show(file, text);
     return true;
@@ -73,7 +81,7 @@ export class Editor {
     if (!this.isDryRun) {
       if (text === undefined) about(file.path, () => removeWithFolders(file.path, receipt?.folder));
       else if (text !== file.text) writeUserFile(file, text);
-      this.discard(receiptNameOf(part));
+      for (const name of receiptNamesOf(part)) this.discard(name);
     }
     if (text !== file.text) this.show(file, text);
     return text !== file.text;
@@ -87,7 +95,8 @@ export class Editor {
   }
 
   hasAdded(part: Part): boolean {
-    return existsSync(this.pathOf(receiptNameOf(part))) && this.receiptOf(part, readUserFile(part.path)) !== undefined;
+    const hasReceipt = receiptNamesOf(part).some((name) => existsSync(this.pathOf(name)));
+    return hasReceipt && this.receiptOf(part, readUserFile(part.path)) !== undefined;
   }
 
   /** The place of a file that only the user can read, and that git ignores. */
@@ -108,17 +117,30 @@ export class Editor {
   private prepare(): void {
     about(this.pathOf(''), () => {
       mkdirSync(this.pathOf(''), { recursive: true, mode: 0o700 });
-      writeFileSync(this.pathOf('.gitignore'), '*\n');
+      replaceFile(this.pathOf('.gitignore'), '*\n', { flush: false });
     });
   }
 
   /** There is none for what the user has put in the part's place. */
   private receiptOf(part: Part, file: UserFile): Receipt | undefined {
-    const path = this.pathOf(receiptNameOf(part));
+    const [pending, receipt] = receiptNamesOf(part).map((name) => this.readReceipt(name));
+    if (!pending && !receipt) return undefined;
+    const text = file.text ?? '';
+    const mark = about(file.path, () => part.markIn?.(text));
+    if (pending && (pending.hash === hash('sha256', text) || (mark !== undefined && mark === pending.mark)))
+      return pending;
+    return mark === undefined || mark === receipt?.mark ? receipt : undefined;
+  }
+
+  private readReceipt(name: string): Receipt | undefined {
+    const path = this.pathOf(name);
     if (!existsSync(path)) return undefined;
-    const receipt: Receipt = about(path, () => JSON.parse(readFileSync(path, 'utf8')));
-    const mark = about(file.path, () => part.markIn?.(file.text ?? ''));
-    return mark === undefined || mark === receipt.mark ? receipt : undefined;
+    try {
+      return JSON.parse(readFileSync(path, 'utf8')) as Receipt;
+    } catch (error) {
+      const advice = 'Delete it, and run the command again. What that edit replaced will not come back.';
+      throw new CodeatlasError('unavailable', `${path} is damaged or unreadable. ${advice}`, { cause: error });
+    }
   }
 
   private show({ path, text: before }: UserFile, after: string | undefined): void {
@@ -133,6 +155,10 @@ export function idOf({ path, name }: Part): string {
 
 function receiptNameOf(part: Part): string {
   return `undo-${idOf(part)}.json`;
+}
+
+function receiptNamesOf(part: Part): string[] {
+  return [receiptNameOf(part) + PENDING, receiptNameOf(part)];
 }
 
 /** Byte for byte where nothing else has changed. Nothing stands for no file. */

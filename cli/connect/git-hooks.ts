@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { replaceFile } from '../../adapters/files/replace.ts';
 import { entriesOf, gitOutput, runGit } from '../../adapters/git/run.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { statOf } from '../../services/ingest/working-tree/disk.ts';
@@ -172,8 +173,9 @@ function wrap(path: string): void {
   }
   // Something has written a new hook over our last one. What that had replaced is still the user's.
   if (fs.lstatSync(kept, { throwIfNoEntry: false })) fs.renameSync(kept, `${kept}.${Date.now()}`);
-  fs.renameSync(path, kept);
-  fs.writeFileSync(path, wrapperOf(path), { mode: 0o755 });
+  // It is copied and then replaced, so that git finds a hook at every moment.
+  fs.cpSync(path, kept, { verbatimSymlinks: true, preserveTimestamps: true });
+  replaceFile(path, wrapperOf(path), { mode: 0o755 });
 }
 
 function unwrap(path: string): void {

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { replaceFile } from '../../adapters/files/replace.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 
 /** A file that is the user's own, as it was when it was read. */
@@ -38,18 +38,25 @@ export function writeUserFile({ path, text: before, byteOrderMark }: UserFile, t
     if (stats) fs.accessSync(path, fs.constants.W_OK);
     // And it would part the file from its other names, or take it from its owner.
     if (stats && (stats.nlink > 1 || stats.uid !== (process.getuid?.() ?? stats.uid))) {
-      return fs.writeFileSync(path, byteOrderMark + text, { flush: true });
+      return overwrite(path, Buffer.from(byteOrderMark + text), stats.size);
     }
     fs.mkdirSync(dirname(path), { recursive: true });
-    const draft = join(dirname(path), `.${randomUUID()}.tmp`);
-    try {
-      fs.writeFileSync(draft, byteOrderMark + text, { flag: 'wx', flush: true, mode: stats?.mode ?? mode });
-      if (stats) fs.chmodSync(draft, stats.mode);
-      fs.renameSync(draft, path);
-    } finally {
-      fs.rmSync(draft, { force: true });
-    }
+    replaceFile(path, byteOrderMark + text, { mode: stats?.mode ?? mode, exactMode: stats?.mode });
   });
+}
+
+/** Takes the room first, and never empties the file. Between the steps it only has more line ends at its end. */
+function overwrite(path: string, bytes: Buffer, sizeBefore: number): void {
+  const padded = Buffer.alloc(Math.max(bytes.length, sizeBefore), '\n');
+  try {
+    fs.appendFileSync(path, padded.subarray(sizeBefore), { flush: true });
+  } catch (error) {
+    fs.truncateSync(path, sizeBefore);
+    throw error;
+  }
+  bytes.copy(padded);
+  fs.writeFileSync(path, padded, { flag: 'r+', flush: true });
+  fs.truncateSync(path, bytes.length);
 }
 
 /** Any failure of `work` names the file. */

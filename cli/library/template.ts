@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { replaceFile } from '../../adapters/files/replace.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { type AssetKind, PROJECT_FOLDER, USER_FOLDER } from '../../contracts/library.ts';
 import type { createAsset } from '../../contracts/operations/library/writing.ts';
@@ -45,7 +46,7 @@ export async function writeTemplate(
   readAsset(text);
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, text, { flag: 'wx' });
+    replaceFile(path, text);
   } catch (error) {
     throw new CodeatlasError('invalid_input', `Cannot write ${path}: ${messageOf(error)}`);
   }

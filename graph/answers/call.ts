@@ -3,7 +3,7 @@ import { CodeatlasError } from '../../contracts/errors.ts';
 import { unknownOperation, type Operation, type Session } from '../../contracts/operation.ts';
 import { type MissAnswer, missVerdict } from '../../contracts/operations/answer.ts';
 import type { Freshness, Repository } from '../../contracts/repository.ts';
-import type { Store } from '../../contracts/store.ts';
+import { isNotIndexed, type Store } from '../../contracts/store.ts';
 import { leavingTrail } from '../access/trail.ts';
 import { type CommonInput, type Context, createContextFactory, type Handler } from './context.ts';
 import { locate, requireLevel } from './locate.ts';
@@ -53,16 +53,22 @@ export function createAnswering({ bus, store }: { bus: Bus; store: Store }, hand
       sightOf: (repository) => sightWithin(WHOLE_SIGHT, repository),
       locate: async (repo) => requireLevel(call, await locate(call, repo, session)),
       read: (located, work) =>
-        call.store
-          .read(located.repository.id, async (stored) => {
-            const { repository } = located;
-            const graph = repository.imported
-              ? (await import('../bundles/imported-graph.ts')).asImported(stored, repository)
-              : stored;
-            return work(await createContext(call, located, graph));
-          })
-          .catch((error: unknown) => Promise.reject(explainedBy(located, error))),
+        readGraph(located, work).catch(async (error: unknown) => {
+          const { repository, freshness } = located;
+          if (!isNotIndexed(error) || !freshness.fresh || repository.isRemote) throw explainedBy(located, error);
+          // This read found the graph damaged. Locating builds it again.
+          const rebuilt = await call.locate(repository.id);
+          return readGraph(rebuilt, work).catch((again: unknown) => Promise.reject(explainedBy(rebuilt, again)));
+        }),
     };
+    const readGraph: Call['read'] = (located, work) =>
+      call.store.read(located.repository.id, async (stored) => {
+        const { repository } = located;
+        const graph = repository.imported
+          ? (await import('../bundles/imported-graph.ts')).asImported(stored, repository)
+          : stored;
+        return work(await createContext(call, located, graph));
+      });
     if (session.access) {
       const { narrow } = await import('../access/narrow.ts');
       Object.assign(call, narrow(call, session.access));
@@ -94,6 +100,10 @@ function refuseMiss(error: unknown): never {
 }
 
 function explainedBy({ repository, freshness }: Located, error: unknown): unknown {
-  if (freshness.fresh || !(error instanceof CodeatlasError && error.code === 'not_indexed')) return error;
+  if (freshness.fresh || !isNotIndexed(error)) return error;
+  if (repository.imported) {
+    const advice = 'Import its bundle again, with --replace.';
+    return new CodeatlasError('not_indexed', `The graph of ${repository.name} is damaged or unfinished. ${advice}`);
+  }
   return new CodeatlasError('not_indexed', `${repository.name} is not indexed yet: ${freshness.reason}`);
 }

@@ -1,7 +1,7 @@
 import type { Bus, Events } from '../../contracts/bus.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import type { Freshness, Repository } from '../../contracts/repository.ts';
-import type { Store } from '../../contracts/store.ts';
+import { isNotIndexed, type Store } from '../../contracts/store.ts';
 import { type Baseline, isUpToDate, loadBaseline } from './baseline.ts';
 import { reidentified } from './repositories.ts';
 import type { FileSource, Snapshot } from './source.ts';
@@ -32,7 +32,10 @@ export class Indexer {
       const outcome = this.lastRun.then(() => {
         const { force } = this.nextRun!;
         this.nextRun = undefined;
-        return this.run(force);
+        // A write that finds the graph damaged withdraws it, so the next starts from nothing.
+        return this.run(force).catch((error: unknown) =>
+          isNotIndexed(error) ? this.run(force) : Promise.reject(error),
+        );
       });
       this.nextRun = { force, outcome };
       this.lastRun = outcome.catch(() => {}).then(() => (this.activity = undefined));
