@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { type Client, createClient } from '../../client/index.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { ACTOR_HEADER, type CallOperation, type Rights } from '../../contracts/operation.ts';
-import { operationNamed } from '../../contracts/operations/registry.ts';
+import { loadOperation } from '../../contracts/operations/loading.ts';
 import type { Platform } from '../../contracts/platform.ts';
 import { lazyLocalDeployment } from '../lazy-deployment.ts';
 import type { Deployment } from '../local-deployment.ts';
@@ -41,7 +41,7 @@ export async function connectRemoteDeployment(
   let rights: Rights | undefined;
 
   const call: CallOperation = async (name, given, session) => {
-    const operation = operationNamed(name);
+    const operation = await loadOperation(name);
     const folder = switchedTo === undefined ? (session.folder ?? '.') : '.';
     let input = given as Record<string, unknown>;
     if (name === 'switch_project' && typeof input.path === 'string') {

@@ -1,4 +1,4 @@
-import type { Operation, Toolset } from '../operation.ts';
+import { type Operation, type Toolset, unknownOperation } from '../operation.ts';
 
 type Group = () => Promise<readonly object[]>;
 
@@ -34,6 +34,12 @@ export async function findOperation(matches: (operation: Operation) => boolean):
     if (found) return found;
   }
   return undefined;
+}
+
+export async function loadOperation(name: string): Promise<Operation> {
+  const operation = await findOperation((each) => each.name === name);
+  if (!operation) throw unknownOperation(name);
+  return operation;
 }
 
 /** At least the operations of these toolsets, and those on folders. For the core set alone, few others are loaded. */

@@ -1,6 +1,6 @@
 import type { Bus } from '../../contracts/bus.ts';
-import { unknownOperation, type CallOperation, type Operation } from '../../contracts/operation.ts';
-import { findOperation } from '../../contracts/operations/loading.ts';
+import { type CallOperation, type Operation } from '../../contracts/operation.ts';
+import { loadOperation } from '../../contracts/operations/loading.ts';
 import type { RankingSetting } from '../../contracts/ranking.ts';
 import type { Store } from '../../contracts/store.ts';
 import { createAnswering } from '../../graph/answers/call.ts';
@@ -23,8 +23,7 @@ export function createQuery({
   return async (name, rawInput, given) => {
     // The services that it passes calls to search with these weights too.
     const session = { ranking, ...given };
-    const operation = operations.get(name) ?? (await findOperation((each) => each.name === name));
-    if (!operation) throw unknownOperation(name);
+    const operation = operations.get(name) ?? (await loadOperation(name));
     operations.set(name, operation);
     const input = validInput(operation, rawInput);
     if (operation.service === 'query') return answer(operation, input, session);

@@ -1,6 +1,5 @@
 import type { Bus, Subscription } from '../../contracts/bus.ts';
-import { unknownOperation } from '../../contracts/operation.ts';
-import { findOperation } from '../../contracts/operations/loading.ts';
+import { loadOperation } from '../../contracts/operations/loading.ts';
 import type { Store } from '../../contracts/store.ts';
 import { createAnswering } from '../../graph/answers/call.ts';
 import type { CommonInput } from '../../graph/answers/context.ts';
@@ -34,8 +33,7 @@ export async function startSentinel({
     },
   );
   const subscription = await bus.serve('sentinel.operation', async ({ name, input, session }) => {
-    const operation = await findOperation((each) => each.name === name);
-    if (!operation) throw unknownOperation(name);
+    const operation = await loadOperation(name);
     return answer(operation, input as CommonInput, session);
   });
   return { close: async () => void (await Promise.all([subscription.close(), dependencies.close()])) };

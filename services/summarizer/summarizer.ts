@@ -1,7 +1,6 @@
 import type { Bus, Requests } from '../../contracts/bus.ts';
 import type { Log } from '../../contracts/log.ts';
-import { unknownOperation } from '../../contracts/operation.ts';
-import { findOperation } from '../../contracts/operations/loading.ts';
+import { loadOperation } from '../../contracts/operations/loading.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { type Answering, createAnswering, type Handlers } from '../../graph/answers/call.ts';
@@ -49,8 +48,7 @@ export class Summarizer {
   }
 
   async answer({ name, input, session }: Requests['summarizer.operation']['message']): Promise<unknown> {
-    const operation = await findOperation((each) => each.name === name);
-    if (!operation) throw unknownOperation(name);
+    const operation = await loadOperation(name);
     return this.answering(operation, input as CommonInput, session);
   }
 
