@@ -1,6 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../adapters/files/replace.ts';
+import { explained } from '../adapters/sqlite/failures.ts';
+import { withLock } from '../adapters/sqlite/lock.ts';
+import { freeFromFolders } from '../adapters/sqlite/places.ts';
 import { openSqliteStore } from '../adapters/sqlite/store.ts';
 import type { Bus } from '../contracts/bus.ts';
 import { CodeatlasError } from '../contracts/errors.ts';
@@ -13,6 +17,7 @@ import { ToolCallRecorder } from '../services/query/live/recorder.ts';
 import { startLocalDeployment } from './local-deployment.ts';
 import { prepareGate } from './platform/gate.ts';
 import type { GateSettings } from './platform/service-settings.ts';
+import { TOKEN_SHAPE } from './setting-definitions.ts';
 import type { Settings } from './settings.ts';
 
 export interface GatedDeployment {
@@ -33,7 +38,8 @@ export async function startGatedDeployment(
   const { token, home } = settings;
   const deployment = await startLocalDeployment(settings);
   const tokenPath = join(home, 'token');
-  const openGate = await prepareGate({ ...settings, token: token.length ? token : [keptToken(tokenPath)] });
+  const tokens = token.length ? token : [await explained(home, () => keptToken(tokenPath))];
+  const openGate = await prepareGate({ ...settings, token: tokens });
   const store = await openSqliteStore(home);
   const recorder = new ToolCallRecorder(deployment.channel);
   const call = refusingSelfIssued(deployment.call, store.records);
@@ -51,9 +57,15 @@ export async function startGatedDeployment(
 }
 
 /** The token outlives the server, so that clients are set up once. */
-function keptToken(path: string): string {
-  if (!existsSync(path)) writeFileSync(path, `${randomBytes(32).toString('base64url')}\n`, { flag: 'wx', mode: 0o600 });
-  const token = textOfBytes(readFileSync(path), path).trim();
-  if (!token) throw new CodeatlasError('invalid_input', `${path} is empty; delete it to get a new token`);
-  return token;
+async function keptToken(path: string): Promise<string> {
+  const read = (): string => (existsSync(path) ? textOfBytes(readFileSync(path), path).trim() : '');
+  // Two servers that start together must agree on it.
+  const make = async (): Promise<string> => {
+    if (!read()) replaceFile(path, `${randomBytes(32).toString('base64url')}\n`, { mode: 0o600 });
+    return read();
+  };
+  freeFromFolders(path);
+  const token = read() || (await withLock(`${path}.lock`, make));
+  if (TOKEN_SHAPE.test(token)) return token;
+  throw new CodeatlasError('invalid_input', `${path} is damaged or too short; delete it to get a new token`);
 }

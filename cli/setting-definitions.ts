@@ -7,6 +7,8 @@ import { DEFAULT_WEIGHTS, weightsSchema } from '../contracts/ranking.ts';
 import { toolsetSelection } from '../contracts/toolsets.ts';
 import { USER_FOLDERS } from './user-folders.ts';
 
+export const TOKEN_SHAPE = /^[!-~]{16,}$/;
+
 export interface Setting {
   /** A secret has no flag, which other users could see. It can come from a file instead. */
   kind?: 'folder' | 'file' | 'secret' | 'switch';
@@ -302,5 +304,5 @@ function list(item: z.ZodString): z.ZodType<string[]> {
 }
 
 function tokens(): z.ZodType<string[]> {
-  return list(z.string().regex(/^[!-~]{16,}$/, 'expected at least 16 ASCII characters, without spaces'));
+  return list(z.string().regex(TOKEN_SHAPE, 'expected at least 16 ASCII characters, without spaces'));
 }

@@ -45,3 +45,13 @@ test('damaged compiled code is replaced', async () => {
   expect(await output('repos')).toBe(expected);
   expect(readFileSync(file).equals(damaged)).toBe(false);
 });
+
+test('a token that a kill left empty is made again, and one that was cut short is refused', async () => {
+  const { env, run, serve } = productIn(folderWith({}));
+  writeFiles(env.CODEATLAS_HOME, { token: 'abc' });
+  expect((await run('serve', 'all', '--port', '0')).stderr).toContain('token is damaged or too short; delete it');
+  writeFiles(env.CODEATLAS_HOME, { token: '' });
+  const { child, token } = await serve();
+  child.kill();
+  expect(token).toHaveLength(43);
+});

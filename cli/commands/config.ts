@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdir, realpath, rename, writeFile } from 'node:fs/promises';
+import { mkdir, realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type Document, parseDocument } from 'yaml';
-import { CodeatlasError } from '../../contracts/errors.ts';
+import { replaceFile } from '../../adapters/files/replace.ts';
+import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { textOfBytes } from '../../contracts/text.ts';
 import { print, printNote } from '../output.ts';
 import { SETTINGS, type Setting } from '../setting-definitions.ts';
@@ -93,8 +94,10 @@ function readDocument(): Document {
 /** The file is replaced in one step, and a link to it stays a link. */
 async function save(document: Document): Promise<void> {
   const path = await realpath(configPath()).catch(configPath);
-  const draft = `${path}.${process.pid}`;
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(draft, document.toString({ lineWidth: 0 }), { mode: 0o600, flush: true });
-  await rename(draft, path);
+  try {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    replaceFile(path, document.toString({ lineWidth: 0 }), { mode: 0o600 });
+  } catch (error) {
+    throw new CodeatlasError('unavailable', `Cannot write ${path}, which stays as it was: ${messageOf(error)}`);
+  }
 }

@@ -1,7 +1,8 @@
-import { hash, randomUUID } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { lstat, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { replaceFile } from '../../adapters/files/replace.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import {
   isPagePath,
@@ -90,16 +91,9 @@ async function writeManifest(out: string, entries: readonly string[]): Promise<v
   await replace(join(out, PAGES_MANIFEST), `${lines.join('\n')}\n`);
 }
 
-/** A rename follows no link, leaves a hard link's other names alone, and never shows half a file. */
 async function replace(path: string, text: string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
-  try {
-    await writeFile(draft, text, { flag: 'wx' });
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  replaceFile(path, text, { flush: false });
 }
 
 function entryOf(path: string, text: string): string {
