@@ -1,3 +1,5 @@
+import { textOfBytes } from '../contracts/text.ts';
+
 /** Reads no further than the limit, so that an endless pipe or a huge file fills no memory. */
 export async function boundedText(stream: AsyncIterable<Uint8Array>, megabytes: number): Promise<string> {
   const chunks: Uint8Array[] = [];
@@ -6,5 +8,5 @@ export async function boundedText(stream: AsyncIterable<Uint8Array>, megabytes: 
     if ((bytes += chunk.length) > megabytes * 2 ** 20) throw new RangeError(`it is larger than ${megabytes} MB`);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return textOfBytes(Buffer.concat(chunks));
 }

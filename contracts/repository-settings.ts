@@ -4,6 +4,7 @@ import { faultOfGlob } from './globs.ts';
 import { weightsSchema } from './ranking.ts';
 import { PRIORITIES } from './rules.ts';
 import { STRUCTURE_LANGUAGES } from './structure.ts';
+import { globWithSlashes, idWithSlashes } from './text.ts';
 
 export type RepositorySettings = z.output<ReturnType<typeof repositorySettingsSchema>>;
 export type RuleSettings = NonNullable<RepositorySettings['rules']>[number];
@@ -26,7 +27,7 @@ export function repositorySettingsSchema() {
     exclude: globs.optional(),
     models: z.literal(['on', 'off', true, false], 'must be on or off').optional(),
     ranking: weightsSchema().optional(),
-    services: z.record(z.string(), oneOrMore(names), servicesError).optional(),
+    services: z.record(z.string().overwrite(idWithSlashes), oneOrMore(names), servicesError).optional(),
     rules: rulesSchema().optional(),
     adrs: globs.optional(),
     source_of_truth: globs.optional(),
@@ -58,10 +59,10 @@ export function globsSchema(): z.ZodType<string[]> {
     z
       .string('must be a glob, written as text')
       .trim()
+      .overwrite(globWithSlashes)
       .min(1, 'must not be empty')
       .refine((text) => !text.startsWith('!'), 'must not start with "!"; use exclude, except or allow')
       .refine((text) => !/(?:^|\/)\.\.(?:\/|$)/.test(text), 'must stay inside the repository')
-      .refine((text) => !/\\[\w*]/.test(text), 'must separate folders with "/"')
       .refine((text) => !/,\s/.test(text), 'holds a comma and a space; write several globs as a list, [a, b]')
       .refine((text) => !faultOfGlob(text), { error: ({ input }) => faultOfGlob(input as string) }),
   );
@@ -121,7 +122,12 @@ function sentinelSchema() {
   const setting = z.enum([...SEVERITIES, 'off'], `must be off, or one of ${severities}`).optional();
   return settingsGroup({
     fail_on: oneOrMore(z.enum([...SEVERITIES, 'none'], `must be none, or one of ${severities}`)).optional(),
-    baseline: z.string('must be the path of a file').trim().min(1, 'must not be empty').optional(),
+    baseline: z
+      .string('must be the path of a file')
+      .trim()
+      .overwrite(idWithSlashes)
+      .min(1, 'must not be empty')
+      .optional(),
     ignore: globsSchema().optional(),
     checks: settingsGroup(Object.fromEntries(CHECK_NAMES.map((name) => [name, setting]))).optional(),
   });

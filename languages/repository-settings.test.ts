@@ -23,3 +23,12 @@ test('a mistake costs only its own key', () => {
     mistakes: [{ key: 'rules' }],
   });
 });
+
+test('folders may have Windows separators', () => {
+  const text = 'exclude: app\\gen\\\nservices:\n  apps\\till: till\nsentinel:\n  baseline: ci\\known.json\n';
+  expect(readSettingsFile(text).settings).toEqual({
+    exclude: ['app/gen/'],
+    services: { 'apps/till': ['till'] },
+    sentinel: { baseline: 'ci/known.json' },
+  });
+});

@@ -4,6 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { parseAddress } from '../contracts/address.ts';
 import { textOfBytes, withPlainEnds } from '../contracts/text.ts';
 import { partsOf, pathsOf } from '../graph/access/diff.ts';
+import { FileText } from '../graph/change/file-text.ts';
+import { callsOn } from '../graph/change/signatures.ts';
+import { matchTopic } from '../graph/contacts/topics/patterns.ts';
+import { codeTextOf } from '../languages/code-text.ts';
 import { templateSyntax } from '../languages/contacts/http/dotnet/templates.ts';
 import { angleSyntax, braceSyntax, colonSyntax, regexSyntax } from '../languages/contacts/http/paths.ts';
 import { patternSyntax } from '../languages/contacts/http/spring/annotations.ts';
@@ -62,6 +66,8 @@ describe.each(Object.entries(SOURCE_SAMPLES))('%s', (path, text) => {
     check(damaged(text), async (each) => {
       const { problem = '', symbols, lineCount } = await parse(each);
       expect(problem).not.toMatch(/parser failed/);
+      const shapeOf = (view) => view.replace(/[^\n]/g, ' ');
+      expect(shapeOf(codeTextOf(each, path).bare)).toBe(shapeOf(each));
       expect(symbols.filter(({ start, end }) => !(start >= 1 && start <= end && end <= lineCount))).toEqual([]);
     }));
 });
@@ -154,7 +160,7 @@ test('a range holds each version that semver allows', () => {
     ([text, version]) => {
       const isHeld = !areDisjoint(rangeOf(text), rangeOf(version));
       // The gap between two alternatives is not kept.
-      if (isHeld ? !text.includes('||') : true) expect(isHeld).toBe(satisfies(version, text));
+      if (!isHeld || !text.includes('||')) expect(isHeld).toBe(satisfies(version, text));
     },
     400,
   );
@@ -184,5 +190,30 @@ test("the paths of git's diff are read back, however it quotes them", () => {
   const part = (name) => `diff --git ${quoted(`a/${name}`)} ${quoted(`b/${name}`)}\n@@ -1 +1 @@\n-diff --git a b\n+\n`;
   return check(fc.array(path, { minLength: 1 }), (paths) =>
     expect(partsOf(paths.map(part).join('')).flatMap(pathsOf)).toEqual(paths),
+  );
+});
+
+test.each([
+  ['nats', '>', '(?:\\.\\w)+'],
+  ['amqp-route', '#', '(?:\\.\\w)*'],
+])('a subscription of %s receives what its regular expression matches', (channel, many, expression) => {
+  const words = (...choices) => fc.array(pick(...choices), { minLength: 1, maxLength: 4 });
+  const partOf = (word) => ({ '*': '\\.\\w', [many]: expression })[word] ?? `\\.${word}`;
+  return check(
+    fc.tuple(words('a', 'b', '*', many), words('a', 'b')),
+    ([pattern, name]) => {
+      const isReceived = new RegExp(`^${pattern.map(partOf).join('')}$`).test(`.${name.join('.')}`);
+      expect(matchTopic(channel, pattern.join('.'), name.join('.'))).toBe(isReceived ? 'certain' : undefined);
+    },
+    200,
+  );
+});
+
+test.each(['a.ts', 'a.py'])("a call's arguments in %s are counted, whatever they hold", (path) => {
+  const argument = pick('a', '"x, )"', "'('", 'g(1, 2)', '[1, [2, 3]]', '{ "a": 1, "b": 2 }');
+  return check(fc.tuple(fc.array(argument, { maxLength: 5 }), pick(',', ', ', ' ,\n\n  ')), ([items, comma]) =>
+    expect(callsOn(new FileText(path, `total(${items.join(comma)})\n`), 1, ['total'])).toMatchObject([
+      { count: items.length },
+    ]),
   );
 });

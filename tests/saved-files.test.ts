@@ -23,6 +23,7 @@ describe('a file that keeps code out', () => {
     ['.codeatlasignore', 'src\\deep\\\r\n'],
     ['.codeatlasignore', '.\\src\\deep\\*.ts'],
     ['.codeatlasignore', Buffer.from('# café\n./src/deep\n', 'latin1')],
+    ['codeatlas.yaml', 'exclude: src\\deep\\*.ts'],
   ])('%s holds with %j', async (name, content) => {
     expect(await filesWithFee()).not.toEqual([]);
     shop.write({ [name]: content });
@@ -52,6 +53,8 @@ test('a ledger under another name fails the gate', async () => {
 });
 
 const [FOLDER, FILE, SYMBOL] = ['src/deep', 'src/deep/fee.ts', 'src/deep/fee.ts::fee'];
+const GLOB = 'src/deep/*.ts';
+const diff = `--- a/src/price.ts\n+++ b/src/price.ts\n@@ -4 +4 @@\n-}\n+};\n`;
 
 test.each([
   ['query_codebase', { query: 'fee', path: FOLDER }],
@@ -63,7 +66,11 @@ test.each([
   ['find_references', { target: `${FILE}:4` }],
   ['who_imports', { path: 'deep/fee.ts' }],
   ['get_impact', { target: FILE }],
+  ['get_impact', { diff }],
   ['get_related', { target: 'src/deep/use.ts::use', to: SYMBOL }],
+  ['search_text', { pattern: 'fee', path: GLOB }],
+  ['search_text', { pattern: 'fee', path: '**/deep/*.ts' }],
+  ['search_structure', { pattern: 'addTax($A)', path: GLOB }],
   ['list_files', { path: FOLDER }],
   ['get_node', { id: SYMBOL }],
   ['get_source_links', { path: FILE }],
@@ -93,6 +100,8 @@ test.each([
   ['get_review', { feature: FILE }],
   ['review_exact_flow', { feature: SYMBOL }],
   ['get_suggestions', { feature: FILE }],
+  ['check_alignment', { goal: 'Tidy src/price.ts', diff }],
+  ['review_change', { diff }],
   ['list_findings', { path: FOLDER }],
   ['get_test_evidence', { target: FILE }],
   ['get_asset', { asset: 'late', file: 'more/why.md' }],

@@ -12,7 +12,7 @@ const ROUTES = {
   '/page': ['text/html', '<title>Tax</title><script>var x</script><p>is <b>wrong</b></p>'],
   '/text': ['text/plain', 'Tax <is> wrong'],
   '/image': ['image/png', 'x'],
-  '/large': ['text/plain', 'x'.repeat(2_000_001)],
+  '/large': ['text/plain', 'x'.repeat(2 * 2 ** 20 + 1)],
 };
 const authorizations = [];
 const server = createServer(({ url, headers }, response) => {
@@ -65,6 +65,6 @@ test('a file is read as people save it, or the cause is named', async () => {
   const folder = folderWith({ good: '\uFEFFTax\r\n\r\nwrong\r\n', empty: '\n', wide: Buffer.from('Tax', 'utf16le') });
   expect(await readIssue(join(folder, 'good'))).toBe('Tax\n\nwrong');
   await expect(readIssue(join(folder, 'empty'))).rejects.toThrow('it is empty');
-  await expect(readIssue(join(folder, 'wide'))).rejects.toThrow('not UTF-8');
+  await expect(readIssue(join(folder, 'wide'))).rejects.toThrow('save it as UTF-8');
   await expect(readIssue(join(folder, 'gone'))).rejects.toThrow('ENOENT');
 });

@@ -1,6 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { MAX_ISSUE_CHARACTERS } from '../../contracts/pages.ts';
+import { withPlainEnds } from '../../contracts/text.ts';
+import { boundedText } from '../bounded-text.ts';
 
 /** How to ask for an issue. */
 export interface IssueRequest {
@@ -10,7 +12,7 @@ export interface IssueRequest {
   token?: string;
 }
 
-const MAX_BYTES = 2_000_000;
+const LARGEST_MEGABYTES = 2;
 const SECONDS = 15;
 
 /** The text of an issue in a file, on standard input (`-`) or at a URL. Only this machine ever fetches one. */
@@ -19,10 +21,9 @@ export async function readIssue(source: string, seconds = SECONDS): Promise<stri
   try {
     const text = await (isUrl
       ? fetchIssue(new URL(source), seconds)
-      : textOf(source === '-' ? process.stdin : createReadStream(source)));
-    if (text.includes('\0')) throw new Error('it is not UTF-8 text');
+      : boundedText(source === '-' ? process.stdin : createReadStream(source), LARGEST_MEGABYTES));
     if (!text.trim()) throw new Error('it is empty');
-    return text.replaceAll('\r\n', '\n').trim().slice(0, MAX_ISSUE_CHARACTERS);
+    return withPlainEnds(text).trim().slice(0, MAX_ISSUE_CHARACTERS);
   } catch (error) {
     const { name, cause } = error as Error;
     const why = name === 'TimeoutError' ? `no answer within ${seconds} s` : messageOf(cause ?? error);
@@ -69,21 +70,11 @@ async function fetchIssue(page: URL, seconds: number): Promise<string> {
     }
     const type = response.headers.get('content-type') ?? 'text/plain';
     if (!/^text\/|json|xml/i.test(type)) throw new Error(`it is ${type}, not text`);
-    const text = response.body ? await textOf(response.body) : '';
+    const text = response.body ? await boundedText(response.body, LARGEST_MEGABYTES) : '';
     return host ? issueIn(text) : /html/i.test(type) ? wordsIn(text) : text;
   } finally {
     await dispatcher.destroy();
   }
-}
-
-async function textOf(stream: AsyncIterable<Uint8Array>): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of stream) {
-    if ((bytes += chunk.length) > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1e6} MB`);
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
 function issueIn(json: string): string {

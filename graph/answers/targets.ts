@@ -1,6 +1,7 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { faultOfGlob, wholePathTest } from '../../contracts/globs.ts';
 import { type GraphNode, pathOfId } from '../../contracts/graph.ts';
+import { globWithSlashes } from '../../contracts/text.ts';
 import { kindOf, lookUp, type TargetKind } from '../lookup.ts';
 import { isWithin } from '../tree.ts';
 import { blindSpotsFor, doubtAbout } from './blind-spots.ts';
@@ -53,7 +54,7 @@ export async function pathFilter(
   if (fault) throw new CodeatlasError('invalid_input', `The glob ${JSON.stringify(text.slice(0, 80))} ${fault}.`);
   const isNegated = text.startsWith('!');
   const wanted = text.slice(Number(isNegated));
-  for (const glob of wanted.includes('/') ? context.pathsFor(wanted) : [`**/${wanted}`]) {
+  for (const glob of globWithSlashes(wanted).includes('/') ? context.pathsFor(wanted) : [`**/${wanted}`]) {
     const matches = wholePathTest([glob]);
     if (context.tree.files.some((file) => matches(file.path))) return (path) => matches(path) !== isNegated;
   }

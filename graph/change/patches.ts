@@ -113,5 +113,11 @@ export function changedLinesOf({ chunks }: Patch, side: Side): number[] {
 
 /** A diff as an editor or a shell may have saved it. */
 export function plainDiff(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(text.includes('\n') ? /\r\n/g : /\r/g, '\n');
+  return (
+    text
+      .replace(/^\uFEFF/, '')
+      .replace(text.includes('\n') ? /\r\n/g : /\r/g, '\n')
+      // Git quotes a name that holds a backslash, so a bare one is a Windows separator.
+      .replace(/^--- [^"\n]*\n\+\+\+ [^"\n]*(?=\n@@ )/gm, (header) => header.replaceAll('\\', '/'))
+  );
 }
