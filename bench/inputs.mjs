@@ -19,6 +19,7 @@ import { structureInputs } from './inputs/structure.mjs';
 import { summarizerInputs } from './inputs/summarizer.mjs';
 import { libraryInputs } from './inputs/library.mjs';
 import { briefInputs } from './inputs/briefs.mjs';
+import { backupInputs } from './inputs/backups.mjs';
 import { bundleInputs } from './inputs/bundles.mjs';
 import { migrationInputs } from './inputs/migrations.mjs';
 import { pullInputs } from './inputs/pulls.mjs';
@@ -47,6 +48,7 @@ const AREAS = [
   libraryInputs,
   briefInputs,
   bundleInputs,
+  backupInputs,
   migrationInputs,
   pullInputs,
   dependencyInputs,

@@ -5,6 +5,7 @@ import type { Operation, Toolset } from '../contracts/operation.ts';
 import { findOperation } from '../contracts/operations/loading.ts';
 import type * as Registry from '../contracts/operations/registry.ts';
 import manifest from '../package.json' with { type: 'json' };
+import { addBackupCommands } from './backups/commands.ts';
 import { addBundleCommands } from './bundles/commands.ts';
 import { operationCommand } from './commands/operation.ts';
 import { addSetUpCommands, withHook } from './connect/commands.ts';
@@ -120,6 +121,7 @@ export function createProgram({ operationNamed, OPERATIONS }: typeof Registry): 
   withMcp(program);
   addEvidenceCommands(program);
   addBundleCommands(groupIn(program, 'bundle'));
+  addBackupCommands(groupIn(program, 'backup'));
   addSetUpCommands(program);
   addConfigCommands(program.command('config').description("Shows and changes the settings in the user's config file."));
 

@@ -16,6 +16,8 @@ declare module './records.ts' {
 
 /** Whoever holds CODEATLAS_TOKEN. No person can have this name. */
 export const OPERATOR = 'operator';
+/** The credential of a command or viewer on a user's machine. A person gets it by answering on its terminal. */
+export const TERMINAL = 'terminal';
 
 export const DEFAULT_LIMITS: Limits = { callsPerMinute: 600, maxBytes: 1_000_000 };
 

@@ -34,4 +34,25 @@ export interface Records {
     id: string,
     change: (current: RecordKinds[Kind] | undefined) => Next,
   ): Promise<Next>;
+  /** Every record that is not of these kinds, as all were at one moment, whatever is written meanwhile. */
+  snapshot(without: readonly string[]): Promise<RawRecord[]>;
+  /** Stores all of these in one transaction. If any record is no longer its `before`, it stores none, and gives false. */
+  replaceAll(replacements: readonly Replacement[]): Promise<boolean>;
+}
+
+/** A record as it is stored. Its kind and format may be those of a later release. */
+export interface RawRecord {
+  kind: string;
+  id: string;
+  format: number;
+  /** JSON. */
+  value: string;
+}
+
+export interface Replacement {
+  kind: string;
+  id: string;
+  /** As it was read. `undefined` stands for no record. */
+  before: unknown;
+  after: unknown;
 }

@@ -52,6 +52,12 @@ export async function firstCommit(root: string): Promise<string | undefined> {
   return succeeded ? output.trim() : undefined;
 }
 
+/** The URL or folder of `origin`, without credentials. It is empty when there is none. */
+export async function originOf(root: string): Promise<string> {
+  const { output } = await runGit(root, ['remote', 'get-url', 'origin']);
+  return output.trim().replace(/^([\w+]+:\/\/)[^/]*@/, '$1');
+}
+
 export async function hasCommit(root: string, commit: string): Promise<boolean> {
   return (await runGit(root, ['cat-file', '-e', commit])).succeeded;
 }

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { RECORDS_FORMAT } from '../../contracts/records.ts';
-import { pack } from '../storage/packing.ts';
-import type { RecordTable, StoredRecord } from '../storage/records.ts';
+import { type RawRecord, RECORDS_FORMAT } from '../../contracts/records.ts';
+import { pack, unpack } from '../storage/packing.ts';
+import type { RecordTable, StoredRecord, Swap } from '../storage/records.ts';
 import { type Database, whenFree } from './database.ts';
 import { explained, isDamage } from './failures.ts';
 import { SharedFile } from './shared-file.ts';
 
 const TABLE = 'CREATE TABLE records (kind TEXT, id TEXT, format INTEGER, value TEXT, PRIMARY KEY (kind, id))';
+const PUT = 'REPLACE INTO records VALUES (?, ?, ?, ?)';
 const OF_KIND = 'SELECT format, value FROM records WHERE kind = ?';
 
 const LOG_MILLISECONDS = 1000;
@@ -46,10 +47,29 @@ export class SqliteRecordTable implements RecordTable {
       database.transaction(() => {
         if (stored(database, kind, id)?.value !== expected) return false;
         if (value === undefined) database.run('DELETE FROM records WHERE kind = ? AND id = ?', kind, pack(id));
-        else database.run('REPLACE INTO records VALUES (?, ?, ?, ?)', kind, pack(id), RECORDS_FORMAT, value);
+        else database.run(PUT, kind, pack(id), RECORDS_FORMAT, value);
         this.emptyLogSoon();
         return true;
       }),
+    );
+  }
+
+  swapAll(swaps: readonly Swap[]): Promise<boolean> {
+    return this.use((database) =>
+      database.transaction(() => {
+        if (swaps.some(({ kind, id, expected }) => stored(database, kind, id)?.value !== expected)) return false;
+        for (const { kind, id, value } of swaps) database.run(PUT, kind, pack(id), RECORDS_FORMAT, value);
+        this.emptyLogSoon();
+        return true;
+      }),
+    );
+  }
+
+  async snapshot(without: readonly string[]): Promise<RawRecord[]> {
+    if (this.isEmpty) return [];
+    const sql = 'SELECT kind, id, format, value FROM records WHERE kind NOT IN (SELECT value FROM json_each(?))';
+    return this.use((database) =>
+      whenFree(() => database.all<RawRecord>(sql, pack(without)).map((row) => ({ ...row, id: unpack(row.id) }))),
     );
   }
 

@@ -1,10 +1,18 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { type Records, RECORDS_FORMAT } from '../../contracts/records.ts';
+import { type RawRecord, type Records, RECORDS_FORMAT } from '../../contracts/records.ts';
 import { pack } from './packing.ts';
 
 export interface StoredRecord {
   format: number;
   /** JSON. */
+  value: string;
+}
+
+/** Values are JSON. */
+export interface Swap {
+  kind: string;
+  id: string;
+  expected: string | undefined;
   value: string;
 }
 
@@ -15,6 +23,9 @@ export interface RecordTable {
   list(kind: string, prefix: string): Promise<StoredRecord[]>;
   /** Durably stores `value` in the current format, or deletes without one, if the stored value is still `expected`. */
   swap(kind: string, id: string, expected: string | undefined, value: string | undefined): Promise<boolean>;
+  /** All or none, of records that differ from each other. */
+  swapAll(swaps: readonly Swap[]): Promise<boolean>;
+  snapshot(without: readonly string[]): Promise<RawRecord[]>;
 }
 
 /** Updates compare and swap, so no lock is held while the caller's code runs. */
@@ -37,6 +48,16 @@ export function recordsIn(table: RecordTable): Records {
         if (await table.swap(kind, id, stored?.value, value)) return next;
       }
     },
+    snapshot: (without) => table.snapshot(without),
+    replaceAll: (replacements) =>
+      table.swapAll(
+        replacements.map(({ kind, id, before, after }) => ({
+          kind,
+          id,
+          expected: before === undefined ? undefined : pack(before),
+          value: pack(after),
+        })),
+      ),
   };
 }
 

@@ -396,6 +396,44 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
       expect(await store.records.get('counter', 'a')).toBe(3);
     });
 
+    test('are replaced together, or not at all', async () => {
+      const odd = '"\0\ud800';
+      await store.records.update('note', 'a', () => 1);
+      const fresh = { kind: 'other', id: odd, before: undefined, after: odd };
+      expect(await store.records.replaceAll([fresh, { kind: 'note', id: 'a', before: 0, after: 2 }])).toBe(false);
+      expect(await store.records.snapshot([])).toEqual([{ kind: 'note', id: 'a', format: 1, value: '1' }]);
+      expect(await store.records.replaceAll([fresh, { kind: 'note', id: 'a', before: 1, after: 2 }])).toBe(true);
+      expect(await store.records.get('note', 'a')).toBe(2);
+      expect(await store.records.snapshot(['note'])).toEqual([
+        { kind: 'other', id: odd, format: 1, value: JSON.stringify(odd) },
+      ]);
+    });
+
+    test('are read as they were at one moment, while others write', async () => {
+      const many = Array.from({ length: 1001 }, (_, id) => ({
+        kind: 'note',
+        id: `${id}`,
+        before: undefined,
+        after: 0,
+      }));
+      await store.records.replaceAll(many);
+      const pair = (count: number) =>
+        ['left', 'right'].map((kind) => ({ kind, id: 'a', before: count || undefined, after: count + 1 }));
+      let isReading = true;
+      const writing = (async () => {
+        for (let count = 0; isReading; count++) await store.records.replaceAll(pair(count));
+      })();
+      const snapshots = [];
+      for (let round = 0; round < 3; round++) snapshots.push(await store.records.snapshot([]));
+      isReading = false;
+      await writing;
+      for (const records of snapshots) {
+        const values = (wanted: string) => records.filter(({ kind }) => kind === wanted).map(({ value }) => value);
+        expect(values('note')).toHaveLength(1001);
+        expect(values('left')).toEqual(values('right'));
+      }
+    });
+
     test('outlive the graph of the same name', async () => {
       await store.records.update('repo', 'repo', () => 'kept');
       await put(store, 1, [file('a.py')]);

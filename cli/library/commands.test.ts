@@ -1,27 +1,12 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { folderWith, repositoryWith } from '../../tests/testing/folders.ts';
 import { productIn } from '../../tests/testing/product.ts';
 
 const product = productIn(repositoryWith({ 'a.py': 'a = 1\n' }));
 const { run, output } = product.resident();
 
-/** Publishes on a real terminal, and types an answer once it is asked. */
-async function publishing(id, typed) {
-  const { command, args, cwd, env } = product.mcpCommand();
-  const child = spawn('script', ['-qefc', `"$NODE" "$BIN" library publish ${id}`, '/dev/null'], {
-    cwd,
-    env: { ...env, NODE: command, BIN: args[0] },
-  });
-  let screen = '';
-  child.stdout.on('data', (text) => (screen += text));
-  await vi.waitFor(() => expect(screen).toContain('To publish it, type'), { timeout: 30_000, interval: 10 });
-  child.stdin.write(typed);
-  await once(child, 'close');
-  return screen;
-}
+const publishing = (id, typed) => product.answering(`library publish ${id}`, 'To publish it, type', typed);
 
 test('new writes a file once, and import goes on past a skill that cannot be read', async () => {
   expect(await output('library', 'new', 'mine', '--scope', 'shared')).toContain(join('library', 'mine', 'SKILL.md'));

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { counted, MAX_BUDGET } from '../../contracts/operations/answer.ts';
 import { quoted } from '../../contracts/operations/intent/shapes.ts';
@@ -8,6 +7,7 @@ import type { publishAsset } from '../../contracts/operations/library/writing.ts
 import type { FoundOf, InputOf } from '../../graph/answers/context.ts';
 import { validInput } from '../../services/query/validation.ts';
 import { print, printNote } from '../output.ts';
+import { answeredCredential, answerTo, canAsk } from '../question.ts';
 import type { LibraryRun } from './commands.ts';
 
 /**
@@ -20,8 +20,8 @@ export async function confirmPublishing(
 ): Promise<{ input: object; session: LibraryRun['session'] }> {
   const input = validInput(operation, given) as InputOf<typeof publishAsset>;
   const unconfirmed = { input, session };
-  if (!process.stdin.isTTY || !process.stdout.isTTY || (isRemote && input.hash)) return unconfirmed;
-  const asPerson: LibraryRun['session'] = { ...session, credential: { id: 'terminal', scope: 'write', teams: [] } };
+  if (!canAsk() || (isRemote && input.hash)) return unconfirmed;
+  const asPerson: LibraryRun['session'] = { ...session, credential: answeredCredential('write') };
 
   const { id, scope, repo, hash = '' } = input;
   const wanted = { query: id, status: 'draft', scope, repo, budget: MAX_BUDGET };
@@ -40,13 +40,8 @@ export async function confirmPublishing(
   const companions = await showWhole({ call, session }, { asset: id, draft: draft.hash, ...which });
 
   const files = companions > 0 ? `, and the ${counted(companions, 'file')} shown with it` : '';
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const typed = await Promise.race([
-    terminal.question(`\nAgents will follow this text${files}. Only a person may answer. To publish it, type ${id}: `),
-    new Promise<string>((resolve) => terminal.once('close', () => resolve(''))),
-  ]).catch(() => '');
-  terminal.close();
-  if (typed.trim() !== id) throw new CodeatlasError('invalid_input', 'Nothing was published.');
+  const question = `Agents will follow this text${files}. Only a person may answer. To publish it, type ${id}`;
+  if ((await answerTo(question)) !== id) throw new CodeatlasError('invalid_input', 'Nothing was published.');
   return { input: { ...input, ...which, hash: draft.hash }, session: asPerson };
 }
 

@@ -30,6 +30,7 @@ import { FINDING_OPERATIONS } from './findings/index.ts';
 import { COVERAGE_OPERATIONS } from './coverage/index.ts';
 import { LIBRARY_OPERATIONS } from './library/index.ts';
 import { BRIEF_OPERATIONS } from './briefs/index.ts';
+import { BACKUP_OPERATIONS } from './backups/index.ts';
 import { BUNDLE_OPERATIONS } from './bundles/index.ts';
 import { MIGRATION_OPERATIONS } from './migrations/index.ts';
 import { PULL_OPERATIONS } from './pulls/index.ts';
@@ -69,6 +70,7 @@ export const OPERATIONS = [
   ...LIBRARY_OPERATIONS,
   ...BRIEF_OPERATIONS,
   ...BUNDLE_OPERATIONS,
+  ...BACKUP_OPERATIONS,
   ...MIGRATION_OPERATIONS,
   ...PULL_OPERATIONS,
   ...DEPENDENCY_OPERATIONS,

@@ -1,3 +1,4 @@
+import { CodeatlasError } from '../../contracts/errors.ts';
 import type { RecordKind, RecordKinds, Records } from '../../contracts/records.ts';
 import type { Job, Remote } from '../../contracts/remotes.ts';
 import type { Sights } from './sights.ts';
@@ -36,5 +37,11 @@ export function narrowedRecords(records: Records, sights: Sights): Records {
     list: async (kind, prefix) =>
       (await records.list(kind, prefix)).map((value) => asSeen(kind, value)).filter((value) => value !== undefined),
     update: (kind, id, change) => records.update(kind, id, change),
+    snapshot: refuse,
+    replaceAll: refuse,
   };
+}
+
+async function refuse(): Promise<never> {
+  throw new CodeatlasError('forbidden', 'A caller with limited access cannot read or replace all records.');
 }

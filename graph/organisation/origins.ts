@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { OPERATOR } from '../../contracts/accounts.ts';
+import { OPERATOR, TERMINAL } from '../../contracts/accounts.ts';
 import { pathOfId } from '../../contracts/graph.ts';
 import type { Spot } from '../../contracts/operations/fusion/shapes.ts';
 import type { Origin, RepositoryMark, StoredCitation } from '../../contracts/origins.ts';
@@ -12,7 +12,7 @@ import { inEach, type Member } from './members.ts';
 import { standsFor } from './projects.ts';
 
 /** The credentials of whoever runs the installation, who is also the user of the local commands. */
-const OWNERS = [OPERATOR, 'terminal'];
+const OWNERS = [OPERATOR, TERMINAL];
 
 /** Tells whether the caller sees all that a record came from. */
 export async function originJudge(call: Call): Promise<(origin: Origin) => boolean> {
@@ -34,8 +34,12 @@ export function mayReadCode({ level, isSourceMissing }: Sight): boolean {
 }
 
 /** Whose text it is, when a caller sends some from their own disk. */
-export function senderOf({ session: { credential } }: Call): string {
-  return !credential || OWNERS.includes(credential.id) ? '' : credential.id;
+export function senderOf({ session }: Call): string {
+  return isOwner(session) ? '' : session.credential!.id;
+}
+
+export function isOwner({ credential }: Call['session']): boolean {
+  return !credential || OWNERS.includes(credential.id);
 }
 
 export function markOf({ id, identity, name }: Repository): RepositoryMark {

@@ -1,12 +1,13 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { firstCommit, hasCommit } from '../../adapters/git/checkout.ts';
+import { hasCommit } from '../../adapters/git/checkout.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Session } from '../../contracts/operation.ts';
 import { choicesOf, type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { hashOf } from '../../graph/file-content.ts';
+import { claimIdentity } from './lineage.ts';
 import { statOf } from './working-tree/disk.ts';
 import { reachesFolder } from './working-tree/listing.ts';
 
@@ -74,7 +75,7 @@ export async function reidentified(
 ): Promise<Repository | undefined> {
   const { root } = repository;
   if (!current || current === indexed || (indexed && (await hasCommit(root, indexed)))) return undefined;
-  const other = { ...repository, identity: await identityOf(root) };
+  const other = { ...repository, identity: await claimIdentity(store, root) };
   if (other.identity === repository.identity) return undefined;
   await store.saveRepository(other);
   return other;
@@ -140,11 +141,12 @@ export function isTooWide(folder: string): boolean {
 }
 
 async function register(store: Store, root: string): Promise<Repository> {
-  const identity = await identityOf(root);
+  let identity: string | undefined;
   for (let attempt = 1; ; attempt++) {
     const known = await store.repositories();
     const registered = known.find((other) => other.root === root);
     if (registered) return registered;
+    identity ??= await claimIdentity(store, root);
     const moved = known.find((other) => other.identity === identity && !existsSync(other.root));
     const others = known.filter((other) => other !== moved);
     // The id follows from the folder, so processes that register it at the same moment agree.
@@ -173,13 +175,6 @@ async function register(store: Store, root: string): Promise<Repository> {
       if (!(error instanceof CodeatlasError && error.code === 'invalid_input') || attempt === 10) throw error;
     }
   }
-}
-
-/** Nothing may be written into the folder, so its identity is its first commit, or else what a rename keeps. */
-async function identityOf(root: string): Promise<string> {
-  const commit = existsSync(join(root, '.git')) ? await firstCommit(root) : undefined;
-  const { ino, birthtimeNs } = statSync(root, { bigint: true });
-  return hashOf(commit ?? `${ino} ${birthtimeNs}`).slice(0, 16);
 }
 
 function firstFree(wishes: string[], taken: string[]): string {

@@ -52,6 +52,13 @@ export async function startIngest({
     bus.serve('ingest.operation', async ({ name, input, session }) => {
       if (name === 'import_bundle')
         return (await import('./bundles/import-bundle.ts')).runImport({ bus, store, session }, input as never);
+      if (name === 'export_backup')
+        return (await import('./backups/export-backup.ts')).runExport({ store, session }, input as never);
+      if (name === 'import_backup')
+        return (await import('./backups/import-backup.ts')).runRestore(
+          { store, session, options, remotes },
+          input as never,
+        );
       const { runOperation } = await import('./operations.ts');
       return runOperation(name, input, { store, indexers, session, allowsFolders, remotes });
     }),

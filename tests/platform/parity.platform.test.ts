@@ -1,14 +1,19 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { startGitServer } from '../../adapters/git/testing/server.ts';
 import { createClient } from '../../client/index.ts';
 import { isTool } from '../../contracts/operation.ts';
 import { OPERATIONS } from '../../contracts/operations/registry.ts';
 import { startStack } from '../../scripts/stack/stack.mjs';
 import { QUESTIONS, steady } from '../testing/examples.ts';
-import { folderWith, repositoryWith, SHOP } from '../testing/folders.ts';
+import { folderWith, git, repositoryWith, SHOP } from '../testing/folders.ts';
 import { finished, mcpOverHttp, remoteProductIn, STARTING } from '../testing/platform.ts';
 import { ask, productIn } from '../testing/product.ts';
+import { answersOf } from '../testing/records/every-kind.ts';
+import { SAMPLE_BACKUP } from '../testing/records/files.ts';
+import { homeWith } from '../testing/records/home.ts';
+import { checkoutOf } from '../testing/records/repositories.ts';
+import { useOnly } from '../testing/records/settings.ts';
 
 const shop = repositoryWith(SHOP);
 const host = await startGitServer();
@@ -117,4 +122,32 @@ test('no operation reaches a folder of the server', async () => {
   const refusal = await ask(mcp, 'index_repository', { path: shop });
   expect(await cli.run('index', shop)).toEqual({ status: 2, stdout: '', stderr: `codeatlas: ${refusal}\n` });
   await expect(platform.api.call('get_status', { repo: shop })).rejects.toMatchObject({ code: 'not_found' });
+});
+
+test('records move from a laptop to the platform and back, with the same answers', async () => {
+  const names = ['till', 'post'];
+  const folders = names.map((name) => checkoutOf(name));
+  const urls = names.map((name, index) => host.push(folders[index], name));
+  folders.forEach((folder, index) => git(folder, 'remote', 'add', 'origin', urls[index]));
+  useOnly();
+  onTestFinished(() => vi.unstubAllEnvs());
+  const laptop = await homeWith(folders);
+  await laptop.restore(SAMPLE_BACKUP, { access: true });
+  const answers = await answersOf(laptop.ask);
+
+  const { api } = platform;
+  for (const address of urls) await finished(api, (await api.call('add_repo', { url: address })).job);
+  const restore = async (file) => JSON.parse(await resident.output('backup', 'restore', file, '--access', '--json'));
+  const file = await laptop.backUp();
+  expect(await restore(file)).toMatchObject({ conflicts: [], waiting: [] });
+  expect((await restore(file)).records).toMatchObject({ added: 0, merged: 0 });
+  // A declared goal is its caller's, and on a platform that is a token.
+  const forAnother = answers.map((answer) => answer.replace(/^Goal: .*/m, 'No goal is declared.'));
+  expect(await answersOf((name, input) => api.call(name, input))).toEqual(forAnother);
+
+  const back = join(folderWith(), 'platform.backup');
+  await resident.output('backup', 'create', back);
+  const other = await homeWith(folders);
+  expect(await other.restore(back)).toMatchObject({ conflicts: [] });
+  expect(await answersOf(other.ask)).toEqual(answers);
 });

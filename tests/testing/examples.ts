@@ -17,6 +17,7 @@ import { FINDING_EXAMPLES } from './examples/findings.ts';
 import { COVERAGE_EXAMPLES } from './examples/coverage.ts';
 import { LIBRARY_EXAMPLES } from './examples/library.ts';
 import { BRIEF_EXAMPLES } from './examples/briefs.ts';
+import { BACKUP_EXAMPLES } from './examples/backups.ts';
 import { BUNDLE_EXAMPLES } from './examples/bundles.ts';
 import { MIGRATION_EXAMPLES } from './examples/migrations.ts';
 import { PULL_EXAMPLES } from './examples/pulls.ts';
@@ -57,6 +58,7 @@ export const QUESTIONS = {
   ...LIBRARY_EXAMPLES,
   ...BRIEF_EXAMPLES,
   ...BUNDLE_EXAMPLES,
+  ...BACKUP_EXAMPLES,
   ...MIGRATION_EXAMPLES,
   ...PULL_EXAMPLES,
   ...DEPENDENCY_EXAMPLES,

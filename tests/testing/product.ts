@@ -1,3 +1,4 @@
+import { ok } from 'node:assert';
 import { fork, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -64,6 +65,22 @@ export function productIn(folder, { env: extraEnv = {}, bin = join(PROJECT, 'dis
     return { run: runThere, output: outputBy(runThere) };
   }
 
+  /** Runs a command on a real terminal, types once it has asked, and gives the screen. It needs Linux's `script`. */
+  async function answering(words, question, typed) {
+    const child = spawn('script', ['-qefc', `"$NODE" "$BIN" ${words}`, '/dev/null'], {
+      cwd: folder,
+      env: { ...env, NODE: process.execPath, BIN: bin },
+    });
+    const ended = once(child, 'close');
+    children.add({ child, ended });
+    let screen = '';
+    child.stdout.on('data', (text) => (screen += text));
+    await vi.waitFor(() => ok(screen.includes(question), screen), { timeout: 30_000, interval: 10 });
+    child.stdin.write(typed);
+    await ended;
+    return screen;
+  }
+
   async function serve(...args) {
     const server = start('serve', 'all', '--port', '0', ...args);
     const [, url] = await server.printed(/Listening on (\S+)\n/);
@@ -77,7 +94,7 @@ export function productIn(folder, { env: extraEnv = {}, bin = join(PROJECT, 'dis
   const mcpCommand = (...args) => ({ command: process.execPath, args: [bin, 'mcp', ...args], cwd: folder, env });
   const mcp = (...args) => connect(new StdioClientTransport(mcpCommand(...args)));
 
-  return { env, start, run, output: outputBy(run), resident, serve, mcp, mcpCommand };
+  return { env, start, run, output: outputBy(run), resident, answering, serve, mcp, mcpCommand };
 }
 
 function outputBy(run) {

@@ -39,7 +39,7 @@ export async function runImport(context: Context, input: Input): Promise<z.outpu
   const { records } = context.store;
   if (input.into !== undefined && (input.name !== undefined || input.replace))
     throw invalid('into imports no graph, so it takes neither name nor replace.');
-  if (input.running !== undefined) return awaitImport(records, input.running);
+  if (input.running !== undefined) return awaitImport<ImportReport>(records, input.running);
   if (input.data === undefined) throw invalid('Give data, or the id of an import that is running.');
   if (input.more) return keepPiece(records, input.upload, input.data);
   return withinPatience(records, importPieces(context, input, input.data));

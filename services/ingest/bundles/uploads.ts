@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { BUNDLE_LIMITS, PIECE_BYTES } from '../../../contracts/bundles.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Records } from '../../../contracts/records.ts';
-import { refusal } from './rows.ts';
 
 // Pieces wait in the store, because each may reach another replica.
 
@@ -23,7 +22,10 @@ export async function keepPiece(
   });
   if (pieces >= MOST_PIECES) {
     await dropUpload(records, id);
-    throw refusal(`it has more than ${BUNDLE_LIMITS.megabytes} MB`, 'limit_exceeded');
+    throw new CodeatlasError(
+      'limit_exceeded',
+      `The file has more than ${BUNDLE_LIMITS.megabytes} MB. Nothing was changed.`,
+    );
   }
   await records.update('bundle_piece', `${id}/${pieces}`, () => ({ base64 }));
   return { upload: id, pieces };
@@ -33,12 +35,15 @@ export async function keepPiece(
 export async function* piecesOf(records: Records, upload: string | undefined, last: string): AsyncGenerator<Buffer> {
   const held = upload === undefined ? { pieces: 0 } : await records.get('bundle_upload', upload);
   if (!held) throw unknownUpload();
-  for (let number = 1; number <= held.pieces; number++) {
-    const piece = await records.get('bundle_piece', `${upload}/${number}`);
-    if (!piece) throw unknownUpload();
-    yield Buffer.from(piece.base64, 'base64');
-  }
+  for (let number = 1; number <= held.pieces; number++)
+    yield Buffer.from(await keptPiece(records, upload!, number), 'base64');
   yield Buffer.from(last, 'base64');
+}
+
+export async function keptPiece(records: Records, upload: string, number: number): Promise<string> {
+  const piece = await records.get('bundle_piece', `${upload}/${number}`);
+  if (!piece) throw unknownUpload();
+  return piece.base64;
 }
 
 export async function dropUpload(records: Records, id: string): Promise<void> {

@@ -4,7 +4,7 @@ import { removeMirror } from '../../../adapters/git/mirror.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type Remote, remoteIdOf } from '../../../contracts/remotes.ts';
 import type { Repository } from '../../../contracts/repository.ts';
-import { hashOf } from '../../../graph/file-content.ts';
+import { identityOfRemote, keepLineage, lineageOfRemote } from '../lineage.ts';
 import type { RemoteContext } from './context.ts';
 import { archive, withRequest } from './jobs.ts';
 
@@ -45,7 +45,7 @@ export class Registrar {
     if (!address.parts.length) throw invalid(`${address.url} names no repository`);
     if (branch !== undefined && !isBranchName(branch)) throw invalid('The branch is not a name that git allows');
     if (name !== undefined && !isName(name)) throw invalid(NAME_RULE);
-    const identity = hashOf(placeOf(address)).slice(0, 16);
+    const identity = identityOfRemote(address);
     const remoteNamed = (name: string): Remote => ({
       repository: { id: remoteIdOf(name), name, root: address.url, identity, isRemote: true },
       branch,
@@ -77,6 +77,7 @@ export class Registrar {
 /** The record goes first, which stops a running job. Removing the graph then waits for that job's lease. */
 export async function unregister({ store, options }: RemoteContext, { id }: Repository): Promise<void> {
   const remote = await store.records.get('remote', id);
+  if (remote) await keepLineage(store, lineageOfRemote(remote.repository));
   for (const job of remote?.jobs ?? [])
     await archive(store, job, { state: 'cancelled', error: 'its repository was removed' });
   await store.records.update('remote', id, () => undefined);
@@ -84,7 +85,8 @@ export async function unregister({ store, options }: RemoteContext, { id }: Repo
   await removeMirror(join(options.mirrors, id));
 }
 
-function sourceOf({ repository, branch = '' }: Remote): string {
+/** Equal for the same branch at the same address. */
+export function sourceOf({ repository, branch = '' }: Remote): string {
   const address = parseAddress(repository.root);
   // Two servers on one host differ only by port. An ssh port says nothing about the web server beside it.
   return `${placeOf(address)} ${address.scheme === 'ssh' ? '' : address.port} ${branch}`;

@@ -1,4 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto';
+import { TERMINAL } from '../../../contracts/accounts.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Actor, CallOperation } from '../../../contracts/operation.ts';
 import { getAuditLog } from '../../../contracts/operations/access/insight.ts';
@@ -70,7 +71,7 @@ export class TerminalSessions {
     };
     const identityOf = (kind: Actor['kind']): Identity => ({
       actor: { kind, name: this.name },
-      credential: { id: 'terminal', scope: 'admin', teams: [] },
+      credential: { id: TERMINAL, scope: 'admin', teams: [] },
     });
     return {
       async rightsOf(token) {

@@ -45,8 +45,14 @@ export function announcing(store: Store, channel: Channel): Store {
     if (what && next !== before) tell(what, ownerOf?.(id));
     return next;
   };
+  const replaceAll: Records['replaceAll'] = async (replacements) => {
+    const isDone = await store.records.replaceAll(replacements);
+    const changes = new Set(replacements.map(({ kind }) => SHOWN[kind as RecordKind]?.[0]));
+    for (const what of changes) if (isDone && what) tell(what);
+    return isDone;
+  };
   const overrides: Partial<Store> = {
-    records: { ...store.records, update },
+    records: { ...store.records, update, replaceAll },
     saveRepository: (repository) => store.saveRepository(repository).then(() => tell('repositories', repository.id)),
     removeRepository: (id) => store.removeRepository(id).then(() => tell('repositories')),
   };
