@@ -1,4 +1,4 @@
-// Measures how processor time grows from a usual size to ten times it, for each kind of input. See bench/README.md.
+// Measures how processor time grows from a usual size to ten times it, for each kind of input. See docs/limits.md.
 // usage: node bench/growth.mjs [PATTERN]
 import { basename } from 'node:path';
 import { codeCases } from './growth/code.mjs';

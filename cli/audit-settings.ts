@@ -40,7 +40,7 @@ export async function readLocalAuditSettings(): Promise<AuditSettings> {
     (env[name] || new RegExp(`^${name}=(.*)`, 'm').exec(goEnv)?.[1] || '').split(','),
   );
   const npmrc = await textOf(env.NPM_CONFIG_USERCONFIG || join(homedir(), '.npmrc'));
-  const scopes = [...npmrc.matchAll(/^\s*(@[^\s:]+):registry\s*=(?!.*\/\/registry\.npmjs\.org)/gm)].map(
+  const scopes = [...npmrc.matchAll(/^[^\S\n]*(@[^\s:]+):registry\s*=(?!.*\/\/registry\.npmjs\.org)/gm)].map(
     ([, scope]) => scope!,
   );
   // Behind a proxy, `*` only turns Go's checksum database off.

@@ -26,6 +26,11 @@ export class CodeatlasError extends Error {
   }
 }
 
+/** Libraries pass an overflow of the stack on as an error of their own, so only its words tell. */
+export function isTooDeep(error: unknown): boolean {
+  return messageOf(error).includes('call stack size');
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

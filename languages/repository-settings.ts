@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isSeq, LineCounter, parseDocument } from 'yaml';
 import type * as z from 'zod';
-import { messageOf } from '../contracts/errors.ts';
+import { isTooDeep, messageOf } from '../contracts/errors.ts';
 import { type RepositorySettings, repositorySettingsSchema, SETTINGS_FILE } from '../contracts/repository-settings.ts';
 
 export interface SettingsFile {
@@ -26,7 +26,7 @@ export function readSettingsFile(text: string): SettingsFile {
   };
   const [error] = [...document.errors, ...document.warnings];
   if (error?.code === 'MULTIPLE_DOCS') return spoiled(error.pos[0], 'a second document starts here; remove the "---"');
-  if (error) return spoiled(error.pos[0], error.message);
+  if (error) return spoiled(error.pos[0], isTooDeep(error) ? 'it is nested too deeply' : error.message);
   let value: Record<string, unknown>;
   try {
     value = document.toJS();

@@ -43,7 +43,7 @@ const PAIRS = [
   String.raw`(?:name: |key=)["']?[\w.-]{0,60}?(${SECRET_NAME})["']?\s{1,80}value(?:: {1,9}["']?|=["'])([^\s"'\x60,]{4,2000})(?=["']| #|\n|$)`,
   String.raw`<(${SECRET_NAME})>([^\s<]{4,2000})(?=</)`,
 ].map((pattern) => new RegExp(pattern, 'gi'));
-const YAML_KEY = /^([ -]*)["']?([\w./-]+)["']?:(?: +(.*))?$/;
+const YAML_KEY = /^([ -]*)(?![ -])["']?([\w./-]+)["']?:(?: +(.*))?$/;
 const ENDS_IN_SECRET_NAME = new RegExp(`(?:${SECRET_NAME})$`, 'i');
 /** In a query string or a connection string, which can sit in any kind of file. */
 const PARAMETER = new RegExp(

@@ -14,6 +14,7 @@ const folder = repositoryWith({
   'tax.ts': 'export function addTax(net: number) {\n  return net * 1.2;\n}\n',
   'large.ts': '\n'.repeat(5 * 2 ** 20 + 1),
   'large.md': '\n'.repeat(2 ** 20 + 1),
+  'package.json': `{"exports":${'{"a":'.repeat(50_000)}1${'}'.repeat(50_000)}}`,
   'deep.py': `deep = ${'['.repeat(600)}${']'.repeat(600)}\n`,
   'deep.cpp': `${'struct a {\n'.repeat(60)}${'};\n'.repeat(60)}`,
   'deep.proto': `${'message A {\n'.repeat(60)}${'}\n'.repeat(60)}`,
@@ -51,6 +52,7 @@ async function repliesTo(name, input) {
 test.each([
   ['large.ts', 'larger than 5 MB'],
   ['large.md', 'larger than 1 MB'],
+  ['package.json', 'nested too deeply'],
   ['deep.py', 'nested more than 500 levels'],
   ['deep.cpp', 'nested more than 50 levels deep at line 51'],
   ['deep.proto', 'nested more than 50 levels deep at line 52'],

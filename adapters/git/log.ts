@@ -86,7 +86,7 @@ export async function formatCommits(
 
 export async function ignoredRevisions(git: ReadGit, revision: string): Promise<string[]> {
   const text = await git(['cat-file', 'blob', `${revision}:.git-blame-ignore-revs`]).catch(() => '');
-  return Array.from(text.matchAll(/^\s*([\da-f]{40,64})\b/gim), ([, id]) => id!.toLowerCase());
+  return Array.from(text.matchAll(/^[^\S\n]*([\da-f]{40,64})\b/gim), ([, id]) => id!.toLowerCase());
 }
 
 function linesOf(ids: readonly string[]): string {

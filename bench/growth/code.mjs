@@ -63,6 +63,17 @@ const LANGUAGES = {
   },
 };
 
+/** The extension, the start of a file, and a function that calls `hub`. */
+const OUTLINED = {
+  C: ['c', '', (name) => `int ${name}(int x) {\n  return hub(x);\n}`],
+  'C++': ['cpp', '', (name) => `struct In${name} {\n  int ${name}(int x) const { return hub(x); }\n};`],
+  Ruby: ['rb', '', (name) => `def ${name}(x)\n  hub(x)\nend`],
+  PHP: ['php', '<?php\n', (name) => `function ${name}($x) {\n  return hub($x);\n}`],
+  Kotlin: ['kt', '', (name) => `fun ${name}(x: Int) {\n  hub(x)\n}`],
+  Bash: ['sh', '', (name) => `${name}() {\n  hub "$1"\n}`],
+  Protobuf: ['proto', 'syntax = "proto3";\n', (name) => `message ${name} {\n  hub next = 1;\n}`],
+};
+
 const ABOUT_HUB = [
   ['who_calls', { function: 'hub' }],
   ['get_impact', { target: 'hub' }],
@@ -74,7 +85,7 @@ export function codeCases() {
   const each = Object.entries(LANGUAGES).flatMap(([name, language]) =>
     Object.entries(shapesIn(language)).map(([shape, given]) => [`${name}: ${shape}`, given]),
   );
-  return { ...Object.fromEntries(each), ...moduleCases() };
+  return { ...Object.fromEntries(each), ...moduleCases(), ...otherReaderCases() };
 }
 
 function shapesIn(language) {
@@ -156,5 +167,29 @@ function moduleCases() {
       ...LANGUAGES.Go.hub,
       'src/types.go': `package src\ntype Runner interface { Run() }\n${lines(size, (index) => `type T${index} struct{}\nfunc (t T${index}) Run() { hub(1) }`)}`,
     })),
+  };
+}
+
+function otherReaderCases() {
+  const shape = (path, textOf) => ({
+    usual: 500,
+    make: (size) => ({ files: { [path]: textOf(size) }, steps: ABOUT_HUB.slice(1) }),
+  });
+  const script = (size) =>
+    `<script setup>\nfunction hub() {}\n${lines(size, (index) => `function step${index}() { hub(); }`)}</script>\n`;
+  const outlined = Object.entries(OUTLINED).map(([name, [extension, start, define]]) => [
+    `${name}: definitions in one file`,
+    shape(`src/all.${extension}`, (size) => start + lines(size, (index) => define(index ? `step${index}` : 'hub'))),
+  ]);
+  return {
+    ...Object.fromEntries(outlined),
+    'Vue: handlers in one template': shape(
+      'src/All.vue',
+      (size) => `${script(size)}<template>\n${lines(size, (index) => `<b @click="step${index}()" />`)}</template>`,
+    ),
+    'Svelte: handlers in one template': shape(
+      'src/All.svelte',
+      (size) => script(size) + lines(size, (index) => `<b onclick={() => step${index}()}></b>`),
+    ),
   };
 }

@@ -129,6 +129,40 @@ export function documentCases() {
       }),
     },
     'changed files': { usual: 50, make: (size) => ({ files: tree(size), edits: tree(size, 2), steps: JUDGING }) },
+    'words of a question': {
+      usual: 20,
+      make: (size) => {
+        const words = times(size, (index) => `step${index}`).join(' ');
+        return {
+          files: tree(500),
+          steps: [
+            ['query_codebase', { query: words }],
+            ['export_task_prompt', { task: words }],
+          ],
+        };
+      },
+    },
+    'lines of an issue': {
+      usual: 100,
+      make: (size) => {
+        const issue = lines(
+          size,
+          (index) => `Then \`step${index % 500}\` in ${pathOf(index % 500)} gives a wrong value.`,
+        );
+        return { files: tree(500), steps: [['export_task_prompt', { issue }]] };
+      },
+    },
+    'tables in SQL, each queried': grown(
+      200,
+      (size) => ({
+        'schema.sql': lines(size, (index) => `CREATE TABLE things${index} (id int PRIMARY KEY, name text);`),
+        'store.ts': lines(
+          size,
+          (index) => `export const read${index} = (db) => db.query('SELECT id FROM things${index}');`,
+        ),
+      }),
+      ROUTES,
+    ),
     'frames of a trace': {
       usual: 300,
       make: (size) => ({

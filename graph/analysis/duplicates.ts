@@ -59,7 +59,7 @@ function codeAfterName({ name, start, end }: GraphNode, lines: readonly string[]
       ) + 1,
     )
     .join('\n')
-    .replace(/^\s*"""[^]*?"""/m, '')
+    .replace(/^[^\S\n]*"""[^]*?"""/m, '')
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => !/^(?:$|# |\/\/)/.test(line));

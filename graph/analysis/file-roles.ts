@@ -17,7 +17,7 @@ const ANYWHERE: readonly [FileRole, RegExp][] = [
   ['vendored', /(?:^|\/)_?(?:vendor(?:ed)?|third[_-]?party|node_modules)\//],
   // Libraries that are copied in to be served as they are.
   ['vendored', /(?:^|\/)(?:static|public|wwwroot)\/(?:.*\/)?(?:libs?|bower_components)\//],
-  ['translation', /(?:^|\/)(?:locales?|i18n|l10n|translations)\/(?:.*\/)?[a-z]{2,3}(?:[_-]\w+)*[./]|\.pot?$/],
+  ['translation', /(?:^|\/)(?:locales?|i18n|l10n|translations)\/(?:.*\/)?[a-z]{2,3}(?:[_-][\w-]+)?[./]|\.pot?$/],
   [
     'generated',
     /(?:^|\/)_*generated_*\/|[._-](?:min|gen|generated|pb|pb2|pb2_grpc)\.\w+$|\/(?:migrations\/\d|versions\/[\da-f]{12}_)[^/]*$/,

@@ -54,7 +54,7 @@ export async function chainsOf(
   for (const { node, entry } of starts) {
     if (chains.length === MAX_CHAINS) break;
     if (tracer.traced.has(node.id)) continue;
-    const steps = tracer.stepsOf(tracer.grow(node, limits), 0);
+    const steps = tracer.stepsOf(tracer.grow(node, limits));
     if (entry?.id === node.id) steps[0]!.entry = { kind: entry.kind, label: entry.label };
     chains.push(steps);
   }
@@ -91,7 +91,7 @@ export async function wholeChainsOf(
       continue;
     }
     tracer.traced.clear();
-    const steps = tracer.stepsOf(tracer.grow(node, WHOLE), 0);
+    const steps = tracer.stepsOf(tracer.grow(node, WHOLE));
     if (entry?.id === node.id) steps[0]!.entry = { kind: entry.kind, label: entry.label };
     for (const { id } of steps) reached.add(id);
     chains.push(steps);
@@ -152,13 +152,23 @@ class Tracer {
       // A later call of it may still have overrides to show.
       if (calls.length === this.#callsOf(branch.node.id).length) this.traced.add(branch.node.id);
       branch.branches = this.#furthest(calls, limits.calls).map((call) => ({ node: call.callee, call, branches: [] }));
-      queue.push(...branch.branches);
+      for (const each of branch.branches) queue.push(each);
     }
     return queue[0]!;
   }
 
-  /** Depth first. They are added to `steps`. */
-  stepsOf(branch: Branch, depth: number, steps: Step[] = []): Step[] {
+  /** Depth first, and without recursion, since a chain of calls may be longer than the stack is deep. */
+  stepsOf(root: Branch): Step[] {
+    const steps: Step[] = [];
+    const waiting = [{ branch: root, depth: 0 }];
+    for (let next = waiting.pop(); next; next = waiting.pop()) {
+      steps.push(this.#stepAt(next.branch, next.depth));
+      for (const branch of next.branch.branches.toReversed()) waiting.push({ branch, depth: next.depth + 1 });
+    }
+    return steps;
+  }
+
+  #stepAt(branch: Branch, depth: number): Step {
     const { node, call, branches, repeated } = branch;
     const { id, path, start: line } = node;
     const step: Step = { depth, id, path, line, defined_at: { path, line } };
@@ -173,9 +183,7 @@ class Tracer {
       step.omitted = this.#callsAt(branch).length - branches.length || undefined;
       step.unresolved = this.code.unresolved.get(id)?.length;
     }
-    steps.push(step);
-    for (const each of branches) this.stepsOf(each, depth + 1, steps);
-    return steps;
+    return step;
   }
 
   /** In their own order. */

@@ -218,8 +218,12 @@ function lastNameOf(outermost: Node | null): Callee {
   return node;
 }
 
+const specifiersOf = oncePerNode((node) =>
+  node.namedChildren.filter(({ type }) => type === 'storage_class_specifier').map(({ text }) => text),
+);
+
 function hasSpecifier(node: Node, word: string): boolean {
-  return node.namedChildren.some((child) => child.type === 'storage_class_specifier' && child.text === word);
+  return specifiersOf(node).includes(word);
 }
 
 const accessLabelsIn = oncePerNode((list) => list.namedChildren.filter(({ type }) => type === 'access_specifier'));

@@ -28,7 +28,7 @@ export function readManifest(text: string, fileName: string): Manifest {
       manifest.replaces.push([subject, rest.at(-1)!]);
   }
   // An empty go.mod is the usual way to keep a folder out of the module around it.
-  if (fileName === 'go.mod' && manifest.module === undefined && /^\s*require\b/m.test(text)) {
+  if (fileName === 'go.mod' && manifest.module === undefined && /^[^\S\n]*require\b/m.test(text)) {
     throw new Error('go.mod has no module line');
   }
   return manifest;

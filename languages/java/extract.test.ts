@@ -94,3 +94,8 @@ test('imports lead to files and packages, and uses of a library to its exports',
     ]),
   );
 });
+
+test('a file without a package may start with many annotations', async () => {
+  const { symbols } = await extract(`${'@Keep\n  '.repeat(60)}class Cart {}`);
+  expect(symbols.map(({ name }) => name)).toEqual(['Cart']);
+});

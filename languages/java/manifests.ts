@@ -35,6 +35,6 @@ function describePom(text: string): PackageSaid & Manifest {
 function describeGradleBuild(text: string): PackageSaid {
   return {
     description: /^description\s*=?\s*["']([^"'\n]+)/m.exec(text)?.[1],
-    isPrivate: /["']org\.springframework\.boot["']|^\s*(?:id\W+)?(?:application|war)\W*$/m.test(text),
+    isPrivate: /["']org\.springframework\.boot["']|^[^\S\n]*(?:id\W+)?(?:application|war)\W*$/m.test(text),
   };
 }

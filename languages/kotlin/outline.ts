@@ -7,7 +7,7 @@ const BODIES = ['class_body', 'enum_class_body', 'function_body', 'block'];
 /** A factory function may have the name of the type that it makes. */
 const AS_TYPE = { home: 'type' };
 const BEFORE_CONSTRUCTOR =
-  /\n(?<=\bclass \w+(?:<.*>)?\n)(?:\s*(?:@\w+(?:\(.*\))?|public|protected|internal|private|actual|\/\/.*))*\s*constructor\b/g;
+  /\n(?<=\bclass \w+(?:<.*>)?\n)(?:\s*(?:@\w+\b(?:\((?:[^()]|\([^()]*\))*\))?|public|protected|internal|private|actual|\/\/.*(?!.)))*\s*constructor\b/g;
 
 // The members of a companion object are its class's.
 export const extractKotlin = outlineExtractor({

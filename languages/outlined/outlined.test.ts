@@ -270,6 +270,11 @@ test('in Kotlin, a factory is not its type, and an annotation is no modifier', a
   expect((await read('a.kt', text)).rows).toEqual(['1-3 Interface Cart', '2-2 Method Cart.add', '4-5 Function Cart~2']);
 });
 
+test('in Kotlin, a banner or many annotations may follow a class without a body', async () => {
+  const text = `class Cart\n${'/'.repeat(120)}\n${'@Keep(1) '.repeat(40)}\nfun open() {}\n`;
+  expect((await read('a.kt', text)).rows).toEqual(['1-1 Class Cart', expect.stringMatching(/-4 Function open$/)]);
+});
+
 test('in Ruby, a method is hidden by its name too, and is a test only in a test case', async () => {
   const { rows } = await read(
     'a.rb',

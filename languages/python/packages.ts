@@ -36,7 +36,7 @@ function readPyproject(toml: Record<string, unknown>): PackageSaid | undefined {
 /** `setup.py` is never run, so only what is written out in it counts. */
 function readSetup(source: string): PackageSaid | undefined {
   const field = (key: string): string | undefined =>
-    new RegExp(String.raw`^\s*(?:setup\()?${key}\s*=\s*(?:(["'])(.+?)\1|([\w -]+)$)`, 'm')
+    new RegExp(String.raw`^[^\S\n]*(?:setup\()?${key}\s*=\s*(?:(["'])(.+?)\1|([\w -]+)$)`, 'm')
       .exec(source)
       ?.slice(2)
       .join('');

@@ -1,3 +1,4 @@
+import { isTooDeep } from '../../contracts/errors.ts';
 import type { Extraction } from '../../contracts/parsing.ts';
 import { Lines } from '../facts/lines.ts';
 import { isComponentFile } from './components/blocks.ts';
@@ -25,7 +26,7 @@ function extractScript(text: string, dialect: Dialect, embedding?: Embedding): E
     if (!parsed.program.body.length) return salvage(text, dialect, problem);
     return { ...readProgram(text, parsed, dialect === 'jsx', embedding), problem };
   } catch (error) {
-    if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
+    if (!isTooDeep(error)) throw error;
     return { symbols: [], problem: 'nested too deeply to read' };
   }
 }

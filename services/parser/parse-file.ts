@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { messageOf } from '../../contracts/errors.ts';
+import { isTooDeep, messageOf } from '../../contracts/errors.ts';
 import type { Extraction, ParseJob, ParseResult } from '../../contracts/parsing.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
 import { readDocument } from '../../languages/contacts/documents.ts';
@@ -14,6 +14,7 @@ import { decode } from './decode.ts';
 import { markdownSummary } from './markdown.ts';
 import { maskSecrets } from '../../languages/secrets.ts';
 
+const TOO_DEEP = 'nested too deeply to parse';
 const MARKDOWN = new Set(['.md', '.mdx', '.markdown']);
 const MINIFIABLE = new Set(['.js', '.mjs', '.cjs', '.css']);
 
@@ -51,8 +52,7 @@ async function extract(text: string, fileName: string): Promise<Extraction> {
   } catch (error) {
     // A WebAssembly parser that has trapped is in no state to read the next file.
     if (error instanceof Error && error.name === 'RuntimeError') process.exit(1);
-    const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
-    return textOnly(isTooDeep ? 'nested too deeply to parse' : `the parser failed on it (${firstLine(error)})`);
+    return textOnly(isTooDeep(error) ? TOO_DEEP : `the parser failed on it (${firstLine(error)})`);
   }
 }
 
@@ -101,5 +101,5 @@ function countLines(text: string): number {
 }
 
 function firstLine(error: unknown): string {
-  return messageOf(error).split('\n', 1)[0]!;
+  return isTooDeep(error) ? TOO_DEEP : messageOf(error).split('\n', 1)[0]!;
 }

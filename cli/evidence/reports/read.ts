@@ -38,7 +38,7 @@ export async function readReport(file: string): Promise<Report> {
     const report = { file, writtenAt: mtimeMs, contexts: new Map<string, Hits>(), cases: [] };
     if (text.startsWith('<')) return { ...report, cases: readJunit(text) };
     if (text.startsWith('{')) return { ...report, contexts: readJson(JSON.parse(text)) };
-    if (/^\s*SF:/m.test(text)) return { ...report, contexts: readLcov(text) };
+    if (/^[^\S\n]*SF:/m.test(text)) return { ...report, contexts: readLcov(text) };
     throw new Error(text ? `it is not ${FORMATS}` : 'it is empty');
   } catch (error) {
     throw unreadable(file, error);

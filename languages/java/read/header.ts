@@ -5,7 +5,7 @@ import { nextToken } from './syntax.ts';
 
 // Imports hold a fifth of a file's names, and their form is so plain that the parser is spared them.
 const STATEMENT = /(package|import)\s+(static\s+|module\s+)?([\p{ID_Continue}$.\s*]+);+/uy;
-const PACKAGE_ANNOTATIONS = /(?:@[\w.]+\s*(?:\((?:"(?:[^"\\]|\\.)*"|[^"()]|\([^()]*\))*\))?\s*)+(?=package\s)/y;
+const PACKAGE_ANNOTATIONS = /(?:@[\w.]+(?:\s*\((?:"(?:[^"\\]|\\.)*"|[^"()]|\([^()]*\))*\))?\s*)+(?=package\s)/y;
 
 export interface Header {
   packageName: string;

@@ -24,11 +24,19 @@ export function callCounter(): (id: string, limits: Limits) => Promise<void> {
 
 /** Refuses an input that is too large, and lowers its budget, so that the answer comes in more pages. */
 export function withinSize(operation: Operation, input: unknown, { maxBytes }: Limits): unknown {
-  if (Buffer.byteLength(JSON.stringify(input ?? {})) > maxBytes) {
+  if (sizeOf(input) > maxBytes) {
     throw new CodeatlasError('limit_exceeded', `This token may send at most ${maxBytes} bytes in a call.`);
   }
   if (!('budget' in operation.input.shape)) return input;
   // Asking for a number of hits lifts the default budget.
   const { top_k, budget = top_k ? MAX_BUDGET : DEFAULT_BUDGET } = (input ?? {}) as Record<string, unknown>;
   return typeof budget === 'number' && budget > maxBytes ? { ...(input as object), budget: maxBytes } : input;
+}
+
+function sizeOf(input: unknown): number {
+  try {
+    return Buffer.byteLength(JSON.stringify(input ?? {}));
+  } catch (error) {
+    throw new CodeatlasError('invalid_input', 'The input is nested too deeply.', { cause: error });
+  }
 }

@@ -103,7 +103,7 @@ async function fileLeads(
   const weightOf = (path: string): number =>
     required.some((named) => covers(named, path)) ? WEIGHTS.required : WEIGHTS.file;
   // Frames have been judged already, by more than their paths.
-  const said = text.replace(/^\s*(?:File "|at ).*/gm, '');
+  const said = text.replace(/^[^\S\n]*(?:File "|at ).*/gm, '');
   const mentioned = filesNamedIn(
     said,
     tree.files.map(({ path }) => path),

@@ -15,7 +15,7 @@ export function npmOrigins(path: string, manifests: Manifests): (name: string, a
   // By scope, and the default registry by the empty one.
   const registries = new Map<string, string | undefined>();
   for (const { text } of manifests.above(path, '.npmrc').reverse()) {
-    for (const [, scope = '', url] of text.matchAll(/^\s*(?:@([^\s:]+):)?registry\s*=\s*["']?([^\s"']+)/gm))
+    for (const [, scope = '', url] of text.matchAll(/^[^\S\n]*(?:@([^\s:]+):)?registry\s*=\s*["']?([^\s"']+)/gm))
       registries.set(scope, url);
   }
   for (const { text } of manifests.above(path, 'pnpm-workspace.yaml').slice(0, 1)) {

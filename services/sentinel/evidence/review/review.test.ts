@@ -8,6 +8,13 @@ const forbids = (to, from = 'Checkout') => ({
 const rows = ({ fidelity }) => Object.fromEntries(fidelity.map(({ aspect, answer }) => [aspect, answer]));
 const kinds = ({ verdict, gaps }) => [verdict, ...gaps.map(({ kind }) => kind)];
 
+test('a chain of calls may be longer than the stack is deep', async () => {
+  const shop = await openShop();
+  const links = Array.from({ length: 8000 }, (_, n) => `function link${n}() { link${n + 1}(); }\n`);
+  shop.write({ [TILL]: CHECKOUT + links.join('') });
+  expect((await shop.review()).verdict).toBe('unverified');
+});
+
 describe('a verdict', () => {
   test('is aligned only with approved, checkable intent and current passing tests', async () => {
     const shop = await openShop();

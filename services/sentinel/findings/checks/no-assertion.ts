@@ -23,7 +23,7 @@ const TAUTOLOGY =
 const RUNS_ITS_SETUP = /(?:#|\/\/).*\b(?:running this|set_?up|tear_?down|fixture|intentionally|on purpose)\b/i;
 /** It looks ahead first, since looking back from every place is slow. */
 const DOCSTRING = /(?=r?["']{3})(?<=:\s*\n\s*)r?("""|''')[^]*?\1/;
-const COMMENT_LINES = /^\s*(?:#|\/\/).*/gm;
+const COMMENT_LINES = /^[^\S\n]*(?:#|\/\/).*/gm;
 /** Projects that tests of a runner or a tool work on. */
 const SAMPLE_PROJECT = /(?:^|\/)(?:_*fixtures?_*|samples?|testdata|test\w*_(?:apps?|projects?))\//;
 /** Those of unittest that only set a test up are no helpers. */
