@@ -11,12 +11,26 @@ import { Tag, alternatives, union, type Instance, type ObjectType, type Type } f
 /** How far types are compared by their members, which can go on for ever. */
 const DEEPEST_STRUCTURE = 3;
 const MOST_MEMBERS = 12;
+/** Unions of object types multiply at each level, so the depth alone does not bound the work for one argument. */
+const MOST_STEPS = 100;
+
+/** How deep into members and signatures a comparison is, and how many more of those it may enter below the first. */
+interface Descent {
+  depth: number;
+  steps: { left: number };
+}
 
 /** Learns type parameters in `expected` from the type that was given for it. The first that is learned stays. */
-export function infer(expected: Type, given: Type, map: Map<Declaration, Type>, program: Program, depth = 0): void {
+export function infer(
+  expected: Type,
+  given: Type,
+  map: Map<Declaration, Type>,
+  program: Program,
+  descent: Descent = { depth: 0, steps: { left: MOST_STEPS } },
+): void {
   if (!expected.isOpen || given.tag === Tag.Unknown) return;
   const further = (inner: Type, from: Type | undefined, into = map): void =>
-    from && infer(inner, from, into, program, depth);
+    from && infer(inner, from, into, program, descent);
 
   if (expected.tag === Tag.Parameter) {
     const { declaration } = expected;
@@ -42,7 +56,7 @@ export function infer(expected: Type, given: Type, map: Map<Declaration, Type>, 
   } else if (expected.tag === Tag.Tuple) {
     if (given.tag === Tag.Tuple) expected.parts.forEach((part, index) => further(part, given.parts[index]));
   } else if (expected.tag === Tag.Function) {
-    inferFromSignature(expected, given, false, map, program, depth);
+    inferFromSignature(expected, given, false, map, program, descent);
   } else if (expected.tag === Tag.Instance && program.rules.traits) {
     const seen = behindPointers(given, expected.declaration, program);
     expected.parts.forEach((inner, index) => further(inner, seen?.parts[index]));
@@ -54,8 +68,8 @@ export function infer(expected: Type, given: Type, map: Map<Declaration, Type>, 
       if (!same || expected.tag !== Tag.Instance) continue;
       return expected.parts.forEach((inner, index) => further(inner, same.parts[index]));
     }
-    if (!program.rules.nominal) inferFromMembers(expected, seen, map, program, depth);
-    else if (seen.tag === Tag.Function) inferFromSignature(expected, seen, false, map, program, depth);
+    if (!program.rules.nominal) inferFromMembers(expected, seen, map, program, descent);
+    else if (seen.tag === Tag.Function) inferFromSignature(expected, seen, false, map, program, descent);
   }
 }
 
@@ -102,9 +116,10 @@ function inferFromSignature(
   isNew: boolean,
   map: Map<Declaration, Type>,
   program: Program,
-  depth: number,
+  { depth, steps }: Descent,
 ): void {
-  if (depth > DEEPEST_STRUCTURE) return;
+  if (depth > DEEPEST_STRUCTURE || (depth > 0 && steps.left-- <= 0)) return;
+  const deeper = { depth: depth + 1, steps };
   const [wanted] = signaturesOf(expected, false, program);
   const offered = signaturesOf(given, isNew, program).at(-1);
   if (!wanted || !offered) return;
@@ -114,10 +129,10 @@ function inferFromSignature(
     // A parameter without a type of its own takes it from `expected`, and has nothing to teach.
     if (!counterpart || counterpart.type === UNKNOWN) return;
     const type = expectationOf(offered, counterpart, position);
-    if (!type.isOpen) infer(expectationOf(wanted, taker, position), type, map, program, depth + 1);
+    if (!type.isOpen) infer(expectationOf(wanted, taker, position), type, map, program, deeper);
   });
   const result = returnTypeOf(wanted);
-  if (result.isOpen) infer(result, returnTypeOf(offered), map, program, depth + 1);
+  if (result.isOpen) infer(result, returnTypeOf(offered), map, program, deeper);
 }
 
 function inferFromMembers(
@@ -125,22 +140,24 @@ function inferFromMembers(
   given: Type,
   map: Map<Declaration, Type>,
   program: Program,
-  depth: number,
+  { depth, steps }: Descent,
 ): void {
   const { members, kind } = expected.declaration;
   if (depth >= DEEPEST_STRUCTURE || members.size > MOST_MEMBERS) return;
   if (kind === Kind.Class && !expected.declaration.file.isStub) return;
+  if (depth > 0 && steps.left-- <= 0) return;
+  const deeper = { depth: depth + 1, steps };
   for (const name of members.keys()) {
     const wanted = memberType(expected, name, program);
     if (!wanted.isOpen) continue;
     if (name === CONSTRUCT_MEMBER || name === program.rules.callMember) {
-      inferFromSignature(wanted, given, name === CONSTRUCT_MEMBER, map, program, depth + 1);
+      inferFromSignature(wanted, given, name === CONSTRUCT_MEMBER, map, program, deeper);
     } else if (name === program.rules.indexMember && given.tag === Tag.Object && !given.declaration.members.has(name)) {
       const values = [...given.declaration.members.keys()].map((key) => memberType(given, key, program));
       const [indexer] = signaturesOf(wanted, false, program);
-      if (indexer) infer(returnTypeOf(indexer), union(values), map, program, depth + 1);
+      if (indexer) infer(returnTypeOf(indexer), union(values), map, program, deeper);
     } else {
-      for (const part of alternatives(wanted)) infer(part, memberType(given, name, program), map, program, depth + 1);
+      for (const part of alternatives(wanted)) infer(part, memberType(given, name, program), map, program, deeper);
     }
   }
 }

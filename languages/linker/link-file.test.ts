@@ -20,6 +20,20 @@ test('a failed test narrows too', () =>
       }`,
   }));
 
+test('wide unions that hold themselves are compared only so far, and the argument beside them still counts', () => {
+  const times = (count, text, between) => Array.from({ length: count }, (_, n) => text(n)).join(between);
+  const union = (name) => times(16, () => `{ ${times(10, (n) => `m${n}: ${name}`, '; ')} }`, ' | ');
+  return checkCalls({
+    'a.ts': `${PETS}
+      type Where<T> = ${union('Where<T>')};
+      type Given = ${union('Given')};
+      declare function first<T>(options: { where: Where<T>; among: T[] }): T;
+      function f(where: Given, among: Cat[]) {
+        first({ where, among }).speak(); // -> first, Cat.speak
+      }`,
+  });
+});
+
 test('a guard for a shape keeps what was known', () =>
   checkCalls({
     'a.ts': `${PETS}
