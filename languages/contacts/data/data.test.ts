@@ -337,6 +337,22 @@ def c(apps): Line.objects.recent(); apps.get_model("shop", "Order")`,
     `);
   });
 
+  test('Django, with a module named models in the package models, and a proxy with mixins', async () => {
+    const files = {
+      'site/shop/models/models.py': `from django.db import models
+class Printable: pass
+class Stamped(models.Model):
+    class Meta:
+        abstract = True
+class Order(models.Model): pass
+class Paid(Printable, Stamped, Order):
+    class Meta:
+        proxy = True
+def a(): Paid.objects.create()`,
+    };
+    expect(await found('Table', files)).toEqual(['Order:6 +shop_order model', 'a:10 -shop_order write']);
+  });
+
   test('TypeORM, Sequelize, Drizzle, Prisma and Knex', async () => {
     const files = {
       'a.ts': `import { DataSource, Entity, Repository } from 'typeorm';

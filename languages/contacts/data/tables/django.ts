@@ -83,7 +83,10 @@ function tableOfRow(row: Value | undefined): Table | undefined {
 function tableOfValue(value: Value | undefined): Table | undefined {
   const model = value && classOf(value);
   if (!model || !hasBase(model, MODEL)) return undefined;
-  const concrete = [model, ...model.ancestors()].find((each) => !isProxy(each));
+  // A proxy may have mixins and abstract models before the model that it stands for.
+  const concrete = isProxy(model)
+    ? [...model.ancestors()].find((each) => hasBase(each, MODEL) && !isProxy(each) && !isOn(metaOf(each), 'abstract'))
+    : model;
   return concrete && tableOf(concrete);
 }
 
@@ -111,6 +114,8 @@ function metaOf(model: Definition): Value {
 /** The folder that holds `models` or `migrations`. */
 function appOf(id: string): string | undefined {
   const parts = pathOfId(id).replace(/\.py$/, '').split('/');
-  const at = parts.findLastIndex((part) => part === 'models' || part === 'migrations');
+  const isHolder = (part?: string): boolean => part === 'models' || part === 'migrations';
+  // The package `models` may have a module of that name too.
+  const at = parts.findLastIndex((part, index) => isHolder(part) && (index < 2 || !isHolder(parts[index - 1])));
   return parts.at(at < 0 ? -2 : at - 1 - parts.length);
 }
