@@ -1,5 +1,8 @@
 import type { GraphNode, NodeType } from './graph.ts';
 
+/** Of a query or a goal, which may be a pasted bug report. */
+export const MAX_REPORT_CHARACTERS = 20_000;
+
 /** A file's search terms, made by the parser from its text alone. A store keeps them and never interprets them. */
 export interface SearchDocuments {
   /** The whole file's tokens (see `token`), separated by spaces. */

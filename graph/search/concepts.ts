@@ -17,6 +17,8 @@ export interface Concept {
   weight: number;
   /** Made of several words, which are concepts too. */
   isCompound: boolean;
+  /** Only the body of a report has it, where `test` or `example` does not ask for such files. */
+  isAside?: boolean;
 }
 
 export function conceptsOf(query: string): Concept[] {

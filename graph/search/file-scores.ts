@@ -144,7 +144,7 @@ export function rarityOf(count: number, total: number): number {
 }
 
 function unlessAskedFor(role: PathRole | undefined, concepts: readonly Concept[]): PathRole | undefined {
-  return role && !concepts.some((concept) => role.askedBy.includes(concept.term)) ? role : undefined;
+  return role && !concepts.some(({ term, isAside }) => !isAside && role.askedBy.includes(term)) ? role : undefined;
 }
 
 /** Numbers files from 0 in the order that they are met. */

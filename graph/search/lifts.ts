@@ -8,7 +8,7 @@ const WHOLE_FILE_WEIGHT = 0.5;
 /** Evidence for a file or symbol that its own words do not give. */
 export interface Lift {
   id: string;
-  source: 'anchor' | 'summary' | 'semantic';
+  source: 'mention' | 'anchor' | 'summary' | 'semantic';
   score: number;
 }
 

@@ -21,6 +21,9 @@ export interface Meaning {
   state: SemanticState;
 }
 
+/** A model reads only the start of a long text, or refuses it. */
+const LONGEST_EMBEDDED = 2000;
+
 /** The passages that are nearest to a query. It never fails: `state` says what could not be done. */
 export async function meaningOf(
   context: Context,
@@ -84,7 +87,11 @@ function vectorOfQuery(
     const late = new CodeatlasError('unavailable', `No vector came in ${PATIENCE_MILLISECONDS / 1000} seconds.`);
     const timer = setTimeout(reject, PATIENCE_MILLISECONDS, late);
     call.bus
-      .request('summarizer.vector', { repository, query, models: Object.keys(models) })
+      .request('summarizer.vector', {
+        repository,
+        query: query.slice(0, LONGEST_EMBEDDED),
+        models: Object.keys(models),
+      })
       .then(resolve, reject)
       .finally(() => clearTimeout(timer));
   });

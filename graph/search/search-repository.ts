@@ -3,9 +3,10 @@ import type { SemanticState } from '../../contracts/operations/query-codebase.ts
 import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
 import { type Summaries, summariesOf } from '../summaries/summaries.ts';
-import { type Concept, conceptsOf } from './concepts.ts';
+import type { Concept } from './concepts.ts';
 import type { Meaning } from './meaning.ts';
 import { Notes } from './notes.ts';
+import { conceptsAskedBy } from './reports.ts';
 import { type Omission, search, type SearchOptions, type SearchResult } from './search.ts';
 import { AUTHORITY_WEIGHT, markedNodesOf, type Standing, standingOf } from './standing.ts';
 import { weightsOf } from './weights.ts';
@@ -40,7 +41,7 @@ export async function searchRepository(
     weights.recency > 0 ? import('./recency.ts').then(({ recencyOf }) => recencyOf(context)) : undefined,
   ]);
 
-  const concepts = conceptsOf(query);
+  const concepts = conceptsAskedBy(query);
   const isWanted = (id: string): boolean => isWantedPath(pathOfId(id));
   const lifts = [
     ...anchors.lifts(concepts, weights.anchor, isWanted),

@@ -108,11 +108,34 @@ test('hits say why', async () => {
 test('a query is only ever text', async () => {
   for (const query of ['', '"*', 'zebra', 'NEAR(\0)'])
     expect(await find(query)).toEqual({ hits: [], total: 0, leftOut: [] });
-  await expect(find('a'.repeat(2001))).rejects.toMatchObject({ code: 'limit_exceeded' });
+  await expect(find('a'.repeat(20_001))).rejects.toMatchObject({ code: 'limit_exceeded' });
   const property = fc.asyncProperty(fc.string({ unit: 'binary' }), async (noise) => {
     expect(await ids(`deploying ${noise}`, { limit: 100 })).toContain('docs/guide.md');
   });
   await fc.assert(property, { seed: 1 });
+});
+
+const REPORT = `Config cannot load
+
+### Steps to reproduce
+Our test of it would wait before sending a message again, but that is not the problem.
+
+### Environment
+lazy lookup, narrow the rows
+`;
+
+test('in a report the title leads, a form is left out, and the word test asks for no tests', async () => {
+  const { hits } = await find(REPORT);
+  expect(hits.map(({ node }) => node.path)).toEqual(['web/config.py', 'mail/retry.ts', 'tests/test_retry.py']);
+  expect(hits[2].reasons).toContain('ranked lower as a test');
+  expect(await ids(`${REPORT}${'Thanks. '.repeat(400)}`.replaceAll('\n', '\r\n'))).toEqual(await ids(REPORT));
+});
+
+test('a report lifts the file of a stack frame, within the filters', async () => {
+  const report = 'Common failure\n\n```\nFile "C:\\site\\many\\m7.py", line 1\n```';
+  const [first] = (await find(report)).hits;
+  expect([first.node.path, first.reasons[0]]).toEqual(['many/m7.py', 'the query names it']);
+  expect(await ids(report, { languages: ['typescript'] })).toEqual(['rare/last.ts::Last']);
 });
 
 test('a library for tests is product code, and the helpers of tests are not run', () => {

@@ -1,22 +1,23 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { GraphNode, NodeType } from '../../contracts/graph.ts';
 import { DEFAULT_WEIGHTS, type Weights } from '../../contracts/ranking.ts';
-import type { SearchFile } from '../../contracts/search.ts';
+import { MAX_REPORT_CHARACTERS, type SearchFile } from '../../contracts/search.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 import { nodeMap } from '../nodes.ts';
-import { conceptsOf } from './concepts.ts';
 import { exactlyNamed, type ExactMatch, scoreNamesakes } from './exact-names.ts';
 import { byScore, type FileMatch, type PathSet, scoreFiles, type WeighedConcept, withoutWords } from './file-scores.ts';
 import { type Lift, Lifts } from './lifts.ts';
+import { mentionsIn } from './mentions.ts';
 import { type NodeMatch, nodeScorer } from './node-scores.ts';
+import { conceptsAskedBy, isReport } from './reports.ts';
 
 /** The best files are ranked symbol by symbol. Each later one gives a single hit, which is picked only when shown. */
 const CLOSELY_READ_FILES = 20;
 const BEST_NODE_WEIGHT = 0.5;
 /** A file's second hit keeps this share of the score, its third half of that, its fourth a third, and so on. */
 const REPEAT_WEIGHT = 0.5;
-const LONGEST_QUERY = 2000;
 const LIFT_REASONS: Record<Lift['source'], string> = {
+  mention: 'the query names it',
   anchor: 'an anchor matches',
   summary: "a model's summary matches",
   semantic: 'a model finds it near in meaning',
@@ -66,16 +67,17 @@ export interface SearchResult {
 
 /** Ranks symbols and files for plain language or a name. The ranking is the same whatever page of it is asked for. */
 export async function search(graph: GraphReader, query: string, options: SearchOptions): Promise<SearchResult> {
-  if (query.length > LONGEST_QUERY) {
-    throw new CodeatlasError('limit_exceeded', `A query can have at most ${LONGEST_QUERY} characters.`);
+  if (query.length > MAX_REPORT_CHARACTERS) {
+    throw new CodeatlasError('limit_exceeded', `A query can have at most ${MAX_REPORT_CHARACTERS} characters.`);
   }
   const { limit, offset = 0, kinds = [], languages = [], weights = DEFAULT_WEIGHTS, leavesOut = NOTHING } = options;
   const isWantedFile = ({ path, language }: Pick<SearchFile, 'path' | 'language'>): boolean =>
     (languages.length === 0 || languages.includes(language)) && (options.includes?.(path) ?? true);
   const isWantedType = (type: NodeType): boolean => kinds.length === 0 || kinds.includes(type);
 
-  const asked = conceptsOf(query);
-  const lifts = new Lifts(await ofKinds(graph, options.lifts ?? [], kinds));
+  const asked = conceptsAskedBy(query);
+  const mentions = isReport(query) ? await mentionsIn(graph, query, isWantedFile) : [];
+  const lifts = new Lifts(await ofKinds(graph, [...(options.lifts ?? []), ...mentions], kinds));
   const scores = await scoreFiles(
     graph,
     asked,
@@ -151,7 +153,11 @@ export async function search(graph: GraphReader, query: string, options: SearchO
     hits: page.map((ranked) => {
       const { node } = ranked.best!;
       const sources = lifts.sourcesOf(node.id);
-      const hasWords = ranked.exact || Object.values(ranked.match!.found).some(Boolean) || sources.includes('anchor');
+      const hasWords =
+        ranked.exact ||
+        Object.values(ranked.match!.found).some(Boolean) ||
+        sources.includes('anchor') ||
+        sources.includes('mention');
       const reasons = [...sources.map((source) => LIFT_REASONS[source]), ...explain(ranked, concepts)];
       const words = labelsOf(concepts, ranked.best!.inName | ranked.best!.inText);
       return { node, score: ranked.score, reasons, isModelOnly: !hasWords, words };

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { ASPECTS, PROBLEM_TITLES, VERDICTS } from '../../alignment.ts';
 import { SEVERITIES } from '../../findings.ts';
 import { defineOperation } from '../../operation.ts';
-import { answerFields, answerSchema, counted, renderAnswer, section, textField } from '../answer.ts';
+import { answerFields, answerSchema, counted, renderAnswer, section } from '../answer.ts';
+import { reportField } from '../report-field.ts';
 import {
   baseField,
   checkoutFields,
@@ -72,7 +73,7 @@ export const checkAlignment = defineOperation({
   description: 'Checks work against its goal: stubs, scope creep, missed callers.',
   input: z.strictObject({
     base: baseField.describe('Revision, if not the start'),
-    goal: forPrograms(textField('').optional(), 'A goal for this check alone, such as the title of a pull request'),
+    goal: forPrograms(reportField('').optional(), 'A goal for this check alone, such as the title of a pull request'),
     ...checkoutFields,
     commits: forPrograms(z.string().max(100_000).optional(), "The work's commit messages, to infer a goal from"),
     dry_run: forPrograms(z.boolean().optional(), 'Keep this check out of the history, and its verdict off the goal'),

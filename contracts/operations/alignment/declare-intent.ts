@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { defineOperation } from '../../operation.ts';
-import { counted, headerLine, headerSchema, renderLines, section, textField } from '../answer.ts';
+import { counted, headerLine, headerSchema, renderLines, section } from '../answer.ts';
+import { reportField } from '../report-field.ts';
 import { problemLines, problemSchema, referencesField } from '../library/shapes.ts';
 import { baseField, checkoutFields, forPrograms, shortGoal, shortRevision, workRepoField } from './fields.ts';
 
@@ -8,7 +9,7 @@ export const declareIntent = defineOperation({
   name: 'declare_intent',
   description: 'States your goal before you edit.',
   input: z.strictObject({
-    goal: textField('Paths it names must change'),
+    goal: reportField('Paths it names must change'),
     repo: workRepoField,
     base: forPrograms(baseField, 'The revision that the work starts from, if not the current one'),
     assets: forPrograms(referencesField('Assets'), 'Assets of the Library to pin. Default: the enabled ones'),

@@ -1,9 +1,9 @@
 import type { Context } from '../../../graph/answers/context.ts';
 import { distinct } from '../../../graph/collections.ts';
 import { type Goal, goalOf } from '../../../graph/intent/goal.ts';
+import { partsOf } from '../../../graph/search/issue-parts.ts';
 import { searchRepository } from '../../../graph/search/search-repository.ts';
 import type { SearchHit } from '../../../graph/search/search.ts';
-import { partsOf } from './issue.ts';
 import type { Request } from './pin.ts';
 
 /** The task and the issue, read. Only the task can ask for or forbid anything. */
