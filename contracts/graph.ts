@@ -53,13 +53,27 @@ export interface GraphEdge {
   evidence: Evidence;
   /**
    * On `IMPORTS` of a file or package, the specifier as first written; a name in an import or export list is an
-   * `IMPORTS` of its symbol, and has none. On `REFERENCES`, `ALIAS` when `from` is another name for `to`. On an
-   * edge to a key, JSON whose shape depends on the key's type.
+   * `IMPORTS` of its symbol, and has none. On `REFERENCES`, `ALIAS` when `from` is another name for `to`. On any
+   * other use of a member, what `receiversOfEdge` reads. On an edge to a key, JSON whose shape depends on the key's type.
    */
   detail?: string;
 }
 
 export const ALIAS = 'alias';
+/** The detail of a member's use of another through `this` or `self`. */
+export const OWN_INSTANCE = 'self';
+export const RECEIVER_SEPARATOR = '\n';
+
+/** The classes from whose instances a use reads a member. Absent where it may be any that has the member. */
+export function receiversOfEdge({ type, from, detail }: GraphEdge): string[] | undefined {
+  if ((type !== 'CALLS' && type !== 'REFERENCES') || detail === undefined || detail === ALIAS) return undefined;
+  return detail === OWN_INSTANCE ? [holderOf(from)] : detail.split(RECEIVER_SEPARATOR);
+}
+
+/** The id of the class around a member. */
+export function holderOf(member: string): string {
+  return member.slice(0, member.lastIndexOf('.'));
+}
 
 /** A use whose target could not be told. It is never an edge: answers list it apart, as `heuristic`. */
 export interface UnresolvedSite {

@@ -3,6 +3,7 @@ import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText, distinct, groupBy } from './collections.ts';
 import { symbolsIn } from './nodes.ts';
+import { onPossibleReceivers } from './receivers.ts';
 import { lineReader } from './sources.ts';
 
 /** An edge that leads to `target`, either directly or `via` a node that stands in for it. */
@@ -10,6 +11,8 @@ export interface Dependency {
   edge: GraphEdge;
   target: string;
   via?: Via;
+  /** It holds only while the user runs on an instance of one of these classes. */
+  receivers?: readonly string[];
 }
 
 /** A target, or a node whose calls and references reach it. */
@@ -22,11 +25,13 @@ export interface StandIn {
 /**
  * The edges of these types into the targets, and the calls and references that reach them under another name. Also
  * gives every name that they go by, for finding unresolved sites. It takes a few round trips however many targets.
+ * `receiversOf` gives the classes on whose instances alone a target counts.
  */
 export async function dependenciesOn(
   graph: GraphReader,
   targets: readonly GraphNode[],
   types: readonly EdgeType[],
+  receiversOf?: (id: string) => readonly string[] | undefined,
 ): Promise<{ dependencies: Dependency[]; names: string[]; standIns: StandIn[] }> {
   const others = await Promise.all([
     overriddenBases(graph, targets),
@@ -49,6 +54,8 @@ export async function dependenciesOn(
       if (as === undefined ? target.role !== 'constructor' : as === 'alias' || as === 'class') {
         names.add(as ? lastNameOf(id) : target.name);
       }
+      const owner = as === 'base' ? target.parent : undefined;
+      const receivers = receiversOf?.(target.id) ?? (owner && [owner]);
       for (const edge of incoming.get(id) ?? []) {
         const alias = edge.type === 'REFERENCES' &&
           edge.detail === ALIAS && { id: edge.from, target, as: 'alias' as const };
@@ -57,12 +64,12 @@ export async function dependenciesOn(
           aliases.push(alias);
         }
         if (as && edge.type !== 'CALLS' && edge.type !== 'REFERENCES') continue;
-        dependencies.push({ edge, target: target.id, ...(as && { via: { id, as } }) });
+        dependencies.push({ edge, target: target.id, ...(as && { via: { id, as } }), ...(receivers && { receivers }) });
       }
     }
     pending = aliases;
   }
-  const kept = await withoutSuperCalls(graph, dependencies);
+  const kept = await onPossibleReceivers(graph, await withoutSuperCalls(graph, dependencies));
   return { dependencies: kept.sort(inFixedOrder), names: [...names], standIns };
 }
 

@@ -8,5 +8,5 @@ export function containment({ id, path, parent, start }: GraphNode): GraphEdge {
 
 /** True for the import of a file or package, and false for that of one name in it. */
 export function importsModule(edge: GraphEdge): boolean {
-  return edge.detail !== undefined;
+  return edge.type === 'IMPORTS' && edge.detail !== undefined;
 }

@@ -40,6 +40,10 @@ const SECRET_FILE = new RegExp(
   'i',
 );
 
+/** Deeper in a tree, `dist` may also be a package of source, so only what a bundler writes counts there. */
+const BUILT =
+  /^(?:(?:packages|apps)\/[^/]+\/)?dist\/|\/dist\/.*\.(?:[cm]?js|css|d\.[cm]?ts)$|\.(?:[cm]?[jt]s|css)\.map$|(?:^|\/)_*generated_*\/|[._-](?:min|generated|pb2|pb2_grpc)\.\w+$/;
+
 const TEXT_LANGUAGES = new Map(
   Object.entries({
     markdown: '.md .mdx .markdown',
@@ -71,6 +75,11 @@ export function isJunk(name: string, isFolder: boolean): boolean {
 /** Whether a file is junk, or lies in a folder that is. */
 export function isJunkPath(path: string): boolean {
   return path.split('/').some((name, index, names) => isJunk(name, index < names.length - 1));
+}
+
+/** Output of a build, which nobody edits. */
+export function isBuilt(path: string): boolean {
+  return BUILT.test(path);
 }
 
 /** Why a file that no rule leaves out is still not read. */

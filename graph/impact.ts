@@ -8,7 +8,7 @@ import {
 } from '../contracts/graph.ts';
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
-import { compareText } from './collections.ts';
+import { compareText, distinct } from './collections.ts';
 import { dependenciesOn, type Dependency } from './dependents.ts';
 import { nodeMap } from './nodes.ts';
 import { isTestPath } from './search/path-roles.ts';
@@ -36,6 +36,8 @@ export interface Reach {
   alias?: boolean;
   /** It is a test that lies in one of the product's files. */
   isInlineTest?: boolean;
+  /** It is affected only on instances of these classes. */
+  receivers?: readonly string[];
   /** The step after this one, unless `to` is what changed. */
   next?: Reach;
 }
@@ -59,21 +61,23 @@ export async function spreadOf(
 ): Promise<Spread> {
   const reached = new Map<string, Reach>();
   const starts = new Set(changed.map((node) => node.id));
-  const followed = new Set(starts);
+  /** With the classes on whose instances alone each is affected, if there are such. */
+  const followed = new Map<string, readonly string[] | undefined>();
   const spread: Omit<Spread, 'reached'> = { names: [], cut: 0, frontier: 0 };
   let nodes = changed;
   let level = new Map<string, Reach>();
 
   for (let distance = 1; distance <= depth; distance++) {
-    const { dependencies, names } = await dependenciesOn(graph, nodes, distance === 1 ? [...USES, ...TIES] : USES);
+    const types = distance === 1 ? [...USES, ...TIES] : USES;
+    const { dependencies, names } = await dependenciesOn(graph, nodes, types, (id) => followed.get(id));
     if (distance === 1) spread.names = names;
     const owners = await ownersOfFields(graph, dependencies);
-    const steps = dependencies.map(({ edge, target, via }): Reach => {
+    const steps = dependencies.map(({ edge, target, via, receivers }): Reach => {
       const next = level.get(target);
       const evidence = next && WEAKNESS[next.evidence] > WEAKNESS[edge.evidence] ? next.evidence : edge.evidence;
       const alias = edge.type === 'REFERENCES' && edge.detail === ALIAS;
       const id = (!alias && owners.get(edge.from)) || edge.from;
-      return { id, line: edge.lines[0]!, distance, evidence, type: edge.type, to: target, via, alias, next };
+      return { id, line: edge.lines[0]!, distance, evidence, type: edge.type, to: target, via, alias, receivers, next };
     });
     steps.sort((a, b) => WEAKNESS[a.evidence] - WEAKNESS[b.evidence]);
 
@@ -82,9 +86,12 @@ export async function spreadOf(
       if (starts.has(step.id)) continue;
       if (!reached.has(step.id)) reached.set(step.id, step);
       // The users of an alias are among these steps already.
-      if (TIES.includes(step.type) || step.alias || followed.has(step.id) || step.id === pathOfId(step.id)) continue;
-      followed.add(step.id);
-      level.set(step.id, step);
+      if (TIES.includes(step.type) || step.alias || step.id === pathOfId(step.id)) continue;
+      const earlier = followed.has(step.id) ? followed.get(step.id) : [];
+      // A node is followed again when more instances turn out to be affected.
+      if (!earlier || step.receivers?.every((id) => earlier.includes(id))) continue;
+      followed.set(step.id, step.receivers && distinct([...earlier, ...step.receivers]));
+      if (!level.has(step.id)) level.set(step.id, step);
     }
     if (level.size === 0) break;
     if (distance === depth) {

@@ -1,6 +1,7 @@
 import type { BlindSpots } from '../../contracts/operations/answer.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { distinct } from '../collections.ts';
+import { isBuilt, SYMBOLIC_LINK } from '../file-kinds.ts';
 import type { Language, LanguageTraits } from '../../languages/language.ts';
 import { python } from '../../languages/python/language.ts';
 import { extensionOf, languageOf, outlinedLanguageFor, outlinedLanguageOf } from '../../languages/registry.ts';
@@ -36,7 +37,11 @@ export async function blindSpotsFor(
   paths?: readonly string[],
 ): Promise<BlindSpots | undefined> {
   const families = paths && new Set(paths.map(familyOf));
-  const doubtful = tree.where(isDoubtful).filter((file) => !families || families.has(familyOf(file.path)));
+  // A build only repeats the uses in its sources, and a link those in its target.
+  const doubtful = tree
+    .where(isDoubtful)
+    .filter(({ path, reason }) => !isBuilt(path) && reason !== SYMBOLIC_LINK)
+    .filter(({ path }) => !families || families.has(familyOf(path)));
   const readable = doubtful.filter((file) => file.status !== 'skipped').map((file) => file.path);
   const words = distinct(names);
   const holding = new Set<string>();

@@ -11,6 +11,7 @@ import { languageOf } from '../../languages/registry.ts';
 import type { Context } from '../answers/context.ts';
 import { compareText, distinct, groupBy } from '../collections.ts';
 import { dependenciesOn, type Dependency } from '../dependents.ts';
+import { isBuilt } from '../file-kinds.ts';
 import { nodeMap } from '../nodes.ts';
 import type { Comparison } from './comparison.ts';
 import { FileText } from './file-text.ts';
@@ -59,13 +60,6 @@ export async function leftBehindBy(comparison: Comparison): Promise<LeftBehind[]
     .filter(
       ({ path, line, target }) => !seen.has(`${path}:${line} ${target}`) && seen.add(`${path}:${line} ${target}`),
     );
-}
-
-/** Output of a build, which nobody edits. */
-export function isBuilt(path: string): boolean {
-  return /^(?:(?:packages|apps)\/[^/]+\/)?dist\/|(?:^|\/)_*generated_*\/|[._-](?:min|generated|pb2|pb2_grpc)\.\w+$/.test(
-    path,
-  );
 }
 
 export function resignedIn({ edits }: Comparison): Resigned[] {

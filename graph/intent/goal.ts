@@ -39,7 +39,7 @@ const TOPICS = {
   style:
     /\b(?:(?:re)?formatting|formatter|reformat|lint\w*|eslint|prettier|ruff|black|mypy|style|white ?space|indent\w*|noqa|type.?ignores?)\b/i,
   stubs:
-    /(?<!\b(?:replac|fill|remov|finish|complet|implement|instead|not?\b|without)[^.;\n]*)\b(?:stub\w*|scaffold\w*|skeleton|placeholders?|no-?ops?|not.?implemented\w*)\b/i,
+    /\b(?=stub|scaffold|skeleton|placeholder|no)(?<!\b(?:replac|fill|remov|finish|complet|implement|instead|not?\b|without)[^.;\n]*)\b(?:stub\w*|scaffold\w*|skeleton|placeholders?|no-?ops?|not.?implemented\w*)\b/i,
 };
 
 /** They say what kind of work it is, and nothing of where it lies. */
@@ -92,6 +92,11 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
   const leading = new Set(conceptsOf(text.split(/\n\s*\n/, 1)[0]!).map(({ term }) => term));
   const concepts = conceptsOf(text)
     .filter(({ term, label }) => !COMMON.has(term) && !/^\d*$|^.$/.test(label))
+    // Neighbours such as "should not" say no more together than apart.
+    .filter(
+      ({ label, weight, isCompound }) =>
+        !isCompound || weight === 1 || termsOf(label).some((each) => !COMMON.has(each)),
+    )
     .map((concept) => (leading.has(concept.term) ? concept : { ...concept, weight: concept.weight * LATER_WEIGHT }));
   const quoted = [...text.matchAll(/`([^`\n]{1,60})`/g)].flatMap(([, code]) => code!.match(NAME) ?? []);
   const written = (text.match(NAME) ?? []).filter(isWrittenAsCode);

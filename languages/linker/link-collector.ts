@@ -1,5 +1,14 @@
 import { EXPORT_USES, PLATFORM_MODULE, type ExportDetail, type ExportUse } from '../../contracts/exports.ts';
-import { type EdgeType, type Evidence, type GraphEdge, keyId, type UnresolvedSite } from '../../contracts/graph.ts';
+import {
+  ALIAS,
+  type EdgeType,
+  type Evidence,
+  type GraphEdge,
+  keyId,
+  OWN_INSTANCE,
+  RECEIVER_SEPARATOR,
+  type UnresolvedSite,
+} from '../../contracts/graph.ts';
 import { listAt } from './list-at.ts';
 
 /** Gathers one file's uses into one edge for each type, source and target. */
@@ -18,7 +27,7 @@ export class LinkCollector {
     if (edge) {
       addLine(edge.lines, line);
       if (evidence === 'exact') edge.evidence = evidence;
-      edge.detail ??= detail;
+      edge.detail = type === 'IMPORTS' ? (edge.detail ?? detail) : detailOfBoth(edge.detail, detail);
     } else {
       siblings.push({ type, from, to, lines: [line], evidence, detail });
       this.edges.push(siblings.at(-1)!);
@@ -68,6 +77,14 @@ export class LinkCollector {
       this.unresolved.push(siblings.at(-1)!);
     }
   }
+}
+
+/** An edge names its receivers only while it knows those of every line. */
+function detailOfBoth(one: string | undefined, other: string | undefined): string | undefined {
+  if (one === other) return one;
+  if (one === ALIAS || other === ALIAS) return ALIAS;
+  if (!one || !other || one === OWN_INSTANCE || other === OWN_INSTANCE) return undefined;
+  return [...new Set([...one.split(RECEIVER_SEPARATOR), other])].sort().join(RECEIVER_SEPARATOR);
 }
 
 function addLine(lines: number[], line: number): void {

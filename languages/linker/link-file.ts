@@ -14,6 +14,7 @@ import { findCalled } from './nominal/overloads.ts';
 import { originsOf } from './outside.ts';
 import { NOT_LOADED } from './program.ts';
 import type { SourceFile } from './source-file.ts';
+import { receiverOf } from './receivers.ts';
 import { ANY_MEANING, targetsOf } from './targets.ts';
 import { implementationCalled } from './traits/calls.ts';
 import { Tag, alternatives } from './types.ts';
@@ -118,7 +119,7 @@ class FileLinker {
       meanings,
       isChosen ? (file.program.rules.traits ? implementationCalled : findCalled)(file, written) : undefined,
     );
-    for (const { id, evidence, isOnlyPassed } of nodes) {
+    for (const { id, evidence, isOnlyPassed, found } of nodes) {
       const from = this.ownerId(at);
       // A symbol that mentions itself tells nobody anything, but recursion does.
       if (id === from && edge !== 'CALLS') continue;
@@ -128,7 +129,7 @@ class FileLinker {
         id,
         line,
         evidence,
-        kind === SiteKind.Alias ? ALIAS : undefined,
+        kind === SiteKind.Alias ? ALIAS : receiverOf(found, from),
       );
     }
     // A module that is called or extended is what its package assigns to `module.exports`.

@@ -2,14 +2,14 @@ import type { Evidence } from '../../contracts/graph.ts';
 import { Flag, Kind, Meaning, Op, UNKNOWN, type Expression } from '../facts/model.ts';
 import { find, findType, withoutNarrowing } from './names.ts';
 import type { Declaration, SourceFile } from './source-file.ts';
-import { Tag, isOpaque, isOutsideMember, type Found, type Module } from './types.ts';
+import { Tag, isOpaque, isOutsideMember, type Declarations, type Found, type Module } from './types.ts';
 
 export const ANY_MEANING = Meaning.Value | Meaning.Type | Meaning.Namespace;
 
 /** The graph nodes that an expression names. */
 export interface Targets {
   /** One that is only passed leads on to others, so it is referred to and not called. */
-  readonly nodes: { id: string; evidence: Evidence; isOnlyPassed: boolean }[];
+  readonly nodes: { id: string; evidence: Evidence; isOnlyPassed: boolean; found: Declarations }[];
   /** The export names that it may be, in outside packages. */
   readonly origins: string[];
   /** The modules that it names. */
@@ -78,7 +78,7 @@ function collectFound(
       if (id) targets.isDoubtful = isDoubtful;
     }
     const evidence = isExact ? 'exact' : 'inferred';
-    if (id) targets.nodes.push({ id, evidence, isOnlyPassed: targets.nodes.length > count });
+    if (id) targets.nodes.push({ id, evidence, isOnlyPassed: targets.nodes.length > count, found });
   }
 }
 

@@ -10,6 +10,7 @@ import type { BlindSpots } from '../../contracts/operations/answer.ts';
 import { type Use, USE_KINDS, type UsesAnswer, type Via } from '../../contracts/operations/uses.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 import { compareText, distinct } from '../../graph/collections.ts';
+import { isBuilt } from '../../graph/file-kinds.ts';
 import { nodeMap } from '../../graph/nodes.ts';
 import { testCodeAmong } from '../../graph/test-code.ts';
 import { lineReader } from '../../graph/sources.ts';
@@ -101,7 +102,9 @@ export async function unresolvedUses(
 ): Promise<UnresolvedSite[]> {
   if (names.length === 0) return [];
   const families = new Set(paths.map(familyOf));
-  const isInReach = ({ from }: { from: string }): boolean => families.has(familyOf(pathOfId(from)));
+  // A build only repeats the uses in its sources.
+  const isInReach = ({ from }: { from: string }): boolean =>
+    families.has(familyOf(pathOfId(from))) && (!isBuilt(pathOfId(from)) || paths.some(isBuilt));
   const marks = new Map(names.map((name) => [possibleOverride(name), name]));
   const sites = (await graph.unresolvedByName([...names, ...marks.keys()])).filter(
     (site) => site.kind !== 'import' && isInReach(site),

@@ -18,6 +18,8 @@ import { listNote, viewOf } from '../../../graph/answers/views.ts';
 
 /** So many starting points, test files, keys and crossings come before the affected code, so that a first page shows some of each. */
 const LEADING = 8;
+/** A name with more unresolved sites than this, such as `name` or `save`, mostly means something else. */
+const MOST_NAMESAKES = 20;
 
 type Placed = Reach & { path: string };
 type TestFile = { path: string; nearest?: Placed; count: number };
@@ -47,10 +49,21 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
   if (sort === 'path') affected.sort(byPlace);
   const tests = testFiles(showsCode ? change.nodes : [], inTests.get(true) ?? []);
   const known = new Set([...change.nodes, ...spread.reached].map(({ id }) => id));
-  const heuristic = sites
+  const namesakes = sites
     .filter((site) => !known.has(site.from))
     .map(({ from, lines, name }) => ({ id: from, path: pathOfId(from), line: lines[0]!, name }))
     .sort((a, b) => byPlace(a, b) || compareText(a.name, b.name));
+  const near = new Set([
+    ...paths,
+    ...spread.reached.flatMap(({ id, distance }) => (distance === 1 ? pathOfId(id) : [])),
+  ]);
+  const byName = groupBy(namesakes, ({ name }) => name);
+  const byWorth = groupBy(namesakes, ({ name, path }) => near.has(path) || byName.get(name)!.length <= MOST_NAMESAKES);
+  const heuristic = byWorth.get(true) ?? [];
+  const commonNames = listNote(
+    'Common names, whose unresolved sites are listed only in files that use the change; find_references has all',
+    distinct((byWorth.get(false) ?? []).map(({ name }) => name)),
+  );
 
   const { keys } = outside;
   const [crossings, doubtfulCrossings] = byCertainty(outside.crossings);
@@ -73,7 +86,7 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
       ),
       files: new Set(affected.map(({ path }) => path)).size,
       test_files: tests.length,
-      heuristic: heuristic.length,
+      heuristic: namesakes.length,
       keys: keys.length,
       crossings: crossings.length,
       heuristic_crossings: doubtfulCrossings.length,
@@ -82,7 +95,7 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
       chains: chains.length,
       heuristic_chains: doubtfulChains.length,
     },
-    notes: [...change.notes, ...unseen, ...limitNotes(spread, depth), ...outside.notes],
+    notes: [...change.notes, ...unseen, ...commonNames, ...limitNotes(spread, depth), ...outside.notes],
   };
   const leadingTests = sort === 'tests' ? tests.length : LEADING;
   const all = [

@@ -1,5 +1,5 @@
 import type { TableDetail } from '../../../contracts/data-contacts.ts';
-import { keyId } from '../../../contracts/graph.ts';
+import { keyId, pathOfId } from '../../../contracts/graph.ts';
 import type { Touched } from '../../../contracts/operations/impact-keys.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import { remembered } from '../../../graph/answers/remember.ts';
@@ -8,6 +8,7 @@ import { type Contact, contactsOf } from '../../../graph/contacts/contacts.ts';
 import { nodeMap } from '../../../graph/nodes.ts';
 import type { GraphReader } from '../../../contracts/store.ts';
 import type { Reach } from '../../../graph/impact.ts';
+import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { languageOf } from '../../../languages/registry.ts';
 import type { Change } from './change.ts';
 
@@ -49,7 +50,8 @@ export async function touchedBy(
     if (type === 'Property') add(bySymbol.get(parent!)?.filter(definesTable));
   }
   for (const reach of reached) {
-    if (reach.type === 'IMPORTS') continue;
+    // What a test writes or serves to set itself up is nothing that the outside could notice.
+    if (reach.type === 'IMPORTS' || reach.isInlineTest || isTestPath(pathOfId(reach.id))) continue;
     add(byHandler.get(reach.id), reach);
     // A function that registers many handlers is affected by each, and that says nothing about the others.
     const own = bySymbol.get(reach.id)?.filter((contact) => !contact.handler && !definesTable(contact));

@@ -104,6 +104,17 @@ describe('scope', () => {
     expect(await check('Make addTax exact', files)).toEqual(['aligned']);
   });
 
+  test('common words tie nothing, though they stand together', async () => {
+    const files = { ...rounded, 'src/door.ts': 'export function shouldNot(): number {\n  return 1;\n}\n' };
+    expect(await check('addTax should not give cents', files)).toContain('drift');
+  });
+
+  test('a bundle and its source map follow the code that they are built from', async () => {
+    const built = { 'site/static/dist/app.js': 'var a=1;\n', 'site/static/app.js.map': '{}\n' };
+    expect(await check('Round addTax', { ...rounded, ...built })).toEqual(['aligned']);
+    expect(await check('Round addTax', { 'stats/dist/normal.py': 'def density(): pass\n' })).toContain('drift');
+  });
+
   test('a helper and a test follow the code that they serve', async () => {
     const files = {
       'src/cents.ts': 'export function nearest(x: number): number {\n  return Math.round(x);\n}\n',

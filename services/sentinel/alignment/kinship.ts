@@ -31,7 +31,7 @@ export interface Bond {
   from: Edit[];
   /** to these. */
   to: Edit[];
-  reason(source: Edit): string;
+  reason(source: Edit, tied: Edit): string;
   /** It holds only while none of those is tied in another way. */
   isLastResort?: boolean;
 }
@@ -111,7 +111,8 @@ function byNesting(edits: readonly Edit[]): Bond[] {
     ...[...groupBy(edits, outermostOf)].map(([id, group]) => ({
       from: group,
       to: group,
-      reason: () => `it is part of ${shortName(id)}`,
+      reason: (source: Edit, edit: Edit) =>
+        edit.id === id ? `it holds ${shortName(source.id)}` : `it is part of ${shortName(id)}`,
     })),
     ...nested.flatMap((edit) => {
       const outer = functions.get((edit.after ?? edit.before)!.node.parent!);

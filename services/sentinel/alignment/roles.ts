@@ -1,4 +1,4 @@
-import { isBuilt } from '../../../graph/change/left-behind.ts';
+import { isBuilt } from '../../../graph/file-kinds.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 
 export type Role = 'code' | 'tests' | 'docs' | 'ci' | 'dependencies' | 'generated';

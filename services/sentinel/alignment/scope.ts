@@ -234,7 +234,7 @@ function spread(ties: Map<Edit, string>, bonds: readonly Bond[]): void {
     open = open.filter(({ from, to, reason, isLastResort }) => {
       if (isLastResort && to.some((edit) => ties.has(edit))) return false;
       const source = from.find((edit) => ties.has(edit) && !isChangelog(edit.path) && edit.kind !== 'cosmetic');
-      if (source) for (const edit of to) if (!ties.has(edit)) ties.set(edit, reason(source));
+      if (source) for (const edit of to) if (!ties.has(edit)) ties.set(edit, reason(source, edit));
       return !source;
     });
   }
