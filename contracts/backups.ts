@@ -4,6 +4,13 @@ export const BACKUP_FORMAT = 'codeatlas-backup';
 /** Raise it when the lines change. The records in them have a format of their own. */
 export const BACKUP_VERSION = 1;
 
+/** Unpacked. A backup and a restore hold all records in memory. */
+export const BACKUP_MEGABYTES = 256;
+
+/** The records that grow largest, which a backup can leave out. */
+export const BULKY_PARTS = ['embeddings', 'summaries', 'audit-log'] as const;
+export type BulkyPart = (typeof BULKY_PARTS)[number];
+
 /** The first line. */
 export const backupHeaderSchema = z.object({
   format: z.literal(BACKUP_FORMAT),

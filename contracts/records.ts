@@ -34,6 +34,8 @@ export interface Records {
     id: string,
     change: (current: RecordKinds[Kind] | undefined) => Next,
   ): Promise<Next>;
+  /** How many characters of JSON each kind has. */
+  sizes(): Promise<Map<string, number>>;
   /** Every record that is not of these kinds, as all were at one moment, whatever is written meanwhile. */
   snapshot(without: readonly string[]): Promise<RawRecord[]>;
   /** Stores all of these in one transaction. If any record is no longer its `before`, it stores none, and gives false. */

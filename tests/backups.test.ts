@@ -3,7 +3,7 @@ import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PASSING_KINDS, RECORD_KINDS } from '../services/ingest/backups/kinds.ts';
 import { startEmbeddingServer } from '../services/summarizer/embeddings/testing/embedding-server.ts';
 import { startModelServer } from '../services/summarizer/testing/model-server.ts';
@@ -53,6 +53,15 @@ test('a backup holds every kind of record but work under way, and no secret', as
   expect(await missingFrom(source.ask)).toEqual([]);
   for (const each of [secret, OPERATOR_TOKEN, model.env().CODEATLAS_MODEL_API_KEY])
     expect(unpacked(backup)).not.toContain(each);
+});
+
+test('too many records are refused before they are read, and the bulky ones can be left out', async () => {
+  const { records } = source.store;
+  const sizes = vi.spyOn(records, 'sizes').mockResolvedValue(new Map([['file_vectors', 300 * 2 ** 20]]));
+  onTestFinished(() => sizes.mockRestore());
+  await expect(source.backUp()).rejects.toThrow(/more than 256 MB.*--without/);
+  const { holds } = await source.ask('export_backup', { without: ['embeddings', 'audit-log'] });
+  expect([holds.annotation, holds.file_vectors, holds.audit_page]).toEqual([1, undefined, undefined]);
 });
 
 describe('a restore', () => {

@@ -30,6 +30,8 @@ const PUT_ROWS = `
   WITH kind UNWIND $rows AS row
   MERGE (n:Record {key: row.key}) SET n += row.properties, ${PUT}`;
 
+const SIZES = `${matchUnder('n', 'Record', '$namespace')}
+  WITH n.kind AS kind, sum(size(n.value)) AS size RETURN [kind, size]`;
 const SERIALS = `${matchUnder('n', 'RecordKind', '$namespace')} RETURN [n.key, coalesce(n.serial, 0)]`;
 const PAGE = `
   MATCH (n:Record) USING INDEX SEEK n:Record(key) WHERE n.key > $after AND n.key < $end
@@ -78,6 +80,7 @@ export function recordTable(connection: Connection, namespace: string): RecordTa
         return true;
       });
     },
+    sizes: () => connection.run<[string, number]>(SIZES, { namespace }, BULK_TIMEOUT_MS),
     snapshot: (without) => snapshotOf(connection, namespace, without.map(kindKeyOf)),
   };
 }

@@ -65,6 +65,13 @@ export class SqliteRecordTable implements RecordTable {
     );
   }
 
+  async sizes(): Promise<[string, number][]> {
+    if (this.isEmpty) return [];
+    const sql = 'SELECT kind, total(length(value)) AS size FROM records GROUP BY kind';
+    const rows = await this.use((database) => whenFree(() => database.all<{ kind: string; size: number }>(sql)));
+    return rows.map(({ kind, size }) => [kind, size]);
+  }
+
   async snapshot(without: readonly string[]): Promise<RawRecord[]> {
     if (this.isEmpty) return [];
     const sql = 'SELECT kind, id, format, value FROM records WHERE kind NOT IN (SELECT value FROM json_each(?))';

@@ -25,6 +25,7 @@ export interface RecordTable {
   swap(kind: string, id: string, expected: string | undefined, value: string | undefined): Promise<boolean>;
   /** All or none, of records that differ from each other. */
   swapAll(swaps: readonly Swap[]): Promise<boolean>;
+  sizes(): Promise<[kind: string, characters: number][]>;
   snapshot(without: readonly string[]): Promise<RawRecord[]>;
 }
 
@@ -48,6 +49,7 @@ export function recordsIn(table: RecordTable): Records {
         if (await table.swap(kind, id, stored?.value, value)) return next;
       }
     },
+    sizes: async () => new Map(await table.sizes()),
     snapshot: (without) => table.snapshot(without),
     replaceAll: (replacements) =>
       table.swapAll(

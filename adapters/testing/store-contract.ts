@@ -404,6 +404,7 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
       expect(await store.records.snapshot([])).toEqual([{ kind: 'note', id: 'a', format: 1, value: '1' }]);
       expect(await store.records.replaceAll([fresh, { kind: 'note', id: 'a', before: 1, after: 2 }])).toBe(true);
       expect(await store.records.get('note', 'a')).toBe(2);
+      expect(Object.fromEntries(await store.records.sizes())).toEqual({ note: 1, other: JSON.stringify(odd).length });
       expect(await store.records.snapshot(['note'])).toEqual([
         { kind: 'other', id: odd, format: 1, value: JSON.stringify(odd) },
       ]);

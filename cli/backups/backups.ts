@@ -14,9 +14,11 @@ import type { Flags } from '../settings.ts';
 type Wish = { map?: string[]; access?: boolean; remotes?: boolean; check?: boolean };
 type Written = Pick<MadeBackup, 'holds' | 'damaged'> & { file: string; bytes: number };
 
-export async function createBackup(named: string | undefined, flags: Flags): Promise<void> {
+export async function createBackup(named: string | undefined, flags: Flags & { without?: string }): Promise<void> {
   const file = named ?? `codeatlas-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}.backup`;
-  const written = await calling(flags, (ask) => writeBackup(ask, file, Boolean(flags.force)));
+  const written = await calling(flags, (ask) =>
+    writeBackup(ask, file, Boolean(flags.force), flags.without?.split(',')),
+  );
   const { holds, damaged, bytes } = written;
   const lines = [
     `Wrote ${file} (${Math.ceil(bytes / 1024).toLocaleString('en')} KB): ${holdingsLabel(holds)}.`,
@@ -41,10 +43,10 @@ export async function restoreBackup(file: string, flags: Flags & Wish): Promise<
 }
 
 /** The file gets its name only once it is whole and on disk. */
-export async function writeBackup(ask: Ask, file: string, overwrites: boolean): Promise<Written> {
+export async function writeBackup(ask: Ask, file: string, overwrites: boolean, without?: string[]): Promise<Written> {
   if (!overwrites && existsSync(file))
     throw new CodeatlasError('invalid_input', `${file} exists; --force overwrites it.`);
-  const made = await outcomeOf<MadeBackup>(ask, exportBackup.name, await ask(exportBackup.name, {}));
+  const made = await outcomeOf<MadeBackup>(ask, exportBackup.name, await ask(exportBackup.name, { without }));
   const { holds, damaged, download, pieces = 0 } = made;
   async function* bytes(): AsyncGenerator<Buffer> {
     yield Buffer.from(made.data, 'base64');

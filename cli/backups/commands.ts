@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { BULKY_PARTS } from '../../contracts/backups.ts';
 import { REMOTE_SETTINGS, withSettings } from '../settings.ts';
 
 const LOCAL_HELP = "Use this machine's records, although a platform is configured.";
@@ -9,6 +10,7 @@ export function addBackupCommands(backup: Command): void {
   withSettings(backup.command('create'), ['home', 'root', ...REMOTE_SETTINGS])
     .description('Writes all records into one file that only you can read. Everything can go on running meanwhile.')
     .argument('[file]', 'By default, a name with the time, in the current folder.')
+    .option('--without <list>', `Leave out any of ${BULKY_PARTS.join(', ')}.`)
     .option('--force', 'Overwrite the file if it exists.')
     .option('--local', LOCAL_HELP)
     .option('--json', 'Print the answer as JSON.')

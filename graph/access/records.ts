@@ -37,6 +37,7 @@ export function narrowedRecords(records: Records, sights: Sights): Records {
     list: async (kind, prefix) =>
       (await records.list(kind, prefix)).map((value) => asSeen(kind, value)).filter((value) => value !== undefined),
     update: (kind, id, change) => records.update(kind, id, change),
+    sizes: refuse,
     snapshot: refuse,
     replaceAll: refuse,
   };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { BULKY_PARTS } from '../../backups.ts';
 import { defineOperation } from '../../operation.ts';
 import { counted } from '../answer.ts';
 
@@ -20,6 +21,7 @@ export const exportBackup = defineOperation({
   description:
     'Gives the file that `codeatlas backup create` writes: all records as they are at one moment. Only the operator may ask.',
   input: z.strictObject({
+    without: z.array(z.enum(BULKY_PARTS)).optional().describe('Leave these out'),
     running: z.uuid().optional().describe('Wait for the backup that answered with this id'),
     download: z.uuid().optional().describe('Give a further piece of the backup that answered with this id'),
     piece: z.int().min(1).optional().describe('Which one, from 1. Reading the last deletes them all'),

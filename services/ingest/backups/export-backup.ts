@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { BACKUP_FORMAT, BACKUP_VERSION } from '../../../contracts/backups.ts';
+import { BACKUP_FORMAT, BACKUP_MEGABYTES, BACKUP_VERSION } from '../../../contracts/backups.ts';
 import { PIECE_BYTES } from '../../../contracts/bundles.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Session } from '../../../contracts/operation.ts';
@@ -10,29 +10,36 @@ import { compareText } from '../../../graph/collections.ts';
 import { awaitImport } from '../bundles/long-imports.ts';
 import { dropUpload, keepPiece, keptPiece } from '../bundles/uploads.ts';
 import { catalogueOf } from './catalogue.ts';
-import { packBackup } from './file.ts';
-import { isBookkeeping, PASSING_KINDS } from './kinds.ts';
+import { packBackup, refuseBeyond } from './file.ts';
+import { BULKY_KINDS, isBookkeeping, PASSING_KINDS } from './kinds.ts';
 import { inTime, requireOperator } from './operator.ts';
 
 export async function runExport(
   { store, session }: { store: Store; session: Session },
-  { running, download, piece }: z.output<typeof exportBackup.input>,
+  { without = [], running, download, piece }: z.output<typeof exportBackup.input>,
 ): Promise<z.output<typeof exportBackup.output>> {
   const { records } = store;
   requireOperator(session);
   if (running !== undefined) return awaitImport<MadeBackup>(records, running);
   if ((download === undefined) !== (piece === undefined))
     throw new CodeatlasError('invalid_input', 'Give download and piece together.');
-  if (download === undefined) return inTime(session, records, backUp(store, Boolean(session.credential)));
+  const leftOut = [...PASSING_KINDS, ...without.flatMap((part) => BULKY_KINDS[part])];
+  if (download === undefined) return inTime(session, records, backUp(store, leftOut, Boolean(session.credential)));
   const data = await keptPiece(records, download, piece!);
   if (piece === (await records.get('bundle_upload', download))?.pieces) await dropUpload(records, download);
   return { data };
 }
 
-async function backUp(store: Store, goesInPieces: boolean): Promise<MadeBackup> {
+async function backUp(store: Store, leftOut: string[], goesInPieces: boolean): Promise<MadeBackup> {
+  const sizes = [...(await store.records.sizes())].filter(([kind]) => !leftOut.includes(kind));
+  refuseBeyond(
+    sizes.reduce((sum, [, size]) => sum + size, 0),
+    BACKUP_MEGABYTES,
+    'The records have',
+  );
   const { repositories, lineages } = await catalogueOf(store);
   const createdAt = new Date().toISOString();
-  const stored = await store.records.snapshot(PASSING_KINDS);
+  const stored = await store.records.snapshot(leftOut);
   const damaged = new Set(stored.filter(({ value }) => !isJson(value)));
   const records: RawRecord[] = [
     ...stored.filter((record) => !damaged.has(record) && !(record.kind === 'lineage' && lineages.has(record.id))),

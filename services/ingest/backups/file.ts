@@ -4,10 +4,12 @@ import { buffer } from 'node:stream/consumers';
 import { createGzip } from 'node:zlib';
 import {
   BACKUP_FORMAT,
+  BACKUP_MEGABYTES,
   BACKUP_VERSION,
   type BackupHeader,
   backupHeaderSchema,
   backupRecordSchema,
+  BULKY_PARTS,
 } from '../../../contracts/backups.ts';
 import { BUNDLE_LIMITS } from '../../../contracts/bundles.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
@@ -15,7 +17,12 @@ import { type RawRecord, RECORDS_FORMAT } from '../../../contracts/records.ts';
 import { batchesOf } from '../../../graph/collections.ts';
 import { fitted, type PackedFormat, packedLinesOf, refusalOf } from '../bundles/packed-lines.ts';
 
-const BACKUP: PackedFormat = { noun: 'backup', format: BACKUP_FORMAT, version: BACKUP_VERSION };
+const BACKUP: PackedFormat = {
+  noun: 'backup',
+  format: BACKUP_FORMAT,
+  version: BACKUP_VERSION,
+  unpackedMegabytes: BACKUP_MEGABYTES,
+};
 const LINES_IN_A_WRITE = 200;
 const MEGABYTE = 2 ** 20;
 
@@ -32,14 +39,17 @@ export interface Backup {
 
 /** It never makes a file that `readBackup` would refuse for its size. */
 export async function packBackup(header: BackupHeader, records: readonly RawRecord[]): Promise<Buffer> {
-  const { megabytes, unpackedMegabytes, rowMegabytes } = BUNDLE_LIMITS;
+  const { megabytes, rowMegabytes } = BUNDLE_LIMITS;
   function* texts(): Generator<string> {
     const checksum = createHash('sha256');
     let unpacked = 0;
-    const counted = (text: string): string => {
-      refuseBeyond((unpacked += Buffer.byteLength(text)), unpackedMegabytes - 1, 'The records have');
-      checksum.update(text);
+    const measured = (text: string): string => {
+      refuseBeyond((unpacked += Buffer.byteLength(text)), BACKUP_MEGABYTES, 'The records have');
       return text;
+    };
+    const counted = (text: string): string => {
+      checksum.update(text);
+      return measured(text);
     };
     yield counted(`${JSON.stringify(header)}\n`);
     for (const batch of batchesOf(records, LINES_IN_A_WRITE)) {
@@ -50,7 +60,7 @@ export async function packBackup(header: BackupHeader, records: readonly RawReco
       });
       yield counted(lines.join(''));
     }
-    yield `${JSON.stringify({ kind: 'end', sha256: checksum.digest('hex') })}\n`;
+    yield measured(`${JSON.stringify({ kind: 'end', sha256: checksum.digest('hex') })}\n`);
   }
   const bytes = await pipeline(texts, createGzip(), buffer);
   refuseBeyond(bytes.length, megabytes, 'The packed records have');
@@ -78,9 +88,9 @@ export function refusal(cause: string): CodeatlasError {
   return refusalOf(BACKUP, cause);
 }
 
-function refuseBeyond(bytes: number, megabytes: number, subject: string): void {
+export function refuseBeyond(bytes: number, megabytes: number, subject: string): void {
   if (bytes <= megabytes * MEGABYTE) return;
-  const instead = "Copy records.db while nothing runs, or dump a platform's Neo4j";
+  const instead = `--without leaves out any of ${BULKY_PARTS.join(', ')}`;
   throw new CodeatlasError(
     'limit_exceeded',
     `${subject} more than ${megabytes} MB, which no restore takes. ${instead}.`,

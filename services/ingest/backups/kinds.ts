@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { BulkyPart } from '../../../contracts/backups.ts';
 import { joinedLineage } from '../../../contracts/lineage.ts';
 import type { Origin, RepositoryMark } from '../../../contracts/origins.ts';
 import type { RecordKind, RecordKinds } from '../../../contracts/records.ts';
@@ -222,6 +223,12 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
 
 export const RECORD_KINDS = Object.keys(RULES) as RecordKind[];
 export const PASSING_KINDS = RECORD_KINDS.filter((kind) => RULES[kind] === 'passing');
+
+export const BULKY_KINDS: Record<BulkyPart, RecordKind[]> = {
+  embeddings: ['file_vectors', 'embedding_head'],
+  summaries: ['file_summary', 'group_summaries', 'group_reply', 'summary_revision'],
+  'audit-log': ['audit_page', 'audit_head'],
+};
 
 /** A kind that a later release added is kept as it is. */
 export function ruleOf(kind: string): Rule<unknown> | 'passing' {

@@ -13,6 +13,7 @@ export interface PackedFormat {
   noun: 'bundle' | 'backup';
   format: string;
   version: number;
+  unpackedMegabytes: number;
 }
 
 type Line = Record<string, unknown> | null;
@@ -81,7 +82,8 @@ function requireKnownFormat(first: Line, expected: PackedFormat): void {
 
 /** With their line feeds. It never holds more than one row's worth, however well the bytes were packed. */
 async function* linesOf(pieces: AsyncIterable<Buffer>, expected: PackedFormat): AsyncGenerator<Buffer> {
-  const { rowMegabytes, unpackedMegabytes } = BUNDLE_LIMITS;
+  const { rowMegabytes } = BUNDLE_LIMITS;
+  const { unpackedMegabytes } = expected;
   // A failure shows in the reading below.
   const unpacked = pipeline(Readable.from(pieces), createGunzip({ chunkSize: 256 * 1024 }), () => {});
   let [held, heldBytes, total] = [[] as Buffer[], 0, 0];

@@ -1,8 +1,19 @@
-import { BUNDLE_FORMAT, BUNDLE_VERSION, type BundleRow, bundleRowSchema } from '../../../contracts/bundles.ts';
+import {
+  BUNDLE_FORMAT,
+  BUNDLE_LIMITS,
+  BUNDLE_VERSION,
+  type BundleRow,
+  bundleRowSchema,
+} from '../../../contracts/bundles.ts';
 import type { CodeatlasError } from '../../../contracts/errors.ts';
 import { fitted, type PackedFormat, packedLinesOf, refusalOf } from './packed-lines.ts';
 
-const BUNDLE: PackedFormat = { noun: 'bundle', format: BUNDLE_FORMAT, version: BUNDLE_VERSION };
+const BUNDLE: PackedFormat = {
+  noun: 'bundle',
+  format: BUNDLE_FORMAT,
+  version: BUNDLE_VERSION,
+  unpackedMegabytes: BUNDLE_LIMITS.unpackedMegabytes,
+};
 
 /** The rows of a bundle, each of a valid shape. Only when they end without a failure is the whole known to be sound. */
 export async function* rowsOf(pieces: AsyncIterable<Buffer>): AsyncGenerator<BundleRow> {
