@@ -7,6 +7,7 @@ import { addFunction, checkoutOf, scratch, sourceFiles, spread } from './reposit
 import { commitAll, folderWith, git, onTerminal, repositoryWith, writeFiles } from './test-helpers.mjs';
 
 const MADE_UP_COMMITS = 12;
+const MOST_TRIES = 50;
 
 const PLANTED = {
   'till/package.json': '{ "name": "bench-till", "main": "index.ts" }\n',
@@ -85,6 +86,14 @@ export async function worldOf(product) {
     if (isEdited) await product.publish?.();
     isEdited = false;
   }
+  const api = async (name, input = {}, token) => (await settle(), server.call({ name }, input, token));
+  /** A function of a script or a test belongs to no feature. */
+  async function featureAt(n) {
+    for (let step = 0; ; step++) {
+      const feature = spread(functions, n + step * 1000).id;
+      if (step === MOST_TRIES || !(await api('get_feature_trace', { feature })).miss) return feature;
+    }
+  }
   return {
     root,
     settle,
@@ -97,7 +106,8 @@ export async function worldOf(product) {
     /** Two files, of which `from` calls `to`. */
     pairAt: (n) => spread(pairs, n),
     unique: (word) => `${word}${++made}`,
-    api: async (name, input = {}, token) => (await settle(), server.call({ name }, input, token)),
+    api,
+    featureAt,
     cli: product.cli,
     onTerminal: product.with(onTerminal()).cli,
     cliWith:

@@ -53,5 +53,8 @@ function writeDump() {
   const records = Array.from({ length: ADVISORIES }, (_, n) =>
     advisory(`BENCH-${n}`, 'npm', `bench-${n * AFFECTED_ONE_IN}`, [{ introduced: '0' }, { fixed: '1.0.1' }], notice),
   );
+  // It would also for a lockfile of the repository that the dump does not cover.
+  for (const ecosystem of ['PyPI', 'Go', 'crates.io'])
+    records.push(advisory(`BENCH-${ecosystem}`, ecosystem, 'bench-0', [{ introduced: '0' }], notice));
   return { CODEATLAS_OSV_DUMP: join(folderWith({ 'all.zip': zipOf(records) }, 'dump'), 'all.zip') };
 }

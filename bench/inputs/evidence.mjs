@@ -1,7 +1,7 @@
-export function evidenceInputs({ functionAt }) {
+export function evidenceInputs({ featureAt }) {
   return {
     get_review: () => ({}),
-    review_exact_flow: (n) => ({ feature: functionAt(n).id }),
+    review_exact_flow: async (n) => ({ feature: await featureAt(n) }),
     'review_exact_flow of all': () => ({}),
     get_suggestions: () => ({}),
   };

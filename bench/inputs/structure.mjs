@@ -12,7 +12,7 @@ const ANALYSES = [
   'unused',
 ];
 
-export function structureInputs({ api, name, neighbour, functionAt, fileAt, pairAt, unique, afterAnEdit }) {
+export function structureInputs({ api, name, neighbour, functionAt, featureAt, fileAt, pairAt, unique, afterAnEdit }) {
   const analyses = ANALYSES.map((analysis) => [
     `analyze_graph ${analysis}`,
     { input: () => ({ analysis }), mayBeEmpty: true },
@@ -22,7 +22,7 @@ export function structureInputs({ api, name, neighbour, functionAt, fileAt, pair
     get_architecture: () => ({}),
     'get_architecture after an edit': afterAnEdit({}),
     'get_architecture of a folder': (n) => ({ part: posix.dirname(fileAt(n)) }),
-    get_feature_trace: (n) => ({ feature: functionAt(n).id }),
+    get_feature_trace: async (n) => ({ feature: await featureAt(n) }),
     ...Object.fromEntries(analyses),
     'analyze_graph coupling': (n) => ({ analysis: 'coupling', target: pairAt(n).from, to: pairAt(n).to }),
     list_features: () => ({}),
