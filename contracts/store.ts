@@ -1,5 +1,5 @@
 import { CodeatlasError } from './errors.ts';
-import type { EdgeType, GraphEdge, GraphNode, NodeType, UnresolvedSite } from './graph.ts';
+import type { EdgeType, GraphEdge, GraphNode, KeyType, NodeType, UnresolvedSite } from './graph.ts';
 import type { ParsedFile } from './parsing.ts';
 import type { Records } from './records.ts';
 import type { FileRecord, Generation, Repository } from './repository.ts';
@@ -95,7 +95,8 @@ export interface GraphReader {
 
   edgesFrom(ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]>;
   edgesTo(ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]>;
-  edgesOfType(type: EdgeType): Promise<GraphEdge[]>;
+  /** With `to`, only those that lead to keys of that type. */
+  edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]>;
   unresolvedByName(names: readonly string[]): Promise<UnresolvedSite[]>;
   unresolvedInFiles(paths: readonly string[]): Promise<UnresolvedSite[]>;
   unresolvedImports(): Promise<UnresolvedSite[]>;

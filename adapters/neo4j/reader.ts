@@ -1,4 +1,12 @@
-import { EDGE_TYPES, type EdgeType, type GraphEdge, type GraphNode, pathOfId } from '../../contracts/graph.ts';
+import {
+  EDGE_TYPES,
+  type EdgeType,
+  type GraphEdge,
+  type GraphNode,
+  pathOfId,
+  type KeyType,
+  keyId,
+} from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
@@ -71,13 +79,14 @@ export class Neo4jReader extends CachedReader {
     return [...paths];
   }
 
-  async edgesOfType(type: EdgeType): Promise<GraphEdge[]> {
+  async edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]> {
     if (type === 'CONTAINS' || !EDGE_TYPES.includes(type)) return [];
     const edges = await this.cache.get(EDGES_OF_TYPE, type, async () => {
       const cypher = `${matchUnder('a', 'Code', '$build')} MATCH (a)-[edge:${type}]->(b) RETURN ${EDGE_ROW} AS row`;
       return (await this.snapshot.rows<EdgeRow>(cypher)).map(edgeOfRow);
     });
-    return [...edges];
+    const start = to ? keyId(to, '') : '';
+    return edges.filter((edge) => edge.to.startsWith(start));
   }
 
   protected loadSources(paths: string[]): Promise<(string | undefined)[]> {

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import type { EdgeType, GraphEdge, GraphNode } from '../../contracts/graph.ts';
+import { type EdgeType, type GraphEdge, type GraphNode, type KeyType, keyId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
@@ -61,8 +61,12 @@ export class SqliteReader extends CachedReader {
     return paths;
   }
 
-  async edgesOfType(type: EdgeType): Promise<GraphEdge[]> {
-    return this.edges('types & ?', edgeTypeBit(type)).filter((edge) => edge.type === type);
+  async edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]> {
+    const start = to && pack(keyId(to, '')).slice(0, -1);
+    const edges = start
+      ? this.edges('types & ? AND target BETWEEN ? AND ?', edgeTypeBit(type), start, start + LAST_CHARACTER)
+      : this.edges('types & ?', edgeTypeBit(type));
+    return edges.filter((edge) => edge.type === type);
   }
 
   protected async loadSources(paths: string[]): Promise<(string | undefined)[]> {
@@ -140,9 +144,9 @@ export class SqliteReader extends CachedReader {
     return row && verified(row);
   }
 
-  private edges(condition: string, value: Value): GraphEdge[] {
+  private edges(condition: string, ...values: Value[]): GraphEdge[] {
     const sql = `SELECT path, target, edges FROM edges JOIN files ON id = file WHERE ${condition}`;
-    return gather(this.database.all<{ path: string; target: string; edges: string }>(sql, value), (row) =>
+    return gather(this.database.all<{ path: string; target: string; edges: string }>(sql, ...values), (row) =>
       unpackEdges(unpack(row.path), unpack(row.target), row.edges),
     );
   }

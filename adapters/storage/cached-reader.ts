@@ -1,4 +1,4 @@
-import type { EdgeType, GraphEdge, GraphNode, UnresolvedSite } from '../../contracts/graph.ts';
+import type { EdgeType, GraphEdge, GraphNode, KeyType, UnresolvedSite } from '../../contracts/graph.ts';
 import { groupBy } from '../../contracts/group-by.ts';
 import { EDGE_TYPES, NODE_TYPES, pathOfId } from '../../contracts/graph.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
@@ -49,7 +49,7 @@ export abstract class CachedReader implements GraphReader {
   abstract files(paths?: readonly string[]): Promise<FileRecord[]>;
   abstract incompleteFiles(): Promise<FileRecord[]>;
   abstract filesContaining(text: string, options: { ignoreCase: boolean }): Promise<string[]>;
-  abstract edgesOfType(type: EdgeType): Promise<GraphEdge[]>;
+  abstract edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]>;
   protected abstract loadSources(paths: string[]): Promise<(string | undefined)[]>;
   protected abstract loadOutlines(paths: string[]): Promise<GraphNode[][]>;
   protected abstract loadNamed(names: string[]): Promise<GraphNode[][]>;

@@ -50,6 +50,9 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
       expect(await store.repositoriesWith({ targets: [topic] })).toEqual(['repo']);
       expect(await store.repositoriesWith({ names: ['other'], targets: [packageId('npm:pay')] })).toEqual([]);
       expect(await read((graph) => graph.edgesTo([topic], ['CONSUMES']))).toEqual([consumes]);
+      expect(await read((graph) => graph.edgesOfType('CONSUMES', 'Topic'))).toEqual([consumes]);
+      expect(await read((graph) => graph.edgesOfType('CONSUMES', 'Table'))).toEqual([]);
+      expect(await read((graph) => graph.edgesOfType('PROVIDES', 'Topic'))).toEqual([]);
       expect(keyOfId(topic)).toEqual({ type: 'Topic', name: 'orders::100%' });
     });
 

@@ -38,7 +38,7 @@ export function withoutText(graph: GraphReader): GraphReader {
 
     edgesFrom: (ids, types) => edges(graph.edgesFrom(ids, types)),
     edgesTo: (ids, types) => edges(graph.edgesTo(ids, types)),
-    edgesOfType: (type) => edges(graph.edgesOfType(type)),
+    edgesOfType: (type, to) => edges(graph.edgesOfType(type, to)),
     unresolvedByName: (names) => graph.unresolvedByName(names),
     unresolvedInFiles: (paths) => graph.unresolvedInFiles(paths),
     unresolvedImports: () => graph.unresolvedImports(),

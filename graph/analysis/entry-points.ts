@@ -4,7 +4,7 @@ import { AS_PROGRAM, BY_NAME, type Conventions, type Entry, type Program } from 
 import { conventionsOf, traitsOf } from '../../languages/registry.ts';
 import type { Context } from '../answers/context.ts';
 import { batchesOf, compareText, groupBy } from '../collections.ts';
-import { contactsOf } from '../contacts/contacts.ts';
+import { contactsOfType } from '../contacts/contacts.ts';
 import { isDeclaration } from '../contacts/rpcs/model.ts';
 import { nodeMap } from '../nodes.ts';
 import { fileGraphOf } from './file-graph.ts';
@@ -15,14 +15,15 @@ const FILES_READ_AT_ONCE = 500;
 
 /** By kind, then by place. */
 export const entryPointsOf = kept('entry-points', async (context: Context): Promise<Entry[]> => {
-  const [{ paths, links }, packages, contacts] = await Promise.all([
+  const [{ paths, links }, packages, endpoints, topics] = await Promise.all([
     fileGraphOf(context),
     packagesOf(context),
-    contactsOf(context),
+    contactsOfType(context, 'Endpoint'),
+    contactsOfType(context, 'Topic'),
   ]);
   const product = new Set(paths);
   const imported = new Set(links.map(({ to }) => to));
-  const served = contacts.all
+  const served = [...endpoints.contacts, ...topics.contacts]
     .filter((contact) => !isDeclaration(contact))
     .flatMap(({ type, role, name, handler, symbol, lines }): Entry[] => {
       const kind =

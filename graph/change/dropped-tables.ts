@@ -1,4 +1,4 @@
-import { type Contact, contactsOf } from '../contacts/contacts.ts';
+import { type Contact, contactsOfType } from '../contacts/contacts.ts';
 import { does } from '../contacts/tables/kind.ts';
 import { isTestPath } from '../search/path-roles.ts';
 import type { Comparison } from './comparison.ts';
@@ -13,8 +13,8 @@ const ROLLBACK_MARK = /^--\s*(?:\+goose |\+?migrate[: ])down\b/i;
 /** The tables that a change drops or renames, by name. Each still seems provided, by the migration that created it. */
 export async function droppedTables({ after, files }: Comparison): Promise<Map<string, Contact>> {
   const changed = new Map(files.map((file) => [file.patch.to, file]));
-  const tables = (await contactsOf(after)).all.filter(
-    ({ type, role, path }) => type === 'Table' && role === 'provides' && !isTestPath(path),
+  const tables = (await contactsOfType(after, 'Table')).contacts.filter(
+    ({ role, path }) => role === 'provides' && !isTestPath(path),
   );
   const added = tables.flatMap((contact) => {
     const [file, line] = [changed.get(contact.path), contact.lines[0]!];

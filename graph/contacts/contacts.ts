@@ -8,7 +8,8 @@ import {
 } from '../../contracts/graph.ts';
 import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
-import { compareText, groupBy } from '../collections.ts';
+import { compareText } from '../collections.ts';
+import type { ContactKind } from './kind.ts';
 import { KINDS } from './kinds.ts';
 
 export type ContactType = Exclude<KeyType, 'Export'>;
@@ -40,43 +41,53 @@ export interface Contacts {
   learnt: Partial<Record<ContactType, unknown>>;
 }
 
-const EXPORT_PREFIX = '/Export/';
+interface OfType {
+  /** By place. */
+  contacts: Contact[];
+  learnt?: unknown;
+}
+
+const COMPOSERS = new Map(
+  KINDS.map((kind) => [kind.type, remembered((context: Context) => composed(kind, context))] as const),
+);
+const TYPES = [...COMPOSERS.keys()].sort(compareText);
 
 /** The contacts of one repository, as their kinds compose them. */
 export const contactsOf = remembered(async (context: Context): Promise<Contacts> => {
-  const edges = await Promise.all(KEY_EDGE_TYPES.map((type) => context.graph.edgesOfType(type)));
-  const written = edges
-    .flatMap((list) => list.filter(({ to }) => !to.startsWith(EXPORT_PREFIX)))
-    .flatMap(contactsIn)
-    .sort(inFixedOrder);
-  const byType = groupBy(written, ({ type }) => type);
-  const learnt: Contacts['learnt'] = {};
-  for (const kind of KINDS) {
-    const composed = await kind.compose?.(byType.get(kind.type) ?? [], context);
-    if (!composed) continue;
-    byType.set(kind.type, composed.contacts);
-    learnt[kind.type] = composed.learnt;
-  }
-  return { all: [...byType.values()].flat().sort(inFixedOrder), learnt };
+  const ofTypes = await Promise.all(TYPES.map((type) => contactsOfType(context, type)));
+  return {
+    all: ofTypes.flatMap(({ contacts }) => contacts),
+    learnt: Object.fromEntries(ofTypes.map(({ learnt }, index) => [TYPES[index], learnt])),
+  };
 });
 
+/** A repository with an ORM has many more uses of tables than routes, so ask for one type where that is enough. */
+export function contactsOfType(context: Context, type: ContactType): Promise<OfType> {
+  return COMPOSERS.get(type)!(context);
+}
+
+async function composed(kind: ContactKind, context: Context): Promise<OfType> {
+  const edges = await Promise.all(KEY_EDGE_TYPES.map((type) => context.graph.edgesOfType(type, kind.type)));
+  const written = edges.flat().flatMap(contactsIn).sort(inFixedOrder);
+  const { contacts, learnt }: OfType = (await kind.compose?.(written, context)) ?? { contacts: written };
+  return { contacts: contacts.toSorted(inFixedOrder), learnt };
+}
+
 /** An edge's detail has an entry for each time that its symbol names the key. */
-function contactsIn({ type, from, to, lines, evidence, detail: json }: GraphEdge): Contact[] {
-  const key = keyOfId(to) as { type: ContactType; name: string };
-  const role = type === 'PROVIDES' ? 'provides' : 'consumes';
-  const contact: Contact = { ...key, role, symbol: from, path: pathOfId(from), lines, evidence };
-  if (json === undefined) return [contact];
-  return (JSON.parse(json) as { line: number; handler?: string }[]).map(({ line, ...detail }) => ({
-    ...contact,
-    lines: [line],
-    ...(detail.handler && { handler: detail.handler }),
-    detail,
-  }));
+function contactsIn({ type: edgeType, from: symbol, to, lines, evidence, detail: json }: GraphEdge): Contact[] {
+  const { type, name } = keyOfId(to) as { type: ContactType; name: string };
+  const role = edgeType === 'PROVIDES' ? 'provides' : 'consumes';
+  const path = pathOfId(symbol);
+  if (json === undefined) return [{ type, name, role, symbol, path, lines, evidence }];
+  return (JSON.parse(json) as { line: number; handler?: string }[]).map(({ line, ...detail }) => {
+    const contact: Contact = { type, name, role, symbol, path, lines: [line], evidence, detail };
+    if (detail.handler) contact.handler = detail.handler;
+    return contact;
+  });
 }
 
 function inFixedOrder(a: Contact, b: Contact): number {
   return (
-    compareText(a.type, b.type) ||
     compareText(a.path, b.path) ||
     a.lines[0]! - b.lines[0]! ||
     compareText(a.name, b.name) ||

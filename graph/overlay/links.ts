@@ -1,4 +1,4 @@
-import { type GraphEdge, pathOfId, type UnresolvedSite } from '../../contracts/graph.ts';
+import { type GraphEdge, pathOfId, type UnresolvedSite, keyOfId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileLinks, GraphReader } from '../../contracts/store.ts';
 import type { FileChange } from '../../languages/linker/relink.ts';
@@ -73,7 +73,10 @@ export function linksOver(
   return {
     edgesFrom: edgesAt('from', (ids, types) => graph.edgesFrom(ids, types)),
     edgesTo: edgesAt('to', (ids, types) => graph.edgesTo(ids, types)),
-    edgesOfType: (type) => links(graph.edgesOfType(type), ({ edges }) => edges.filter((edge) => edge.type === type)),
+    edgesOfType: (type, to) =>
+      links(graph.edgesOfType(type, to), ({ edges }) =>
+        edges.filter((edge) => edge.type === type && (!to || keyOfId(edge.to)?.type === to)),
+      ),
     unresolvedByName(names) {
       const wanted = new Set(names);
       return links(graph.unresolvedByName(names), ({ unresolved }) =>

@@ -11,7 +11,7 @@ export async function composed(files) {
     manifest: path.endsWith('package.json') ? files[path] : undefined,
   }));
   const graph = {
-    edgesOfType: async (type) => edges.filter((edge) => edge.type === type),
+    edgesOfType: async (type, to) => edges.filter((edge) => edge.type === type && edge.to.startsWith(`/${to}/`)),
     edgesTo: async (ids, types) => edges.filter((edge) => ids.includes(edge.to) && types.includes(edge.type)),
     sources: async (paths) => new Map(paths.map((path) => [path, files[path]])),
   };

@@ -1,5 +1,5 @@
 import { ANY_METHOD, GAP, UNKNOWN_METHOD } from '../../../../contracts/endpoints.ts';
-import { contactsOf } from '../../../../graph/contacts/contacts.ts';
+import { contactsOfType } from '../../../../graph/contacts/contacts.ts';
 import { connectEndpoints } from '../../../../graph/contacts/endpoints/connect.ts';
 import type { EndpointContact, HttpSurface } from '../../../../graph/contacts/endpoints/model.ts';
 import { fit, isLiteral, segmentsOf, shapeOf } from '../../../../graph/contacts/endpoints/paths.ts';
@@ -14,9 +14,9 @@ export const ROUTE: Check = {
   reads: 'syntax',
   async run({ context, includes, roleOf }) {
     const { repository, header } = context;
-    const { all, learnt } = await contactsOf(context);
-    const surface = learnt.Endpoint as HttpSurface;
-    const contacts = all.filter(({ type }) => type === 'Endpoint') as EndpointContact[];
+    const endpoints = await contactsOfType(context, 'Endpoint');
+    const surface = endpoints.learnt as HttpSurface;
+    const contacts = endpoints.contacts as EndpointContact[];
     const routes = contacts.filter(({ role, detail }) => role === 'provides' && !detail.isInTest);
     const calls = contacts.filter(
       ({ role, path }) => role === 'consumes' && includes(path) && roleOf(path) === 'product',
