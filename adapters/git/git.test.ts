@@ -2,9 +2,15 @@ import { existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import parseDiff from 'parse-diff';
 import { afterEach, expect, test, vi } from 'vitest';
+import { Access } from './access.ts';
 import { inspectCheckout, trackedPaths } from './checkout.ts';
 import { diffAgainst } from './diff.ts';
+import { historyOfLines } from './lines.ts';
+import { Mirror } from './mirror.ts';
+import { findTip } from './remote.ts';
+import { gitOutput } from './run.ts';
 import { checkoutWith, commit, folderWith, git, write } from './testing/folders.ts';
+import { workIn } from './work.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -81,6 +87,7 @@ test('runs no program that the repository names, and writes nothing', async () =
     git(root, 'config', key, `touch '${marker}'; false`);
   }
   git(root, 'config', 'filter.p.required', 'true');
+  vi.stubEnv('GIT_CONFIG', join(root, 'absent'));
   write(root, { a: '2\n', b: '2\n' });
   utimesSync(join(root, 'c'), 1, 1);
   const state = () =>
@@ -93,4 +100,52 @@ test('runs no program that the repository names, and writes nothing', async () =
   expect(await changes(root)).toEqual(['a a +1 -1', 'b b +1 -1']);
   expect(existsSync(marker)).toBe(false);
   expect(state()).toEqual(before);
+});
+
+test("a user's settings and variables change nothing that is read", async () => {
+  const root = checkoutWith({ 'é.ts': 'a\n\nb\n', one: '1\n'.repeat(20), two: '2\n'.repeat(20) });
+  git(root, 'checkout', '-q', '-b', 'topic');
+  for (const name of ['one', 'two']) rmSync(join(root, name));
+  write(root, { 'é.ts': 'a\n\nc\n', first: '1\n'.repeat(21), second: '2\n'.repeat(21) });
+  git(root, 'add', '-A');
+  git(root, 'commit', '-q', '-m', 'Déjà vu');
+  const lines = { path: 'é.ts', start: 1, end: 3, ignored: [], follows: true };
+  const read = () =>
+    Promise.all([
+      diffAgainst(root, 'main'),
+      workIn(root, {}),
+      historyOfLines((command) => gitOutput(root, command), 'HEAD', lines, root),
+    ]);
+  const usual = await read();
+  expect(usual).toMatchObject([expect.stringContaining('rename to second'), { messages: ['Déjà vu'] }, {}]);
+
+  const settings = `[core]\nquotePath\nbigFileThreshold=1\n[color]\nui=always\n[i18n]\nlogOutputEncoding=latin1
+    [diff]\nnoprefix\nmnemonicPrefix\nsuppressBlankEmpty\nrenameLimit=1\ncontext=0\norderFile=absent
+    [log]\nshowSignature\nfollow\ndecorate=full\n[blame]\nignoreRevsFile=absent\n[format]\npretty=oneline\n`;
+  write(root, { '.git/config': settings });
+  vi.stubEnv('GIT_ICASE_PATHSPECS', '1');
+  expect(await read()).toEqual(usual);
+});
+
+function cloneWith(flag: string) {
+  const origin = checkoutWith({ a: '1\n' });
+  write(origin, { a: '2\n' });
+  commit(origin);
+  git(origin, 'config', 'uploadpack.allowFilter', 'true');
+  const root = folderWith();
+  git(root, 'clone', '-q', flag, `file://${origin}`, '.');
+  return root;
+}
+
+test('a partial clone says what it lacks, and how to get it', async () => {
+  await expect(diffAgainst(cloneWith('--filter=blob:none'), 'HEAD~1')).rejects.toThrow(
+    /git diff-index failed .*[\da-f]{40}.* This is a partial clone: run `git fetch --refetch --no-filter`/,
+  );
+});
+
+test('a shallow clone can be mirrored', async () => {
+  const root = cloneWith('--depth=1');
+  const endpoint = new Access([`file://${root}`]).endpointOf(`file://${root}`);
+  const call = { folder: join(folderWith(), 'mirror'), endpoint, signal: new AbortController().signal };
+  expect(await new Mirror(call).fetch(await findTip(call, undefined))).toBe(git(root, 'rev-parse', 'HEAD'));
 });

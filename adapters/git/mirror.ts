@@ -12,7 +12,9 @@ import { entriesOf, type ReadGit } from './run.ts';
 const FETCH_SECONDS = 1800;
 const LOCAL_SECONDS = 300;
 const TIP = 'refs/heads/indexed';
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-write-fetch-head', '--no-auto-gc'];
+/** Without `--update-shallow`, a fetch from a shallow clone succeeds and moves no reference. */
+const FETCH =
+  'fetch --quiet --no-tags --no-recurse-submodules --no-write-fetch-head --no-auto-gc --update-shallow'.split(' ');
 
 export interface TreeEntry {
   path: string;

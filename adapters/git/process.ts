@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { basicAuthOf, type Endpoint, withoutSecrets } from './access.ts';
-import { gitEnvironment, LARGEST_OUTPUT_MEGABYTES, SAFE_SETTINGS } from './run.ts';
+import { gitEnvironment, LARGEST_OUTPUT_MEGABYTES, settingFlags } from './run.ts';
 
 const STALL_SECONDS = 60;
 const KEPT_ERROR_CHARACTERS = 64_000;
@@ -46,8 +46,7 @@ export function startGit(
 ): { child: ChildProcessWithoutNullStreams; ended: Promise<void> } {
   signal.throwIfAborted();
   const credential = endpoint?.credential;
-  const settings = Object.entries({
-    ...SAFE_SETTINGS,
+  const settings = {
     // A redirect would lead past the allow-list, and take the credentials along.
     'http.followRedirects': 'false',
     'http.lowSpeedLimit': '1',
@@ -57,23 +56,17 @@ export function startGit(
       'credential.helper': '',
       'http.extraHeader': `Authorization: Basic ${basicAuthOf(credential)}`,
     }),
-  });
+  };
   const env: NodeJS.ProcessEnv = {
     ...gitEnvironment(),
     GIT_DIR: folder,
     GIT_ALLOW_PROTOCOL: endpoint ? `https:http:ssh${endpoint.address.scheme === 'file' ? ':file' : ''}` : '',
     GCM_INTERACTIVE: 'never',
   };
-  // Unlike arguments, a process's environment is hidden from other users.
-  let count = Number(env.GIT_CONFIG_COUNT) || 0;
-  for (const [key, value] of settings) {
-    env[`GIT_CONFIG_KEY_${count}`] = key;
-    env[`GIT_CONFIG_VALUE_${count}`] = value;
-    env.GIT_CONFIG_COUNT = String(++count);
-  }
+  const flags = settingFlags(settings, env);
   // In a group of its own, ssh has no terminal to ask on, and one signal ends git's helpers too.
   const detached = process.platform !== 'win32';
-  const child = spawn('git', command, { env, detached, windowsHide: true });
+  const child = spawn('git', [...flags, ...command], { env, detached, windowsHide: true });
   const stop = (): void => {
     try {
       process.kill(detached ? -child.pid! : child.pid!);
@@ -102,7 +95,11 @@ export function startGit(
 }
 
 function complaintOf(errors: string): string {
-  const lines = errors.match(/\S.*/g)?.filter((line) => !/^(?:hint|warning):/i.test(line)) ?? [];
+  const lines =
+    errors
+      .replaceAll('\0', '')
+      .match(/\S.*/g)
+      ?.filter((line) => !/^(?:hint|warning):/i.test(line)) ?? [];
   const telling = lines.slice(0, lines.findIndex((line) => line.startsWith('fatal: ')) + 1 || undefined).slice(-2);
   return telling
     .map((line) => line.replace(/^(?:fatal|error): /, '').trim())
