@@ -22,11 +22,17 @@ interface Receipt {
   /** What git said in each checkout, by prefix. */
   checkouts: [prefix: string, said: string][];
   paths: string[];
-  skippedFolders: SourceFile[];
+  /** Skipped folders, and the source that sparse checkouts leave out. */
+  unlisted: SourceFile[];
 }
 
 /** Gives nothing when times cannot vouch for the scan that began at `since`. */
-export function receiptOf(root: string, listings: ReadonlyMap<string, Listing>, since: number): string | undefined {
+export function receiptOf(
+  root: string,
+  listings: ReadonlyMap<string, Listing>,
+  absent: SourceFile[],
+  since: number,
+): string | undefined {
   if (!isOnLocalDisk(root)) return undefined;
   const all = [...listings.values()];
   const checkouts = new Map<Checkout, string>();
@@ -50,9 +56,12 @@ export function receiptOf(root: string, listings: ReadonlyMap<string, Listing>, 
     version: INDEXER_VERSION,
     ...watched,
     digest,
-    checkouts: Array.from(checkouts, ([checkout, prefix]) => [prefix, JSON.stringify(checkout)]),
+    checkouts: Array.from(checkouts, ([checkout, prefix]) => [
+      prefix,
+      JSON.stringify({ ...checkout, outsideSparse: undefined }),
+    ]),
     paths: all.flatMap(({ rules, files }) => (rules ? files.map(({ path }) => path) : [])),
-    skippedFolders: all.flatMap(({ rules, files }) => (rules ? [] : files)),
+    unlisted: all.flatMap(({ rules, files }) => (rules ? [] : files)).concat(absent),
   } satisfies Receipt);
 }
 
@@ -71,8 +80,8 @@ export async function snapshotFrom(root: string, text: string): Promise<Snapshot
   return { files, revision: own?.revision, branch: own?.branch };
 }
 
-function filesOf({ root, paths, skippedFolders }: Receipt, since: number): Map<string, SourceFile> {
-  const files = new Map(skippedFolders.map((folder) => [folder.path, folder]));
+function filesOf({ root, paths, unlisted }: Receipt, since: number): Map<string, SourceFile> {
+  const files = new Map(unlisted.map((file) => [file.path, file]));
   for (const path of paths) {
     const file = describeFile(path, root + sep + path, since);
     if (file) files.set(path, file);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type Checkout, inspectCheckout, trackedPaths } from '../../../adapters/git/checkout.ts';
+import { pathsOutsideSparseCheckout } from '../../../adapters/git/sparse.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
 import { PAGES_MANIFEST } from '../../../contracts/pages.ts';
@@ -58,6 +59,7 @@ export interface FolderRules {
 export interface TrackedCheckout extends Checkout {
   /** Takes a file, a submodule, or a folder with its last slash. */
   tracks(path: string): Promise<boolean>;
+  outsideSparse?: string[];
 }
 
 export interface RuleSource {
@@ -186,13 +188,13 @@ async function isTrackedFolder(checkout: TrackedCheckout, prefix: string): Promi
 
 export async function openCheckout(root: string, prefix: string): Promise<TrackedCheckout | undefined> {
   const folder = join(root, prefix.slice(0, -1));
-  const checkout = await inspectCheckout(folder);
+  const [checkout, outside] = await Promise.all([inspectCheckout(folder), pathsOutsideSparseCheckout(folder)]);
   let tracked: Promise<Set<string>> | undefined;
   const tracks = async (path: string): Promise<boolean> => {
     tracked ??= trackedPaths(folder).then(withFolders);
     return (await tracked).has(path.slice(prefix.length));
   };
-  return checkout && { ...checkout, tracks };
+  return checkout && { ...checkout, tracks, outsideSparse: outside.map((path) => prefix + path) };
 }
 
 function withFolders(paths: string[]): Set<string> {

@@ -230,6 +230,22 @@ describe.each([watched, revisited])('a $name tree', (open) => {
     );
   });
 
+  test('counts the source outside a sparse checkout as skipped', async () => {
+    const root = checkoutWith(empty('in/a.ts out/b.ts out/notes.md out/node_modules/c.js'));
+    const tree = open(root);
+    const sparse = ['in/a.ts', 'out/b.ts: outside the sparse checkout'];
+    git(root, 'sparse-checkout', 'set', '--cone', '--sparse-index', 'in');
+    await settle(tree);
+    expect(await listed(tree)).toEqual(sparse);
+    write(root, empty('out/b.ts'));
+    await settle(tree);
+    expect(await listed(tree)).toEqual(['in/a.ts', 'out/b.ts']);
+    rmSync(join(root, 'out/b.ts'));
+    expect(await listed(tree)).toEqual(sparse);
+    git(root, 'sparse-checkout', 'disable');
+    expect(await listed(tree)).toEqual(['in/a.ts', 'out/b.ts', 'out/notes.md']);
+  });
+
   test("follows what changes only in git's own folder", async () => {
     const root = checkoutWith({ '.gitignore': 'forced.ts', 'forced.ts': '' });
     write(root, empty('local.ts'));

@@ -5,6 +5,7 @@ import { readPlainFile, reasonOfFailure, stampOf, statOf } from './disk.ts';
 import { listFolder, type Listing } from './listing.ts';
 import { receiptOf, snapshotFrom } from './receipt.ts';
 import { ROOT_RULES, isRuleName } from './rules.ts';
+import { absentSource } from './sparse.ts';
 import type { TreeWatcher } from './watcher.ts';
 
 const RECEIPT = 'scan';
@@ -18,6 +19,8 @@ export class WorkingTree implements FileSource {
   private listedCount = 0;
   /** The folders with a file that has no stamp yet. */
   private unsettled: string[] = [];
+  /** The source that sparse checkouts leave out, by path. */
+  private absent = new Map<string, SourceFile>();
   /** What no event tells about: git's own files, and the root being swapped for another folder. */
   private stateStamps = new Map<string, string>();
   private rootInode?: number;
@@ -69,7 +72,7 @@ export class WorkingTree implements FileSource {
     const since = Date.now();
     this.forget('');
     const snapshot = await this.scan(new Set());
-    const receipt = receiptOf(this.root, this.listings, since);
+    const receipt = receiptOf(this.root, this.listings, [...this.absent.values()], since);
     if (receipt) await derived.put(RECEIPT, receipt);
     return snapshot;
   }
@@ -88,7 +91,10 @@ export class WorkingTree implements FileSource {
     }
     const files = new Map(last.files);
     for (const [prefix, listing] of listed) {
-      for (const { path } of this.listings.get(prefix)!.files) files.delete(path);
+      for (const { path } of this.listings.get(prefix)!.files) {
+        if (this.absent.has(path)) files.set(path, this.absent.get(path)!);
+        else files.delete(path);
+      }
       for (const file of listing.files) files.set(file.path, file);
       this.listings.set(prefix, listing);
     }
@@ -116,6 +122,8 @@ export class WorkingTree implements FileSource {
       for (const file of listing.files) files.set(file.path, file);
       for (const subfolder of listing.subfolders) pending.push(subfolder);
     }
+    this.absent = await absentSource(listings);
+    for (const [path, file] of this.absent) if (!files.has(path)) files.set(path, file);
     this.listings = listings;
     this.listedCount = listings.size;
     this.unsettled = [...listings.keys()].filter((prefix) => isUnsettled(listings.get(prefix)!));
