@@ -163,3 +163,14 @@ test('a server whose home is deleted writes where others read', async () => {
     ['new.py'],
   ]);
 });
+
+test('a server whose graphs are deleted builds them again', async () => {
+  const home = await filledHome();
+  await using(home, async (server) => {
+    expect(await paths(server)).toEqual(['old.py']);
+    fs.rmSync(join(home, 'graphs'), { recursive: true });
+    await expect(put(server, 2, [file('new.py')])).rejects.toMatchObject({ code: 'not_indexed' });
+    await put(server, 1, [file('new.py')]);
+    expect(await paths(server)).toEqual(['new.py']);
+  });
+});

@@ -63,5 +63,5 @@ function hasRoom(folder: string): boolean {
 /** One driver leaves SQLite's result code out of most errors, so its fixed texts are all that both give. */
 function says(error: unknown, text: RegExp): boolean {
   const { code, errstr, message } = (error ?? {}) as { code?: string; errstr?: string; message: string };
-  return code === 'ERR_SQLITE_ERROR' && text.test(errstr ?? message);
+  return code === 'ERR_SQLITE_ERROR' && [errstr ?? '', message].some((words) => text.test(words));
 }

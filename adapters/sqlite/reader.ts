@@ -50,15 +50,16 @@ export class SqliteReader extends CachedReader {
 
   async filesContaining(text: string, { ignoreCase }: { ignoreCase: boolean }): Promise<string[]> {
     const contains = byteMatcher(text, ignoreCase);
-    const paths: string[] = [];
-    const sql = `SELECT file, path, checksum, text AS bytes FROM sources JOIN files ON id = file
-                 WHERE file > ? ORDER BY file LIMIT ${SOURCES_PER_QUERY}`;
+    const files: number[] = [];
+    // Joining each row to its path would cost as much as its checksum.
+    const sql = `SELECT file, checksum, text AS bytes FROM sources WHERE file > ? ORDER BY file LIMIT ${SOURCES_PER_QUERY}`;
     for (let last: number | undefined = 0; last !== undefined;) {
-      const rows: (Bytes & { file: number; path: string })[] = this.database.all(sql, last);
-      for (const row of rows) if (contains(verified(row))) paths.push(unpack(row.path));
+      const rows: (Bytes & { file: number })[] = this.database.all(sql, last);
+      for (const row of rows) if (contains(verified(row))) files.push(row.file);
       last = rows.at(-1)?.file;
     }
-    return paths;
+    const named = 'SELECT path FROM files WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id';
+    return this.database.all<{ path: string }>(named, pack(files)).map((row) => unpack(row.path));
   }
 
   async edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]> {
