@@ -31,7 +31,7 @@ try {
         'at ten times': after,
         ratio: after / before,
       });
-      const steps = Object.keys(large).map((step) => `${step} ${small[step]} → ${large[step]}`);
+      const steps = Object.keys(large).map((step) => `${step} ${small[step].toFixed(2)} → ${large[step].toFixed(2)}`);
       console.error(`${label}: ${steps.join(', ')}`);
     } catch (error) {
       console.error(`${label}: FAILED: ${error.message.slice(0, 300)}`);
@@ -53,7 +53,7 @@ async function costsOf({ files, edits, hasHistory = Boolean(edits), steps = [] }
     const answer = await server.call({ name }, input);
     if (answer.miss) throw new Error(`${name} missed: ${JSON.stringify(answer.miss)}`);
   };
-  const measure = async (name, work) => (costs[name] = ((costs[name] ?? 0) * 1000 + (await cost(name, work))) / 1000);
+  const measure = async (name, work) => (costs[name] = (costs[name] ?? 0) + (await cost(name, work)) / 1000);
   await measure('index', () => call('index_repository', { path: root }));
   if (edits) writeFiles(root, edits);
   for (const [name, ...given] of steps) {
@@ -65,7 +65,7 @@ async function costsOf({ files, edits, hasHistory = Boolean(edits), steps = [] }
 }
 
 async function cost(name, work) {
-  const { pid } = server;
+  const [pid] = server.pids;
   const spent = () => familyMilliseconds(pid) + processorMilliseconds(process.pid);
   const start = spent();
   const guard = setInterval(() => {
