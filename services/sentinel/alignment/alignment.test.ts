@@ -104,6 +104,11 @@ describe('scope', () => {
     expect(await check('Make addTax exact', files)).toEqual(['aligned']);
   });
 
+  test('a goal may be the whole description of a pull request', async () => {
+    const goal = `Round addTax\n\n${'Totals show fractions of a cent '.repeat(600)}`;
+    expect(await check(goal, rounded)).toEqual(['aligned']);
+  });
+
   test('common words tie nothing, though they stand together', async () => {
     const files = { ...rounded, 'src/door.ts': 'export function shouldNot(): number {\n  return 1;\n}\n' };
     expect(await check('addTax should not give cents', files)).toContain('drift');
