@@ -174,3 +174,12 @@ test('a server whose graphs are deleted builds them again', async () => {
     expect(await paths(server)).toEqual(['new.py']);
   });
 });
+
+test('a record that is damaged within is refused with the way out', async () => {
+  const home = await filledHome();
+  const path = join(home, 'records.db');
+  const bytes = fs.readFileSync(path);
+  const start = bytes.indexOf('{"id":"first"}');
+  fs.writeFileSync(path, bytes.fill(7, start, start + 4));
+  await expect(using(home, notes)).rejects.toThrow('A stored record is damaged. `codeatlas backup create`');
+});

@@ -6,7 +6,7 @@ import { CachedReader } from '../storage/cached-reader.ts';
 import type { Head } from '../storage/head.ts';
 import { gather, groupedBy, inParts } from '../storage/lists.ts';
 import { bufferOf, Damage, nameKey, pack, type SearchFileRow, unpack, unpackSearchFile } from '../storage/packing.ts';
-import type { SnapshotCache } from '../storage/snapshot-cache.ts';
+import type { Shelf, SnapshotCache } from '../storage/snapshot-cache.ts';
 import { byteMatcher } from './byte-matcher.ts';
 import type { Database, Value } from './database.ts';
 import { edgeTypeBit, unpackEdges, unpackNodes } from './packing.ts';
@@ -20,6 +20,15 @@ interface Bytes {
   checksum: number;
   bytes: Uint8Array;
 }
+
+interface Source {
+  file: number;
+  bytes: Buffer;
+}
+
+/** Many questions scan all sources. So much of them is kept, which leaves room in the cache for everything else. */
+const KEPT_SCAN_BYTES = 8 << 20;
+const SCANNED: Shelf<Source[]> = { sizeOf: (sources) => sources.reduce((size, { bytes }) => size + bytes.length, 0) };
 
 /** Reads one commit, through a connection whose transaction the caller holds open. */
 export class SqliteReader extends CachedReader {
@@ -51,12 +60,13 @@ export class SqliteReader extends CachedReader {
   async filesContaining(text: string, { ignoreCase }: { ignoreCase: boolean }): Promise<string[]> {
     const contains = byteMatcher(text, ignoreCase);
     const files: number[] = [];
-    // Joining each row to its path would cost as much as its checksum.
-    const sql = `SELECT file, checksum, text AS bytes FROM sources WHERE file > ? ORDER BY file LIMIT ${SOURCES_PER_QUERY}`;
-    for (let last: number | undefined = 0; last !== undefined;) {
-      const rows: (Bytes & { file: number })[] = this.database.all(sql, last);
-      for (const row of rows) if (contains(verified(row))) files.push(row.file);
-      last = rows.at(-1)?.file;
+    for (let last: number | undefined = 0, read = 0; last !== undefined;) {
+      const after: number = last;
+      const load = (): Source[] => this.sourcesAfter(after);
+      const sources = read < KEPT_SCAN_BYTES ? await this.cache.get(SCANNED, String(after), load) : load();
+      for (const { file, bytes } of sources) if (contains(bytes)) files.push(file);
+      read += SCANNED.sizeOf(sources);
+      last = sources.at(-1)?.file;
     }
     const named = 'SELECT path FROM files WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id';
     return this.database.all<{ path: string }>(named, pack(files)).map((row) => unpack(row.path));
@@ -137,6 +147,13 @@ export class SqliteReader extends CachedReader {
   private column<Content>(table: string, column: string, path: string): Content | undefined {
     const sql = `SELECT ${column} AS content FROM files JOIN ${table} ON file = id WHERE path = ?`;
     return this.database.one<{ content: Content }>(sql, pack(path))?.content;
+  }
+
+  private sourcesAfter(file: number): Source[] {
+    const sql = `SELECT file, checksum, text AS bytes FROM sources WHERE file > ? ORDER BY file LIMIT ${SOURCES_PER_QUERY}`;
+    return this.database
+      .all<Bytes & { file: number }>(sql, file)
+      .map((row) => ({ file: row.file, bytes: verified(row) }));
   }
 
   private bytes(table: string, column: string, path: string): Buffer | undefined {

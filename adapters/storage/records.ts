@@ -68,5 +68,10 @@ function valueOf({ format, value }: StoredRecord): never {
     const formats = `A record has format ${format}, and this Codeatlas knows ${RECORDS_FORMAT}`;
     throw new CodeatlasError('unavailable', `${formats}. Upgrade Codeatlas.`);
   }
-  return JSON.parse(value) as never;
+  try {
+    return JSON.parse(value) as never;
+  } catch (error) {
+    const advice = '`codeatlas backup create` names it and saves the rest; see docs/recovery.md';
+    throw new CodeatlasError('unavailable', `A stored record is damaged. ${advice}.`, { cause: error });
+  }
 }

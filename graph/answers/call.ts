@@ -102,7 +102,7 @@ function refuseMiss(error: unknown): never {
 function explainedBy({ repository, freshness }: Located, error: unknown): unknown {
   if (freshness.fresh || !isNotIndexed(error)) return error;
   if (repository.imported) {
-    const advice = 'Import its bundle again, with --replace.';
+    const advice = 'Import its bundle again.';
     return new CodeatlasError('not_indexed', `The graph of ${repository.name} is damaged or unfinished. ${advice}`);
   }
   return new CodeatlasError('not_indexed', `${repository.name} is not indexed yet: ${freshness.reason}`);

@@ -217,3 +217,15 @@ test('an import that outlasts its call tells its end to a later one', async () =
   expect(await there.ask('import_bundle', done)).toEqual({ outcome: 'imported' });
   await expect(awaitImport(records, failed.running)).rejects.toThrow('The disk is full.');
 });
+
+test('an import that never got its graph is named, and can be repeated', async () => {
+  await there.take(bare, { name: 'cut' });
+  const cut = (await there.store.repositories()).find(({ name }) => name === 'cut');
+  await there.store.removeRepository(cut.id);
+  await there.store.saveRepository(cut);
+  const question = { function: 'addTax', repo: 'cut' };
+  await expect(there.ask('who_calls', question)).rejects.toThrow('damaged or unfinished. Import its bundle again.');
+  await there.take(bare, { name: 'cut' });
+  expect(await there.text('who_calls', question)).toContain('src/cart.ts');
+  await expect(there.take(bare, { name: 'cut' })).rejects.toThrow('was imported before');
+});

@@ -137,7 +137,8 @@ async function replaced(store: Store, { name }: Repository, { replace }: Input):
       `${holder.name} is indexed here, and a bundle never replaces a live graph. Give it the summaries with --into ${holder.name}, or import beside it with --name.`,
     );
   }
-  if (holder && !replace)
+  // An import that was killed, or a damaged graph, leaves nothing worth keeping.
+  if (holder && !replace && (await generationOf(store, holder.id)))
     throw invalid(`${holder.name} was imported before. Use --replace, or --name for another name.`);
   return holder;
 }
