@@ -71,6 +71,13 @@ export interface DerivedCache {
   put(name: string, text: string): Promise<void>;
 }
 
+export interface TextSearch {
+  /** ASCII letters match in either case. */
+  ignoreCase: boolean;
+  /** Only these files are searched. */
+  among?: ReadonlySet<string>;
+}
+
 /** Lists come in no promised order, and what does not exist is left out. Their items may be shared: never change one. */
 export interface GraphReader {
   readonly generation: Generation;
@@ -80,8 +87,8 @@ export interface GraphReader {
   /** Skipped and partly parsed files. */
   incompleteFiles(): Promise<FileRecord[]>;
   sources(paths: readonly string[]): Promise<Map<string, string>>;
-  /** The paths of the files whose source holds `text`. With `ignoreCase`, ASCII letters match in either case. */
-  filesContaining(text: string, options: { ignoreCase: boolean }): Promise<string[]>;
+  /** The paths of the files whose source holds `text`. */
+  filesContaining(text: string, options: TextSearch): Promise<string[]>;
 
   nodesById(ids: readonly string[]): Promise<GraphNode[]>;
   /** Files and symbols with exactly these names. A file's name is the last part of its path. */

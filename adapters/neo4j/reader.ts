@@ -9,6 +9,7 @@ import {
 } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
+import type { TextSearch } from '../../contracts/store.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
 import { groupedBy, inParts } from '../storage/lists.ts';
 import { unpack, unpackSearchFile } from '../storage/packing.ts';
@@ -71,12 +72,12 @@ export class Neo4jReader extends CachedReader {
     return (await this.files()).filter((record) => record.status !== 'indexed');
   }
 
-  async filesContaining(text: string, { ignoreCase }: { ignoreCase: boolean }): Promise<string[]> {
+  async filesContaining(text: string, { ignoreCase, among }: TextSearch): Promise<string[]> {
     const isLarge = (this.snapshot.head.totals.sourceLength ?? 0) > MOST_SOURCE_TO_HOLD;
     const paths = await this.cache.get(CONTAINING, `${ignoreCase} ${text}`, () =>
       isLarge ? this.searchServer(text, ignoreCase) : this.searchHere(text, ignoreCase),
     );
-    return [...paths];
+    return paths.filter((path) => among?.has(path) ?? true);
   }
 
   async edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]> {

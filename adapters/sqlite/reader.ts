@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { type EdgeType, type GraphEdge, type GraphNode, type KeyType, keyId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
+import type { TextSearch } from '../../contracts/store.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
 import type { Head } from '../storage/head.ts';
 import { gather, groupedBy, inParts } from '../storage/lists.ts';
@@ -57,8 +58,14 @@ export class SqliteReader extends CachedReader {
     return this.records('incomplete');
   }
 
-  async filesContaining(text: string, { ignoreCase }: { ignoreCase: boolean }): Promise<string[]> {
+  async filesContaining(text: string, { ignoreCase, among }: TextSearch): Promise<string[]> {
     const contains = byteMatcher(text, ignoreCase);
+    if (among) {
+      return [...among].filter((path) => {
+        const bytes = this.bytes('sources', 'text', path);
+        return bytes && contains(bytes);
+      });
+    }
     const files: number[] = [];
     for (let last: number | undefined = 0, read = 0; last !== undefined;) {
       const after: number = last;

@@ -3,7 +3,7 @@ import { groupBy } from '../../contracts/group-by.ts';
 import { EDGE_TYPES, NODE_TYPES, pathOfId } from '../../contracts/graph.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { Posting, SearchDetails, SearchTotals } from '../../contracts/search.ts';
-import type { GraphCounts, GraphReader } from '../../contracts/store.ts';
+import type { GraphCounts, GraphReader, TextSearch } from '../../contracts/store.ts';
 import type { Head, Tally } from './head.ts';
 import { gather, groupedBy } from './lists.ts';
 import { nameKey, UNRESOLVED_IMPORT_KEY, unpackSites } from './packing.ts';
@@ -48,7 +48,7 @@ export abstract class CachedReader implements GraphReader {
 
   abstract files(paths?: readonly string[]): Promise<FileRecord[]>;
   abstract incompleteFiles(): Promise<FileRecord[]>;
-  abstract filesContaining(text: string, options: { ignoreCase: boolean }): Promise<string[]>;
+  abstract filesContaining(text: string, options: TextSearch): Promise<string[]>;
   abstract edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]>;
   protected abstract loadSources(paths: string[]): Promise<(string | undefined)[]>;
   protected abstract loadOutlines(paths: string[]): Promise<GraphNode[][]>;

@@ -248,6 +248,10 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
     ])('finds the files containing %j (ignoreCase: %s)', async (text, ignoreCase, expected) => {
       await put(store, 1, [file('a', [], 'é Needle 100'), file('b', [], 'É\0needle 100%'), file('c')]);
       expect((await read((graph) => graph.filesContaining(text, { ignoreCase }))).sort()).toEqual(expected);
+      const among = new Set([...expected.slice(1), 'gone.py']);
+      expect((await read((graph) => graph.filesContaining(text, { ignoreCase, among }))).sort()).toEqual(
+        expected.slice(1),
+      );
     });
 
     test('finds the files containing a text in a large repository too', async () => {

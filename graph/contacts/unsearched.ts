@@ -73,12 +73,11 @@ export async function unsearchedNotes(
       const found: string[] = [];
       const { name } = context.header;
       for (const key of named) {
+        const naming = await filesNaming(context, key, pathsIn.get(name)!);
+        if (naming.length === 0) continue;
         const known = contactsIn.get(name)!.filter((each) => isAlike(each, key));
         const seen = new Set(known.map(({ path }) => path));
-        // A client can be passed around in ways that are not followed, in any language.
-        const counts = (path: string): boolean =>
-          isRpc(key) ? isOwnSource(context.tree.file(path)) : pathsIn.get(name)!.has(path);
-        found.push(...(await filesNaming(context, key)).filter((path) => counts(path) && !seen.has(path)));
+        found.push(...naming.filter((path) => !seen.has(path)));
       }
       return distinct(found)
         .sort()
@@ -113,12 +112,14 @@ export async function unknownKeyNotes(
   return unsearchedNotes(call, (await connectionsAmong(call, members)).parties, [{ type, name }]);
 }
 
-async function filesNaming({ graph }: Context, key: Contact): Promise<string[]> {
-  const holding = (text: string, ignoreCase = true): Promise<string[]> => graph.filesContaining(text, { ignoreCase });
+async function filesNaming({ graph, tree }: Context, key: Contact, unsearched: ReadonlySet<string>): Promise<string[]> {
   if (!isRpc(key)) {
     const text = telltaleOf(key);
-    return text ? holding(text, key.type === 'Table') : [];
+    return text ? graph.filesContaining(text, { ignoreCase: key.type === 'Table', among: unsearched }) : [];
   }
+  // A client can be passed around in ways that are not followed, in any language.
+  const holding = async (text: string, ignoreCase = true): Promise<string[]> =>
+    (await graph.filesContaining(text, { ignoreCase })).filter((path) => isOwnSource(tree.file(path)));
   const { service, method } = key.detail.rpc;
   const withService = new Set(await holding(simpleNameOf(service), false));
   if (withService.size === 0) return [];

@@ -59,7 +59,9 @@ export function withDelta(graph: GraphReader, { outdated, files, links, linksOf 
     async filesContaining(text, options) {
       const folded = (each: string): string =>
         options.ignoreCase ? each.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : each;
-      const own = [...contents].filter(([, content]) => folded(content.text).includes(folded(text)));
+      const own = [...contents].filter(
+        ([path, content]) => (options.among?.has(path) ?? true) && folded(content.text).includes(folded(text)),
+      );
       return [...(await graph.filesContaining(text, options)).filter(isStored), ...own.map(([path]) => path)];
     },
 
