@@ -68,7 +68,7 @@ test.each([
   ['search_text', 'at most 4096 characters', { pattern: 'a', path: 'a/'.repeat(3000) }],
   ['search_structure', 'at most 10 times', { pattern: `f(${'$$$, a, '.repeat(11)})` }],
   ['search_structure', 'at most 2000 characters', { pattern: 'a'.repeat(2001) }],
-  ['query_codebase', 'at most 2000 characters', { query: 'a'.repeat(2001) }],
+  ['query_codebase', 'at most 20000 characters', { query: 'a'.repeat(20_001) }],
   ['get_impact', 'depth: must be at most 10', { target: 'addTax', depth: 11 }],
   ['get_related', 'depth: must be at most 5', { target: 'addTax', depth: 6 }],
   ['get_impact', '2000', { diff: manyFiles }],

@@ -12,9 +12,9 @@ import {
   nodeSchema,
   type Page,
   shortName,
-  textField,
 } from './answer.ts';
 import { marksFields, marksLabel } from './marks/view.ts';
+import { reportField } from './report-field.ts';
 import { briefRuleFields, briefRuleLines } from './rules/brief.ts';
 import { orAcross, organisationId, projectField, spanAnswerSchema } from './organisation/span.ts';
 
@@ -72,7 +72,7 @@ export const queryCodebase = defineOperation({
   name: 'query_codebase',
   description: 'Find code by plain language or by name. Gives ranked symbols and files, with summary and main callers.',
   input: z.strictObject({
-    query: textField('Words, a name or a bug report'),
+    query: reportField('Words, a name or a bug report'),
     top_k: z.int().min(1).max(500).optional().describe('Most hits, default 10'),
     path: z.string().optional().describe('Only this folder or glob'),
     kind: z
