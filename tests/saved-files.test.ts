@@ -52,6 +52,15 @@ test('a ledger under another name fails the gate', async () => {
   expect(await shop.text('run_sentinel')).toMatch(/Gate FAILED[^]*must be named docs\/feature_ledger\.json/);
 });
 
+test.each([
+  ['package.json', true],
+  ['pyproject.toml', false],
+  ['tests/fixtures/package.json', false],
+])('an answer about a script names a broken %s: %s', async (path, isNamed) => {
+  shop.write({ [path]: '```\n{}\n```' });
+  expect((await shop.text('who_calls', { function: 'addTax' })).includes(path)).toBe(isNamed);
+});
+
 const [FOLDER, FILE, SYMBOL] = ['src/deep', 'src/deep/fee.ts', 'src/deep/fee.ts::fee'];
 const GLOB = 'src/deep/*.ts';
 const diff = `--- a/src/price.ts\n+++ b/src/price.ts\n@@ -4 +4 @@\n-}\n+};\n`;
