@@ -15,15 +15,15 @@ import { listAt } from './list-at.ts';
 export class LinkCollector {
   readonly edges: GraphEdge[] = [];
   readonly unresolved: UnresolvedSite[] = [];
-  private readonly edgesByTarget = new Map<string, GraphEdge[]>();
-  private readonly unresolvedByName = new Map<string, UnresolvedSite[]>();
+  private readonly edgesByEnds = new Map<string, Map<string, GraphEdge[]>>();
+  private readonly unresolvedByEnds = new Map<string, Map<string, UnresolvedSite[]>>();
   /** By export name, then by user, then by line. */
   private readonly exportUses = new Map<string, Map<string, Map<number, ExportUse>>>();
   private readonly moduleImports: { from: string; name: string; line: number }[] = [];
 
   addEdge(type: EdgeType, from: string, to: string, line: number, evidence: Evidence, detail?: string): void {
-    const siblings = listAt(this.edgesByTarget, to);
-    const edge = siblings.findLast((each) => each.from === from && each.type === type);
+    const siblings = listBetween(this.edgesByEnds, from, to);
+    const edge = siblings.find((each) => each.type === type);
     if (edge) {
       addLine(edge.lines, line);
       if (evidence === 'exact') edge.evidence = evidence;
@@ -69,8 +69,8 @@ export class LinkCollector {
   }
 
   addUnresolved(kind: UnresolvedSite['kind'], from: string, name: string, line: number): void {
-    const siblings = listAt(this.unresolvedByName, name);
-    const site = siblings.findLast((each) => each.from === from && each.kind === kind);
+    const siblings = listBetween(this.unresolvedByEnds, from, name);
+    const site = siblings.find((each) => each.kind === kind);
     if (site) addLine(site.lines, line);
     else {
       siblings.push({ kind, name, from, lines: [line] });
@@ -85,6 +85,12 @@ function detailOfBoth(one: string | undefined, other: string | undefined): strin
   if (one === ALIAS || other === ALIAS) return ALIAS;
   if (!one || !other || one === OWN_INSTANCE || other === OWN_INSTANCE) return undefined;
   return [...new Set([...one.split(RECEIVER_SEPARATOR), other])].sort().join(RECEIVER_SEPARATOR);
+}
+
+function listBetween<Item>(lists: Map<string, Map<string, Item[]>>, from: string, to: string): Item[] {
+  let own = lists.get(from);
+  if (!own) lists.set(from, (own = new Map()));
+  return listAt(own, to);
 }
 
 function addLine(lines: number[], line: number): void {
