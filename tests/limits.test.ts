@@ -101,5 +101,5 @@ test('every text that a tool takes has a longest length', () => {
       isEndless(schema) ? `${name}.${field}` : [],
     ),
   );
-  expect(endless).toEqual(['query_codebase.path', 'query_codebase.language']);
+  expect(endless).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LONGEST_PATH } from '../limits.ts';
 import { SYMBOL_TYPES } from '../graph.ts';
 import { defineOperation } from '../operation.ts';
 import {
@@ -74,12 +75,12 @@ export const queryCodebase = defineOperation({
   input: z.strictObject({
     query: reportField('Words, a name or a bug report'),
     top_k: z.int().min(1).max(500).optional().describe('Most hits, default 10'),
-    path: z.string().optional().describe('Only this folder or glob'),
+    path: z.string().max(LONGEST_PATH).optional().describe('Only this folder or glob'),
     kind: z
       .enum(['File', ...SYMBOL_TYPES])
       .optional()
       .describe('Only this kind'),
-    language: z.string().optional().describe('Only this language'),
+    language: z.string().max(LONGEST_PATH).optional().describe('Only this language'),
     include_deprecated: z.boolean().optional().describe('And superseded'),
     explain: z.boolean().optional().describe('Show why each hit ranks'),
     project: projectField.describe('A project'),

@@ -53,7 +53,7 @@ const COMMON = new Set(
 /** The first paragraph says what is wanted, and the rest mostly why. */
 const LATER_WEIGHT = 0.7;
 
-const PATH = /(?<![\w./\\@-])(?:[A-Z]:)?[\w@./\\[\]-]*[\w/\]](?:::[\w.]*\w)?/g;
+const PATH = /(?<![\w./\\@[-])(?:[A-Z]:)?[\w@./\\[\]-]*[\w/\]](?:::[\w.]*\w)?/g;
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$][\p{L}\p{N}_$]*)*(\(\))?/gu;
 const RULES_OUT =
   /\b(?:(?:do ?n.?t|do not|never|without|not|avoid) (?:touch|chang|modif|edit|alter)\w*|leav(?:e|ing)\b(?=.*\b(?:alone|unchanged|untouched|as (?:it )?is)\b))/i;

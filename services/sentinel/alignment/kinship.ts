@@ -49,7 +49,7 @@ export async function bondsAmong(comparison: Comparison, edits: readonly Edit[])
 /** The words that only its added or only its removed lines have. */
 export function newWordsOf({ added, removed }: Edit): string[] {
   const [news, olds] = [added, removed].map(
-    (lines) => new Set(lines.join('\n').match(/[\p{L}_][\p{L}\p{N}_]{2,}(?:-[\p{L}\p{N}]+)*|\d+\.\d+\.\d+/gu)),
+    (lines) => new Set(lines.join('\n').match(/[\p{L}_][\p{L}\p{N}_]{2,}(?:-[\p{L}\p{N}]+)*|(?<!\d)\d+\.\d+\.\d+/gu)),
   );
   return [...[...news!].filter((word) => !olds!.has(word)), ...[...olds!].filter((word) => !news!.has(word))];
 }
