@@ -172,7 +172,7 @@ export const SETTINGS = {
         .optional(),
   },
   modelContextTokens: {
-    help: 'The most tokens of a prompt and its reply: by default 4096 for openai, and 12000 for the others.',
+    help: 'The most tokens of a prompt and its reply: by default 4096 for openai with a model URL, and else 12000.',
     schema: () => whole(2048, 1_000_000, 0).transform((tokens) => tokens || undefined),
   },
   modelTimeoutSeconds: {

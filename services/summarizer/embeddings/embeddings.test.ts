@@ -137,6 +137,7 @@ test('a model that fails leaves a search with its words, visibly', async () => {
     [{ status: 401, message: 'Unknown key key-1234.' }, 'toy answered 401 Unknown key ********.'],
     [{ status: 429, message: 'Slow down.' }, 'toy answered 429 Slow down.'],
     [{ raw: '{"data": [' }, 'toy gave a reply that is not JSON.'],
+    [{ raw: '{"error": {"message": "No route."}}' }, 'toy failed: No route.'],
     [{ raw: '{"data": []}' }, 'toy did not answer with one vector for each text.'],
     [{ raw: '{"data": [{"index": 0, "embedding": [0, 0]}]}' }, 'toy did not answer with one vector for each text.'],
     [
@@ -150,6 +151,17 @@ test('a model that fails leaves a search with its words, visibly', async () => {
     expect(note).toContain(`Ranked by words alone, because semantic search failed: ${said}`);
     expect([hit, server.requests.length]).toEqual(['1. src/price.ts:1-3 Function addTax', 1]);
   }
+});
+
+test('a server may leave out the index of a vector, as Gemini does for the first', async () => {
+  const { embed, find } = await shop({ env: { ...server.env, OPENAI_CUSTOM_HEADERS: 'X-Gateway-Key: private' } });
+  server.respond = ({ input }) => {
+    const data = input.map((text, index) => ({ index: index || undefined, embedding: vectorOf(text) }));
+    return { raw: JSON.stringify({ data }) };
+  };
+  expect((await embed()).state).toBe('done');
+  expect((await find('levy')).hits[0].path).toBe('src/price.ts');
+  expect(server.requests[0].headers).not.toHaveProperty('x-gateway-key');
 });
 
 test('a job retries what was free, fits a small server, and keeps what it has paid for', async () => {

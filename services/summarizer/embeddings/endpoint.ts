@@ -3,21 +3,21 @@ import * as z from 'zod';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { clipped } from '../../../graph/answers/views.ts';
 import type { Run } from '../jobs/task.ts';
-import { clientOptions } from '../models/connection.ts';
-import { failureOf, ModelFailure } from '../models/failure.ts';
+import { createClient } from '../models/connection.ts';
+import { failureOf, ModelFailure, throwErrorIn } from '../models/failure.ts';
 import { NOTHING, reserve } from '../models/ledger.ts';
 import type { Summarizer } from '../summarizer.ts';
 import type { Embedder } from './embedder.ts';
 import { tokensIn } from './passages.ts';
 
-const ATTEMPTS = 3;
-const LONGEST_PAUSE_SECONDS = 60;
 const QUERY_SECONDS = 4;
 /** A text that is still refused at this length is not refused for its length. */
 const SHORTEST_CUT = 200;
 
 const replySchema = z.object({
-  data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).refine((all) => all.some(Boolean)) })),
+  data: z.array(
+    z.object({ index: z.int().nullish(), embedding: z.array(z.number()).refine((all) => all.some(Boolean)) }),
+  ),
   usage: z.object({ prompt_tokens: z.number().positive() }).optional().catch(undefined),
 });
 
@@ -33,7 +33,7 @@ export async function endpointEmbedder({ store, settings }: Summarizer, model: s
   const { OpenAI } = await import('openai');
   const baseURL = embeddingUrl ?? 'https://api.openai.com/v1';
   const account = embeddingUrl ? { organization: null, project: null } : {};
-  const { embeddings } = new OpenAI({ ...clientOptions(baseURL), ...account, baseURL, apiKey: key ?? 'none' });
+  const { embeddings } = createClient(OpenAI, { ...account, baseURL, apiKey: key ?? 'none' });
 
   async function request(input: string[], run: Run | undefined): Promise<number[][]> {
     run?.stopping.throwIfAborted();
@@ -46,6 +46,7 @@ export async function endpointEmbedder({ store, settings }: Summarizer, model: s
     try {
       // Not every server has the SDK's default, base64.
       reply = await embeddings.create({ model, input, encoding_format: 'float' }, { signal });
+      throwErrorIn(reply, model);
     } catch (error) {
       if (timeout.aborted) throw new ModelFailure('timeout', `${model} did not answer within ${seconds} seconds.`);
       const failure = failureOf(error, model);
@@ -54,8 +55,10 @@ export async function endpointEmbedder({ store, settings }: Summarizer, model: s
       if (failure.isFree) await settle(NOTHING);
       throw failure;
     }
-    const { data = [], usage } = replySchema.safeParse(reply).data ?? {};
+    const { data: listed = [], usage } = replySchema.safeParse(reply).data ?? {};
     if (usage) await settle({ ...expected, tokens: usage.prompt_tokens });
+    // Gemini leaves out an index of 0, and some servers every index.
+    const data = listed.map(({ index, embedding }, at) => ({ index: index ?? at, embedding }));
     data.sort((a, b) => a.index - b.index);
     const fits = data.every(
       ({ index, embedding }, at) => index === at && embedding.length === data[0]!.embedding.length,
@@ -71,8 +74,8 @@ export async function endpointEmbedder({ store, settings }: Summarizer, model: s
       // What may have been paid for is not sent again.
       if (!run || !(error instanceof ModelFailure && error.isFree)) throw error;
       if (error.fault === 'rejected') return inSmallerPieces(texts, run, error);
-      const seconds = error.retryAfterSeconds ?? 2 ** attempt * (0.5 + Math.random() / 2);
-      if (error.fault === 'misconfigured' || attempt === ATTEMPTS || seconds > LONGEST_PAUSE_SECONDS) throw error;
+      const seconds = error.pauseAfter(attempt, true);
+      if (seconds === undefined) throw error;
       await sleep(seconds * 1000, undefined, { signal: run.stopping });
       return embed(texts, run, attempt + 1);
     }

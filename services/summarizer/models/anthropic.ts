@@ -1,7 +1,7 @@
 import type { Anthropic } from '@anthropic-ai/sdk';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { SummarizerSettings } from '../settings.ts';
-import { clientOptions } from './connection.ts';
+import { createClient } from './connection.ts';
 import type { Provider, ProviderReply } from './provider.ts';
 
 const FAULTS: Partial<Record<Anthropic.StopReason, ProviderReply['fault']>> = {
@@ -22,14 +22,14 @@ export async function anthropicProvider({ modelUrl, modelApiKey }: SummarizerSet
   }
   const { Anthropic } = await import('@anthropic-ai/sdk');
   const baseURL = modelUrl ?? 'https://api.anthropic.com';
-  return providerOver(new Anthropic({ ...clientOptions(baseURL), baseURL, apiKey, openTelemetry: false }).messages);
+  return providerOver(createClient(Anthropic, { baseURL, apiKey, openTelemetry: false }).messages);
 }
 
 /** Without a key, the SDK signs with the AWS credentials that it finds, for the region in AWS_REGION. */
 export async function bedrockProvider({ modelUrl, modelApiKey }: SummarizerSettings): Promise<Provider> {
   const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
-  const options = { ...clientOptions(modelUrl), baseURL: modelUrl, apiKey: modelApiKey, openTelemetry: false as const };
-  return providerOver(new AnthropicBedrock(options).messages);
+  const options = { baseURL: modelUrl, apiKey: modelApiKey, openTelemetry: false as const };
+  return providerOver(createClient(AnthropicBedrock, options).messages);
 }
 
 async function providerOver(messages: Pick<Anthropic.Messages, 'create'>): Promise<Provider> {
@@ -48,7 +48,11 @@ async function providerOver(messages: Pick<Anthropic.Messages, 'create'>): Promi
     return {
       text: (content ?? []).map((block) => (block.type === 'text' ? block.text : '')).join(''),
       fault: stop_reason ? FAULTS[stop_reason] : undefined,
-      usage: usage && { input: usage.input_tokens, output: usage.output_tokens },
+      usage: usage && {
+        // A gateway may cache a prompt unasked, and its tokens are then counted apart.
+        input: usage.input_tokens + (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0),
+        output: usage.output_tokens,
+      },
     };
   };
 }

@@ -3,8 +3,25 @@ import { Agent, EnvHttpProxyAgent, fetch as fetchThrough } from 'undici';
 /** The SDKs' own limit must never come first, and cannot be switched off. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
-/** What every SDK is given. Retries and the time limit belong to the caller, so that the ledger sees each request. */
-export function clientOptions(url: string | undefined): {
+/** An agent that launches us may have set these for its own gateway, with that gateway's key in a header. */
+const FOREIGN_VARIABLES = ['ANTHROPIC_CUSTOM_HEADERS', 'OPENAI_CUSTOM_HEADERS', 'ANTHROPIC_BEDROCK_BASE_URL'];
+
+/** The SDKs read the environment only here, and have no option that keeps them from its headers. */
+export function createClient<Options extends { baseURL?: string | null }, Client>(
+  Sdk: new (options: Options) => Client,
+  options: Options,
+): Client {
+  const hidden = Object.entries(process.env).filter(([name]) => FOREIGN_VARIABLES.includes(name));
+  for (const [name] of hidden) delete process.env[name];
+  try {
+    return new Sdk({ ...commonOptions(options.baseURL), ...options });
+  } finally {
+    Object.assign(process.env, Object.fromEntries(hidden));
+  }
+}
+
+/** Retries and the time limit belong to the caller, so that the ledger sees each request. */
+function commonOptions(url: string | null | undefined): {
   fetch: typeof fetch;
   maxRetries: 0;
   timeout: number;

@@ -6,6 +6,7 @@ import { readSettings } from '../../../cli/settings.ts';
 import { folderWith } from '../../../tests/testing/folders.ts';
 import { startModelServer, USAGE } from '../testing/model-server.ts';
 import { useSettings } from '../testing/settings.ts';
+import { failureOf } from './failure.ts';
 import { grounded } from './grounding.ts';
 import { Models } from './models.ts';
 import { profileOf } from './profile.ts';
@@ -92,6 +93,62 @@ test('a 429 that passes costs one call', async () => {
   server.respond = () => server.requests.length === 1 && { status: 429, headers: { 'retry-after': '0' } };
   await ask();
   expect(await spent()).toMatchObject({ calls: 1, tokens: TOKENS });
+});
+
+test('a job outlasts a limit for each minute that names no time, and a question does not wait for it', () => {
+  const total = (failure, isJob) => {
+    let seconds = 0;
+    for (let attempt = 1, pause; (pause = failure.pauseAfter(attempt, isJob)) !== undefined; attempt++)
+      seconds += pause;
+    return seconds;
+  };
+  const throttled = failureOf({ status: 429 }, 'model');
+  expect(total(throttled, true)).toBeGreaterThan(60);
+  expect(total(throttled, false)).toBeLessThanOrEqual(6);
+  expect(total(failureOf({ status: 503 }, 'model'), true)).toBeLessThanOrEqual(6);
+});
+
+test.each([
+  ['an empty account', 429, { error: { code: 'insufficient_quota', message: 'No credit.' } }, 'misconfigured', 0],
+  ['an error after the status', 200, { error: { code: 502, message: 'No credit.' } }, 'unavailable', 1],
+  ['an error in the choice', 200, { choices: [{ error: { message: 'No credit.' } }] }, 'unavailable', 1],
+])('a compatible server tells of %s, which is not tried again', async (_, status, body, fault, calls) => {
+  const { ask, spent } = await modelsWith(server.env('openai'));
+  server.respond = () => ({ status, headers: { 'retry-after': '0' }, raw: JSON.stringify(body) });
+  await expect(ask()).rejects.toMatchObject({ fault, message: expect.stringContaining('No credit.') });
+  expect([server.requests.length, (await spent()).calls]).toEqual([1, calls]);
+});
+
+test.each([
+  ['openai', { prompt_tokens: 20, completion_tokens: 30, total_tokens: 950 }],
+  [
+    'anthropic',
+    { input_tokens: 20, output_tokens: 30, cache_creation_input_tokens: 400, cache_read_input_tokens: 500 },
+  ],
+])('the caps count the thinking and cached tokens that %s reports apart', async (provider, usage) => {
+  const { ask, spent } = await modelsWith(server.env(provider));
+  const text = '{"answer": "one"}';
+  const reply = { content: [{ type: 'text', text }], choices: [{ message: { content: text } }], usage };
+  server.respond = () => ({ raw: JSON.stringify(reply) });
+  await ask();
+  expect((await spent()).tokens).toBe(950);
+});
+
+test.each(['anthropic', 'bedrock', 'openai'])(
+  "headers that are set for another program don't go to %s",
+  async (name) => {
+    const headers = 'X-Gateway-Key: private\nAuthorization: Bearer private';
+    const env = { ...server.env(name), ANTHROPIC_CUSTOM_HEADERS: headers, OPENAI_CUSTOM_HEADERS: headers };
+    await (await modelsWith(env)).ask();
+    expect(JSON.stringify(server.requests[0].headers)).not.toContain('private');
+    expect(process.env.OPENAI_CUSTOM_HEADERS).toBe(headers);
+  },
+);
+
+test("only a server of unknown make gets Ollama's small context", () => {
+  const settings = { provider: 'openai', model: 'any' };
+  expect(profileOf(settings).replyTokens).toBe(3000);
+  expect(profileOf({ ...settings, modelUrl: 'http://localhost:11434/v1' }).replyTokens).toBe(1024);
 });
 
 test('the default model is Claude Haiku 4.5, and Bedrock signs with AWS keys', async () => {

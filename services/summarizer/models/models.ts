@@ -13,11 +13,7 @@ import { type Profile, profileOf, spendingOf, unknownPrice } from './profile.ts'
 import { type Messages, messagesOf, type Question, tokensOf } from './prompt.ts';
 import type { Provider, ProviderReply } from './provider.ts';
 
-const ATTEMPTS = 3;
 const SHORTEST_REAL_KEY = 8;
-const LONGEST_PAUSE_SECONDS = 60;
-/** A caller is waiting, so a longer pause is worse than the failure. */
-const LONGEST_PAUSE_OF_A_QUESTION_SECONDS = 5;
 
 const PROVIDERS = {
   anthropic: async () => (await import('./anthropic.ts')).anthropicProvider,
@@ -81,11 +77,8 @@ export class Models {
       try {
         return await this.askOnce(prompt, messages, run);
       } catch (error) {
-        // What may have been paid for is not sent again.
-        const mayPass = error instanceof ModelFailure && error.isFree && /rate_limited|unavailable/.test(error.fault);
-        if (!mayPass || attempt === ATTEMPTS) throw error;
-        const seconds = error.retryAfterSeconds ?? 2 ** attempt * (0.5 + Math.random() / 2);
-        if (seconds > (run ? LONGEST_PAUSE_SECONDS : LONGEST_PAUSE_OF_A_QUESTION_SECONDS)) throw error;
+        const seconds = error instanceof ModelFailure ? error.pauseAfter(attempt, run !== undefined) : undefined;
+        if (seconds === undefined) throw error;
         await sleep(seconds * 1000, undefined, { signal: run?.stopping });
       }
     }

@@ -1,6 +1,7 @@
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { SummarizerSettings } from '../settings.ts';
-import { clientOptions } from './connection.ts';
+import { createClient } from './connection.ts';
+import { throwErrorIn } from './failure.ts';
 import type { Provider, ProviderReply } from './provider.ts';
 
 const FAULTS: Record<string, ProviderReply['fault']> = { length: 'truncated', content_filter: 'refused' };
@@ -15,7 +16,7 @@ export async function openaiProvider({ modelUrl, modelApiKey }: SummarizerSettin
   const { OpenAI } = await import('openai');
   const baseURL = modelUrl ?? 'https://api.openai.com/v1';
   const account = modelUrl ? { organization: null, project: null } : {};
-  const { completions } = new OpenAI({ ...clientOptions(baseURL), ...account, baseURL, apiKey }).chat;
+  const { completions } = createClient(OpenAI, { ...account, baseURL, apiKey }).chat;
   // Ollama reads only the first, and OpenAI's reasoning models take only the second.
   let limit: 'max_tokens' | 'max_completion_tokens' = 'max_tokens';
 
@@ -23,7 +24,7 @@ export async function openaiProvider({ modelUrl, modelApiKey }: SummarizerSettin
     const { model, system, user, schema, maxTokens, signal } = request;
     const tried = limit;
     try {
-      const { choices, usage } = await completions.create(
+      const reply = await completions.create(
         {
           model,
           [tried]: maxTokens,
@@ -35,11 +36,17 @@ export async function openaiProvider({ modelUrl, modelApiKey }: SummarizerSettin
         },
         { signal },
       );
+      const { choices, usage } = reply;
       const choice = choices?.[0];
+      for (const part of [reply, choice]) throwErrorIn(part, model);
       return {
         text: choice?.message?.content ?? '',
         fault: choice?.message?.refusal ? 'refused' : FAULTS[choice?.finish_reason ?? ''],
-        usage: usage && { input: usage.prompt_tokens, output: usage.completion_tokens },
+        usage: usage && {
+          input: usage.prompt_tokens,
+          // Gemini and xAI count thinking in the total alone.
+          output: Math.max(usage.completion_tokens, (usage.total_tokens ?? 0) - usage.prompt_tokens),
+        },
       };
     } catch (error) {
       const isUnsupported = error instanceof OpenAI.BadRequestError && error.message.includes('max_completion_tokens');

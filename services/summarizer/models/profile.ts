@@ -42,7 +42,7 @@ export function profileOf(settings: SummarizerSettings): Profile {
       'The provider openai has no default model: run `codeatlas config set model NAME`.',
     );
   // Ollama cuts a longer prompt without a word, unless it was told to take more.
-  const contextTokens = settings.modelContextTokens ?? (provider === 'openai' ? 4096 : 12_000);
+  const contextTokens = settings.modelContextTokens ?? (provider === 'openai' && settings.modelUrl ? 4096 : 12_000);
   const replyTokens = Math.min(Math.floor(contextTokens / 4), 16_000);
   const price = settings.modelPrice ?? listPriceOf(name, provider === 'bedrock' && !name.includes('global.'));
   return { name, price, promptTokens: contextTokens - replyTokens, replyTokens };
