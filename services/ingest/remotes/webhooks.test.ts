@@ -24,6 +24,7 @@ test('GitHub and GitLab pushes start a job for what the remote has, by any form 
     ['github', body, signed(body)],
     ['github', form, { ...signed(form), 'content-type': 'application/x-www-form-urlencoded' }],
     ['gitlab', gitlab, { 'x-gitlab-event': 'Push Hook', 'x-gitlab-token': SECRET }],
+    ['gitlab', gitlab, { 'x-gitlab-event': 'System Hook', 'x-gitlab-token': SECRET }],
   ] as const) {
     const revision = shop.push();
     const { status, jobs } = await post(host, text, headers);
@@ -43,8 +44,9 @@ test('what is unsigned, malformed, too large or about something else starts no j
     post('github', '[', signed('[')),
     post('other', body, signed(body)),
     post('github', '{}', { ...signed('{}'), 'x-github-event': 'ping' }),
+    post('gitlab', '{"event_name": "user_create"}', { 'x-gitlab-event': 'System Hook', 'x-gitlab-token': SECRET }),
   ]);
-  expect(answers.map(({ status }) => status)).toEqual([401, 401, 401, 401, 401, 400, 404, 200]);
+  expect(answers.map(({ status }) => status)).toEqual([401, 401, 401, 401, 401, 400, 404, 200, 200]);
   const tooLarge = await new Promise((resolve) => {
     const headers = { ...signed(''), 'content-length': 26 * 2 ** 20 };
     request(`${webhooks}/webhooks/github`, { method: 'POST', headers }, ({ statusCode }) => resolve(statusCode))
@@ -55,6 +57,11 @@ test('what is unsigned, malformed, too large or about something else starts no j
   expect(await notify(shop.url, 'refs/tags/main')).toEqual({ ignored: 'not a branch' });
   expect(await notify(shop.url, 'refs/heads/topic')).toEqual({ ignored: 'not an indexed branch' });
   expect(await notify(shop.url.replace('shop', 'shop2'))).toEqual({ ignored: 'not a registered repository' });
+  const project = { git_http_url: shop.url };
+  const merge = JSON.stringify({ object_kind: 'merge_request', project, object_attributes: { iid: 1 } });
+  expect(await post('gitlab', merge, { 'x-gitlab-event': 'System Hook', 'x-gitlab-token': SECRET })).toMatchObject({
+    ignored: 'automatic review is off',
+  });
   expect((await call('list_jobs')).jobs).toHaveLength(1);
   expect(lines.join()).not.toContain(SECRET.slice(1));
 

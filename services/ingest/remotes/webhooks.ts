@@ -19,6 +19,9 @@ const text = z.string().nullish();
 const place = z.object({ clone_url: text, ssh_url: text, git_http_url: text, git_ssh_url: text, default_branch: text });
 const originSchema = z.object({ repository: place.optional(), project: place.optional() });
 const pushSchema = originSchema.extend({ ref: z.string() });
+const systemEventSchema = z
+  .object({ object_kind: text, event_name: text })
+  .transform((event) => event.object_kind ?? event.event_name ?? '');
 type Push = z.output<typeof pushSchema>;
 
 type Answer = { jobs: string[] } | { review: string } | { ignored: string };
@@ -61,14 +64,16 @@ async function receive(ledger: Ledger, request: IncomingMessage, secret: string 
   if (host === 'github' && !isSame(proof, `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`))
     throw refusal;
 
-  const event = headers[`x-${host}-event`];
-  if (event === (host === 'github' ? 'pull_request' : 'Merge Request Hook')) {
+  const named = String(headers[`x-${host}-event`]);
+  // The hook of a whole GitLab server has one name for all its events.
+  const event = named === 'System Hook' ? payloadOf(systemEventSchema, 'an event', body) : named;
+  if (/^(?:pull_request|Merge Request Hook|merge_request)$/.test(event)) {
     const payload = payloadOf(originSchema.loose(), 'a pull request', body, headers['content-type']);
     // The project of the event is the one that is merged into, also for a fork's pull request.
     const origin = host === 'github' ? { repository: payload.repository } : { project: payload.project };
     return requestReview(ledger, host as PullHost, payload, await remotesOf(ledger, origin));
   }
-  if (event !== (host === 'github' ? 'push' : 'Push Hook')) return { ignored: 'not a push' };
+  if (event !== 'push' && event !== 'Push Hook') return { ignored: 'not a push' };
   const push = payloadOf(pushSchema, 'a push', body, headers['content-type']);
   const branch = /^refs\/heads\/(.+)/.exec(push.ref)?.[1];
   if (!branch) return { ignored: 'not a branch' };
