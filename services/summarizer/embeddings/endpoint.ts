@@ -33,7 +33,10 @@ export async function endpointEmbedder({ store, settings }: Summarizer, model: s
   const { OpenAI } = await import('openai');
   const baseURL = embeddingUrl ?? 'https://api.openai.com/v1';
   const account = embeddingUrl ? { organization: null, project: null } : {};
-  const { embeddings } = createClient(OpenAI, { ...account, baseURL, apiKey: key ?? 'none' });
+  const { embeddings } = createClient(
+    baseURL,
+    (common) => new OpenAI({ ...common, ...account, baseURL, apiKey: key ?? 'none' }),
+  );
 
   async function request(input: string[], run: Run | undefined): Promise<number[][]> {
     run?.stopping.throwIfAborted();

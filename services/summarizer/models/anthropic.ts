@@ -22,14 +22,16 @@ export async function anthropicProvider({ modelUrl, modelApiKey }: SummarizerSet
   }
   const { Anthropic } = await import('@anthropic-ai/sdk');
   const baseURL = modelUrl ?? 'https://api.anthropic.com';
-  return providerOver(createClient(Anthropic, { baseURL, apiKey, openTelemetry: false }).messages);
+  return providerOver(
+    createClient(baseURL, (common) => new Anthropic({ ...common, baseURL, apiKey, openTelemetry: false })).messages,
+  );
 }
 
 /** Without a key, the SDK signs with the AWS credentials that it finds, for the region in AWS_REGION. */
 export async function bedrockProvider({ modelUrl, modelApiKey }: SummarizerSettings): Promise<Provider> {
   const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
   const options = { baseURL: modelUrl, apiKey: modelApiKey, openTelemetry: false as const };
-  return providerOver(createClient(AnthropicBedrock, options).messages);
+  return providerOver(createClient(modelUrl, (common) => new AnthropicBedrock({ ...common, ...options })).messages);
 }
 
 async function providerOver(messages: Pick<Anthropic.Messages, 'create'>): Promise<Provider> {

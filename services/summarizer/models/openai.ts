@@ -16,7 +16,10 @@ export async function openaiProvider({ modelUrl, modelApiKey }: SummarizerSettin
   const { OpenAI } = await import('openai');
   const baseURL = modelUrl ?? 'https://api.openai.com/v1';
   const account = modelUrl ? { organization: null, project: null } : {};
-  const { completions } = createClient(OpenAI, { ...account, baseURL, apiKey }).chat;
+  const { completions } = createClient(
+    baseURL,
+    (common) => new OpenAI({ ...common, ...account, baseURL, apiKey }),
+  ).chat;
   // Ollama reads only the first, and OpenAI's reasoning models take only the second.
   let limit: 'max_tokens' | 'max_completion_tokens' = 'max_tokens';
 
