@@ -1,5 +1,5 @@
 import { request } from 'node:http';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { listen, SECRET, signed, startPlatform } from './testing/platform.ts';
 import { createWebhookHandler } from './webhooks.ts';
 
@@ -65,6 +65,6 @@ test('what is unsigned, malformed, too large or about something else starts no j
   expect((await call('list_jobs')).jobs).toHaveLength(1);
   expect(lines.join()).not.toContain(SECRET.slice(1));
 
-  await store.close();
+  vi.spyOn(store.records, 'list').mockRejectedValue(new Error('The store is down'));
   expect((await post('github', body, signed(body))).status).toBe(503);
 });
