@@ -58,9 +58,11 @@ test('the default tools and the instructions fit what clients keep', async () =>
   expect(client.getInstructions()).toMatch(/--toolsets.*graph \(.*admin \(/);
 });
 
-test('tool schemas change only on purpose', async () => {
+test('tool schemas change only on purpose, and hold nothing that model APIs refuse', async () => {
   const { tools } = await (await productIn(shop).mcp('--toolsets', 'all')).listTools();
+  expect(tools.length).toBeLessThanOrEqual(128);
   for (const tool of tools) {
+    expect(JSON.stringify(tool.inputSchema)).not.toMatch(/\\[pP]\{|\(\?<?[=!]|"(\$ref|prefixItems)":|"items":[^{]/);
     await expect(`${JSON.stringify(tool, null, 2)}\n`).toMatchFileSnapshot(`snapshots/${tool.name}.json`);
   }
   const kept = readdirSync(`${import.meta.dirname}/snapshots`);

@@ -76,6 +76,7 @@ function inputSchemaOf({ input, toolset }: Operation, transport: Transport): Too
       delete jsonSchema.maxLength;
       if (toolset === 'core' && Number(jsonSchema.minimum) <= 1) delete jsonSchema.minimum;
       if (Number(jsonSchema.maximum) >= NOTIONAL_MAXIMUM) delete jsonSchema.maximum;
+      makePortable(jsonSchema);
     },
   });
   const listed = Object.entries(properties).flatMap(([name, schema]) => {
@@ -87,4 +88,16 @@ function inputSchemaOf({ input, toolset }: Operation, transport: Transport): Too
     properties: Object.fromEntries(listed),
     ...(required && { required }),
   } as Tool['inputSchema'];
+}
+
+/**
+ * A model's API refuses the whole request, with every other tool in it, over one schema that it cannot read. What is
+ * dropped here is still checked when the tool is called.
+ */
+function makePortable(schema: z.core.JSONSchema.BaseSchema): void {
+  if (/\\p\{/i.test(schema.pattern ?? '')) delete schema.pattern;
+  if (!schema.prefixItems) return;
+  const kinds = [...new Map(schema.prefixItems.map((item) => [JSON.stringify(item), item])).values()];
+  schema.items = kinds.length === 1 ? kinds[0] : { anyOf: kinds as z.core.JSONSchema.JSONSchema[] };
+  delete schema.prefixItems;
 }
