@@ -31,6 +31,15 @@ export function isTooDeep(error: unknown): boolean {
   return messageOf(error).includes('call stack size');
 }
 
+export function invalid(message: string): CodeatlasError {
+  return new CodeatlasError('invalid_input', message);
+}
+
+/** For where an expression is needed. */
+export function refuse(message: string): never {
+  throw invalid(message);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,3 +1,4 @@
+import { refuse } from '../../contracts/errors.ts';
 import { GROUP_LEVELS, type GroupLevel, type SavedGroup } from '../../contracts/features.ts';
 import { pathOfId } from '../../contracts/graph.ts';
 import type { GroupingEdit } from '../../contracts/operations/structure/map.ts';
@@ -7,7 +8,7 @@ import { nodeMap } from '../nodes.ts';
 import { featuresOf } from './features.ts';
 import { type Group, type Grouping, namedId } from './model.ts';
 import { afterMoves } from './moves.ts';
-import { type Author, type Plan, quoted, refuse, requireCurrent, requireOpen } from './save.ts';
+import { type Author, type Plan, quoted, requireCurrent, requireOpen } from './save.ts';
 import { lastStep, visibleGroups } from './saved.ts';
 
 /** What one gesture in the viewer comes to. Unlike a save, it also takes members out of the groups that held them. */

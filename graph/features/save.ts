@@ -1,4 +1,4 @@
-import { CodeatlasError } from '../../contracts/errors.ts';
+import { CodeatlasError, refuse } from '../../contracts/errors.ts';
 import { GROUP_LEVELS, type GroupLevel, type SavedGroup } from '../../contracts/features.ts';
 import { pathOfId } from '../../contracts/graph.ts';
 import { missVerdict } from '../../contracts/operations/answer.ts';
@@ -195,8 +195,4 @@ async function filesBehind(context: Context, members: readonly string[]): Promis
 
 export function quoted(text: string): string {
   return JSON.stringify(oneLine(text));
-}
-
-export function refuse(message: string): never {
-  throw new CodeatlasError('invalid_input', message);
 }

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { BundleRow, RowOf } from '../../../contracts/bundles.ts';
 import type { Bus } from '../../../contracts/bus.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { invalid } from '../../../contracts/errors.ts';
 import type { Session } from '../../../contracts/operation.ts';
 import type { importBundle, ImportReport } from '../../../contracts/operations/bundles/import-bundle.ts';
 import type { FileRecord, Repository } from '../../../contracts/repository.ts';
@@ -163,8 +163,4 @@ async function matchRepository(context: Context, into: string, { files, header }
     );
   }
   return { outcome: 'adopted', repository, same };
-}
-
-function invalid(message: string): CodeatlasError {
-  return new CodeatlasError('invalid_input', message);
 }

@@ -7,7 +7,7 @@ import { finishGit, GitFailure } from '../../../adapters/git/process.ts';
 import { listReferences, reachRemote, type RemoteCall } from '../../../adapters/git/remote.ts';
 import { entriesOf, runGit } from '../../../adapters/git/run.ts';
 import type { Requests } from '../../../contracts/bus.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
 import type { Repository } from '../../../contracts/repository.ts';
 import type { Store } from '../../../contracts/store.ts';
 import { hashOf } from '../../../graph/file-content.ts';
@@ -116,8 +116,4 @@ async function commitOf(
 
 function git(call: RemoteCall, command: string[], input?: string): Promise<Buffer> {
   return finishGit({ ...call, endpoint: undefined }, command, LOCAL_SECONDS, input);
-}
-
-function invalid(message: string): CodeatlasError {
-  return new CodeatlasError('invalid_input', message);
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Address, isBranchName, parseAddress, placeOf } from '../../../contracts/address.ts';
 import { removeMirror } from '../../../adapters/git/mirror.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { invalid } from '../../../contracts/errors.ts';
 import { type Remote, remoteIdOf } from '../../../contracts/remotes.ts';
 import type { Repository } from '../../../contracts/repository.ts';
 import { identityOfRemote, keepLineage, lineageOfRemote } from '../lineage.ts';
@@ -101,8 +101,4 @@ function namesFor({ hostname, parts }: Address, branch: string | undefined): str
 
 export function isName(name: string): boolean {
   return name.length <= LONGEST_NAME && NAME.test(name);
-}
-
-function invalid(message: string): CodeatlasError {
-  return new CodeatlasError('invalid_input', message);
 }

@@ -1,5 +1,5 @@
 import type { Annotation, AnnotationTarget } from '../../../contracts/annotations.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
 import type { Actor } from '../../../contracts/operation.ts';
 import type * as operations from '../../../contracts/operations/intent/annotations.ts';
 import type { Call } from '../../../graph/answers/call.ts';
@@ -14,7 +14,7 @@ import { bearsOn } from '../../../graph/intent/subjects.ts';
 import { annotationThreads, updateThread } from '../../../graph/intent/threads.ts';
 import { innermostAt, symbolsIn } from '../../../graph/nodes.ts';
 import { annotationView } from './annotation-views.ts';
-import { forbidden, invalid, newId, provenanceOf, withId, writing } from './writing.ts';
+import { forbidden, newId, provenanceOf, withId, writing } from './writing.ts';
 
 const MAX_RANGE_LINES = 500;
 const MAX_ACTIVE = 5000;

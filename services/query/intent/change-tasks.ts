@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { ChangeTask, Objection, TaskStatus } from '../../../contracts/change-tasks.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
 import type * as operations from '../../../contracts/operations/intent/change-tasks.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
@@ -13,7 +13,7 @@ import { freeze } from '../../../graph/intent/freeze.ts';
 import { seesAll } from '../../../graph/intent/pins.ts';
 import { objectionsTo } from '../../../graph/intent/rescan.ts';
 import { hashOfSecret, isSameHash } from '../access/secrets.ts';
-import { forbidden, invalid, newId, provenanceOf, withId, writing } from './writing.ts';
+import { forbidden, newId, provenanceOf, withId, writing } from './writing.ts';
 
 const LIVE: readonly TaskStatus[] = ['open', 'claimed', 'needs-review'];
 const KEPT_REPORTS = 20;

@@ -1,4 +1,5 @@
 import { type Clause, type Decision, isInForce } from '../../../contracts/decisions.ts';
+import { invalid } from '../../../contracts/errors.ts';
 import type * as operations from '../../../contracts/operations/intent/decisions.ts';
 import type { CodeView } from '../../../contracts/operations/intent/shapes.ts';
 import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
@@ -10,7 +11,7 @@ import { outcomeOf } from '../../../graph/intent/checks.ts';
 import { type FoundPin, isAbout, placedDecisions, seenDecisions } from '../../../graph/intent/decisions.ts';
 import type { FoundMention } from '../../../graph/intent/mentions.ts';
 import { successionIn } from './succession.ts';
-import { invalid, withId } from './writing.ts';
+import { withId } from './writing.ts';
 
 const SHORTEST_ENTRY_BYTES = 150;
 

@@ -1,5 +1,5 @@
 import type { Clause, Decision, DecisionVersion, Mention } from '../../../contracts/decisions.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
 import type * as operations from '../../../contracts/operations/intent/decisions.ts';
 import type { Pin } from '../../../contracts/pins.ts';
 import type { Call } from '../../../graph/answers/call.ts';
@@ -15,7 +15,7 @@ import { type MentionKind, partNamed, pinOfPart } from '../../../graph/intent/me
 import { pinOf } from '../../../graph/intent/pins.ts';
 import { decisionViews } from './get-decisions.ts';
 import { successionIn, updateDecisions } from './succession.ts';
-import { forbidden, invalid, newId, provenanceOf, withId, writing } from './writing.ts';
+import { forbidden, newId, provenanceOf, withId, writing } from './writing.ts';
 
 const MAX_PROPOSALS = 100;
 const MAX_VERSIONS = 30;

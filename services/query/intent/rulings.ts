@@ -1,10 +1,11 @@
 import { type Decision, type DecisionStatus, isInForce } from '../../../contracts/decisions.ts';
+import { invalid } from '../../../contracts/errors.ts';
 import type * as operations from '../../../contracts/operations/intent/decisions.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { InputOf } from '../../../graph/answers/context.ts';
 import { decisionViews } from './get-decisions.ts';
 import { type Succession, successionIn, updateDecisions } from './succession.ts';
-import { forbidden, invalid, isProvenPerson, provenanceOf, withId, writing } from './writing.ts';
+import { forbidden, isProvenPerson, provenanceOf, withId, writing } from './writing.ts';
 
 /** Gives the new status of the decision first, and then of any other. */
 type Ruling = (decision: Decision, seen: Decision[], succession: Succession) => [Decision, DecisionStatus][];

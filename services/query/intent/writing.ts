@@ -50,10 +50,6 @@ export function withId<Item extends { id: string }>(items: readonly Item[], id: 
   return item;
 }
 
-export function invalid(message: string): CodeatlasError {
-  return new CodeatlasError('invalid_input', message);
-}
-
 export function forbidden(message: string): CodeatlasError {
   return new CodeatlasError('forbidden', message);
 }

@@ -1,4 +1,4 @@
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
 import { type AssetContent, type AssetDraft, type AssetKind, PROJECT_FOLDER } from '../../../contracts/library.ts';
 import type * as operations from '../../../contracts/operations/library/writing.ts';
 import type { Call } from '../../../graph/answers/call.ts';
@@ -8,7 +8,7 @@ import { contentOf, nameOfPlace } from '../../../graph/library/files.ts';
 import { idFrom, type ReadAsset, readAsset, withKeys } from '../../../graph/library/front-matter.ts';
 import type { Shelf } from '../../../graph/library/library.ts';
 import { maskSecrets } from '../../../languages/secrets.ts';
-import { forbidden, invalid } from '../intent/writing.ts';
+import { forbidden } from '../intent/writing.ts';
 import { Catalogue } from './catalogue.ts';
 
 const MAX_DRAFTS = 500;

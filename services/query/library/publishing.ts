@@ -1,11 +1,11 @@
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
 import { type AssetUse, type AssetVersion, referenceOf } from '../../../contracts/library.ts';
 import type * as operations from '../../../contracts/operations/library/writing.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { FoundOf, InputOf } from '../../../graph/answers/context.ts';
 import { composeAssets } from '../../../graph/library/compose.ts';
 import type { Published, Shelf } from '../../../graph/library/library.ts';
-import { forbidden, invalid, isProvenPerson } from '../intent/writing.ts';
+import { forbidden, isProvenPerson } from '../intent/writing.ts';
 import { Catalogue, type Draft } from './catalogue.ts';
 import { changeDrafts } from './drafting.ts';
 

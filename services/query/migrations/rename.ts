@@ -1,4 +1,4 @@
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
 import { type GraphNode, SYMBOL_TYPES } from '../../../contracts/graph.ts';
 import type { MigrationAnswer, pushMigration } from '../../../contracts/operations/migrations/migrate-consumers.ts';
 import type { ConsumersMiss, Subject } from '../../../contracts/operations/organisation/find-consumers.ts';
@@ -129,8 +129,4 @@ function withCollision(rename: Rename, namesakes: readonly Subject[]): Rename {
   if (taken)
     notes.push(`${taken.target} is called ${new_name} already. The patches are right only if it is the successor.`);
   return rename;
-}
-
-function invalid(message: string): CodeatlasError {
-  return new CodeatlasError('invalid_input', message);
 }

@@ -1,4 +1,4 @@
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { CodeatlasError, refuse } from '../../../contracts/errors.ts';
 import { FUSION_SECTIONS, type StoredReading } from '../../../contracts/fusion.ts';
 import type { Fact, FusionReport, getFusionReport, refineFusion } from '../../../contracts/operations/fusion/report.ts';
 import type { ModelUse } from '../../../contracts/operations/reasoning/shapes.ts';
@@ -180,8 +180,4 @@ function pageOf<Item>(
     const spots = facts.flatMap(({ details }) => details.flatMap(({ places, to = [] }) => [...places, ...to]));
     return { body: { services, totals, facts, notes, ...part }, cited: spots.map(({ repository }) => repository) };
   });
-}
-
-function refuse(message: string): never {
-  throw new CodeatlasError('invalid_input', message);
 }

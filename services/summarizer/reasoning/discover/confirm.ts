@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { CodeatlasError } from '../../../../contracts/errors.ts';
+import { CodeatlasError, refuse } from '../../../../contracts/errors.ts';
 import { pathOfId } from '../../../../contracts/graph.ts';
 import { refusalOf } from '../../../../contracts/operation.ts';
 import type { confirmFeature } from '../../../../contracts/operations/reasoning/discover-feature.ts';
@@ -71,8 +71,4 @@ async function requireUnmoved(context: Context, members: Proposal['members']): P
     const change = !now ? 'is gone' : now.body !== body ? 'has changed' : claim && `has joined ${claim}`;
     if (change) refuse(`${id} ${change} since the proposal, so nothing was saved. Run discover_feature again.`);
   }
-}
-
-function refuse(message: string): never {
-  throw new CodeatlasError('invalid_input', message);
 }
