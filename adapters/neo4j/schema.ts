@@ -4,6 +4,7 @@ import { codeOf, type Run } from './connection.ts';
 
 /** Raise it, with a migration, when what is stored changes. docs/cypher.md describes the schema. */
 export const SCHEMA_VERSION = 1;
+const OLDEST_SERVER = '5.26';
 
 /** The labels of everything that belongs to a build. Their keys start with the build's id. */
 export const PAYLOAD_LABELS = ['FileData', 'Source', 'Links'] as const;
@@ -45,6 +46,7 @@ export async function ensureSchema(run: Run): Promise<void> {
     const versions = `The Neo4j database has schema version ${version}, and this Codeatlas knows ${SCHEMA_VERSION}`;
     throw new CodeatlasError('unavailable', `${versions}. Upgrade Codeatlas.`);
   }
+  await requireRecentServer(run);
   for (const definition of DEFINITIONS) {
     await run(`CREATE ${definition}`).catch((error: unknown) => {
       if (!codeOf(error).endsWith('AlreadyExists')) throw error;
@@ -52,6 +54,15 @@ export async function ensureSchema(run: Run): Promise<void> {
   }
   await run('CALL db.awaitIndexes()');
   await run(`MERGE (schema:Schema {key: 'codeatlas'}) ON CREATE SET schema.version = ${SCHEMA_VERSION}`);
+}
+
+/** An older one takes the schema, and then fails the first write with a syntax error. */
+async function requireRecentServer(run: Run): Promise<void> {
+  const [version] = await run<string>(
+    "CALL dbms.components() YIELD name, versions WHERE name = 'Neo4j Kernel' RETURN versions[0]",
+  );
+  if (version && version.localeCompare(OLDEST_SERVER, 'en', { numeric: true }) < 0)
+    throw new CodeatlasError('unavailable', `Neo4j ${version} is too old. Codeatlas needs ${OLDEST_SERVER} or later.`);
 }
 
 /** Matches the node with this key. With statistics from an emptier database, the planner may scan the label for each row. */
