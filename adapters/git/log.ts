@@ -1,5 +1,5 @@
 import type { ChangeKind } from '../../contracts/history.ts';
-import type { ReadGit } from './run.ts';
+import { LIST_PROMISORS, type ReadGit } from './run.ts';
 
 const RENAME_CANDIDATES = 2000;
 
@@ -24,7 +24,7 @@ export async function ancestryOf(git: ReadGit, revision: string, limit: number):
   const [listing, shallow, promisors] = await Promise.all([
     git(['rev-list', '--date-order', '--parents', '--no-merges', `--max-count=${limit + 1}`, revision, '--']),
     git(['rev-parse', '--is-shallow-repository']),
-    git(['config', '--get-regexp', String.raw`^(remote\..*\.promisor|extensions\.partialclone)$`]).catch(() => ''),
+    git(LIST_PROMISORS).catch(() => ''),
   ]);
   const isShallow = shallow.trim() === 'true';
   const rows = listing.split('\n').slice(0, -1);
