@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
+import { hashOfSources, stampBuild } from './build-stamp.mjs';
 import { NODE_BUNDLE } from './bundling.mjs';
 import { GRAMMARS } from './grammars.mjs';
 import { noticesFor } from './notices.mjs';
@@ -37,6 +38,8 @@ const LARGE_LIBRARIES = [
 /** Its ES module declares a `require` of its own, which breaks in a CommonJS bundle. */
 const ENTRIES = { 'web-tree-sitter': 'node_modules/web-tree-sitter/web-tree-sitter.cjs' };
 const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/errors'];
+
+const sources = hashOfSources('.');
 
 // The viewer has a build of its own.
 mkdirSync('dist', { recursive: true });
@@ -115,3 +118,4 @@ await build({
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'client'], { stdio: 'inherit' });
 for (const name of PUBLIC_TYPES) cpSync(`dist/all-types/${name}.d.ts`, `dist/types/${name}.d.ts`);
 rmSync('dist/all-types', { recursive: true });
+stampBuild('.', sources, bundled);

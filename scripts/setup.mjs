@@ -1,7 +1,8 @@
-// Makes a checkout ready to run: installs what is missing or out of date, then builds. It needs only Node and npm.
+// Makes a checkout ready to run: installs and builds what is missing or out of date. It needs only Node and npm.
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isBuilt } from './build-stamp.mjs';
 
 process.chdir(join(import.meta.dirname, '..'));
 
@@ -11,7 +12,8 @@ if (!isInstalled()) {
   const flags = '--global=false --location=project --prefix=. --dry-run=false --include=dev --no-save --ignore-scripts';
   execSync(`npm install ${flags}`, { stdio: ['ignore', process.stderr, process.stderr] });
 }
-await import('./build.mjs');
+// A build takes the linked command away while it runs, also from the servers that it has started.
+if (!isBuilt('.')) await import('./build.mjs');
 await import('./build-web.mjs');
 
 function isInstalled() {
