@@ -10,6 +10,8 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 const MAX_SHOWN_PATH = 200;
 const ONE_WORD_FIELDS = ['path', 'repo'];
+/** Some commands have these as flags, so the others take the flag beside their argument. */
+const ALWAYS_FLAGS = ['base'];
 
 /** An input field, with the place in the command line that holds it: a position, or an option's attribute. */
 interface Field {
@@ -36,9 +38,9 @@ export function addFields(command: Command, { input, cli: { positionals } }: Ope
     return { name, schema, place };
   });
   const fromFlags = Object.entries(schemas).flatMap(([name, schema]): Field[] => {
-    if (positionals.includes(name)) return [];
+    if (positionals.includes(name) && !ALWAYS_FLAGS.includes(name)) return [];
     const option = optionFor(name, schema).makeOptionMandatory(required.includes(name));
-    command.addOption(option);
+    command.addOption(option.hideHelp(positionals.includes(name)));
     return [{ name, schema, place: option.attributeName() }];
   });
   return [...fromArguments, ...fromFlags];
@@ -52,6 +54,7 @@ export async function readFields(command: Command, fields: Field[]): Promise<Rec
     const given = positional ? command.processedArgs[place] : command.getOptionValue(place);
     const words: string[] = [given ?? []].flat();
     if (words.length === 0) continue;
+    if (name in input) throw new CodeatlasError('invalid_input', `${name}: give it as an argument or a flag, not both`);
     if (schema.type === 'boolean') input[name] = given;
     else if (holdsObjects(schema)) input[name] = jsonFrom(name, given);
     else if (schema.type === 'array') input[name] = positional ? words : words.flatMap((word) => word.split(','));

@@ -45,7 +45,9 @@ function operationSection(operation) {
   const command = commandOf(operation);
   const { properties, required = [] } = toJSONSchema(operation.input, { io: 'input' });
   const rows = Object.entries(properties).map(([name, schema]) => {
-    const flag = command.options.find(({ long }) => long.replace(/^--(no-)?/, '') === name.replaceAll('_', '-'));
+    const flag = command.options.find(
+      ({ long, hidden }) => !hidden && long.replace(/^--(no-)?/, '') === name.replaceAll('_', '-'),
+    );
     const presence = required.includes(name)
       ? ', required'
       : 'default' in schema

@@ -33,6 +33,7 @@ describe('bad input', () => {
     [['query', 'tax', '--repo', 'nowhere'], 'nowhere'],
     [['query', 'tax', '--home', 'README.md'], 'README.md'],
     [['impact', '--diff', 'missing.patch'], 'missing.patch'],
+    [['align', 'main', '--base', 'HEAD'], 'not both'],
     [['incident', 'Error: x'], 'from Error: x: ENOENT: no such file or directory. Name a file'],
     [['mcp', '--toolsets', 'core,everything'], '--toolsets: unknown toolset "everything"'],
     [['serve', 'all', '--port', 'http'], '--port'],
@@ -72,6 +73,12 @@ test('text that looks like a flag goes after --', async () => {
   expect((await product.run('grep', '--no-rounding')).stderr).toContain('after --');
   expect(await product.output('grep', '--', '--no-rounding')).toContain('src/price.ts:3');
   expect(await product.output('sentinel', 'report', '--')).toContain('Gate passed');
+});
+
+test('a base is an argument or a flag', async () => {
+  const { stderr } = await product.run('review-change', '--base', 'no-such-branch');
+  expect(stderr).toContain('no-such-branch');
+  expect((await product.run('review-change', 'no-such-branch')).stderr).toBe(stderr);
 });
 
 test('a diff comes from a file or from standard input', async () => {
