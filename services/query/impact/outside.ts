@@ -90,7 +90,13 @@ export async function providersOf(
     key.type === 'Topic' ||
     key.contacts.length === 0 ||
     (key.type !== 'ConfigKey' && sources.has(name));
-  const providers = all.filter(({ repository: name, contact }) => contact.role === 'provides' && counts(name));
+  const provided = all.filter(({ contact }) => contact.role === 'provides');
+  // A name that only its users write, such as a path without its base URL's prefix, means what they reach.
+  const users = new Set(provided.length === 0 ? all.map(({ contact }) => contact) : []);
+  const reached = connections
+    .filter(({ consumer, certain }) => certain && users.has(consumer.contact))
+    .map(({ provider }) => [provider.contact, provider] as const);
+  const providers = [...provided, ...new Map(reached).values()].filter(({ repository: name }) => counts(name));
   return [...groupBy(providers, (provider) => provider.repository)].map(([name, group]) => ({
     repository: name,
     keys: group.map(({ contact }) => touchedOf(contact)),

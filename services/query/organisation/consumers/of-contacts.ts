@@ -29,7 +29,7 @@ interface Keys {
   /** By name. */
   ends: Map<ContactType, Record<Contact['role'], Map<string, End[]>>>;
   connections: Map<string, Connection[]>;
-  connected: Set<Contact>;
+  byConsumer: Map<Contact, Connection[]>;
   parties: Network['parties'];
 }
 
@@ -42,17 +42,25 @@ export async function keyMeanings(
   wanted: WantedKey,
   provider: string | undefined,
 ): Promise<Meaning[]> {
-  const endsMeant = (keys: Keys, type: ContactType): End[] =>
+  const isOfProvider = ({ repository }: End): boolean => (provider ?? repository) === repository;
+  const endsNamed = (keys: Keys, type: ContactType): End[] =>
     (['provides', 'consumes'] as const).flatMap((role) => {
       const byName = keys.ends.get(type)?.[role] ?? new Map<string, End[]>();
       const all = namesMeant(wanted, type, byName.keys()).flatMap((name) => byName.get(name)!);
       if (role === 'consumes') return all;
-      const providers = all.filter(({ repository }) => (provider ?? repository) === repository);
+      const providers = all.filter(isOfProvider);
       // A test's stand-in for a service is not what anybody means.
       const real = providers.filter(({ path }) => !isTestPath(path));
       const served = real.filter(({ contact }) => !isDeclaration(contact));
       return [served, real].find((each) => each.length > 0) ?? providers;
     });
+  // A name that only its users write, such as a path without its base URL's prefix, means what they reach.
+  const endsMeant = (keys: Keys, type: ContactType): End[] => {
+    const named = endsNamed(keys, type);
+    if (!named.every(isUser)) return named;
+    const reached = named.flatMap(({ contact }) => keys.byConsumer.get(contact) ?? []).map((each) => each.provider);
+    return [...new Map(reached.filter(isOfProvider).map((end) => [keyAt(end), end])).values(), ...named];
+  };
   const known = await keysOf(call, organisation);
   return [...known.ends.keys()].flatMap((type): Meaning[] => {
     const [first] = endsMeant(known, type);
@@ -66,7 +74,7 @@ export async function keyMeanings(
           const ends = endsMeant(keys, type);
           const providers = ends.filter((end) => !isUser(end));
           const loose = ends.filter(
-            (end) => isUser(end) && !keys.connected.has(end.contact) && !(providers.length > 0 && isToOtherHost(end)),
+            (end) => isUser(end) && !keys.byConsumer.has(end.contact) && !(providers.length > 0 && isToOtherHost(end)),
           );
           const reason =
             providers.length > 0 || type === 'Endpoint' ? 'the name matches, but no provider does' : undefined;
@@ -144,7 +152,7 @@ async function keysOf(call: Call, { members, outsiders }: Organisation): Promise
     keys = {
       ends: new Map(byType.map(([type, all]) => [type, { provides: byName(all, false), consumes: byName(all, true) }])),
       connections: groupBy(connections, ({ provider }) => keyAt(provider)),
-      connected: new Set(connections.map(({ consumer }) => consumer.contact)),
+      byConsumer: groupBy(connections, ({ consumer }) => consumer.contact),
       parties,
     };
     arranged.set(connections, keys);
