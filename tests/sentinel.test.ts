@@ -34,13 +34,13 @@ async function installation(folder, env = {}) {
 
 test('the command gates on a workflow that the user typed, until that same one passes', async () => {
   const folder = repositoryWith({ 'check.cjs': 'console.log("said"); process.exit(3);\n' });
-  const { run } = productIn(folder);
+  const { run, answering } = productIn(folder);
   const failed = await run('sentinel', '--run', 'node check.cjs');
   expect(failed).toMatchObject({ status: 1, stderr: 'said\n' });
   expect(failed.stdout).toContain('BUG-000001 critical workflow [new]\n  The command `node check.cjs` exited with 3.');
-  expect((await run('sentinel', 'status', 'BUG-000001', 'acknowledged', '--reason', 'Known')).stdout).toContain(
-    ': Known',
-  );
+  const waved = await run('sentinel', 'status', 'BUG-000001', 'false_positive', '--reason', 'Trust me');
+  expect(waved).toMatchObject({ status: 2, stderr: expect.stringContaining('Only a person') });
+  expect(await answering('sentinel status BUG-000001 acknowledged --reason Known', '', '')).toContain(': Known');
   writeFiles(folder, { 'check.cjs': '' });
   expect((await run('sentinel', '--run', 'node -v')).status).toBe(1);
   expect((await run('sentinel', '--run', 'node check.cjs')).status).toBe(0);

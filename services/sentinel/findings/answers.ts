@@ -96,7 +96,13 @@ export async function answerStatus(
     );
 
   const { records } = call.store;
-  const by = call.session.actor ?? { kind: 'agent', name: 'unknown' };
+  const by = call.session.actor;
+  // A local command has no token that would have been checked, and an agent can run one in its shell.
+  if (by?.kind !== 'person')
+    throw new CodeatlasError(
+      'forbidden',
+      'Only a person sets the status of a finding: on a terminal, or in the viewer.',
+    );
   const note: StatusNote = { status, by, at: new Date().toISOString(), reason: reason && maskSecrets(reason, '') };
   const isClaim = status === 'fixed_pending_verification' || status === 'resolved';
   const changed = <Item extends { reference: string }>(items: Item[], change: Partial<Item>): Item[] =>

@@ -15,7 +15,8 @@ function scanned() {
     const { findings } = await shop.json('list_findings', { status: 'all' }, folder);
     return findings.map(({ id, status, path, line }) => `${id} ${status}${path ? ` ${path}:${line}` : ''}`).sort();
   };
-  const set = (id, status, reason) => shop.json('set_finding_status', { id, status, reason });
+  const set = (id, status, reason) =>
+    shop.call('set_finding_status', { id, status, reason }, { actor: { kind: 'person', name: 'owner' } });
   const gate = async (input) => (await shop.json('run_sentinel', input)).gate;
   return { ...shop, rows, set, gate };
 }
