@@ -64,7 +64,7 @@ function reportLines(report: RestoreReport): (string | false)[] {
       : `Restored the backup of ${created_at}: ${counts}.`,
     ...few(moved.map(({ from, to }) => `The records of ${from} go to ${to}.`)),
     waiting.length > 0 &&
-      `Not indexed here: ${few(waiting).join(', ')}. Their records are kept. Index them and restore again, with --map OLD=NEW for one that is not recognised.`,
+      `Not recognised here: ${few(waiting).join(', ')}. Their records are kept. Index them and restore again, with --map OLD=NEW for one that is indexed already.`,
     conflicts.length > 0 && `${counted(conflicts.length, 'conflict')}:`,
     ...few(conflicts).map((conflict) => `  ${conflict}`),
     left_out.access > 0 &&
