@@ -111,11 +111,10 @@ export class Neo4jWriter implements GraphWriter {
   private async publish(run: Run, build: string, generation: Generation): Promise<void> {
     const { base } = this;
     const files = Array.from(new Set([...this.touched, ...this.linked]), digest);
-    const [before, oldTops, , , after] = await Promise.all([
+    const [before, oldTops, , after] = await Promise.all([
       base ? run<string>(TALLIES, { files, build: base.build }) : [],
       base && base.build !== build ? run<string>(TOPS) : [],
       apply(run, this.pending, build),
-      files.length > 0 && run(TIDY, { build }),
       run<string>(TALLIES, { files, build }),
     ]);
     const totals = { ...base?.totals };
@@ -126,6 +125,8 @@ export class Neo4jWriter implements GraphWriter {
     const tops = [...new Set([...oldTops, ...Array.from(this.touched, topKey)])];
     await Promise.all([
       run(ATTACH, { build, tops, properties: { revision, branch, indexedAt } }),
+      // Nothing may seek after this: Neo4j 2026.10 still finds a deleted node whose key the transaction had set anew.
+      files.length > 0 && run(TIDY, { build }),
       run(PUBLISH, { build, commit: head.commit, state: pack(head) }),
     ]);
   }
