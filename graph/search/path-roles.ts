@@ -28,7 +28,7 @@ export function isRunnableTest(path: string): boolean {
   return isInTestFolder(path, language) && !SUPPORT_FOLDER.test(path) && !SUPPORT_NAME.test(path);
 }
 
-function isNamedAsTest(path: string, language: LanguageTraits | undefined): boolean {
+export function isNamedAsTest(path: string, language: LanguageTraits | undefined = traitsOf(path)): boolean {
   if (!TEST_NAME.test(path) && !language?.testFile?.test(path)) return false;
   return !(COMMAND.test(path) || language?.testNamesake?.test(path)) || isInTestFolder(path, language);
 }

@@ -4,9 +4,10 @@ import type { Affected, getImpact, Impact } from '../../../contracts/operations/
 import type { Touched } from '../../../contracts/operations/impact-keys.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { MAX_FOLLOWED, type Reach, type Spread, spreadOf } from '../../../graph/impact.ts';
-import { isRunnableTest, isTestPath } from '../../../graph/search/path-roles.ts';
+import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { blindSpotsFor, isSource, isSourceFile } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { runnableTestsAmong } from '../../../graph/test-code.ts';
 import { outlinedLanguageFor, outlinedLanguageOf } from '../../../languages/registry.ts';
 import { affectedOf } from '../impact/affected.ts';
 import { type Change, changeOf } from '../impact/change.ts';
@@ -33,21 +34,28 @@ export async function answerImpact(context: Context, input: InputOf<typeof getIm
   );
   const showsCode = listsCode(profile);
   const outside = await keysOfImpact(context, change, spread.reached, { depth, profile, project });
-  const [sites, blindSpots, unseen] = await Promise.all([
+  const [sites, blindSpots, unseen, runnable] = await Promise.all([
     unresolvedUses(context, spread.names, paths),
     blindSpotsFor(context, spread.names, paths),
     unseenNotes(context, change, spread.reached, outside.keys),
+    runnableTestsAmong(
+      context.graph,
+      [...change.nodes, ...spread.reached].map(({ id }) => pathOfId(id)),
+    ),
   ]);
 
   const byPlace = (a: { path: string; line: number; id: string }, b: typeof a): number =>
     compareText(a.path, b.path) || a.line - b.line || compareText(a.id, b.id);
   const reached: Placed[] = (showsCode ? spread.reached : [])
     .map((reach) => ({ ...reach, path: pathOfId(reach.id) }))
-    .sort((a, b) => a.distance - b.distance || remoteness(a) - remoteness(b) || byPlace(a, b));
-  const inTests = groupBy(reached, ({ path, isInlineTest }) => isInlineTest || isRunnableTest(path));
+    .sort((a, b) => a.distance - b.distance || remoteness(a, runnable) - remoteness(b, runnable) || byPlace(a, b));
+  const inTests = groupBy(reached, ({ path, isInlineTest }) => isInlineTest || runnable.has(path));
   const affected = inTests.get(false) ?? [];
   if (sort === 'path') affected.sort(byPlace);
-  const tests = testFiles(showsCode ? change.nodes : [], inTests.get(true) ?? []);
+  const tests = testFiles(
+    showsCode ? change.nodes.filter(({ path }) => runnable.has(path)) : [],
+    inTests.get(true) ?? [],
+  );
   const known = new Set([...change.nodes, ...spread.reached].map(({ id }) => id));
   const namesakes = sites
     .filter((site) => !known.has(site.from))
@@ -165,8 +173,8 @@ function byCertainty<Item extends { certain: boolean }>(items: Item[]): [certain
 }
 
 /** Last come the helpers of tests, and before them mere mentions of a class whose constructor is affected. */
-function remoteness({ path, type, via }: Placed): number {
-  return 2 * Number(isTestPath(path) && !isRunnableTest(path)) + Number(type === 'REFERENCES' && via?.as === 'class');
+function remoteness({ path, type, via }: Placed, runnable: ReadonlySet<string>): number {
+  return 2 * Number(isTestPath(path) && !runnable.has(path)) + Number(type === 'REFERENCES' && via?.as === 'class');
 }
 
 /** Where the graph ends although the effect may go on. Without these, a short answer would read as "safe". */
@@ -202,7 +210,7 @@ async function unseenNotes(
 /** Those that changed themselves come first, then the nearest, then those with the most affected symbols. */
 function testFiles(changed: readonly GraphNode[], reached: Placed[]): TestFile[] {
   const own = distinct(changed.map((node) => node.path))
-    .filter((path) => isRunnableTest(path) && isSource(path))
+    .filter(isSource)
     .sort();
   const others = [...groupBy(reached, ({ path }) => path)]
     .filter(([path]) => !own.includes(path))

@@ -34,6 +34,11 @@ export const ofRound = (shape: Round) => shape.area();
 export const ofFlat = (shape: Flat) => shape.area();
 export const ofEither = (shape: Round | Flat) => shape.area();
 `,
+  'levy.ts': 'export const levy = () => 1;\n',
+  'test/Banner.tsx': "import { levy } from '../levy';\nexport const Banner = () => <b>{levy()}</b>;\n",
+  'test/config.ts': "import { levy } from '../levy';\nexport default { rate: levy() };\n",
+  'test/plain.ts': "import { levy } from '../levy';\nif (levy() !== 1) throw new Error();\n",
+  'test/shared.ts': "import { levy } from '../levy';\nexport const rate = 1;\nit('levies', () => { levy(); });\n",
   'shop/models.py': 'from django.db import models\nclass Order(models.Model): pass\ndef price(): return 1\n',
   'shop/jobs.py': 'from .models import Order, price\ndef bill(): Order.objects.create(total=price())\n',
   'tests/test_price.py':
@@ -82,4 +87,10 @@ test('neither a bundle nor a link casts doubt', async () => {
   symlinkSync('shapes.ts', join(shop.root, 'linked.ts'));
   const { blind_spots, heuristic } = await shop.json('get_impact', { target: 'Square.area' });
   expect([blind_spots, heuristic]).toEqual([undefined, []]);
+});
+
+test('a script in a folder of tests that exports and has no case is no test to run', async () => {
+  const { tests, affected } = await shop.json('get_impact', { target: 'levy.ts::levy' });
+  expect(tests.map(({ path }) => path).sort()).toEqual(['test/plain.ts', 'test/shared.ts']);
+  expect(affected.map(({ path }) => path)).toEqual(expect.arrayContaining(['test/Banner.tsx', 'test/config.ts']));
 });

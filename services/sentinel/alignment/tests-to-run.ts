@@ -8,7 +8,7 @@ import type { LeftBehind } from '../../../graph/change/left-behind.ts';
 import { compareText } from '../../../graph/collections.ts';
 import { testEvidenceOf } from '../../../graph/evidence/evidence.ts';
 import { type Reach, spreadOf } from '../../../graph/impact.ts';
-import { isRunnableTest } from '../../../graph/search/path-roles.ts';
+import { runnableTestsAmong } from '../../../graph/test-code.ts';
 import { isWiring } from './scope.ts';
 
 const DEPTH = 3;
@@ -52,12 +52,16 @@ export async function testsToRun(
         reason: `${reach.distance === 1 ? 'uses' : 'reaches'} ${shortName(originOf(reach))}`,
       })),
   ];
+  const runnable = await runnableTestsAmong(
+    after.graph,
+    tests.map(({ path }) => path),
+  );
   const seen = new Set<string>();
   return {
     tests: tests
       .filter(
         ({ path, isInlineTest }) =>
-          (isInlineTest || isRunnableTest(path)) && isSource(path) && !seen.has(path) && seen.add(path),
+          (isInlineTest || runnable.has(path)) && isSource(path) && !seen.has(path) && seen.add(path),
       )
       .map(({ path, reason }) => ({ path, reason })),
     hasEvidence: evidence.tests.length > 0,
