@@ -13,12 +13,19 @@ interface View {
 export class Projects {
   /** The project files in each folder. Several there count as one project. */
   private readonly byFolder = new Map<string, string[]>();
+  /** The project files with each name or package id. */
+  private readonly byName = new Map<string, string[]>();
+  private readonly references = new Map<string, string[]>();
   private readonly views = new Map<string, View>();
   private readonly homes = new Map<string, string | undefined>();
 
   constructor(private readonly manifests: ReadonlyMap<string, unknown>) {
-    for (const path of manifests.keys()) {
-      if (path.endsWith('.csproj')) this.byFolder.set(folderOf(path), [...this.filesOf(folderOf(path)), path]);
+    for (const [path, manifest] of manifests) {
+      if (!path.endsWith('.csproj')) continue;
+      this.byFolder.set(folderOf(path), [...this.filesOf(folderOf(path)), path]);
+      for (const name of new Set([projectNameOf(path), (manifest as Manifest).packageId])) {
+        if (name !== undefined) this.byName.set(name, [...(this.byName.get(name) ?? []), path]);
+      }
     }
   }
 
@@ -70,10 +77,13 @@ export class Projects {
   }
 
   private referencesOf(project: string): string[] {
-    const named = (name: string): string[] =>
-      [...this.byFolder.values()]
-        .flat()
-        .filter((path) => projectNameOf(path) === name || (this.manifests.get(path) as Manifest).packageId === name);
+    let references = this.references.get(project);
+    if (!references) this.references.set(project, (references = this.readReferences(project)));
+    return references;
+  }
+
+  private readReferences(project: string): string[] {
+    const named = (name: string): string[] => this.byName.get(name) ?? [];
     return this.buildFilesOf(project)
       .flatMap(([file, { projects, packages }]) => [
         // A path may start with a property, or differ from the real one in case.
