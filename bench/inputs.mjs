@@ -66,6 +66,7 @@ const AREAS = [
  * - `says`, a pattern that each answer must match, where a miss has words of its own;
  * - `mayBeEmpty`, if a repository can have none of what is listed;
  * - `needs`: a `model`, a `dump` of advisories, or for a command a `terminal`; `token()` gives another bearer token;
+ * - `cliInput`, further fields that only the command takes;
  * - `isOnce`, if a reading call takes so much preparing that a round has only one;
  * - `after()`, which undoes what would change later answers;
  * - `untimed`, or `untimedThrough` by interface or store: why it cannot be timed.

@@ -23,7 +23,10 @@ export async function timesOf(each, connection, { through, rounds, settle }) {
     (isRepeated && calls.length <= rounds * ROUND.calls && performance.now() - start < rounds * ROUND.milliseconds);
   try {
     while (wantsMore()) {
-      const input = await inputAt(FIRST_SUBJECT[through] + calls.length);
+      const input = {
+        ...(await inputAt(FIRST_SUBJECT[through] + calls.length)),
+        ...(through === 'cli' && each.cliInput),
+      };
       const token = await each.token?.();
       const deadline = performance.now() + PATIENCE_MILLISECONDS;
       let answer, ending;

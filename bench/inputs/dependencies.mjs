@@ -32,10 +32,10 @@ export function dependencyInputs({ cliWith, write, git }) {
   });
   async function prepare() {
     write(files);
-    await cliWith(generatedDump())('audit');
+    await cliWith(generatedDump())('audit', '--fail-on', 'none');
   }
   return {
-    start_dep_audit: { ...audited({}), needs: 'dump' },
+    start_dep_audit: { ...audited({}), needs: 'dump', cliInput: { fail_on: 'none' } },
     get_dep_audit: audited({ fail_on: 'none' }, /\d+ findings in/),
     list_dep_findings: audited({}, /Imported by stock/),
     export_sbom: audited({}, /pkg:npm\/bench-0/),
@@ -48,13 +48,9 @@ export function generatedDump() {
 }
 
 function writeDump() {
-  // A command would exit with 1 for anything graver.
   const notice = { part: { database_specific: { informational: 'unmaintained' } } };
   const records = Array.from({ length: ADVISORIES }, (_, n) =>
     advisory(`BENCH-${n}`, 'npm', `bench-${n * AFFECTED_ONE_IN}`, [{ introduced: '0' }, { fixed: '1.0.1' }], notice),
   );
-  // It would also for a lockfile of the repository that the dump does not cover.
-  for (const ecosystem of ['PyPI', 'Go', 'crates.io'])
-    records.push(advisory(`BENCH-${ecosystem}`, ecosystem, 'bench-0', [{ introduced: '0' }], notice));
   return { CODEATLAS_OSV_DUMP: join(folderWith({ 'all.zip': zipOf(records) }, 'dump'), 'all.zip') };
 }
