@@ -103,7 +103,7 @@ export function inProofOrder(a: GraphEdge, b: GraphEdge): number {
 }
 
 function linkOf(from: string, to: string, edges: readonly GraphEdge[]): FileLink {
-  const imports = edges.filter((edge) => edge.type === 'IMPORTS' && importsModule(edge));
+  const imports = edges.filter(importsModule);
   const namesIn = (list: readonly GraphEdge[]): string[] =>
     distinct(list.flatMap((edge) => qualifiedNameOfId(edge.to) ?? [])).sort();
   const called = namesIn(edges.filter(({ type }) => type === 'CALLS'));

@@ -50,7 +50,7 @@ export function signatureOf(node: GraphNode, source: FileText): Signature | unde
   // A call may fit any of several overloads, and a property is not called at all.
   const heads =
     whole.match(new RegExp(String.raw`^[^\S\n]*(?:\w+ )*${escaped(node.name)}\??\s*[<([].*(?<!\);?)$`, 'gm')) ?? [];
-  const indents = heads.map((head) => head.replace(/^\s*\n/, '').search(/\S/));
+  const indents = heads.map((head) => head.search(/\S/));
   if (indents.filter((indent) => indent === indents[0]).length > 1 || /^(?:\w+ )*[gs]et \w/.test(bare))
     return undefined;
   const open = openingOf(bare);

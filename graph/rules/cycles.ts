@@ -2,8 +2,8 @@ import { knotsIn } from '../analysis/cycles.ts';
 import { type Import, IMPORT_KINDS, importsOf } from '../analysis/import-kinds.ts';
 import { pathOfId, qualifiedNameOfId } from '../../contracts/graph.ts';
 import { compareText, distinct, groupBy } from '../collections.ts';
+import { importsModule } from '../edges.ts';
 import type { Breach, Checking } from './breach.ts';
-import { isModuleImport } from './dependencies.ts';
 
 const MOST_NAMED_STEPS = 6;
 
@@ -13,7 +13,7 @@ const MOST_NAMED_STEPS = 6;
  */
 export async function cyclesIn({ context: { graph }, rule, files }: Checking): Promise<Breach[]> {
   const asked = new Set(files.map(({ path }) => path));
-  const arcs = (await graph.edgesOfType('IMPORTS')).filter(isModuleImport);
+  const arcs = (await graph.edgesOfType('IMPORTS')).filter(importsModule);
   const knotted = knotsIn(arcs)
     .filter((knot) => knot.some(({ from }) => asked.has(from)))
     .flat();

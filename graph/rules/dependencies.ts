@@ -36,11 +36,11 @@ export async function dependenciesOf(graph: GraphReader, paths: readonly string[
   const ids = (await graph.nodesInFiles(paths)).map(({ id }) => id);
   const edges = (await graph.edgesFrom(ids, USES)).filter(({ evidence }) => evidence === 'exact');
   return [...groupBy(edges, ({ from }) => pathOfId(from))].flatMap(([from, own]) => {
-    const imports = own.filter(isModuleImport);
+    const imports = own.filter(importsModule);
     const statements = imports.flatMap(({ to, lines }) => lines.map((line) => ({ to, line })));
     statements.sort((a, b) => a.line - b.line);
     const direct = imports.map((edge) => directOf(from, edge));
-    const named = own.filter((edge) => !isModuleImport(edge)).flatMap((edge) => namedBy(from, edge, statements));
+    const named = own.filter((edge) => !importsModule(edge)).flatMap((edge) => namedBy(from, edge, statements));
     const imported = new Set(imports.map(({ to }) => to));
     return [...direct, ...named.filter(({ to, isOutside }) => isOutside || (to !== from && !imported.has(to)))];
   });
@@ -55,7 +55,7 @@ export async function barrelOf(
   const firstSteps = new Map<string, string>();
   let level = [from];
   for (let depth = 0; depth < DEEPEST_BARREL && level.length > 0 && !firstSteps.has(to); depth++) {
-    const edges = (await graph.edgesFrom(level, ['IMPORTS'])).filter(isModuleImport);
+    const edges = (await graph.edgesFrom(level, ['IMPORTS'])).filter(importsModule);
     const fresh = edges.filter((edge) => edge.to !== from && !firstSteps.has(edge.to));
     // Of two ways, that through a package's own module is the likelier.
     fresh.sort((a, b) => Number(isIndex(a.from)) - Number(isIndex(b.from)) || (a.from < b.from ? 1 : -1));
@@ -63,10 +63,6 @@ export async function barrelOf(
     level = distinct(fresh.map((edge) => edge.to));
   }
   return firstSteps.get(to);
-}
-
-export function isModuleImport(edge: GraphEdge): boolean {
-  return edge.type === 'IMPORTS' && importsModule(edge);
 }
 
 function isIndex(path: string): boolean {

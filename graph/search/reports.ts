@@ -1,4 +1,5 @@
 import { termsOf } from '../../contracts/search-terms.ts';
+import { withPlainEnds } from '../../contracts/text.ts';
 import { distinct } from '../collections.ts';
 import { type Concept, conceptsOf } from './concepts.ts';
 import { partsOf } from './issue-parts.ts';
@@ -31,7 +32,7 @@ export function isReport(query: string): boolean {
 /** In a report, a word counts by the part that has it and by how often it comes back. */
 export function conceptsAskedBy(query: string): Concept[] {
   if (!isReport(query)) return conceptsOf(query);
-  const parts = partsOf(query.trim().replace(/\r\n?/g, '\n'));
+  const parts = partsOf(withPlainEnds(query.trim()));
   const found = new Map<string, Concept & { sentences: number }>();
   for (const part of ['title', 'prose', 'code'] as const) {
     const sentences = distinct(parts[part].replace(ADDRESS, '').split(/\n|(?<=[.?!]) /));

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineOperation } from '../../operation.ts';
 import { counted, renderLines } from '../answer.ts';
-import { importBundle } from '../bundles/import-bundle.ts';
+import { importBundle, UNFINISHED_ANSWERS } from '../bundles/import-bundle.ts';
 
 const LISTED = 20;
 
@@ -36,11 +36,7 @@ export const importBackup = defineOperation({
     remotes: z.boolean().optional().describe("Also add the backup's remotes"),
     check: z.boolean().optional().describe('Only verify it, and tell what a restore would do'),
   }),
-  output: z.union([
-    reportSchema,
-    z.object({ upload: z.string(), pieces: z.number() }),
-    z.object({ running: z.string() }),
-  ]),
+  output: z.union([reportSchema, ...UNFINISHED_ANSWERS]),
   scope: 'admin',
   isForPeople: true,
   isForPrograms: true,

@@ -29,6 +29,12 @@ export type ImportReport = z.output<typeof reportSchema>;
 const name = (description: string): z.ZodOptional<z.ZodString> =>
   z.string().min(1).max(4096).optional().describe(description);
 
+/** While further pieces are to come, and while the work goes on. */
+export const UNFINISHED_ANSWERS = [
+  z.object({ upload: z.string(), pieces: z.number() }),
+  z.object({ running: z.string() }),
+] as const;
+
 export const importBundle = defineOperation({
   name: 'import_bundle',
   description:
@@ -48,11 +54,7 @@ export const importBundle = defineOperation({
     records: z.boolean().optional().describe('Also take its notes, decisions and saved features'),
     check: z.boolean().optional().describe('Only verify it'),
   }),
-  output: z.union([
-    reportSchema,
-    z.object({ upload: z.string(), pieces: z.number() }),
-    z.object({ running: z.string() }),
-  ]),
+  output: z.union([reportSchema, ...UNFINISHED_ANSWERS]),
   scope: 'admin',
   isForPrograms: true,
   toolset: 'admin',
