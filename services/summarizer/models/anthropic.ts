@@ -27,11 +27,26 @@ export async function anthropicProvider({ modelUrl, modelApiKey }: SummarizerSet
   );
 }
 
-/** Without a key, the SDK signs with the AWS credentials that it finds, for the region in AWS_REGION. */
+/** Without a key, the SDK signs with the AWS credentials that it finds. */
 export async function bedrockProvider({ modelUrl, modelApiKey }: SummarizerSettings): Promise<Provider> {
   const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
-  const options = { baseURL: modelUrl, apiKey: modelApiKey, openTelemetry: false as const };
+  const options = {
+    baseURL: modelUrl,
+    apiKey: modelApiKey,
+    awsRegion: await awsRegion(),
+    openTelemetry: false as const,
+  };
   return providerOver(createClient(modelUrl, (common) => new AnthropicBedrock({ ...common, ...options })).messages);
+}
+
+/** The SDK takes a profile's credentials but not its region, and would send code to another continent. */
+async function awsRegion(): Promise<string> {
+  const { loadConfig } = await import('@smithy/core/config');
+  return loadConfig({
+    environmentVariableSelector: (env) => env.AWS_REGION || env.AWS_DEFAULT_REGION || undefined,
+    configFileSelector: (profile) => profile.region || undefined,
+    default: 'us-east-1',
+  })();
 }
 
 async function providerOver(messages: Pick<Anthropic.Messages, 'create'>): Promise<Provider> {

@@ -167,6 +167,25 @@ test('the default model is Claude Haiku 4.5, and Bedrock signs with AWS keys', a
   ]);
 });
 
+test.each([
+  [{}, 'eu-north-1'],
+  [{ AWS_PROFILE: 'work' }, 'eu-central-1'],
+  [{ AWS_PROFILE: 'bare' }, 'us-east-1'],
+  [{ AWS_PROFILE: 'work', AWS_DEFAULT_REGION: 'ap-south-1' }, 'ap-south-1'],
+  [{ AWS_DEFAULT_REGION: 'ap-south-1', AWS_REGION: 'eu-west-1' }, 'eu-west-1'],
+])('with %o, Bedrock signs for %s', async (chosen, region) => {
+  const keys = 'aws_access_key_id = AKIDEXAMPLE\naws_secret_access_key = dummy\n';
+  const folder = folderWith({
+    config: '[default]\nregion = eu-north-1\n[profile work]\nregion = eu-central-1\n',
+    credentials: `[default]\n${keys}[work]\n${keys}[bare]\n${keys}`,
+  });
+  const files = { AWS_CONFIG_FILE: `${folder}/config`, AWS_SHARED_CREDENTIALS_FILE: `${folder}/credentials` };
+  const unset = { AWS_PROFILE: '', AWS_REGION: '', AWS_DEFAULT_REGION: '', CODEATLAS_MODEL_API_KEY: '' };
+  const env = { ...server.env('bedrock'), AWS_EC2_METADATA_DISABLED: 'true', ...files, ...unset, ...chosen };
+  await (await modelsWith(env)).ask();
+  expect(server.requests[0].headers.authorization).toContain(`/${region}/bedrock/`);
+});
+
 test('an OpenAI model that refuses max_tokens gets max_completion_tokens from then on', async () => {
   const { ask } = await modelsWith(server.env('openai'));
   server.respond = ({ body }) => body.max_tokens && { status: 400, message: "Use 'max_completion_tokens' instead." };
