@@ -133,7 +133,7 @@ export const SETTINGS = {
   gitCredentials: { kind: 'secret', help: 'Lines of URL-PREFIX [USER] TOKEN for git remotes.', schema: optionalText },
   webhookSecret: {
     kind: 'secret',
-    help: 'The secret of push webhooks, which are refused without one.',
+    help: 'The secrets of webhooks, one on each line. Without any, they are refused.',
     schema: optionalText,
   },
   pollSeconds: {

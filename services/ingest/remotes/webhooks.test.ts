@@ -1,4 +1,5 @@
 import { request } from 'node:http';
+import { Webhook } from 'standardwebhooks';
 import { expect, test, vi } from 'vitest';
 import { listen, SECRET, signed, startPlatform } from './testing/platform.ts';
 import { createWebhookHandler } from './webhooks.ts';
@@ -30,6 +31,43 @@ test('GitHub and GitLab pushes start a job for what the remote has, by any form 
     const { status, jobs } = await post(host, text, headers);
     expect([status, (await ended(jobs[0])).revision]).toEqual([202, revision]);
   }
+});
+
+test("GitLab's signing tokens are checked, and each line of the setting is a secret", async () => {
+  const { post, bus, store } = await setUp();
+  const [first, second, unknown] = [1, 2, 3].map((fill) => `whsec_${Buffer.alloc(32, fill).toString('base64')}`);
+  const origin = await listen(createWebhookHandler({ bus, store, secret: `${SECRET} \r\n\n${first}\n${second}` }));
+  const now = Date.now();
+  vi.spyOn(Date, 'now').mockReturnValue(now);
+  const body = '{"note": "é"}';
+  const delivery = (tokens: string[], minutes = 0) => {
+    const at = new Date(now + minutes * 60_000);
+    return {
+      'webhook-id': 'one',
+      'webhook-timestamp': String(Math.floor(at.getTime() / 1000)),
+      'webhook-signature': tokens.map((token) => new Webhook(token).sign('one', at, body)).join(' '),
+    };
+  };
+  const statusOf = async (headers: Record<string, string>, text = body) =>
+    (await post('gitlab', text, headers, origin)).status;
+
+  for (const headers of [
+    delivery([first]),
+    delivery([unknown, second], -4),
+    { ...delivery([unknown]), 'x-gitlab-token': SECRET },
+  ])
+    expect(await statusOf(headers)).toBe(200);
+  for (const headers of [
+    delivery([unknown]),
+    delivery([first], -6),
+    delivery([first], 6),
+    { ...delivery([first]), 'webhook-id': 'two' },
+    { ...delivery([first], -6), 'webhook-timestamp': delivery([])['webhook-timestamp'] },
+    { 'x-gitlab-token': '' },
+  ])
+    expect(await statusOf(headers)).toBe(401);
+  expect(await statusOf(delivery([first]), `${body} `)).toBe(401);
+  expect((await post('github', body, { ...signed(body), 'x-github-event': 'ping' }, origin)).status).toBe(200);
 });
 
 test('what is unsigned, malformed, too large or about something else starts no job', async () => {

@@ -1,4 +1,3 @@
-import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as z from 'zod';
 import { parseAddress, placeOf } from '../../../contracts/address.ts';
@@ -10,6 +9,7 @@ import { requestReview } from '../pulls/events.ts';
 import type { Ledger } from './context.ts';
 import { changeRemote, dispatch, withRequest } from './jobs.ts';
 import { inSpan } from './telemetry.ts';
+import { provenBody } from './webhook-proof.ts';
 
 /** GitHub sends nothing larger. */
 const LARGEST_MEGABYTES = 25;
@@ -28,17 +28,18 @@ type Answer = { jobs: string[] } | { review: string } | { ignored: string };
 
 /**
  * Serves `/webhooks/github` and `/webhooks/gitlab`. A payload only says where to look: what is indexed is always what
- * the registered URL has. Without a secret, every request is refused.
+ * the registered URL has. Each line of `secret` is one. Without any, every request is refused.
  */
 export function createWebhookHandler({
   secret,
   ...ledger
 }: Ledger & { secret?: string }): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
+  const secrets = secret?.match(/\S(?:.*\S)?/g) ?? [];
   return async (request, response) => {
     const send = (status: number, body: object): void =>
       void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     try {
-      const answer = await inSpan('webhook', {}, () => receive(ledger, request, secret));
+      const answer = await inSpan('webhook', {}, () => receive(ledger, request, secrets));
       send('ignored' in answer ? 200 : 202, answer);
     } catch (error) {
       const body = errorBodyOf(error);
@@ -50,19 +51,14 @@ export function createWebhookHandler({
   };
 }
 
-async function receive(ledger: Ledger, request: IncomingMessage, secret: string | undefined): Promise<Answer> {
-  const host = /^\/webhooks\/(github|gitlab)\/?(?:\?|$)/.exec(request.url ?? '')?.[1];
+async function receive(ledger: Ledger, request: IncomingMessage, secrets: readonly string[]): Promise<Answer> {
+  const host = /^\/webhooks\/(github|gitlab)\/?(?:\?|$)/.exec(request.url ?? '')?.[1] as PullHost | undefined;
   if (!host || request.method !== 'POST')
     throw new CodeatlasError('not_found', 'POST to /webhooks/github or /webhooks/gitlab');
-  if (!secret)
+  if (!secrets.length)
     throw new CodeatlasError('unauthorized', 'Webhooks are off, because CODEATLAS_WEBHOOK_SECRET is not set');
   const { headers } = request;
-  const proof = headers[host === 'github' ? 'x-hub-signature-256' : 'x-gitlab-token'];
-  const refusal = new CodeatlasError('unauthorized', "The webhook's secret is missing or wrong");
-  if (typeof proof !== 'string' || (host === 'gitlab' && !isSame(proof, secret))) throw refusal;
-  const body = await bodyOf(request);
-  if (host === 'github' && !isSame(proof, `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`))
-    throw refusal;
+  const body = await provenBody(host, headers, secrets, () => bodyOf(request));
 
   const named = String(headers[`x-${host}-event`]);
   // The hook of a whole GitLab server has one name for all its events.
@@ -71,7 +67,7 @@ async function receive(ledger: Ledger, request: IncomingMessage, secret: string 
     const payload = payloadOf(originSchema.loose(), 'a pull request', body, headers['content-type']);
     // The project of the event is the one that is merged into, also for a fork's pull request.
     const origin = host === 'github' ? { repository: payload.repository } : { project: payload.project };
-    return requestReview(ledger, host as PullHost, payload, await remotesOf(ledger, origin));
+    return requestReview(ledger, host, payload, await remotesOf(ledger, origin));
   }
   if (event !== 'push' && event !== 'Push Hook') return { ignored: 'not a push' };
   const push = payloadOf(pushSchema, 'a push', body, headers['content-type']);
@@ -136,10 +132,4 @@ async function bodyOf(request: IncomingMessage): Promise<Buffer> {
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
-}
-
-/** Takes the same time wherever the two differ, and whatever their lengths. */
-function isSame(first: string, second: string): boolean {
-  const [a, b] = [first, second].map((value) => createHash('sha256').update(value).digest());
-  return timingSafeEqual(a!, b!);
 }
