@@ -42,7 +42,7 @@ const addRepos = defineOperation({
   output: z.object({
     added: z.array(z.object({ name: z.string(), url: z.string(), job: jobSchema })),
     known: z.number().describe('How many were already registered.'),
-    left_out: z.number().describe('How many archived repositories and forks were left out.'),
+    left_out: z.number().describe('How many were left out as archived, forks, disabled or being deleted.'),
     refused: z.array(z.object({ entry: z.string(), reason: z.string() })),
   }),
   scope: 'admin',
@@ -52,7 +52,7 @@ const addRepos = defineOperation({
   render: ({ added, known, left_out, refused }) =>
     renderLines([
       `Added ${counted(added.length, 'repository', 'repositories')}; ${known} already registered` +
-        (left_out ? `; ${left_out} left out as archived or forks` : ''),
+        (left_out ? `; ${left_out} left out as archived, forks, disabled or being deleted` : ''),
       ...shortened([...added].sort((a, b) => +hasFailed(b.job) - +hasFailed(a.job)).map(({ job }) => jobLine(job))),
       ...section(`Refused ${refused.length}`, shortened(refused.map(({ entry, reason }) => `${entry}: ${reason}`))),
     ]),

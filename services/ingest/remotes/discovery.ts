@@ -15,7 +15,8 @@ interface Search {
 interface CodeHost {
   home: string;
   firstPage(base: string, owner: string): string;
-  entry: z.ZodType<{ url: string; path: string; isArchived?: boolean; isFork?: boolean }>;
+  /** The code of one that `isGone` cannot be fetched, or not for long. */
+  entry: z.ZodType<{ url: string; path: string; isArchived?: boolean; isFork?: boolean; isGone?: boolean }>;
 }
 
 // Both list the oldest first, so a repository that is made meanwhile shifts no page.
@@ -24,8 +25,20 @@ const GITHUB: CodeHost = {
   firstPage: (base, owner) =>
     `${API_ROOTS.github(base)}/orgs/${encodeURIComponent(owner)}/repos?type=all&sort=created&direction=asc&per_page=100`,
   entry: z
-    .object({ clone_url: z.string(), full_name: z.string(), archived: z.boolean().optional(), fork: z.boolean() })
-    .transform((repo) => ({ url: repo.clone_url, path: repo.full_name, isArchived: repo.archived, isFork: repo.fork })),
+    .object({
+      clone_url: z.string(),
+      full_name: z.string(),
+      archived: z.boolean().optional(),
+      fork: z.boolean(),
+      disabled: z.boolean().optional(),
+    })
+    .transform((repo) => ({
+      url: repo.clone_url,
+      path: repo.full_name,
+      isArchived: repo.archived,
+      isFork: repo.fork,
+      isGone: repo.disabled,
+    })),
 };
 const GITLAB: CodeHost = {
   home: 'https://gitlab.com',
@@ -38,12 +51,15 @@ const GITLAB: CodeHost = {
       path_with_namespace: z.string(),
       archived: z.boolean().optional(),
       forked_from_project: z.object({}).nullish(),
+      marked_for_deletion_on: z.string().nullish(),
+      repository_access_level: z.string().nullish(),
     })
     .transform((project) => ({
       url: project.http_url_to_repo,
       path: project.path_with_namespace,
       isArchived: project.archived,
       isFork: Boolean(project.forked_from_project),
+      isGone: Boolean(project.marked_for_deletion_on) || project.repository_access_level === 'disabled',
     })),
 };
 
@@ -52,7 +68,8 @@ export async function discover(
   { access, signal }: RemoteContext,
   { github, gitlab, base_url, archived, forks }: Search,
 ): Promise<{ urls: { url: string; path: string }[]; leftOut: number }> {
-  const [host, owner] = github === undefined ? [GITLAB, gitlab!] : [GITHUB, github];
+  const host = github === undefined ? GITLAB : GITHUB;
+  const owner = (github ?? gitlab!).replace(/^\/|\/$/g, '');
   const base = parseAddress(base_url ?? host.home);
   if (!base.scheme.startsWith('http') || /[:@]/.test(owner)) {
     throw new CodeatlasError(
@@ -73,6 +90,8 @@ export async function discover(
   } finally {
     await client.close();
   }
-  const urls = all.filter(({ isArchived, isFork }) => (archived || !isArchived) && (forks || !isFork));
+  const urls = all.filter(
+    ({ isArchived, isFork, isGone }) => !isGone && (archived || !isArchived) && (forks || !isFork),
+  );
   return { urls, leftOut: all.length - urls.length };
 }

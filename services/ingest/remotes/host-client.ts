@@ -1,13 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch, type Headers } from 'undici';
+import * as z from 'zod';
 import { type Credential, withoutSecrets } from '../../../adapters/git/access.ts';
 import { CodeatlasError, type ErrorCode, messageOf } from '../../../contracts/errors.ts';
+import { oneLine } from '../../../graph/answers/views.ts';
 
 const MOST_PAGES = 100;
 // Together these stay under the 28 seconds that a platform gives a call, so that the caller learns the cause.
 const REQUEST_SECONDS = 15;
 const TOTAL_WAIT_SECONDS = 10;
 const ATTEMPTS = 3;
+const LONGEST_REASON = 300;
+
+const words = z.string().optional().catch(undefined);
+const reasonSchema = z.object({ message: words, error_description: words, error: words });
 
 export class HostFailure extends CodeatlasError {
   status?: number;
@@ -66,9 +72,13 @@ export class HostClient {
           .catch((error) => (error instanceof SyntaxError ? undefined : unreachable(error)));
         return { body, next };
       }
-      const limited = secondsOfRateLimit(status, headers, await response.text().catch(() => ''));
-      if (limited === undefined && status < 500)
-        throw Object.assign(this.failure('invalid_input', refusalOf(status, method, credential)), { status });
+      const reason = reasonIn(await response.json().catch(() => undefined), credential);
+      const limited = secondsOfRateLimit(status, headers, reason);
+      if (limited === undefined && status < 500) {
+        // Only the host knows whether a token has expired, lacks a scope or needs single sign-on.
+        const said = reason && status !== 404 ? `. It says: ${reason}` : '';
+        throw Object.assign(this.failure('invalid_input', refusalOf(status, method, credential) + said), { status });
+      }
       const seconds = limited ?? attempt;
       // A server that failed on a POST may have stored it all the same.
       const mayRepeat = attempt < ATTEMPTS && (method !== 'POST' || limited !== undefined);
@@ -97,14 +107,20 @@ export const API_ROOTS = {
   gitlab: (base: string): string => `${base}/api/v4`,
 };
 
-function secondsOfRateLimit(status: number, headers: Headers, text: string): number | undefined {
+function reasonIn(body: unknown, credential: Credential | undefined): string {
+  const { message, error_description, error } = reasonSchema.safeParse(body).data ?? {};
+  // A secret that was cut short would not be found.
+  return oneLine(withoutSecrets(message ?? error_description ?? error ?? '', credential), LONGEST_REASON);
+}
+
+function secondsOfRateLimit(status: number, headers: Headers, reason: string): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   const asked = parseInt(headers.get('retry-after') ?? '');
   if (asked >= 0) return asked;
   const reset = headers.get('x-ratelimit-remaining') === '0' && Number(headers.get('x-ratelimit-reset'));
   if (reset) return Math.max(1, Math.ceil(reset - Date.now() / 1000));
   // GitHub's limit on new comments may come without any header.
-  return status === 429 || text.includes('secondary rate limit') ? 60 : undefined;
+  return status === 429 || reason.includes('secondary rate limit') ? 60 : undefined;
 }
 
 function refusalOf(status: number, method: string, credential: Credential | undefined): string {

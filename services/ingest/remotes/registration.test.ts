@@ -60,7 +60,7 @@ test('a GitHub organisation is read page by page, through a rate limit', async (
     ...more,
   });
   const pages = [
-    [repo('one'), repo('old', { archived: true })],
+    [repo('one'), repo('old', { archived: true }), repo('blocked', { disabled: true })],
     [
       repo('copy', { fork: true }),
       repo('two'),
@@ -84,7 +84,7 @@ test('a GitHub organisation is read page by page, through a rate limit', async (
   const search = { github: 'acme', base_url: `${host.url}/` };
   expect(await call('add_repos', search)).toMatchObject({
     added: [{ name: 'one' }, { name: 'two' }],
-    left_out: 2,
+    left_out: 3,
     refused: [{ entry: 'acme/far', reason: expect.stringContaining('not an allowed remote') }],
   });
   expect(await call('add_repos', { ...search, forks: true, archived: true })).toMatchObject({
@@ -99,19 +99,23 @@ test('a GitLab group includes its subgroups, but not what is only shared with it
     path_with_namespace: path,
     http_url_to_repo: host.create(path),
     archived: false,
+    marked_for_deletion_on: null,
+    repository_access_level: 'enabled',
     ...more,
   });
   host.intercept = ({ url }, response) => {
     const { pathname, searchParams } = new URL(url!, host.url);
     if (pathname !== '/api/v4/groups/acme%2Fweb/projects') return;
     const projects = [project('acme/web/one'), project('acme/web/copy', { forked_from_project: { id: 1 } })];
+    projects.push(project('acme/web/tickets', { repository_access_level: 'disabled' }));
+    projects.push(project('acme/web/deleted', { marked_for_deletion_on: '2026-01-01' }));
     if (searchParams.get('include_subgroups') === 'true') projects.push(project('acme/web/deep/two'));
     if (searchParams.get('with_shared') !== 'false') projects.push(project('other/shared'));
     response.end(JSON.stringify(projects));
   };
-  expect(await call('add_repos', { gitlab: 'acme/web', base_url: host.url })).toMatchObject({
+  expect(await call('add_repos', { gitlab: 'acme/web/', base_url: host.url })).toMatchObject({
     added: [{ name: 'one' }, { name: 'two' }],
-    left_out: 1,
+    left_out: 3,
   });
 });
 
@@ -123,6 +127,10 @@ test('a listing that fails says why, registers nothing and goes nowhere else', a
   for (const [status, headers, body, says] of [
     [429, { 'retry-after': '600' }, '', 'try again in 600 s'],
     [429, { 'retry-after': '29' }, '', 'try again in 29 s'],
+    [403, {}, '{"message": "You have exceeded a secondary rate limit."}', 'try again in 60 s'],
+    [403, {}, '{"message": "Protected by SAML\\nenforcement."}', 'It says: Protected by SAML enforcement.'],
+    [401, {}, '{"error": "invalid_token", "error_description": "Token is expired."}', 'It says: Token is expired.'],
+    [400, {}, '{"message": {"id": ["is odd"]}, "error": "id is invalid"}', 'It says: id is invalid'],
     [404, {}, '', 'it does not exist, or it needs a token'],
     [302, { location: elsewhere }, '', 'redirects elsewhere'],
     [200, { link: `<${elsewhere}>; rel="next"` }, page, 'on another server'],
