@@ -207,15 +207,16 @@ export function repositoryAround(known: readonly Repository[], folder: string | 
 async function refreshed({ bus, store, session, locate }: Call, member: Member): Promise<Member> {
   const patienceMilliseconds = Math.min(session.patienceMilliseconds ?? Infinity, PATIENCE_MILLISECONDS);
   const { id } = member.repository;
+  let located: Located;
   try {
     // Why an update fails may name what a narrowed caller must not see.
-    const located = await (session.access
+    located = await (session.access
       ? locate(id)
       : bus.request('ingest.refresh', { repo: id, session: { patienceMilliseconds } }));
-    return { ...located, generation: (await generationOf(store, id)) ?? member.generation };
   } catch (error) {
     return { ...member, freshness: { fresh: false, reason: messageOf(error) } };
   }
+  return { ...located, generation: (await generationOf(store, id)) ?? member.generation };
 }
 
 /** A few at a time, so that hundreds of repositories do not take every connection of the store. */
