@@ -35,43 +35,51 @@ interface Entry {
 
 /** No failure quotes the text, as it may be shown to an agent. */
 export function readAsset(text: string): ReadAsset {
-  if (Buffer.byteLength(text) > MAX_ASSET_BYTES) throw fault(`it is larger than ${MAX_ASSET_BYTES / 1000} KB`);
+  if (Buffer.byteLength(text) > MAX_ASSET_BYTES)
+    throw new CodeatlasError('invalid_input', `it is larger than ${MAX_ASSET_BYTES / 1000} KB`);
   const hiddenAt = text.search(DECEIVING);
   if (hiddenAt >= 0) {
     const code = text.codePointAt(hiddenAt)!.toString(16).toUpperCase().padStart(4, '0');
     const line = text.slice(0, hiddenAt).split('\n').length;
-    throw fault(`line ${line}: a control character, or one that hides text (U+${code})`);
+    throw new CodeatlasError('invalid_input', `line ${line}: a control character, or one that hides text (U+${code})`);
   }
   const { frontMatter, body } = partsOf(text);
   if (frontMatter === undefined) {
-    throw fault(
+    throw new CodeatlasError(
+      'invalid_input',
       /^---[ \t]*\n/.test(text)
         ? 'its front matter has no closing ---'
         : 'it does not start with front matter: a line of ---, then name and description, then --- again',
     );
   }
-  if (frontMatter.length > MAX_FRONT_MATTER) throw fault(`its front matter is over ${MAX_FRONT_MATTER} characters`);
+  if (frontMatter.length > MAX_FRONT_MATTER)
+    throw new CodeatlasError('invalid_input', `its front matter is over ${MAX_FRONT_MATTER} characters`);
 
   const values = valuesIn(frontMatter);
   const otherKeys = new Map([...values].filter(([key]) => !KNOWN_KEYS.includes(key)));
   const kind = textIn(values, 'kind')?.toLowerCase() ?? 'skill';
-  if (!ASSET_KINDS.includes(kind as AssetKind)) throw fault(`kind must be one of ${ASSET_KINDS.join(', ')}`);
+  if (!ASSET_KINDS.includes(kind as AssetKind))
+    throw new CodeatlasError('invalid_input', `kind must be one of ${ASSET_KINDS.join(', ')}`);
   const description = textIn(values, 'description');
-  if (!description) throw fault('its front matter has no description');
-  if (description.length > MAX_DESCRIPTION) throw fault(`its description is over ${MAX_DESCRIPTION} characters`);
+  if (!description) throw new CodeatlasError('invalid_input', 'its front matter has no description');
+  if (description.length > MAX_DESCRIPTION)
+    throw new CodeatlasError('invalid_input', `its description is over ${MAX_DESCRIPTION} characters`);
 
   const [requires, conflicts, members] = LISTS.map((key) => {
     const references = referencesIn(values.get(key));
     if (references && (key !== 'members' || kind === 'profile' || references.length === 0)) return references;
     // An ordinary skill file may use these words in another sense.
     if (values.has('kind'))
-      throw fault(references ? 'only a profile has members' : `${key} must list up to ${MAX_REFERENCES} ids of assets`);
+      throw new CodeatlasError(
+        'invalid_input',
+        references ? 'only a profile has members' : `${key} must list up to ${MAX_REFERENCES} ids of assets`,
+      );
     otherKeys.set(key, values.get(key));
     return [];
   }) as [string[], string[], string[]];
   if (kind === 'profile' && (members.length === 0 || members.some((each) => !referenceOf(each)!.version)))
-    throw fault('a profile needs members, each pinned as id@version');
-  if (kind !== 'profile' && !body) throw fault('it has no text below its front matter');
+    throw new CodeatlasError('invalid_input', 'a profile needs members, each pinned as id@version');
+  if (kind !== 'profile' && !body) throw new CodeatlasError('invalid_input', 'it has no text below its front matter');
 
   return {
     id: idFrom(textIn(values, 'name') ?? ''),
@@ -106,13 +114,14 @@ function valuesIn(frontMatter: string): Map<string, unknown> {
   const values = new Map<string, unknown>();
   for (const { key, line, text } of entriesIn(frontMatter)) {
     if (key === undefined) {
-      if (/^\s*[^\s#]/m.test(text)) throw fault(`line ${line}: expected key: value`);
+      if (/^\s*[^\s#]/m.test(text)) throw new CodeatlasError('invalid_input', `line ${line}: expected key: value`);
       continue;
     }
-    if (values.has(key)) throw fault(`line ${line}: this key is there twice`);
+    if (values.has(key)) throw new CodeatlasError('invalid_input', `line ${line}: this key is there twice`);
     const written = text.replace(KEY, '').trim();
     const value = yamlOf(text)?.[key];
-    if (value === undefined && isUnclosed(written)) throw fault(`line ${line}: a quote or bracket is never closed`);
+    if (value === undefined && isUnclosed(written))
+      throw new CodeatlasError('invalid_input', `line ${line}: a quote or bracket is never closed`);
     values.set(key, value ?? written.replace(/^[|>][+-]?\s*\n/, '').replace(/^(["'])([^]*)\1$/, '$2'));
   }
   return values;
@@ -148,10 +157,11 @@ function isUnclosed(value: string): boolean {
 
 function textIn(values: Map<string, unknown>, key: string): string | undefined {
   const value = values.get(key) ?? '';
-  if (typeof value !== 'string') throw fault(`${key} must be text; put it in quotes`);
+  if (typeof value !== 'string') throw new CodeatlasError('invalid_input', `${key} must be text; put it in quotes`);
   // YAML's escapes can spell what the file may not hold.
   const text = value.replace(/\s+/g, ' ').trim();
-  if (DECEIVING.test(text)) throw fault(`${key} holds a control character, or one that hides text`);
+  if (DECEIVING.test(text))
+    throw new CodeatlasError('invalid_input', `${key} holds a control character, or one that hides text`);
   return text || undefined;
 }
 
@@ -160,8 +170,4 @@ function referencesIn(value: unknown): string[] | undefined {
   if (!Array.isArray(items) || items.length > MAX_REFERENCES) return undefined;
   const references = items.map((each) => (typeof each === 'string' ? each.trim() : ''));
   return references.every(referenceOf) ? [...new Set(references)] : undefined;
-}
-
-function fault(reason: string): CodeatlasError {
-  return new CodeatlasError('invalid_input', reason);
 }

@@ -7,7 +7,7 @@ import { finishGit, GitFailure } from '../../../adapters/git/process.ts';
 import { listReferences, reachRemote, type RemoteCall } from '../../../adapters/git/remote.ts';
 import { entriesOf, runGit } from '../../../adapters/git/run.ts';
 import type { Requests } from '../../../contracts/bus.ts';
-import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Repository } from '../../../contracts/repository.ts';
 import type { Store } from '../../../contracts/store.ts';
 import { hashOf } from '../../../graph/file-content.ts';
@@ -28,7 +28,7 @@ export async function pushEdits(store: Store, options: RemoteOptions, push: Push
   const { repository, branch } = push;
   if (!repository.isRemote && !options.allowsFolders) throw foldersRefused();
   const { revision, sources } = await indexedState(store, push);
-  if (!revision) throw invalid(`${repository.name} has no commit`);
+  if (!revision) throw new CodeatlasError('invalid_input', `${repository.name} has no commit`);
   const endpoint = new Access(options.allowed, options.credentials).endpointOf(await urlOf(repository));
   const { url } = endpoint.address;
   const call = {
@@ -38,7 +38,10 @@ export async function pushEdits(store: Store, options: RemoteOptions, push: Push
   };
   const reference = `refs/heads/${branch}`;
   try {
-    const taken = invalid(`${url} has a branch ${branch} already, and none is ever overwritten`);
+    const taken = new CodeatlasError(
+      'invalid_input',
+      `${url} has a branch ${branch} already, and none is ever overwritten`,
+    );
     if ((await listReferences(call, [reference])).revisions.has(reference)) throw taken;
     await git(call, [
       'init',
@@ -51,7 +54,12 @@ export async function pushEdits(store: Store, options: RemoteOptions, push: Push
     await reachRemote(call, ['fetch', '--quiet', '--no-tags', '--depth=1'], [revision], REMOTE_SECONDS).catch(
       (error: unknown) => {
         const isMissing = error instanceof GitFailure && /not our ref|unadvertised|remote ref/.test(error.message);
-        throw isMissing ? invalid(`${url} lacks the indexed commit ${revision.slice(0, 10)}; push that first`) : error;
+        throw isMissing
+          ? new CodeatlasError(
+              'invalid_input',
+              `${url} lacks the indexed commit ${revision.slice(0, 10)}; push that first`,
+            )
+          : error;
       },
     );
     const commit = await commitOf(call, revision, sources, push);
@@ -74,7 +82,7 @@ export async function pushEdits(store: Store, options: RemoteOptions, push: Push
 async function urlOf({ name, root, isRemote }: Repository): Promise<string> {
   if (isRemote) return root;
   const url = (await runGit(root, ['config', '--get', 'remote.origin.url'])).output.trim();
-  if (!url) throw invalid(`${name} has no remote called origin`);
+  if (!url) throw new CodeatlasError('invalid_input', `${name} has no remote called origin`);
   return isAbsolute(url) ? pathToFileURL(url).href : url;
 }
 
@@ -93,9 +101,10 @@ async function commitOf(
     const bytes = type === 'blob' ? await git(call, ['cat-file', 'blob', id!]) : undefined;
     // A checkout may have CRLF where its commit has not.
     const versions = bytes ? [bytes, Buffer.from(bytes.toString('latin1').replaceAll('\n', '\r\n'), 'latin1')] : [];
-    if (!versions.some((each) => hashOf(each) === hash)) throw invalid(`${path} has changes that are not committed`);
+    if (!versions.some((each) => hashOf(each) === hash))
+      throw new CodeatlasError('invalid_input', `${path} has changes that are not committed`);
     const lines = editedLines(bytes!, sources.get(path)!, name, file);
-    if (typeof lines === 'string') throw invalid(`${path}: ${lines}`);
+    if (typeof lines === 'string') throw new CodeatlasError('invalid_input', `${path}: ${lines}`);
     const edited = join(call.folder, 'edited');
     await writeFile(edited, Buffer.concat(lines.map(({ after }) => after)));
     const blob = (await git(call, ['hash-object', '-w', '--no-filters', '--', edited])).toString().trim();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Address, isBranchName, parseAddress, placeOf } from '../../../contracts/address.ts';
 import { removeMirror } from '../../../adapters/git/mirror.ts';
-import { invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type Remote, remoteIdOf } from '../../../contracts/remotes.ts';
 import type { Repository } from '../../../contracts/repository.ts';
 import { identityOfRemote, keepLineage, lineageOfRemote } from '../lineage.ts';
@@ -42,9 +42,10 @@ export class Registrar {
   async register({ url, branch, name }: Wish): Promise<{ remote: Remote; isNew: boolean }> {
     const { store, access } = this.context;
     const { address } = access.endpointOf(url);
-    if (!address.parts.length) throw invalid(`${address.url} names no repository`);
-    if (branch !== undefined && !isBranchName(branch)) throw invalid('The branch is not a name that git allows');
-    if (name !== undefined && !isName(name)) throw invalid(NAME_RULE);
+    if (!address.parts.length) throw new CodeatlasError('invalid_input', `${address.url} names no repository`);
+    if (branch !== undefined && !isBranchName(branch))
+      throw new CodeatlasError('invalid_input', 'The branch is not a name that git allows');
+    if (name !== undefined && !isName(name)) throw new CodeatlasError('invalid_input', NAME_RULE);
     const identity = identityOfRemote(address);
     const remoteNamed = (name: string): Remote => ({
       repository: { id: remoteIdOf(name), name, root: address.url, identity, isRemote: true },
@@ -54,7 +55,7 @@ export class Registrar {
     const source = sourceOf(remoteNamed(''));
     const twin = this.known.get(source);
     if (twin && name !== undefined && remoteIdOf(name) !== twin.repository.id) {
-      throw invalid(`${address.url} is already registered as ${twin.repository.name}`);
+      throw new CodeatlasError('invalid_input', `${address.url} is already registered as ${twin.repository.name}`);
     }
     if (twin) return { remote: twin, isNew: false };
 
@@ -68,7 +69,8 @@ export class Registrar {
       await store.saveRepository(remote.repository);
       return { remote, isNew: remote.jobs[0]?.id === wanted.jobs[0]!.id };
     }
-    throw invalid(
+    throw new CodeatlasError(
+      'invalid_input',
       name === undefined ? `${address.url} needs a name of its own` : `Another repository is already named ${name}`,
     );
   }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { ChangeTask, Objection, TaskStatus } from '../../../contracts/change-tasks.ts';
-import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type * as operations from '../../../contracts/operations/intent/change-tasks.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
@@ -68,7 +68,10 @@ export function claimChangeTask(call: Call, input: InputOf<typeof operations.cla
       throw new CodeatlasError('unavailable', `The graph is not fresh, so the files of ${task.id} cannot be compared.`);
     const changed = changedFiles(context, task);
     if (changed.length > 0)
-      throw invalid(`${task.id} is out of date: ${oneLine(changed.join(', '))} changed since. Create it again.`);
+      throw new CodeatlasError(
+        'invalid_input',
+        `${task.id} is out of date: ${oneLine(changed.join(', '))} changed since. Create it again.`,
+      );
     const key = randomBytes(6).toString('hex');
     const claim = { by: provenanceOf(context), keyHash: hashOfSecret(key) };
     return async () => {
@@ -142,9 +145,10 @@ function updateTask(
 
 function requireStatus({ id, status, claim }: ChangeTask, allowed: readonly TaskStatus[], verb: string): void {
   if (allowed.includes(status)) return;
-  if (status === 'open') throw invalid(`${id} is open. Claim it first.`);
-  if (LIVE.includes(status)) throw invalid(`${id} was claimed already, by ${claim!.by.name} at ${claim!.by.at}.`);
-  throw invalid(`${id} is ${status}, so it cannot be ${verb}.`);
+  if (status === 'open') throw new CodeatlasError('invalid_input', `${id} is open. Claim it first.`);
+  if (LIVE.includes(status))
+    throw new CodeatlasError('invalid_input', `${id} was claimed already, by ${claim!.by.name} at ${claim!.by.at}.`);
+  throw new CodeatlasError('invalid_input', `${id} is ${status}, so it cannot be ${verb}.`);
 }
 
 function changedFiles({ tree }: Context, { status, dependency }: ChangeTask): string[] {

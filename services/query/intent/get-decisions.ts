@@ -1,5 +1,5 @@
 import { type Clause, type Decision, isInForce } from '../../../contracts/decisions.ts';
-import { invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type * as operations from '../../../contracts/operations/intent/decisions.ts';
 import type { CodeView } from '../../../contracts/operations/intent/shapes.ts';
 import type { Context, FoundOf, InputOf } from '../../../graph/answers/context.ts';
@@ -27,8 +27,9 @@ export async function getDecisions(
   const rank = (decision: Decision): number => (isInForce(decision) ? 0 : decision.status === 'proposed' ? 1 : 2);
   let found = id ? [withId(seen, id, 'decision')] : seen.filter(isWanted).reverse();
   found.sort((a, b) => rank(a) - rank(b));
-  if (version && !id) throw invalid('get_decisions: a version needs an id.');
-  if (version && version > found[0]!.versions.length) throw invalid(`${id} has no version ${version}.`);
+  if (version && !id) throw new CodeatlasError('invalid_input', 'get_decisions: a version needs an id.');
+  if (version && version > found[0]!.versions.length)
+    throw new CodeatlasError('invalid_input', `${id} has no version ${version}.`);
   if (target) found = await about(context, found, target);
   const window = await decisionViews(context, context.pager.window(found, SHORTEST_ENTRY_BYTES), version);
   return context.answer(found.length, window, (decisions) => ({ decisions }));

@@ -1,5 +1,5 @@
 import type { Clause, Decision, DecisionVersion, Mention } from '../../../contracts/decisions.ts';
-import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type * as operations from '../../../contracts/operations/intent/decisions.ts';
 import type { Pin } from '../../../contracts/pins.ts';
 import type { Call } from '../../../graph/answers/call.ts';
@@ -24,7 +24,8 @@ const MAX_SUGGESTED = 8;
 type Input = InputOf<typeof operations.proposeDecision>;
 
 export function proposeDecision(call: Call, input: Input): Promise<unknown> {
-  if (input.new_feature && !input.feature) throw invalid('propose_decision: new_feature needs a feature.');
+  if (input.new_feature && !input.feature)
+    throw new CodeatlasError('invalid_input', 'propose_decision: new_feature needs a feature.');
   return writing(call, async (context) => {
     const named = input.feature === undefined ? undefined : await featureOf(context, input.feature, input.new_feature);
     const draft = await versionOf(context, input);
@@ -36,10 +37,13 @@ export function proposeDecision(call: Call, input: Input): Promise<unknown> {
       const revised = input.revises === undefined ? undefined : withId(seen, input.revises, 'decision');
       if (revised) requireRevisable(revised, version);
       if (revised && named && !isSameFeature(named, revised.feature))
-        throw invalid(`A revision keeps the feature of ${revised.id}. Propose a new decision for another.`);
+        throw new CodeatlasError(
+          'invalid_input',
+          `A revision keeps the feature of ${revised.id}. Propose a new decision for another.`,
+        );
       const feature = revised ? revised.feature : named;
       const obstacle = obstacleTo(feature, version.replaces, seen);
-      if (obstacle) throw invalid(`This cannot be proposed: ${obstacle}`);
+      if (obstacle) throw new CodeatlasError('invalid_input', `This cannot be proposed: ${obstacle}`);
 
       const saysTheSame = ({ versions }: Decision): boolean => contentOf(versions.at(-1)!) === contentOf(version);
       if (revised) return saysTheSame(revised) ? revised : { ...revised, versions: [...revised.versions, version] };
@@ -65,7 +69,8 @@ export function proposeDecision(call: Call, input: Input): Promise<unknown> {
 }
 
 function requireRevisable({ id, status, versions }: Decision, { author }: DecisionVersion): void {
-  if (status !== 'proposed') throw invalid(`${id} is ${status}, so its text is locked. Propose a new decision.`);
+  if (status !== 'proposed')
+    throw new CodeatlasError('invalid_input', `${id} is ${status}, so its text is locked. Propose a new decision.`);
   if (author.kind !== 'person' && versions.at(-1)!.author.kind === 'person')
     throw forbidden(`A person wrote ${id}, so an agent cannot revise it.`);
   if (versions.length >= MAX_VERSIONS)

@@ -1,5 +1,5 @@
 import { type Decision, type DecisionStatus, isInForce } from '../../../contracts/decisions.ts';
-import { invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type * as operations from '../../../contracts/operations/intent/decisions.ts';
 import type { Call } from '../../../graph/answers/call.ts';
 import type { InputOf } from '../../../graph/answers/context.ts';
@@ -15,7 +15,7 @@ export function approveDecision(call: Call, input: InputOf<typeof operations.app
     requireProposalAsRead(decision, input.version);
     const { replaces } = decision.versions.at(-1)!;
     const obstacle = obstacleTo(decision.feature, replaces, seen);
-    if (obstacle) throw invalid(`${decision.id} cannot be approved: ${obstacle}`);
+    if (obstacle) throw new CodeatlasError('invalid_input', `${decision.id} cannot be approved: ${obstacle}`);
     const former = seen.filter(({ id }) => id === replaces);
     return [[decision, 'approved'], ...former.map((each): [Decision, DecisionStatus] => [each, 'replaced'])];
   });
@@ -31,8 +31,8 @@ export function rejectDecision(call: Call, input: InputOf<typeof operations.reje
 export function closeDecision(call: Call, input: InputOf<typeof operations.closeDecision>): Promise<unknown> {
   return rule(call, input, (decision) => {
     const { id, status } = decision;
-    if (!isInForce(decision)) throw invalid(`${id} is not in force, but ${status}.`);
-    if (status === input.outcome) throw invalid(`${id} is ${status} already.`);
+    if (!isInForce(decision)) throw new CodeatlasError('invalid_input', `${id} is not in force, but ${status}.`);
+    if (status === input.outcome) throw new CodeatlasError('invalid_input', `${id} is ${status} already.`);
     return [[decision, input.outcome]];
   });
 }
@@ -62,7 +62,10 @@ function rule(call: Call, { id, reason }: { id: string; reason?: string }, rulin
 }
 
 function requireProposalAsRead({ id, status, versions }: Decision, version: number): void {
-  if (status !== 'proposed') throw invalid(`${id} is no proposal any more, but ${status}.`);
+  if (status !== 'proposed') throw new CodeatlasError('invalid_input', `${id} is no proposal any more, but ${status}.`);
   if (version !== versions.length)
-    throw invalid(`${id} is at version ${versions.length}, not ${version}. Read that first.`);
+    throw new CodeatlasError(
+      'invalid_input',
+      `${id} is at version ${versions.length}, not ${version}. Read that first.`,
+    );
 }

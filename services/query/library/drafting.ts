@@ -1,4 +1,4 @@
-import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type AssetContent, type AssetDraft, type AssetKind, PROJECT_FOLDER } from '../../../contracts/library.ts';
 import type * as operations from '../../../contracts/operations/library/writing.ts';
 import type { Call } from '../../../graph/answers/call.ts';
@@ -42,11 +42,19 @@ export function createAsset(call: Call, input: InputOf<typeof operations.createA
 
 export async function importAsset(call: Call, input: InputOf<typeof operations.importAsset>): Promise<Drafted> {
   const { path, text, companions = [], scope = 'project' } = input;
-  if (text === undefined) throw invalid('import_asset: text is required, since the server reads no file of yours.');
+  if (text === undefined)
+    throw new CodeatlasError(
+      'invalid_input',
+      'import_asset: text is required, since the server reads no file of yours.',
+    );
   const { content, leftOut } = contentOf(text, companions);
-  if (leftOut.length > 0) throw invalid(`The companion ${leftOut[0]} is no plain text, a repeat, or past the limit.`);
+  if (leftOut.length > 0)
+    throw new CodeatlasError(
+      'invalid_input',
+      `The companion ${leftOut[0]} is no plain text, a repeat, or past the limit.`,
+    );
   const id = input.id ?? read(content.text, path).id ?? idFrom(nameOfPlace(path.replaceAll('\\', '/')));
-  if (!id) throw invalid(`${path} has no name that gives an id. Name one with id.`);
+  if (!id) throw new CodeatlasError('invalid_input', `${path} has no name that gives an id. Name one with id.`);
   const draft = { id, scope, content: renamed(content, input, path), origin: 'imported' } as const;
   return store(await Catalogue.of(call, scope), draft);
 }
@@ -62,8 +70,9 @@ export async function registerAsset(call: Call, input: InputOf<typeof operations
   const [file] = meant;
   if (!file)
     throw new CodeatlasError('not_found', `No file in a library folder is named ${JSON.stringify(input.file)}.`);
-  if (meant.length > 1) throw invalid(`Name one by its path: ${meant.map(({ path }) => path).join(', ')}.`);
-  if (!file.draft) throw invalid(`${file.path} cannot be read: ${file.error}.`);
+  if (meant.length > 1)
+    throw new CodeatlasError('invalid_input', `Name one by its path: ${meant.map(({ path }) => path).join(', ')}.`);
+  if (!file.draft) throw new CodeatlasError('invalid_input', `${file.path} cannot be read: ${file.error}.`);
   const content = renamed(file.draft.content, input, file.path);
   return store(catalogue, { ...file.draft, id: input.id ?? file.id, content, origin: 'registered' });
 }
@@ -71,7 +80,8 @@ export async function registerAsset(call: Call, input: InputOf<typeof operations
 export async function discardDraft(call: Call, input: InputOf<typeof operations.discardDraft>): Promise<Drafted> {
   const catalogue = await Catalogue.of(call, input.scope);
   const draft = catalogue.theDraft(input.id, input.scope, input.hash);
-  if (draft.origin === 'file') throw invalid(`This draft is the file ${draft.file!.path}. Delete that to drop it.`);
+  if (draft.origin === 'file')
+    throw new CodeatlasError('invalid_input', `This draft is the file ${draft.file!.path}. Delete that to drop it.`);
   if (draft.author?.kind === 'person' && call.session.actor?.kind !== 'person')
     throw forbidden("Only a person discards a person's draft.");
   await changeDrafts(catalogue, draft, (drafts) => drafts.filter(({ hash }) => hash !== draft.hash));
@@ -108,7 +118,8 @@ async function write(
   const base = based_on
     ? [...versions, ...catalogue.drafts().filter(isNear)].findLast(({ hash }) => hash.startsWith(based_on))
     : versions.at(-1);
-  if (based_on && !base) throw invalid(`${id} has no draft or version with that hash now. Read it again.`);
+  if (based_on && !base)
+    throw new CodeatlasError('invalid_input', `${id} has no draft or version with that hash now. Read it again.`);
   const { text, companions } = base ? await catalogue.contentOf(base) : { text: '', companions: [] };
   const { description, requires, conflicts, members } = input;
   const kind = input.kind ?? (members?.length ? 'profile' : (base?.kind ?? 'skill'));
@@ -191,6 +202,8 @@ function read(text: string, place: string): ReadAsset {
   try {
     return readAsset(text);
   } catch (error) {
-    throw error instanceof CodeatlasError ? invalid(`${place} is no asset: ${error.message}.`) : error;
+    throw error instanceof CodeatlasError
+      ? new CodeatlasError('invalid_input', `${place} is no asset: ${error.message}.`)
+      : error;
   }
 }

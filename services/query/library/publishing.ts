@@ -1,4 +1,4 @@
-import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type AssetUse, type AssetVersion, referenceOf } from '../../../contracts/library.ts';
 import type * as operations from '../../../contracts/operations/library/writing.ts';
 import type { Call } from '../../../graph/answers/call.ts';
@@ -19,7 +19,11 @@ export async function publishAsset(call: Call, input: InputOf<typeof operations.
   }
   const catalogue = await Catalogue.of(call, input.scope);
   const draft = catalogue.theDraft(input.id, input.scope, input.hash);
-  if (!input.hash) throw invalid('publish_asset: hash is required, so that what you read is what is published.');
+  if (!input.hash)
+    throw new CodeatlasError(
+      'invalid_input',
+      'publish_asset: hash is required, so that what you read is what is published.',
+    );
   const { id, scope, hash, kind, description, requires, conflicts, bytes, origin, author } = draft;
   // A copy of a file is hidden with that file.
   const twin = catalogue.files.find(
@@ -77,7 +81,8 @@ async function switchTo(
   const catalogue = await Catalogue.of(call, scope);
   const asset = reachedFrom(catalogue, scope).findLast((each) => each.id === id);
   if (!asset) {
-    if (catalogue.drafts().some((each) => each.id === id)) throw invalid(`${id} is a draft. Publish it first.`);
+    if (catalogue.drafts().some((each) => each.id === id))
+      throw new CodeatlasError('invalid_input', `${id} is a draft. Publish it first.`);
     throw new CodeatlasError(
       'not_found',
       `No published asset has the id ${id}${scope === 'shared' ? ' outside a project' : ''}.`,
@@ -120,7 +125,7 @@ async function setUse(catalogue: Catalogue, id: string, scope: Shelf['scope'], u
 function membersOf(catalogue: Catalogue, { id, scope, members }: Draft): string[] {
   return members.map((member) => {
     const found = catalogue.library.find(referenceOf(member)!, reachedFrom(catalogue, scope));
-    if ('problem' in found) throw invalid(`${id} cannot be published: ${found.message}`);
+    if ('problem' in found) throw new CodeatlasError('invalid_input', `${id} cannot be published: ${found.message}`);
     return `${found.id}@${found.version}:${found.hash}`;
   });
 }

@@ -1,4 +1,4 @@
-import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type GraphNode, SYMBOL_TYPES } from '../../../contracts/graph.ts';
 import type { MigrationAnswer, pushMigration } from '../../../contracts/operations/migrations/migrate-consumers.ts';
 import type { ConsumersMiss, Subject } from '../../../contracts/operations/organisation/find-consumers.ts';
@@ -29,8 +29,9 @@ const LAST_NAME = /[\p{ID_Continue}$]+(?=(?:~\d+)?(?:\(\))?$)/u;
 export async function renameOf(call: Call, input: Input): Promise<Rename | ConsumersMiss> {
   const { target, new_name: newName, project, repo } = input;
   const oldName = LAST_NAME.exec(target)?.[0];
-  if (!oldName) throw invalid('The target must end in the old name of a symbol.');
-  if (oldName === newName) throw invalid(`The target must have the old name, and ${newName} is the new one.`);
+  if (!oldName) throw new CodeatlasError('invalid_input', 'The target must end in the old name of a symbol.');
+  if (oldName === newName)
+    throw new CodeatlasError('invalid_input', `The target must have the old name, and ${newName} is the new one.`);
   const { home: own } = await homeOf(call);
   const organisation = await organisationOf(call, { project, own });
   const everyone = [...organisation.members, ...organisation.outsiders];
@@ -102,7 +103,8 @@ async function read(
   });
   const [node] = family;
   if (!node) throw new CodeatlasError('unavailable', `${subject.repository} changed during the call. Try again.`);
-  if (node.role === 'constructor') throw invalid('A constructor has no name of its own. Name its class.');
+  if (node.role === 'constructor')
+    throw new CodeatlasError('invalid_input', 'A constructor has no name of its own. Name its class.');
   const isMember = node.type === 'Method' || node.type === 'Property' || node.parent !== node.path;
   const isOfInterface = owner?.type === 'Interface';
   const renamed = { ...names, provider, node, isMember, isOfInterface, family: new Set(family.map(({ id }) => id)) };
