@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { entriesOf, gitOutput, runGit } from './run.ts';
+import { entriesOf, gitOutput, gitValue, runGit } from './run.ts';
 
 export interface Checkout {
   revision?: string;
@@ -21,7 +21,7 @@ export async function inspectCheckout(root: string): Promise<Checkout | undefine
   const [ownFolder, commonFolder, revision, headName] = head.output.split('\n');
   if (!ownFolder || !commonFolder) return undefined;
   // Before the first commit only the folders are printed.
-  const reference = head.succeeded ? headName! : (await runGit(root, ['symbolic-ref', '-q', 'HEAD'])).output.trim();
+  const reference = head.succeeded ? headName! : ((await gitValue(root, 'symbolic-ref', '-q', 'HEAD')) ?? '');
   const settings = new Map(entriesOf(configuration.output).map((entry) => entry.split('\n', 2) as [string, string]));
   const userFolder = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
   const userExcludes = settings.get('core.excludesfile')?.replace(/^~(?=\/)/, homedir) ?? join(userFolder, 'ignore');
@@ -47,15 +47,14 @@ export async function trackedPaths(root: string): Promise<string[]> {
 }
 
 /** The commit that the history of `HEAD` starts from. */
-export async function firstCommit(root: string): Promise<string | undefined> {
-  const { succeeded, output } = await runGit(root, ['rev-list', '--first-parent', '--max-parents=0', 'HEAD', '--']);
-  return succeeded ? output.trim() : undefined;
+export function firstCommit(root: string): Promise<string | undefined> {
+  return gitValue(root, 'rev-list', '--first-parent', '--max-parents=0', 'HEAD', '--');
 }
 
 /** The URL or folder of `origin`, without credentials. It is empty when there is none. */
 export async function originOf(root: string): Promise<string> {
-  const { output } = await runGit(root, ['remote', 'get-url', 'origin']);
-  return output.trim().replace(/^([\w+]+:\/\/)[^/]*@/, '$1');
+  const url = (await gitValue(root, 'remote', 'get-url', 'origin')) ?? '';
+  return url.replace(/^([\w+]+:\/\/)[^/]*@/, '$1');
 }
 
 export async function hasCommit(root: string, commit: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { entriesOf, gitOutput, runGit } from './run.ts';
+import { entriesOf, gitOutput, gitValue, runGit } from './run.ts';
 
 export const DIFF_FLAGS = ['--patch', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'];
 
@@ -38,10 +38,6 @@ export function requireCheckout(root: string): void {
 }
 
 export async function startingPoint(root: string, base: string): Promise<string> {
-  const lookUp = async (...words: string[]): Promise<string | undefined> => {
-    const { succeeded, output } = await runGit(root, words);
-    return succeeded ? output.trim() : undefined;
-  };
   const commit = await commitNamed(root, base);
   if (!commit) {
     // Before the first commit, everything is new.
@@ -49,9 +45,9 @@ export async function startingPoint(root: string, base: string): Promise<string>
     if (base === 'HEAD' || base === nothing) return nothing;
     throw new CodeatlasError('invalid_input', `${JSON.stringify(base)} is not a commit, branch or tag of ${root}`);
   }
-  const reference = await lookUp('rev-parse', '--symbolic-full-name', base);
+  const reference = await gitValue(root, 'rev-parse', '--symbolic-full-name', base);
   if (!/^refs\/(heads|remotes)\//.test(reference ?? '')) return commit;
-  const mergeBase = await lookUp('merge-base', commit, 'HEAD');
+  const mergeBase = await gitValue(root, 'merge-base', commit, 'HEAD');
   if (mergeBase) return mergeBase;
   throw new CodeatlasError(
     'invalid_input',
@@ -60,8 +56,8 @@ export async function startingPoint(root: string, base: string): Promise<string>
 }
 
 export async function commitNamed(root: string, name: string): Promise<string | undefined> {
-  const verified = async (text: string): Promise<string> =>
-    (await runGit(root, ['rev-parse', '--verify', '--quiet', text])).output.trim();
+  const verified = (text: string): Promise<string | undefined> =>
+    gitValue(root, 'rev-parse', '--verify', '--quiet', text);
   // A search such as `:/text` would tell what the messages say, also to a caller who may not read them.
   const object = /^[^-^:\0][^\0]*$/.test(name) && !name.includes('^{/') && (await verified(name));
   const commit = object && (await verified(`${object}^{commit}`));

@@ -105,6 +105,12 @@ export async function gitOutput(
   throw new CodeatlasError('unavailable', `git ${name} failed in ${root}: ${complaint}${advice}`);
 }
 
+/** The trimmed output of a command whose failure means that there is no such thing. */
+export async function gitValue(root: string, ...command: string[]): Promise<string | undefined> {
+  const { succeeded, output } = await runGit(root, command);
+  return succeeded ? output.trim() : undefined;
+}
+
 /** Splits the output of a command that was given `-z`. */
 export function entriesOf(output: string): string[] {
   return output.split('\0').slice(0, -1);

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { runGit } from '../../adapters/git/run.ts';
+import { originOf } from '../../adapters/git/checkout.ts';
+import { gitValue } from '../../adapters/git/run.ts';
 import type { Client, Output } from '../../client/index.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { splitOrganisationId } from '../../contracts/operations/organisation/span.ts';
@@ -33,15 +34,14 @@ export function checkoutAround(given: string): Checkout | undefined {
 }
 
 export async function copyOf(client: Pick<Client, 'call'>, { root }: Checkout): Promise<Copy> {
-  const git = async (...command: string[]): Promise<string> => (await runGit(root, command)).output.trim();
-  const origin = withoutCredentials(await git('remote', 'get-url', 'origin'));
+  const origin = await originOf(root);
 
   const originUrl = isAbsolute(origin) ? pathToFileURL(origin).href : origin;
   let entries = origin ? await listed(client, originUrl) : [];
   if (!entries.length) entries = await listed(client, pathToFileURL(root).href);
   for (const head of entries.length > 1 ? ['HEAD', 'refs/remotes/origin/HEAD'] : []) {
-    const branch = (await git('symbolic-ref', head)).replace(/^refs\/(heads|remotes\/origin)\//, '');
-    const onBranch = entries.filter((entry) => entry.branch === branch);
+    const branch = (await gitValue(root, 'symbolic-ref', head))?.replace(/^refs\/(heads|remotes\/origin)\//, '');
+    const onBranch = entries.filter((entry) => branch && entry.branch === branch);
     if (onBranch.length) entries = onBranch;
   }
   return { origin, entry: entries.length ? theOne(entries) : undefined };
@@ -128,8 +128,4 @@ async function listed(client: Pick<Client, 'call'>, repo: string): Promise<Entry
 function checkoutRootOf(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : checkoutRootOf(dirname(folder));
-}
-
-function withoutCredentials(url: string): string {
-  return url.replace(/^([\w+]+:\/\/)[^/]*@/, '$1');
 }

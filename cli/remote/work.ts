@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { diffAgainst } from '../../adapters/git/diff.ts';
 import { forkFrom } from '../../adapters/git/merge-base.ts';
-import { runGit } from '../../adapters/git/run.ts';
+import { gitValue } from '../../adapters/git/run.ts';
 import { workIn } from '../../adapters/git/work.ts';
 import type { Client } from '../../client/index.ts';
 import { pathsOf, partsOf } from '../../graph/access/diff.ts';
@@ -31,7 +31,7 @@ export async function withWork(client: Client, root: string, name: string, given
     `${basename(root).slice(0, 100)}-${hash('sha256', `${hostname()} ${root}`).slice(0, 8)}`;
   if (name === 'list_alignment_checks' || input.diff !== undefined) return { ...input, worktree };
   const base = input.base as string | undefined;
-  const branch = (await runGit(root, ['symbolic-ref', '-q', '--short', 'HEAD'])).output.trim() || undefined;
+  const branch = await gitValue(root, 'symbolic-ref', '-q', '--short', 'HEAD');
   if (name === 'declare_intent') {
     const start = (await workIn(root, { base: base ?? 'HEAD' })).base;
     return {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { runGit } from '../../adapters/git/run.ts';
+import { originOf } from '../../adapters/git/checkout.ts';
+import { gitValue } from '../../adapters/git/run.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { LONGEST_PLAN, MOST_PLANS } from '../../contracts/ideas.ts';
 import { SETTINGS_FILE } from '../../contracts/repository-settings.ts';
@@ -113,9 +114,8 @@ async function optsOut(folder: string): Promise<boolean> {
 /** What a checkout may be called in `model_excluded_repos`: by its folder, its main worktree's, or its origin. */
 async function namesOf(folder: string, isChosen: boolean): Promise<string[]> {
   if (!existsSync(join(folder, '.git'))) return isChosen ? [basename(folder)] : [];
-  const git = async (...command: string[]): Promise<string> => (await runGit(folder, command)).output.trim();
-  const places = await Promise.all([git('rev-parse', '--git-common-dir'), git('remote', 'get-url', 'origin')]);
-  const [main, origin] = places.map((place) =>
+  const places = await Promise.all([gitValue(folder, 'rev-parse', '--git-common-dir'), originOf(folder)]);
+  const [main, origin] = places.map((place = '') =>
     place
       .replace(/^\w+:\/\/[^/]*|^[^/\\]+:|[\\/]?\.(?:git|bare)\/?$|[?#].*/g, '')
       .split(/[\\/]/)

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { Access } from '../../../adapters/git/access.ts';
 import { finishGit, GitFailure } from '../../../adapters/git/process.ts';
 import { listReferences, reachRemote, type RemoteCall } from '../../../adapters/git/remote.ts';
-import { entriesOf, runGit } from '../../../adapters/git/run.ts';
+import { entriesOf, gitValue } from '../../../adapters/git/run.ts';
 import type { Requests } from '../../../contracts/bus.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Repository } from '../../../contracts/repository.ts';
@@ -81,7 +81,7 @@ export async function pushEdits(store: Store, options: RemoteOptions, push: Push
 
 async function urlOf({ name, root, isRemote }: Repository): Promise<string> {
   if (isRemote) return root;
-  const url = (await runGit(root, ['config', '--get', 'remote.origin.url'])).output.trim();
+  const url = await gitValue(root, 'config', '--get', 'remote.origin.url');
   if (!url) throw new CodeatlasError('invalid_input', `${name} has no remote called origin`);
   return isAbsolute(url) ? pathToFileURL(url).href : url;
 }
