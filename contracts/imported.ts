@@ -1,4 +1,5 @@
 import { CodeatlasError } from './errors.ts';
+import { freshnessOf, type Remote } from './remotes.ts';
 import type { Freshness, Repository } from './repository.ts';
 
 const MARK = ' (imported)';
@@ -26,6 +27,11 @@ export function freshnessOfImport({ imported }: Repository): Extract<Freshness, 
   const { hasSource, indexedAt } = imported;
   const bundle = hasSource ? 'a bundle' : 'a bundle without source';
   return { fresh: false, reason: `imported from ${bundle}, as indexed on ${indexedAt.slice(0, 10)}` };
+}
+
+/** Of a repository that is no working tree. An imported one has no remote. */
+export function freshnessOfCopy(repository: Repository, remote: Remote | undefined): Freshness {
+  return freshnessOfImport(repository) ?? freshnessOf(remote);
 }
 
 /** The refusal of what needs a repository's text, where the caller has names and places alone. */

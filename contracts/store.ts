@@ -175,6 +175,6 @@ export function ifIndexed<Result>(reading: Promise<Result>): Promise<Result | un
   });
 }
 
-export function isNotIndexed(error: unknown): boolean {
+export function isNotIndexed(error: unknown): error is CodeatlasError {
   return error instanceof CodeatlasError && error.code === 'not_indexed';
 }

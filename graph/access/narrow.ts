@@ -1,12 +1,11 @@
 import type { Access } from '../../contracts/access.ts';
 import type { Bus, Requests } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { freshnessOfImport, needsCode } from '../../contracts/imported.ts';
-import { freshnessOf, remoteIdOf } from '../../contracts/remotes.ts';
+import { needsCode } from '../../contracts/imported.ts';
 import { type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Call, Located } from '../answers/call.ts';
 import { repositoryPaths } from '../answers/context.ts';
-import { requireLevel } from '../answers/locate.ts';
+import { locateCopy, locateRemote, requireLevel } from '../answers/locate.ts';
 import { type Sight, sightWithin } from '../answers/sight.ts';
 import { narrowedDiff } from './diff.ts';
 import { WITHHELD_CAUSE } from './records.ts';
@@ -29,12 +28,10 @@ export function narrow(
 
   /** Ingest knows every repository and registers folders, so it is asked only once the repository is settled. */
   async function find(repo: string | undefined): Promise<Located> {
-    const remote = repo === undefined ? undefined : await store.records.get('remote', remoteIdOf(repo));
-    if (remote) return { repository: remote.repository, freshness: freshnessOf(remote) };
+    const remote = await locateRemote(store, repo);
+    if (remote) return remote;
     const repository = meant(await store.repositories(), repo, session.folder);
-    if (repository.imported) return { repository, freshness: freshnessOfImport(repository)! };
-    if (repository.isRemote)
-      return { repository, freshness: freshnessOf(await store.records.get('remote', repository.id)) };
+    if (repository.isRemote) return locateCopy(store, repository);
 
     const { patienceMilliseconds } = session;
     const refreshing = bus.request('ingest.refresh', { repo: repository.id, session: { patienceMilliseconds } });

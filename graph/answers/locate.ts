@@ -1,5 +1,5 @@
-import type { Bus, Requests } from '../../contracts/bus.ts';
-import { freshnessOfImport, needsCode } from '../../contracts/imported.ts';
+import type { Bus } from '../../contracts/bus.ts';
+import { freshnessOfCopy, needsCode } from '../../contracts/imported.ts';
 import type { Session } from '../../contracts/operation.ts';
 import { freshnessOf, remoteIdOf } from '../../contracts/remotes.ts';
 import { unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
@@ -22,9 +22,9 @@ export async function locate(
   { bus, store }: { bus: Bus; store: Store },
   repo: string | undefined,
   session: Session,
-): Promise<Requests['ingest.refresh']['reply']> {
-  const remote = repo === undefined ? undefined : await store.records.get('remote', remoteIdOf(repo));
-  if (remote) return { repository: remote.repository, freshness: freshnessOf(remote) };
+): Promise<Located> {
+  const remote = await locateRemote(store, repo);
+  if (remote) return remote;
   const known = session.folder === undefined ? await store.repositories() : undefined;
   if (!known?.every(({ isRemote }) => isRemote)) return bus.request('ingest.refresh', { repo, session });
 
@@ -32,8 +32,18 @@ export async function locate(
     repo === undefined ? known : known.filter(({ name, imported }) => imported && name === repo);
   if (!repository && repo !== undefined) throw unknownRepository(known, repo);
   if (!repository || other) throw unnamedRepository(known);
-  const freshness = freshnessOfImport(repository) ?? freshnessOf(await store.records.get('remote', repository.id));
-  return { repository, freshness };
+  return locateCopy(store, repository);
+}
+
+/** The remote of this name, found without listing every repository. */
+export async function locateRemote({ records }: Store, repo: string | undefined): Promise<Located | undefined> {
+  const remote = repo === undefined ? undefined : await records.get('remote', remoteIdOf(repo));
+  return remote && { repository: remote.repository, freshness: freshnessOf(remote) };
+}
+
+/** For a remote or an imported graph, which no question updates. */
+export async function locateCopy({ records }: Store, repository: Repository): Promise<Located> {
+  return { repository, freshness: freshnessOfCopy(repository, await records.get('remote', repository.id)) };
 }
 
 /** Refuses an operation that needs the text of a repository, where the caller has names and places alone. */

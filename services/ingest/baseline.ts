@@ -1,6 +1,5 @@
-import { CodeatlasError } from '../../contracts/errors.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
-import type { Store } from '../../contracts/store.ts';
+import { ifIndexed, type Store } from '../../contracts/store.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
 import { hashOf } from '../../graph/file-content.ts';
 import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from './source.ts';
@@ -15,23 +14,16 @@ export interface Baseline {
 }
 
 /** Gives `known` back while the store still holds that generation, and nothing when it holds none. */
-export async function loadBaseline(
-  store: Store,
-  repositoryId: string,
-  known?: Baseline,
-): Promise<Baseline | undefined> {
-  try {
-    return await store.read(repositoryId, async (graph) => {
+export function loadBaseline(store: Store, repositoryId: string, known?: Baseline): Promise<Baseline | undefined> {
+  return ifIndexed(
+    store.read(repositoryId, async (graph) => {
       const { generation } = graph;
       if (known?.generation.number === generation.number && known.generation.indexedAt === generation.indexedAt) {
         return known;
       }
       return { generation, records: new Map((await graph.files()).map((record) => [record.path, record])) };
-    });
-  } catch (error) {
-    if (error instanceof CodeatlasError && error.code === 'not_indexed') return undefined;
-    throw error;
-  }
+    }),
+  );
 }
 
 /** Whether nothing needs to be written. Files that were only touched are read to find out. */

@@ -8,7 +8,7 @@ import {
 } from '../../contracts/operations/ingest.ts';
 import { remoteIdOf } from '../../contracts/remotes.ts';
 import { type Repository, unknownRepository } from '../../contracts/repository.ts';
-import type { Store } from '../../contracts/store.ts';
+import { isNotIndexed, type Store } from '../../contracts/store.ts';
 import type { Outcome } from './update.ts';
 import type { Indexers } from './indexers.ts';
 import {
@@ -53,8 +53,7 @@ const HANDLERS: HandlersOf<typeof INGEST_OPERATIONS, Context> = {
     const indexer = await indexers.of(repository);
     // The switch holds even when the first index takes longer than the caller waits.
     const freshness = await indexer.refresh(session.patienceMilliseconds).catch((error: unknown) => {
-      if (error instanceof CodeatlasError && error.code === 'not_indexed')
-        return { fresh: false, reason: error.message };
+      if (isNotIndexed(error)) return { fresh: false, reason: error.message };
       throw error;
     });
     return { repository: summaryOf(repository), pending: freshness.fresh ? undefined : freshness.reason };

@@ -1,8 +1,7 @@
 import type { Bus } from '../../contracts/bus.ts';
-import { freshnessOfImport } from '../../contracts/imported.ts';
 import type { Log } from '../../contracts/log.ts';
-import { freshnessOf } from '../../contracts/remotes.ts';
 import type { Store } from '../../contracts/store.ts';
+import { locateCopy } from '../../graph/answers/locate.ts';
 import type { Historian } from './history/historian.ts';
 import { Indexers, type WatchMode } from './indexers.ts';
 import type { RemoteOptions } from './remotes/context.ts';
@@ -42,9 +41,7 @@ export async function startIngest({
     bus.serve('ingest.refresh', async ({ repo, session }) => {
       if (!allowsFolders) throw foldersRefused();
       const repository = await findRepository(store, repo, session);
-      if (repository.imported) return { repository, freshness: freshnessOfImport(repository)! };
-      if (repository.isRemote)
-        return { repository, freshness: freshnessOf(await store.records.get('remote', repository.id)) };
+      if (repository.isRemote) return locateCopy(store, repository);
       const indexer = await indexers.of(repository);
       const freshness = await indexer.refresh(session.patienceMilliseconds);
       return { repository: indexer.repository, freshness };

@@ -1,10 +1,11 @@
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { symbolId } from '../../../contracts/graph.ts';
+import { freshnessOfCopy } from '../../../contracts/imported.ts';
 import type { ToolCall } from '../../../contracts/live-events.ts';
 import { KEPT_TOOL_CALLS } from '../../../contracts/live.ts';
 import type { Dashboard, getDashboard } from '../../../contracts/operations/briefs/get-dashboard.ts';
-import { freshnessOf } from '../../../contracts/remotes.ts';
 import { choicesOf, type Repository } from '../../../contracts/repository.ts';
+import { isNotIndexed } from '../../../contracts/store.ts';
 import { highestFirst } from '../../../graph/analysis/centrality.ts';
 import { fileGraphOf, usersIn } from '../../../graph/analysis/file-graph.ts';
 import type { Call, Located } from '../../../graph/answers/call.ts';
@@ -29,7 +30,7 @@ export async function answerDashboard(call: Call, { repo, rows }: Input): Promis
     (await call
       .read(shown.located, (context) => graphOf(context, rows))
       .catch((error: unknown) => {
-        if (!(error instanceof CodeatlasError && error.code === 'not_indexed')) throw error;
+        if (!isNotIndexed(error)) throw error;
         note = error.message;
         return undefined;
       }));
@@ -114,9 +115,11 @@ async function statesOf(
   const ids = known.flatMap(({ id, isRemote }) => (isRemote ? id : []));
   const [generations, remotes] = await Promise.all([store.generations(), store.records.getMany('remote', ids)]);
   return known
-    .map(({ id, name, isRemote }): Dashboard['repositories'][number] => {
+    .map((repository): Dashboard['repositories'][number] => {
+      const { id, name, isRemote } = repository;
       const generation = generations.get(id);
-      const freshness = id === shown?.repository.id ? shown.freshness : isRemote && freshnessOf(remotes.get(id));
+      const freshness =
+        id === shown?.repository.id ? shown.freshness : isRemote && freshnessOfCopy(repository, remotes.get(id));
       return {
         name,
         revision: generation?.revision,
