@@ -15,7 +15,7 @@ export function packageConstantName(specifier: string, path: string): string {
  * An AMQP `route` is `exchange/routing.key`, and an `exchange` is the declaration `name/type`. Publishing to the default
  * exchange is publishing to a `queue`.
  */
-export const CHANNELS = ['nats', 'kafka', 'amqp-queue', 'amqp-route', 'amqp-exchange'] as const;
+const CHANNELS = ['nats', 'kafka', 'amqp-queue', 'amqp-route', 'amqp-exchange'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 /** Publishers provide a topic, and subscribers consume it. */

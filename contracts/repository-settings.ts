@@ -37,7 +37,7 @@ export function repositorySettingsSchema() {
 }
 
 /** A map that refuses other keys and names its own. A key without a value counts as absent. */
-export function settingsGroup<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+function settingsGroup<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const keys = Object.keys(shape)
     .join(', ')
     .replace(/, (\w+)$/, ' and $1');
@@ -54,7 +54,7 @@ export function settingsGroup<Shape extends z.ZodRawShape>(shape: Shape): z.ZodT
   return z.preprocess(withoutEmpty, group) as never;
 }
 
-export function globsSchema(): z.ZodType<string[]> {
+function globsSchema(): z.ZodType<string[]> {
   return oneOrMore(
     z
       .string('must be a glob, written as text')

@@ -2,7 +2,7 @@ import { stemmer } from 'stemmer';
 import { token } from './search.ts';
 
 /** Longer runs are hashes or encoded data, which nobody searches by word. */
-export const LONGEST_WORD = 64;
+const LONGEST_WORD = 64;
 
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
 const UNSPACED_RUN = new RegExp(`((?:(?=[\\p{L}\\p{M}])[${UNSPACED}])+)`, 'u');

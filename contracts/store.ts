@@ -1,5 +1,13 @@
 import { CodeatlasError } from './errors.ts';
-import type { EdgeType, GraphEdge, GraphNode, KeyType, NodeType, UnresolvedSite } from './graph.ts';
+import {
+  EDGE_TYPES,
+  type EdgeType,
+  type GraphEdge,
+  type GraphNode,
+  type KeyType,
+  type NodeType,
+  type UnresolvedSite,
+} from './graph.ts';
 import type { ParsedFile } from './parsing.ts';
 import type { Records } from './records.ts';
 import type { FileRecord, Generation, Repository } from './repository.ts';
@@ -177,4 +185,9 @@ export function ifIndexed<Result>(reading: Promise<Result>): Promise<Result | un
 
 export function isNotIndexed(error: unknown): error is CodeatlasError {
   return error instanceof CodeatlasError && error.code === 'not_indexed';
+}
+
+export async function holdsAny(graph: GraphReader, { names = [], targets = [] }: Wanted): Promise<boolean> {
+  if (names.length > 0 && (await graph.nodesByName(names)).length > 0) return true;
+  return targets.length > 0 && (await graph.edgesTo(targets, EDGE_TYPES)).length > 0;
 }

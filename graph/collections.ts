@@ -7,8 +7,5 @@ export function distinct<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+export { batchesOf } from '../contracts/batches.ts';
 export { groupBy } from '../contracts/group-by.ts';
-
-export function* batchesOf<Item>(items: readonly Item[], size: number): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}

@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { EDGE_TYPES } from '../../contracts/graph.ts';
-import { type GraphReader, ifIndexed, type Store } from '../../contracts/store.ts';
+import { type GraphReader, holdsAny, ifIndexed, type Store } from '../../contracts/store.ts';
 import { recordsIn } from '../storage/records.ts';
 import { Catalogue } from './catalogue.ts';
 import { derivedCacheIn } from './derived.ts';
@@ -58,12 +57,8 @@ export async function openSqliteStore(folder: string): Promise<Store> {
         rmSync(derivedFolder(id), { recursive: true, force: true });
       }),
     generations: () => ofEach(async ({ generation }) => generation),
-    async repositoriesWith({ names = [], targets = [] }) {
-      const found = await ofEach(
-        async (reader) =>
-          (names.length > 0 && (await reader.nodesByName(names)).length > 0) ||
-          (targets.length > 0 && (await reader.edgesTo(targets, EDGE_TYPES)).length > 0),
-      );
+    async repositoriesWith(wanted) {
+      const found = await ofEach((reader) => holdsAny(reader, wanted));
       return [...found.keys()].filter((id) => found.get(id));
     },
     derived: (id) => derivedCacheIn(derivedFolder(id)),

@@ -1,5 +1,7 @@
 import { groupBy } from '../../contracts/group-by.ts';
 
+export { batchesOf as inParts } from '../../contracts/batches.ts';
+
 /** For each key, its items. Items with other keys are left out. */
 export function groupedBy<Item>(
   keys: readonly string[],
@@ -8,12 +10,6 @@ export function groupedBy<Item>(
 ): Item[][] {
   const groups = groupBy(items, keyOf);
   return keys.map((key) => groups.get(key) ?? []);
-}
-
-export function inParts<Item>(items: readonly Item[], size: number): Item[][] {
-  const parts: Item[][] = [];
-  for (let start = 0; start < items.length; start += size) parts.push(items.slice(start, start + size));
-  return parts;
 }
 
 /** Several times faster than `flatMap`, which shows in warm answers. */

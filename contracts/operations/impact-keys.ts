@@ -6,7 +6,7 @@ import { evidenceSchema } from './uses.ts';
 export const PROFILES = ['all', 'code_only', 'config_only', 'sql_only', 'config_to_sql'] as const;
 export type Profile = (typeof PROFILES)[number];
 
-export const KEY_NOUNS: Record<KeyType, string> = {
+const KEY_NOUNS: Record<KeyType, string> = {
   Export: 'export',
   Endpoint: 'endpoint',
   Topic: 'topic',

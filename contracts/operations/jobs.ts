@@ -29,7 +29,7 @@ export const jobSchema = z.object({
 });
 export type JobView = z.output<typeof jobSchema>;
 
-export const getJob = defineOperation({
+const getJob = defineOperation({
   name: 'get_job',
   description: 'The state, phase and progress of a job: indexing, work for a model, or a dependency audit.',
   input: z.strictObject({ id: z.string().trim().min(1).max(300).describe('The id of the job.') }),

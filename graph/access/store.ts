@@ -1,9 +1,8 @@
 import type { Bus } from '../../contracts/bus.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { EDGE_TYPES } from '../../contracts/graph.ts';
 import type { Remote } from '../../contracts/remotes.ts';
 import type { Generation, Repository } from '../../contracts/repository.ts';
-import { type GraphReader, ifIndexed, type Store, type Wanted } from '../../contracts/store.ts';
+import { holdsAny, ifIndexed, type Store } from '../../contracts/store.ts';
 import { concealmentOf } from './concealment.ts';
 import { withoutHiddenFiles } from './hiding-reader.ts';
 import { withoutText } from './metadata-reader.ts';
@@ -61,7 +60,7 @@ export function narrowedStore(store: Store, bus: Bus, sights: Sights): Store {
         ids.map(async (id) => {
           const sight = (await find(id))?.sight;
           // Naming one for its hidden files alone would show in a count of repositories.
-          return sight && (sight.globs.length === 0 || ifIndexed(read(id, (graph) => holds(graph, wanted))));
+          return sight && (sight.globs.length === 0 || ifIndexed(read(id, (graph) => holdsAny(graph, wanted))));
         }),
       );
       return ids.filter((_, index) => holding[index]);
@@ -104,9 +103,4 @@ function generationAsSeen(generation: Generation, sight: NarrowSight): Generatio
   const { changed } = generation;
   if (!changed || sight.globs.length === 0) return generation;
   return { ...generation, changed: { since: changed.since, paths: changed.paths.filter(sight.sees) } };
-}
-
-async function holds(graph: GraphReader, { names = [], targets = [] }: Wanted): Promise<boolean> {
-  if (names.length > 0 && (await graph.nodesByName(names)).length > 0) return true;
-  return targets.length > 0 && (await graph.edgesTo(targets, EDGE_TYPES)).length > 0;
 }

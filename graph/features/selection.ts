@@ -1,6 +1,5 @@
 import { GROUP_LEVELS, type GroupLevel } from '../../contracts/features.ts';
 import { type GraphNode, pathOfId } from '../../contracts/graph.ts';
-import type { Miss } from '../../contracts/operations/answer.ts';
 import type { PartName } from '../../contracts/operations/structure/shapes.ts';
 import { codeUnder } from '../analysis/file-roles.ts';
 import type { Context } from '../answers/context.ts';
@@ -8,6 +7,7 @@ import { TargetMissed } from '../answers/miss.ts';
 import { requireTarget } from '../answers/targets.ts';
 import { oneLine } from '../answers/views.ts';
 import { distinct } from '../collections.ts';
+import { placeOfGroup } from '../intent/groups.ts';
 import { type Group, type Grouping, namedId } from './model.ts';
 
 /** A group, a folder, a file or a symbol, as the set of code that it stands for. */
@@ -21,7 +21,6 @@ export interface Selection extends PartName {
 }
 
 const MAX_SUGGESTED = 8;
-const TYPES = { system: 'System', component: 'Component', feature: 'Feature' } as const;
 
 /** What `text` names. A name that a group shares with one inside it means the one nearest to `preferred`. */
 export async function select(
@@ -34,7 +33,7 @@ export async function select(
   if (group) return selectionOf(grouping, group);
   const node = await requireTarget(context, text, ['symbol', 'file', 'folder']).catch((error: unknown) => {
     if (!(error instanceof TargetMissed) || error.miss.reason !== 'unknown') throw error;
-    const near = groupsLike(grouping, text).map(candidateOf);
+    const near = groupsLike(grouping, text).map(placeOfGroup);
     const advice = 'list_features names the features.';
     throw new TargetMissed({ ...error.miss, advice, candidates: [...near, ...error.miss.candidates] });
   });
@@ -81,7 +80,7 @@ export function nameOf({ id, level, name }: PartName): PartName {
 }
 
 export function ambiguous(text: string, groups: readonly Group[]): TargetMissed {
-  return new TargetMissed({ target: oneLine(text), reason: 'ambiguous', candidates: groups.map(candidateOf) });
+  return new TargetMissed({ target: oneLine(text), reason: 'ambiguous', candidates: groups.map(placeOfGroup) });
 }
 
 function groupNamed(grouping: Grouping, text: string, preferred: GroupLevel, isAPlace: boolean): Group | undefined {
@@ -124,8 +123,4 @@ function groupsLike(grouping: Grouping, text: string): Group[] {
 
 function allOf({ features, components, systems }: Grouping): Group[] {
   return [...features, ...components, ...systems];
-}
-
-function candidateOf({ id, level, name, folder }: Group): Miss['candidates'][number] {
-  return { id, type: TYPES[level], name, path: folder, start: 0, end: 0 };
 }

@@ -94,7 +94,7 @@ export function isAbout({ governs, steps }: PlacedDecision, id: string): boolean
     .some((named) => isInside(id, named) || isInside(named, id));
 }
 
-export function mapCheck<From, To>(check: Check<From>, change: (code: From) => To): Check<To> {
+function mapCheck<From, To>(check: Check<From>, change: (code: From) => To): Check<To> {
   return 'symbol' in check
     ? { kind: check.kind, symbol: change(check.symbol) }
     : { kind: check.kind, from: change(check.from), to: change(check.to) };

@@ -11,7 +11,7 @@ export function folded(name: string): string {
 }
 
 /** An organisation has millions of names, so they are kept as two long texts and flat tables, not as objects. */
-export class NameIndex {
+class NameIndex {
   readonly #written: Lines;
   readonly #folded: Lines;
   readonly #hashes: Uint32Array;

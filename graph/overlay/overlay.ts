@@ -90,7 +90,7 @@ async function contentsOf(results: ParseResults, changed: readonly ChangedFile[]
     // It is the hash that indexing gives, so that a version which was indexed once is not parsed again.
     else jobs.push({ path, bytes, hash: hashOf(bytes) });
   }
-  const parsed = await Promise.all([...batchesOf(jobs, BATCH_FILES)].map((batch) => results.parse(batch)));
+  const parsed = await Promise.all(batchesOf(jobs, BATCH_FILES).map((batch) => results.parse(batch)));
   const contentOf = (job: HashedJob, at: number): FileContent =>
     fileContentOf(
       { path: job.path, stamp: job.hash },

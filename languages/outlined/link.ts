@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { batchesOf } from '../../contracts/batches.ts';
 import { packageId, symbolId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileLinks } from '../../contracts/store.ts';
@@ -20,8 +21,7 @@ export async function* linkOutlined(
   source: FactsSource,
 ): AsyncGenerator<FileLinks[]> {
   const index = new FileIndex(tree, source);
-  for (let start = 0; start < records.length; start += BATCH) {
-    const batch = records.slice(start, start + BATCH);
+  for (const batch of batchesOf(records, BATCH)) {
     const facts = await source.loadFacts(batch);
     const linked: FileLinks[] = [];
     for (const [at, record] of batch.entries()) linked.push(await linkFile(record, decode(facts[at]), tree, index));

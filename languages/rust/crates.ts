@@ -61,6 +61,6 @@ export class Packages {
   }
 }
 
-export function libraryName({ manifest }: Package): string {
+function libraryName({ manifest }: Package): string {
   return manifest.library ?? crateName(manifest.name ?? '');
 }

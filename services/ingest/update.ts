@@ -3,6 +3,7 @@ import type { Bus, Events } from '../../contracts/bus.ts';
 import type { FileRecord, Repository } from '../../contracts/repository.ts';
 import type { FileContent, GraphWriter, Store } from '../../contracts/store.ts';
 import { INDEXER_VERSION } from '../../contracts/version.ts';
+import type { FileChange } from '../../languages/linker/relink.ts';
 import { type Baseline, hasSameHead, isCurrent, suspectFiles } from './baseline.ts';
 import { fileContentOf, hashOf } from '../../graph/file-content.ts';
 import { type HashedJob, ParseResults } from '../../graph/parse-results.ts';
@@ -26,11 +27,6 @@ export interface UpdateInput {
   force: boolean;
   signal: AbortSignal;
   report(phase: Events['progress']['phase'], done: number, total: number): void;
-}
-
-interface FileChange {
-  before?: FileRecord;
-  after?: FileRecord;
 }
 
 export interface Outcome {

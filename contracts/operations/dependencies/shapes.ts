@@ -5,7 +5,7 @@ import { jobLine, jobSchema } from '../jobs.ts';
 
 const SHOWN_ALIASES = 3;
 
-export const importsSchema = z.object({
+const importsSchema = z.object({
   state: z.enum(['imported', 'not_imported', 'could_not_tell']),
   total: z.number(),
   /** The first few. */

@@ -6,7 +6,7 @@ import { answerFields, counted, nodeLabel, nodeSchema, section, textField } from
 import { organisationId, projectField, renderSpanAnswer, spanAnswerSchema } from './span.ts';
 
 /** `spelling` differs only in case and underscores. `near` is offered when there is neither of the others. */
-export const MATCHES = ['exact', 'spelling', 'near'] as const;
+const MATCHES = ['exact', 'spelling', 'near'] as const;
 
 const definitionSchema = nodeSchema.extend({ repository: z.string(), language: z.string(), match: z.enum(MATCHES) });
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { entrySchema, partSchema, relationSchema } from '../structure/shapes.ts';
 
-export const RISK_KINDS = [
+const RISK_KINDS = [
   'hot_spot',
   'import_cycle',
   'complex_function',

@@ -37,7 +37,7 @@ export async function readLog(
 
   const lacking: string[] = [];
   const missing = ids.filter((id) => !known.has(id));
-  const batches = [...batchesOf(missing, COMMITS_PER_PROCESS)];
+  const batches = batchesOf(missing, COMMITS_PER_PROCESS);
   await forEachAtOnce(batches, Math.min(availableParallelism(), MAX_PROCESSES), async (batch) => {
     const read = await (extent.isPartial ? readCommits(git, batch, true) : readAroundGaps(git, batch, lacking));
     for (const commit of read) known.set(commit.id, logged(commit, paths, authors));

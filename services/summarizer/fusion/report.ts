@@ -154,7 +154,7 @@ function pageOfFacts(fusing: Fusing, facts: readonly Fact[], part: ModelPart = {
 
 function pageOfFact(fusing: Fusing, fact: Fact): FusionReport {
   const all = fact.details.flatMap((detail) =>
-    [...batchesOf(detail.places, PLACES_A_LINE)].map((places) => ({ ...detail, places })),
+    batchesOf(detail.places, PLACES_A_LINE).map((places) => ({ ...detail, places })),
   );
   const window = new Pager(fusing.call.input).window(all);
   return pageOf(fusing, all.length, window, (details) => [{ ...fact, details, total_details: details.length }], {});
