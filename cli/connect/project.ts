@@ -1,7 +1,7 @@
 import { dirname, relative } from 'node:path';
 import { runGit } from '../../adapters/git/run.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
-import { isTooWide, realFolder, rootOf } from '../../services/ingest/repositories.ts';
+import { isTooWide, realFolder, rootOf } from '../../services/ingest/roots.ts';
 import { about, followed, isWithin } from './user-file.ts';
 
 /** The checkout around a folder, or else the folder. The home folder and what holds it are no project. */

@@ -6,7 +6,7 @@ import { messageOf } from '../../contracts/errors.ts';
 import { counted } from '../../contracts/operations/answer.ts';
 import { SETTINGS_FILE } from '../../contracts/repository-settings.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { realFolder } from '../../services/ingest/repositories.ts';
+import { realFolder } from '../../services/ingest/roots.ts';
 import { isOnLocalDisk, readRuleFile } from '../../services/ingest/working-tree/disk.ts';
 import { MODEL_SETTINGS } from '../platform/service-settings.ts';
 import { configPath, type Flags, readRanking, readSettings, type Settings } from '../settings.ts';

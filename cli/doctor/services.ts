@@ -4,7 +4,7 @@ import { createClient, type Output } from '../../client/index.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { counted, headerLine } from '../../contracts/operations/answer.ts';
 import type { Repository } from '../../contracts/repository.ts';
-import { realFolder, rootOf } from '../../services/ingest/repositories.ts';
+import { realFolder, rootOf } from '../../services/ingest/roots.ts';
 import { type LocalDeployment, startLocalDeployment } from '../local-deployment.ts';
 import { connectionTo } from '../remote/connection.ts';
 import { copyOf } from '../remote/project.ts';

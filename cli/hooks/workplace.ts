@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Input, OperationName, Output } from '../../client/index.ts';
 import type { CallOperation } from '../../contracts/operation.ts';
-import { isTooWide, realFolder, rootOf } from '../../services/ingest/repositories.ts';
+import { isTooWide, realFolder, rootOf } from '../../services/ingest/roots.ts';
 import { ownCommand } from '../connect/installation.ts';
 import { startLocalDeployment } from '../local-deployment.ts';
 import { type Flags, readSettings } from '../settings.ts';

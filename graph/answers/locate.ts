@@ -2,7 +2,7 @@ import type { Bus } from '../../contracts/bus.ts';
 import { freshnessOfCopy, needsCode } from '../../contracts/imported.ts';
 import type { Session } from '../../contracts/operation.ts';
 import { freshnessOf, remoteIdOf } from '../../contracts/remotes.ts';
-import { unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
+import { type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import type { Call, Located } from './call.ts';
 

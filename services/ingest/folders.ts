@@ -7,7 +7,7 @@ import type { Session } from '../../contracts/operation.ts';
 import { type FolderListing, LISTED_FOLDERS } from '../../contracts/operations/ingest.ts';
 import type { Store } from '../../contracts/store.ts';
 import { compareText } from '../../graph/collections.ts';
-import { isTooWide, realFolder, rootOf } from './repositories.ts';
+import { isTooWide, realFolder, rootOf } from './roots.ts';
 
 /** What one chooses a folder to index from. It opens no file. */
 export async function listFolders(store: Store, path: string | undefined, session: Session): Promise<FolderListing> {

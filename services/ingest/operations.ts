@@ -9,12 +9,12 @@ import {
 import { remoteIdOf } from '../../contracts/remotes.ts';
 import { type Repository, unknownRepository } from '../../contracts/repository.ts';
 import { isNotIndexed, type Store } from '../../contracts/store.ts';
+import { isFolder } from './roots.ts';
 import type { Outcome } from './update.ts';
 import type { Indexers } from './indexers.ts';
 import {
   findRepository,
   foldersRefused,
-  isFolder,
   knownRepository,
   repositoryAround,
   repositoryOfFolder,

@@ -1,6 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, relative, sep } from 'node:path';
 import { hasCommit } from '../../adapters/git/checkout.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Session } from '../../contracts/operation.ts';
@@ -8,7 +7,7 @@ import { choicesOf, type Repository, unknownRepository, unnamedRepository } from
 import type { Store } from '../../contracts/store.ts';
 import { hashOf } from '../../graph/file-content.ts';
 import { claimIdentity } from './lineage.ts';
-import { statOf } from './working-tree/disk.ts';
+import { absolutePath, isFolder, isTooWide, realFolder, rootOf } from './roots.ts';
 import { reachesFolder } from './working-tree/listing.ts';
 
 /** The repository that a call means. Only the session's own folder is registered on the way. */
@@ -88,11 +87,6 @@ export function foldersRefused(): CodeatlasError {
   );
 }
 
-export function isFolder(path: string, session: Session): boolean {
-  const absolute = absolutePath(path, session);
-  return absolute !== undefined && statOf(absolute)?.isDirectory() === true;
-}
-
 async function ownRepository(store: Store, known: Repository[], root: string): Promise<Repository> {
   if (!isTooWide(root) || known.some((other) => other.root === root)) return register(store, root);
   throw new CodeatlasError(
@@ -107,37 +101,6 @@ function rootOfNamedFolder(known: Repository[], repo: string, session: Session):
   if (!isFolder(repo, session)) return undefined;
   const folder = realFolder(repo, session);
   return isPath ? rootOf(folder, known) : folder;
-}
-
-function absolutePath(path: string, { folder }: Session): string | undefined {
-  const expanded = path.replace(/^~(?=$|[\\/])/, homedir);
-  return isAbsolute(expanded) || folder !== undefined ? resolve(folder ?? '', expanded) : undefined;
-}
-
-export function realFolder(path: string, session: Session): string {
-  const absolute = absolutePath(path, session);
-  if (!absolute)
-    throw new CodeatlasError('invalid_input', `The folder ${JSON.stringify(path)} must be an absolute path`);
-  const stats = statOf(absolute);
-  if (!stats) throw new CodeatlasError('not_found', `The folder ${absolute} does not exist`);
-  if (!stats.isDirectory()) throw new CodeatlasError('invalid_input', `${absolute} is a file, not a folder`);
-  return realpathSync.native(absolute);
-}
-
-/** The nearest folder, from this one upwards, that is indexed or is the root of a checkout; else the folder itself. */
-export function rootOf(folder: string, known: Repository[]): string {
-  for (let current = folder; ; current = dirname(current)) {
-    if (known.some(({ root }) => root === current)) return current;
-    // A home folder that keeps its dotfiles in git does not own every project below it.
-    if (existsSync(join(current, '.git')) && !isTooWide(current)) return current;
-    if (dirname(current) === current) return folder;
-  }
-}
-
-/** The home folder, what holds it, and the root of a drive. */
-export function isTooWide(folder: string): boolean {
-  const home = statOf(homedir()) ? realpathSync.native(homedir()) : homedir();
-  return dirname(folder) === folder || (home + sep).startsWith(folder + sep);
 }
 
 async function register(store: Store, root: string): Promise<Repository> {
