@@ -40,6 +40,7 @@ function queryFailingAt(failing) {
   const call = createQuery({ bus: deployment.bus, store: faulty(deployment.store) });
   return {
     callsMade: () => calls,
+    recover: () => (failing = 0),
     ask: ({ name, render }) => call(name, QUESTIONS[name].input, { folder }).then((answer) => steady(render(answer))),
   };
 }
@@ -49,9 +50,10 @@ test.each(questions)('$name is whole or refused, wherever the store fails, and w
   const whole = await sound.ask(operation);
   const step = Math.ceil(sound.callsMade() / MOST_TRIES);
   for (let failing = 1; failing <= sound.callsMade(); failing += step) {
-    const { ask } = queryFailingAt(failing);
+    const { ask, recover } = queryFailingAt(failing);
     const answer = await ask(operation).catch(({ code }) => code);
     expect(['unavailable', whole], `when call ${failing} fails`).toContain(answer);
+    recover();
     expect(await ask(operation), `after call ${failing} failed`).toBe(whole);
   }
 });
