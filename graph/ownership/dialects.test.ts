@@ -4,9 +4,12 @@ import { expect, test } from 'vitest';
 import { folderWith, git, writeFiles } from '../../tests/testing/folders.ts';
 import { github } from './github.ts';
 import { gitlab } from './gitlab.ts';
-import { decidingRules } from './owners.ts';
+import { deciderOf } from './owners.ts';
 
-const rulesFor = (dialect, text, path) => decidingRules(dialect.parse(text).sections, path).map(({ view }) => view);
+const rulesFor = (dialect, text, path) =>
+  deciderOf(dialect.parse(text))
+    .decidingRules(path)
+    .map(({ view }) => view);
 const ownersFor = (...question) =>
   rulesFor(...question)
     .flatMap(({ owners }) => owners)

@@ -3,7 +3,8 @@ import { doubtAbout } from '../answers/blind-spots.ts';
 import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
 import { lackOf } from '../answers/sight.ts';
-import { distinct } from '../collections.ts';
+import { distinct, groupBy } from '../collections.ts';
+import { shortlistOf } from '../shortlist.ts';
 import { github } from './github.ts';
 import { gitlab } from './gitlab.ts';
 import { matchesPath } from '../../contracts/wildcards.ts';
@@ -41,26 +42,38 @@ export async function ownersOf(context: Context, paths: readonly string[], chose
   if (path === undefined || text === undefined) {
     return { host, basis, whyNone: whyNone(context, host, path), problems: [], byPath: new Map() };
   }
-  const { sections, problems } = (files.parsed[host] ??= parse(text));
+  const { decidingRules, problems } = (files.parsed[host] ??= deciderOf(parse(text)));
   const ownershipOf = (file: string): Ownership => {
-    const rules = decidingRules(sections, file).map(({ view }) => ({ path, ...view }));
+    const rules = decidingRules(file).map(({ view }) => ({ path, ...view }));
     return { owners: distinct(rules.flatMap(({ owners }) => owners)), rules };
   };
   return { host, basis, path, problems, byPath: new Map(paths.map((file) => [file, ownershipOf(file)])) };
 }
 
-/** In each section, an exclusion that matches, or else the last line that does. */
-export function decidingRules(sections: Codeowners['sections'], path: string): Rule[] {
-  const names = path.split('/');
-  const matches = ({ pattern }: Rule): boolean => matchesPath(pattern, names);
-  return sections.flatMap(
-    (rules) => rules.find((rule) => rule.isExclusion && matches(rule)) ?? rules.findLast(matches) ?? [],
+interface Decider extends Pick<Codeowners, 'problems'> {
+  /** In each section, an exclusion that matches, or else the last line that does. */
+  decidingRules(path: string): Rule[];
+}
+
+export function deciderOf({ sections, problems }: Codeowners): Decider {
+  const linesFor = shortlistOf(
+    sections.flatMap((rules, section) => rules.map((rule) => ({ rule, section }))),
+    ({ rule }) => rule.view.pattern.replace(/^!/, ''),
   );
+  const decidingRules = (path: string): Rule[] => {
+    const names = path.split('/');
+    const matches = ({ pattern }: Rule): boolean => matchesPath(pattern, names);
+    return [...groupBy(linesFor(path), ({ section }) => section).values()].flatMap((lines) => {
+      const rules = lines.map(({ rule }) => rule);
+      return rules.find((rule) => rule.isExclusion && matches(rule)) ?? rules.findLast(matches) ?? [];
+    });
+  };
+  return { decidingRules, problems };
 }
 
 const filesOf = remembered(async ({ graph, tree }: Context) => ({
   texts: await graph.sources(LOCATIONS.filter((path) => tree.file(path))),
-  parsed: {} as Partial<Record<Host, Codeowners>>,
+  parsed: {} as Partial<Record<Host, Decider>>,
 }));
 
 function hostOf({ repository, tree }: Context, texts: ReadonlyMap<string, string>): { host: Host; basis: string } {

@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
+import { shortlistOf } from '../../../graph/shortlist.ts';
 
 export type Verdict = 'excluded' | 'included' | undefined;
 
@@ -12,17 +13,22 @@ export class Patterns {
   with(prefix: string, text: string | undefined, ignoreCase = false): Patterns {
     // Git's own template of an exclude file holds only comments, and must not slow every scan.
     if (!text || !/^[^#\n]/m.test(text)) return this;
-    const matcher = newMatcher(ignoreCase).add(text);
-    const reincluded = [...text.matchAll(/^!(.*\/.*[^/\s])/gm)].map((line) => line[1]!.replace(/^\//, '').split('/'));
-    return new Patterns([...this.layers, { prefix, matcher, ignoreCase, reincluded }]);
+    const lines = (text.match(/(?<=^|\n)[^#\n][^\n]*/g) ?? []).map((line): Line => ({ text: line }));
+    const linesFor = shortlistOf(lines, (line) => line.text.replace(/^!/, ''));
+    const reincluded = [...text.matchAll(/^!(.*\/.*[^/\s])/gm)].map((line) =>
+      line[1]!
+        .replace(/^\//, '')
+        .split('/')
+        .map((part): Line => ({ text: `/${part}` })),
+    );
+    return new Patterns([...this.layers, { prefix, linesFor, exceptions: [], ignoreCase, reincluded }]);
   }
 
   /** What the last matching pattern says about this very path. A folder's path ends with a slash. */
   verdict(path: string): Verdict {
     for (let index = this.layers.length - 1; index >= 0; index--) {
-      const { prefix, matcher } = this.layers[index]!;
-      const { ignored, unignored } = matcher.test(path.slice(prefix.length));
-      if (ignored || unignored) return ignored ? 'excluded' : 'included';
+      const verdict = verdictIn(this.layers[index]!, path);
+      if (verdict) return verdict;
     }
     return undefined;
   }
@@ -32,10 +38,9 @@ export class Patterns {
     if (!this.layers.length) return this;
     return new Patterns(
       this.layers.map((layer) => {
-        const path = folder.slice(layer.prefix.length);
-        if (!layer.matcher.ignores(path)) return layer;
-        const exception = { pattern: `!/${path.replace(/[\\*?[\]]/g, '\\$&')}` };
-        return { ...layer, matcher: newMatcher(layer.ignoreCase).add([layer.matcher, exception]) };
+        if (verdictIn(layer, folder) !== 'excluded') return layer;
+        const pattern = `!/${folder.slice(layer.prefix.length).replace(/[\\*?[\]]/g, '\\$&')}`;
+        return { ...layer, exceptions: [...layer.exceptions, newMatcher(layer.ignoreCase).add({ pattern })] };
       }),
     );
   }
@@ -51,20 +56,44 @@ export class Patterns {
 
 interface Layer {
   prefix: string;
-  matcher: Ignore;
+  /** The few that may match, since trying every line on every path is quadratic. */
+  linesFor(path: string): Line[];
+  /** They let the folders around the present one back in. */
+  exceptions: Ignore[];
   ignoreCase: boolean;
   /** The parts of each `!pattern` that names a path. */
-  reincluded: string[][];
+  reincluded: Line[][];
 }
 
-function leadsThrough(parts: string[], names: string[]): boolean {
+interface Line {
+  text: string;
+  /** Made on first use. */
+  matcher?: Ignore;
+}
+
+function verdictIn({ prefix, linesFor, exceptions, ignoreCase }: Layer, path: string): Verdict {
+  const below = path.slice(prefix.length);
+  const matchers = linesFor(below).map((line) => matcherOf(line, ignoreCase));
+  if (!matchers.length) return undefined;
+  const { ignored, unignored } = newMatcher(ignoreCase)
+    .add([...matchers, ...exceptions])
+    .test(below);
+  return ignored ? 'excluded' : unignored ? 'included' : undefined;
+}
+
+function leadsThrough(parts: Line[], names: string[]): boolean {
   for (const [index, name] of names.entries()) {
     const part = parts[index];
     // A leading `**` would send the scan through every dependency, so the folder must be named after it.
-    if (part === '**') return index > 0 || names.some((_, start) => leadsThrough(parts.slice(1), names.slice(start)));
-    if (!part || !newMatcher(false).add(`/${part}`).ignores(name)) return false;
+    if (part?.text === '/**')
+      return index > 0 || names.some((_, start) => leadsThrough(parts.slice(1), names.slice(start)));
+    if (!part || !matcherOf(part, false).ignores(name)) return false;
   }
   return parts.length > names.length;
+}
+
+function matcherOf(line: Line, ignoreCase: boolean): Ignore {
+  return (line.matcher ??= newMatcher(ignoreCase).add(line.text));
 }
 
 function newMatcher(ignoreCase: boolean): Ignore {
