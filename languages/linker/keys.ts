@@ -25,6 +25,11 @@ export function wildcardsKey(path: string): number {
   return hash(5, path);
 }
 
+/** Stands for `key` where a wide barrel read it to learn what it leads to, on behalf of all that use the barrel. */
+export function barrelInputKey(key: number): number {
+  return hash(22, String(key >>> 0));
+}
+
 /** What all files together add to a shared scope under a name, be it nothing. */
 export function scopedNameKey(scope: string, name: string): number {
   return hash(hash(6, scope), name);

@@ -77,6 +77,16 @@ export class Memo {
     return cell.value as Value;
   }
 
+  /** What `work` reads does not count as read by whoever asks. */
+  unrecorded<Value>(work: () => Value): Value {
+    const { length } = this.reads;
+    try {
+      return work();
+    } finally {
+      this.reads.length = length;
+    }
+  }
+
   /** Every key that this turn read, itself or through remembered answers. */
   dependencies(): number[] {
     const keys = new Set<number>();

@@ -1,4 +1,5 @@
 import { Meaning, UNKNOWN, WHOLE_MODULE, type Expression } from '../facts/model.ts';
+import { wildcardsWorthTrying } from './barrels.ts';
 import { absentNameKey, exportKey, wildcardsKey } from './keys.ts';
 import { lookUp } from './members.ts';
 import { find, typeOfFound } from './names.ts';
@@ -131,9 +132,11 @@ function throughWildcards(file: SourceFile, name: string, meanings: Meaning): re
   const { rules, memo } = file.program;
   const { wildcards } = file.facts;
   memo.depend(wildcardsKey(file.path));
+  if (!wildcards.length) return NONE;
+  const places = wildcardsWorthTrying(file, name);
   let fallback = NONE;
-  for (let index = 0; index < wildcards.length; index++) {
-    const source = importedModule(file, wildcards[rules.wildcardsEnterScope ? wildcards.length - 1 - index : index]!);
+  for (const place of rules.wildcardsEnterScope ? places.reverse() : places) {
+    const source = importedModule(file, wildcards[place]!);
     const sourceFile = source && fileOf(source);
     if (source?.target.kind === 'file') memo.depend(wildcardsKey(source.target.path));
     const publicNames = sourceFile?.facts.publicNames;

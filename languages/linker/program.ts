@@ -27,6 +27,8 @@ export class Program {
   readonly scopes: ScopeIndex;
   /** The global types by name, and null for those that the stub lacks. */
   readonly builtins = new Map<string, Declaration | null>();
+  /** The files behind any barrel so far, and their paths by each name that a wildcard may take from them. */
+  readonly offers = { files: new Set<SourceFile>(), byName: new Map<string, string[]>() };
   private readonly owned = new Map<string, boolean>();
   private readonly files = new Map<string, SourceFile | undefined>();
   private readonly stubs = new Map<string, SourceFile>();

@@ -7,7 +7,18 @@ import type { Language } from '../language.ts';
 import { linkOutlined } from '../outlined/link.ts';
 import { folderOf } from '../paths.ts';
 import { LANGUAGES, languageOf, outlinedLanguageOf } from '../registry.ts';
-import { contentKey, fileKey, fileNameKey, fileScopesKey, folderKey, scopeFilesKey, scopeKey } from './keys.ts';
+import { barrelInputsOf } from './barrels.ts';
+import {
+  barrelInputKey,
+  contentKey,
+  fileKey,
+  fileNameKey,
+  fileScopesKey,
+  folderKey,
+  scopeFilesKey,
+  scopeKey,
+  wildcardsKey,
+} from './keys.ts';
 import { linkFile } from './link-file.ts';
 import { Program, type FactsSource } from './program.ts';
 import { enclosingNames, ScopeIndex, scopeNameOf } from './scope-index.ts';
@@ -70,12 +81,13 @@ async function linkBatch(program: Program, paths: readonly string[]): Promise<Fi
 }
 
 function linkWithContacts(file: SourceFile): FileLinks | undefined {
-  const links = linkFile(file);
+  const barrelInputs = barrelInputsOf(file);
+  const links = barrelInputs && linkFile(file);
   const contacts = links && linkContacts(file);
   if (!contacts) return undefined;
   links.edges.push(...contacts.edges);
-  if (contacts.dependencies.length)
-    links.dependencies = [...new Set([...links.dependencies, ...contacts.dependencies])];
+  const further = [...contacts.dependencies, ...barrelInputs];
+  if (further.length) links.dependencies = [...new Set([...links.dependencies, ...further])];
   return links;
 }
 
@@ -93,7 +105,10 @@ async function stalePaths(input: RelinkInput, tree: FileTree): Promise<Set<strin
     ...(await scopeKeys(input, redirected)),
     ...changes.flatMap(({ after }) => (after && outlinedLanguageOf(after) ? contentKey(after.path) : [])),
   ]);
-  if (keys.size) for (const path of await input.dependents([...keys].map((key) => key >>> 0))) stale.add(path);
+  if (!keys.size) return stale;
+  const dependents = (changed: number[]): Promise<string[]> => input.dependents(changed.map((key) => key >>> 0));
+  const barrels = await dependents([...keys].map(barrelInputKey));
+  for (const path of [...barrels, ...(await dependents([...keys, ...barrels.map(wildcardsKey)]))]) stale.add(path);
   return stale;
 }
 

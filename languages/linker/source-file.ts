@@ -9,6 +9,7 @@ import {
   type Kind,
   type Op,
 } from '../facts/model.ts';
+import type { Barrel } from './barrels.ts';
 import { listAt } from './list-at.ts';
 import { Cell } from './memo.ts';
 import type { Program } from './program.ts';
@@ -21,6 +22,7 @@ export class SourceFile {
   private readonly declarations: (Declaration | undefined)[];
   private heads: Int32Array | undefined;
   private exportTable: Map<string, Expression[]> | undefined;
+  readonly barrel = new Cell<Barrel | undefined>();
   readonly results = new CellTable<number, Type>();
   readonly modules = new CellTable<number, Module | undefined>();
   readonly freeNames = new CellTable<number, readonly Found[]>();
