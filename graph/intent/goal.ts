@@ -59,7 +59,7 @@ const RULES_OUT =
   /\b(?:(?:do ?n.?t|do not|never|without|not|avoid) (?:touch|chang|modif|edit|alter)\w*|leav(?:e|ing)\b(?=.*\b(?:alone|unchanged|untouched|as (?:it )?is)\b))/i;
 /** A prohibition forbids a whole thing, or only a trait of it, such as its signature. */
 const WHOLE_THING =
-  /^\s*(?:(?:the|any|anything|in|under|existing|function|method|class|file|folder) )*\S*(?: (?:function|method|class|files?|folder))?\s*$/i;
+  /^\s*(?!\s)(?:(?:the|any|anything|in|under|existing|function|method|class|file|folder) )*\S*(?: (?:function|method|class|files?|folder))?\s*$/i;
 const DIRECTLY_BANNED = /\b(?:touch|chang|modif|edit|alter|leav)\w* (?:the |anything (?:in|under) )?[`'"]?$/i;
 const RULED_OUT_ROLES: [role: string, words: RegExp][] = [
   ['tests', /^(?:tests?|specs?)$/i],
@@ -84,7 +84,7 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
     (clause, offset: number) => {
       const ban = banIn(clause, offset);
       paths.push(...pathsIn(clause, known, trees, ban));
-      if (ban?.things) banned.push(...(ban.things.replace(/[\w.@-]*[/\\]\S*/g, '').match(NAME) ?? []));
+      if (ban?.things) banned.push(...(ban.things.replace(/(?<![\w.@-])[\w.@-]*[/\\]\S*/g, '').match(NAME) ?? []));
       return clause.slice(0, ban?.at);
     },
   );
@@ -116,7 +116,7 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
     callsFor: new Set(topics),
     forbidden: {
       names: new Set(
-        banned
+        distinct(banned)
           .filter((word) => !paths.some(({ label }) => label === word))
           .filter((word) => isWrittenAsCode(word) || /^\p{Lu}\p{Ll}/u.test(word) || isBare(word))
           .map((word) => word.replace('()', '')),
@@ -147,7 +147,7 @@ function banIn(clause: string, offset: number): Ban | undefined {
   if (!found) return undefined;
   const object = clause
     .slice(found.index + found[0].length)
-    .replace(/\s+(?:alone|unchanged|untouched|as (?:it )?is|at all|because|since)\b.*|[.!]?\s*$/, '');
+    .replace(/(?<!\s)\s+(?:alone|unchanged|untouched|as (?:it )?is|at all|because|since)\b.*|(?:[.!]|(?<!\s))\s*$/, '');
   const isWhole = object.split(/,|\b(?:and|n?or)\b/).every((each) => WHOLE_THING.test(each));
   // "Don't modify the headers on a retry" says how the code is to behave, and so does any goal that opens like this.
   const opens = offset === 0 && /^(?:\S+: )?\s*$/.test(clause.slice(0, found.index));
