@@ -22,7 +22,7 @@ async function agentIn(cwd, hooks) {
   for (const event of Object.keys(LIMIT_SECONDS)) vi.spyOn(LIMIT_SECONDS, event, 'get').mockReturnValue(1000);
 
   async function replyTo(event, more = {}, input = JSON.stringify({ cwd, session_id: 'a', ...more })) {
-    vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([input]));
+    vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(input)]));
     const { stdout } = await run('hook', event);
     return stdout ? JSON.parse(stdout) : undefined;
   }
@@ -72,6 +72,7 @@ test('it indexes nothing unasked, says once that it could not check, and is sile
   const { ask, replyTo, run } = await agentIn(cwd, 'start');
   expect(await replyTo('start')).toEqual(context('SessionStart', /The first call builds the graph/));
   await expect(replyTo('start', {}, 'not JSON')).rejects.toThrow("must be an agent's event");
+  await expect(replyTo('edit', {}, Buffer.alloc(64 * 2 ** 20 + 1))).rejects.toThrow('larger than 64 MB');
 
   vi.stubEnv('CODEATLAS_AGENT_HOOKS', 'edit,stop');
   expect(await replyTo('edit')).toBeUndefined();

@@ -1,6 +1,6 @@
-import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
+import { boundedText } from '../bounded-text.ts';
 import { print } from '../output.ts';
 import { type Flags, readSettings } from '../settings.ts';
 import { hold, takeHeld, untold } from './told.ts';
@@ -17,6 +17,8 @@ export interface Payload {
 
 /** Each is shorter than its timeout in the plugin, after which a client shows an error. */
 export const LIMIT_SECONDS = { start: 4, edit: 8, stop: 15, prompt: 4 };
+/** The event of an edit holds the whole file, before and after. */
+const LARGEST_EVENT_MEGABYTES = 64;
 const EVENT_NAMES = { start: 'SessionStart', edit: 'PostToolUse', prompt: 'UserPromptSubmit' };
 
 /**
@@ -76,7 +78,11 @@ async function messageAtStop(
 
 async function readPayload(): Promise<Payload> {
   if (process.stdin.isTTY) return {};
-  const input = await text(process.stdin);
+  const input = await boundedText(process.stdin, LARGEST_EVENT_MEGABYTES).catch((error: unknown) => {
+    throw error instanceof RangeError
+      ? new CodeatlasError('limit_exceeded', `Standard input: ${error.message}.`)
+      : error;
+  });
   try {
     return JSON.parse(input.trim() || '{}') ?? {};
   } catch {
