@@ -5,7 +5,7 @@ import { Option, type Command } from 'commander';
 import type * as z from 'zod';
 import { CodeatlasError, messageOf } from '../contracts/errors.ts';
 import type { RankingSetting } from '../contracts/ranking.ts';
-import { requireLegible, textOfBytes, withPlainEnds } from '../contracts/text.ts';
+import { plainTextOf, requireLegible } from '../contracts/text.ts';
 import { SETTINGS, type Setting } from './setting-definitions.ts';
 import { USER_FOLDERS } from './user-folders.ts';
 
@@ -147,7 +147,7 @@ async function readConfig(path: string): Promise<Record<string, unknown>> {
 }
 
 export function readText(path: string): string {
-  return requireLegible(withPlainEnds(textOfBytes(readFileSync(path))));
+  return requireLegible(plainTextOf(readFileSync(path)));
 }
 
 /** No shell expands the tilde in a config file or in an MCP client's arguments. */

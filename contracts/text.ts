@@ -1,13 +1,26 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { CodeatlasError } from './errors.ts';
 
-/** Windows PowerShell writes UTF-16 with `>`, and always marks it so. */
-const MARKED: Record<string, string> = { '255,254': 'utf-16le', '254,255': 'utf-16be' };
+/** UTF-8, unless a byte order mark says UTF-16, as after Windows PowerShell's `>`. */
+export function encodingOf(bytes: Uint8Array): string {
+  return getBOMEncoding(bytes) ?? 'utf-8';
+}
 
-/** The text of a file that a person hands over, without its byte order mark. `name` is what a refusal calls it. */
+/** The Encoding Standard's "decode", which drops the mark. The library's own would load its tables in every command. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
+/** The text of a file that a person hands over. `name` is what a refusal calls it. */
 export function textOfBytes(bytes: Uint8Array, name = 'it'): string {
-  const text = new TextDecoder(MARKED[bytes.subarray(0, 2).join()]).decode(bytes);
+  const text = decodeText(bytes);
   if (text.includes('\0')) throw new CodeatlasError('invalid_input', `${name} holds zero bytes; save it as UTF-8`);
   return text;
+}
+
+/** The same, with `\n` line ends. */
+export function plainTextOf(bytes: Uint8Array, name?: string): string {
+  return withPlainEnds(textOfBytes(bytes, name));
 }
 
 /** With `\n` line ends, and no byte order mark, which a client may have left in the text that it sends. */

@@ -4,6 +4,7 @@ import { type GraphNode, symbolId } from '../contracts/graph.ts';
 import type { ParseResult } from '../contracts/parsing.ts';
 import type { FileRecord } from '../contracts/repository.ts';
 import type { FileContent } from '../contracts/store.ts';
+import { declaredEncoding } from '../languages/python/coding-line.ts';
 import { languageNameOf } from './file-kinds.ts';
 
 /** Puts a parse result, which knows no folder, at its path in the graph. */
@@ -39,6 +40,12 @@ export function fileContentOf(
     record: { ...file, lineCount, status: problem ? 'partial' : 'indexed', reason: problem, manifest, scopes },
     content: { text, nodes, search },
   };
+}
+
+/** Bytes that the parser reads as this text. A mark says that it is UTF-8 by now, whatever its coding line claims. */
+export function bytesOf(text: string): Buffer {
+  const bytes = Buffer.from(text);
+  return declaredEncoding(bytes) ? Buffer.from(`\uFEFF${text}`) : bytes;
 }
 
 export function hashOf(content: Uint8Array | string): string {

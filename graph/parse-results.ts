@@ -7,6 +7,7 @@ import type { FileRecord, Repository } from '../contracts/repository.ts';
 import type { ParseCache, Store } from '../contracts/store.ts';
 import { INDEXER_VERSION } from '../contracts/version.ts';
 import { languageOf, outlinedLanguageOf } from '../languages/registry.ts';
+import { bytesOf } from './file-content.ts';
 
 export type HashedJob = ParseJob & { hash: string };
 type Content = Pick<FileRecord, 'path' | 'hash'>;
@@ -88,8 +89,7 @@ export class ParseResults {
   private async parseStoredSources(files: readonly FileRecord[]): Promise<void> {
     const sources = await this.store.read(this.repository.id, (graph) => graph.sources(files.map(({ path }) => path)));
     for (const { path, hash } of files) {
-      // The mark says that the text is UTF-8 by now, whatever its coding line claims.
-      await this.parse([{ path, hash, bytes: Buffer.from(`\uFEFF${sources.get(path)}`) }]);
+      await this.parse([{ path, hash, bytes: bytesOf(sources.get(path)!) }]);
     }
   }
 }

@@ -18,8 +18,8 @@ const LAYERS = [
   'web/ui',
 ];
 const IO_MODULE = /^node:(fs|child_process|net|https?2?|tls|dgram|dns|os|sqlite|worker_threads|process)(\/|$)/;
-/** The parser, the stores and ranking must stem words alike, so stemming is part of the contract. */
-const CONTRACT_LIBRARIES = ['zod', 'stemmer'];
+/** The parser, the stores and ranking must decode text and stem words alike, so both are part of the contract. */
+const CONTRACT_LIBRARIES = ['zod', 'stemmer', '@exodus/bytes/encoding-lite.js'];
 const TEST_CODE = /\.test\.ts$|\/testing\//;
 
 /**
@@ -31,7 +31,7 @@ const RULES = [
     name: 'contracts-stand-alone',
     breaks: (from, to) =>
       from.startsWith('contracts/') && !CONTRACT_LIBRARIES.includes(to) && !to.startsWith('/contracts/'),
-    fix: 'Contracts import only zod and the stemmer. Move the shared definition into contracts/, or this code out of it.',
+    fix: 'Contracts import only zod, the stemmer and the decoder. Move the shared definition into contracts/, or this code out of it.',
   },
   {
     name: 'only-contracts-below',

@@ -167,7 +167,7 @@ test('a file that cannot be read stays as it is, and the other clients are still
   expect(stderr).toContain('Claude Desktop does not read JSON with comments');
   expect(status).toBe(2);
   expect(stderr).toContain(`${join(user, '.claude.json')}: line 2 is not JSON`);
-  expect(stderr).toMatch(/config\.toml: .*utf-8/);
+  expect(stderr).toContain('config.toml: it is not UTF-8');
   expect(read('.claude.json')).toBe('{\n"a": }');
   expect(read('.cursor/mcp.json')).toContain('codeatlas');
 });

@@ -1,7 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { replaceFile } from '../../adapters/files/replace.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
+import { textOfBytes } from '../../contracts/text.ts';
 
 /** A file that is the user's own, as it was when it was read. */
 export interface UserFile {
@@ -21,10 +23,11 @@ export function readUserFile(given: string): UserFile {
     if (!stats) return { path, byteOrderMark: '' };
     if (!stats.isFile()) throw new Error('it is not a file');
     if (stats.size > LARGEST_MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${LARGEST_MEGABYTES} MB`);
-    const whole = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(path));
-    if (whole.includes('\0')) throw new Error('it is not text in UTF-8');
-    const byteOrderMark = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
-    return { path, text: whole.slice(byteOrderMark.length), byteOrderMark };
+    const bytes = fs.readFileSync(path);
+    // It is written back as UTF-8, which must change no other byte.
+    if (!isUtf8(bytes)) throw new Error('it is not UTF-8; save it as UTF-8');
+    const text = textOfBytes(bytes, path);
+    return { path, text, byteOrderMark: bytes.toString('utf8', 0, bytes.length - Buffer.byteLength(text)) };
   });
 }
 

@@ -5,11 +5,12 @@ import { gitValue } from '../../adapters/git/run.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { LONGEST_PLAN, MOST_PLANS } from '../../contracts/ideas.ts';
 import { SETTINGS_FILE } from '../../contracts/repository-settings.ts';
+import { plainTextOf } from '../../contracts/text.ts';
 import { clipped } from '../../graph/answers/views.ts';
 import { compareText, distinct } from '../../graph/collections.ts';
 import { isPlan } from '../../graph/ideas/plan-names.ts';
 import { maskSecrets } from '../../languages/secrets.ts';
-import { readPlainFile, reasonOfFailure, ruleTextOf } from '../../services/ingest/working-tree/disk.ts';
+import { readPlainFile, reasonOfFailure } from '../../services/ingest/working-tree/disk.ts';
 import { listFolder, reachesFolder } from '../../services/ingest/working-tree/listing.ts';
 import { ROOT_RULES } from '../../services/ingest/working-tree/rules.ts';
 import { decode } from '../../services/parser/decode.ts';
@@ -104,7 +105,7 @@ async function textOf(location: string): Promise<{ text: string } | { skipped: s
 /** A file that cannot be read counts as opting out. */
 async function optsOut(folder: string): Promise<boolean> {
   try {
-    const { isOff, isSound } = await choiceIn(ruleTextOf(SETTINGS_FILE, readFileSync(join(folder, SETTINGS_FILE))));
+    const { isOff, isSound } = await choiceIn(plainTextOf(readFileSync(join(folder, SETTINGS_FILE))));
     return isOff || !isSound;
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== 'ENOENT';

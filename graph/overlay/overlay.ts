@@ -4,7 +4,7 @@ import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileContent, Store } from '../../contracts/store.ts';
 import type { Context } from '../answers/context.ts';
 import { batchesOf } from '../collections.ts';
-import { fileContentOf, hashOf } from '../file-content.ts';
+import { bytesOf, fileContentOf, hashOf } from '../file-content.ts';
 import { isJunkPath, reasonToSkip } from '../file-kinds.ts';
 import { type HashedJob, ParseResults } from '../parse-results.ts';
 import { linkingOf } from './linking.ts';
@@ -83,8 +83,7 @@ async function contentsOf(results: ParseResults, changed: readonly ChangedFile[]
   const jobs: HashedJob[] = [];
   for (const { path, text } of changed) {
     if (text === undefined) continue;
-    // The mark says that the text is UTF-8 by now, whatever its coding line claims.
-    const bytes = Buffer.from(/^[ \t\f]*#.*coding[:=](?!\s*utf)/im.test(text.slice(0, 1000)) ? `\uFEFF${text}` : text);
+    const bytes = bytesOf(text);
     const skipped = reasonToSkip(path, bytes.length);
     if (skipped) unread.push(fileContentOf({ path, stamp: skipped }, '', { skipped }));
     // It is the hash that indexing gives, so that a version which was indexed once is not parsed again.

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import type { Requests } from '../../contracts/bus.ts';
 import type { DependencyFile } from '../../contracts/dependencies.ts';
 import { messageOf } from '../../contracts/errors.ts';
+import { plainTextOf } from '../../contracts/text.ts';
 import { dependencyFileKindOf, includesOf } from '../../graph/dependency-files.ts';
 import { fileNameOf } from '../../graph/tree.ts';
 import { CommitFiles } from './remotes/commit-files.ts';
 import type { Remotes } from './remotes/remotes.ts';
 import { type SourceFile, UNSETTLED } from './source.ts';
-import { readPlainFile, ruleTextOf, stampOf, statOf } from './working-tree/disk.ts';
+import { readPlainFile, stampOf, statOf } from './working-tree/disk.ts';
 import { listFolder } from './working-tree/listing.ts';
 import { type FolderRules, ROOT_RULES } from './working-tree/rules.ts';
 
@@ -100,7 +101,7 @@ async function readOne(source: Files, path: string): Promise<DependencyFile> {
   if (source.measure(path).size > LARGEST_MEGABYTES * 2 ** 20)
     return { path, skipped: `larger than ${LARGEST_MEGABYTES} MB` };
   try {
-    return { path, text: withoutCredentials(path, ruleTextOf('it', await source.read(path))) };
+    return { path, text: withoutCredentials(path, plainTextOf(await source.read(path))) };
   } catch (error) {
     return {
       path,

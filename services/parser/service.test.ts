@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
 import { createInProcessBus } from '../../adapters/in-process/bus.ts';
 import type { ParsedFile } from '../../contracts/parsing.ts';
+import { bytesOf } from '../../graph/file-content.ts';
 import { decodeFacts } from '../../languages/facts/encoding.ts';
 import { markdownSummary } from './markdown.ts';
 import { parseFile } from './parse-file.ts';
@@ -36,6 +37,12 @@ test.each(['# -*- coding: latin-1 -*-', '#!/usr/bin/env python\n# vim: set filee
   },
 );
 
+test('a byte order mark overrules a coding line, so a stored text is read again as it was', async () => {
+  const text = '# coding: latin-1\ndef café_fn(): pass\n';
+  for (const bytes of [bytesOf(text), Buffer.from(`\uFEFF${text}`, 'utf16le')])
+    expect((await parse('a.py', bytes)).text).toBe(text);
+});
+
 test('bytes that are not UTF-8 are reported, and cut no name short', async () => {
   const result = await parse('a.py', Buffer.from('\ndef café_fn(): pass\n', 'latin1'));
   expect(names(result)).toEqual(['cafʔ_fn']);
@@ -44,10 +51,10 @@ test('bytes that are not UTF-8 are reported, and cut no name short', async () =>
 });
 
 test('skips binary and minified files, but not code with a long line of data', async () => {
-  expect(await parse('a.ts', Uint8Array.of(0x47, 0, 0xff, 1))).toEqual({ skipped: 'binary' });
-  expect(await parse('a.ts', Buffer.from('let a = 1;', 'utf16le'))).toEqual({
-    skipped: 'UTF-16 without a byte order mark',
-  });
+  const utf32 = Buffer.from(Uint32Array.from('\uFEFFlet a = 1;', (letter) => letter.codePointAt(0)!).buffer);
+  const wide = [Buffer.from('let a = 1;', 'utf16le'), utf32, Buffer.from(utf32).swap32()];
+  for (const bytes of [Uint8Array.of(0x47, 0, 0xff, 1), ...wide])
+    expect(await parse('a.ts', bytes)).toEqual({ skipped: 'binary, or not saved as UTF-8' });
   expect(await parse('a.js', 'function a(b){return b+1}var c=a(2);'.repeat(200))).toEqual({
     skipped: 'minified output',
   });

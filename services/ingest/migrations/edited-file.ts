@@ -1,10 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import type { FileEdits } from '../../../contracts/migrations.ts';
+import { encodingOf } from '../../../contracts/text.ts';
 import { groupBy } from '../../../graph/collections.ts';
-
-// The mark of UTF-32LE starts with that of UTF-16LE, so it comes first.
-const WIDE_MARKS = { utf32le: 'fffe0000', utf32be: '0000feff', utf16le: 'fffe', utf16be: 'feff' };
+import { declaredEncoding } from '../../../languages/python/coding-line.ts';
 
 /** One line of a real file, with its line end. */
 export interface RealLine {
@@ -16,14 +15,14 @@ export interface RealLine {
 
 /** Carries edits from a stored text over to the bytes that it came from. No other byte changes. It may give a refusal. */
 export function editedLines(bytes: Buffer, stored: string, name: string, { edits }: FileEdits): RealLine[] | string {
-  const wide = Object.entries(WIDE_MARKS).find(([, mark]) => bytes.toString('hex', 0, 4).startsWith(mark))?.[0];
+  const encoding = encodingOf(bytes);
+  const isWide = encoding !== 'utf-8';
   // Every other encoding has ASCII as it is, so its bytes need no decoding.
-  const encode = (units: string): Buffer => (wide ? iconv.encode(units, wide) : Buffer.from(units, 'latin1'));
-  const unitsOf = (text: string): string => (wide ? text : Buffer.from(text).toString('latin1'));
-  const units = wide ? iconv.decode(bytes, wide, { stripBOM: false }) : bytes.toString('latin1');
+  const encode = (units: string): Buffer => (isWide ? iconv.encode(units, encoding) : Buffer.from(units, 'latin1'));
+  const unitsOf = (text: string): string => (isWide ? text : Buffer.from(text).toString('latin1'));
+  const units = isWide ? iconv.decode(bytes, encoding, { stripBOM: false }) : bytes.toString('latin1');
   const isAscii = edits.every(({ text }) => Buffer.byteLength(text) === text.length);
-  const isUnicode =
-    wide !== undefined || (isUtf8(bytes) && !/^[ \t\f]*#.*coding[:=](?!\s*utf)/im.test(stored.slice(0, 1000)));
+  const isUnicode = isWide || (isUtf8(bytes) && !declaredEncoding(bytes));
   if (!encode(units).equals(bytes) || !(isAscii || isUnicode))
     return 'the edit cannot be written in the encoding of this file';
 
@@ -32,7 +31,7 @@ export function editedLines(bytes: Buffer, stored: string, name: string, { edits
   const lines: RealLine[] = [];
   for (const [at, real] of units.split(/(?<=\n|\r(?!\n))/).entries()) {
     const [before, storedLine = ''] = [encode(real), storedLines[at]];
-    const isPlain = !wide && isUtf8(before) && before.toString().replace(/^\uFEFF|\r?\n?$/g, '') === storedLine;
+    const isPlain = !isWide && isUtf8(before) && before.toString().replace(/^\uFEFF|\r?\n?$/g, '') === storedLine;
     const own = editsAt.get(at + 1);
     if (!own) {
       lines.push({ before, after: before, isPlain });

@@ -3,9 +3,9 @@ import type { BlobReader } from '../../../adapters/git/blobs.ts';
 import type { Mirror, TreeEntry } from '../../../adapters/git/mirror.ts';
 import type { Tip } from '../../../adapters/git/remote.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { plainTextOf } from '../../../contracts/text.ts';
 import { GARBLED_NAME, reasonToSkip, SYMBOLIC_LINK } from '../../../graph/file-kinds.ts';
 import { type FileSource, skippedFile, type Snapshot, type SourceFile } from '../source.ts';
-import { ruleTextOf } from '../working-tree/disk.ts';
 import { chooseEntries, type FolderEntry, type Tree } from '../working-tree/listing.ts';
 import { ROOT_RULES } from '../working-tree/rules.ts';
 
@@ -66,7 +66,7 @@ export class CommitFiles implements FileSource {
     if (entry.size > LARGEST_RULE_FILE_MEGABYTES * 2 ** 20) {
       throw new CodeatlasError('limit_exceeded', `${path} is larger than ${LARGEST_RULE_FILE_MEGABYTES} MB`);
     }
-    const text = ruleTextOf(path, await this.read(path));
+    const text = plainTextOf(await this.read(path), path);
     return entry.kind === 'link' ? this.readRules(posix.join(path, '..', text), hops + 1) : text;
   }
 }

@@ -1,6 +1,6 @@
 import { closeSync, constants, openSync, readFileSync, statfsSync, type Stats, statSync } from 'node:fs';
 import { CodeatlasError } from '../../../contracts/errors.ts';
-import { textOfBytes, withPlainEnds } from '../../../contracts/text.ts';
+import { plainTextOf } from '../../../contracts/text.ts';
 import { UNSETTLED } from '../source.ts';
 
 /** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs: every write passes through this kernel. */
@@ -57,11 +57,7 @@ export function readRuleFile(path: string): string | undefined {
     // Going on without the rules would index what they are there to keep out.
     throw new CodeatlasError('invalid_input', `${path} cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
-  return ruleTextOf(path, bytes);
-}
-
-export function ruleTextOf(path: string, bytes: Uint8Array): string {
-  return withPlainEnds(textOfBytes(bytes, path));
+  return plainTextOf(bytes, path);
 }
 
 /** Why a path cannot be read, or nothing when it is simply gone. A failure that may pass is thrown again. */

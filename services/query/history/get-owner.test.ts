@@ -34,7 +34,7 @@ test.each([
 test('a file that cannot be read, or that no host reads, is named', async () => {
   expect(await ownerIn({ CODEOWNERS: Buffer.from('* @all\n', 'utf16le') })).toMatchObject({
     groups: [],
-    notes: [expect.stringContaining('UTF-16')],
+    notes: [expect.stringContaining('not saved as UTF-8')],
   });
   expect((await ownerIn({ 'CODEOWNERS.txt': '* @all' })).notes[0]).toContain('It does not read CODEOWNERS.txt');
 });

@@ -173,7 +173,7 @@ describe('scout, on a folder', () => {
     answerWith([]);
     const answer = await json('scout_plans', await send(folder));
     expect(paths(answer)).toEqual(['Q3-PLANNING.MD', 'private/deep/plan.md']);
-    expect(answer.notes[0]).toMatch(/^Could not read .*binary-plan.md \(binary\)/);
+    expect(answer.notes[0]).toMatch(/^Could not read .*binary-plan.md \(binary, /);
     expect(sentText()).toContain('for the launch');
     expect(sentText() + JSON.stringify(answer)).not.toContain(SECRET);
     expect(sentText()).not.toContain('Layoffs');

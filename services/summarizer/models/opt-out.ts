@@ -4,7 +4,7 @@ import { lacksSource } from '../../../contracts/imported.ts';
 import type { Repository } from '../../../contracts/repository.ts';
 import { SETTINGS_FILE } from '../../../contracts/repository-settings.ts';
 import { ifIndexed, type Store } from '../../../contracts/store.ts';
-import { textOfBytes, withPlainEnds } from '../../../contracts/text.ts';
+import { plainTextOf } from '../../../contracts/text.ts';
 import { isExcluded } from '../../../graph/jobs/host.ts';
 import type { SummarizerSettings } from '../settings.ts';
 
@@ -73,7 +73,7 @@ export async function choiceIn(text: string): Promise<{ isOff: boolean; isSound:
 /** From the disk, so that it counts at once, and also where the file is ignored. */
 function settingsOnDisk({ root }: Repository): Promise<string | undefined> {
   return readFile(join(root, SETTINGS_FILE))
-    .then((bytes) => withPlainEnds(textOfBytes(bytes)))
+    .then(plainTextOf)
     .catch(({ code }: NodeJS.ErrnoException) => (code === 'ENOENT' ? '' : undefined));
 }
 

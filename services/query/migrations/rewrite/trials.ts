@@ -2,7 +2,7 @@ import type { FileRecord } from '../../../../contracts/repository.ts';
 import type { FileLinks, ParseCache } from '../../../../contracts/store.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { batchesOf } from '../../../../graph/collections.ts';
-import { fileContentOf, hashOf } from '../../../../graph/file-content.ts';
+import { bytesOf, fileContentOf, hashOf } from '../../../../graph/file-content.ts';
 import { relinkOver } from '../../../../graph/overlay/links.ts';
 import { ParseResults } from '../../../../graph/parse-results.ts';
 import type { Occurrence } from './occurrences.ts';
@@ -73,8 +73,7 @@ export class Trials {
 
   private async recordsOf(edited: ReadonlyMap<string, string>): Promise<Map<string, FileRecord>> {
     const jobs = [...edited].map(([path, text]) => {
-      // The mark says that the text is UTF-8 by now, whatever its coding line claims.
-      const bytes = Buffer.from(`\uFEFF${text}`);
+      const bytes = bytesOf(text);
       return { path, bytes, hash: hashOf(bytes), stamp: '' };
     });
     const unseen = jobs.filter(({ path, hash }) => !this.versions.has(hash + path));
