@@ -106,5 +106,5 @@ async function failureOf(response: Response): Promise<Error> {
       `${response.url} answered with status ${response.status}, and not as Codeatlas does`,
     );
   const { code, message } = body.error;
-  return code === 'internal' ? new Error(message) : new CodeatlasError(code, message);
+  return code === 'internal' || code === 'cancelled' ? new Error(message) : new CodeatlasError(code, message);
 }

@@ -1,12 +1,13 @@
+import { Cancelled } from './cancellation.ts';
 import { CodeatlasError, messageOf, type ErrorCode } from './errors.ts';
 
-/** A failure as JSON, the same from the CLI and over HTTP. `internal` is one that nobody foresaw. */
+/** A failure as JSON, the same from the CLI and over HTTP. `internal` is one that nobody foresaw, and only logs see `cancelled`. */
 export interface ErrorBody {
-  error: { code: ErrorCode | 'internal'; message: string };
+  error: { code: ErrorCode | 'internal' | 'cancelled'; message: string };
 }
 
 export function errorBodyOf(error: unknown): ErrorBody {
-  const code = error instanceof CodeatlasError ? error.code : 'internal';
+  const code = error instanceof CodeatlasError ? error.code : error instanceof Cancelled ? 'cancelled' : 'internal';
   return {
     error: {
       code,

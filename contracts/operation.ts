@@ -115,6 +115,11 @@ export interface Session {
   folder?: string;
   /** How long a call waits for indexing before it answers from the last generation. Without it, until done. */
   patienceMilliseconds?: number;
+  /**
+   * Aborts with `Cancelled` when the caller has gone. Only an operation that reads gets it. Check it in a call's own
+   * loops, and never in work that other calls share. A bus carries it with a message's `session`.
+   */
+  signal?: AbortSignal;
   /** The caller's bearer token, where calls are passed on to a server that checks it. */
   token?: string;
   /** Without it, the caller counts as an agent. */

@@ -30,7 +30,7 @@ declare module './bus.ts' {
     'summarizer.narrate': {
       message: {
         repository: Repository;
-        session: Pick<Session, 'credential' | 'patienceMilliseconds'>;
+        session: Pick<Session, 'credential' | 'patienceMilliseconds' | 'signal'>;
         pages: PageText[];
       };
       reply: Narration[];

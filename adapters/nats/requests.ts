@@ -1,12 +1,15 @@
 import type { Msg } from '@nats-io/transport-node';
 import type { Subscription } from '../../contracts/bus.ts';
+import type { Session } from '../../contracts/operation.ts';
 import { answer, call, newAddress } from './calls.ts';
 import { NobodyListens, type Link } from './link.ts';
 import { consuming } from './telemetry.ts';
 
 /** Picks a server first and then calls it, so that all parts of a message reach the same one. */
 export async function request<Reply>(link: Link, subject: string, message: unknown): Promise<Reply> {
-  const attempt = async (): Promise<Reply> => call(link, await findServer(link, subject), message);
+  const signal = sessionOf(message)?.signal;
+  const plain = withSignal(message, undefined);
+  const attempt = async (): Promise<Reply> => call(link, await findServer(link, subject), plain, signal);
   return attempt().catch((error) => {
     // The chosen server may have been closing.
     if (error instanceof NobodyListens) return attempt();
@@ -16,7 +19,9 @@ export async function request<Reply>(link: Link, subject: string, message: unkno
 
 export function serve(link: Link, subject: string, handler: (message: never) => Promise<unknown>): Subscription {
   const address = newAddress(link);
-  const calls = answer<never>(link, address, (message, headers) => consuming(subject, headers, () => handler(message)));
+  const calls = answer<never>(link, address, (message, headers, signal) =>
+    consuming(subject, headers, () => handler(withSignal(message, signal))),
+  );
   const offer = offerService(link, subject, address);
   return {
     async close() {
@@ -24,6 +29,16 @@ export function serve(link: Link, subject: string, handler: (message: never) => 
       await calls.close();
     },
   };
+}
+
+function sessionOf(message: unknown): Session | undefined {
+  return (message as { session?: Session } | undefined)?.session;
+}
+
+/** A signal is no plain data, so each side has its own. */
+function withSignal<Message>(message: Message, signal: AbortSignal | undefined): Message {
+  const session = sessionOf(message);
+  return session ? { ...message, session: { ...session, signal } } : message;
 }
 
 export function offerService(link: Link, subject: string, address?: string): Subscription {

@@ -13,6 +13,7 @@ export const IS_FAULT: Record<Outcome, boolean> = {
   unauthorized: false,
   forbidden: false,
   rate_limited: false,
+  cancelled: false,
   unavailable: true,
   internal: true,
 };

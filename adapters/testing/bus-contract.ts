@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { Bus, Events } from '../../contracts/bus.ts';
+import { Cancellation, Cancelled } from '../../contracts/cancellation.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { eventually } from '../../tests/testing/eventually.ts';
 
@@ -38,6 +40,23 @@ export function busContract(open: () => Promise<Bus>) {
     expect(error).toBeInstanceOf(CodeatlasError);
     expect(error).toMatchObject({ code: 'limit_exceeded', message: 'Too large.' });
   });
+
+  test.each(['before', 'during'])(
+    'a cancellation %s a request reaches its server, and no other request',
+    async (when) => {
+      const { signal, cancel } = new Cancellation();
+      await bus.serve('sentinel.operation', async ({ name, session }) => {
+        if (name === 'other') return cancelled.then(() => session.signal?.aborted ?? false);
+        cancel();
+        if (!session.signal.aborted) await once(session.signal, 'abort');
+        throw session.signal.reason;
+      });
+      const ask = (name, session) => bus.request('sentinel.operation', { name, input: {}, session });
+      if (when === 'before') cancel();
+      const cancelled = ask('long', { signal }).catch((reason) => reason);
+      expect(await Promise.all([cancelled, ask('other', {})])).toEqual([expect.any(Cancelled), false]);
+    },
+  );
 
   test('events reach every current subscriber in order, though others fail', async () => {
     const early: number[] = [];

@@ -49,8 +49,8 @@ export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
       const body = await response.text();
       if (!response.ok) throw new CodeatlasError('unavailable', `The query service says: ${body.slice(0, 200)}`);
     });
-    const forward: CallOperation = (name, input, { token }: Session) =>
-      clientWith(token!).call(name as never, input as never);
+    const forward: CallOperation = (name, input, { token, signal }: Session) =>
+      clientWith(token!).call(name as never, input as never, { signal });
     const call = observeCalls(forward, { interface: 'mcp', log });
     const app = createApp({
       ...settings,

@@ -89,7 +89,7 @@ export async function connectRemoteDeployment(
     } else if (needsRepository && switchedTo !== undefined) {
       input = { ...input, repo: switchedTo };
     }
-    return client.call(name as never, input as never);
+    return client.call(name as never, input as never, { signal: session.signal });
   };
 
   return {

@@ -39,6 +39,7 @@ export async function searchStructure(
   context: Context,
   pattern: string,
   files: readonly FileRecord[],
+  signal?: AbortSignal,
 ): Promise<StructureResult> {
   const code = files.filter(grammarOf);
   const valid = await grammarsFor(context, pattern, code);
@@ -55,6 +56,7 @@ export async function searchStructure(
   };
   const deadline = Date.now() + MOST_SECONDS * 1000;
   for (const batch of bySize(jobs)) {
+    signal?.throwIfAborted();
     if (Date.now() > deadline) throw tooCostly(`The search did not finish in ${MOST_SECONDS} s.`);
     const replies = await context.call.bus.request(
       'parser.match',

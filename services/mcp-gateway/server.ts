@@ -1,4 +1,5 @@
 import { ProtocolError, ProtocolErrorCode, Server, type CallToolResult } from '@modelcontextprotocol/server';
+import { Cancellation } from '../../contracts/cancellation.ts';
 import { errorBodyOf } from '../../contracts/error-body.ts';
 import type { Answered, ToolResult } from '../../contracts/live.ts';
 import {
@@ -45,7 +46,10 @@ export function createMcpServer(
   server.setRequestHandler('tools/list', async () => ({
     tools: (await offered()).map((operation) => toolOf(operation, transport)),
   }));
-  server.setRequestHandler('tools/call', async ({ params }): Promise<CallToolResult> => {
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }): Promise<CallToolResult> => {
+    const { signal, cancel } = new Cancellation();
+    if (mcpReq.signal.aborted) cancel();
+    mcpReq.signal.addEventListener('abort', cancel);
     const operations = await offered();
     const operation = operations.find(({ name }) => name === params.name);
     if (!operation) {
@@ -60,7 +64,7 @@ export function createMcpServer(
     const tell = (result: ToolResult): void =>
       onToolCall?.({ operation, agent: session.actor?.name, milliseconds: performance.now() - startedAt, ...result });
     try {
-      const output = (await call(operation.name, input, session)) as { repository?: { root?: string } };
+      const output = (await call(operation.name, input, { ...session, signal })) as { repository?: { root?: string } };
       if (operation.name === SWITCH_PROJECT) session = { ...session, folder: output.repository?.root };
       hasProject ||= output.repository !== undefined;
       const text = operation.render(output);

@@ -21,10 +21,10 @@ export function createQuery({
   const operations = new Map<string, Operation>();
 
   return async (name, rawInput, given) => {
-    // The services that it passes calls to search with these weights too.
-    const session = { ranking, ...given };
     const operation = operations.get(name) ?? (await loadOperation(name));
     operations.set(name, operation);
+    // The services that it passes calls to search with these weights too. A write is never left half done.
+    const session = { ranking, ...given, signal: operation.scope === 'read' ? given.signal : undefined };
     const input = validInput(operation, rawInput);
     if (operation.service === 'query') return answer(operation, input, session);
     return bus.request(`${operation.service}.operation`, { name, input, session });

@@ -18,7 +18,7 @@ export interface Gate {
   rightsOf(token: string): Promise<Rights>;
   /** Fails likewise. */
   identify(token: string): Promise<Identity>;
-  /** Of the session, only `token`, `folder` and `patienceMilliseconds` count, and an `actor` that is an agent. */
+  /** Of the session, only `token`, `folder`, `patienceMilliseconds` and `signal` count, and an `actor` that is an agent. */
   call: CallOperation;
   /** Learns which repositories were read for its calls in other processes. */
   listenOn(bus: Bus): Promise<void>;
@@ -46,7 +46,7 @@ export function createGate({ store, call, operatorTokens, verifyJwt, log, onTool
   return {
     rightsOf: async (token) => rightsOf(await callers.identify(token)),
     identify: (token) => callers.identify(token),
-    async call(name, input, { token = '', folder, patienceMilliseconds, actor: claimed }) {
+    async call(name, input, { token = '', folder, patienceMilliseconds, signal, actor: claimed }) {
       const identity = await callers.identify(token);
       const { credential, access } = identity;
       // A person's token counts as an agent's in an agent's hands, but never the other way round.
@@ -58,7 +58,7 @@ export function createGate({ store, call, operatorTokens, verifyJwt, log, onTool
         const refusal = refusalOf(rightsOf({ ...identity, actor }), operation);
         if (refusal) throw new CodeatlasError('forbidden', refusal);
         if (name === getAuditLog.name) await audit.flush();
-        const session = { folder, patienceMilliseconds, actor, credential, access, trail };
+        const session = { folder, patienceMilliseconds, signal, actor, credential, access, trail };
         const startedAt = performance.now();
         const tell = (result: ToolResult): void => {
           if (claimed?.kind !== 'agent') return;

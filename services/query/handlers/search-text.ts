@@ -70,6 +70,7 @@ export async function matchesIn(
   for (const batch of batchesOf(paths, FILES_IN_BATCH)) {
     const sources = await graph.sources(batch);
     const search = (path: string): void => {
+      context.call.session.signal?.throwIfAborted();
       const before = total;
       for (const { line, text, column } of matchingLines(sources.get(path) ?? '', finder)) {
         if (total++ >= skip && window.length < take) window.push({ path, line, text: around(text, column) });

@@ -1,5 +1,6 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import express, { type Express, type Router } from 'express';
+import { Cancellation } from '../../../contracts/cancellation.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { LARGEST_REQUEST_BYTES } from '../../../contracts/limits.ts';
 import type { Log } from '../../../contracts/log.ts';
@@ -81,7 +82,9 @@ function addOperations(app: Express, { call, session, live }: Api): void {
     app.post(`/v1/${operation.name}`, readBody, async (request, response) => {
       const { token } = response.locals.caller;
       const actor = request.get(ACTOR_HEADER) === 'agent' ? ({ kind: 'agent', name: 'http' } as const) : undefined;
-      const output = await call(operation.name, request.body ?? {}, { ...session, token, actor });
+      const { signal, cancel } = new Cancellation();
+      response.once('close', () => response.writableEnded || cancel());
+      const output = await call(operation.name, request.body ?? {}, { ...session, token, actor, signal });
       if (request.accepts('json', 'text') === 'text') response.type('text').send(operation.render(output));
       else response.json(output);
     });

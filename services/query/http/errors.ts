@@ -13,6 +13,7 @@ export const STATUS_BY_CODE: Record<ErrorBody['error']['code'], number> = {
   not_indexed: 409,
   limit_exceeded: 413,
   rate_limited: 429,
+  cancelled: 499,
   internal: 500,
   unavailable: 503,
 };

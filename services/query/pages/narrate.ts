@@ -21,7 +21,7 @@ export async function narrate(
   try {
     return await bus.request('summarizer.narrate', {
       repository,
-      session: { credential: session.credential, ...patience },
+      session: { credential: session.credential, signal: session.signal, ...patience },
       pages,
     });
   } catch (error) {

@@ -34,7 +34,7 @@ export async function excerptsOf({ comparison, judged, isProduct }: Subject): Pr
 
 /** Asks outside any read. Whatever the model says or fails to say, the gate stays as it is. */
 export async function withModelComments(
-  { bus, session: { credential, patienceMilliseconds } }: Call,
+  { bus, session: { credential, patienceMilliseconds, signal } }: Call,
   repository: Repository,
   review: Review,
   { goal, excerpts }: { goal?: string; excerpts: Excerpt[] | string },
@@ -46,7 +46,12 @@ export async function withModelComments(
   if (typeof excerpts === 'string') return withState({ status: 'not_checked', reason: excerpts });
   if (excerpts.length === 0) return withState({ status: 'not_checked', reason: 'no line of code was added' });
   const { model, comments: said } = await bus
-    .request('summarizer.comments', { repository, session: { credential, patienceMilliseconds }, goal, excerpts })
+    .request('summarizer.comments', {
+      repository,
+      session: { credential, patienceMilliseconds, signal },
+      goal,
+      excerpts,
+    })
     .catch((error: unknown) => {
       if (!(error instanceof CodeatlasError)) throw error;
       return { model: { state: 'failed' as const, name: undefined, reason: error.message }, comments: undefined };

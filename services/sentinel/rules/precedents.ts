@@ -31,7 +31,7 @@ export interface Precedents {
 const HITS_READ = 100;
 
 export async function byPattern(context: Context, pattern: string, files: readonly FileRecord[]): Promise<Precedents> {
-  const { matches, doubts } = await searchStructure(context, pattern, files);
+  const { matches, doubts } = await searchStructure(context, pattern, files, context.call.session.signal);
   return { found_by: 'pattern', precedents: await withSymbols(context.graph, matches), doubts, notes: [] };
 }
 

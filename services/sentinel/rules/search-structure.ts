@@ -15,7 +15,12 @@ export async function answerStructureSearch(
   const files = context.tree.files
     .filter((file) => (language ? file.language === language : isSource(file.path)) && (includes?.(file.path) ?? true))
     .sort((a, b) => Number(isTestPath(a.path)) - Number(isTestPath(b.path)));
-  const { matches, searched, invalidIn, doubts } = await searchStructure(context, pattern, files);
+  const { matches, searched, invalidIn, doubts } = await searchStructure(
+    context,
+    pattern,
+    files,
+    context.call.session.signal,
+  );
   const shown = (await withSymbols(context.graph, context.pager.window(matches))).map(({ symbol, text, ...match }) => ({
     ...match,
     symbol: symbol?.id,

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { Cancelled } from '../../../contracts/cancellation.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { ModelUse } from '../../../contracts/operations/reasoning/shapes.ts';
 import type { Repository } from '../../../contracts/repository.ts';
@@ -114,14 +115,20 @@ export class Consultation {
     });
     try {
       return await Promise.race([request, giveUp]);
+    } catch (error) {
+      if (!(error instanceof Cancelled) || this.call.session.signal?.aborted) throw error;
     } finally {
       clearTimeout(timer);
       // A late failure stays until a call has told of it.
-      if (!isLate) requests.delete(key);
+      if (!isLate && requests.get(key) === request) requests.delete(key);
     }
+    // The request was another call's, which was cancelled before its turn.
+    return this.withinPatience(key, send);
   }
 
   private async unlessOutage<Reply>(send: () => Promise<Reply>): Promise<Reply> {
+    // One that was sent is paid for, so it goes on, and its reply is kept.
+    this.call.session.signal?.throwIfAborted();
     if (this.outage) throw this.outage;
     return send().catch((error: unknown) => {
       if (!(error instanceof ModelFailure && error.isOfOnePrompt)) this.outage = error;

@@ -63,11 +63,11 @@ export async function consult(call: Call, { repository }: Located, cases: readon
   if (sight.level !== 'code') return { state: 'not_asked', reason: `No model was asked: ${whyIntentIsUnread(sight)}.` };
   if (cases.length === 0)
     return { state: 'not_asked', reason: 'No model was asked: no decision or anchor says what this code should do.' };
-  const { credential, patienceMilliseconds } = call.session;
+  const { credential, patienceMilliseconds, signal } = call.session;
   const { model, opinions } = await call.bus
     .request('summarizer.review', {
       repository,
-      session: { credential, patienceMilliseconds },
+      session: { credential, patienceMilliseconds, signal },
       dossiers: cases.map(({ dossier }) => dossier),
     })
     .catch((error: unknown) => {
