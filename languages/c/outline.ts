@@ -3,6 +3,7 @@ import type { SymbolType } from '../../contracts/graph.ts';
 import { outlineExtractor } from '../outlined/extract.ts';
 import {
   type Callee,
+  childOfType,
   type Definition,
   named,
   oncePerNode,
@@ -28,6 +29,7 @@ const C: OutlineTable = {
     struct_specifier: recordIn('Class'),
     union_specifier: recordIn('Class'),
     enum_specifier: recordIn('Type'),
+    enumerator: constantIn,
     preproc_function_def: (node) => macroIn(node, 'Function'),
     // One without a value is a switch, or the guard of a header.
     preproc_def: (node) => (node.childForFieldName('value')?.text.trim() ? macroIn(node, 'Variable') : undefined),
@@ -134,8 +136,7 @@ function declaredIn(node: Node, place: Place): Definition[] {
 }
 
 function defined(node: Node, { name, scopes, parameters }: Declarator, { inside, container }: Place): Definition {
-  // Which of the scopes are namespaces is declared elsewhere. By convention, a leading one in lower case is.
-  const owners = scopes.filter((scope, at) => /^[A-Z]/.test(scope) || (at === scopes.length - 1 && scope !== 'std'));
+  const owners = scopes.filter((scope) => isClass(scope, node));
   const isMember = owners.length > 0 || (inside !== undefined && node.parent?.type !== 'friend_declaration');
   return {
     name,
@@ -144,6 +145,51 @@ function defined(node: Node, { name, scopes, parameters }: Declarator, { inside,
     exported: inside === 'Class' ? isPublic(node) : !hasSpecifier(node, 'static') && !isInAnonymousNamespace(node),
     role: parameters && name === (owners.at(-1) ?? container?.name) ? 'constructor' : undefined,
   };
+}
+
+/** Where the file does not show what a scope is, a name in lower case is a namespace by convention. */
+function isClass(scope: string, node: Node): boolean {
+  const { classes, namespaces } = scopesShownIn(node.tree.rootNode);
+  return classes.has(scope) || (!namespaces.has(scope) && /^[A-Z]/.test(scope));
+}
+
+const scopesShownIn = oncePerNode((root) => {
+  const [classes, namespaces] = [new Set<string>(), new Set<string>()];
+  for (const node of root.descendantsOfType([
+    ...RECORDS,
+    'function_definition',
+    'namespace_definition',
+    'using_declaration',
+  ])) {
+    if (node.type === 'function_definition') {
+      const declarator = declaratorOf(node.childForFieldName('declarator'));
+      const scope = declarator?.scopes.at(-1);
+      if (scope && !classes.has(scope) && canOnlyBeMember(node, declarator!)) classes.add(scope);
+    } else if (RECORDS.includes(node.type)) classes.add(declaratorOf(node.childForFieldName('name'))?.name ?? '');
+    else {
+      const written = node.childForFieldName('name')?.text ?? /^using\s+namespace\s([^;]*)/.exec(node.text)?.[1];
+      for (const name of written?.match(/\w+/g) ?? []) namespaces.add(name);
+    }
+  }
+  return { classes, namespaces };
+});
+
+/** A constructor, a destructor, a member of a template, a `const` method, or one that uses `this`. */
+function canOnlyBeMember(definition: Node, { name, scopes, parameters }: Declarator): boolean {
+  const head = definition.childForFieldName('declarator')!;
+  return (
+    name.replace('~', '') === scopes.at(-1) ||
+    head.text.split('(', 1)[0]!.includes('>::') ||
+    childOfType(parameters?.parent, 'type_qualifier', 'ref_qualifier') !== undefined ||
+    definition.descendantsOfType('this').length > 0
+  );
+}
+
+/** The constants of an enum without a name belong to what is around it. */
+function constantIn(node: Node, { container, inside, isLocal }: Place): Definition | undefined {
+  if (inside === 'Type') return named(node, 'Property', { exported: container!.exported });
+  if (isLocal) return undefined;
+  return inside === 'Class' ? named(node, 'Property') : named(node, 'Variable', { standsAlone: true });
 }
 
 function recordIn(type: SymbolType): (node: Node, place: Place) => Definition | undefined {

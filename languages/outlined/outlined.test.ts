@@ -107,6 +107,57 @@ TEST_CASE("sums up", "[cart]") {}
     expect(calls).toEqual(expect.arrayContaining(['Cart.Cart>Guard', 'Box.Get>Item', 'Box.Get>make']));
   });
 
+  test('tells a namespace from a class by what the file shows of it', async () => {
+    const { rows } = await read(
+      'a.cpp',
+      `using namespace Shop;
+int ns::f() { return 1; }
+int Shop::open() { return 1; }
+int ns::inner::limit = 1;
+int Cart::sum() { return 1; }
+void queue::push() {}
+queue::~queue() {}
+int ns::list::size() const { return 1; }
+void heap::pop() { this->sift(); }
+template <class T> void box<T>::clear() {}
+`,
+    );
+    expect(rows.map((row) => row.replace(/^\S+ /, ''))).toEqual([
+      'Function f',
+      'Function open',
+      'Variable limit',
+      'Method Cart.sum',
+      'Method queue.push',
+      'Method queue.~queue',
+      'Method list.size',
+      'Method heap.pop',
+      'Method box.clear',
+    ]);
+  });
+
+  test.each(['a.c', 'a.cpp'])('defines the constants of an enum in %s', async (path) => {
+    const { rows } = await read(
+      path,
+      `enum colour { RED, GREEN = 2 };
+typedef enum { ON } state;
+enum { LIMIT = 8 };
+enum { IDLE } mode;
+void run(void) { enum { LOCAL }; }
+`,
+    );
+    expect(rows.map((row) => row.replace(/^\S+ /, ''))).toEqual([
+      'Type colour',
+      'Property colour.RED',
+      'Property colour.GREEN',
+      'Type state',
+      'Property state.ON',
+      'Variable LIMIT',
+      'Variable mode',
+      'Variable IDLE',
+      'Function run',
+    ]);
+  });
+
   test('links an include only where it is certain', async () => {
     const includes = ['"near.h"', '<lib/api.h>', '"twin.h"', '"far.h"', '<time.h>', '"config.h"', 'HEADER'];
     expect(
