@@ -23,15 +23,15 @@ export function unreadContactNotes(parties: Network['parties'], keys: readonly C
         ),
       ),
     );
+  const unreadTopics = (role: Contact['role']): string[] =>
+    places((_, topics) => topics?.unread.filter((each) => each.role === role && mayListen(each)).map(placeOf));
   return [
     ...listNote(
       'Could not tell for requests whose URL is unknown',
       hasEndpoint ? places((http) => http?.unreadCalls.map(placeOf)) : [],
     ),
-    ...listNote(
-      'Could not tell for subscriptions whose topic is unknown',
-      places((_, topics) => topics?.unread.filter(mayListen).map(placeOf)),
-    ),
+    ...listNote('Could not tell for subscriptions whose topic is unknown', unreadTopics('consumes')),
+    ...listNote('Could not tell for requests whose topic is unknown', unreadTopics('provides')),
     ...listNote(
       'Could not tell for files whose routes, requests, topics and queries could not be read',
       places((http) => http?.unreadFiles),

@@ -1,3 +1,4 @@
+import { packageId } from '../../contracts/graph.ts';
 import { organisationId } from '../../contracts/operations/organisation/span.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { GENERATED_FILE } from '../../languages/contacts/grpc/generated-names.ts';
@@ -25,15 +26,25 @@ const NOUNS: Record<ContactType, string> = {
 };
 /** Nearly every repository has some of these, so they count only when they hold the name. */
 const INCIDENTAL = /\.(?:(?:ba)?sh|html|mdx|kts)$|(?:^|\/)[^./]+$/;
+/** Clients whose requests no rule reads, or only in some of their forms. */
+const PARTLY_READ_CLIENTS = [
+  'node:http2',
+  ...`undici request request-promise request-promise-native needle ofetch wretch redaxios openapi-fetch jquery
+  @angular/common @nestjs/microservices`
+    .split(/\s+/)
+    .map((name) => `npm:${name}`),
+  ...'http urllib3 httplib2 pycurl tornado treq'.split(' ').map((name) => `python:${name}`),
+].map(packageId);
 /** Each name is a search of every repository. Past these, the languages are still named. */
 const MOST_NAMES = 5;
 
 /** The source outside tests that is not searched for everything. */
-const partlySearchedAcross = acrossRepositories(async ({ tree }) => {
+const partlySearchedAcross = acrossRepositories(async ({ graph, tree }) => {
   const files = tree.files.filter((file) => isOwnSource(file) && !isFullySearched(file.path));
   const telling = files.filter(({ path }) => !INCIDENTAL.test(path));
+  const clients = (await graph.edgesTo(PARTLY_READ_CLIENTS, ['IMPORTS'])).map(({ from }) => from);
   return {
-    paths: new Set(files.map(({ path }) => path)),
+    paths: new Set([...files.map(({ path }) => path), ...clients.filter((path) => isOwnSource(tree.file(path)))]),
     /** One file for each language. */
     samples: [...groupBy(telling, languageName).values()].map(([first]) => first!),
   };

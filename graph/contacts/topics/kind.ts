@@ -18,7 +18,7 @@ type Exchanges = Map<string, string>;
 
 export interface TopicsLearnt {
   exchanges: Exchanges;
-  /** The subscriptions whose name could not be told. */
+  /** The subscriptions and requests whose name could not be told. */
   unread: Contact<Topic>[];
 }
 
@@ -55,7 +55,7 @@ export const topics: ContactKind<Topic, TopicsLearnt> = {
       party.contacts.filter(({ name }) => name.search(PACKAGE_CONSTANT) < 0).map((contact) => endOf(party, contact)),
     );
     const byChannel = groupBy(ends, ({ contact }) => contact.detail!.channel);
-    byChannel.get('kafka')?.push(...ends.filter(({ contact }) => contact.detail!.isOnAnyBroker));
+    byChannel.get('kafka')?.push(...ends.filter(isOnAnyBroker));
     const queueReaders = byName(byChannel.get('amqp-queue') ?? [], 'consumes');
     return [...byChannel].flatMap(([channel, all]) =>
       matchesIn(channel, all, exchanges)
@@ -63,6 +63,8 @@ export const topics: ContactKind<Topic, TopicsLearnt> = {
           const direct = connection(channel, provider, consumer, match);
           return channel === 'amqp-route' ? throughQueues(direct, queueReaders) : direct;
         })
+        // Two ends that may be on any broker have met under NATS already.
+        .filter(({ provider, consumer }) => channel !== 'kafka' || ![provider, consumer].every(isOnAnyBroker))
         .filter(({ provider, consumer }) => mayMeet(provider, consumer)),
     );
   },
@@ -96,6 +98,10 @@ function matchesIn(
   );
 }
 
+function isOnAnyBroker({ contact }: TopicEnd): boolean {
+  return contact.detail!.isOnAnyBroker === true;
+}
+
 function plainFirstWord(name: string): string | undefined {
   const word = name.split('.', 1)[0]!;
   return isLiteral(word) ? word : undefined;
@@ -120,7 +126,8 @@ function connection(channel: Channel, provider: TopicEnd, consumer: TopicEnd, ma
   const doubt =
     match !== 'certain'
       ? 'known only in part'
-      : consumer.contact.detail!.isOnAnyBroker && "the subscriber's broker could not be told";
+      : [provider, consumer].some(isOnAnyBroker) &&
+        `the ${isOnAnyBroker(consumer) ? 'subscriber' : 'publisher'}'s broker could not be told`;
   return {
     type: 'Topic',
     name,

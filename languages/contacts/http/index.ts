@@ -13,6 +13,7 @@ import { goClients } from './go-clients.ts';
 import { goRouters } from './go-routers.ts';
 import { nest } from './nest.ts';
 import { next } from './next.ts';
+import { nodeClients } from './node-clients.ts';
 import { openapi } from './openapi.ts';
 import { reqwest } from './reqwest.ts';
 import { serviceNames } from './service-names.ts';
@@ -31,6 +32,7 @@ export const HTTP_FRAMEWORKS: readonly Framework[] = [
   goRouters,
   goClients,
   clients,
+  nodeClients,
   axum,
   reqwest,
   springRoutes,

@@ -1,3 +1,4 @@
+import type { TopicDetail } from '../../../../contracts/data-contacts.ts';
 import type { Consumer, Subject } from '../../../../contracts/operations/organisation/find-consumers.ts';
 import type { Call } from '../../../../graph/answers/call.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
@@ -98,7 +99,7 @@ export async function keyMeanings(
   });
 }
 
-/** Who uses the endpoints that these symbols answer, and the topics and tables that they provide. */
+/** Who uses the endpoints and the requests on topics that these symbols answer, and the topics and tables that they provide. */
 export async function consumersOfCodeContacts(
   context: Context,
   organisation: Organisation,
@@ -114,13 +115,17 @@ export async function consumersOfCodeContacts(
   const provided = all.filter(
     ({ role, type, symbol, handler }) => role === 'provides' && type !== 'ConfigKey' && covers(handler ?? symbol),
   );
-  if (provided.length === 0) return { consumers: [], notes: [], gaps: unplaced };
+  const handled = all.filter(
+    ({ role, type, symbol, handler }) => role === 'consumes' && type === 'Topic' && covers(handler ?? symbol),
+  );
+  if (provided.length + handled.length === 0) return { consumers: [], notes: [], gaps: unplaced };
   const providers = provided.map((contact) => endOf({ repository }, contact));
   const keys = await keysOf(call, organisation);
+  const requests = requestsTo(keys, repository.name, handled);
   return {
-    consumers: within(organisation, connectionsTo(keys, providers).flatMap(consumersBy)),
+    consumers: within(organisation, [...connectionsTo(keys, providers).flatMap(consumersBy), ...requests]),
     notes: listNote('It provides', distinct(provided.map(targetOfKey))),
-    gaps: [...unplaced, ...(await gapsFor(call, organisation, keys, provided))],
+    gaps: [...unplaced, ...(await gapsFor(call, organisation, keys, [...provided, ...handled]))],
   };
 }
 
@@ -171,6 +176,22 @@ function connectionsTo({ connections }: Keys, providers: readonly End[]): Connec
     ...all.filter((each) => !isAsked(each) && !each.isToDeclaration),
     ...[...groupBy(toCopies, ({ consumer }) => consumer.contact).values()].map(([first]) => first!),
   ];
+}
+
+/** Whoever waits for a subscriber's reply depends on that subscriber. */
+function requestsTo({ byConsumer }: Keys, repository: string, handled: readonly Contact[]): Consumer[] {
+  const isHandled = (end: End): boolean =>
+    end.repository === repository &&
+    handled.some(({ name, symbol }) => name === end.contact.name && symbol === end.symbol);
+  return [...byConsumer.values()]
+    .flat()
+    .filter(({ type, provider, consumer }) => type === 'Topic' && isRequest(provider) && isHandled(consumer))
+    .flatMap(({ provider, consumer, certain, reason }) => consumersAt(provider, subjectAt(consumer), certain, reason))
+    .map((each) => ({ ...each, kind: 'request' }));
+}
+
+function isRequest({ contact }: End): boolean {
+  return (contact.detail as TopicDetail).request === true;
 }
 
 function keyAt({ repository, contact: { type, name } }: End): string {

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { indexedOrganisation, seeing } from './testing/organisation.ts';
+
+const { text, consumers } = indexedOrganisation({
+  users: {
+    'app.js': `const app = require('express')();
+      app.get('/url', h); app.get('/options', h); app.post('/options', h); app.put('/both', h); app.get('/both', h);
+      app.get('/wrapped', h); app.get('/undici', h); app.get('/other', h); app.get('/unused', h);`,
+    'handlers.ts': `import { EventPattern, MessagePattern } from '@nestjs/microservices';
+      export class Handlers {
+        @MessagePattern({ role: 'user', cmd: 'find' }) find() {}
+        @EventPattern('user.joined') joined() {}
+      }`,
+  },
+  web: {
+    'calls.ts': `import http, { request } from 'node:http'; import * as https from 'https'; import * as undici from 'undici';
+      https.get('https://users/url', (response) => response.resume());
+      request({ hostname: 'users', port: 80, path: '/options?all=1', method: 'POST' }).end();
+      http.request(new URL('http://users/both'), { method: 'PUT' }, () => {});
+      const load = (path: string) => http.get({ host: process.env.USERS_HOST, path });
+      load('/wrapped');
+      undici.request('http://users/undici');`,
+    'client.ts': `import { ClientProxy } from '@nestjs/microservices';
+      export class Client {
+        constructor(private readonly proxy: ClientProxy) {}
+        find() { return this.proxy.send({ cmd: 'find', role: 'user' }, 1); }
+        join() { this.proxy.emit('user.joined', 1); }
+      }`,
+  },
+  legacy: { 'a.js': `require('needle').get('http://users/other');` },
+  vague: {
+    'a.ts': `import http from 'node:http'; import { ClientProxyFactory } from '@nestjs/microservices';
+      http.request(settings());
+      ClientProxyFactory.create({}).send(pattern(), 1);`,
+  },
+});
+const beside = (...names) => seeing(Object.fromEntries(['users', ...names].map((name) => [name, 'code'])));
+
+test.each([
+  ['GET /url', [2]],
+  ['POST /options', [3]],
+  ['GET /options', []],
+  ['PUT /both', [4]],
+  ['GET /both', []],
+  ['GET /wrapped', [6]],
+  ['GET /undici', [7]],
+])('%s is requested through Node on the lines %j', async (target, lines) => {
+  expect(await consumers(target, { repo: 'users' })).toEqual(lines.map((line) => `web calls.ts:${line} request`));
+});
+
+test('a NestJS client meets the handler of its pattern, once', async () => {
+  expect(await consumers('web//client.ts::Client.join')).toEqual(['users handlers.ts:4 subscription?']);
+  const { length } = (await text('get_impact', { repo: 'users', target: 'Handlers.find' })).match(/web client\.ts:4/g);
+  expect(length).toBe(1);
+});
+
+test('a client that is not read, or whose target is unknown, leaves the answer open', async () => {
+  const answer = (target, name) => text('find_consumers', { repo: 'users', target }, beside(name));
+  expect(await answer('GET /other', 'legacy')).toContain('not seen to use it (1): legacy//a.js');
+  expect(await answer('GET /unused', 'legacy')).toContain('No consumers.');
+  expect(await answer('GET /unused', 'vague')).toContain('requests whose URL is unknown (1): vague//a.ts:2');
+  expect(await answer('Handlers.find', 'vague')).toContain('requests whose topic is unknown (1): vague//a.ts:3');
+});
+
+test('a request uses its responder, and an event does not use its subscriber', async () => {
+  expect(await consumers('Handlers.find', { repo: 'users' })).toEqual(['web client.ts:4 request?']);
+  expect(await consumers('Handlers.joined', { repo: 'users' })).toEqual([]);
+});
