@@ -1,4 +1,4 @@
-import { ALIAS, type EdgeType, type GraphEdge, type GraphNode, pathOfId } from '../contracts/graph.ts';
+import { ALIAS, type EdgeType, type GraphEdge, type GraphNode, holderOf, pathOfId } from '../contracts/graph.ts';
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText, distinct, groupBy } from './collections.ts';
@@ -174,10 +174,14 @@ async function withoutSuperCalls(graph: GraphReader, dependencies: Dependency[])
   return dependencies.flatMap((dependency) => {
     if (!suspect(dependency)) return dependency;
     const { edge } = dependency;
-    const unbound = `.${lastNameOf(edge.to)}(self`;
+    const name = lastNameOf(edge.to);
+    // The arguments may start on the next line.
+    const isUnbound = (code: string): boolean =>
+      code.includes(`.${name}(self`) ||
+      (edge.from.includes('.py::') && code.trimEnd().endsWith(`${lastNameOf(holderOf(edge.to))}.${name}(`));
     const lines = edge.lines.filter((line) => {
       const code = lineOf(pathOfId(edge.from), line) ?? '';
-      return !/\bsuper\b/.test(code) && !code.includes(unbound);
+      return !/\bsuper\b/.test(code) && !isUnbound(code);
     });
     return lines.length > 0 ? { ...dependency, edge: { ...edge, lines } } : [];
   });

@@ -12,6 +12,7 @@ import { compareText, distinct } from './collections.ts';
 import { dependenciesOn, type Dependency } from './dependents.ts';
 import { nodeMap } from './nodes.ts';
 import { isTestPath } from './search/path-roles.ts';
+import { isTemplate, MOST_TEMPLATES, namingsOf } from './templates.ts';
 import { inlineTestsAmong, testCodeAmong } from './test-code.ts';
 
 /** The users of this many nodes are followed at each distance. Past a hub, the rest would be the whole repository. */
@@ -50,6 +51,8 @@ export interface Spread {
   cut: number;
   /** How many nodes at the last distance could have users of their own. */
   frontier: number;
+  /** How many templates were past the number whose names are searched for at one distance. */
+  unsearchedTemplates: number;
 }
 
 /** Breadth first from what changed. `known` are users at distance 1 that no edge shows, because their target is gone. */
@@ -63,7 +66,7 @@ export async function spreadOf(
   const starts = new Set(changed.map((node) => node.id));
   /** With the classes on whose instances alone each is affected, if there are such. */
   const followed = new Map<string, readonly string[] | undefined>();
-  const spread: Omit<Spread, 'reached'> = { names: [], cut: 0, frontier: 0 };
+  const spread: Omit<Spread, 'reached'> = { names: [], cut: 0, frontier: 0, unsearchedTemplates: 0 };
   let nodes = changed;
   let level = new Map<string, Reach>();
 
@@ -79,6 +82,10 @@ export async function spreadOf(
       const id = (!alias && owners.get(edge.from)) || edge.from;
       return { id, line: edge.lines[0]!, distance, evidence, type: edge.type, to: target, via, alias, receivers, next };
     });
+    const templates = nodes.flatMap(({ type, path }) => (type === 'File' && isTemplate(path) ? path : [])).sort();
+    spread.unsearchedTemplates += Math.max(0, templates.length - MOST_TEMPLATES);
+    for (const { from: id, line, template: to } of await namingsOf(graph, templates.slice(0, MOST_TEMPLATES)))
+      steps.push({ id, line, distance, evidence: 'heuristic', type: 'REFERENCES', to, next: level.get(to) });
     steps.sort((a, b) => WEAKNESS[a.evidence] - WEAKNESS[b.evidence]);
 
     level = new Map();
@@ -86,7 +93,7 @@ export async function spreadOf(
       if (starts.has(step.id)) continue;
       if (!reached.has(step.id)) reached.set(step.id, step);
       // The users of an alias are among these steps already.
-      if (TIES.includes(step.type) || step.alias || step.id === pathOfId(step.id)) continue;
+      if (TIES.includes(step.type) || step.alias || (step.id === pathOfId(step.id) && !isTemplate(step.id))) continue;
       const earlier = followed.has(step.id) ? followed.get(step.id) : [];
       // A node is followed again when more instances turn out to be affected.
       if (!earlier || step.receivers?.every((id) => earlier.includes(id))) continue;

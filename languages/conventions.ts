@@ -16,6 +16,13 @@ export interface Conventions {
   isStandard?(name: string): boolean;
   /** What the source says of the import on a line. Without a verdict it is lazy in a function, and eager elsewhere. */
   importKind?(statement: ImportStatement): ImportKind | undefined;
+  /** Without it, a change to a file's imports counts as one to all who import the file. */
+  imports?: {
+    /** Matches each statement that only binds names, and none that is there for its effect or passes names on. */
+    statement: RegExp;
+    /** Other files can take the names from this one all the same. */
+    areVisible?: boolean;
+  };
   /** Without it, no symbol is said to be unused for certain. */
   usage?: UsageRules;
   traces?: TraceReader;

@@ -4,6 +4,7 @@ import { isStandard } from './packages.ts';
 import { traces } from './traces.ts';
 
 export const conventions: Conventions = {
+  imports: { statement: /^import (?:\((?:\s*(?:[a-zA-Z]\w* )?"[^"\n]*")*\s*\)|(?:[a-zA-Z]\w* )?"[^"\n]*")$/gm },
   describePackage(source, fileName) {
     const { module } = readManifest(source, fileName);
     return module === undefined ? undefined : { name: module, isPrivate: isStandard(module) };

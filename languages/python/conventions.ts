@@ -19,6 +19,11 @@ const SERVED = /^app(?:lication)?(?:: \w+)? = /m;
 const INERT_BASE = /^(?:\w+\.)?(?:object|ABC|Generic)$/;
 
 export const conventions: Conventions = {
+  imports: {
+    statement:
+      /^[ \t]*(?:import [\w., ]+|from (?!__future__)[\w.]+ import (?:\([\w\s,]*\)|[\w, ]+))$|^if (?:\w+\.)?TYPE_CHECKING:$/gm,
+    areVisible: true,
+  },
   describePackage,
   entriesOf,
   programIn(path, source) {

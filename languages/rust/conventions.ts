@@ -7,6 +7,7 @@ import { traces } from './traces.ts';
 const MAIN = /^(?:pub\s+)?(?:async\s+)?fn\s+main\s*\(/m;
 
 export const conventions: Conventions = {
+  imports: { statement: /^use [\w\s:,{}]+;$/gm, areVisible: true },
   describePackage,
   entriesOf: (packages, product) =>
     packages.flatMap(({ folder, name, exports }): Entry[] => {

@@ -19,6 +19,10 @@ const PASSES_ALL = /\bexport (?:type )?\*|\bimport \* as|\brequire\(/;
 const LONGEST_STATEMENT = 200;
 
 export const conventions: Conventions = {
+  imports: {
+    statement:
+      /^(?:import\s[\w$\s,{}*]+?\bfrom ?(['"]).*?\1|(?:const|let|var) (?:[\w$]+|\{[\w$\s,:]*\}) = require\((['"])[^'"]*\2\));?$/gm,
+  },
   describePackage,
   entriesOf: (packages, product) => packages.flatMap((each) => declaredBy(each, product)),
   programIn(path, source) {

@@ -4,6 +4,7 @@ import { distinct } from '../../graph/collections.ts';
 import { inSourceOrder } from '../../graph/nodes.ts';
 import { isTestPath } from '../../graph/search/path-roles.ts';
 import { filesWithWord } from '../../graph/search/words.ts';
+import { isTemplate } from '../../graph/templates.ts';
 import { fileNameOf, folderOf, moduleNameOf } from '../../graph/tree.ts';
 import type { Context } from '../../graph/answers/context.ts';
 import { listNote } from '../../graph/answers/views.ts';
@@ -21,6 +22,13 @@ export function fixtureNotes(paths: readonly string[]): string[] {
   return listNote(
     'Hooks and autouse fixtures in conftest.py run unasked, so any test in its folder may be affected',
     folders.sort().map((folder) => `${folder}/`),
+  );
+}
+
+export function templateNotes(paths: readonly string[]): string[] {
+  return listNote(
+    'Could not tell who loads a template by a computed name or by convention; only strings that name it are found',
+    distinct(paths).filter(isTemplate).sort(),
   );
 }
 

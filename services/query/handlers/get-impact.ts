@@ -7,13 +7,14 @@ import { MAX_FOLLOWED, type Reach, type Spread, spreadOf } from '../../../graph/
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import { blindSpotsFor, isSource, isSourceFile } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
+import { isTemplate, MOST_TEMPLATES } from '../../../graph/templates.ts';
 import { runnableTestsAmong } from '../../../graph/test-code.ts';
 import { outlinedLanguageFor, outlinedLanguageOf } from '../../../languages/registry.ts';
 import { affectedOf } from '../impact/affected.ts';
 import { type Change, changeOf } from '../impact/change.ts';
 import { keysOfImpact } from '../impact/keys.ts';
 import { defaultDepth, listsCode } from '../impact/profiles.ts';
-import { fixtureNotes, isCalledImplicitly, unusedNotes } from '../unseen-uses.ts';
+import { fixtureNotes, isCalledImplicitly, templateNotes, unusedNotes } from '../unseen-uses.ts';
 import { unresolvedUses } from '../uses.ts';
 import { listNote, viewOf } from '../../../graph/answers/views.ts';
 
@@ -191,7 +192,7 @@ async function unseenNotes(
     ...listNote(
       'Not code, so only its importers are known, and not what else reads it',
       starts
-        .filter(({ path }) => !isCode(context, path) && !keys.some((key) => key.path === path))
+        .filter(({ path }) => !isCode(context, path) && !isTemplate(path) && !keys.some((key) => key.path === path))
         .map(({ path }) => path),
     ),
     ...listNote(
@@ -202,6 +203,7 @@ async function unseenNotes(
       'Called without being named, so users of the class may be affected too',
       ids.filter((id) => isCalledImplicitly(id) && !isTestPath(pathOfId(id))).map(shortName),
     ),
+    ...templateNotes([...nodes, ...listed].map(({ path }) => path)),
     ...fixtureNotes([...nodes.map(({ path }) => path), ...users.map(pathOfId)]),
     ...(target ? await unusedNotes(context, target, users) : []),
   ];
@@ -223,10 +225,12 @@ function changedItself(path: string): Affected {
   return { id: path, path, line: 1, distance: 0, evidence: 'exact', route: [] };
 }
 
-function limitNotes({ cut, frontier }: Spread, depth: number): string[] {
+function limitNotes({ cut, frontier, unsearchedTemplates }: Spread, depth: number): string[] {
   return [
     cut > 0 &&
       `The totals are lower bounds: only ${MAX_FOLLOWED} symbols are followed at each distance, which left out the users of ${cut}.`,
+    unsearchedTemplates > 0 &&
+      `The totals are lower bounds: only ${MOST_TEMPLATES} templates are followed at each distance, which left out the users of ${unsearchedTemplates}.`,
     frontier > 0 &&
       `The users of ${counted(frontier, 'symbol')} at distance ${depth} were not followed; a greater depth may find more.`,
   ].filter((note) => note !== false);

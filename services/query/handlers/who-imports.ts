@@ -1,10 +1,12 @@
 import type { UsesAnswer, whoImports } from '../../../contracts/operations/uses.ts';
 import { distinct } from '../../../graph/collections.ts';
 import { symbolsIn } from '../../../graph/nodes.ts';
+import { isTemplate, namingsOf } from '../../../graph/templates.ts';
 import { isWithin, moduleNameOf } from '../../../graph/tree.ts';
 import { blindSpotsFor, isSourceFile } from '../../../graph/answers/blind-spots.ts';
 import type { Context, InputOf } from '../../../graph/answers/context.ts';
 import { requireTarget } from '../../../graph/answers/targets.ts';
+import { templateNotes } from '../unseen-uses.ts';
 import { usersWithoutImport } from '../users-without-import.ts';
 import { mayImport, usesAnswer } from '../uses.ts';
 import { listNote } from '../../../graph/answers/views.ts';
@@ -17,11 +19,12 @@ export async function answerImporters(context: Context, input: InputOf<typeof wh
   const paths = files.map((file) => file.path);
   const name = outside ? target.name.slice(target.name.indexOf(':') + 1) : moduleNameOf(target.path);
 
-  const [edges, takers, others, unresolved, blindSpots] = await Promise.all([
+  const [edges, takers, others, unresolved, namings, blindSpots] = await Promise.all([
     graph.edgesTo(outside ? [target.id] : paths, ['IMPORTS']),
     target.type === 'File' ? importersOfNames(context, target.path) : [],
     target.type === 'File' ? usersWithoutImport(context, target.path) : [],
     outside ? [] : graph.unresolvedImports(),
+    namingsOf(graph, target.type === 'File' ? paths.filter(isTemplate) : []),
     blindSpotsFor(context, [name], outside ? undefined : files.filter(isSourceFile).map(({ path }) => path)),
   ]);
   // The importers of a folder are those outside it.
@@ -29,7 +32,10 @@ export async function answerImporters(context: Context, input: InputOf<typeof wh
   const direct = new Set(edges.map(({ from }) => from));
   return usesAnswer(context, target, {
     resolved: edges.filter(isOutside).map((edge) => ({ edge })),
-    unresolved: unresolved.filter((site) => isOutside(site) && paths.some((path) => mayImport(site, path))),
+    unresolved: [
+      ...unresolved.filter((site) => isOutside(site) && paths.some((path) => mayImport(site, path))),
+      ...namings.map(({ from, line }) => ({ kind: 'reference' as const, name, from, lines: [line] })),
+    ],
     blindSpots,
     notes: [
       ...(outside && !target.id.endsWith(input.path) ? [`These are the importers of any part of ${name}.`] : []),
@@ -38,6 +44,7 @@ export async function answerImporters(context: Context, input: InputOf<typeof wh
         takers.filter((path) => path !== target.path && !direct.has(path)),
       ),
       ...listNote('Other files use it without an import', others),
+      ...templateNotes(paths),
     ],
   });
 }

@@ -4,10 +4,12 @@ import type { Context } from '../../../graph/answers/context.ts';
 import { listNote } from '../../../graph/answers/views.ts';
 import { compare } from '../../../graph/change/comparison.ts';
 import { innermostIn } from '../../../graph/change/edits.ts';
+import { changesOnlyImports } from '../../../graph/change/import-edits.ts';
 import { changedLinesOf, type Patch, patchesOf } from '../../../graph/change/patches.ts';
 import type { Versions } from '../../../graph/change/versions.ts';
 import { distinct } from '../../../graph/collections.ts';
 import { inSourceOrder } from '../../../graph/nodes.ts';
+import { isTestPath } from '../../../graph/search/path-roles.ts';
 import type { Change } from './change.ts';
 import { usersOfChangedImports } from './imports.ts';
 import { orphansOf } from './orphans.ts';
@@ -44,7 +46,13 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
     // What is yet to be added changes what is to hold it.
     else if (parent && !removedIds.has(id)) touch({ id: parent, parent: parents.get(parent) });
   };
+  const reimporting = new Set<string>();
   for (const edit of edits) {
+    // A test that changed is one to run, whatever changed in it.
+    if (!isTestPath(edit.path) && (await changesOnlyImports(edit))) {
+      reimporting.add(edit.path);
+      continue;
+    }
     const inner = innermostIn(edit);
     const hasLines = edit.file.patch.chunks.length > 0 && !edit.file.unread;
     // Blank lines are no change, while a new mode or bytes that git cannot show are one.
@@ -57,7 +65,7 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
   }
   const kept = files.filter(({ patch, unread }) => !unread && patch.from === patch.to && sources.has(patch.to!));
   // Imports lie outside every symbol, so only a change to the file's own lines can have changed one.
-  const atTop = kept.filter(({ patch }) => changed.has(patch.to!));
+  const atTop = kept.filter(({ patch }) => changed.has(patch.to!) || reimporting.has(patch.to!));
   for (const id of await usersOfChangedImports(context, atTop)) changed.add(id);
 
   const orphans = await orphansOf(context, removed);
@@ -66,7 +74,9 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
     nodes: nodes.filter(({ id, path }) => changed.has(id) || wholeFiles.has(path)),
     listed: [
       ...removed.filter((node) => !removedIds.has(node.parent ?? '')).map((node) => ({ ...node, removed: true })),
-      ...nodes.filter(({ id, path, type }) => (wholeFiles.has(path) ? type === 'File' : changed.has(id))),
+      ...nodes.filter(({ id, path, type }) =>
+        wholeFiles.has(path) ? type === 'File' : changed.has(id) || reimporting.has(id),
+      ),
     ],
     users: orphans,
     removed,
@@ -85,6 +95,10 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
         files.flatMap((file) => (indexedPathOf(file) || isApplied(file) ? [] : (file.patch.to ?? file.patch.from!))),
       ),
       ...listNote('The diff does not fit the indexed text, so the whole file counts as changed', unfit),
+      ...listNote(
+        'Changed imports count for the symbols that use them, and not for all who load the file',
+        [...reimporting].filter((path) => !changed.has(path)),
+      ),
       ...(orphans.length > 0
         ? ['Uses of what was removed are matched by name and import, so they are marked heuristic.']
         : []),

@@ -34,6 +34,31 @@ export const ofRound = (shape: Round) => shape.area();
 export const ofFlat = (shape: Flat) => shape.area();
 export const ofEither = (shape: Round | Flat) => shape.area();
 `,
+  'providers.py': `class Provider:
+    def __init__(self): self.connect()
+    def connect(self): pass
+class Mail(Provider):
+    def connect(self): return 1
+class FastMail(Mail): pass
+class Post(Provider):
+    def connect(self):
+        Provider.connect(
+            self)
+class Fax(Provider):
+    def __init__(self): super().__init__()
+def by_mail(): return FastMail()
+def by_post(): return Post(), Fax(), Provider()
+def kinds(): return [Post]
+def accepts(one: Provider): return isinstance(one, Provider)
+def by_any(kind: type[Provider]): return kind()
+`,
+  'jobs.ts': `export class Job { constructor() { this.plan(); } plan() {} }
+export class Daily extends Job { constructor() { super(); } plan() {} }
+export class Weekly extends Job { constructor() { super(); } }
+export const daily = () => new Daily();
+export const weekly = () => [new Weekly(), new Job()];
+export const some = (kind: typeof Job) => new kind();
+`,
   'levy.ts': 'export const levy = () => 1;\n',
   'test/Banner.tsx': "import { levy } from '../levy';\nexport const Banner = () => <b>{levy()}</b>;\n",
   'test/config.ts': "import { levy } from '../levy';\nexport default { rate: levy() };\n",
@@ -70,6 +95,13 @@ test('an impact that passes through a base class does not come down to its other
     'through_other',
   ]);
   expect(names((await shop.json('get_impact', { target: 'View.title' })).affected)).toContain('Login.show');
+});
+
+test('an override that a constructor calls does not reach those who make a sibling class', async () => {
+  const affectedBy = async (target) => names((await shop.json('get_impact', { target })).affected);
+  expect(await affectedBy('Mail.connect')).toEqual(['Provider.__init__', 'by_any', 'by_mail']);
+  expect(await affectedBy('Daily.plan')).toEqual(['Daily.constructor', 'Job.constructor', 'daily', 'some']);
+  expect(await affectedBy('Provider.connect')).toEqual(expect.arrayContaining(['by_post', 'kinds']));
 });
 
 test('the tables that a test fills are no keys of an impact', async () => {
