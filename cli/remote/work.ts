@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
-import { diffAgainst } from '../../adapters/git/diff.ts';
 import { forkFrom } from '../../adapters/git/merge-base.ts';
 import { gitValue } from '../../adapters/git/run.ts';
 import { workIn } from '../../adapters/git/work.ts';
@@ -10,6 +9,7 @@ import { pathsOf, partsOf } from '../../graph/access/diff.ts';
 import { isJunkPath, reasonToSkip } from '../../graph/file-kinds.ts';
 import { maskSecrets } from '../../languages/secrets.ts';
 import { indexableIn } from '../../services/ingest/working-tree/indexable.ts';
+import { textDiffAgainst } from '../../services/ingest/working-tree/text-diff.ts';
 import { outgoingDiff } from './outgoing-diff.ts';
 
 type Input = Record<string, unknown>;
@@ -64,7 +64,9 @@ export async function withWork(client: Client, root: string, name: string, given
 /** The work since `base`. An untracked file that no index would hold is no part of it. */
 async function diffOf(root: string, base: string, isIndexable: (path: string) => Promise<boolean>): Promise<string> {
   const mayBeIndexed = (path: string): boolean => !isJunkPath(path) && !reasonToSkip(path, 0);
-  const parts = partsOf(await diffAgainst(root, base, mayBeIndexed, WHOLE_FILES));
+  const parts = partsOf(
+    await textDiffAgainst(root, base, { isWanted: mayBeIndexed, isRead: isIndexable, contextLines: WHOLE_FILES }),
+  );
   const kept = await Promise.all(
     parts.map(async (part) => {
       const isUntracked = /^.*\nnew file mode \d+\n(?!index )/.test(part);

@@ -62,11 +62,12 @@ export async function startIngest({
     bus.serve('ingest.diff', async ({ repository, base }) => {
       if (repository.isRemote) return (await remotes()).diff(repository, base);
       if (!allowsFolders) throw foldersRefused();
-      const { diffAgainst } = await import('../../adapters/git/diff.ts');
+      const { textDiffAgainst } = await import('./working-tree/text-diff.ts');
       const records = await store.read(repository.id, (graph) => graph.files());
       // Untracked dependencies, secrets and huge files are not part of a change.
       const indexed = new Set(records.filter(({ status }) => status !== 'skipped').map(({ path }) => path));
-      return diffAgainst(repository.root, base, (path) => indexed.has(path));
+      const isIndexed = (path: string): boolean => indexed.has(path);
+      return textDiffAgainst(repository.root, base, { isWanted: isIndexed, isRead: isIndexed });
     }),
     bus.serve('ingest.change', async ({ repository, ...range }) => {
       const { changeInCheckout, changeInMirror } = await import('./pulls/change.ts');

@@ -1,5 +1,5 @@
 import { trackedPaths } from '../../../adapters/git/checkout.ts';
-import { additionOf, DIFF_FLAGS, diffAgainst, withoutFilters } from '../../../adapters/git/diff.ts';
+import { additionOf, DIFF_FLAGS, withoutFilters } from '../../../adapters/git/diff.ts';
 import { forkFrom } from '../../../adapters/git/merge-base.ts';
 import type { Mirror } from '../../../adapters/git/mirror.ts';
 import { entriesOf, gitOutput, type ReadGit } from '../../../adapters/git/run.ts';
@@ -11,6 +11,7 @@ import { partsOf, pathsOf } from '../../../graph/access/diff.ts';
 import { reasonToSkip } from '../../../graph/file-kinds.ts';
 import { fileNameOf } from '../../../graph/tree.ts';
 import { isRuleName } from '../working-tree/rules.ts';
+import { textDiffAgainst } from '../working-tree/text-diff.ts';
 import { type BaseRules, rulesAt } from './base-rules.ts';
 
 const MOST_COMMITS = 250;
@@ -23,28 +24,22 @@ export async function changeInCheckout(root: string, records: readonly FileRecor
   const git: ReadGit = (command) => gitOutput(root, ['--literal-pathspecs', ...command], filters);
   const statuses = new Map(records.map(({ path, status }) => [path, status]));
   const isRead = (path: string): boolean => (statuses.get(path) ?? 'skipped') !== 'skipped';
-  const [rules, diff, commits] = await Promise.all([
-    rulesAt(git, tip),
-    diffAgainst(root, mergeBase, isRead),
-    commitsIn(git, 'HEAD', [tip, mergeBase]),
-  ]);
+  const [rules, commits] = await Promise.all([rulesAt(git, tip), commitsIn(git, 'HEAD', [tip, mergeBase])]);
+  const isReadAtBase = async (path: string): Promise<boolean> =>
+    !statuses.has(path) && !reasonToSkip(path, 0) && (await rules.admits(path));
+  const diff = await textDiffAgainst(root, mergeBase, {
+    isWanted: isRead,
+    isRead: (path) => isRead(path) || isReadAtBase(path),
+  });
 
-  const parts = partsOf(diff);
   const hidden = new Set<string>();
-  if (parts.some((part) => pathsOf(part)?.some((path) => isRuleName(fileNameOf(path))))) {
-    for (const path of await trackedPaths(root))
-      if (!statuses.has(path) && !reasonToSkip(path, 0) && (await rules.admits(path))) hidden.add(path);
-  }
-  // A line in .gitattributes makes git call any file binary.
-  for (const [at, part] of parts.entries()) {
-    const paths = /^Binary files .* differ$/m.test(part) ? (pathsOf(part) ?? []) : [];
-    if (paths.some((path) => isRead(path) || hidden.has(path)))
-      parts[at] = await git(['diff-index', ...DIFF_FLAGS, '--text', mergeBase, '--', ...paths]);
+  if (partsOf(diff).some((part) => pathsOf(part)?.some((path) => isRuleName(fileNameOf(path))))) {
+    for (const path of await trackedPaths(root)) if (await isReadAtBase(path)) hidden.add(path);
   }
   const correction = [...hidden].map((path) => additionOf(root, path)).join('');
   return {
     mergeBase,
-    diff: parts.join(''),
+    diff,
     correction,
     leftOut: [],
     settings: await rules.read(SETTINGS_FILE),
