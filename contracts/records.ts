@@ -27,15 +27,19 @@ export interface Records {
   /**
    * Replaces a record with what `change` makes of it, atomically across processes, and gives the new value once it is
    * on disk. `undefined` stands for no record, so returning it deletes. `change` may be run again, so it must have no
-   * effects. When it throws, nothing changes.
+   * effects. When it throws, nothing changes. Deleting one of the `REMOVABLE_KINDS` leaves a `removal`.
    */
   update<Kind extends RecordKind, Next extends RecordKinds[Kind] | undefined>(
     kind: Kind,
     id: string,
     change: (current: RecordKinds[Kind] | undefined) => Next,
   ): Promise<Next>;
-  /** How many characters of JSON each kind has. */
-  sizes(): Promise<Map<string, number>>;
+  /** Of all records of a kind, in no promised order. */
+  ids(kind: string): Promise<string[]>;
+  /** Those of these ids that exist, in their order, even if they are damaged or of a later format. */
+  getRaw(kind: string, ids: readonly string[]): Promise<RawRecord[]>;
+  /** How many characters of JSON the records have that are not of these kinds. */
+  size(without: readonly string[]): Promise<number>;
   /** Every record that is not of these kinds, as all were at one moment, whatever is written meanwhile. */
   snapshot(without: readonly string[]): Promise<RawRecord[]>;
   /** Stores all of these in one transaction. If any record is no longer its `before`, it stores none, and gives false. */

@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { PASSING_KINDS, RECORD_KINDS } from '../services/ingest/backups/kinds.ts';
+import { AUDIT_PAGES, auditSlotOf } from '../contracts/audit.ts';
+import { BACKUP_LIMITS } from '../contracts/backups.ts';
+import { CodeatlasError } from '../contracts/errors.ts';
+import { KEPT_KINDS } from '../services/ingest/backups/kinds.ts';
 import { startEmbeddingServer } from '../services/summarizer/embeddings/testing/embedding-server.ts';
 import { startModelServer } from '../services/summarizer/testing/model-server.ts';
 import { commitAll, folderWith, git, repositoryWith } from './testing/folders.ts';
@@ -16,6 +19,7 @@ import { checkoutOf, FILES } from './testing/records/repositories.ts';
 import { useOnly } from './testing/records/settings.ts';
 
 const ALL = { access: true, remotes: true };
+const REMOVABLE = /^(remote|deny|project|goal|plan_folder|sent_plan|asset|asset_content) /;
 
 let model, embeddings, source, secret, answers, backup;
 beforeAll(async () => {
@@ -49,19 +53,77 @@ function rewritten(change) {
 
 test('a backup holds every kind of record but work under way, and no secret', async () => {
   const kinds = new Set(linesOf(backup).flatMap(({ record }) => record ?? []));
-  expect([...kinds].sort()).toEqual(RECORD_KINDS.filter((kind) => !PASSING_KINDS.includes(kind)).sort());
+  expect([...kinds].sort()).toEqual(KEPT_KINDS.toSorted());
   expect(await missingFrom(source.ask)).toEqual([]);
   for (const each of [secret, OPERATOR_TOKEN, model.env().CODEATLAS_MODEL_API_KEY])
     expect(unpacked(backup)).not.toContain(each);
 });
 
-test('too many records are refused before they are read, and the bulky ones can be left out', async () => {
-  const { records } = source.store;
-  const sizes = vi.spyOn(records, 'sizes').mockResolvedValue(new Map([['file_vectors', 300 * 2 ** 20]]));
-  onTestFinished(() => sizes.mockRestore());
-  await expect(source.backUp()).rejects.toThrow(/more than 256 MB.*--without/);
+test('the bulky records can be left out', async () => {
   const { holds } = await source.ask('export_backup', { without: ['embeddings', 'audit-log'] });
   expect([holds.annotation, holds.file_vectors, holds.audit_page]).toEqual([1, undefined, undefined]);
+});
+
+test('a record that does not fit its kind is named and left out, so that the backup can be restored', async () => {
+  const home = await homeWith();
+  await home.store.records.update('person', 'cashier', () => ({ name: 'cashier', teams: [] }));
+  await home.store.records.update('person', 'chief', () => ({ name: 'chief', teems: [] }));
+  expect(await home.ask('export_backup')).toMatchObject({ holds: { person: 1 }, damaged: ['person chief'] });
+});
+
+describe('a long audit log', () => {
+  const pageOf = (number, repositories = []) => {
+    const at = new Date(number * 60_000).toISOString();
+    const call = { name: 'owner', kind: 'person', credential: 'operator', operation: 'who_calls', outcome: 'ok' };
+    return { number, entries: [{ ...call, at, repositories, calls: 1 }] };
+  };
+  async function homeWithPages(pages) {
+    const home = await homeWith();
+    await home.store.records.replaceAll([
+      ...pages.map((after) => ({ kind: 'audit_page', id: auditSlotOf(after.number), after })),
+      { kind: 'audit_head', id: 'head', after: { number: pages.at(-1).number } },
+    ]);
+    return home;
+  }
+  const minutesIn = async ({ store }) =>
+    (await store.records.list('audit_page'))
+      .sort((a, b) => a.number - b.number)
+      .map(({ entries }) => Date.parse(entries[0].at) / 60_000);
+  const around = Array.from({ length: 12 }, (_, index) => AUDIT_PAGES - 5 + index);
+
+  test('counts against no limit on memory, and a restore that stopped goes on in order', async () => {
+    const { heldMegabytes } = BACKUP_LIMITS;
+    onTestFinished(() => void Object.assign(BACKUP_LIMITS, { heldMegabytes }));
+    BACKUP_LIMITS.heldMegabytes = 1;
+    const from = await homeWithPages(around.map((number) => pageOf(number, ['r'.repeat(2 ** 19)])));
+    const file = await from.backUp();
+
+    const to = await homeWith();
+    const { records } = to.store;
+    const { replaceAll } = records;
+    const full = new CodeatlasError('unavailable', 'The disk is full.');
+    vi.spyOn(records, 'replaceAll').mockImplementationOnce(replaceAll).mockRejectedValueOnce(full);
+    await expect(to.restore(file)).rejects.toThrow('a repeat adds the rest');
+    expect(await minutesIn(to)).toEqual(around.slice(0, 8));
+    expect((await to.restore(file)).records).toEqual({ added: 4, merged: 0, known: 8 });
+    expect(await minutesIn(to)).toEqual(around);
+
+    await from.store.records.update('asset_content', 'a', () => ({ text: 'a'.repeat(2 ** 20), companions: [] }));
+    await expect(from.backUp()).rejects.toThrow('that people write have more than 1 MB');
+  });
+
+  test('gives up its oldest pages where the ring is nearly full, and none of those here', async () => {
+    const file = await (await homeWithPages(around.map((number) => pageOf(number)))).backUp();
+    const last = AUDIT_PAGES - 23;
+    const to = await homeWithPages([pageOf(1), pageOf(last)]);
+    for (const added of [3, 0]) {
+      expect(await to.restore(file)).toMatchObject({
+        records: { added },
+        conflicts: ['the audit log has no room for the oldest 9 pages'],
+      });
+    }
+    expect(await minutesIn(to)).toEqual([1, last, ...around.slice(-3)]);
+  });
 });
 
 describe('a restore', () => {
@@ -136,6 +198,63 @@ describe('a restore', () => {
     }
   });
 
+  test('leaves out what was removed since, also in a home that was rebuilt, unless it is asked', async () => {
+    const home = await homeWith([checkoutOf('till'), checkoutOf('post')]);
+    const ask = (name, input) => home.ask(name, { repo: 'till', ...input });
+    await home.restore(backup, ALL);
+    await ask('create_asset', { id: 'tentative', description: 'Perhaps', body: 'Not sure.' });
+    const earlier = await home.backUp();
+    const idsHere = async () =>
+      Object.keys(await home.records())
+        .filter((key) => REMOVABLE.test(key))
+        .sort();
+    const before = await idsHere();
+
+    const { records } = home.store;
+    const [[goal], [{ groups }]] = [await records.list('goal'), await records.list('grouping')];
+    await home.ask('remove_goal', { id: goal.id });
+    await home.ask('remove_project', { name: 'retail' });
+    await home.ask('forget_plans', { folder: 'drafts' });
+    await home.ask('remove_repo', { repo: 'kiosk' });
+    await home.ask('remove_deny', { repo: 'till', glob: 'src/pay/' });
+    await ask('discard_draft', { id: 'tentative' });
+    await ask('save_features', { revision: (await ask('list_features')).revision, remove: [groups[0].id] });
+    const after = await idsHere();
+
+    const report = await home.restore(earlier, ALL);
+    expect(await idsHere()).toEqual(after);
+    expect(JSON.stringify(await ask('list_features'))).not.toContain('Card payments');
+    expect(report.stay_removed).toEqual([
+      'remote kiosk',
+      'deny till src/pay/',
+      'project retail',
+      'part of grouping till',
+      'part of asset till/tentative',
+      `goal ${goal.id}`,
+      'plan_folder drafts',
+    ]);
+
+    const rebuilt = await homeWith([checkoutOf('till'), checkoutOf('post')]);
+    await rebuilt.restore(await home.backUp(), ALL);
+    expect((await rebuilt.restore(earlier, ALL)).stay_removed).toEqual(report.stay_removed);
+
+    expect((await home.restore(earlier, { ...ALL, removed: true })).stay_removed).toEqual([]);
+    expect(await idsHere()).toEqual(before);
+    expect(JSON.stringify(await ask('list_features'))).toContain('Card payments');
+  });
+
+  test('refuses a value of the wrong shape in any kind of record', async () => {
+    const home = await homeWith();
+    const samples = new Map(linesOf(backup).map((line) => [line.record, line]));
+    for (const kind of KEPT_KINDS) {
+      const line = samples.get(kind);
+      const value = { ...line.value, [Object.keys(line.value)[0]]: [[null]] };
+      const file = rewritten((lines) => lines.splice(1, Infinity, { ...line, value }));
+      await expect(home.restore(file, ALL), kind).rejects.toThrow(`on line 2, the record ${kind} `);
+    }
+    expect(await home.records()).toEqual({});
+  });
+
   test('knows a repository under another name by its commits, and never by its name alone', async () => {
     const home = await homeWith([checkoutOf('till', 'register'), folderWith(FILES.till, 'till')]);
     await home.restore(backup);
@@ -160,6 +279,7 @@ describe('a restore', () => {
       expect((await store.records.snapshot([])).map(({ value }) => JSON.parse(value).text === text)).toEqual([true]);
   });
 
+  const edited = (kind, change) => rewritten((lines) => change(lines.find(({ record }) => record === kind)));
   const flipped = (bytes) => bytes.map((byte, index) => (index === bytes.length >> 1 ? byte ^ 1 : byte));
   test.each([
     ['is empty', () => saved('')],
@@ -173,7 +293,13 @@ describe('a restore', () => {
     ],
     ['format version 2, and this Codeatlas reads 1', () => rewritten(([header]) => (header.version = 2))],
     ['has format 2, and this Codeatlas knows 1', () => rewritten((lines) => (lines.at(-1).format = 2))],
-    ['shape of its kind', () => rewritten((lines) => (lines.find(({ record }) => record === 'goal').value = 5))],
+    ['shape of its kind', () => edited('goal', (line) => (line.value = 5))],
+    ['entries.0.target.pin', () => edited('annotation', ({ value }) => delete value.entries[0].target.pin)],
+    ['decisions.0.versions', () => edited('decisions', ({ value }) => (value.decisions[0].versions = []))],
+    ['expiresAt: is no time', () => edited('token', ({ value }) => (value.expiresAt = 'never'))],
+    ['its value has the id retail', () => edited('project', (line) => (line.id = 'other'))],
+    ['its id is no list', () => edited('intent', (line) => (line.id = 'till'))],
+    ['symbols', () => edited('file_summary', ({ value }) => (value.symbols = {}))],
   ])('refuses a file whole: %s', async (cause, fileOf) => {
     const home = await homeWith();
     await expect(home.restore(fileOf(), ALL)).rejects.toThrow(cause);

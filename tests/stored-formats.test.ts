@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { Database } from '../adapters/sqlite/database.ts';
-import { PASSING_KINDS, RECORD_KINDS } from '../services/ingest/backups/kinds.ts';
+import { KEPT_KINDS } from '../services/ingest/backups/kinds.ts';
 import { folderWith } from './testing/folders.ts';
 import { missingFrom } from './testing/records/every-kind.ts';
 import { lackingIn, linesOf, SAMPLE_BACKUP, SAMPLES } from './testing/records/files.ts';
@@ -18,10 +18,12 @@ function homeWithSampleRecords() {
   return home;
 }
 
-test('every kind of record is in a sample', () => {
+test('every kind of record is in a sample that is still read', async () => {
   const backups = readdirSync(SAMPLES).filter((name) => name.endsWith('.backup'));
   const sampled = backups.flatMap((name) => linesOf(join(SAMPLES, name))).map(({ record }) => record);
-  expect(RECORD_KINDS.filter((kind) => ![...sampled, ...PASSING_KINDS].includes(kind))).toEqual([]);
+  expect(KEPT_KINDS.filter((kind) => !sampled.includes(kind))).toEqual([]);
+  const { restore } = await homeWith();
+  for (const name of backups) expect((await restore(join(SAMPLES, name), { check: true })).outcome).toBe('checked');
 });
 
 test('a backup of version 1 gives its answers, and its token is valid', async () => {

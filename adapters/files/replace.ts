@@ -1,4 +1,4 @@
-import { chmodSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, promises, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 interface Options {
@@ -13,7 +13,7 @@ interface Options {
 /** Neither a full disk nor a kill leaves half a file. It follows no link, and leaves a hard link's other names alone. */
 export function replaceFile(path: string, data: string | Uint8Array, options: Options = {}): void {
   const { exactMode, mode = exactMode, flush = true } = options;
-  const draft = join(dirname(path), `.codeatlas-${Math.random().toString(36).slice(2)}.tmp`);
+  const draft = draftBeside(path);
   try {
     writeFileSync(draft, data, { flag: 'wx', flush, mode });
     if (exactMode !== undefined) chmodSync(draft, exactMode);
@@ -22,4 +22,20 @@ export function replaceFile(path: string, data: string | Uint8Array, options: Op
     rmSync(draft, { force: true });
     throw error;
   }
+}
+
+/** The same for bytes that are too many to hold. When they end in a failure, the file stays as it was. */
+export async function replaceFileFrom(path: string, chunks: AsyncIterable<Uint8Array>, mode?: number): Promise<void> {
+  const draft = draftBeside(path);
+  try {
+    await promises.writeFile(draft, chunks, { flag: 'wx', flush: true, mode });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function draftBeside(path: string): string {
+  return join(dirname(path), `.codeatlas-${Math.random().toString(36).slice(2)}.tmp`);
 }

@@ -30,12 +30,11 @@ const PUT_ROWS = `
   WITH kind UNWIND $rows AS row
   MERGE (n:Record {key: row.key}) SET n += row.properties, ${PUT}`;
 
-const SIZES = `${matchUnder('n', 'Record', '$namespace')}
-  WITH n.kind AS kind, sum(size(n.value)) AS size RETURN [kind, size]`;
+const SIZE = `${matchUnder('n', 'Record', '$namespace')} AND NOT n.kind IN $without RETURN sum(size(n.value))`;
 const SERIALS = `${matchUnder('n', 'RecordKind', '$namespace')} RETURN [n.key, coalesce(n.serial, 0)]`;
 const PAGE = `
   MATCH (n:Record) USING INDEX SEEK n:Record(key) WHERE n.key > $after AND n.key < $end
-  WITH n ORDER BY n.key LIMIT ${RECORDS_IN_A_STATEMENT} RETURN [n.key, ${RAW}]`;
+  WITH n ORDER BY n.key LIMIT ${RECORDS_IN_A_STATEMENT}`;
 const WRITTEN_SINCE = `
   ${matchUnder('n', 'Record', '$kindKey')} RETURN [n.key, CASE WHEN n.serial > $serial THEN ${RAW} END]`;
 
@@ -80,7 +79,8 @@ export function recordTable(connection: Connection, namespace: string): RecordTa
         return true;
       });
     },
-    sizes: () => connection.run<[string, number]>(SIZES, { namespace }, BULK_TIMEOUT_MS),
+    ids: async (kind) => [...(await allOfKind<string>(connection, kindKeyOf(kind), 'n.id')).values()].map(unescaped),
+    size: async (without) => (await connection.run<number>(SIZE, { namespace, without }, BULK_TIMEOUT_MS))[0]!,
     snapshot: (without) => snapshotOf(connection, namespace, without.map(kindKeyOf)),
   };
 }
@@ -94,7 +94,7 @@ async function snapshotOf(connection: Connection, namespace: string, without: st
     new Map((await run<[string, number]>(SERIALS, { namespace })).filter(([key]) => !without.includes(key)));
   const before = await serialsBy((cypher, parameters) => connection.run(cypher, parameters));
   const kinds = new Map<string, Map<string, RawRecord>>();
-  for (const kindKey of before.keys()) kinds.set(kindKey, await recordsOfKind(connection, kindKey));
+  for (const kindKey of before.keys()) kinds.set(kindKey, await allOfKind(connection, kindKey, RAW));
 
   await connection.transaction(async (run) => {
     let now = await serialsBy(run);
@@ -115,11 +115,13 @@ async function snapshotOf(connection: Connection, namespace: string, without: st
   );
 }
 
-async function recordsOfKind(connection: Connection, kindKey: string): Promise<Map<string, RawRecord>> {
-  const records = new Map<string, RawRecord>();
+/** By key, what `expression` gives for each record `n`. */
+async function allOfKind<Row>(connection: Connection, kindKey: string, expression: string): Promise<Map<string, Row>> {
+  const cypher = `${PAGE} RETURN [n.key, ${expression}]`;
+  const records = new Map<string, Row>();
   for (let after = kindKey; ;) {
     // No digest has a character that sorts after `~`.
-    const page = await connection.run<[string, RawRecord]>(PAGE, { after, end: `${kindKey}~` }, BULK_TIMEOUT_MS);
+    const page = await connection.run<[string, Row]>(cypher, { after, end: `${kindKey}~` }, BULK_TIMEOUT_MS);
     for (const [key, record] of page) records.set(key, record);
     if (page.length < RECORDS_IN_A_STATEMENT) return records;
     after = page.at(-1)![0];

@@ -98,7 +98,7 @@ export class Catalogue {
       return await work(await this.file.connection());
     } catch (error) {
       if (!isDamage(error)) throw error;
-      await this.file.close();
+      await this.file.disconnect();
       // Another process may have made a new one already.
       if (this.file.isInPlace && !freeFromFolders(this.file.path)) rmSync(this.file.path, { force: true });
       return work(await this.file.connection());

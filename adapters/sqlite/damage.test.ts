@@ -164,6 +164,19 @@ test('a server whose home is deleted writes where others read', async () => {
   ]);
 });
 
+test.each([
+  ['with records', filledHome],
+  ['without records', () => folderWith({}, 'home')],
+])('a closed store %s refuses, and opens no file again', async (_, homeOf) => {
+  const home = await homeOf();
+  const store = await openSqliteStore(home);
+  await store.close();
+  fs.rmSync(home, { recursive: true });
+  for (const use of [notes, (closed) => note(closed, 'late'), (closed) => closed.repositories()])
+    await expect(use(store)).rejects.toThrow('The store is closed.');
+  expect(fs.existsSync(home)).toBe(false);
+});
+
 test('a server whose graphs are deleted builds them again', async () => {
   const home = await filledHome();
   await using(home, async (server) => {

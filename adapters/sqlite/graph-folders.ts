@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Repository } from '../../contracts/repository.ts';
+import { replaceFile } from '../files/replace.ts';
 import { pack, unpack } from '../storage/packing.ts';
 import { freeFromFolders, isFolder, makeFolder } from './places.ts';
 
@@ -19,8 +20,7 @@ export class GraphFolders {
     const file = join(this.of(repository.id), LABEL_FILE);
     makeFolder(this.of(repository.id), 2);
     freeFromFolders(file);
-    writeFileSync(`${file}.new`, pack(repository));
-    renameSync(`${file}.new`, file);
+    replaceFile(file, pack(repository), { flush: false });
   }
 
   removeLabel(id: string): void {

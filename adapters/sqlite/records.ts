@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { type RawRecord, RECORDS_FORMAT } from '../../contracts/records.ts';
 import { pack, unpack } from '../storage/packing.ts';
@@ -10,6 +9,7 @@ import { SharedFile } from './shared-file.ts';
 const TABLE = 'CREATE TABLE records (kind TEXT, id TEXT, format INTEGER, value TEXT, PRIMARY KEY (kind, id))';
 const PUT = 'REPLACE INTO records VALUES (?, ?, ?, ?)';
 const OF_KIND = 'SELECT format, value FROM records WHERE kind = ?';
+const OF_OTHER_KINDS = 'FROM records WHERE kind NOT IN (SELECT value FROM json_each(?))';
 
 const LOG_MILLISECONDS = 1000;
 
@@ -30,12 +30,12 @@ export class SqliteRecordTable implements RecordTable {
   }
 
   async get(kind: string, ids: readonly string[]): Promise<(StoredRecord | undefined)[]> {
-    if (this.isEmpty) return ids.map(() => undefined);
+    if (this.file.isAbsent) return ids.map(() => undefined);
     return this.use((database) => whenFree(() => ids.map((id) => stored(database, kind, id))));
   }
 
   async list(kind: string, prefix: string): Promise<StoredRecord[]> {
-    if (this.isEmpty) return [];
+    if (this.file.isAbsent) return [];
     // Ids are stored as JSON, and no text in UTF-8 has the byte FF.
     const sql = `${OF_KIND} AND id >= ? AND id < ? || x'ff'`;
     const start = pack(prefix).slice(0, -1);
@@ -65,16 +65,21 @@ export class SqliteRecordTable implements RecordTable {
     );
   }
 
-  async sizes(): Promise<[string, number][]> {
-    if (this.isEmpty) return [];
-    const sql = 'SELECT kind, total(length(value)) AS size FROM records GROUP BY kind';
-    const rows = await this.use((database) => whenFree(() => database.all<{ kind: string; size: number }>(sql)));
-    return rows.map(({ kind, size }) => [kind, size]);
+  async ids(kind: string): Promise<string[]> {
+    if (this.file.isAbsent) return [];
+    const sql = 'SELECT id FROM records WHERE kind = ?';
+    return this.use((database) => whenFree(() => database.all<{ id: string }>(sql, kind).map(({ id }) => unpack(id))));
+  }
+
+  async size(without: readonly string[]): Promise<number> {
+    if (this.file.isAbsent) return 0;
+    const sql = `SELECT total(length(value)) AS size ${OF_OTHER_KINDS}`;
+    return this.use((database) => whenFree(() => database.one<{ size: number }>(sql, pack(without))!.size));
   }
 
   async snapshot(without: readonly string[]): Promise<RawRecord[]> {
-    if (this.isEmpty) return [];
-    const sql = 'SELECT kind, id, format, value FROM records WHERE kind NOT IN (SELECT value FROM json_each(?))';
+    if (this.file.isAbsent) return [];
+    const sql = `SELECT kind, id, format, value ${OF_OTHER_KINDS}`;
     return this.use((database) =>
       whenFree(() => database.all<RawRecord>(sql, pack(without)).map((row) => ({ ...row, id: unpack(row.id) }))),
     );
@@ -83,10 +88,6 @@ export class SqliteRecordTable implements RecordTable {
   close(): Promise<void> {
     clearTimeout(this.emptying);
     return this.file.close();
-  }
-
-  private get isEmpty(): boolean {
-    return !existsSync(this.file.path);
   }
 
   /** A server runs for days, and whoever copies the file alone must not miss its records. */

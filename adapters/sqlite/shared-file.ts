@@ -1,5 +1,6 @@
 import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { CodeatlasError } from '../../contracts/errors.ts';
 import { Damage } from '../storage/packing.ts';
 import { type Database, openDatabase } from './database.ts';
 import { withLock } from './lock.ts';
@@ -12,6 +13,7 @@ import { freeFromFolders, LOG_ENDINGS, makeFolder } from './places.ts';
 export class SharedFile {
   private opening?: Promise<Database>;
   private inode?: bigint;
+  private isClosed = false;
 
   constructor(
     readonly path: string,
@@ -24,6 +26,7 @@ export class SharedFile {
 
   async connection(): Promise<Database> {
     for (;;) {
+      this.requireOpen();
       const opening = (this.opening ??= this.openAndNote());
       const database = await opening.catch((error: unknown) => {
         if (this.opening === opening) this.opening = undefined;
@@ -41,10 +44,26 @@ export class SharedFile {
     return this.inode !== undefined && this.inode === statSync(this.path, { bigint: true, throwIfNoEntry: false })?.ino;
   }
 
-  async close(): Promise<void> {
+  /** Whether the file is yet to be made. Asking does not make it. */
+  get isAbsent(): boolean {
+    this.requireOpen();
+    return !existsSync(this.path);
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.disconnect();
+  }
+
+  /** The next use connects again. */
+  async disconnect(): Promise<void> {
     const { opening } = this;
     this.opening = undefined;
     (await opening?.catch(() => undefined))?.close();
+  }
+
+  private requireOpen(): void {
+    if (this.isClosed) throw new CodeatlasError('unavailable', 'The store is closed.');
   }
 
   private async openAndNote(): Promise<Database> {

@@ -1,5 +1,6 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { type RawRecord, type Records, RECORDS_FORMAT } from '../../contracts/records.ts';
+import { REMOVABLE_KINDS, removalOf } from '../../contracts/removals.ts';
 import { pack } from './packing.ts';
 
 export interface StoredRecord {
@@ -25,13 +26,14 @@ export interface RecordTable {
   swap(kind: string, id: string, expected: string | undefined, value: string | undefined): Promise<boolean>;
   /** All or none, of records that differ from each other. */
   swapAll(swaps: readonly Swap[]): Promise<boolean>;
-  sizes(): Promise<[kind: string, characters: number][]>;
+  ids(kind: string): Promise<string[]>;
+  size(without: readonly string[]): Promise<number>;
   snapshot(without: readonly string[]): Promise<RawRecord[]>;
 }
 
 /** Updates compare and swap, so no lock is held while the caller's code runs. */
 export function recordsIn(table: RecordTable): Records {
-  return {
+  const records: Records = {
     async get(kind, id) {
       const [stored] = await table.get(kind, [id]);
       return stored && valueOf(stored);
@@ -46,10 +48,18 @@ export function recordsIn(table: RecordTable): Records {
         const [stored] = await table.get(kind, [id]);
         const next = change(stored && valueOf(stored));
         const value = next === undefined ? undefined : pack(next);
+        if (stored && value === undefined && REMOVABLE_KINDS.includes(kind)) {
+          // It comes first, since it means nothing for as long as the record exists.
+          const removal = removalOf(kind, id);
+          await records.update('removal', removal.id, () => removal);
+        }
         if (await table.swap(kind, id, stored?.value, value)) return next;
       }
     },
-    sizes: async () => new Map(await table.sizes()),
+    ids: (kind) => table.ids(kind),
+    getRaw: async (kind, ids) =>
+      (await table.get(kind, ids)).flatMap((stored, index) => (stored ? { kind, id: ids[index]!, ...stored } : [])),
+    size: (without) => table.size(without),
     snapshot: (without) => table.snapshot(without),
     replaceAll: (replacements) =>
       table.swapAll(
@@ -61,6 +71,7 @@ export function recordsIn(table: RecordTable): Records {
         })),
       ),
   };
+  return records;
 }
 
 function valueOf({ format, value }: StoredRecord): never {

@@ -411,7 +411,11 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
       expect(await store.records.snapshot([])).toEqual([{ kind: 'note', id: 'a', format: 1, value: '1' }]);
       expect(await store.records.replaceAll([fresh, { kind: 'note', id: 'a', before: 1, after: 2 }])).toBe(true);
       expect(await store.records.get('note', 'a')).toBe(2);
-      expect(Object.fromEntries(await store.records.sizes())).toEqual({ note: 1, other: JSON.stringify(odd).length });
+      expect(await store.records.size(['note'])).toBe(JSON.stringify(odd).length);
+      expect(await store.records.ids('other')).toEqual([odd]);
+      expect(await store.records.getRaw('note', ['b', 'a'])).toEqual([
+        { kind: 'note', id: 'a', format: 1, value: '2' },
+      ]);
       expect(await store.records.snapshot(['note'])).toEqual([
         { kind: 'other', id: odd, format: 1, value: JSON.stringify(odd) },
       ]);
@@ -425,6 +429,7 @@ export function storeContract(open: () => Promise<Store>, { cachesFactsAlone = f
         after: 0,
       }));
       await store.records.replaceAll(many);
+      expect(await store.records.ids('note')).toHaveLength(1001);
       const pair = (count: number) =>
         ['left', 'right'].map((kind) => ({ kind, id: 'a', before: count || undefined, after: count + 1 }));
       let isReading = true;

@@ -1,17 +1,16 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { rename, rm, stat, writeFile } from 'node:fs/promises';
+import { BACKUP_LIMITS } from '../../contracts/backups.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { renderLines } from '../../contracts/operations/answer.ts';
 import { exportBackup, holdingsLabel, type MadeBackup } from '../../contracts/operations/backups/export-backup.ts';
 import { importBackup, type RestoreReport } from '../../contracts/operations/backups/import-backup.ts';
 import { type Ask, calling } from '../bundles/calling.ts';
+import { requireFreeName, saveFile } from '../bundles/saving.ts';
 import { outcomeOf, sendFile } from '../bundles/sending.ts';
 import { EXIT_MISSED, print } from '../output.ts';
 import { answeredCredential, answerTo, canAsk } from '../question.ts';
 import type { Flags } from '../settings.ts';
 
-type Wish = { map?: string[]; access?: boolean; remotes?: boolean; check?: boolean };
+type Wish = { map?: string[]; access?: boolean; remotes?: boolean; removed?: boolean; check?: boolean };
 type Written = Pick<MadeBackup, 'holds' | 'damaged'> & { file: string; bytes: number };
 
 export async function createBackup(named: string | undefined, flags: Flags & { without?: string }): Promise<void> {
@@ -30,8 +29,8 @@ export async function createBackup(named: string | undefined, flags: Flags & { w
 }
 
 export async function restoreBackup(file: string, flags: Flags & Wish): Promise<void> {
-  const { map, access, remotes, check } = flags;
-  const wish = { map, access, remotes, check };
+  const { map, access, remotes, removed, check } = flags;
+  const wish = { map, access, remotes, removed, check };
   const report = await calling(flags, async (ask, isRemote) => {
     if (isRemote || check || !canAsk()) return sendBackup(ask, file, wish);
     await print(importBackup.render(await sendBackup(ask, file, { ...wish, check: true })));
@@ -42,10 +41,8 @@ export async function restoreBackup(file: string, flags: Flags & Wish): Promise<
   await print(flags.json ? JSON.stringify(report) : importBackup.render(report));
 }
 
-/** The file gets its name only once it is whole and on disk. */
 export async function writeBackup(ask: Ask, file: string, overwrites: boolean, without?: string[]): Promise<Written> {
-  if (!overwrites && existsSync(file))
-    throw new CodeatlasError('invalid_input', `${file} exists; --force overwrites it.`);
+  requireFreeName(file, overwrites);
   const made = await outcomeOf<MadeBackup>(ask, exportBackup.name, await ask(exportBackup.name, { without }));
   const { holds, damaged, download, pieces = 0 } = made;
   async function* bytes(): AsyncGenerator<Buffer> {
@@ -53,18 +50,9 @@ export async function writeBackup(ask: Ask, file: string, overwrites: boolean, w
     for (let piece = 1; piece <= pieces; piece++)
       yield Buffer.from(((await ask(exportBackup.name, { download, piece })) as MadeBackup).data, 'base64');
   }
-  const partial = `${file}.${randomUUID()}.tmp`;
-  try {
-    await writeFile(partial, bytes(), { flag: 'wx', mode: 0o600, flush: true });
-    await rename(partial, file);
-    return { file, bytes: (await stat(file)).size, holds, damaged };
-  } catch (error) {
-    await rm(partial, { force: true }).catch(() => {});
-    const { syscall, message } = error as NodeJS.ErrnoException;
-    throw syscall ? new CodeatlasError('invalid_input', `cannot write ${file}: ${message.split(',')[0]}`) : error;
-  }
+  return { file, bytes: await saveFile(file, bytes(), 0o600), holds, damaged };
 }
 
 export function sendBackup(ask: Ask, file: string, wish: Wish = {}): Promise<RestoreReport> {
-  return sendFile(ask, importBackup.name, file, wish);
+  return sendFile(ask, importBackup.name, file, wish, BACKUP_LIMITS.megabytes);
 }

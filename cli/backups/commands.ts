@@ -17,7 +17,7 @@ export function addBackupCommands(backup: Command): void {
     .action(async (file, flags) => (await import('./backups.ts')).createBackup(file, flags));
 
   withSettings(backup.command('restore'), ['home', 'root', ...REMOTE_SETTINGS])
-    .description('Verifies a backup, and merges all of it into the records here, or nothing.')
+    .description('Verifies a backup, and merges it into the records here. It deletes nothing.')
     .argument('<file>', 'A file from `codeatlas backup create`.')
     .option(
       '--map <old=new>',
@@ -26,6 +26,7 @@ export function addBackupCommands(backup: Command): void {
     )
     .option('--access', 'Also restore people, teams, deny rules and tokens.')
     .option('--remotes', "Also add the backup's remotes.")
+    .option('--removed', 'Also bring back what was removed here since the backup.')
     .option('--check', 'Only verify it, and tell what a restore would do.')
     .option('--local', LOCAL_HELP)
     .option('--json', 'Print the answer as JSON.')

@@ -1,7 +1,5 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import { createHash } from 'node:crypto';
+import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import type * as z from 'zod';
 import { BUNDLE_LIMITS, type BundleRow } from '../../contracts/bundles.ts';
@@ -12,6 +10,7 @@ import { holdingsLabel, type ImportReport } from '../../contracts/operations/bun
 import { print } from '../output.ts';
 import type { Flags } from '../settings.ts';
 import { type Ask, calling } from './calling.ts';
+import { requireFreeName, saveFile } from './saving.ts';
 
 const PAGE_BYTES = 4_000_000;
 const MEGABYTE = 2 ** 20;
@@ -36,7 +35,6 @@ export async function exportToFile(named: string | undefined, flags: Flags & Wis
   await print(flags.json ? JSON.stringify(written) : renderLines(lines));
 }
 
-/** The file gets its name only once it is whole. */
 export async function writeBundle(
   ask: Ask,
   wish: Wish,
@@ -47,8 +45,7 @@ export async function writeBundle(
     ask(exportBundle.name, { ...wish, budget: PAGE_BYTES, cursor }) as Promise<Page>;
   const first = await pageAt();
   const file = named ?? `${first.repository.name.replace(/[^\w.@-]/g, '-')}.codeatlas`;
-  if (!overwrites && existsSync(file))
-    throw new CodeatlasError('invalid_input', `${file} exists; --force overwrites it.`);
+  requireFreeName(file, overwrites);
 
   const holds = { files: 0, symbols: 0, edges: 0, summaries: 0, records: 0 };
   async function* texts(): AsyncGenerator<Buffer> {
@@ -65,18 +62,17 @@ export async function writeBundle(
     yield Buffer.from(`${JSON.stringify({ kind: 'end', sha256: checksum.digest('hex') })}\n`);
   }
 
-  const partial = `${file}.${randomUUID()}.tmp`;
-  try {
-    await pipeline(texts, createGzip(), createWriteStream(partial, { flags: 'wx' }));
-    const { size } = await stat(partial);
-    refuseBeyond(size, BUNDLE_LIMITS.megabytes, '');
-    await rename(partial, file);
-    return { repository: first.repository, file, bytes: size, holds };
-  } catch (error) {
-    await rm(partial, { force: true }).catch(() => {});
-    const { syscall, message } = error as NodeJS.ErrnoException;
-    throw syscall ? new CodeatlasError('invalid_input', `cannot write ${file}: ${message.split(',')[0]}`) : error;
+  async function* packed(): AsyncGenerator<Buffer> {
+    let size = 0;
+    // A failure shows in the reading.
+    for await (const chunk of pipeline(texts, createGzip(), () => {}) as AsyncIterable<Buffer>) {
+      refuseBeyond((size += chunk.length), BUNDLE_LIMITS.megabytes, '');
+      yield chunk;
+    }
   }
+
+  const bytes = await saveFile(file, packed());
+  return { repository: first.repository, file, bytes, holds };
 }
 
 function count(holds: ImportReport['holds'], row: BundleRow): void {

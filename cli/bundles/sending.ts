@@ -10,11 +10,11 @@ export async function sendFile<Report extends object>(
   operation: string,
   file: string,
   wish: object,
+  megabytes: number = BUNDLE_LIMITS.megabytes,
 ): Promise<Report> {
   let upload: string | undefined;
   let last: Buffer | undefined;
   try {
-    const { megabytes } = BUNDLE_LIMITS;
     if ((await stat(file)).size > megabytes * 2 ** 20)
       throw new CodeatlasError('limit_exceeded', `${file} has more than ${megabytes} MB, which no import takes.`);
     for await (const piece of createReadStream(file, { highWaterMark: PIECE_BYTES })) {

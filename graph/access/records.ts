@@ -37,7 +37,9 @@ export function narrowedRecords(records: Records, sights: Sights): Records {
     list: async (kind, prefix) =>
       (await records.list(kind, prefix)).map((value) => asSeen(kind, value)).filter((value) => value !== undefined),
     update: (kind, id, change) => records.update(kind, id, change),
-    sizes: refuse,
+    ids: refuse,
+    getRaw: refuse,
+    size: refuse,
     snapshot: refuse,
     replaceAll: refuse,
   };

@@ -18,8 +18,7 @@ export type MadeBackup = z.output<typeof madeSchema>;
 
 export const exportBackup = defineOperation({
   name: 'export_backup',
-  description:
-    'Gives the file that `codeatlas backup create` writes: all records as they are at one moment. Only the operator may ask.',
+  description: 'Gives the file that `codeatlas backup create` writes: all records. Only the operator may ask.',
   input: z.strictObject({
     without: z.array(z.enum(BULKY_PARTS)).optional().describe('Leave these out'),
     running: z.uuid().optional().describe('Wait for the backup that answered with this id'),

@@ -17,6 +17,8 @@ const reportSchema = z.object({
   waiting: z.array(z.string()),
   /** Where the two sides disagree, and what was done about it. */
   conflicts: z.array(z.string()),
+  /** What was removed here since the backup was made, and stays so. */
+  stay_removed: z.array(z.string()),
   /** How many records were not asked for. */
   left_out: z.object({ access: z.number(), remotes: z.number() }),
 });
@@ -34,6 +36,7 @@ export const importBackup = defineOperation({
       .describe('Each is OLD=NEW: the records of OLD in the backup go to the repository NEW here'),
     access: z.boolean().optional().describe('Also restore people, teams, deny rules and tokens'),
     remotes: z.boolean().optional().describe("Also add the backup's remotes"),
+    removed: z.boolean().optional().describe('Also bring back what was removed here since the backup'),
     check: z.boolean().optional().describe('Only verify it, and tell what a restore would do'),
   }),
   output: z.union([reportSchema, ...UNFINISHED_ANSWERS]),
@@ -52,7 +55,7 @@ export const importBackup = defineOperation({
 });
 
 function reportLines(report: RestoreReport): (string | false)[] {
-  const { outcome, created_at, records, moved, waiting, conflicts, left_out } = report;
+  const { outcome, created_at, records, moved, waiting, conflicts, stay_removed, left_out } = report;
   const counts = `${counted(records.added, 'record')} added, ${records.merged} merged, ${records.known} already here`;
   return [
     outcome === 'checked'
@@ -63,6 +66,8 @@ function reportLines(report: RestoreReport): (string | false)[] {
       `Not recognised here: ${few(waiting).join(', ')}. Their records are kept. Index them and restore again, with --map OLD=NEW for one that is indexed already.`,
     conflicts.length > 0 && `${counted(conflicts.length, 'conflict')}:`,
     ...few(conflicts).map((conflict) => `  ${conflict}`),
+    stay_removed.length > 0 &&
+      `Removed here since, and left out: ${few(stay_removed).join(', ')}; --removed brings them back.`,
     left_out.access > 0 &&
       `Left out: ${counted(left_out.access, 'record')} of people, teams, deny rules and tokens; --access takes them.`,
     left_out.remotes > 0 && `Left out: ${counted(left_out.remotes, 'remote')}; --remotes adds them.`,

@@ -32,6 +32,15 @@ export interface Rule<Value> {
   /** Makes the backup's value fit to be stored. */
   prepare?(value: Value, merging: Merging): Value;
   merge: Merge<Value>;
+  /** The backup's value without the items that were removed here since, or nothing if that was all of it. */
+  withoutRemoved?(value: Value, isRemoved: (kind: RecordKind, item: string) => boolean): Value | undefined;
+  /** It belongs to another record, and a report names only that one as removed. */
+  isPart?: true;
+  /**
+   * Programs write it, and its kind grows without bound. So it is read and restored in batches, after the others, which
+   * must not depend on it.
+   */
+  isStreamed?: true;
   /** Readers cache it, and watch the record of this kind that has its repository's identity as its id. */
   watchedBy?: Watched;
   /** It is restored only on this wish. */
@@ -53,15 +62,30 @@ const byIdentity = (id: string, moves: Moves): string => id.replace(/^[^/:]+/, (
 const callsIn = ({ entries }: RecordKinds['audit_page']): number => entries.reduce((sum, { calls }) => sum + calls, 0);
 const idOf = ({ id }: { id: string }): string => id;
 
-/**
- * Every kind is here, so a new one does not compile until it has a rule. A `passing` one is work under way, which a backup
- * leaves out. Records are restored in this order.
- */
-const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
+/** Work under way, which a backup leaves out. */
+export const PASSING_KINDS = [
+  'job',
+  'model_work',
+  'model_outcome',
+  'pull_work',
+  'bundle_upload',
+  'bundle_piece',
+  'bundle_import',
+] as const satisfies RecordKind[];
+export type PassingKind = (typeof PASSING_KINDS)[number];
+
+/** Every other kind is here, so a new one does not compile until it has a rule. Records are restored in this order. */
+const RULES: { [Kind in Exclude<RecordKind, PassingKind>]: Rule<RecordKinds[Kind]> } = {
   lineage: {
     id: byIdentity,
     move: (lineage, moves) => ({ ...lineage, identity: moves.identity(lineage.identity) }),
     merge: joinedLineage,
+    isBookkeeping: true,
+  },
+  removal: {
+    id: byIdentity,
+    move: (removal, moves) => ({ ...removal, id: byIdentity(removal.id, moves) }),
+    merge: later,
     isBookkeeping: true,
   },
   remote: { merge: keepHeld, needs: 'remotes' },
@@ -69,8 +93,12 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
   team: { merge: keepHeldAndTell, needs: 'access' },
   deny: { merge: keepHeldAndTell, needs: 'access' },
   token: { merge: mergeTokens, needs: 'access' },
-  audit_page: { merge: (held, offered) => (callsIn(offered) > callsIn(held) ? offered : held) },
-  audit_head: { merge: (held, offered) => (offered.number > held.number ? offered : held), isBookkeeping: true },
+  audit_page: {
+    merge: (held, offered) => (offered.number === held.number && callsIn(offered) > callsIn(held) ? offered : held),
+    isStreamed: true,
+  },
+  // The pages get their numbers here.
+  audit_head: { merge: keepHeld, isBookkeeping: true },
   project: {
     move: (project, moves) => ({
       ...project,
@@ -79,7 +107,7 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
     merge: longerHistory,
   },
   review_policy: { id: byIdentity, merge: longerHistory },
-  pull_review: { id: byIdentity, merge: later },
+  pull_review: { id: byIdentity, merge: later, isStreamed: true },
 
   annotation: { id: byIdentity, merge: longerHistory, watchedBy: 'annotation_stamp' },
   annotation_stamp: { id: byIdentity, merge: keepHeld, isBookkeeping: true },
@@ -90,6 +118,11 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
   change_task: { id: byIdentity, merge: longerHistory },
   grouping: {
     id: byIdentity,
+    withoutRemoved(grouping, isRemoved) {
+      const groups = grouping.groups.filter(({ id }) => !isRemoved('grouping', id));
+      // Its steps would undo into what is gone.
+      return groups.length === grouping.groups.length ? grouping : groups.length > 0 ? { groups } : undefined;
+    },
     merge: (held, offered, merging) => ({
       ...held,
       groups: united(held.groups, offered.groups, idOf, (own, other) =>
@@ -105,6 +138,7 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
     merge: later,
   },
   alignment_log: {
+    isStreamed: true,
     id: (id, moves) => moves.key(id),
     move: ({ checks }, moves) => ({
       checks: checks.map((check) => ({ ...check, repositoryId: moves.id(check.repositoryId) })),
@@ -118,6 +152,7 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
 
   finding_register: { id: byIdentity, merge: mergeRegisters },
   finding_scan: {
+    isStreamed: true,
     id(id, moves) {
       const [identity, sight, repository, ...branch] = id.split(':');
       return [moves.identity(identity!), sight, moves.id(repository!), ...branch].join(':');
@@ -144,6 +179,7 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
     watchedBy: 'test_runs',
   },
   test_evidence: {
+    isStreamed: true,
     id: byIdentity,
     move: ({ observations }, moves) => ({
       observations: observations.map((each) => ({ ...each, run: movedRun(each.run, moves) })),
@@ -157,28 +193,37 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
     watchedBy: 'test_runs',
   },
 
-  asset: { id: byIdentity, merge: longerHistory },
-  asset_content: { id: byIdentity, merge: keepHeld },
+  asset: {
+    id: byIdentity,
+    withoutRemoved(asset, isRemoved) {
+      const drafts = asset.drafts.filter(({ hash }) => !isRemoved('asset_content', `${hash}/draft`));
+      return drafts.length + asset.versions.length > 0 ? { ...asset, drafts } : undefined;
+    },
+    merge: longerHistory,
+  },
+  asset_content: { id: byIdentity, merge: keepHeld, isPart: true },
   asset_switches: {
     id: byIdentity,
     merge: (held, offered) => ({ switches: united(held.switches, offered.switches, idOf, later) }),
   },
 
-  file_summary: { id: byIdentity, merge: keepHeld, watchedBy: 'summary_revision' },
+  file_summary: { id: byIdentity, merge: keepHeld, watchedBy: 'summary_revision', isStreamed: true },
   group_summaries: {
+    isStreamed: true,
     id: byIdentity,
     merge: (held, offered) => ({ groups: united(held.groups, offered.groups, ({ id, stamp }) => stamp + id) }),
     watchedBy: 'summary_revision',
   },
   summary_revision: { id: byIdentity, merge: keepHeld, isBookkeeping: true },
-  group_reply: { id: byIdentity, merge: keepHeld },
-  file_vectors: { id: byIdentity, merge: keepHeld, watchedBy: 'embedding_head' },
+  group_reply: { id: byIdentity, merge: keepHeld, isStreamed: true },
+  file_vectors: { id: byIdentity, merge: keepHeld, watchedBy: 'embedding_head', isStreamed: true },
   embedding_head: {
     id: byIdentity,
     merge: (held, offered) => ({ ...held, models: { ...offered.models, ...held.models } }),
     isBookkeeping: true,
   },
   model_review: {
+    isStreamed: true,
     id: (id, moves) => id.replace(/^[^/]+/, (first) => moves.id(first)),
     merge: (held, offered) => ({ opinions: united(held.opinions, offered.opinions, ({ feature }) => feature, later) }),
   },
@@ -209,20 +254,12 @@ const RULES: { [Kind in RecordKind]: Rule<RecordKinds[Kind]> | 'passing' } = {
   },
   goal: { move: (goal, moves) => ({ ...goal, origin: movedOrigin(goal.origin, moves) }), merge: keepHeld },
   plan_folder: { merge: keepHeldAndTell },
-  sent_plan: { merge: keepHeldAndTell },
-  plan_summary: { id: byIdentity, merge: keepHeld },
-
-  job: 'passing',
-  model_work: 'passing',
-  model_outcome: 'passing',
-  pull_work: 'passing',
-  bundle_upload: 'passing',
-  bundle_piece: 'passing',
-  bundle_import: 'passing',
+  sent_plan: { merge: keepHeldAndTell, isPart: true },
+  plan_summary: { id: byIdentity, merge: keepHeld, isStreamed: true },
 };
 
-export const RECORD_KINDS = Object.keys(RULES) as RecordKind[];
-export const PASSING_KINDS = RECORD_KINDS.filter((kind) => RULES[kind] === 'passing');
+export const KEPT_KINDS = Object.keys(RULES) as RecordKind[];
+export const STREAMED_KINDS = KEPT_KINDS.filter(isStreamed);
 
 export const BULKY_KINDS: Record<BulkyPart, RecordKind[]> = {
   embeddings: ['file_vectors', 'embedding_head'],
@@ -231,13 +268,16 @@ export const BULKY_KINDS: Record<BulkyPart, RecordKind[]> = {
 };
 
 /** A kind that a later release added is kept as it is. */
-export function ruleOf(kind: string): Rule<unknown> | 'passing' {
-  return Object.hasOwn(RULES, kind) ? (RULES[kind as RecordKind] as Rule<unknown>) : { merge: keepHeldAndTell };
+export function ruleOf(kind: string): Rule<unknown> {
+  return Object.hasOwn(RULES, kind) ? (RULES[kind as keyof typeof RULES] as Rule<unknown>) : { merge: keepHeldAndTell };
 }
 
 export function isBookkeeping(kind: string): boolean {
-  const rule = ruleOf(kind);
-  return rule !== 'passing' && Boolean(rule.isBookkeeping);
+  return Boolean(ruleOf(kind).isBookkeeping);
+}
+
+export function isStreamed(kind: string): boolean {
+  return Boolean(ruleOf(kind).isStreamed);
 }
 
 function movedRun<Run extends RunOrigin>(run: Run, moves: Moves): Run {

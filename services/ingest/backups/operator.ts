@@ -1,9 +1,7 @@
 import { TERMINAL } from '../../../contracts/accounts.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Session } from '../../../contracts/operation.ts';
-import type { Records } from '../../../contracts/records.ts';
 import { isOwner } from '../../../graph/organisation/origins.ts';
-import { withinPatience } from '../bundles/long-imports.ts';
 
 /** A backup holds what each caller sent for themselves alone, and a restore can write in anybody's name. */
 export function requireOperator(session: Session): void {
@@ -21,10 +19,6 @@ export function requirePersonAtTerminal({ actor, credential }: Session): void {
 }
 
 /** Only a call that came through a server has a limit to its time and size, and each such call has a credential. */
-export function inTime<Report extends object>(
-  { credential }: Session,
-  records: Records,
-  working: Promise<Report>,
-): Promise<Report | { running: string }> {
-  return credential ? withinPatience(records, working) : working;
+export function isDirect({ credential }: Session): boolean {
+  return !credential;
 }

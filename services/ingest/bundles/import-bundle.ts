@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { BundleRow, RowOf } from '../../../contracts/bundles.ts';
+import { BUNDLE_LIMITS, type BundleRow, type RowOf } from '../../../contracts/bundles.ts';
 import type { Bus } from '../../../contracts/bus.ts';
 import { invalid } from '../../../contracts/errors.ts';
 import type { Session } from '../../../contracts/operation.ts';
@@ -13,9 +13,8 @@ import { hasContent } from '../../../graph/tree.ts';
 import { isName, NAME_RULE } from '../remotes/registration.ts';
 import { adoptRecords, adoptSummaries } from './adopt.ts';
 import { Contents } from './contents.ts';
-import { awaitImport, withinPatience } from './long-imports.ts';
 import { refusal, rowsOf } from './rows.ts';
-import { dropUpload, keepPiece, piecesOf } from './uploads.ts';
+import { takePiece } from './uploads.ts';
 import { writeGraph } from './write-graph.ts';
 
 const FILES_IN_A_READ = 200;
@@ -39,22 +38,20 @@ export async function runImport(context: Context, input: Input): Promise<z.outpu
   const { records } = context.store;
   if (input.into !== undefined && (input.name !== undefined || input.replace))
     throw invalid('into imports no graph, so it takes neither name nor replace.');
-  if (input.running !== undefined) return awaitImport<ImportReport>(records, input.running);
-  if (input.data === undefined) throw invalid('Give data, or the id of an import that is running.');
-  if (input.more) return keepPiece(records, input.upload, input.data);
-  return withinPatience(records, importPieces(context, input, input.data));
+  return takePiece(records, input, {
+    megabytes: BUNDLE_LIMITS.megabytes,
+    run: (pieces) => importPieces(context, input, pieces()),
+  });
 }
 
-async function importPieces(context: Context, input: Input, last: string): Promise<ImportReport> {
-  const { records } = context.store;
-  const rows = rowsOf(piecesOf(records, input.upload, last));
+async function importPieces(context: Context, input: Input, pieces: AsyncIterable<Buffer>): Promise<ImportReport> {
+  const rows = rowsOf(pieces);
   try {
     const { value: header } = await rows.next();
     if (header?.kind !== 'header') throw refusal('it has no header');
     return await importRows(context, input, rows, new Contents(header));
   } finally {
     await rows.return(undefined);
-    if (input.upload !== undefined) await dropUpload(records, input.upload);
   }
 }
 

@@ -17,12 +17,13 @@ export interface PackedFormat {
 }
 
 type Line = Record<string, unknown> | null;
+type NumberedLine = [line: Line, number: number, bytes: number];
 
-/** Each line but the last, with its number. Only when they end without a failure is the whole known to be sound. */
+/** Each line but the last. Only when they end without a failure is the whole known to be sound. */
 export async function* packedLinesOf(
   pieces: AsyncIterable<Buffer>,
   expected: PackedFormat,
-): AsyncGenerator<[Line, number]> {
+): AsyncGenerator<NumberedLine> {
   const checksum = createHash('sha256');
   let [number, hasEnded] = [0, false];
   for await (const line of linesOf(pieces, expected)) {
@@ -36,7 +37,7 @@ export async function* packedLinesOf(
       continue;
     }
     checksum.update(line);
-    yield [value, number];
+    yield [value, number, line.length];
   }
   if (!hasEnded) throw number === 0 ? foreign(expected) : refusalOf(expected, 'it is cut short');
 }
@@ -51,7 +52,7 @@ export function refusalOf(
   return new CodeatlasError(code, `The ${noun} is refused: ${printable}. Nothing was changed.`);
 }
 
-export function fitted<Row>(schema: z.ZodType<Row>, [value, number]: [Line, number], expected: PackedFormat): Row {
+export function fitted<Row>(schema: z.ZodType<Row>, [value, number]: NumberedLine, expected: PackedFormat): Row {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { path, message } = result.error.issues[0]!;

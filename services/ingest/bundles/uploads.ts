@@ -1,38 +1,63 @@
 import { randomUUID } from 'node:crypto';
-import { BUNDLE_LIMITS, PIECE_BYTES } from '../../../contracts/bundles.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import { PIECE_BYTES } from '../../../contracts/bundles.ts';
+import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
 import type { Records } from '../../../contracts/records.ts';
+import { awaitImport, withinPatience } from './long-imports.ts';
 
 // Pieces wait in the store, because each may reach another replica.
 
-const MOST_PIECES = Math.ceil((BUNDLE_LIMITS.megabytes * 2 ** 20) / PIECE_BYTES);
 const ABANDONED_MILLISECONDS = 3_600_000;
+
+export interface Kept {
+  upload: string;
+  pieces: number;
+}
+
+interface Importer<Report> {
+  /** The most that the file may have. */
+  megabytes: number;
+  /** The caller waits for as long as it takes. */
+  isPatient?: boolean;
+  /** Each call of `pieces` gives the whole file anew. */
+  run(pieces: () => AsyncIterable<Buffer>): Promise<Report>;
+}
+
+/** One call of an import: it keeps a piece, imports the file with its last piece, or waits for that to end. */
+export async function takePiece<Report extends object>(
+  records: Records,
+  { data, upload, more, running }: { data?: string; upload?: string; more?: boolean; running?: string },
+  { megabytes, isPatient, run }: Importer<Report>,
+): Promise<Report | Kept | { running: string }> {
+  if (running !== undefined) return awaitImport<Report>(records, running);
+  if (data === undefined) throw invalid('Give data, or the id of an import that is running.');
+  if (more) return keepPiece(records, upload, data, megabytes);
+  const importing = run(() => piecesOf(records, upload, data)).finally(() => upload && dropUpload(records, upload));
+  return isPatient ? importing : withinPatience(records, importing);
+}
 
 /** Without an id, it starts an upload. */
 export async function keepPiece(
   records: Records,
   upload: string | undefined,
   base64: string,
-): Promise<{ upload: string; pieces: number }> {
+  megabytes: number,
+): Promise<Kept> {
   if (upload === undefined) await dropAbandoned(records);
   const id = upload ?? randomUUID();
   const { pieces } = await records.update('bundle_upload', id, (held) => {
     if (!held && upload !== undefined) throw unknownUpload();
     return { id, pieces: (held?.pieces ?? 0) + 1, at: new Date().toISOString() };
   });
-  if (pieces >= MOST_PIECES) {
+  if (pieces * PIECE_BYTES >= megabytes * 2 ** 20) {
     await dropUpload(records, id);
-    throw new CodeatlasError(
-      'limit_exceeded',
-      `The file has more than ${BUNDLE_LIMITS.megabytes} MB. Nothing was changed.`,
-    );
+    throw new CodeatlasError('limit_exceeded', `The file has more than ${megabytes} MB. Nothing was changed.`);
   }
   await records.update('bundle_piece', `${id}/${pieces}`, () => ({ base64 }));
   return { upload: id, pieces };
 }
 
 /** Those that were kept, and then the last. */
-export async function* piecesOf(records: Records, upload: string | undefined, last: string): AsyncGenerator<Buffer> {
+async function* piecesOf(records: Records, upload: string | undefined, last: string): AsyncGenerator<Buffer> {
   const held = upload === undefined ? { pieces: 0 } : await records.get('bundle_upload', upload);
   if (!held) throw unknownUpload();
   for (let number = 1; number <= held.pieces; number++)

@@ -57,6 +57,8 @@ export async function writeEveryKind({ ask, gate, store }, remoteUrl) {
   await store.records.update('pull_review', pullIdOf(till, 7), () => ({ skipped: 'it is a draft' }));
 
   await ask('save_project', { name: 'retail', repos });
+  await ask('save_project', { name: 'trial', repos });
+  await ask('remove_project', { name: 'trial' });
   await ask('get_fusion_report', { repos });
   await ask('add_goal', { text: 'Fewer refunds', repos });
   await ask('scout_plans', { repos });
