@@ -69,7 +69,7 @@ const AREAS = [
  * - `cliInput`, further fields that only the command takes;
  * - `isOnce`, if a reading call takes so much preparing that a round has only one;
  * - `after()`, which undoes what would change later answers;
- * - `untimed`, or `untimedThrough` by interface or store: why it cannot be timed.
+ * - `untimedThrough`, by interface or store: why it cannot be timed.
  */
 export function casesIn(world, operations) {
   return AREAS.flatMap((area) => Object.entries(area(world))).map(([label, given]) => ({

@@ -15,11 +15,8 @@ test('every operation has a case in bench/inputs/, and every case an operation',
   expect([...named].sort()).toEqual(OPERATIONS.map(({ name }) => name).sort());
 });
 
-test('only what needs a dead letter has no input', () => {
-  expect(cases.filter(({ input }) => !input).map(({ label, untimed }) => untimed && label)).toEqual([
-    'replay_dead_letter',
-    'discard_dead_letter',
-  ]);
+test('every case has an input', () => {
+  expect(cases.filter(({ input }) => !input)).toEqual([]);
 });
 
 test.each(Object.entries(QUESTIONS))('the command line for %s gives back its input', async (name, { input }) => {

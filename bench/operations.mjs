@@ -78,9 +78,9 @@ async function measure(product, store) {
     for (const each of cases) {
       if (through === 'mcp' && !isTool(each.operation)) continue;
       const without = [through, store].find((name) => each.untimedThrough?.[name]);
-      const reason = each.untimed ?? each.untimedThrough?.[without];
+      const reason = each.untimedThrough?.[without];
       if (reason) {
-        untimed.set(each.untimed ? each.label : `${each.label} through ${without}`, reason);
+        untimed.set(`${each.label} through ${without}`, reason);
         continue;
       }
       const where = { operation: each.label, through, store, repository };

@@ -1,3 +1,5 @@
+import { CodeatlasError } from './errors.ts';
+
 /**
  * The value of each kind of record, by the kind's name. The file that defines a kind adds it here:
  *
@@ -45,6 +47,9 @@ export interface Records {
   /** Stores all of these in one transaction. If any record is no longer its `before`, it stores none, and gives false. */
   replaceAll(replacements: readonly Replacement[]): Promise<boolean>;
 }
+
+/** The file that holds all records is damaged. */
+export class DamagedRecords extends CodeatlasError {}
 
 /** A record as it is stored. Its kind and format may be those of a later release. */
 export interface RawRecord {

@@ -5,7 +5,7 @@ import { symbolId } from './graph.ts';
 export const TEST_OUTCOMES = ['passed', 'failed', 'error', 'skipped', 'unknown'] as const;
 /** `local` is a run of `codeatlas verify`. `uploaded` is as good as the word of whoever sent it. */
 export const RUN_SOURCES = ['local', 'uploaded'] as const;
-const RUN_ENDINGS = ['completed', 'crashed', 'timed_out'] as const;
+export const RUN_ENDINGS = ['completed', 'crashed', 'timed_out'] as const;
 
 /**
  * What is known of a function's body, for its code as it is now.

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { AUDIT_PAGES, auditSlotOf } from '../contracts/audit.ts';
 import { BACKUP_LIMITS } from '../contracts/backups.ts';
 import { CodeatlasError } from '../contracts/errors.ts';
+import { operationNamed } from '../contracts/operations/registry.ts';
 import { KEPT_KINDS } from '../services/ingest/backups/kinds.ts';
 import { startEmbeddingServer } from '../services/summarizer/embeddings/testing/embedding-server.ts';
 import { startModelServer } from '../services/summarizer/testing/model-server.ts';
@@ -314,6 +315,40 @@ test('records stay with a folder that becomes a git repository', async () => {
   git(folder, 'init', '-q');
   commitAll(folder);
   expect(await notesIn(home)).toEqual(['Before git']);
+});
+
+test('with a damaged records.db, questions about code answer and say what they lack, and all else is refused', async () => {
+  const folder = checkoutOf('till');
+  const { home, ask, gate } = await homeWith([folder]);
+  const repo = 'till';
+  const plain = await ask('who_calls', { repo, function: 'charge' });
+  await ask('add_annotation', { repo, target: 'charge', text: 'Ask finance first' });
+  await ask('save_project', { name: 'retail', repos: [repo] });
+  const path = join(home, 'records.db');
+  for (const ending of ['', '-wal', '-shm']) renameSync(path + ending, `${path}.kept${ending}`);
+  writeFileSync(path, Buffer.alloc(8192, 7));
+  const cause = `${path} is damaged. Move it away`;
+
+  const bare = await ask('who_calls', { repo, function: 'charge' });
+  expect(bare).toEqual({
+    ...plain,
+    repository: { ...plain.repository, without_records: expect.stringContaining(cause) },
+  });
+  writeFileSync(join(folder, 'src/fee.ts'), 'export function surcharge() {}\n');
+  for (const [name, input] of Object.entries({
+    query_codebase: { query: 'surcharge' },
+    get_impact: { target: 'surcharge' },
+    get_file_summary: { path: 'src/fee.ts' },
+    search_text: { pattern: 'surcharge' },
+  })) {
+    const text = operationNamed(name).render(await ask(name, { repo, ...input }));
+    expect(text, name).toContain(`WITHOUT NOTES, DECISIONS AND OTHER RECORDS: ${cause}`);
+    expect(text, name).toContain('surcharge');
+  }
+  for (const name of ['list_annotations', 'get_decisions', 'check_alignment', 'list_features'])
+    await expect(ask(name, { repo }), name).rejects.toThrow(cause);
+  await expect(ask('query_codebase', { project: 'retail', query: 'charge' })).rejects.toThrow(cause);
+  await expect(gate.identify(secret)).rejects.toThrow(cause);
 });
 
 describe('access', () => {

@@ -1,5 +1,4 @@
-import { CodeatlasError } from '../../contracts/errors.ts';
-import { type RawRecord, RECORDS_FORMAT } from '../../contracts/records.ts';
+import { DamagedRecords, type RawRecord, RECORDS_FORMAT } from '../../contracts/records.ts';
 import { pack, unpack } from '../storage/packing.ts';
 import type { RecordTable, StoredRecord, Swap } from '../storage/records.ts';
 import { type Database, whenFree } from './database.ts';
@@ -105,7 +104,7 @@ export class SqliteRecordTable implements RecordTable {
       } catch (error) {
         if (!isDamage(error)) throw error;
         const advice = 'Move it away, and run `codeatlas backup restore FILE` with your last backup.';
-        throw new CodeatlasError('unavailable', `${this.file.path} is damaged. ${advice}`, { cause: error });
+        throw new DamagedRecords('unavailable', `${this.file.path} is damaged. ${advice}`, { cause: error });
       }
     });
   }

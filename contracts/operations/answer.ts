@@ -27,6 +27,8 @@ export const headerSchema = z.object({
   stale_reason: z.string().optional(),
   /** The caller sees names and places alone, so nothing was found by its text. */
   level: z.literal('metadata').optional(),
+  /** Why the answer has nothing from records, such as notes and summaries. */
+  without_records: z.string().optional(),
 });
 
 /** All the lists of an answer are paged as one sequence. */
@@ -166,7 +168,8 @@ export function missVerdict({ target, reason, advice }: Omit<Miss, 'candidates'>
 
 export function headerLine(header: Header): string {
   const level = header.level ? ', names and places only' : '';
-  return `${header.name} ${revisionLabel(header)}${level}, ${header.fresh ? 'fresh' : `NOT FRESH: ${header.stale_reason}`}`;
+  const lack = header.without_records ? `\nWITHOUT NOTES, DECISIONS AND OTHER RECORDS: ${header.without_records}` : '';
+  return `${header.name} ${revisionLabel(header)}${level}, ${header.fresh ? 'fresh' : `NOT FRESH: ${header.stale_reason}`}${lack}`;
 }
 
 function isMiss(output: Answer): output is MissAnswer {

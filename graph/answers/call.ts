@@ -9,6 +9,7 @@ import { type CommonInput, type Context, createContextFactory, type Handler } fr
 import { locate, requireLevel } from './locate.ts';
 import { TargetMissed } from './miss.ts';
 import { type Sight, sightWithin, WHOLE_SIGHT } from './sight.ts';
+import { despiteDamagedRecords } from './without-records.ts';
 
 /** One call of an operation, as its caller may see things. */
 export interface Call {
@@ -18,6 +19,8 @@ export interface Call {
   bus: Bus;
   /** It shows only the repositories and files that the caller may see. Of records, only remotes and jobs are narrowed: see `Sight`. */
   store: Store;
+  /** Why the store shows no records, if it does not. */
+  withoutRecords?: string;
   sightOf(repository: Repository): Sight;
   /** The repository that a `repo` field means, brought up to date. */
   locate(repo: string | undefined): Promise<Located>;
@@ -39,17 +42,19 @@ export type Handlers = Record<string, () => Promise<CallHandler>>;
 export type Answering = (operation: Operation, input: CommonInput, session: Session) => Promise<unknown>;
 
 /** The one way in which any service gives a handler its view of the store. */
-export function createAnswering({ bus, store }: { bus: Bus; store: Store }, handlers: Handlers): Answering {
+export function createAnswering({ bus, store: whole }: { bus: Bus; store: Store }, handlers: Handlers): Answering {
   const createContext = createContextFactory();
-  return async (operation, input, session) => {
+  return (operation, input, session) =>
+    despiteDamagedRecords(operation.name, whole, (store, withoutRecords) =>
+      answerTo({ operation, input, session, bus, store, withoutRecords }),
+    );
+
+  async function answerTo(given: Omit<Call, 'sightOf' | 'locate' | 'read'>): Promise<unknown> {
+    const { operation, input, session } = given;
     const load = handlers[operation.name];
     if (!load) throw unknownOperation(operation.name);
     const call: Call = {
-      operation,
-      input,
-      session,
-      bus,
-      store,
+      ...given,
       sightOf: (repository) => sightWithin(WHOLE_SIGHT, repository),
       locate: async (repo) => requireLevel(call, await locate(call, repo, session)),
       read: (located, work) =>
@@ -75,7 +80,7 @@ export function createAnswering({ bus, store }: { bus: Bus; store: Store }, hand
     }
     const answer = async (): Promise<unknown> => (await load())(call, input as never);
     return (session.trail ? leavingTrail(call, session.trail, answer) : answer()).catch(refuseMiss);
-  };
+  }
 }
 
 /** For a question about the one repository that its `repo` field means. A missed target is an ordinary answer. */

@@ -78,6 +78,7 @@ export function createContextFactory(): (call: Call, located: Located, graph: Gr
       branch,
       ...(freshness.fresh ? { fresh: true } : { fresh: false, stale_reason: freshness.reason }),
       ...(sight.level === 'metadata' && { level: sight.level }),
+      ...(call.withoutRecords && { without_records: call.withoutRecords }),
     };
     const defaultPager = new Pager(input);
     return {

@@ -31,7 +31,7 @@ const flag = z.boolean().optional();
 const mark = z.literal(true).optional();
 const time = text.refine((value) => !Number.isNaN(Date.parse(value)), 'is no time');
 const pairs = z.array(z.tuple([text, text]));
-const list = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape));
+const list = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodArray<z.ZodObject<Shape>> => z.array(z.object(shape));
 
 const actor = z.object({ kind: z.enum(ACTOR_KINDS), name: text });
 const provenance = actor.extend({ at: time, revision: text.optional() });
