@@ -5,7 +5,6 @@ import { replaceFile } from '../adapters/files/replace.ts';
 import { explained } from '../adapters/sqlite/failures.ts';
 import { withLock } from '../adapters/sqlite/lock.ts';
 import { freeFromFolders } from '../adapters/sqlite/places.ts';
-import { openSqliteStore } from '../adapters/sqlite/store.ts';
 import type { Bus } from '../contracts/bus.ts';
 import { CodeatlasError } from '../contracts/errors.ts';
 import type { CallOperation } from '../contracts/operation.ts';
@@ -40,7 +39,7 @@ export async function startGatedDeployment(
   const tokenPath = join(home, 'token');
   const tokens = token.length ? token : [await explained(home, () => keptToken(tokenPath))];
   const openGate = await prepareGate({ ...settings, token: tokens });
-  const store = await openSqliteStore(home);
+  const { store } = deployment;
   const recorder = new ToolCallRecorder(deployment.channel);
   const call = refusingSelfIssued(deployment.call, store.records);
   const gate = openGate({ store, call, onToolCall: recorder.record });
@@ -51,7 +50,7 @@ export async function startGatedDeployment(
     hub: new LiveHub(store, () => deployment),
     tokenPlace: token.length ? 'the one in your settings' : `in ${tokenPath}`,
     async close() {
-      for (const part of [recorder, gate, store, deployment]) await part.close();
+      for (const part of [recorder, gate, deployment]) await part.close();
     },
   };
 }
