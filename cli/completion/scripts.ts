@@ -1,3 +1,4 @@
+import { shellQuoted } from '../../contracts/shell.ts';
 import type { Row } from './table.ts';
 
 /** Each script walks the typed words to the place of the cursor, and looks that up. */
@@ -6,7 +7,7 @@ export const SCRIPTS = { bash, zsh, fish, powershell };
 /** It keeps to bash 3.2, which macOS has. */
 function bash(rows: Row[]): string {
   const arms = rows.map(({ places, words }) =>
-    armOf(places, `found=${quoted(words.map(({ word }) => word).join(' '))}`),
+    armOf(places, `found=${shellQuoted(words.map(({ word }) => word).join(' '))}`),
   );
   return `_codeatlas_at() {
   case $1 in
@@ -46,7 +47,7 @@ complete -o default -F _codeatlas codeatlas`;
 }
 
 function zsh(rows: Row[]): string {
-  const itemOf = ({ word, help }: Row['words'][number]): string => quoted(help ? `${word}:${help}` : word);
+  const itemOf = ({ word, help }: Row['words'][number]): string => shellQuoted(help ? `${word}:${help}` : word);
   return `#compdef codeatlas
 
 _codeatlas_at() {
@@ -83,8 +84,8 @@ if [[ $funcstack[1] == _codeatlas ]]; then _codeatlas "$@"; else compdef _codeat
 
 function fish(rows: Row[]): string {
   const arms = rows.map(({ places, words }) => {
-    const items = words.map(({ word, help }) => quoted(help ? `${word}\t${help}` : word));
-    return `        case ${places.map(quoted).join(' ')}\n            printf '%s\\n' ${items.join(' ')}`;
+    const items = words.map(({ word, help }) => shellQuoted(help ? `${word}\t${help}` : word));
+    return `        case ${places.map(shellQuoted).join(' ')}\n            printf '%s\\n' ${items.join(' ')}`;
   });
   return `function __codeatlas_at
     switch $argv[1]
@@ -170,9 +171,5 @@ ${lines.join('\n')}
 }
 
 function armOf(places: string[], statement: string): string {
-  return `    ${places.map(quoted).join('|')}) ${statement} ;;`;
-}
-
-function quoted(text: string): string {
-  return `'${text.replaceAll(`'`, `'\\''`)}'`;
+  return `    ${places.map(shellQuoted).join('|')}) ${statement} ;;`;
 }

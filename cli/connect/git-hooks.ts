@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { replaceFile } from '../../adapters/files/replace.ts';
 import { entriesOf, gitOutput, runGit } from '../../adapters/git/run.ts';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { shellQuoted } from '../../contracts/shell.ts';
 import { statOf } from '../../services/ingest/working-tree/disk.ts';
 import type { Editor, Part } from './editor.ts';
 import { ownCommand, ownVariables } from './installation.ts';
@@ -104,14 +105,13 @@ export function commandIn(launcher: string): string[] {
 }
 
 function launcherText(home: string): string {
-  const quoted = (text: string): string => `'${text.replaceAll(`'`, `'\\''`)}'`;
   const [node, script] = ownCommand();
   const variables = Object.entries({ ...ownVariables(), CODEATLAS_HOME: home });
   return [
     '# Written by `codeatlas connect --git-hooks`. The hooks run it in the background.',
-    `node=${quoted(node)}`,
-    `script=${quoted(script)}`,
-    ...variables.map(([name, value]) => `export ${name}=${quoted(value)}`),
+    `node=${shellQuoted(node)}`,
+    `script=${shellQuoted(script)}`,
+    ...variables.map(([name, value]) => `export ${name}=${shellQuoted(value)}`),
     '# A rebase runs the hooks for each commit, and only the last run goes on.',
     'turn="$(git rev-parse --git-dir)/codeatlas-hook.turn"',
     'echo $$ >"$turn" && sleep 1 && [ "$(cat "$turn")" = $$ ] && rm "$turn" || exit 0',

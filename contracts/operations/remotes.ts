@@ -1,19 +1,17 @@
 import * as z from 'zod';
 import { defineOperation } from '../operation.ts';
-import { counted, renderLines, section } from './answer.ts';
+import { counted, renderLines, section, textField } from './answer.ts';
 import { hasFailed, jobLine, jobSchema } from './jobs.ts';
 
 const LISTED_LINES = 30;
-
-const word = (description: string): z.ZodString => z.string().trim().min(1).max(2000).describe(description);
 
 const addRepo = defineOperation({
   name: 'add_repo',
   description: 'Registers a git remote and indexes it. Adding it again looks for new commits.',
   input: z.strictObject({
-    url: word('An https, http or ssh URL, without credentials.'),
-    branch: word("The branch to follow. By default, the remote's default branch.").optional(),
-    name: word('What to call it. By default, the last part of the URL.').optional(),
+    url: textField('An https, http or ssh URL, without credentials.'),
+    branch: textField("The branch to follow. By default, the remote's default branch.").optional(),
+    name: textField('What to call it. By default, the last part of the URL.').optional(),
   }),
   output: z.object({ name: z.string(), url: z.string(), is_new: z.boolean(), job: jobSchema }),
   scope: 'admin',
@@ -33,9 +31,9 @@ const addRepos = defineOperation({
     'Those that are already registered stay as they are.',
   input: z.strictObject({
     list: z.string().max(2_000_000).optional().describe('Lines of `URL [BRANCH [NAME]]`. `#` starts a comment.'),
-    github: word('A GitHub organisation.').optional(),
-    gitlab: word('The full path of a GitLab group. Its subgroups are included.').optional(),
-    base_url: word('The address of GitHub Enterprise or of your own GitLab.').optional(),
+    github: textField('A GitHub organisation.').optional(),
+    gitlab: textField('The full path of a GitLab group. Its subgroups are included.').optional(),
+    base_url: textField('The address of GitHub Enterprise or of your own GitLab.').optional(),
     archived: z.boolean().default(false).describe('Also discover archived repositories.'),
     forks: z.boolean().default(false).describe('Also discover forks.'),
   }),
@@ -64,7 +62,7 @@ const reindexRepo = defineOperation({
   name: 'reindex_repo',
   description: 'Fetches a remote repository and indexes it afresh.',
   input: z.strictObject({
-    repo: word('The name of the repository.'),
+    repo: textField('The name of the repository.'),
     force: z.boolean().default(true).describe('Parse every file again, not only the changed ones.'),
   }),
   output: z.object({ job: jobSchema }),
@@ -79,7 +77,7 @@ const reindexRepo = defineOperation({
 
 const oneOrAll = {
   input: z.strictObject({
-    repo: word('The name of a remote repository.').optional(),
+    repo: textField('The name of a remote repository.').optional(),
     all: z.boolean().default(false).describe('Every remote repository that is registered now.'),
   }),
   output: z.object({ names: z.array(z.string()) }),

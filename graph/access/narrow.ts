@@ -4,8 +4,7 @@ import { CodeatlasError } from '../../contracts/errors.ts';
 import { needsCode } from '../../contracts/imported.ts';
 import { type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Call, Located } from '../answers/call.ts';
-import { repositoryPaths } from '../answers/context.ts';
-import { locateCopy, locateRemote, requireLevel } from '../answers/locate.ts';
+import { locateCopy, locateRemote, repositoryAround, requireLevel } from '../answers/locate.ts';
 import { type Sight, sightWithin } from '../answers/sight.ts';
 import { narrowedDiff } from './diff.ts';
 import { WITHHELD_CAUSE } from './records.ts';
@@ -63,18 +62,15 @@ export function narrow(
 
 /** By name, or by a folder in it. It never looks at the disk, which would tell what else is there. */
 function meant(known: Repository[], repo: string | undefined, folder: string | undefined): Repository {
-  const around = (path: string): Repository | undefined =>
-    known
-      .filter(({ root, isRemote }) => !isRemote && repositoryPaths(path, root, folder).length > 0)
-      .sort((a, b) => b.root.length - a.root.length)[0];
   if (repo === undefined) {
-    const repository = (folder && around(folder)) || (known.length === 1 && known[0]);
+    const repository = repositoryAround(known, folder) ?? (known.length === 1 && known[0]);
     if (!repository) throw unnamedRepository(known);
     return repository;
   }
   const isAbsolute = /^([a-z]:)?[\\/]/i.test(repo);
   const path = isAbsolute ? repo : folder && /[\\/]|^\.+$/.test(repo) && `${folder}/${repo}`;
-  const repository = known.find(({ name, id }) => name === repo || id === repo) ?? (path && around(path));
+  const repository =
+    known.find(({ name, id }) => name === repo || id === repo) ?? (path && repositoryAround(known, path));
   if (!repository) throw unknownRepository(known, repo);
   return repository;
 }

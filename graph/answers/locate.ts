@@ -5,6 +5,7 @@ import { freshnessOf, remoteIdOf } from '../../contracts/remotes.ts';
 import { type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import type { Call, Located } from './call.ts';
+import { repositoryPaths } from './context.ts';
 
 /** Without text these would answer, wrongly, that there is nothing. */
 const ABOUT_TEXT = [
@@ -51,4 +52,12 @@ export function requireLevel({ operation, sightOf }: Pick<Call, 'operation' | 's
   const needsText = ABOUT_TEXT.includes(operation.name) || operation.scope !== 'read';
   if (needsText && sightOf(located.repository).level !== 'code') throw needsCode(operation.name, located.repository);
   return located;
+}
+
+/** The innermost working tree that holds the folder. */
+export function repositoryAround(known: readonly Repository[], folder: string | undefined): Repository | undefined {
+  if (folder === undefined) return undefined;
+  return known
+    .filter(({ root, isRemote }) => !isRemote && repositoryPaths(folder, root, undefined).length > 0)
+    .sort((a, b) => b.root.length - a.root.length)[0];
 }

@@ -1,11 +1,11 @@
 import { messageOf } from '../../contracts/errors.ts';
-import { freshnessOfImport, originOf } from '../../contracts/imported.ts';
+import { freshnessOfCopy, originOf } from '../../contracts/imported.ts';
 import type { Header } from '../../contracts/operations/answer.ts';
-import { freshnessOf } from '../../contracts/remotes.ts';
 import type { Freshness, Generation, Repository } from '../../contracts/repository.ts';
 import { generationOf, ifIndexed } from '../../contracts/store.ts';
 import type { Call, Located } from '../answers/call.ts';
-import { type Context, repositoryPaths } from '../answers/context.ts';
+import type { Context } from '../answers/context.ts';
+import { repositoryAround } from '../answers/locate.ts';
 import { compareText, groupBy } from '../collections.ts';
 import { requireProject } from './projects.ts';
 
@@ -77,7 +77,7 @@ export async function organisationOf(call: Call, { project, own, asIndexed }: Se
     const generation = generations.get(id);
     if (!generation || !standing.has(repository)) return [];
     if (id === own?.repository.id) return [{ repository, generation, freshness: own.freshness }];
-    const freshness = isRemote ? (freshnessOfImport(repository) ?? freshnessOf(remoteById.get(id))) : UNCHECKED;
+    const freshness = isRemote ? freshnessOfCopy(repository, remoteById.get(id)) : UNCHECKED;
     return [{ repository, generation, freshness }];
   });
   const members = indexed.filter(({ repository }) => chosen.has(repository));
@@ -194,14 +194,6 @@ export async function inEach<Result>(
     ),
   );
   return all.filter((each) => each !== undefined);
-}
-
-/** The innermost working tree that holds the folder. */
-export function repositoryAround(known: readonly Repository[], folder: string | undefined): Repository | undefined {
-  if (folder === undefined) return undefined;
-  return known
-    .filter(({ root, isRemote }) => !isRemote && repositoryPaths(folder, root, undefined).length > 0)
-    .sort((a, b) => b.root.length - a.root.length)[0];
 }
 
 async function refreshed({ bus, store, session, locate }: Call, member: Member): Promise<Member> {

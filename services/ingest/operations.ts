@@ -16,8 +16,8 @@ import {
   findRepository,
   foldersRefused,
   knownRepository,
-  repositoryAround,
   repositoryOfFolder,
+  sessionRepository,
 } from './repositories.ts';
 import type { Remotes } from './remotes/remotes.ts';
 
@@ -92,7 +92,7 @@ async function targetOf(
   if (path !== undefined && repo !== undefined)
     throw new CodeatlasError('invalid_input', 'Give a path or a repo, not both');
   if (path !== undefined) return repositoryOfFolder(store, path, session);
-  if (repo === undefined && session.folder) return { repository: await repositoryAround(store, session.folder) };
+  if (repo === undefined && session.folder) return { repository: await sessionRepository(store, session.folder) };
   return { repository: await findRepository(store, repo, session) };
 }
 

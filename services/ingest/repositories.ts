@@ -31,7 +31,7 @@ export async function findRepository(store: Store, repo: string | undefined, ses
 }
 
 /** The repository that the session's folder lies in, and never another in its place. */
-export async function repositoryAround(store: Store, folder: string): Promise<Repository> {
+export async function sessionRepository(store: Store, folder: string): Promise<Repository> {
   const known = await store.repositories();
   return ownRepository(store, known, rootOf(realFolder(folder, {}), known));
 }

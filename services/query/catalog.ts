@@ -6,6 +6,7 @@ import { conditionOf, remoteIdOf, type RemoteState } from '../../contracts/remot
 import type { Repository } from '../../contracts/repository.ts';
 import { generationOf } from '../../contracts/store.ts';
 import type { Call } from '../../graph/answers/call.ts';
+import { repositoryAround } from '../../graph/answers/locate.ts';
 import { compareText } from '../../graph/collections.ts';
 import { type CommonInput, type FoundOf, repositoryPaths } from '../../graph/answers/context.ts';
 import { Pager } from '../../graph/answers/pager.ts';
@@ -16,11 +17,7 @@ export async function listRepositories(
   input: CommonInput & { state?: RemoteState },
 ): Promise<FoundOf<typeof listRepos>> {
   const all = (await store.repositories()).sort((a, b) => compareText(a.name, b.name));
-  const current = all
-    .filter(
-      ({ root, isRemote }) => !isRemote && folder !== undefined && repositoryPaths(folder, root, undefined).length > 0,
-    )
-    .sort((a, b) => b.root.length - a.root.length)[0];
+  const current = repositoryAround(all, folder);
   const { repo, state } = input;
   const named = all.filter(
     ({ id, name, root, isRemote }) =>

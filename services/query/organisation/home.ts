@@ -1,5 +1,5 @@
 import type { Call, Located } from '../../../graph/answers/call.ts';
-import { repositoryAround } from '../../../graph/organisation/members.ts';
+import { repositoryAround } from '../../../graph/answers/locate.ts';
 
 export const NO_HOME =
   'The current folder is in no indexed repository, so it was not searched; `codeatlas index` adds it.';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { shellQuoted } from '../../../../contracts/shell.ts';
 import { packagesOf } from '../../../../graph/analysis/packages.ts';
 import type { Context } from '../../../../graph/answers/context.ts';
 import { distinct, groupBy } from '../../../../graph/collections.ts';
@@ -95,9 +96,7 @@ async function commandsFor(context: Context, paths: readonly string[]): Promise<
 
 /** A file's name stays one word, whatever a shell would make of it. */
 function commandIn(folder: string, words: readonly string[]): string {
-  const line = words
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ');
+  const line = words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuoted(word))).join(' ');
   const code = line.includes('`') ? `\`\` ${line} \`\`` : `\`${line}\``;
   return folder === ROOT ? code : `${code} in ${folder}/`;
 }

@@ -4,16 +4,15 @@ import { idWithSlashes } from '../../../../contracts/text.ts';
 import type { Call } from '../../../../graph/answers/call.ts';
 import { Pager } from '../../../../graph/answers/pager.ts';
 import { listNote, oneLine } from '../../../../graph/answers/views.ts';
-import { groupBy } from '../../../../graph/collections.ts';
 import type { Network } from '../../../../graph/contacts/connections.ts';
 import type { Contacts } from '../../../../graph/contacts/contacts.ts';
 import type { Endpoint, HttpSurface } from '../../../../graph/contacts/endpoints/model.ts';
 import type { End } from '../../../../graph/contacts/kind.ts';
 import { gap } from '../../../../graph/near-matches.ts';
-import { inEach, type Member, type Organisation } from '../../../../graph/organisation/members.ts';
+import type { Member, Organisation } from '../../../../graph/organisation/members.ts';
 import { answerAcross } from '../../../../graph/organisation/span.ts';
-import { lineReader } from '../../../../graph/sources.ts';
 import { isWithin, ROOT } from '../../../../graph/tree.ts';
+import { citedLines } from '../../organisation/cited-lines.ts';
 import { unreadNote } from '../../organisation/unread.ts';
 
 const MAX_CODE = 110;
@@ -95,19 +94,10 @@ export async function gapsIn(call: Call, organisation: Organisation, services: r
 
 /** Gives each place the text of its line, where the caller may see it. */
 export async function addCode(call: Call, members: readonly Member[], places: readonly Place[]): Promise<void> {
-  const byRepository = groupBy(places, ({ repository }) => repository);
-  const cited = members.filter(({ repository }) => byRepository.has(repository.name));
-  const readers = await inEach(call, cited, ({ graph, repository }) =>
-    lineReader(
-      graph,
-      byRepository.get(repository.name)!.map(({ path }) => path),
-    ),
-  );
-  for (const { header, result } of readers) {
-    for (const place of byRepository.get(header.name)!) {
-      const code = result(place.path, place.line);
-      if (code) place.code = oneLine(code, MAX_CODE);
-    }
+  const lineAt = await citedLines(call, members, places);
+  for (const place of places) {
+    const code = lineAt(place);
+    if (code) place.code = oneLine(code, MAX_CODE);
   }
 }
 

@@ -11,11 +11,11 @@ import { Pager } from '../../../../graph/answers/pager.ts';
 import { oneLine } from '../../../../graph/answers/views.ts';
 import { compareText, groupBy } from '../../../../graph/collections.ts';
 import { unknownKeyNotes } from '../../../../graph/contacts/unsearched.ts';
-import { inEach, onceChecked, type Organisation, organisationOf } from '../../../../graph/organisation/members.ts';
+import { onceChecked, type Organisation, organisationOf } from '../../../../graph/organisation/members.ts';
 import { answerAcross } from '../../../../graph/organisation/span.ts';
 import { owningTeamsOf } from '../../../../graph/ownership/across.ts';
 import { isTestPath } from '../../../../graph/search/path-roles.ts';
-import { lineReader } from '../../../../graph/sources.ts';
+import { citedLines } from '../cited-lines.ts';
 import { homeOf, NO_HOME } from '../home.ts';
 import type { Findings } from './findings.ts';
 import { wantedKeyOf } from './key-names.ts';
@@ -128,17 +128,9 @@ export function inReadingOrder(consumers: readonly Consumer[]): Consumer[] {
 }
 
 async function withCode(call: Call, { members }: Organisation, consumers: Consumer[]): Promise<Consumer[]> {
-  const byRepository = groupBy(consumers, ({ repository }) => repository);
-  const cited = members.filter(({ repository }) => byRepository.has(repository.name));
-  const readers = await inEach(call, cited, ({ graph, repository }) =>
-    lineReader(
-      graph,
-      byRepository.get(repository.name)!.map(({ path }) => path),
-    ),
-  );
-  const lineIn = new Map(readers.map(({ header, result }) => [header.name, result]));
+  const lineAt = await citedLines(call, members, consumers);
   return consumers.map((consumer) => {
-    const code = lineIn.get(consumer.repository)?.(consumer.path, consumer.line);
+    const code = lineAt(consumer);
     return code ? { ...consumer, code: oneLine(code, MAX_CODE) } : consumer;
   });
 }
