@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import getRawBody, { type RawBodyError } from 'raw-body';
 import * as z from 'zod';
 import { parseAddress, placeOf } from '../../../contracts/address.ts';
-import { errorBodyOf } from '../../../contracts/error-body.ts';
+import { errorBodyOf, STATUS_BY_CODE } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { PullHost } from '../../../contracts/pulls.ts';
 import type { Remote } from '../../../contracts/remotes.ts';
@@ -13,7 +14,6 @@ import { provenBody } from './webhook-proof.ts';
 
 /** GitHub sends nothing larger. */
 const LARGEST_MEGABYTES = 25;
-const STATUSES: Record<string, number> = { invalid_input: 400, unauthorized: 401, not_found: 404, limit_exceeded: 413 };
 
 const text = z.string().nullish();
 const place = z.object({ clone_url: text, ssh_url: text, git_http_url: text, git_ssh_url: text, default_branch: text });
@@ -43,10 +43,11 @@ export function createWebhookHandler({
       send('ignored' in answer ? 200 : 202, answer);
     } catch (error) {
       const body = errorBodyOf(error);
-      const status = STATUSES[body.error.code];
+      const status = STATUS_BY_CODE[body.error.code];
       ledger.log?.warn({ error }, 'A webhook was refused');
       if (!request.complete) response.setHeader('connection', 'close');
-      send(status ?? 503, status ? body : { error: { code: 'unavailable', message: 'The event was not recorded' } });
+      if (status < 500) send(status, body);
+      else send(503, { error: { code: 'unavailable', message: 'The event was not recorded' } });
     }
   };
 }
@@ -121,15 +122,10 @@ function payloadOf<Payload>(schema: z.ZodType<Payload>, what: string, body: Buff
   }
 }
 
-async function bodyOf(request: IncomingMessage): Promise<Buffer> {
-  const limit = LARGEST_MEGABYTES * 2 ** 20;
-  const tooLarge = new CodeatlasError('limit_exceeded', `The body is larger than ${LARGEST_MEGABYTES} MB`);
-  if (Number(request.headers['content-length']) > limit) throw tooLarge;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    if ((size += chunk.length) > limit) throw tooLarge;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+function bodyOf(request: IncomingMessage): Promise<Buffer> {
+  const sizes = { length: request.headers['content-length'], limit: LARGEST_MEGABYTES * 2 ** 20 };
+  return getRawBody(request, sizes).catch((error: RawBodyError) => {
+    if (error.type !== 'entity.too.large') throw error;
+    throw new CodeatlasError('limit_exceeded', `The body is larger than ${LARGEST_MEGABYTES} MB`);
+  });
 }

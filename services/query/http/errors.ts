@@ -1,22 +1,9 @@
 import type { ErrorRequestHandler } from 'express';
-import { errorBodyOf, type ErrorBody } from '../../../contracts/error-body.ts';
+import { errorBodyOf, STATUS_BY_CODE } from '../../../contracts/error-body.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { requestTooLarge } from '../../../contracts/limits.ts';
 import type { Log } from '../../../contracts/log.ts';
 import { RateLimited } from '../access/limits.ts';
-
-export const STATUS_BY_CODE: Record<ErrorBody['error']['code'], number> = {
-  invalid_input: 400,
-  unauthorized: 401,
-  forbidden: 403,
-  not_found: 404,
-  not_indexed: 409,
-  limit_exceeded: 413,
-  rate_limited: 429,
-  cancelled: 499,
-  internal: 500,
-  unavailable: 503,
-};
 
 /** Without a log, a failure that nobody foresaw goes to standard error. */
 export function sendErrors(log: Log | undefined): ErrorRequestHandler {

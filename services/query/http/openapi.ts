@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { STATUS_BY_CODE } from '../../../contracts/error-body.ts';
 import type { Operation } from '../../../contracts/operation.ts';
 import { operationNamed, OPERATIONS } from '../../../contracts/operations/registry.ts';
-import { STATUS_BY_CODE } from './errors.ts';
 
 export function openApiDocument(version: string): object {
   const failure = z.object({ error: z.object({ code: z.enum(Object.keys(STATUS_BY_CODE)), message: z.string() }) });
