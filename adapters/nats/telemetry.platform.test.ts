@@ -1,9 +1,10 @@
 import { context, metrics as meters, propagation, SpanKind, trace } from '@opentelemetry/api';
 import { metrics, NodeSDK, tracing } from '@opentelemetry/sdk-node';
 import { expect, onTestFinished, test } from 'vitest';
+import { CodeatlasError } from '../../contracts/errors.ts';
 import { eventually, openBus, sharedServer } from './testing/rig.ts';
 
-test('one trace runs through a job, its requests and its event, and jobs are counted', async () => {
+test('one trace runs through a job, its requests and its event, jobs are counted, and no span quotes an error', async () => {
   const spans = new tracing.InMemorySpanExporter();
   const exporter = new metrics.InMemoryMetricExporter(metrics.AggregationTemporality.CUMULATIVE);
   const reader = new metrics.PeriodicExportingMetricReader({ exporter });
@@ -78,5 +79,12 @@ test('one trace runs through a job, its requests and its event, and jobs are cou
       'codeatlas.queue.depth index.push 0',
       'codeatlas.queue.depth parser.parse 0',
     ]);
+  });
+
+  await bus.serve('sentinel.operation', () => Promise.reject(new CodeatlasError('not_found', 'No rule "private".')));
+  await expect(bus.request('sentinel.operation', {})).rejects.toThrow('private');
+  await eventually(() => {
+    const failed = spans.getFinishedSpans().filter(({ name }) => name.endsWith('sentinel.operation'));
+    expect(failed.map(({ status }) => status.message)).toEqual(['not_found', 'not_found']);
   });
 });

@@ -10,7 +10,7 @@ import {
   type BatchObservableCallback,
   type Context,
 } from '@opentelemetry/api';
-import { messageOf } from '../../contracts/errors.ts';
+import { errorBodyOf } from '../../contracts/error-body.ts';
 
 const SCOPE = 'codeatlas.bus';
 
@@ -91,7 +91,8 @@ function inSpan<Result>(
     try {
       return await action();
     } catch (error) {
-      span.setStatus({ code: SpanStatusCode.ERROR, message: messageOf(error) });
+      // Not its message, which may quote an argument.
+      span.setStatus({ code: SpanStatusCode.ERROR, message: errorBodyOf(error).error.code });
       throw error;
     } finally {
       span.end();
