@@ -6,8 +6,9 @@ import { linkTokens, pack, packSearchFile, packSites, searchTokens } from '../st
 import { contentTally, linksTally } from '../storage/head.ts';
 import type { Parameters } from './connection.ts';
 import { digest, nodeKey } from './keys.ts';
+import { packedEdges, packedOutline } from './packed.ts';
 import { base64Of, escaped, nameProperties, nodeProperties } from './properties.ts';
-import { LINK_TYPES, matchKey, matchUnder, PAYLOAD_LABELS } from './schema.ts';
+import { LINK_TYPES, matchKey, matchUnder } from './schema.ts';
 
 /** A statement that changes the build `$build`, which is chosen only when it runs. */
 export interface Change {
@@ -28,13 +29,14 @@ const CLEAR_NODES = `
   REMOVE n:${NODE_TYPES.join(':')}
   SET n:Missing, n = {key: n.key, id: n.id, derivedIn: $build}`;
 
+const clearPayload = (label: string): string => `CALL (file) { ${matchKey('n', label, '$build + file')} DELETE n }`;
+
 const CLEAR_EDGES = `
-  UNWIND $files AS file ${matchUnder('n', 'Code', '$build + file')}
+  UNWIND $files AS file ${clearPayload('Links')}
+  WITH file ${matchUnder('n', 'Code', '$build + file')}
   MATCH (n)-[edge:${LINK_TYPES}]->() DELETE edge`;
 
-const CLEAR_PAYLOADS = `
-  UNWIND $files AS file
-  ${PAYLOAD_LABELS.map((label) => `CALL (file) { ${matchKey('n', label, '$build + file')} DELETE n }`).join('\n')}`;
+const CLEAR_CONTENT = `UNWIND $files AS file ${clearPayload('FileData')} ${clearPayload('Source')}`;
 
 const PUT_PAYLOADS = `
   UNWIND $files AS file
@@ -71,7 +73,7 @@ const PUT_EDGES = `
 
 const PUT_LINKS = `
   UNWIND $files AS file
-  MERGE (links:Links {key: $build + file.key}) SET links += file.links, links.build = $build`;
+  CREATE (links:Links) SET links = file.links, links.key = $build + file.key, links.build = $build`;
 
 const RESTAMP = `UNWIND $files AS file ${matchKey('data', 'FileData', '$build + file[0]')} SET data.stamp = file[1]`;
 
@@ -82,7 +84,7 @@ export const TIDY = `
   DETACH DELETE n`;
 
 export function fileRemoval(paths: readonly string[]): Change[] {
-  return [CLEAR_NODES, CLEAR_PAYLOADS].map((cypher) => removal(cypher, paths)).concat(edgeRemoval(paths));
+  return [removal(CLEAR_NODES, paths), removal(CLEAR_CONTENT, paths), ...edgeRemoval(paths)];
 }
 
 export function edgeRemoval(paths: readonly string[]): Change[] {
@@ -104,14 +106,15 @@ export function fileCreation(files: readonly FileContent[]): Change[] {
       if (parent !== undefined) containment.push([parent, nodes.length]);
       nodes.push([key + digest(node.id), nodeProperties(node, position)]);
     }
-    const search = {
+    const derived = {
+      ...packedOutline(record.path, content.nodes),
       tally: pack(contentTally(content)),
       searchFile: packSearchFile(record, content),
       tokens: ` ${searchTokens(record.path, content)}`,
       entries: base64Of(content.search.entries),
     };
-    size += content.text.length + search.tokens.length + search.entries.length;
-    return { key, data: { ...data, ...search }, text: content.text };
+    size += content.text.length + derived.tokens.length + derived.entries.length;
+    return { key, data: { ...data, ...derived }, text: content.text };
   });
   const folders = foldersOf(files.filter((file) => file.content).map(({ record }) => record.path));
   return [
@@ -134,7 +137,8 @@ export function linkCreation(batch: readonly FileLinks[]): Change[] {
     const { path } = links;
     const [unresolved, tokens] = [packSites(path, links.unresolved), linkTokens(links)];
     size += unresolved.length + tokens.length + ENTITY_SIZE;
-    return { key: digest(path), links: { path: escaped(path), tally: pack(linksTally(links)), unresolved, tokens } };
+    const own = { path: escaped(path), tally: pack(linksTally(links)), unresolved, tokens };
+    return { key: digest(path), links: { ...own, ...packedEdges(path, links.edges) } };
   });
   return [
     {

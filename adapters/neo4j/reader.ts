@@ -1,20 +1,15 @@
-import {
-  EDGE_TYPES,
-  type EdgeType,
-  type GraphEdge,
-  type GraphNode,
-  pathOfId,
-  type KeyType,
-  keyId,
-} from '../../contracts/graph.ts';
+import { type EdgeType, type GraphEdge, type GraphNode, type KeyType, pathOfId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import type { TextSearch } from '../../contracts/store.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
-import { groupedBy, inParts } from '../storage/lists.ts';
+import { unpackEdges, unpackNodes } from '../storage/graph-rows.ts';
+import { gather, groupedBy, inParts } from '../storage/lists.ts';
 import { unpack, unpackSearchFile } from '../storage/packing.ts';
 import { listShelf, type Shelf } from '../storage/snapshot-cache.ts';
+import type { Parameters } from './connection.ts';
 import { digest } from './keys.ts';
+import { edgeProperty, PACKED_EDGES } from './packed.ts';
 import {
   EDGE_ROW,
   edgeOfRow,
@@ -41,8 +36,6 @@ const MOST_SOURCE_TO_HOLD = 8 << 20;
 const RECORDS: Shelf<Map<string, FileRecord>> = { sizeOf: (records) => records.size * 200 };
 const CONTAINING = listShelf<string>(50);
 const EDGES_OF_TYPE = listShelf<GraphEdge>(100);
-
-const IN_FILES = `UNWIND $files AS file ${matchUnder('n', 'Code', '$build + file')}`;
 
 /** Full text finds the files, but not which of their tokens matched. Those are cut out of the stored list. */
 const POSTINGS = `
@@ -81,22 +74,25 @@ export class Neo4jReader extends CachedReader {
   }
 
   async edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]> {
-    if (type === 'CONTAINS' || !EDGE_TYPES.includes(type)) return [];
-    const edges = await this.cache.get(EDGES_OF_TYPE, type, async () => {
-      const cypher = `${matchUnder('a', 'Code', '$build')} MATCH (a)-[edge:${type}]->(b) RETURN ${EDGE_ROW} AS row`;
-      return (await this.snapshot.rows<EdgeRow>(cypher)).map(edgeOfRow);
+    const start = edgeProperty(type, to);
+    const edges = await this.cache.get(EDGES_OF_TYPE, start, async () => {
+      const rows = await this.snapshot.rows<[path: string, parts: string[]]>(
+        `${matchUnder('n', 'Links', '$build')} WITH n, ${PACKED_EDGES} AS parts WHERE size(parts) > 0
+         RETURN [n.path, parts] AS row`,
+        { starts: [start] },
+      );
+      return gather(rows, ([path, parts]) => edgesIn(unescaped(path), parts));
     });
-    const start = to ? keyId(to, '') : '';
-    return edges.filter((edge) => edge.to.startsWith(start));
+    return [...edges];
   }
 
   protected loadSources(paths: string[]): Promise<(string | undefined)[]> {
-    return this.payloads('Source', 'text', paths);
+    return this.payloads('Source', 'n.text', paths);
   }
 
   protected async loadOutlines(paths: string[]): Promise<GraphNode[][]> {
-    const cypher = `${IN_FILES} AND n.position IS NOT NULL RETURN ${NODE_ROW} AS row ORDER BY n.position`;
-    return groupedBy(paths, (await this.rowsOfFiles<NodeRow>(cypher, paths)).map(nodeOfRow), (node) => node.path);
+    const outlines = await this.payloads('FileData', 'n.outline', paths);
+    return outlines.map((json = '[]', index) => unpackNodes(paths[index]!, json));
   }
 
   protected async loadNamed(names: string[]): Promise<GraphNode[][]> {
@@ -110,25 +106,28 @@ export class Neo4jReader extends CachedReader {
   }
 
   protected async loadMarked(): Promise<GraphNode[]> {
-    const cypher = `${matchUnder('n', 'Code', '$build')} AND n.marks IS NOT NULL RETURN ${NODE_ROW} AS row`;
-    return (await this.snapshot.rows<NodeRow>(cypher)).map(nodeOfRow);
+    return gather(await this.ofAllFiles('marked'), ([path, json]) => unpackNodes(unescaped(path), json));
   }
 
   protected async loadNames(): Promise<string[]> {
-    const cypher = `${matchUnder('n', 'Code', '$build')} AND n.position IS NOT NULL
-      RETURN DISTINCT coalesce(n.fullName, n.name) AS row`;
-    return (await this.snapshot.rows<string>(cypher)).map(unescaped);
+    return [...new Set(gather(await this.ofAllFiles('names'), ([, json]) => unpack<string[]>(json)))];
   }
 
-  protected async loadEdges(end: 'from' | 'to', paths: string[]): Promise<GraphEdge[][]> {
-    const cypher = `UNWIND $files AS file ${matchUnder(end === 'from' ? 'a' : 'b', 'Code', '$build + file')}
+  protected async loadEdgesFrom(paths: string[], types: readonly EdgeType[]): Promise<GraphEdge[][]> {
+    const starts = types.map((type) => edgeProperty(type));
+    const packed = await this.payloads<string[]>('Links', PACKED_EDGES, paths, { starts });
+    return packed.map((parts = [], index) => edgesIn(paths[index]!, parts));
+  }
+
+  protected async loadEdgesTo(paths: string[]): Promise<GraphEdge[][]> {
+    const cypher = `UNWIND $files AS file ${matchUnder('b', 'Code', '$build + file')}
       MATCH (a)-[edge:${LINK_TYPES}]->(b) RETURN ${EDGE_ROW} AS row`;
     const edges = (await this.rowsOfFiles<EdgeRow>(cypher, paths)).map(edgeOfRow);
-    return groupedBy(paths, edges, (edge) => pathOfId(edge[end]));
+    return groupedBy(paths, edges, (edge) => pathOfId(edge.to));
   }
 
   protected loadPackedSites(paths: string[]): Promise<(string | undefined)[]> {
-    return this.payloads('Links', 'unresolved', paths);
+    return this.payloads('Links', 'n.unresolved', paths);
   }
 
   protected async filesWithLinkTokens(tokens: string[]): Promise<string[]> {
@@ -151,7 +150,7 @@ export class Neo4jReader extends CachedReader {
   }
 
   protected async loadEntries(paths: string[]): Promise<(Uint8Array | undefined)[]> {
-    const entries = await this.payloads('FileData', 'entries', paths);
+    const entries = await this.payloads('FileData', 'n.entries', paths);
     return entries.map((base64) => (base64 === undefined ? undefined : Buffer.from(base64, 'base64')));
   }
 
@@ -175,19 +174,35 @@ export class Neo4jReader extends CachedReader {
     return searchFiles.get(packed)!;
   }
 
-  private async payloads(label: string, property: string, paths: string[]): Promise<(string | undefined)[]> {
-    const cypher = `UNWIND $files AS file ${matchKey('n', label, '$build + file')} RETURN [file, n.${property}] AS row`;
-    const values = new Map(await this.rowsOfFiles<[string, string | null]>(cypher, paths));
+  private ofAllFiles(property: string): Promise<[path: string, json: string][]> {
+    return this.snapshot.rows(
+      `${matchUnder('n', 'FileData', '$build')} AND n.${property} IS NOT NULL RETURN [n.path, n.${property}] AS row`,
+    );
+  }
+
+  /** For each file, the value of an expression on `n`, its node with this label. */
+  private async payloads<Value = string>(
+    label: string,
+    expression: string,
+    paths: string[],
+    parameters?: Parameters,
+  ): Promise<(Value | undefined)[]> {
+    const cypher = `UNWIND $files AS file ${matchKey('n', label, '$build + file')} RETURN [file, ${expression}] AS row`;
+    const values = new Map(await this.rowsOfFiles<[string, Value | null]>(cypher, paths, parameters));
     return paths.map((path) => values.get(digest(path)) ?? undefined);
   }
 
-  private async rowsOfFiles<Row>(cypher: string, paths: string[]): Promise<Row[]> {
+  private async rowsOfFiles<Row>(cypher: string, paths: string[], parameters?: Parameters): Promise<Row[]> {
     const parts: Row[][] = [];
     for (const files of inParts(paths.map(digest), FILES_PER_QUERY)) {
-      parts.push(await this.snapshot.rows<Row>(cypher, { files }));
+      parts.push(await this.snapshot.rows<Row>(cypher, { ...parameters, files }));
     }
     return parts.flat() as Row[];
   }
+}
+
+function edgesIn(path: string, parts: readonly string[]): GraphEdge[] {
+  return gather(parts, (json) => unpackEdges(path, '', json));
 }
 
 /** A pattern for `text` with its ASCII letters in either case. JavaScript escapes with `u`, and Java with `x`. */

@@ -7,8 +7,7 @@ export const SCHEMA_VERSION = 1;
 const OLDEST_SERVER = '5.26';
 
 /** The labels of everything that belongs to a build. Their keys start with the build's id. */
-export const PAYLOAD_LABELS = ['FileData', 'Source', 'Links'] as const;
-export const BUILD_LABELS = ['Code', ...PAYLOAD_LABELS] as const;
+export const BUILD_LABELS = ['Code', 'FileData', 'Source', 'Links'] as const;
 
 /** The relationship types that writers supply. */
 export const LINK_TYPES = EDGE_TYPES.filter((type) => type !== 'CONTAINS').join('|');

@@ -3,6 +3,7 @@ import { pathOfId } from '../../contracts/graph.ts';
 import { groupBy } from '../../contracts/group-by.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { FileContent, FileLinks } from '../../contracts/store.ts';
+import { packEdges, packNodes } from '../storage/graph-rows.ts';
 import { addTally, contentTally, linksTally, type Tally } from '../storage/head.ts';
 import {
   bufferOf,
@@ -15,8 +16,7 @@ import {
   unpack,
 } from '../storage/packing.ts';
 import type { Database } from './database.ts';
-import { edgeTypeBit, packEdges, packNodes } from './packing.ts';
-import type { SqliteHead } from './schema.ts';
+import { edgeTypeBits, type SqliteHead } from './schema.ts';
 
 const CONTENT_TABLES = ['sources', 'marked_nodes', 'search_entries', 'name_keys', 'search_tokens'];
 
@@ -106,7 +106,7 @@ export class Delta {
   private insertLinks(file: number, links: FileLinks): void {
     const { path, edges, unresolved } = links;
     for (const [target, group] of groupBy(edges, (edge) => pathOfId(edge.to))) {
-      const types = group.reduce((bits, edge) => bits | edgeTypeBit(edge.type), 0);
+      const types = edgeTypeBits(group.map(({ type }) => type));
       const packed = packEdges(path, target, group);
       this.database.run('INSERT INTO edges VALUES (?, ?, ?, ?)', file, pack(target), types, packed);
     }

@@ -4,13 +4,14 @@ import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import type { TextSearch } from '../../contracts/store.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
+import { unpackEdges, unpackNodes } from '../storage/graph-rows.ts';
 import type { Head } from '../storage/head.ts';
 import { gather, groupedBy, inParts } from '../storage/lists.ts';
 import { bufferOf, Damage, nameKey, pack, type SearchFileRow, unpack, unpackSearchFile } from '../storage/packing.ts';
 import type { Shelf, SnapshotCache } from '../storage/snapshot-cache.ts';
 import { byteMatcher } from './byte-matcher.ts';
 import type { Database, Value } from './database.ts';
-import { edgeTypeBit, unpackEdges, unpackNodes } from './packing.ts';
+import { edgeTypeBits } from './schema.ts';
 
 /** FTS5 slows down with the square of the alternatives in one query. */
 const KEYS_PER_QUERY = 64;
@@ -82,8 +83,8 @@ export class SqliteReader extends CachedReader {
   async edgesOfType(type: EdgeType, to?: KeyType): Promise<GraphEdge[]> {
     const start = to && pack(keyId(to, '')).slice(0, -1);
     const edges = start
-      ? this.edges('types & ? AND target BETWEEN ? AND ?', edgeTypeBit(type), start, start + LAST_CHARACTER)
-      : this.edges('types & ?', edgeTypeBit(type));
+      ? this.edges('types & ? AND target BETWEEN ? AND ?', edgeTypeBits([type]), start, start + LAST_CHARACTER)
+      : this.edges('types & ?', edgeTypeBits([type]));
     return edges.filter((edge) => edge.type === type);
   }
 
@@ -112,8 +113,12 @@ export class SqliteReader extends CachedReader {
     return [...new Set(gather(rows, (row) => unpack<string[]>(row.names)))];
   }
 
-  protected async loadEdges(end: 'from' | 'to', paths: string[]): Promise<GraphEdge[][]> {
-    return paths.map((path) => this.edges(end === 'from' ? 'path = ?' : 'target = ?', pack(path)));
+  protected async loadEdgesFrom(paths: string[], types: readonly EdgeType[]): Promise<GraphEdge[][]> {
+    return paths.map((path) => this.edges('path = ? AND types & ?', pack(path), edgeTypeBits(types)));
+  }
+
+  protected async loadEdgesTo(paths: string[]): Promise<GraphEdge[][]> {
+    return paths.map((path) => this.edges('target = ?', pack(path)));
   }
 
   protected async loadPackedSites(paths: string[]): Promise<(string | undefined)[]> {

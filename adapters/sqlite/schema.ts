@@ -1,3 +1,4 @@
+import { EDGE_TYPES, type EdgeType } from '../../contracts/graph.ts';
 import type { Head } from '../storage/head.ts';
 import { Damage, unpack } from '../storage/packing.ts';
 import type { Database } from './database.ts';
@@ -62,4 +63,9 @@ export function readHead(database: Database): string {
 
 export function parseHead(state: string): SqliteHead {
   return unpack<SqliteHead>(state);
+}
+
+/** As the column `edges.types` holds them. */
+export function edgeTypeBits(types: readonly EdgeType[]): number {
+  return types.reduce((bits, type) => bits | (1 << EDGE_TYPES.indexOf(type)), 0);
 }

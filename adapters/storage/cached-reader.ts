@@ -1,6 +1,6 @@
 import type { EdgeType, GraphEdge, GraphNode, KeyType, UnresolvedSite } from '../../contracts/graph.ts';
 import { groupBy } from '../../contracts/group-by.ts';
-import { EDGE_TYPES, NODE_TYPES, pathOfId } from '../../contracts/graph.ts';
+import { CODE_EDGE_TYPES, EDGE_TYPES, KEY_EDGE_TYPES, NODE_TYPES, pathOfId } from '../../contracts/graph.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { Posting, SearchDetails, SearchTotals } from '../../contracts/search.ts';
 import type { GraphCounts, GraphReader, TextSearch } from '../../contracts/store.ts';
@@ -25,7 +25,12 @@ const SOURCES: Shelf<string | undefined> = { sizeOf: (text) => text?.length ?? 0
 const OUTLINES: Shelf<Outline> = { sizeOf: ({ nodes }) => nodes.length * NODE_SIZE };
 const NAMED = listShelf<GraphNode>(NODE_SIZE);
 const NAMES = listShelf<string>(16);
-const EDGES = { from: edgeShelf(), to: edgeShelf() };
+const EDGES_TO = edgeShelf();
+/** Half of a file's edges may lead to keys, which few questions need. */
+const EDGES_FROM = [CODE_EDGE_TYPES, KEY_EDGE_TYPES].map((family: readonly EdgeType[]) => ({
+  family,
+  shelf: edgeShelf(),
+}));
 const SITES = listShelf<UnresolvedSite>(40);
 const MARKED = listShelf<GraphNode>(300);
 const SITES_BY_TOKEN = listShelf<UnresolvedSite>(8);
@@ -55,8 +60,10 @@ export abstract class CachedReader implements GraphReader {
   protected abstract loadNamed(names: string[]): Promise<GraphNode[][]>;
   protected abstract loadMarked(): Promise<GraphNode[]>;
   protected abstract loadNames(): Promise<string[]>;
-  /** The edges that have this end in each file or package. */
-  protected abstract loadEdges(end: 'from' | 'to', paths: string[]): Promise<GraphEdge[][]>;
+  /** It may give edges of other types too. */
+  protected abstract loadEdgesFrom(paths: string[], types: readonly EdgeType[]): Promise<GraphEdge[][]>;
+  /** The edges that end in each file, package or key. */
+  protected abstract loadEdgesTo(paths: string[]): Promise<GraphEdge[][]>;
   protected abstract loadPackedSites(paths: string[]): Promise<(string | undefined)[]>;
   protected abstract loadPostings(prefixes: string[]): Promise<Posting[][]>;
   protected abstract loadEntries(paths: string[]): Promise<(Uint8Array | undefined)[]>;
@@ -100,12 +107,17 @@ export abstract class CachedReader implements GraphReader {
     return [...(await this.cache.get(NAMES, '', () => this.loadNames()))];
   }
 
-  edgesFrom(ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]> {
-    return this.edgesAt('from', ids, types);
+  async edgesFrom(ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]> {
+    const lists = EDGES_FROM.map(async ({ family, shelf }) => {
+      const wanted = types.filter((type) => family.includes(type));
+      if (wanted.length === 0) return [];
+      return this.edgesAt('from', ids, wanted, shelf, (paths) => this.loadEdgesFrom(paths, family));
+    });
+    return gather(await Promise.all(lists), (edges) => edges);
   }
 
   edgesTo(ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]> {
-    return this.edgesAt('to', ids, types);
+    return this.edgesAt('to', ids, types, EDGES_TO, (paths) => this.loadEdgesTo(paths));
   }
 
   async unresolvedByName(names: readonly string[]): Promise<UnresolvedSite[]> {
@@ -164,9 +176,15 @@ export abstract class CachedReader implements GraphReader {
     );
   }
 
-  private async edgesAt(end: 'from' | 'to', ids: readonly string[], types: readonly EdgeType[]): Promise<GraphEdge[]> {
-    const byPath = await this.cache.getMany(EDGES[end], ids.map(pathOfId), async (missing) =>
-      (await this.loadEdges(end, missing)).map((edges) => groupBy(edges, (edge) => edge[end])),
+  private async edgesAt(
+    end: 'from' | 'to',
+    ids: readonly string[],
+    types: readonly EdgeType[],
+    shelf: Shelf<EdgesById>,
+    load: (paths: string[]) => Promise<GraphEdge[][]>,
+  ): Promise<GraphEdge[]> {
+    const byPath = await this.cache.getMany(shelf, ids.map(pathOfId), async (missing) =>
+      (await load(missing)).map((edges) => groupBy(edges, (edge) => edge[end])),
     );
     return gather(new Set(ids), (id) => byPath.get(pathOfId(id))!.get(id)).filter((edge) => types.includes(edge.type));
   }

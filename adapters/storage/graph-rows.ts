@@ -1,7 +1,7 @@
 import type { EdgeType, GraphEdge, GraphNode } from '../../contracts/graph.ts';
 import { EDGE_TYPES, EVIDENCE, NODE_TYPES } from '../../contracts/graph.ts';
 import type { Marks } from '../../contracts/marks.ts';
-import { pack, unpack } from '../storage/packing.ts';
+import { pack, unpack } from './packing.ts';
 
 // In the rows below, ids are stored without the path that they start with.
 
@@ -56,7 +56,7 @@ export function unpackNodes(path: string, json: string): GraphNode[] {
 
 type EdgeRow = [type: number, from: string, to: string, lines: number[], evidence: number, detail?: string];
 
-/** For edges that all run from the file `source` to the file or package `target`. */
+/** For edges that all run from the file `source` to ids that start with `target`. */
 export function packEdges(source: string, target: string, edges: readonly GraphEdge[]): string {
   return pack(
     edges.map(({ type, from, to, lines, evidence, detail }): EdgeRow => {
@@ -85,8 +85,4 @@ export function unpackEdges(source: string, target: string, json: string): Graph
     if (detail !== undefined) edge.detail = detail;
     return edge;
   });
-}
-
-export function edgeTypeBit(type: EdgeType): number {
-  return 1 << EDGE_TYPES.indexOf(type);
 }
