@@ -29,7 +29,7 @@ export interface Generation {
   indexedAt: string;
   /** The version of extraction and linking that made it. Another version indexes afresh. */
   indexerVersion: string;
-  /** When few files changed: which, since the generation that was indexed at this time. It spares readers the rest. */
+  /** When few files changed: which, since the generation that was indexed at this time. Readers trust it for the rest. */
   changed?: { since: string; paths: string[] };
 }
 

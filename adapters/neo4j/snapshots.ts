@@ -64,7 +64,10 @@ export class Snapshots {
         this.known.delete(repo);
         throw new CodeatlasError('not_indexed', 'This repository is not indexed yet.');
       }
-      if (snapshot?.head.commit !== head.commit) snapshot = new Snapshot(this.connection, repo, head);
+      if (snapshot?.head.commit !== head.commit) {
+        const cache = snapshot?.cache.successor(snapshot.head.generation, head.generation);
+        snapshot = new Snapshot(this.connection, repo, head, cache);
+      }
     }
     this.known.delete(repo);
     this.known.set(repo, snapshot);
@@ -84,7 +87,6 @@ export class Snapshots {
 
 /** One commit of one repository, with what has been read from it. */
 export class Snapshot {
-  readonly cache = new SnapshotCache();
   /** By their packed form. They outlive the cache's entries, because a search tells files apart by identity. */
   readonly searchFiles = new Map<string, SearchFile>();
   isOutdated = false;
@@ -93,6 +95,7 @@ export class Snapshot {
     private readonly connection: Connection,
     private readonly repo: string,
     readonly head: Neo4jHead,
+    readonly cache = new SnapshotCache(),
   ) {}
 
   get size(): number {

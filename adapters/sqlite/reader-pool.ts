@@ -28,7 +28,11 @@ export class ReaderPool {
     try {
       database.run('BEGIN');
       const state = await whenFree(() => readHead(database));
-      if (this.latest?.state !== state) this.latest = { state, head: parseHead(state), cache: new SnapshotCache() };
+      if (this.latest?.state !== state) {
+        const head = parseHead(state);
+        const cache = this.latest?.cache.successor(this.latest.head.generation, head.generation);
+        this.latest = { state, head, cache: cache ?? new SnapshotCache() };
+      }
       const { build, commits } = this.latest.head;
       if (build !== basename(this.file) || commits < leastCommits) throw new Damage('The log is lost or foreign.');
       reader = new SqliteReader(database, this.latest.head, this.latest.cache, this.searchFiles);

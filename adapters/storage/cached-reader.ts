@@ -21,8 +21,8 @@ const edgeShelf = (): Shelf<EdgesById> => ({
   sizeOf: (byId) => [...byId.values()].reduce((size, edges) => size + edges.length * EDGE_SIZE, 0),
 });
 
-const SOURCES: Shelf<string | undefined> = { sizeOf: (text) => text?.length ?? 0 };
-const OUTLINES: Shelf<Outline> = { sizeOf: ({ nodes }) => nodes.length * NODE_SIZE };
+const SOURCES: Shelf<string | undefined> = { sizeOf: (text) => text?.length ?? 0, isOfContent: true };
+const OUTLINES: Shelf<Outline> = { sizeOf: ({ nodes }) => nodes.length * NODE_SIZE, isOfContent: true };
 const NAMED = listShelf<GraphNode>(NODE_SIZE);
 const NAMES = listShelf<string>(16);
 const EDGES_TO = edgeShelf();
@@ -35,7 +35,7 @@ const SITES = listShelf<UnresolvedSite>(40);
 const MARKED = listShelf<GraphNode>(300);
 const SITES_BY_TOKEN = listShelf<UnresolvedSite>(8);
 const POSTINGS: Shelf<Posting[]> = { sizeOf: (postings) => postings.reduce((n, { files }) => n + files.length * 4, 0) };
-const ENTRIES: Shelf<Uint32Array | undefined> = { sizeOf: (entries) => entries?.byteLength ?? 0 };
+const ENTRIES: Shelf<Uint32Array | undefined> = { sizeOf: (entries) => entries?.byteLength ?? 0, isOfContent: true };
 
 /**
  * The half of a reader that every store shares. It loads whole files' worth at a time, and only what the commit's

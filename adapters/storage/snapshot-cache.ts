@@ -1,3 +1,5 @@
+import type { Generation } from '../../contracts/repository.ts';
+
 /** About how many characters or bytes of stored data each of a cache's two halves may hold unpacked. */
 const HALF = 16 << 20;
 /** What an entry costs beside its content, so that look-ups that find nothing count too. */
@@ -6,6 +8,8 @@ const ENTRY_COST = 100;
 /** One kind of cached value. */
 export interface Shelf<Value> {
   sizeOf(value: Value): number;
+  /** Its keys are paths, and a value depends on that file's bytes alone. */
+  isOfContent?: boolean;
 }
 
 export function listShelf<Item>(itemSize: number): Shelf<Item[]> {
@@ -34,6 +38,16 @@ export class SnapshotCache {
 
   get size(): number {
     return this.newer.size + (this.older?.size ?? 0);
+  }
+
+  /** The cache for the commit `next`, with what still holds of this one's, which is of `own`. */
+  successor(own: Generation, next: Generation): SnapshotCache {
+    const cache = new SnapshotCache(this.halfSize);
+    if (next.changed?.since !== own.indexedAt) return cache;
+    const changed = new Set(next.changed.paths);
+    cache.newer = unchangedIn(this.newer, changed);
+    cache.older = this.older && unchangedIn(this.older, changed);
+    return cache;
   }
 
   async get<Value>(shelf: Shelf<Value>, key: string, load: () => Value | Promise<Value>): Promise<Value> {
@@ -86,4 +100,15 @@ export class SnapshotCache {
     for (const [key, entry] of wanted) values.set(key, entry.value as Value);
     return values;
   }
+}
+
+function unchangedIn(half: Half, changed: ReadonlySet<string>): Half {
+  const kept: Half = { size: 0, shelves: new Map() };
+  for (const [shelf, entries] of half.shelves) {
+    if (!shelf.isOfContent) continue;
+    const unchanged = new Map([...entries].filter(([path, { loading }]) => !loading && !changed.has(path)));
+    for (const { value } of unchanged.values()) kept.size += shelf.sizeOf(value as never) + ENTRY_COST;
+    kept.shelves.set(shelf, unchanged);
+  }
+  return kept;
 }
