@@ -1,4 +1,4 @@
-import type { EdgeType, GraphEdge, GraphNode } from '../../contracts/graph.ts';
+import type { GraphEdge, GraphNode } from '../../contracts/graph.ts';
 import { EDGE_TYPES, EVIDENCE, NODE_TYPES } from '../../contracts/graph.ts';
 import type { Marks } from '../../contracts/marks.ts';
 import { pack, unpack } from './packing.ts';
