@@ -1,13 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { unquoted } from '../../contracts/git-names.ts';
 import type { LinesHistory, LinesQuestion } from '../../contracts/history.ts';
 import { withoutFilters } from './diff.ts';
 import { gitOutput, type ReadGit } from './run.ts';
 
 /** Keeps the command line within what Windows takes. */
 const MAX_IGNORED = 400;
-const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
+// Only a line feed ends one of git's lines. A name or a subject may hold what else `^` and `.` take for an end.
+const HUNK = /\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/g;
+const BLAMED = /([\da-f]{40,64}) \d+ (\d+) (\d+)(?=\n)[^]*?\nfilename ([^\n]*)\n/gy;
 
 /** An uncommitted edit: `added` lines from line `start` of the working tree took the place of `removed` lines. */
 interface Edit {
@@ -101,18 +104,10 @@ function covers({ start, added }: Edit, line: number): boolean {
 function originsOf(output: string): Map<number, { commit: string; path: string }> {
   const shared = new Map<string, { commit: string; path: string }>();
   const origins = new Map<number, { commit: string; path: string }>();
-  for (const [, commit, start, count, name] of output.matchAll(
-    /^([\da-f]{40,64}) \d+ (\d+) (\d+)\n[^]*?^filename (.*)$/gm,
-  )) {
+  for (const [, commit, start, count, name] of output.matchAll(BLAMED)) {
     const key = commit! + name;
     if (!shared.has(key)) shared.set(key, { commit: commit!, path: unquoted(name!) });
     for (let step = 0; step < Number(count); step++) origins.set(Number(start) + step, shared.get(key)!);
   }
   return origins;
-}
-
-function unquoted(name: string): string {
-  return name.startsWith('"')
-    ? name.slice(1, -1).replace(/\\(["\\t])/g, (_, sign) => (sign === 't' ? '\t' : sign))
-    : name;
 }

@@ -1,6 +1,5 @@
+import { unquoted } from '../../contracts/git-names.ts';
 import type { Sight } from '../answers/sight.ts';
-
-const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
 /** Git's diff without the files that are hidden. A file that was renamed to or from a hidden path goes with them. */
 export function narrowedDiff(diff: string, sight: Sight): string {
@@ -23,13 +22,4 @@ export function pathsOf(part: string): string[] | undefined {
   // Both names are the same, and may hold spaces.
   const [, quote = '', path] = /^diff --git ("?)a\/(.*)\1 \1b\/\2\1$/s.exec(first!) ?? [];
   return path === undefined ? undefined : [unquoted(quote + path + quote)];
-}
-
-/** Git quotes a name as C does, with the bytes outside ASCII in octal. */
-function unquoted(name: string): string {
-  if (!name.startsWith('"')) return name;
-  return name.slice(1, -1).replace(/((?:\\[0-7]{3})+)|\\(.)/g, (_, octal: string | undefined, letter: string) => {
-    if (!octal) return ESCAPES[letter] ?? letter;
-    return Buffer.from(octal.match(/\d+/g)!.map((byte) => parseInt(byte, 8))).toString();
-  });
 }

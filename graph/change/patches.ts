@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import parseDiff from 'parse-diff';
 import { CodeatlasError } from '../../contracts/errors.ts';
+import { unquoted } from '../../contracts/git-names.ts';
 import { MASK } from '../../contracts/parsing.ts';
 import type { Context } from '../answers/context.ts';
 import { refuseTooMany } from '../overlay/overlay.ts';
@@ -12,15 +13,8 @@ export type Side = 'old' | 'new';
 export function patchesOf({ pathsFor, tree, call }: Context, text: string): Patch[] {
   const pathOf = (name: string | undefined): string | undefined => {
     if (name === undefined || name === '/dev/null') return undefined;
-    // Git writes the bytes of a name outside ASCII in octal.
-    const typed = name.replace(/(\\[0-7]{3})+/g, (bytes) =>
-      Buffer.from(
-        bytes
-          .split('\\')
-          .slice(1)
-          .map((octal) => parseInt(octal, 8)),
-      ).toString(),
-    );
+    // The library takes the quotes off a name, and leaves its escapes.
+    const typed = unquoted(`"${name}"`);
     const candidates = pathsFor(typed);
     return candidates.find((path) => tree.file(path)) ?? candidates[0] ?? typed;
   };

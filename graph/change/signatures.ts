@@ -191,7 +191,7 @@ export function doubtOf({ count, keywords }: Arguments, before: Signature, after
 
 function parameterOf(item: string, passed: Parameter['passed']): Parameter {
   const text = item.replace(/^(?:@\w+(?:\([^)]*\))?\s+|(?:public|private|protected|readonly|override)\s+)+/, '');
-  let flat = text.replaceAll('=>', '__');
+  let flat = text.replaceAll('=>', '~~');
   for (let last = ''; last !== flat;)
     [last, flat] = [flat, flat.replace(/[([{<][^()[\]{}<>]*[)\]}>]/g, (all) => '_'.repeat(all.length))];
   const [name, mark, type, rest] = /^([^?:=]*)(\??)\s*(:[^=]*)?(=?)/.exec(flat)!.slice(1) as [
@@ -204,7 +204,8 @@ function parameterOf(item: string, passed: Parameter['passed']): Parameter {
   return {
     name: text.slice(0, name.length).trim().replace(/\s+/g, ' '),
     type: type ? text.slice(typeStart, typeStart + type.length - 1).replace(/\s+/g, '') : '',
-    isOptional: !!mark || !!rest || /\bvoid\b/.test(type ?? ''),
+    // What a callback returns does not make it optional.
+    isOptional: !!mark || !!rest || /^[^~]*\bvoid\b/.test(type ?? ''),
     passed,
   };
 }
@@ -222,14 +223,20 @@ function openingOf(head: string): number {
 /** What stands between the commas of the parentheses that open here. */
 function itemsFrom(bare: string, open: number, hasTypes: boolean): string[] | undefined {
   // Among arguments, `<` is a comparison unless it follows a name and closes before a call.
-  const tokens = hasTypes ? /=>|[([{<>}\]),]/g : /(?<=\w)<[\w\s,.[\]<>|]+>(?=\()|\blambda\b[^:]*:|[([{}\]),]/g;
+  const tokens = hasTypes ? /=>| <[<=]? |[([{<>}\]),]/g : /(?<=\w)<[\w\s,.[\]<>|]+>(?=\()|\blambda\b[^:]*:|[([{}\]),]/g;
   const items: string[] = [];
-  let [depth, start] = [0, open + 1];
+  const opened: string[] = [];
+  let start = open + 1;
   tokens.lastIndex = open;
   for (let match; (match = tokens.exec(bare));) {
     const [token] = match;
-    if (token.length > 1) continue;
-    depth += '([{<'.includes(token) ? 1 : token === ',' ? 0 : -1;
+    const isInAngles = opened.at(-1) === '<';
+    if (token.length > 1 || (token === '>' && !isInAngles)) continue;
+    // It was a comparison in a default value, so the commas since then are in doubt.
+    if (isInAngles && '}])'.includes(token)) return undefined;
+    if ('([{<'.includes(token)) opened.push(token);
+    else if (token !== ',') opened.pop();
+    const depth = opened.length;
     if (depth > 1 || (depth === 1 && token !== ',')) continue;
     items.push(bare.slice(start, match.index).trim());
     start = match.index + 1;

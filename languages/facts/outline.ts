@@ -1,8 +1,15 @@
 import type { OutlineSymbol } from '../../contracts/parsing.ts';
 
 const LONGEST_SIGNATURE = 300;
+/** With its comments. */
+const LONGEST_HEAD = 10_000;
 const LONGEST_DOC = 1000;
 const LONGEST_NAME = 200;
+/** A comment with the space before it, or a string, in which there is none. */
+const COMMENTS = {
+  '//': /(?<text>"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`)|\s\/\*[^]*?\*\/|(?:\s|(?<=[,(]))\/\/.*/g,
+  '#': /(?<text>("{3}|'{3})[^]*?(?:\2|$)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\s?#.*/g,
+};
 
 export type SymbolDetails = Omit<OutlineSymbol, 'qualifiedName' | 'parent'>;
 
@@ -10,6 +17,8 @@ export type SymbolDetails = Omit<OutlineSymbol, 'qualifiedName' | 'parent'>;
 export class Outline {
   readonly symbols: OutlineSymbol[] = [];
   private readonly byQualifiedName = new Map<string, { symbol: OutlineSymbol; home: object; namesakes: number }>();
+
+  constructor(private readonly commentMark: keyof typeof COMMENTS = '//') {}
 
   /**
    * Declarations of one name in one `home` (a scope, class or object) share a symbol, as overloads and accessor pairs
@@ -44,7 +53,7 @@ export class Outline {
       type: details.type,
       start: details.start,
       end: details.end,
-      signature: details.signature && tidySignature(details.signature),
+      signature: details.signature && tidySignature(details.signature, COMMENTS[this.commentMark]),
       doc: details.doc && tidyDoc(details.doc),
       exported: details.exported,
       role: details.role,
@@ -68,7 +77,7 @@ export class Outline {
       symbol.type = details.type;
       symbol.start = details.start;
       symbol.end = details.end;
-      symbol.signature = details.signature && tidySignature(details.signature);
+      symbol.signature = details.signature && tidySignature(details.signature, COMMENTS[this.commentMark]);
     }
     return symbol;
   }
@@ -78,8 +87,9 @@ function isOnlyType({ type }: SymbolDetails): boolean {
   return type === 'Type' || type === 'Interface';
 }
 
-function tidySignature(signature: string): string {
-  const line = signature
+/** On one line, a comment would swallow the parameters after it. */
+function tidySignature(signature: string, comments: RegExp): string {
+  const line = (signature.includes('\n') ? signature.slice(0, LONGEST_HEAD).replace(comments, '$<text>') : signature)
     .slice(0, LONGEST_SIGNATURE * 3)
     .replace(/\s{2,}|[\n\t]/g, ' ')
     .trim();

@@ -12,6 +12,7 @@ interface Syntax {
 // What is left open runs to the end of the file: nothing after it is certain, and no pattern has to search twice.
 const SLASHES = /\/\/.*/;
 const STARS = /\/\*[^]*?(?:\*\/|$)/;
+const NESTED_STARS = /\/\*(?:\/\*[^]*?(?:\*\/|$)|[^])*?(?:\*\/|$)/;
 const HASH = /#.*/;
 const HASH_AFTER_SPACE = /(?<!\S)#.*/;
 const MARKUP = /<!--[^]*?(?:-->|$)/;
@@ -24,11 +25,12 @@ const TRIPLE = /"""(?:[^\\]|\\[^])*?(?:"{3,}|$)/;
 const RAW_TRIPLE = /(?<quotes>"{3,})[^]*?(?:\k<quotes>"*|$)/;
 const HERE_DOCUMENT = /(?<!<)<<[-~]? ?["'\\]?(?<word>[A-Za-z_]\w*)[^]*?(?:\n[ \t]*\k<word>(?=\n)|$)/;
 const C_COMMENTS = [SLASHES, STARS];
+const NESTING_COMMENTS = [SLASHES, NESTED_STARS];
 
 const SYNTAXES: readonly Syntax[] = [
   { files: '.go', comments: C_COMMENTS, literals: [DOUBLE, CHARACTER, RAW_BACKTICK] },
   { files: '.java', comments: C_COMMENTS, literals: [TRIPLE, DOUBLE, CHARACTER] },
-  { files: '.kt .kts .scala', comments: C_COMMENTS, literals: [RAW_TRIPLE, DOUBLE, CHARACTER] },
+  { files: '.kt .kts .scala', comments: NESTING_COMMENTS, literals: [RAW_TRIPLE, DOUBLE, CHARACTER] },
   {
     files: '.cs',
     comments: C_COMMENTS,
@@ -39,8 +41,8 @@ const SYNTAXES: readonly Syntax[] = [
     comments: C_COMMENTS,
     literals: [/R"(?<tag>[^\s()\\]{0,16})\([^]*?(?:\)\k<tag>"|$)/, DOUBLE, CHARACTER],
   },
-  { files: '.rs', comments: C_COMMENTS, literals: [/\b[bc]?r(?<tag>#*)"[^]*?(?:"\k<tag>|$)/, DOUBLE, CHARACTER] },
-  { files: '.swift', comments: C_COMMENTS, literals: [/(?<!#)(?<tag>#+)"[^]*?(?:"\k<tag>|$)/, TRIPLE, DOUBLE] },
+  { files: '.rs', comments: NESTING_COMMENTS, literals: [/\b[bc]?r(?<tag>#*)"[^]*?(?:"\k<tag>|$)/, DOUBLE, CHARACTER] },
+  { files: '.swift', comments: NESTING_COMMENTS, literals: [/(?<!#)(?<tag>#+)"[^]*?(?:"\k<tag>|$)/, TRIPLE, DOUBLE] },
   { files: '.proto .jsonc .json5', comments: C_COMMENTS, literals: [DOUBLE, SINGLE] },
   { files: '.css', comments: [STARS], literals: [DOUBLE, SINGLE] },
   { files: '.scss .less', comments: C_COMMENTS, literals: [/url\([^)"']*/, DOUBLE, SINGLE] },

@@ -32,7 +32,7 @@ function extract(text: string, readTree: TreeReader<NodeType>): Extraction {
     text,
     lines: new Lines(text),
     facts,
-    outline: new Outline(),
+    outline: new Outline('#'),
     risks: [],
     deprecations: mayDeprecate(text) ? new Deprecations() : undefined,
     readTree,

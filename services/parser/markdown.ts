@@ -4,13 +4,13 @@ const LONGEST_SUMMARY = 200;
 /** One line made of a document's title and first paragraph. */
 export function markdownSummary(text: string): string | undefined {
   const start = text.slice(0, SEARCHED_CHARACTERS);
-  const frontMatter = /^---\n[^]*?\n---\n/.exec(start)?.[0] ?? '';
-  let title = /^title: *["']?(.+?)["']?$/m.exec(frontMatter)?.[1];
+  const frontMatter = /^\s*--- *\n[^]*?\n--- *\n/.exec(start)?.[0] ?? '';
+  let title = /^title: *["']?(.+?)["']? *$/m.exec(frontMatter)?.[1];
   let paragraph: string | undefined;
   const blocks = start
     .slice(frontMatter.length)
     .replace(/^(```|~~~)[^]*?(^\1|$(?!\n))|<!--[^]*?-->/gm, '')
-    .replace(/^(.+)\n(=+|-+)$/gm, '# $1')
+    .replace(/^(.+)\n(=+|-+) *$/gm, '# $1')
     .replace(/^#+ .*/gm, '\n$&\n')
     .split(/\n\s*\n/);
   for (const block of blocks) {

@@ -8,10 +8,12 @@ import { contentOf } from '../../graph/library/files.ts';
 import { readAsset } from '../../graph/library/front-matter.ts';
 import { tablesIn } from '../../languages/contacts/data/sql/tables.ts';
 import { readDocument } from '../../languages/contacts/documents.ts';
+import { parseHeader } from '../../languages/java/read/header.ts';
 import { LANGUAGES } from '../../languages/registry.ts';
 import { readSettingsFile } from '../../languages/repository-settings.ts';
 import { requirementsReaderFor } from '../../languages/requirements/read.ts';
 import { parseTags, subjectOf } from '../../languages/typescript/jsdoc/tags.ts';
+import { markdownSummary } from '../../services/parser/markdown.ts';
 import { inventoryWith } from '../../services/sentinel/dependencies/testing/inventory.ts';
 import { readLedger } from '../../services/sentinel/findings/checks/ledger-file.ts';
 import { mentionsIn } from '../../services/sentinel/findings/checks/mentions.ts';
@@ -231,6 +233,17 @@ export const PARSER_SAMPLES = {
     says: 'read lines',
     comment: '--',
   },
+  'a Java header': {
+    read: parseHeader,
+    text: '@Beta(since = "1")\npackage org.shop;\nimport static org.tax.Rates.*;\nimport java.util.List;\nclass A {}\n',
+    says: '"names":["org","tax","Rates","*"],"isStatic":true',
+    comment: '//',
+  },
+  "a document's summary": {
+    read: markdownSummary,
+    text: '---\ntitle: "Tax"\n---\n```sh\nrun\n```\n# Rates\nAdds **tax** to a [cart](cart.md).\n',
+    says: 'Tax: Adds tax to a cart.',
+  },
   'JSDoc tags': {
     read: (text) => parseTags(text, 1).map((tag) => [tag.name, tag.type, subjectOf(tag)]),
     text: ' * Adds.\n * @param {{ net: number }} [price=1] The price\n * @return {Promise<Cart>}\n',
@@ -250,5 +263,12 @@ export const SOURCE_SAMPLES = {
   'A.cs': 'namespace A;\n#if DEBUG\nclass Cart {\n  int total() => Net();\n}\n#endif\n',
   'a.rs': 'macro_rules! m {\n($a:expr) => { $a };\n}\nfn total<\'a>() -> u8 {\n  m!(net(r#"}"#))\n}\n',
   'a.c': '#include "a.h"\n#if 0\nint old(void) {\n#else\nAPI int total(void) {\n#endif\n  return net();\n}\n',
+  'a.kt': 'package a\nimport b.*\nclass Cart\n@Inject constructor(val net: Int) {\n  fun total() = tax(net)\n}\n',
+  'a.php':
+    '<?php\nnamespace A;\nuse B\\{C, D};\nrequire __DIR__ . "/a.php";\nclass Cart {\n  const NET = 1;\n  function total() {\n    return new C();\n  }\n}\n',
+  'a.rb':
+    'require_relative "tax"\nclass Cart\n  attr_reader :net\n  private\n  def total(rate)\n    Tax.new(net)\n  end\n  alias sum total\nend\n',
+  'a.sh': 'HERE="$(dirname "$0")"\n. "$HERE/tax.sh"\ntotal() {\n  add_tax "$1"\n}\n',
+  'a.cpp': '#include <a>\nnamespace a {\ntemplate <class T>\nint Cart<T>::total() const {\n  return net();\n}\n}\n',
   'a.proto': 'syntax = "proto3";\npackage a;\nservice Cart {\n  rpc total(Ask) returns (stream Sum);\n}\n',
 };

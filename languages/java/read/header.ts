@@ -5,7 +5,7 @@ import { nextToken } from './syntax.ts';
 
 // Imports hold a fifth of a file's names, and their form is so plain that the parser is spared them.
 const STATEMENT = /(package|import)\s+(static\s+|module\s+)?([\p{ID_Continue}$.\s*]+);+/uy;
-const PACKAGE_ANNOTATIONS = /(?:@[\w.]+(?:\s*\((?:"(?:[^"\\]|\\.)*"|[^"()]|\([^()]*\))*\))?\s*)+(?=package\s)/y;
+const ANNOTATION = /@[\w.]+(?:\s*\((?:"(?:[^"\\]|\\.)*"|[^"()]|\([^()]*\))*\))?/y;
 
 export interface Header {
   packageName: string;
@@ -18,8 +18,10 @@ export interface Header {
 export function parseHeader(text: string): Header {
   const start = nextToken(text, 0);
   const header: Header = { packageName: UNNAMED_PACKAGE, imports: [], start, end: 0 };
-  PACKAGE_ANNOTATIONS.lastIndex = start;
-  STATEMENT.lastIndex = PACKAGE_ANNOTATIONS.test(text) ? PACKAGE_ANNOTATIONS.lastIndex : start;
+  ANNOTATION.lastIndex = start;
+  let after = start;
+  while (ANNOTATION.test(text)) ANNOTATION.lastIndex = after = nextToken(text, ANNOTATION.lastIndex);
+  STATEMENT.lastIndex = text.startsWith('package', after) ? after : start;
   for (let match = STATEMENT.exec(text); match; match = STATEMENT.exec(text)) {
     const name = match[3]!.replace(/\s/g, '');
     if (match[1] === 'package') header.packageName = name;

@@ -20,17 +20,34 @@ export function parseType(written: string): ast.TSType | undefined {
 
 /** Rewrites the notations that JSDoc took from the Closure Compiler. */
 function asTypeScript(written: string): string {
-  return written
+  const plain = written
     .replace(/^\.\.\.|=$/g, '')
     .replace(/\.</g, '<')
     .replace(/\bObject</g, 'Record<')
     .replace(/(?<![\w$.'"/])(?:[Oo]bject\b|\*)(?![/'"])/g, 'any')
     .replace(/(?<![\w$.'"])(?:String|Number|Boolean)\b/g, (name) => PRIMITIVES[name]!)
-    .replace(/(?<=^|[<(,|:]\s*)[?!](?=[\w({])/g, '')
-    .replace(/\bfunction\s*\(([^()]*)\)(\s*:)?/g, (_, parameters: string, returns: string | undefined) => {
-      const named = parameters.split(/,(?![^<]*>)/).map((type, position) => {
-        return !type.trim() || type.includes(':') ? type : `p${position}: ${type.replace(/\.\.\.|=\s*$/g, '')}`;
-      });
-      return `(${named.join(',')}) => ${returns ? '' : 'any'}`;
-    });
+    .replace(/(?<=^|[<(,|:]\s*)[?!](?=[\w({])/g, '');
+  // The last comes first, so that those among a function's parameters are arrows by then.
+  return [...plain.matchAll(/\bfunction\s*\(/g)].reduceRight(withArrow, plain);
+}
+
+/** `function(A, B=): C` becomes `(p0: A, p1: B) => C`. */
+function withArrow(text: string, { index: start, 0: head }: RegExpExecArray): string {
+  const list = text.slice(start + head.length);
+  const named: string[] = [];
+  let [depth, from] = [0, 0];
+  for (const { 0: token, index } of list.matchAll(/=>|[([{<>}\]),]/g)) {
+    if (depth > 0 || (token !== ',' && token !== ')')) {
+      depth += '([{<'.includes(token) ? 1 : '>}])'.includes(token) ? -1 : 0;
+      continue;
+    }
+    const type = list.slice(from, index).trim();
+    named.push(/^(?:$|[\w$.]+\??\s*:)/.test(type) ? type : `p${named.length}: ${type.replace(/^\.\.\.|=$/g, '')}`);
+    from = index + 1;
+    if (token === ')') {
+      const rest = list.slice(from).replace(/^(\s*:)?/, (colon) => (colon ? '' : 'any'));
+      return `${text.slice(0, start)}(${named.join(',')}) => ${rest}`;
+    }
+  }
+  return text;
 }

@@ -101,11 +101,6 @@ export function isJsDoc(comment: Comment): boolean {
   return comment.type === 'Block' && comment.value[0] === '*';
 }
 
-/** Removes the comments that start a line or follow a space, as those in a list of parameters do. */
-export function withoutComments(signature: string): string {
-  return signature.includes('\n') ? signature.replace(/\s(?:\/\*[^]*?\*\/|\/\/ .*)/g, '') : signature;
-}
-
 /** Removes the star that starts each line of a block comment, and keeps the line breaks. */
 export function withoutStars(block: string): string {
   return block.replace(/^[ \t]*\*+ ?/gm, '');

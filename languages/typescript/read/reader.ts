@@ -9,7 +9,7 @@ import { Outline, type SymbolDetails } from '../../facts/outline.ts';
 import { Scope, type Declaration } from '../../facts/scope.ts';
 import { Deprecations } from '../../marks/deprecations.ts';
 import { ELEMENT_MEMBER } from '../members.ts';
-import { Comments, withoutComments } from './comments.ts';
+import { Comments } from './comments.ts';
 import { taggedAdvice, wrappedAdvice } from './deprecations.ts';
 
 export const EVERY_MEANING = Meaning.Value | Meaning.Type | Meaning.Namespace;
@@ -181,7 +181,7 @@ export class Reader {
       type: symbol.type,
       start: this.lines.at(span.start),
       end: this.lines.at(span.end - 1),
-      signature: withoutComments(this.text.slice(headStart, this.trimHead(headStart, headEnd))),
+      signature: this.text.slice(headStart, this.trimHead(headStart, headEnd)),
       doc: this.comments.docBefore(span.start),
       exported: symbol.exported,
       role: symbol.role,

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
+import { quoted } from '../../../contracts/git-names.ts';
 import type { RealLine } from './edited-file.ts';
 
 const CONTEXT = 3;
@@ -68,13 +69,6 @@ export function binaryPatch(path: string, lines: readonly RealLine[], algorithm:
   const rows = partsOf(deflateSync(delta), BYTES_IN_A_ROW).map(base85Row);
   const names = `${quoted(`a/${path}`)} ${quoted(`b/${path}`)}`;
   return `diff --git ${names}\nindex ${ids.join('..')}\nGIT binary patch\ndelta ${delta.length}\n${rows.join('\n')}\n\n`;
-}
-
-/** In git's way, where a path is not plain. */
-export function quoted(path: string): string {
-  if (/^[!#-[\]-~]+$/.test(path)) return path;
-  const bytes = Buffer.from(path).toString('latin1');
-  return `"${bytes.replace(/[^ !#-[\]-~]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}"`;
 }
 
 /** A lone carriage return ends no line for git. */

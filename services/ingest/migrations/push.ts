@@ -8,13 +8,13 @@ import { listReferences, reachRemote, type RemoteCall } from '../../../adapters/
 import { entriesOf, gitValue } from '../../../adapters/git/run.ts';
 import type { Requests } from '../../../contracts/bus.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import { quoted } from '../../../contracts/git-names.ts';
 import type { Repository } from '../../../contracts/repository.ts';
 import type { Store } from '../../../contracts/store.ts';
 import { hashOf } from '../../../graph/file-content.ts';
 import type { RemoteOptions } from '../remotes/context.ts';
 import { foldersRefused } from '../repositories.ts';
 import { editedLines } from './edited-file.ts';
-import { quoted } from './patch-text.ts';
 import { indexedState } from './patches.ts';
 
 const REMOTE_SECONDS = 600;
