@@ -31,9 +31,16 @@ export async function annotationsOf(context: Context): Promise<PlacedAnnotation[
   return placed(context, active);
 }
 
-/** Of every status, newest first. */
-export async function seenAnnotations({ call, repository, sight }: Context): Promise<SeenAnnotation[]> {
-  return seenIn(await annotationThreads(call.store.records, repository.identity), sight);
+/** Of every status, newest first. With `isWanted`, only the threads that hold such an entry. */
+export async function seenAnnotations(
+  { call, repository, sight }: Context,
+  isWanted: (entry: Annotation) => boolean = () => true,
+): Promise<SeenAnnotation[]> {
+  const threads = await annotationThreads(call.store.records, repository.identity);
+  return seenIn(
+    threads.filter(({ entries }) => entries.some(isWanted)),
+    sight,
+  );
 }
 
 export function seenIn(threads: readonly AnnotationThread[], sight: Sight): SeenAnnotation[] {

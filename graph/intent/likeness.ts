@@ -27,14 +27,23 @@ export function traitsOf(lines: readonly string[], name: string | undefined): Om
   };
 }
 
-/** 2 for the same lines under any name, the share of them for mostly the same lines, and otherwise 0. */
-export function likeness(body: Omit<PinnedBody, 'twins'>, lines: readonly string[], name: string | undefined): number {
-  if (lines.length > body.lineCount * 2 + 2 || body.lineCount > lines.length * 2 + 2) return 0;
+/** All that `likeness` needs of some lines, so that they are read once for many pins. */
+export interface Look {
+  nameless: string;
+  lineHashes: number[];
+}
+
+export function lookOf(lines: readonly string[], name: string | undefined): Look {
   const nameless = withoutName(lines, name);
-  if (bodyHash(nameless.join('\n')) === body.nameless) return 2;
+  return { nameless: bodyHash(nameless.join('\n')), lineHashes: nameless.map(lineHash) };
+}
+
+/** 2 for the same lines under any name, the share of them for mostly the same lines, and otherwise 0. */
+export function likeness(body: Omit<PinnedBody, 'twins'>, { nameless, lineHashes }: Look): number {
+  if (lineHashes.length > body.lineCount * 2 + 2 || body.lineCount > lineHashes.length * 2 + 2) return 0;
+  if (nameless === body.nameless) return 2;
   if (body.sketch.length < MIN_TELLING_LINES) return 0;
-  const hashes = new Set(nameless.map(lineHash));
-  const share = body.sketch.filter((hash) => hashes.has(hash)).length / body.sketch.length;
+  const share = body.sketch.filter((hash) => lineHashes.includes(hash)).length / body.sketch.length;
   return share >= MIN_SHARE ? share : 0;
 }
 

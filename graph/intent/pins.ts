@@ -7,7 +7,7 @@ import { distinct } from '../collections.ts';
 import { nodeMap } from '../nodes.ts';
 import { bodyHash, bodyOf } from '../sources.ts';
 import { folderNode, isWithin } from '../tree.ts';
-import { likeness, traitsOf } from './likeness.ts';
+import { likeness, type Look, lookOf, traitsOf } from './likeness.ts';
 
 /** A part of the code in this checkout. What has no lines has 0 for both, and a group's `path` is its folder. */
 export interface Place {
@@ -31,6 +31,7 @@ const MAX_SEARCHED_FILES = 200;
 const GROUP_TYPES: readonly PinType[] = ['System', 'Component', 'Feature'];
 
 const knownIn = remembered(async () => new Map<string, Whereabouts>());
+const looksIn = remembered(async () => new Map<string, Look>());
 
 export async function pinOf(context: Context, node: GraphNode): Promise<Pin> {
   const { id, type, name, path } = node;
@@ -71,7 +72,7 @@ export async function heirOf(context: Context, pin: Pin): Promise<Place | undefi
   const { state, now, isChanged } = (await follow(context, [pin])).get(pin)!;
   if (state !== 'present' || !isChanged) return now;
   const lines = (await linesOf(context, [now!.path])).get(now!.path)!.slice(now!.start - 1, now!.end);
-  return likeness(pin.body!, lines, ownName(now!)) > 0 ? now : ((await search(context, pin)).now ?? now);
+  return likeness(pin.body!, lookOf(lines, ownName(now!))) > 0 ? now : ((await search(context, pin)).now ?? now);
 }
 
 export function seesAll({ level, sees }: Sight, pins: readonly Pin[]): boolean {
@@ -107,7 +108,8 @@ function ownName({ type, name }: Place): string | undefined {
 
 function found(state: PinState, pin: Pin, node: GraphNode, lines: readonly string[]): Whereabouts {
   const body = bodyOf(node, lines);
-  const isSame = bodyHash(body) === pin.body!.hash || likeness(pin.body!, body.split('\n'), ownName(node)) === 2;
+  const isSame =
+    bodyHash(body) === pin.body!.hash || likeness(pin.body!, lookOf(body.split('\n'), ownName(node))) === 2;
   return { state, now: placeOf(node), isChanged: !isSame };
 }
 
@@ -138,10 +140,12 @@ async function lookalikes(
     context,
     candidates.map(({ path }) => path),
   );
+  const looks = await looksIn(context);
   return candidates
     .flatMap((node) => {
       const lines = sources.get(node.path)!;
-      const score = likeness(body, lines.slice(node.start - 1, node.end), ownName(node));
+      if (!looks.has(node.id)) looks.set(node.id, lookOf(lines.slice(node.start - 1, node.end), ownName(node)));
+      const score = likeness(body, looks.get(node.id)!);
       const isNamesake = node.name === pin.name;
       // Next to nothing is left of a one-liner without its name.
       const isTold = isNamesake || body.probe !== undefined;

@@ -8,7 +8,7 @@ import { requireTarget } from '../../../graph/answers/targets.ts';
 import { pinsIn, placed, type SeenAnnotation, seenAnnotations } from '../../../graph/intent/annotations.ts';
 import { edgesAcross } from '../../../graph/intent/dependencies.ts';
 import { partNamed, pinOfPart, placeOfPart } from '../../../graph/intent/mentions.ts';
-import { linesOf, pinOf } from '../../../graph/intent/pins.ts';
+import { linesOf, pinOf, seesAll } from '../../../graph/intent/pins.ts';
 import { pinRange } from '../../../graph/intent/ranges.ts';
 import { bearsOn } from '../../../graph/intent/subjects.ts';
 import { annotationThreads, updateThread } from '../../../graph/intent/threads.ts';
@@ -27,13 +27,18 @@ export function addAnnotation(call: Call, input: AddInput): Promise<unknown> {
   return writing(call, async (context) => {
     const { text, type = 'note' } = input;
     const author = provenanceOf(context);
-    const [target, seen] = await Promise.all([targetOf(context, input), seenAnnotations(context)]);
-    const former = input.replaces === undefined ? undefined : withId(seen, input.replaces, 'annotation');
+    const [target, alike] = await Promise.all([
+      targetOf(context, input),
+      seenAnnotations(context, (each) => each.text === text),
+    ]);
+    const former = input.replaces === undefined ? undefined : await annotationWithId(context, input.replaces);
     const content = contentOf({ type, text, target, author });
-    const active = seen.filter(({ status }) => status === 'active');
-    const same = active.find((each) => contentOf(each) === content && (!former || each.replaces === former.id));
+    const same = alike.find(
+      (each) => each.status === 'active' && contentOf(each) === content && (!former || each.replaces === former.id),
+    );
     if (same) return async () => answerWith(same.id);
-    if (!former && active.length >= MAX_ACTIVE)
+    const seen = await seenEntries(context);
+    if (!former && seen.filter(({ status }) => status === 'active').length >= MAX_ACTIVE)
       throw new CodeatlasError(
         'limit_exceeded',
         `This repository has ${MAX_ACTIVE} active annotations. Close some first.`,
@@ -63,7 +68,7 @@ export function updateAnnotation(call: Call, input: InputOf<typeof operations.up
   if (!status && !text) throw invalid('update_annotation: give a status or a text.');
   return writing(call, async (context) => {
     const by = provenanceOf(context);
-    const annotation = withId(await seenAnnotations(context), input.id, 'annotation');
+    const annotation = await annotationWithId(context, input.id);
     const threadId = await threadIdOf(context, annotation);
 
     function changed(entry: Annotation): Annotation {
@@ -111,9 +116,22 @@ export async function listAnnotations(
 
 function answerWith(id: string): (context: Context) => Promise<{ annotation: operations.AnnotationView }> {
   return async (context) => {
-    const [annotation] = await placed(context, [withId(await seenAnnotations(context), id, 'annotation')]);
+    const [annotation] = await placed(context, [await annotationWithId(context, id)]);
     return { annotation: annotationView(annotation!) };
   };
+}
+
+async function annotationWithId(context: Context, id: string): Promise<SeenAnnotation> {
+  const wanted = id.toLowerCase();
+  return withId(await seenAnnotations(context, (each) => each.id.toLowerCase() === wanted), id, 'annotation');
+}
+
+/** Neither copied nor sorted, which would be most of the cost of adding one to thousands. */
+async function seenEntries({ call, repository, sight }: Context): Promise<Annotation[]> {
+  const seen: Annotation[] = [];
+  for (const { entries } of await annotationThreads(call.store.records, repository.identity))
+    for (const entry of entries) if (seesAll(sight, pinsIn(entry.target))) seen.push(entry);
+  return seen;
 }
 
 /** An agent may undo neither what a person wrote, nor what a person did with an agent's. */
