@@ -20,7 +20,11 @@ export function viewOf({ id, type, name, path, start, end, signature, doc }: Gra
 }
 
 export function oneLine(text: string, limit = MAX_DETAIL): string {
-  return clipped(text.trim().replace(/\s+/g, ' '), limit);
+  // Of a long text, little more is read than shows.
+  for (let length = 1024; ; length *= 4) {
+    const line = text.slice(0, length).trim().replace(/\s+/g, ' ');
+    if (line.length > limit || length >= text.length) return clipped(line, limit);
+  }
 }
 
 export function clipped(text: string, limit: number): string {
