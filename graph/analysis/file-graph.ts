@@ -9,7 +9,7 @@ import {
 import type { EdgeCounts } from '../../contracts/operations/structure/shapes.ts';
 import type { GraphReader } from '../../contracts/store.ts';
 import type { Context } from '../answers/context.ts';
-import { compareText, distinct, groupBy } from '../collections.ts';
+import { batchesOf, compareText, distinct, groupBy } from '../collections.ts';
 import { importsModule } from '../edges.ts';
 import { isInlineTest } from '../test-code.ts';
 import { productFiles } from './file-roles.ts';
@@ -36,25 +36,29 @@ export interface FileLink extends EdgeCounts {
   example: GraphEdge;
 }
 
+/** Their symbols and edges take many times the memory of the links that they come down to. */
+const FILES_READ_AT_ONCE = 4000;
 const PROOF_ORDER = ['CALLS', 'EXTENDS', 'IMPLEMENTS', 'IMPORTS', 'OVERRIDES', 'REFERENCES'];
 
 export const fileGraphOf = kept('file-graph', async (context: Context): Promise<FileGraph> => {
   const paths = (await productFiles(context)).map(({ path }) => path);
   const known = new Set(paths);
-  const { nodes, edges } = await codeIn(context.graph, paths);
-  const tests = new Set(nodes.filter(isInlineTest).map(({ id }) => id));
-  const byFile = groupBy(
-    edges.filter(({ from }) => !tests.has(from)),
-    (edge) => pathOfId(edge.from),
-  );
   const links: FileLink[] = [];
   const importers = new Map<string, string[]>();
-  for (const from of paths) {
-    const byTarget = groupBy(byFile.get(from) ?? [], (edge) => pathOfId(edge.to));
-    for (const to of [...byTarget.keys()].sort()) {
-      const outside = packageNameOfId(to);
-      if (outside) (importers.get(outside) ?? importers.set(outside, []).get(outside)!).push(from);
-      else if (to !== from && known.has(to)) links.push(linkOf(from, to, byTarget.get(to)!));
+  for (const batch of batchesOf(paths, FILES_READ_AT_ONCE)) {
+    const { nodes, edges } = await codeIn(context.graph, batch);
+    const tests = new Set(nodes.filter(isInlineTest).map(({ id }) => id));
+    const byFile = groupBy(
+      edges.filter(({ from }) => !tests.has(from)),
+      (edge) => pathOfId(edge.from),
+    );
+    for (const from of batch) {
+      const byTarget = groupBy(byFile.get(from) ?? [], (edge) => pathOfId(edge.to));
+      for (const to of [...byTarget.keys()].sort()) {
+        const outside = packageNameOfId(to);
+        if (outside) (importers.get(outside) ?? importers.set(outside, []).get(outside)!).push(from);
+        else if (to !== from && known.has(to)) links.push(linkOf(from, to, byTarget.get(to)!));
+      }
     }
   }
   return { paths, links, packages: [...importers].sort(([a], [b]) => compareText(a, b)) };
