@@ -2,8 +2,12 @@ import neo4j, { type Driver, type Plan, type Transaction } from 'neo4j-driver';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import type { CypherLimits, CypherResult } from '../../contracts/store.ts';
 import { codeOf } from './connection.ts';
+import { type Guard, guardOver, tooLate } from './cypher-guard.ts';
 
 const MOST_CHARACTERS = 16_000_000;
+/** The server's time limit does not stop its parser, which deep brackets keep busy for minutes. */
+const DEEPEST = 30;
+const BRACKET_OR_QUOTED = /[()[\]{}]|'(?:\\[^]|[^'\\])*'|"(?:\\[^]|[^"\\])*"|`[^`]*`|\/\/.*|\/\*[^]*?\*\//g;
 
 /** A prefix such as `PROFILE` would make the server run what it is only asked to plan. */
 const FIRST_CLAUSE = /^(?:\s|\/\/[^\n\r]*[\n\r])*(?:MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL)\b/i;
@@ -49,7 +53,10 @@ export async function runCypher(
   // The server replaces these escapes before it reads comments and keywords.
   if (cypher.includes('\\u')) throw refusal('it has a \\u escape; write the character itself');
   if (!FIRST_CLAUSE.test(cypher)) throw refusal('it must start with MATCH, OPTIONAL MATCH, WITH, UNWIND or RETURN');
+  if (depthOf(cypher) > DEEPEST)
+    throw new CodeatlasError('limit_exceeded', `A query can nest brackets at most ${DEEPEST} levels deep.`);
   const session = driver.session({ database, defaultAccessMode: 'READ', fetchSize: Math.min(limits.rows + 1, 500) });
+  let guard: Guard | undefined;
   try {
     // It is never committed.
     const transaction = await session.beginTransaction({ timeout: limits.seconds * 1000 });
@@ -62,15 +69,29 @@ export async function runCypher(
           'CODEATLAS_CYPHER_ACROSS_NAMESPACES=true allows that.',
       );
     }
+    guard = await guardOver(transaction, limits.seconds);
     const { summary } = await transaction.run(`EXPLAIN ${cypher}`);
     if (summary.queryType !== 'r' || !summary.plan) throw refusal('it does not only read');
     judge(summary.plan);
-    return await firstRows(transaction, cypher, limits.rows);
+    return await firstRows(transaction, cypher, limits.rows, guard);
   } catch (error) {
-    throw explained(error, limits);
+    throw error instanceof CodeatlasError ? error : (guard?.refusal ?? explained(error, limits));
   } finally {
-    session.close().catch(() => {});
+    // Rows that were already asked for still arrive.
+    session
+      .close()
+      .finally(guard?.release)
+      .catch(() => {});
   }
+}
+
+function depthOf(cypher: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [token] of cypher.matchAll(BRACKET_OR_QUOTED)) {
+    if ('([{'.includes(token)) deepest = Math.max(deepest, ++depth);
+    else if (')]}'.includes(token)) depth--;
+  }
+  return deepest;
 }
 
 function judge({ operatorType, arguments: { Details: details = '' }, children }: Plan): void {
@@ -90,12 +111,13 @@ function judge({ operatorType, arguments: { Details: details = '' }, children }:
   children.forEach(judge);
 }
 
-async function firstRows(transaction: Transaction, cypher: string, most: number): Promise<CypherResult> {
+async function firstRows(transaction: Transaction, cypher: string, most: number, guard: Guard): Promise<CypherResult> {
   const result = transaction.run(cypher);
   const rows: unknown[][] = [];
   let characters = 0;
   let isCut = false;
   for await (const record of result) {
+    guard.passRow();
     if ((isCut = rows.length === most)) break;
     rows.push([...record.values()].map(plain));
     characters += JSON.stringify(rows.at(-1)).length;
@@ -121,7 +143,7 @@ function explained(error: unknown, { seconds }: CypherLimits): unknown {
   const code = codeOf(error);
   if (!code) return error;
   const message = messageOf(error).split('\n')[0]!;
-  if (/TimedOut/.test(code)) return new CodeatlasError('limit_exceeded', `The query was stopped after ${seconds} s.`);
+  if (/TimedOut/.test(code)) return tooLate(seconds);
   if (/Memory/.test(code))
     return new CodeatlasError('limit_exceeded', 'The query needs more memory than Neo4j allows.');
   if (/^Neo\.\w+\.(Statement|Procedure|Request)\./.test(code)) return new CodeatlasError('invalid_input', message);

@@ -73,6 +73,16 @@ test('Cypher is held to its rows and its time', async () => {
   await expect(cypher(endless, { seconds: 1 })).rejects.toThrow('stopped after 1 s');
 });
 
+test('Cypher is held to its nesting and to the size of its rows', async () => {
+  const brackets = `${'('.repeat(31)}1${')'.repeat(31)}`;
+  await expect(cypher(`RETURN ${brackets}`)).rejects.toThrow('at most 30 levels');
+  const long = (doublings) => `WITH 'a' AS s ${'WITH s + s AS s '.repeat(doublings)}`;
+  await expect(cypher(`${long(24)} RETURN s`, { seconds: 20 })).rejects.toThrow('larger than 8 MB');
+  const many = cypher(`${long(14)} UNWIND range(1, 1000) AS n RETURN s`, { limit: 1000, seconds: 20 });
+  await expect(many).rejects.toThrow('more than 16000000 characters');
+  expect((await cypher(`RETURN '${brackets}'`, { seconds: 20 })).rows).toEqual([[brackets]]);
+});
+
 test('Cypher does nothing else', async () => {
   const csv = `LOAD CSV FROM 'http://127.0.0.1:${csvPort}/' AS line RETURN line`;
   const refusals = {
