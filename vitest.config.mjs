@@ -16,6 +16,7 @@ const ISOLATED_TESTS = [
   'adapters/telemetry/telemetry.test.ts',
   'languages/linker/scopes.test.ts',
   'languages/contacts/link-contacts.test.ts',
+  'services/ingest/repository-size.test.ts',
   'services/parser/service.test.ts',
 ];
 const SHARING = { isolate: false, runner: 'tests/testing/sharing-runner.ts' };

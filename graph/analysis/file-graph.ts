@@ -11,6 +11,7 @@ import type { GraphReader } from '../../contracts/store.ts';
 import type { Context } from '../answers/context.ts';
 import { batchesOf, compareText, distinct, groupBy } from '../collections.ts';
 import { importsModule } from '../edges.ts';
+import { sizeGuard } from '../repository-size.ts';
 import { isInlineTest } from '../test-code.ts';
 import { productFiles } from './file-roles.ts';
 import { kept } from './kept.ts';
@@ -42,6 +43,7 @@ const PROOF_ORDER = ['CALLS', 'EXTENDS', 'IMPLEMENTS', 'IMPORTS', 'OVERRIDES', '
 
 export const fileGraphOf = kept('file-graph', async (context: Context): Promise<FileGraph> => {
   const paths = (await productFiles(context)).map(({ path }) => path);
+  sizeGuard('An overview')(paths.length);
   const known = new Set(paths);
   const links: FileLink[] = [];
   const importers = new Map<string, string[]>();

@@ -7,6 +7,7 @@ import type { FileChange } from '../../languages/linker/relink.ts';
 import { type Baseline, hasSameHead, isCurrent, suspectFiles } from './baseline.ts';
 import { fileContentOf, hashOf } from '../../graph/file-content.ts';
 import { type HashedJob, ParseResults } from '../../graph/parse-results.ts';
+import { sizeGuard } from '../../graph/repository-size.ts';
 import type { FileSource, Snapshot, SourceFile } from './source.ts';
 
 const BATCH_BYTES = 256 * 1024;
@@ -37,6 +38,7 @@ export interface Outcome {
 /** Writes and commits the generation that matches a snapshot. */
 export async function applyUpdate(writer: GraphWriter, input: UpdateInput): Promise<Outcome> {
   const { bus, store, repository, snapshot, previous, force } = input;
+  sizeGuard('Indexing')(snapshot.files.size);
   const kept = previous && !force && isCurrent(previous.generation) ? previous : undefined;
   if (!kept) await writer.startAfresh();
   const update = new Update(

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { DerivedCache } from '../../../contracts/store.ts';
+import { sizeGuard } from '../../../graph/repository-size.ts';
 import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from '../source.ts';
 import { readPlainFile, reasonOfFailure, stampOf, statOf } from './disk.ts';
 import { listFolder, type Listing } from './listing.ts';
@@ -106,6 +107,7 @@ export class WorkingTree implements FileSource {
     const since = Date.now();
     const files = new Map<string, SourceFile>();
     const listings = new Map<string, Listing>();
+    const requireRoomFor = sizeGuard('Indexing');
     const pending = [ROOT_RULES];
     for (const inherited of pending) {
       const { prefix } = inherited;
@@ -120,6 +122,7 @@ export class WorkingTree implements FileSource {
       }
       listings.set(prefix, listing);
       for (const file of listing.files) files.set(file.path, file);
+      requireRoomFor(files.size);
       for (const subfolder of listing.subfolders) pending.push(subfolder);
     }
     this.absent = await absentSource(listings);
