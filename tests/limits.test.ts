@@ -1,3 +1,4 @@
+import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { beforeAll, expect, test } from 'vitest';
@@ -85,6 +86,12 @@ test('a request past the limit is refused, and the connection lasts', async () =
   expect(stdio).toContain('diff: must have at most');
   for (const reply of Object.values(await repliesTo('search_text', { pattern: '1.2' })))
     expect(reply).toContain('tax.ts');
+});
+
+test('a command refuses a bundle by its size, before reading it', async () => {
+  const file = fileOf('');
+  truncateSync(file, 128 * 2 ** 20 + 1);
+  expect((await resident.run('bundle', 'import', file)).stderr).toContain('more than 128 MB');
 });
 
 test('a command stops reading an endless input', async () => {

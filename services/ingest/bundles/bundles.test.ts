@@ -182,6 +182,7 @@ test.each([
   ['follows its end', () => saved(gzipSync(`${unpacked(whole)}{}\n`))],
   ['not a Codeatlas bundle', () => saved(gzipSync('{"kind":"node"}\n'))],
   ['a line has more than', () => saved(gzipSync(Buffer.alloc(33 * 2 ** 20, 32)))],
+  ['more than 300000 files', () => rewritten(whole, ([header]) => (header.files = 300_001))],
   ['format version 2', () => rewritten(whole, ([header]) => (header.version = 2))],
   ['does not match its checksum', () => rewritten(whole, (rows) => (fileRow(rows).text += ' '))],
   ['no path in a repository', () => rewritten(whole, (rows) => (fileRow(rows).path = '../price.ts'))],
