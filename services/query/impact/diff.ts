@@ -11,7 +11,7 @@ import { distinct } from '../../../graph/collections.ts';
 import { inSourceOrder } from '../../../graph/nodes.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import type { Change } from './change.ts';
-import { usersOfChangedImports } from './imports.ts';
+import { testsImporting, usersOfChangedImports } from './imports.ts';
 import { orphansOf } from './orphans.ts';
 
 /** Works whether the index holds the files as they are before the diff or after it. */
@@ -78,7 +78,7 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
         wholeFiles.has(path) ? type === 'File' : changed.has(id) || reimporting.has(id),
       ),
     ],
-    users: orphans,
+    users: [...orphans, ...(await testsImporting(context, [...reimporting]))],
     removed,
     before: applied.flatMap(({ patch, before: former }) =>
       patch.deletions > 0 ? { path: patch.from!, text: former } : [],
@@ -96,7 +96,7 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
       ),
       ...listNote('The diff does not fit the indexed text, so the whole file counts as changed', unfit),
       ...listNote(
-        'Changed imports count for the symbols that use them, and not for all who load the file',
+        'Changed imports count for the symbols that use them, and for the tests that import the file',
         [...reimporting].filter((path) => !changed.has(path)),
       ),
       ...(orphans.length > 0

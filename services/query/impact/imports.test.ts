@@ -6,6 +6,7 @@ const FILES = {
   'b.ts': "import './a';\n",
   'a.py': 'from lib import kept\ndef one(): return kept()\n',
   'b.py': 'import a\n',
+  'tests/test_a.py': 'import a\ndef test_loads(): pass\n',
   'go.mod': 'module shop\n',
   'a/a.go': 'package a\n\nimport (\n\t"fmt"\n)\n\nfunc One() { fmt.Println() }\n',
   'b.go': 'package main\n\nimport _ "shop/a"\n',
@@ -45,4 +46,9 @@ test.each([
   ['a/a.go', '"fmt"', '"fmt"\n\t_ "embed"', 'b.go'],
 ])('in %s, %j as %j reaches %s', async (path, old, text, importer) => {
   expect(await affectedBy(path, old, text)).toEqual([importer]);
+});
+
+test('the tests that import the file are still to be run', async () => {
+  shop.write({ 'a.py': `import os\n${FILES['a.py']}` });
+  expect((await shop.json('get_impact')).tests.map(({ path }) => path)).toEqual(['tests/test_a.py']);
 });

@@ -1,6 +1,8 @@
 import { symbolId } from '../../../contracts/graph.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import type { Versions } from '../../../graph/change/versions.ts';
+import type { Reach } from '../../../graph/impact.ts';
+import { runnableTestsAmong } from '../../../graph/test-code.ts';
 import { decodeFacts } from '../../../languages/facts/encoding.ts';
 import { importsBySymbol } from '../../../languages/facts/imported-names.ts';
 import { languageOf } from '../../../languages/registry.ts';
@@ -24,4 +26,16 @@ export async function usersOfChangedImports({ call: { bus } }: Context, files: V
       .filter((name) => before.get(name) !== after.get(name))
       .map((name) => symbolId(path, name));
   });
+}
+
+/** These show whether a file still loads, and may run what it registers when it does. */
+export async function testsImporting({ graph }: Context, paths: string[]): Promise<Reach[]> {
+  const edges = paths.length > 0 ? await graph.edgesTo(paths, ['IMPORTS']) : [];
+  const tests = await runnableTestsAmong(
+    graph,
+    edges.map(({ from }) => from),
+  );
+  return edges
+    .filter(({ from }) => tests.has(from))
+    .map(({ from, to, type, lines, evidence }) => ({ id: from, line: lines[0]!, distance: 1, evidence, type, to }));
 }
