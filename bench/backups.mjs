@@ -104,11 +104,12 @@ async function fill(records) {
     }
     return { kind: 'audit_page', id: auditSlotOf(number), after: { number, entries } };
   }
-  const head = await records.update('audit_head', AUDIT_HEAD, (held) => ({ number: (held?.number ?? 0) + +pages }));
-  // Going round the ring would meet the pages that the services have written.
-  const last = Math.min(head.number, AUDIT_PAGES);
-  for (let first = head.number - pages + 1; first <= last; first += PAGES_IN_A_WRITE) {
-    const length = Math.min(PAGES_IN_A_WRITE, last - first + 1);
-    await records.replaceAll(Array.from({ length }, (_, index) => fullPage(first + index)));
+  await records.update('audit_head', AUDIT_HEAD, () => ({ number: Number(pages) }));
+  for (let first = 1; first <= pages; first += PAGES_IN_A_WRITE) {
+    const length = Math.min(PAGES_IN_A_WRITE, pages - first + 1);
+    const batch = Array.from({ length }, (_, index) => fullPage(first + index));
+    // A service may have logged a call in one of these slots.
+    if (!(await records.replaceAll(batch)))
+      for (const { id, after } of batch) await records.update('audit_page', id, () => after);
   }
 }

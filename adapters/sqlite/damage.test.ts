@@ -170,9 +170,16 @@ test.each([
 ])('a closed store %s refuses, and opens no file again', async (_, homeOf) => {
   const home = await homeOf();
   const store = await openSqliteStore(home);
+  const cache = store.parseCache('same');
   await store.close();
   fs.rmSync(home, { recursive: true });
-  for (const use of [notes, (closed) => note(closed, 'late'), (closed) => closed.repositories()])
+  for (const use of [
+    notes,
+    (closed) => note(closed, 'late'),
+    (closed) => closed.repositories(),
+    () => cache.put(PARSED),
+    async (closed) => closed.parseCache('other'),
+  ])
     await expect(use(store)).rejects.toThrow('The store is closed.');
   expect(fs.existsSync(home)).toBe(false);
 });

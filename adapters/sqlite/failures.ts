@@ -8,6 +8,10 @@ const FREE = 'Free some space, and try again';
 const FULL = `the disk is full. ${FREE}`;
 const READ_ONLY = `it, or a file in it, is read-only for this user. Make it writable, or ${ELSEWHERE}`;
 
+export function closedStore(): CodeatlasError {
+  return new CodeatlasError('unavailable', 'The store is closed.');
+}
+
 export function isBusy(error: unknown): boolean {
   return says(error, /^database is locked/);
 }

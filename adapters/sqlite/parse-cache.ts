@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import type { ParsedFile } from '../../contracts/parsing.ts';
 import type { ParseCache } from '../../contracts/store.ts';
 import { type Database, openDatabase, whenFree } from './database.ts';
-import { explained, isDamage, isNotWritable } from './failures.ts';
+import { closedStore, explained, isDamage, isNotWritable } from './failures.ts';
 import { makeFolder } from './places.ts';
 import { pack, unpack } from '../storage/packing.ts';
 
@@ -27,6 +27,7 @@ interface Row {
 }
 
 export class SqliteParseCache implements ParseCache {
+  private isClosed = false;
   private database?: Promise<Database>;
 
   constructor(
@@ -78,7 +79,12 @@ export class SqliteParseCache implements ParseCache {
     );
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.disconnect();
+  }
+
+  private async disconnect(): Promise<void> {
     const { database } = this;
     this.database = undefined;
     (await database?.catch(() => undefined))?.close();
@@ -105,7 +111,7 @@ export class SqliteParseCache implements ParseCache {
     const attempt = async (): Promise<void> => work(await (this.database ??= this.open()));
     return explained(this.home, () =>
       attempt().catch(async (error: unknown) => {
-        await this.close();
+        await this.disconnect();
         if (isDamage(error)) rmSync(this.file, { force: true });
         // An open file that was deleted, as by another process that found it damaged, counts as read-only.
         else if (!isNotWritable(error)) throw error;
@@ -115,6 +121,7 @@ export class SqliteParseCache implements ParseCache {
   }
 
   private async open(): Promise<Database> {
+    if (this.isClosed) throw closedStore();
     makeFolder(dirname(this.file), 1);
     return openDatabase(this.file, (opened) => opened.exec(SCHEMA));
   }

@@ -1,8 +1,8 @@
 import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { CodeatlasError } from '../../contracts/errors.ts';
 import { Damage } from '../storage/packing.ts';
 import { type Database, openDatabase } from './database.ts';
+import { closedStore } from './failures.ts';
 import { withLock } from './lock.ts';
 import { freeFromFolders, LOG_ENDINGS, makeFolder } from './places.ts';
 
@@ -63,7 +63,7 @@ export class SharedFile {
   }
 
   private requireOpen(): void {
-    if (this.isClosed) throw new CodeatlasError('unavailable', 'The store is closed.');
+    if (this.isClosed) throw closedStore();
   }
 
   private async openAndNote(): Promise<Database> {

@@ -5,7 +5,7 @@ import { type GraphReader, holdsAny, ifIndexed, type Store } from '../../contrac
 import { recordsIn } from '../storage/records.ts';
 import { Catalogue } from './catalogue.ts';
 import { derivedCacheIn } from './derived.ts';
-import { explained } from './failures.ts';
+import { closedStore, explained } from './failures.ts';
 import { GraphFiles } from './graph-files.ts';
 import { fileName, GraphFolders } from './graph-folders.ts';
 import { SqliteParseCache } from './parse-cache.ts';
@@ -65,6 +65,7 @@ export async function openSqliteStore(folder: string): Promise<Store> {
     read: (id, work) => explained(home, () => graph(id).read(work)),
     write: (id, work) => explained(home, () => graph(id).write(work)),
     parseCache(identity) {
+      if (isClosed) throw closedStore();
       const file = join(home, 'parsed', fileName(identity) + CACHE_ENDING);
       if (!caches.has(identity)) caches.set(identity, new SqliteParseCache(home, file));
       return caches.get(identity)!;
