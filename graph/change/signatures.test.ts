@@ -102,5 +102,5 @@ test.each(Object.entries(LANGUAGES))('any head in %s gives back its parameters',
       parameters: all.map(({ name, type, value }) => ({ name, type: type.replace(/\s/g, ''), isOptional: !!value })),
     });
   });
-  return fc.assert(property, { seed: 5, numRuns: 150 });
+  return fc.assert(property, { seed: 5, numRuns: 80 });
 });

@@ -33,6 +33,22 @@ const section = (title) =>
   inspector().locator('section', { has: viewer.page.getByRole('heading', { name: title, exact: true }) });
 const selected = () => expect.poll(() => viewer.keyInUrl('node'), { timeout: 20_000 });
 
+test('a selection follows to the next screen, however soon that comes', async () => {
+  const page = await viewer.open('/code?node=src/cart.ts');
+  const name = '[data-start="5"] a[data-node="src/price.ts::addTax"]';
+  await page.locator(name).waitFor();
+  // No timer can run between the two clicks, so the first has not reached the address.
+  await page.evaluate(
+    async (selectors) => {
+      for (const selector of selectors) await document.querySelector(selector).click();
+    },
+    [name, 'nav a[href^="/features"]'],
+  );
+  await expect.poll(() => page.title(), { timeout: 20_000 }).toContain('Features');
+  await selected().toBe('src/price.ts::addTax');
+  await inspector().getByText('Adds the sales tax to a net price.').waitFor();
+});
+
 test('the tree opens a file by keyboard, a name leads to its definition, and Back returns', async () => {
   const page = await viewer.open('/code');
   await page.getByRole('treeitem', { name: 'src' }).waitFor();

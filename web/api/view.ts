@@ -1,5 +1,5 @@
 import type { QueryClient, UseQueryResult } from '@tanstack/react-query';
-import { usePathname, useSearchParams } from 'next/navigation';
+import { usePathname, useRouter, useSearchParams } from 'next/navigation';
 import { parseAsString, useQueryState, useQueryStates } from 'nuqs';
 import { useCallback } from 'react';
 import { askAhead, LARGEST_BUDGET, type Output, useOperation } from './operations.ts';
@@ -20,6 +20,7 @@ export interface Target {
 /** These follow the reader from screen to screen. */
 const SHARED_KEYS = ['repo', 'lens', 'node'];
 const EVERY_REPOSITORY = { budget: LARGEST_BUDGET };
+const NO_KEYS = {};
 const SELECTION = { node: parseAsString, line: parseAsString };
 
 export function useRepositories(): UseQueryResult<Output<'list_repos'>> {
@@ -51,12 +52,12 @@ export function useSelection(): {
   return { node: node || undefined, line: line || undefined, select };
 }
 
-/** Gives the address of a view, for a link or for the router. */
-export function useAddress(): (target: Target) => string {
+/** Gives the address of a view, for a link. */
+export function useAddress(): (target: Target, from?: URLSearchParams) => string {
   const currentScreen = usePathname();
-  const current = useSearchParams();
+  const rendered = useSearchParams();
   const currentRepo = useRepo();
-  return ({ screen = currentScreen, repo, node, line, keys }) => {
+  return ({ screen = currentScreen, repo, node, line, keys }, current = rendered) => {
     const changesRepo = repo !== undefined && repo !== currentRepo;
     const stays = (key: string): boolean =>
       changesRepo ? key === 'lens' : screen === currentScreen || SHARED_KEYS.includes(key);
@@ -64,5 +65,20 @@ export function useAddress(): (target: Target) => string {
     if (node) next.delete('line');
     for (const [key, value] of Object.entries({ repo, node, line, ...keys })) if (value) next.set(key, value);
     return next.size > 0 ? `${screen}?${next.toString().replace(/%2F|%3A/g, decodeURIComponent)}` : screen;
+  };
+}
+
+/**
+ * Goes to a view. Changes of keys reach the address after a pause. One that still waits would cancel the router's step or
+ * be dropped by it, so they go first.
+ */
+export function useGoTo(): (target: Target, options?: { scroll: boolean }) => Promise<void> {
+  const router = useRouter();
+  const addressOf = useAddress();
+  const [, set] = useQueryStates(NO_KEYS);
+  return async (target, options) => {
+    // One change may lead to the next.
+    for (let last; last !== location.search; await set({})) last = location.search;
+    router.push(addressOf(target, new URLSearchParams(location.search)), options);
   };
 }

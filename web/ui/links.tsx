@@ -4,7 +4,7 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ComponentProps, CSSProperties, MouseEvent, ReactNode } from 'react';
 import { packageNameOfId, pathOfId, qualifiedNameOfId } from '../../contracts/graph.ts';
-import { READER, type Target, useAddress, useSelection } from '../api/view.ts';
+import { READER, type Target, useAddress, useGoTo, useSelection } from '../api/view.ts';
 import { capitalised } from './format.tsx';
 import styles from './links.module.css';
 import { NodeIcon } from './node-icon.tsx';
@@ -47,14 +47,16 @@ export function PlaceLink({
 export function ViewLink({ target, onClick, ...rest }: AnchorProps & { target: Target }): ReactNode {
   const screen = usePathname();
   const { select } = useSelection();
+  const goTo = useGoTo();
   const href = useAddress()(target);
   const follow = (event: MouseEvent<HTMLAnchorElement>): void => {
     onClick?.(event);
+    if (!isPlainClick(event)) return;
     // Within a screen the router need not ask the server for anything.
-    if (!isPlainClick(event) || !target.node || target.repo || target.keys || (target.screen ?? screen) !== screen)
-      return;
+    if (target.node && !target.repo && !target.keys && (target.screen ?? screen) === screen)
+      select(target.node, target.line);
+    else if (!event.defaultPrevented) void goTo(target, { scroll: false });
     event.preventDefault();
-    select(target.node, target.line);
   };
   return <Link href={href} prefetch={false} scroll={false} onClick={follow} {...rest} />;
 }

@@ -1,11 +1,10 @@
 'use client';
 
 import { ScanSearch } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { found, useOperation } from '../../api/operations.ts';
-import { useAddress, useRepo } from '../../api/view.ts';
+import { useGoTo, useRepo } from '../../api/view.ts';
 import { Button } from '../../ui/button.tsx';
 import { TextField } from '../../ui/fields.tsx';
 import { Screen, Stack } from '../../ui/layout.tsx';
@@ -19,8 +18,7 @@ const KEYS = { show: parseAsString, decision: parseAsString, filter: parseAsStri
 
 export function FeaturesScreen(): ReactNode {
   const repo = useRepo();
-  const router = useRouter();
-  const addressOf = useAddress();
+  const goTo = useGoTo();
   const [{ show, decision, filter }, set] = useQueryStates(KEYS);
   const proposals = useOperation('get_decisions', useSeesCode() ? { repo, status: 'proposed' } : undefined);
   const waiting = found(proposals.data)?.page.total;
@@ -30,10 +28,7 @@ export function FeaturesScreen(): ReactNode {
       title="Features"
       description="What the code does, and what it is meant to do."
       actions={
-        <Button
-          icon={ScanSearch}
-          onClick={() => router.push(addressOf({ screen: '/ask', keys: { mode: 'describe' } }))}
-        >
+        <Button icon={ScanSearch} onClick={() => void goTo({ screen: '/ask', keys: { mode: 'describe' } })}>
           Describe a feature
         </Button>
       }

@@ -1,7 +1,6 @@
 import { ChevronsUpDown, FolderGit2 } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { useAddress, useRepo, useRepositories } from '../../api/view.ts';
+import { useGoTo, useRepo, useRepositories } from '../../api/view.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { Button } from '../../ui/button.tsx';
 import { Menu, MenuItem } from '../../ui/menu.tsx';
@@ -10,8 +9,7 @@ import styles from './frame.module.css';
 export function RepositoryMenu(): ReactNode {
   const repositories = useRepositories().data?.repositories ?? [];
   const repo = useRepo();
-  const router = useRouter();
-  const addressOf = useAddress();
+  const goTo = useGoTo();
   if (repositories.length === 0) return null;
   const trigger = (
     <Button variant="ghost" className={styles.repository} aria-label={`Repository: ${repo}`}>
@@ -22,12 +20,7 @@ export function RepositoryMenu(): ReactNode {
   return (
     <Menu trigger={trigger}>
       {repositories.map(({ name, root, indexed_at }) => (
-        <MenuItem
-          key={root}
-          icon={FolderGit2}
-          isChosen={name === repo}
-          onSelect={() => router.push(addressOf({ repo: name }))}
-        >
+        <MenuItem key={root} icon={FolderGit2} isChosen={name === repo} onSelect={() => void goTo({ repo: name })}>
           <span className="truncate" title={root}>
             {name}
           </span>

@@ -1,9 +1,9 @@
 import { CodeXml, Map as MapIcon, X } from 'lucide-react';
-import { usePathname, useRouter } from 'next/navigation';
+import { usePathname } from 'next/navigation';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { found, useOperation } from '../../api/operations.ts';
-import { READER, useAddress, useRepo } from '../../api/view.ts';
+import { READER, useGoTo, useRepo } from '../../api/view.ts';
 import { Badge } from '../../ui/badge.tsx';
 import { CopyButton, IconButton } from '../../ui/button.tsx';
 import { sentenceOf } from '../../ui/format.tsx';
@@ -44,8 +44,7 @@ export function Inspector({ id, onClose }: { id: string; onClose(): void }): Rea
 }
 
 function Title({ subject: { id, type, kind, name, path, repo } }: { subject: Subject }): ReactNode {
-  const router = useRouter();
-  const addressOf = useAddress();
+  const goTo = useGoTo();
   const isInReader = usePathname() === READER;
   const title = id === '.' ? repo : kind === 'symbol' || kind === 'package' ? shortName(id) : name;
   return (
@@ -62,7 +61,7 @@ function Title({ subject: { id, type, kind, name, path, repo } }: { subject: Sub
           size="small"
           icon={isInReader ? MapIcon : CodeXml}
           label={isInReader ? 'Show on the map' : 'Read the source'}
-          onClick={() => router.push(addressOf({ screen: isInReader ? '/' : READER }))}
+          onClick={() => void goTo({ screen: isInReader ? '/' : READER })}
         />
       )}
     </>

@@ -1,11 +1,10 @@
 import { ClipboardCheck } from 'lucide-react';
-import { useRouter } from 'next/navigation';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { type Verdict, VERDICTS } from '../../../contracts/alignment.ts';
 import type { ReviewEntry, Reviews } from '../../../contracts/operations/evidence/get-review.ts';
 import { found, usePages } from '../../api/operations.ts';
-import { useAddress, useRepo } from '../../api/view.ts';
+import { useGoTo, useRepo } from '../../api/view.ts';
 import { asSentence, counted, sentenceOf } from '../../ui/format.tsx';
 import { Card, Row, Stack } from '../../ui/layout.tsx';
 import { Filters, Narrowing, Remark } from '../../ui/listing.tsx';
@@ -31,8 +30,7 @@ export function Verdicts(): ReactNode {
   // It keeps the roll-up on screen while a filter loads. Without a filter, the two are one request.
   const whole = usePages('get_review', { repo, budget: PAGE_BUDGET });
   const reviews = query.data?.pages.flatMap((page) => found(page)?.reviews ?? []) ?? [];
-  const router = useRouter();
-  const addressOf = useAddress();
+  const goTo = useGoTo();
   return (
     <Loaded query={{ ...whole, data: whole.data?.pages[0] }} label="Reviewing">
       {({ rollup }) =>
@@ -65,7 +63,7 @@ export function Verdicts(): ReactNode {
                         rows={reviews}
                         keyOf={({ feature }) => feature.id}
                         selectedKey={node ?? undefined}
-                        onSelect={({ feature }) => router.push(addressOf(targetOf(feature.id)), { scroll: false })}
+                        onSelect={({ feature }) => void goTo(targetOf(feature.id), { scroll: false })}
                       />
                     </Narrowing>
                   </div>

@@ -1,10 +1,10 @@
 import { Search as SearchIcon } from 'lucide-react';
-import { usePathname, useRouter } from 'next/navigation';
+import { usePathname } from 'next/navigation';
 import { useQueryState } from 'nuqs';
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useId, useState } from 'react';
 import { type Answer, found, useOperation } from '../../api/operations.ts';
 import { useShortcut } from '../../api/shortcuts.ts';
-import { READER, useAddress, useRepo, useSelection } from '../../api/view.ts';
+import { READER, useGoTo, useRepo, useSelection } from '../../api/view.ts';
 import { Badge, Key } from '../../ui/badge.tsx';
 import { Spinner } from '../../ui/button.tsx';
 import { Modal, ModalTitle } from '../../ui/dialog.tsx';
@@ -40,8 +40,7 @@ export function Search(): ReactNode {
 function SearchPanel({ text, setText }: { text: string; setText(text: string | null): void }): ReactNode {
   const repo = useRepo();
   const screen = usePathname();
-  const router = useRouter();
-  const addressOf = useAddress();
+  const goTo = useGoTo();
   const { select } = useSelection();
   const id = useId();
   const query = useSettled(text.trim());
@@ -57,8 +56,7 @@ function SearchPanel({ text, setText }: { text: string; setText(text: string | n
 
   function open(hit: Hit, inReader: boolean): void {
     const line = hit.type === 'File' && hit.start > 1 ? String(hit.start) : undefined;
-    if (screen !== READER && (inReader || isSetting(screen)))
-      return router.push(addressOf({ screen: READER, node: hit.id, line }));
+    if (screen !== READER && (inReader || isSetting(screen))) return void goTo({ screen: READER, node: hit.id, line });
     setText(null);
     select(hit.id, line);
   }
