@@ -2,7 +2,8 @@ import { type Concept, conceptsOf } from '../search/concepts.ts';
 import { type FileTree, isWithin } from '../tree.ts';
 import { isSource } from '../answers/blind-spots.ts';
 import { termsOf } from '../../contracts/search-terms.ts';
-import { distinct } from '../collections.ts';
+import { distinct, groupBy } from '../collections.ts';
+import { isInBackground } from './statements.ts';
 
 /** What code can read from a goal's words. */
 export interface Goal {
@@ -83,7 +84,10 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
     /(?:[^.;\n,]|[.;,](?=\S)|,(?! (?:but|and|then|without|leav)))+/g,
     (clause, offset: number) => {
       const ban = banIn(clause, offset);
-      paths.push(...pathsIn(clause, known, trees, ban));
+      const isAside = (label: string, at: number): boolean =>
+        isInBackground(withoutAddresses, offset + at, offset + at + label.length) ||
+        (!ACTS_ON.test(clause.slice(0, at)) && listsChangedFolders(label, changed));
+      paths.push(...pathsIn(clause, known, trees, isAside, ban));
       if (ban?.things) banned.push(...(ban.things.replace(/(?<![\w.@-])[\w.@-]*[/\\]\S*/g, '').match(NAME) ?? []));
       return clause.slice(0, ban?.at);
     },
@@ -111,7 +115,10 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
   return {
     text,
     concepts,
-    paths: [...new Map(paths.toReversed().map((each) => [each.label, each])).values()].reverse(),
+    // A path may be mentioned first, and asked for later.
+    paths: [...groupBy(paths, ({ label }) => label).values()].map(
+      (uses) => uses.find(({ role }) => role !== 'mentioned') ?? uses[0]!,
+    ),
     names: new Set([...names.map((word) => word.replace('()', '')), ...paths.flatMap(({ symbol }) => symbol ?? [])]),
     callsFor: new Set(topics),
     forbidden: {
@@ -155,7 +162,13 @@ function banIn(clause: string, offset: number): Ban | undefined {
   return opens || /^not/i.test(found[0]) ? undefined : { at: found.index };
 }
 
-function pathsIn(clause: string, known: readonly string[], trees: readonly FileTree[], ban?: Ban): NamedPath[] {
+function pathsIn(
+  clause: string,
+  known: readonly string[],
+  trees: readonly FileTree[],
+  isAside: (label: string, at: number) => boolean,
+  ban?: Ban,
+): NamedPath[] {
   return [...clause.matchAll(PATH)].flatMap(({ 0: label, index }): NamedPath[] => {
     const [typed, symbol] = label.replaceAll('\\', '/').split('::') as [string, string?];
     const path = typed.replace(/^\.\/|\/$/g, '');
@@ -174,6 +187,7 @@ function pathsIn(clause: string, known: readonly string[], trees: readonly FileT
     const refers =
       isTopic ||
       isSupply ||
+      isAside(label, index) ||
       REFERS.test(
         lead
           .split(/\b(?:and|then)\b|,/)
@@ -188,6 +202,15 @@ function pathsIn(clause: string, known: readonly string[], trees: readonly FileT
     const role = isObject ? 'forbidden' : refers || isBanned ? 'mentioned' : 'required';
     return [{ label, places: places.length > 0 ? places : [path], symbol, role }];
   });
+}
+
+/** "A docs/examples update" may mean the docs and the examples, although a folder has that path. */
+function listsChangedFolders(label: string, changed: readonly string[]): boolean {
+  return (
+    /^\w+(?:\/\w+)+$/.test(label) &&
+    !changed.some((path) => isWithin(path, label)) &&
+    label.split('/').every((folder) => changed.some((path) => isWithin(path, folder)))
+  );
 }
 
 function placesOf(path: string, known: readonly string[], trees: readonly FileTree[]): string[] {
