@@ -1,3 +1,4 @@
+import { batchesOf } from '../../contracts/batches.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileLinks } from '../../contracts/store.ts';
 import { linkContacts } from '../contacts/link-contacts.ts';
@@ -50,11 +51,10 @@ export async function* relink(input: RelinkInput): AsyncGenerator<FileLinks[]> {
   const stale = [...(await stalePaths(input, tree))].filter((path) => tree.hasNode(path)).sort();
   for (const language of LANGUAGES) {
     const paths = stale.filter((path) => languageOf(path) === language);
-    for (let start = 0; start < paths.length; start += WINDOW) {
+    for (const window of batchesOf(paths, WINDOW)) {
       const program = new Program(language, await language.loadRules(), tree, input);
-      const window = paths.slice(start, start + WINDOW);
       await program.loadWanted(window);
-      for (let at = 0; at < window.length; at += BATCH) yield await linkBatch(program, window.slice(at, at + BATCH));
+      for (const batch of batchesOf(window, BATCH)) yield await linkBatch(program, batch);
     }
   }
   const others = stale.filter((path) => !languageOf(path)).map((path) => input.files.get(path)!);
@@ -138,8 +138,7 @@ async function surfaceKeys(input: RelinkInput, relinkedAnyway: readonly Language
     const language = before && after && before !== after && languageOf(after.path);
     return language && !relinkedAnyway.includes(language) && before.status !== 'skipped' && after.status !== 'skipped';
   });
-  for (let start = 0; start < edits.length; start += BATCH) {
-    const batch = edits.slice(start, start + BATCH);
+  for (const batch of batchesOf(edits, BATCH)) {
     const bytes = await input.loadFacts(batch.flatMap(({ before, after }) => [before!, after!]));
     const facts = bytes.map((each) => each && decodeFacts(each));
     for (const [index, { after }] of batch.entries()) {

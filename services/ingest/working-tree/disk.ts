@@ -23,6 +23,12 @@ export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, since: number): 
   return isRecent(ctimeMs) || isRecent(mtimeMs) ? UNSETTLED : `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
 }
 
+/** For a file that need not exist. */
+export function stampAt(file: string, since: number): string {
+  const stats = statOf(file);
+  return stats ? stampOf(stats, since) : 'absent';
+}
+
 /** Only Linux names its file systems by lasting numbers. */
 export function isOnLocalDisk(folder: string): boolean {
   return process.platform === 'linux' && LOCAL_FILE_SYSTEMS.has(statfsSync(folder).type);

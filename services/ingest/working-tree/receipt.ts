@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import { type Checkout, inspectCheckout } from '../../../adapters/git/checkout.ts';
 import { INDEXER_VERSION } from '../../../contracts/version.ts';
 import { type Snapshot, type SourceFile, UNSETTLED } from '../source.ts';
-import { isOnLocalDisk, stampOf, statOf } from './disk.ts';
+import { isOnLocalDisk, stampAt, stampOf, statOf } from './disk.ts';
 import { describeFile, type Listing } from './listing.ts';
 
 /**
@@ -94,10 +94,7 @@ function digestOf(
   since: number,
 ): string | undefined {
   const device = statOf(root)?.dev;
-  const stamps = ruleFiles.map((file) => {
-    const stats = statOf(file);
-    return stats ? stampOf(stats, since) : 'absent';
-  });
+  const stamps = ruleFiles.map((file) => stampAt(file, since));
   for (const prefix of folders) {
     const stats = statOf(root + sep + prefix);
     // Another file system, mounted in the tree, may not keep the times of its folders.

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { DerivedCache } from '../../../contracts/store.ts';
 import { sizeGuard } from '../../../graph/repository-size.ts';
 import { type FileSource, type Snapshot, type SourceFile, UNSETTLED } from '../source.ts';
-import { readPlainFile, reasonOfFailure, stampOf, statOf } from './disk.ts';
+import { readPlainFile, reasonOfFailure, stampAt, statOf } from './disk.ts';
 import { listFolder, type Listing } from './listing.ts';
 import { receiptOf, snapshotFrom } from './receipt.ts';
 import { ROOT_RULES, isRuleName } from './rules.ts';
@@ -117,7 +117,7 @@ export class WorkingTree implements FileSource {
         this.watcher?.watchFolder(prefix);
         listing = await listFolder(this.root, inherited, listing?.rules);
         for (const file of listing.rules?.checkout?.stateFiles ?? []) {
-          if (this.watcher && !this.stateStamps.has(file)) this.stateStamps.set(file, stateStampOf(file, since));
+          if (this.watcher && !this.stateStamps.has(file)) this.stateStamps.set(file, stampAt(file, since));
         }
       }
       listings.set(prefix, listing);
@@ -138,7 +138,7 @@ export class WorkingTree implements FileSource {
     if (statOf(this.root)?.ino !== this.rootInode) return true;
     const now = Date.now();
     for (const [file, stamp] of this.stateStamps) {
-      if (stamp === UNSETTLED || stamp !== stateStampOf(file, now)) return true;
+      if (stamp === UNSETTLED || stamp !== stampAt(file, now)) return true;
     }
     return false;
   }
@@ -151,11 +151,6 @@ export class WorkingTree implements FileSource {
     this.stateStamps.clear();
     this.rootInode = statOf(this.root)?.ino;
   }
-}
-
-function stateStampOf(file: string, since: number): string {
-  const stats = statOf(file);
-  return stats ? stampOf(stats, since) : 'absent';
 }
 
 function isUnsettled({ files }: Listing): boolean {

@@ -1,5 +1,5 @@
 import type { Annotation, AnnotationTarget } from '../../../contracts/annotations.ts';
-import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Actor } from '../../../contracts/operation.ts';
 import type * as operations from '../../../contracts/operations/intent/annotations.ts';
 import type { Call } from '../../../graph/answers/call.ts';
@@ -65,7 +65,7 @@ export function addAnnotation(call: Call, input: AddInput): Promise<unknown> {
 
 export function updateAnnotation(call: Call, input: InputOf<typeof operations.updateAnnotation>): Promise<unknown> {
   const { status, text, reason } = input;
-  if (!status && !text) throw invalid('update_annotation: give a status or a text.');
+  if (!status && !text) throw new CodeatlasError('invalid_input', 'update_annotation: give a status or a text.');
   return writing(call, async (context) => {
     const by = provenanceOf(context);
     const annotation = await annotationWithId(context, input.id);
@@ -136,7 +136,8 @@ async function seenEntries({ call, repository, sight }: Context): Promise<Annota
 
 /** An agent may undo neither what a person wrote, nor what a person did with an agent's. */
 function requireRightOver({ id, status, author, events }: Annotation, actor: Actor, verb: string): void {
-  if (status === 'replaced') throw invalid(`${id} was replaced already, so nobody can ${verb} it.`);
+  if (status === 'replaced')
+    throw new CodeatlasError('invalid_input', `${id} was replaced already, so nobody can ${verb} it.`);
   if (actor.kind === 'person') return;
   if (author.kind === 'person') throw forbidden(`A person wrote ${id}, so an agent cannot ${verb} it.`);
   if (events.at(-1)?.by.kind === 'person')
@@ -154,7 +155,7 @@ function contentOf({ type, text, target, author }: Pick<Annotation, 'type' | 'te
 }
 
 async function targetOf(context: Context, { target, to, edge_type: edgeType }: AddInput): Promise<AnnotationTarget> {
-  if (edgeType && !to) throw invalid('add_annotation: edge_type needs to.');
+  if (edgeType && !to) throw new CodeatlasError('invalid_input', 'add_annotation: edge_type needs to.');
   const [, path, first, last = first] = (!to && /^(.+?):(\d+)(?:-(\d+))?$/.exec(target)) || [];
   if (path && !path.includes('::')) return rangeOf(context, path, Number(first), Number(last));
 
@@ -163,7 +164,10 @@ async function targetOf(context: Context, { target, to, edge_type: edgeType }: A
   const end = await partNamed(context, to, 'part');
   const edges = await edgesAcross(context, placeOfPart(part), placeOfPart(end));
   if (!edges.some(({ type }) => type === (edgeType ?? type)))
-    throw invalid(`No ${edgeType ? `${edgeType} ` : ''}edge leads from ${part.id} to ${end.id}.`);
+    throw new CodeatlasError(
+      'invalid_input',
+      `No ${edgeType ? `${edgeType} ` : ''}edge leads from ${part.id} to ${end.id}.`,
+    );
   return { kind: 'edge', pin: await pinOfPart(context, part), to: await pinOfPart(context, end), edgeType };
 }
 
@@ -171,14 +175,21 @@ async function rangeOf(context: Context, text: string, start: number, end: numbe
   const file = await requireTarget(context, text, ['file']);
   const { lineCount } = context.tree.file(file.path)!;
   if (start < 1 || end < start || end > lineCount)
-    throw invalid(`${start}-${end} is no range of ${file.path}, which has the lines 1-${lineCount}.`);
+    throw new CodeatlasError(
+      'invalid_input',
+      `${start}-${end} is no range of ${file.path}, which has the lines 1-${lineCount}.`,
+    );
   if (end - start >= MAX_RANGE_LINES)
     throw new CodeatlasError(
       'limit_exceeded',
       `A range has ${MAX_RANGE_LINES} lines at most. Name its symbol or file.`,
     );
   const range = pinRange((await linesOf(context, [file.path])).get(file.path)!, start, end);
-  if (!range) throw invalid(`${file.path}:${start}-${end} is blank, so it could not be found again after an edit.`);
+  if (!range)
+    throw new CodeatlasError(
+      'invalid_input',
+      `${file.path}:${start}-${end} is blank, so it could not be found again after an edit.`,
+    );
   const around = (await symbolsIn(context.graph, [file.path])).filter((symbol) => symbol.end >= range.end);
   return { kind: 'range', pin: await pinOf(context, innermostAt(around, range.start) ?? file), range };
 }
