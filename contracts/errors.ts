@@ -31,13 +31,9 @@ export function isTooDeep(error: unknown): boolean {
   return messageOf(error).includes('call stack size');
 }
 
-export function invalid(message: string): CodeatlasError {
-  return new CodeatlasError('invalid_input', message);
-}
-
 /** For where an expression is needed. */
 export function refuse(message: string): never {
-  throw invalid(message);
+  throw new CodeatlasError('invalid_input', message);
 }
 
 export function messageOf(error: unknown): string {

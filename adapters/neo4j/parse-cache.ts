@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { batchesOf } from '../../contracts/batches.ts';
 import type { ParsedFile } from '../../contracts/parsing.ts';
 import type { ParseCache } from '../../contracts/store.ts';
-import { inParts } from '../storage/lists.ts';
 import { BULK_TIMEOUT_MS, type Connection } from './connection.ts';
 import { digest } from './keys.ts';
 import { base64Of } from './properties.ts';
@@ -26,7 +26,7 @@ export class Neo4jParseCache implements ParseCache {
 
   async getFacts(keys: readonly string[]): Promise<Map<string, Uint8Array>> {
     const found = new Map<string, Uint8Array>();
-    for (const part of inParts(keys, KEYS_PER_QUERY)) {
+    for (const part of batchesOf(keys, KEYS_PER_QUERY)) {
       const rows = await this.connection.run<[number, string | null]>(
         `UNWIND range(0, size($keys) - 1) AS index ${matchKey('n', 'Facts', '$keys[index]')} RETURN [index, n.facts]`,
         { keys: part.map((key) => this.keyOf(key)) },
@@ -57,7 +57,7 @@ export class Neo4jParseCache implements ParseCache {
     if (stored.length <= 2 * keep.size) return;
     const kept = new Set(Array.from(keep, (key) => this.keyOf(key)));
     const dropped = stored.filter((key) => !kept.has(key)).slice(keep.size >> 1);
-    for (const keys of inParts(dropped, KEYS_PER_QUERY)) {
+    for (const keys of batchesOf(dropped, KEYS_PER_QUERY)) {
       await this.connection.run(
         `UNWIND $keys AS key ${matchKey('n', 'Facts', 'key')} DELETE n`,
         { keys },

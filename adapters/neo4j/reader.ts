@@ -1,10 +1,11 @@
+import { batchesOf } from '../../contracts/batches.ts';
 import { type EdgeType, type GraphEdge, type GraphNode, type KeyType, pathOfId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import type { TextSearch } from '../../contracts/store.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
 import { unpackEdges, unpackNodes } from '../storage/graph-rows.ts';
-import { gather, groupedBy, inParts } from '../storage/lists.ts';
+import { gather, groupedBy } from '../storage/lists.ts';
 import { unpack, unpackSearchFile } from '../storage/packing.ts';
 import { listShelf, type Shelf } from '../storage/snapshot-cache.ts';
 import type { Parameters } from './connection.ts';
@@ -135,7 +136,7 @@ export class Neo4jReader extends CachedReader {
       `UNWIND $alternatives AS tokens
        CALL db.index.fulltext.queryNodes('link_tokens', '+build:' + $build + ' +tokens:(' + tokens + ')') YIELD node
        RETURN DISTINCT node.path AS row`,
-      { alternatives: inParts(tokens, TOKENS_PER_QUERY).map((part) => part.join(' ')) },
+      { alternatives: batchesOf(tokens, TOKENS_PER_QUERY).map((part) => part.join(' ')) },
     );
     return paths.map(unescaped);
   }
@@ -194,7 +195,7 @@ export class Neo4jReader extends CachedReader {
 
   private async rowsOfFiles<Row>(cypher: string, paths: string[], parameters?: Parameters): Promise<Row[]> {
     const parts: Row[][] = [];
-    for (const files of inParts(paths.map(digest), FILES_PER_QUERY)) {
+    for (const files of batchesOf(paths.map(digest), FILES_PER_QUERY)) {
       parts.push(await this.snapshot.rows<Row>(cypher, { ...parameters, files }));
     }
     return parts.flat() as Row[];

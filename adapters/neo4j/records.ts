@@ -1,6 +1,6 @@
+import { batchesOf } from '../../contracts/batches.ts';
 import { type RawRecord, RECORDS_FORMAT } from '../../contracts/records.ts';
 import { groupBy } from '../../contracts/group-by.ts';
-import { inParts } from '../storage/lists.ts';
 import type { RecordTable, StoredRecord } from '../storage/records.ts';
 import { BULK_TIMEOUT_MS, type Connection, type Run } from './connection.ts';
 import { digest } from './keys.ts';
@@ -60,7 +60,7 @@ export function recordTable(connection: Connection, namespace: string): RecordTa
     },
     swapAll(swaps) {
       const batches = [...groupBy(swaps, ({ kind }) => kindKeyOf(kind))].flatMap(([kindKey, own]) =>
-        inParts(own, RECORDS_IN_A_STATEMENT).map((batch) => ({
+        batchesOf(own, RECORDS_IN_A_STATEMENT).map((batch) => ({
           kindKey,
           rows: batch.map(({ kind, id, expected = '', value }) => ({
             key: kindKey + digest(id),

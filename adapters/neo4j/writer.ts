@@ -1,7 +1,7 @@
+import { batchesOf } from '../../contracts/batches.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { FileContent, FileLinks, GraphWriter } from '../../contracts/store.ts';
 import { addTally, type Tally } from '../storage/head.ts';
-import { inParts } from '../storage/lists.ts';
 import { pack, unpack } from '../storage/packing.ts';
 import { copyBuild } from './builds.ts';
 import {
@@ -144,7 +144,7 @@ export class Neo4jWriter implements GraphWriter {
 
   private add<Item>(items: readonly Item[], changesOf: (part: readonly Item[]) => Change[]): Promise<void> {
     return this.step(async () => {
-      for (const part of inParts(items, FILES_PER_CHANGE)) {
+      for (const part of batchesOf(items, FILES_PER_CHANGE)) {
         for (const change of changesOf(part)) {
           this.pending.push(change);
           this.pendingSize += change.size;

@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { batchesOf } from '../../contracts/batches.ts';
 import { type EdgeType, type GraphEdge, type GraphNode, type KeyType, keyId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
@@ -6,7 +7,7 @@ import type { TextSearch } from '../../contracts/store.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
 import { unpackEdges, unpackNodes } from '../storage/graph-rows.ts';
 import type { Head } from '../storage/head.ts';
-import { gather, groupedBy, inParts } from '../storage/lists.ts';
+import { gather, groupedBy } from '../storage/lists.ts';
 import { bufferOf, Damage, nameKey, pack, type SearchFileRow, unpack, unpackSearchFile } from '../storage/packing.ts';
 import type { Shelf, SnapshotCache } from '../storage/snapshot-cache.ts';
 import { byteMatcher } from './byte-matcher.ts';
@@ -150,7 +151,7 @@ export class SqliteReader extends CachedReader {
 
   private filesWithKeys(table: 'name_keys' | 'link_keys', keys: readonly string[]): string[] {
     const sql = `SELECT path FROM ${table}(?) AS keys CROSS JOIN files ON id = keys.rowid`;
-    const rows = gather(inParts(keys, KEYS_PER_QUERY), (part) =>
+    const rows = gather(batchesOf(keys, KEYS_PER_QUERY), (part) =>
       this.database.all<{ path: string }>(sql, part.join(' OR ')),
     );
     return [...new Set(rows.map((row) => unpack<string>(row.path)))];

@@ -1,7 +1,5 @@
 import { groupBy } from '../../contracts/group-by.ts';
 
-export { batchesOf as inParts } from '../../contracts/batches.ts';
-
 /** For each key, its items. Items with other keys are left out. */
 export function groupedBy<Item>(
   keys: readonly string[],

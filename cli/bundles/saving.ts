@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { replaceFileFrom } from '../../adapters/files/replace.ts';
-import { invalid } from '../../contracts/errors.ts';
+import { CodeatlasError } from '../../contracts/errors.ts';
 
 export function requireFreeName(file: string, overwrites: boolean): void {
-  if (!overwrites && existsSync(file)) throw invalid(`${file} exists; --force overwrites it.`);
+  if (!overwrites && existsSync(file))
+    throw new CodeatlasError('invalid_input', `${file} exists; --force overwrites it.`);
 }
 
 /** The file gets its name only once it is whole and on disk. Gives its size. */
@@ -13,6 +14,6 @@ export async function saveFile(file: string, chunks: AsyncIterable<Uint8Array>, 
     return statSync(file).size;
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
-    throw syscall ? invalid(`cannot write ${file}: ${message.split(',')[0]}`) : error;
+    throw syscall ? new CodeatlasError('invalid_input', `cannot write ${file}: ${message.split(',')[0]}`) : error;
   }
 }

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { BUNDLE_LIMITS, type BundleRow, type RowOf } from '../../../contracts/bundles.ts';
 import type { Bus } from '../../../contracts/bus.ts';
-import { invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Session } from '../../../contracts/operation.ts';
 import type { importBundle, ImportReport } from '../../../contracts/operations/bundles/import-bundle.ts';
 import type { FileRecord, Repository } from '../../../contracts/repository.ts';
@@ -37,7 +37,7 @@ interface Destination {
 export async function runImport(context: Context, input: Input): Promise<z.output<typeof importBundle.output>> {
   const { records } = context.store;
   if (input.into !== undefined && (input.name !== undefined || input.replace))
-    throw invalid('into imports no graph, so it takes neither name nor replace.');
+    throw new CodeatlasError('invalid_input', 'into imports no graph, so it takes neither name nor replace.');
   return takePiece(records, input, {
     megabytes: BUNDLE_LIMITS.megabytes,
     run: (pieces) => importPieces(context, input, pieces()),
@@ -88,7 +88,10 @@ async function importGraph(
 ): Promise<Destination> {
   const { header } = contents;
   if (input.records && !header.has_source)
-    throw invalid('Records follow their code by its text, which this bundle lacks. Take them with --into CHECKOUT.');
+    throw new CodeatlasError(
+      'invalid_input',
+      'Records follow their code by its text, which this bundle lacks. Take them with --into CHECKOUT.',
+    );
   const repository = repositoryFor(input.name ?? header.name, header);
   const { id } = repository;
   const { earlier, generation } = await store.write(id, async (writer) => {
@@ -114,7 +117,8 @@ async function importGraph(
 
 /** Its identity is made here and never taken from the bundle, so it shares no cache and no record with a live one. */
 function repositoryFor(name: string, { folder, origin, indexed_at, has_source }: RowOf<'header'>): Repository {
-  if (!isName(name)) throw invalid(`The graph needs another name; give one with --name. ${NAME_RULE}.`);
+  if (!isName(name))
+    throw new CodeatlasError('invalid_input', `The graph needs another name; give one with --name. ${NAME_RULE}.`);
   const id = `bundle-${hashOf(name.toLowerCase()).slice(0, 16)}`;
   return {
     id,
@@ -130,20 +134,25 @@ function repositoryFor(name: string, { folder, origin, indexed_at, has_source }:
 async function replaced(store: Store, { name }: Repository, { replace }: Input): Promise<Repository | undefined> {
   const holder = (await store.repositories()).find((each) => each.name.toLowerCase() === name.toLowerCase());
   if (holder && !holder.imported) {
-    throw invalid(
+    throw new CodeatlasError(
+      'invalid_input',
       `${holder.name} is indexed here, and a bundle never replaces a live graph. Give it the summaries with --into ${holder.name}, or import beside it with --name.`,
     );
   }
   // An import that was killed, or a damaged graph, leaves nothing worth keeping.
   if (holder && !replace && (await generationOf(store, holder.id)))
-    throw invalid(`${holder.name} was imported before. Use --replace, or --name for another name.`);
+    throw new CodeatlasError(
+      'invalid_input',
+      `${holder.name} was imported before. Use --replace, or --name for another name.`,
+    );
   return holder;
 }
 
 /** By stored text, which is the same whatever line ends a checkout has. */
 async function matchRepository(context: Context, into: string, { files, header }: Contents): Promise<Destination> {
   const { repository } = await locate(context, into, context.session);
-  if (repository.imported) throw invalid(`${repository.name} was itself imported. Use --replace to renew it.`);
+  if (repository.imported)
+    throw new CodeatlasError('invalid_input', `${repository.name} was itself imported. Use --replace to renew it.`);
   const same = await context.store.read(repository.id, async (graph) => {
     const found: FileRecord[] = [];
     const candidates = (await graph.files([...files.keys()])).filter(hasContent);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { PIECE_BYTES } from '../../../contracts/bundles.ts';
-import { CodeatlasError, invalid } from '../../../contracts/errors.ts';
+import { CodeatlasError } from '../../../contracts/errors.ts';
 import type { Records } from '../../../contracts/records.ts';
 import { awaitImport, withinPatience } from './long-imports.ts';
 
@@ -29,7 +29,8 @@ export async function takePiece<Report extends object>(
   { megabytes, isPatient, run }: Importer<Report>,
 ): Promise<Report | Kept | { running: string }> {
   if (running !== undefined) return awaitImport<Report>(records, running);
-  if (data === undefined) throw invalid('Give data, or the id of an import that is running.');
+  if (data === undefined)
+    throw new CodeatlasError('invalid_input', 'Give data, or the id of an import that is running.');
   if (more) return keepPiece(records, upload, data, megabytes);
   const importing = run(() => piecesOf(records, upload, data)).finally(() => upload && dropUpload(records, upload));
   return isPatient ? importing : withinPatience(records, importing);
