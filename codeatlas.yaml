@@ -3,7 +3,7 @@ source_of_truth: [contracts/store.ts, contracts/bus.ts, contracts/graph.ts, docs
 # Imports of types count: they tie layers together just as well.
 rules:
   - id: contracts-stand-alone
-    text: Contracts import only zod and the stemmer.
+    text: Contracts import only zod, the stemmer and the decoder.
     fix: Move the shared definition into contracts/, or this code out of it.
     priority: critical
     paths: contracts
@@ -11,7 +11,7 @@ rules:
     forbid: '**'
     allow: contracts
     forbid_packages: '*'
-    allow_packages: [zod, stemmer]
+    allow_packages: [zod, stemmer, '@exodus/bytes']
 
   - id: only-contracts-below
     text: Languages, adapters and the client build on contracts alone.
