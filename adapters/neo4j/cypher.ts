@@ -116,13 +116,18 @@ async function firstRows(transaction: Transaction, cypher: string, most: number,
   const rows: unknown[][] = [];
   let characters = 0;
   let isCut = false;
-  for await (const record of result) {
-    guard.passRow();
-    if ((isCut = rows.length === most)) break;
-    rows.push([...record.values()].map(plain));
-    characters += JSON.stringify(rows.at(-1)).length;
-    if (characters > MOST_CHARACTERS)
-      throw new CodeatlasError('limit_exceeded', `The rows hold more than ${MOST_CHARACTERS} characters.`);
+  try {
+    for await (const record of result) {
+      guard.passRow();
+      if ((isCut = rows.length === most)) break;
+      rows.push([...record.values()].map(plain));
+      characters += JSON.stringify(rows.at(-1)).length;
+      if (characters > MOST_CHARACTERS)
+        throw new CodeatlasError('limit_exceeded', `The rows hold more than ${MOST_CHARACTERS} characters.`);
+    }
+  } catch (error) {
+    // Leaving the loop waits for the rows that the driver fetched ahead, and the guard counts those as one.
+    if (!isCut) throw error;
   }
   return { columns: await result.keys(), rows, isCut };
 }

@@ -80,6 +80,11 @@ test('Cypher is held to its nesting and to the size of its rows', async () => {
   await expect(cypher(`${long(24)} RETURN s`, { seconds: 20 })).rejects.toThrow('larger than 8 MB');
   const many = cypher(`${long(14)} UNWIND range(1, 1000) AS n RETURN s`, { limit: 1000, seconds: 20 });
   await expect(many).rejects.toThrow('more than 16000000 characters');
+  const cut = cypher(`${long(20)} UNWIND range(1, 100) AS n RETURN n, CASE WHEN n > 11 THEN s END`, {
+    limit: 10,
+    seconds: 20,
+  });
+  expect(await cut).toMatchObject({ rows: { length: 10 }, is_cut: true });
   expect((await cypher(`RETURN '${brackets}'`, { seconds: 20 })).rows).toEqual([[brackets]]);
 });
 
