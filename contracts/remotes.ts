@@ -90,6 +90,6 @@ export function conditionOf({ paused, failure, jobs, checked }: Remote): { state
 }
 
 export function freshnessOf(remote: Remote | undefined): Freshness {
-  const reason = remote ? conditionOf(remote).reason : 'it is being removed';
+  const reason = remote ? conditionOf(remote).reason : 'it is being removed, or its record is lost';
   return reason === undefined ? { fresh: true } : { fresh: false, reason };
 }

@@ -8,6 +8,7 @@ import { AUDIT_PAGES, auditSlotOf } from '../contracts/audit.ts';
 import { BACKUP_LIMITS } from '../contracts/backups.ts';
 import { CodeatlasError } from '../contracts/errors.ts';
 import { operationNamed } from '../contracts/operations/registry.ts';
+import { removalIdOf } from '../contracts/removals.ts';
 import { KEPT_KINDS } from '../services/ingest/backups/kinds.ts';
 import { startEmbeddingServer } from '../services/summarizer/embeddings/testing/embedding-server.ts';
 import { startModelServer } from '../services/summarizer/testing/model-server.ts';
@@ -242,6 +243,25 @@ describe('a restore', () => {
     expect((await home.restore(earlier, { ...ALL, removed: true })).stay_removed).toEqual([]);
     expect(await idsHere()).toEqual(before);
     expect(JSON.stringify(await ask('list_features'))).toContain('Card payments');
+  });
+
+  test('tells remotes by their records and branches, whatever graphs are here', async () => {
+    const home = await homeWith();
+    const origin = repositoryWith({ 'a.py': 'a = 1\n' });
+    git(origin, 'branch', 'next');
+    const url = pathToFileURL(origin).href;
+    await home.ask('add_repo', { url, name: 'stall' });
+    await home.ask('add_repo', { url, name: 'next', branch: 'next' });
+    const file = await home.backUp();
+    await home.ask('remove_repo', { repo: 'next' });
+    // As if records.db had been moved away.
+    await home.store.records.update('remote', 'remote-stall', () => undefined);
+    await home.store.records.update('removal', removalIdOf('remote', 'remote-stall'), () => undefined);
+
+    expect((await home.restore(file)).left_out.remotes).toBe(1);
+    expect(await home.restore(file, ALL)).toMatchObject({ conflicts: [], stay_removed: ['remote next'] });
+    expect((await home.store.repositories()).map(({ name }) => name)).toEqual(['stall']);
+    expect((await home.ask('get_status', { repo: 'stall' })).repository.fresh).toBe(true);
   });
 
   test('refuses a value of the wrong shape in any kind of record', async () => {

@@ -18,9 +18,9 @@ export async function slotsByAge(records: Records): Promise<string[]> {
   return slots.sort((a, b) => placeOf(a) - placeOf(b));
 }
 
-/** A page grows, but its first entry stays. */
+/** A page grows, but its first entry stays, except for its count of calls. */
 export function startOf({ entries: [first] }: Page): string {
-  return JSON.stringify([first?.at, first?.credential, first?.operation]);
+  return JSON.stringify([first?.at, first?.credential, first?.operation, first?.repositories]);
 }
 
 /**

@@ -9,8 +9,10 @@ import type { Replacement } from '../../../contracts/records.ts';
 import type { Remote } from '../../../contracts/remotes.ts';
 import { type Removal, removalIdOf } from '../../../contracts/removals.ts';
 import type { Store } from '../../../contracts/store.ts';
+import { groupBy } from '../../../graph/collections.ts';
 import { takePiece } from '../bundles/uploads.ts';
 import type { RemoteOptions } from '../remotes/context.ts';
+import { sourceOf } from '../remotes/registration.ts';
 import type { Remotes } from '../remotes/remotes.ts';
 import { PagePlaces } from './audit-pages.ts';
 import { type Catalogue, catalogueOf } from './catalogue.ts';
@@ -100,8 +102,9 @@ async function planned(
   const isLater = ({ at }: Removal): boolean => Date.parse(at) >= Date.parse(header.created_at);
   const removals = new Set((input.removed ? [] : await records.list('removal')).filter(isLater).map(({ id }) => id));
   const here = await catalogueOf(store);
-  const isAbsent = ({ repository }: Remote): boolean =>
-    !here.repositories.some(({ isRemote, identity }) => isRemote && identity === repository.identity);
+  const held = groupBy(await records.list('remote'), ({ repository }) => repository.identity);
+  const isAbsent = (remote: Remote): boolean =>
+    !held.get(remote.repository.identity)?.some((own) => sourceOf(own) === sourceOf(remote));
   const listed = needing('remotes').map(({ value }) => value as Remote);
   const removed = listed.filter((each) => isAbsent(each) && removals.has(removalIdOf('remote', each.repository.id)));
   const offered = listed.filter((each) => !removed.includes(each));

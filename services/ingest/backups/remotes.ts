@@ -15,7 +15,10 @@ export async function admittedRemotes(
   const access = new Access(allowed, credentials);
   const held = await store.records.list('remote');
   const bySource = new Map(held.map((remote) => [sourceOf(remote), remote]));
-  const names = [...(await store.repositories()), ...held.map(({ repository }) => repository)];
+  // A graph outlasts the loss of all records, and must not keep its own remote from coming back.
+  const offeredRoots = new Map(offered.map(({ repository }) => [repository.id, repository.root]));
+  const others = (await store.repositories()).filter(({ id, root }) => offeredRoots.get(id) !== root);
+  const names = [...others, ...held.map(({ repository }) => repository)];
   const taken = new Set(names.map(({ name }) => remoteIdOf(name)));
   const [remotes, refusals]: [Remote[], string[]] = [[], []];
   for (const { repository, branch, paused } of offered) {
