@@ -389,6 +389,29 @@ describe('access', () => {
     expect((await operate('export_backup', {})).holds).toMatchObject({ token: 1 });
   });
 
+  test('a repository shows no more under another name', async () => {
+    const [from, to] = [await homeWith([checkoutOf('till')]), await homeWith([checkoutOf('till', 'Register')])];
+    const operate = (name, input) => from.gate.call(name, input, { token: OPERATOR_TOKEN });
+    await operate('save_deny', { repo: 'till', glob: 'src/pay/' });
+    const tokens = {};
+    for (const level of ['code', 'none']) {
+      await operate('save_team', { name: level });
+      await operate('save_grant', { team: level, repo: '*', level: 'code' });
+      await operate('save_grant', { team: level, repo: 'till', level });
+      await operate('save_person', { name: level, join: [level] });
+      tokens[level] = (await operate('issue_token', { person: level })).secret;
+    }
+    const backedUp = await from.backUp();
+    await to.restore(backedUp, { access: true });
+
+    const filesFor = async (token) =>
+      JSON.stringify(await to.gate.call('list_files', { repo: 'Register', path: 'src' }, { token }));
+    expect(await filesFor(OPERATOR_TOKEN)).toContain('src/pay');
+    expect(await filesFor(tokens.code)).not.toContain('src/pay');
+    await expect(filesFor(tokens.none)).rejects.toMatchObject({ code: 'not_found' });
+    expect(await to.restore(backedUp, { access: true })).toMatchObject({ conflicts: [], records: { added: 0 } });
+  });
+
   test('on a user’s machine, only a person who has answered brings approvals in', async () => {
     const home = await homeWith();
     const agent = { kind: 'agent', name: 'owner' };

@@ -22,6 +22,7 @@ import { Moves } from './moves.ts';
 import { isDirect, requireOperator, requirePersonAtTerminal } from './operator.ts';
 import { Plan, type Setting } from './plan.ts';
 import { admittedRemotes } from './remotes.ts';
+import { underNamesHere } from './renames.ts';
 
 const MOST_ATTEMPTS = 10;
 
@@ -124,7 +125,7 @@ async function planned(
   const plan = new Plan(setting);
   const replacements = await plan.replacementsFor([
     ...needing(undefined),
-    ...(input.access ? needing('access') : []),
+    ...(input.access ? underNamesHere(needing('access'), header.repositories, setting) : []),
     ...remotes.map((value) => ({ kind: 'remote', id: value.repository.id, value })),
   ]);
   const report: RestoreReport = {
