@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startLocalDeployment } from '../cli/local-deployment.ts';
 import { createClient } from '../client/index.ts';
 import { Cancellation, Cancelled } from '../contracts/cancellation.ts';
+import { CodeatlasError } from '../contracts/errors.ts';
 import { createMcpHttpHandler } from '../services/mcp-gateway/http.ts';
 import { createMcpServer } from '../services/mcp-gateway/server.ts';
 import { createGate } from '../services/query/access/gate.ts';
@@ -14,6 +15,9 @@ import { startModelServer } from '../services/summarizer/testing/model-server.ts
 import { useSettings } from '../services/summarizer/testing/settings.ts';
 import { openSqliteStore } from '../adapters/sqlite/store.ts';
 import { folderWith, repositoryWith, SHOP } from './testing/folders.ts';
+import { eventually } from './testing/eventually.ts';
+import { mcpOverHttp } from './testing/platform.ts';
+import { productIn } from './testing/product.ts';
 
 const TOKEN = 'a-token-for-the-tests-of-cancellation';
 const IDENTITY = { name: 'test', version: '1' };
@@ -65,12 +69,34 @@ describe('the work learns that its caller has gone', () => {
     expect(await reason).toBeInstanceOf(Cancelled);
   });
 
-  test('when an MCP client hangs up', async () => {
+  async function gatewayTo(url) {
+    const gateway = productIn(folderWith(), {
+      env: { CODEATLAS_QUERY_URL: url, CODEATLAS_PORT: '0', CODEATLAS_METRICS_PORT: '0' },
+    }).start('serve', 'mcp-gateway');
+    onTestFinished(() => gateway.child.kill('SIGKILL'));
+    return eventually(() => /"url":"([^"]+)"/.exec(gateway.seen.stdout + gateway.seen.stderr)[1]);
+  }
+
+  test.each([
+    ['the server', (url) => url],
+    ['a gateway', gatewayTo],
+  ])('when an MCP client hangs up on %s', async (_, wayTo) => {
     const { call, reason, options } = endlessWork();
     const requestInit = { headers: { authorization: `Bearer ${TOKEN}` } };
-    const transport = new StreamableHTTPClientTransport(new URL(`${await serve(call)}/mcp`), { requestInit });
+    const transport = new StreamableHTTPClientTransport(new URL(`${await wayTo(await serve(call))}/mcp`), {
+      requestInit,
+    });
     await askOver(transport, options, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
     expect(await reason).toBeInstanceOf(Cancelled);
+  });
+
+  test('but not once it has its answer, since prompts that outlast a call go on', async () => {
+    const call = vi.fn(() => Promise.reject(new CodeatlasError('not_found', 'No such function.')));
+    const client = await mcpOverHttp(`${await serve(call)}/mcp`, TOKEN);
+    await client.callTool(QUESTION);
+    // By then the server has closed all that belongs to the first call.
+    await client.ping();
+    expect(call.mock.calls[0][2].signal.aborted).toBe(false);
   });
 
   test('from notifications/cancelled', async () => {

@@ -79,6 +79,9 @@ export function createMcpServer(
       }
       const isLost = transport === 'stdio' && !hasProject && (code === 'invalid_input' || code === 'not_found');
       return { content: [{ type: 'text', text: isLost ? `${message}\n${HOW_TO_SWITCH}` : message }] };
+    } finally {
+      // Over HTTP the SDK also aborts after an answer, which would drop the prompts that outlast this call.
+      mcpReq.signal.removeEventListener('abort', cancel);
     }
   });
   return server;
