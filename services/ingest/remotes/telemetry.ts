@@ -1,5 +1,5 @@
 import { type Attributes, metrics, SpanStatusCode, trace } from '@opentelemetry/api';
-import { messageOf } from '../../../contracts/errors.ts';
+import { errorBodyOf } from '../../../contracts/error-body.ts';
 import { conditionOf, type Job, REMOTE_STATES } from '../../../contracts/remotes.ts';
 import type { Store } from '../../../contracts/store.ts';
 
@@ -11,7 +11,8 @@ export function inSpan<Result>(name: string, attributes: Attributes, work: () =>
     try {
       return await work();
     } catch (error) {
-      span.setStatus({ code: SpanStatusCode.ERROR, message: messageOf(error) });
+      // Not its message, which may quote a caller's input.
+      span.setStatus({ code: SpanStatusCode.ERROR, message: errorBodyOf(error).error.code });
       throw error;
     } finally {
       span.end();

@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import { request } from 'node:http';
+import { trace } from '@opentelemetry/api';
+import { tracing } from '@opentelemetry/sdk-node';
 import { Webhook } from 'standardwebhooks';
 import { expect, test, vi } from 'vitest';
 import { listen, SECRET, signed, startPlatform } from './testing/platform.ts';
@@ -70,8 +73,8 @@ test("GitLab's signing tokens are checked, and each line of the setting is a sec
   expect((await post('github', body, { ...signed(body), 'x-github-event': 'ping' }, origin)).status).toBe(200);
 });
 
-test('what is unsigned, malformed, too large or about something else starts no job', async () => {
-  const { shop, post, body, notify, call, bus, store, webhooks, lines } = await setUp();
+test('what is unsigned, malformed or about something else starts no job', async () => {
+  const { shop, post, body, notify, call, bus, store, lines } = await setUp();
   const withoutSecret = await listen(createWebhookHandler({ bus, store, secret: '' }));
   const answers = await Promise.all([
     post('github', body, { 'x-github-event': 'push' }),
@@ -85,13 +88,6 @@ test('what is unsigned, malformed, too large or about something else starts no j
     post('gitlab', '{"event_name": "user_create"}', { 'x-gitlab-event': 'System Hook', 'x-gitlab-token': SECRET }),
   ]);
   expect(answers.map(({ status }) => status)).toEqual([401, 401, 401, 401, 401, 400, 404, 200, 200]);
-  const tooLarge = await new Promise((resolve) => {
-    const headers = { ...signed(''), 'content-length': 26 * 2 ** 20 };
-    request(`${webhooks}/webhooks/github`, { method: 'POST', headers }, ({ statusCode }) => resolve(statusCode))
-      .on('error', () => {})
-      .flushHeaders();
-  });
-  expect(tooLarge).toBe(413);
   expect(await notify(shop.url, 'refs/tags/main')).toEqual({ ignored: 'not a branch' });
   expect(await notify(shop.url, 'refs/heads/topic')).toEqual({ ignored: 'not an indexed branch' });
   expect(await notify(shop.url.replace('shop', 'shop2'))).toEqual({ ignored: 'not a registered repository' });
@@ -105,4 +101,33 @@ test('what is unsigned, malformed, too large or about something else starts no j
 
   vi.spyOn(store.records, 'list').mockRejectedValue(new Error('The store is down'));
   expect((await post('github', body, signed(body))).status).toBe(503);
+});
+
+test('a body that is too large is refused at once, and its sender may finish', async () => {
+  const origin = await listen(createWebhookHandler({ secret: SECRET }));
+  const begin = (headers) =>
+    request(`${origin}/webhooks/github`, { method: 'POST', agent: false, headers: { ...signed(''), ...headers } });
+  const body = Buffer.alloc(26 * 2 ** 20);
+  for (const [headers, start] of [
+    [{ 'content-length': body.length + 1 }, ' '],
+    [{ 'transfer-encoding': 'chunked' }, body],
+  ]) {
+    const sending = begin(headers);
+    sending.write(start);
+    const [response] = await once(sending, 'response');
+    expect(response.statusCode).toBe(413);
+    await once(sending.end(body), 'finish');
+    response.resume();
+  }
+});
+
+test("a refusal's span has its code, and not its message", async () => {
+  const spans = new tracing.InMemorySpanExporter();
+  const provider = new tracing.BasicTracerProvider({ spanProcessors: [new tracing.SimpleSpanProcessor(spans)] });
+  vi.spyOn(trace, 'getTracer').mockReturnValue(provider.getTracer('test'));
+  const origin = await listen(createWebhookHandler({ secret: SECRET }));
+  await fetch(`${origin}/webhooks/github`, { method: 'POST', body: 'private', headers: signed('private') });
+  await provider.forceFlush();
+  const own = spans.getFinishedSpans().filter(({ name }) => name === 'webhook');
+  expect(own.map(({ status }) => status.message)).toEqual(['invalid_input']);
 });

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
 import getRawBody, { type RawBodyError } from 'raw-body';
 import * as z from 'zod';
 import { parseAddress, placeOf } from '../../../contracts/address.ts';
@@ -36,8 +37,12 @@ export function createWebhookHandler({
 }: Ledger & { secret?: string }): (request: IncomingMessage, response: ServerResponse) => Promise<void> {
   const secrets = secret?.match(/\S(?:.*\S)?/g) ?? [];
   return async (request, response) => {
-    const send = (status: number, body: object): void =>
-      void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+    const send = (status: number, body: object): void => {
+      const json = Buffer.from(JSON.stringify(body));
+      response.writeHead(status, { 'content-type': 'application/json', 'content-length': json.length }).write(json);
+      // Ending may hang up, and a sender that is still sending would never see the answer.
+      finished(request.resume(), () => response.end());
+    };
     try {
       const answer = await inSpan('webhook', {}, () => receive(ledger, request, secrets));
       send('ignored' in answer ? 200 : 202, answer);
@@ -45,7 +50,6 @@ export function createWebhookHandler({
       const body = errorBodyOf(error);
       const status = STATUS_BY_CODE[body.error.code];
       ledger.log?.warn({ error }, 'A webhook was refused');
-      if (!request.complete) response.setHeader('connection', 'close');
       if (status < 500) send(status, body);
       else send(503, { error: { code: 'unavailable', message: 'The event was not recorded' } });
     }
