@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { indexedRepository } from './testing/indexed-repository.ts';
 import { SHOP } from './testing/shop.ts';
 
@@ -137,6 +137,14 @@ test.each([
 ])('%j matches lines %j', async (input, lines) => {
   const { matches } = await shop.json('search_text', { ...input, path: '*.md' });
   expect(matches.filter(({ path }) => path === 'notes.md').map(({ line }) => line)).toEqual(lines);
+});
+
+test('text that could not be decoded is a blind spot of a search, and a binary file is none', async () => {
+  const wide = Buffer.from('let NEEDLE = 1;', 'utf16le');
+  shop.write({ 'wide/a.ts': wide, 'wide/b.txt': wide, 'wide/c.dat': Buffer.of(0, 255, 0, 0) });
+  onTestFinished(() => shop.write({ 'wide/a.ts': null, 'wide/b.txt': null, 'wide/c.dat': null }));
+  const { blind_spots } = await shop.json('search_text', { pattern: 'NEEDLE' });
+  expect(blind_spots.files.map(({ path }) => path)).toEqual(['wide/a.ts', 'wide/b.txt']);
 });
 
 test('a long line is trimmed around its match', async () => {

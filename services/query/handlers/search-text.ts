@@ -1,6 +1,7 @@
 import { CodeatlasError, messageOf } from '../../../contracts/errors.ts';
 import type { BlindSpots } from '../../../contracts/operations/answer.ts';
 import type { searchText } from '../../../contracts/operations/search-text.ts';
+import type { FileRecord } from '../../../contracts/repository.ts';
 import { batchesOf, distinct, groupBy } from '../../../graph/collections.ts';
 import { innermostAt, symbolsIn } from '../../../graph/nodes.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
@@ -91,8 +92,13 @@ export async function matchesIn(
     ...match,
     symbol: innermostAt(symbols.get(match.path) ?? [], match.line)?.id,
   }));
-  const blindSpots = blindSpotsOf(files.filter((file) => !hasContent(file) && !/binary/i.test(file.reason ?? '')));
+  const blindSpots = blindSpotsOf(files.filter((file) => !hasContent(file) && !isBinary(file)));
   return { total, fileCount, lineCount, shown, blindSpots };
+}
+
+/** Text in a wide encoding is skipped for the same reason, so the name has to tell them apart. */
+function isBinary({ path, language, reason = '' }: FileRecord): boolean {
+  return reason.startsWith('binary') && language === 'text' && !path.endsWith('.txt');
 }
 
 async function inTime(paths: string[], startedAt: number, search: (path: string) => void): Promise<void> {
