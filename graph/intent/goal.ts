@@ -54,7 +54,8 @@ const COMMON = new Set(
 /** The first paragraph says what is wanted, and the rest mostly why. */
 const LATER_WEIGHT = 0.7;
 
-const PATH = /(?<![\w./\\@[-])(?:[A-Z]:)?[\w@./\\[\]-]*[\w/\]](?:::[\w.]*\w)?/g;
+/** Only letters that have a case count, because Chinese and Japanese put no space around a path. */
+const PATH = /(?<![\w\p{LC}./\\@[-])(?:[A-Z]:)?[\w\p{LC}@./\\[\]-]*[\w\p{LC}/\]](?:::[\w\p{LC}.]*[\w\p{LC}])?/gu;
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$][\p{L}\p{N}_$]*)*(\(\))?/gu;
 const RULES_OUT =
   /\b(?:(?:do ?n.?t|do not|never|without|not|avoid) (?:touch|chang|modif|edit|alter)\w*|leav(?:e|ing)\b(?=.*\b(?:alone|unchanged|untouched|as (?:it )?is)\b))/i;

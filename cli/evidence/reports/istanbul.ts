@@ -56,7 +56,7 @@ function topLevelCounts({ fnMap, statementMap, s }: FileReport): Map<string, num
   const isInBody = ({ start }: Range): boolean =>
     bodies.some(
       (body) =>
-        start.line <= body.end.line &&
+        (start.line - body.end.line || (start.column ?? 0) - (body.end.column ?? Infinity)) < 0 &&
         (start.line - body.start.line || (start.column ?? 0) - (body.start.column ?? 0)) >= 0,
     );
   const ran = Object.entries(statementMap).filter(([key, statement]) => s[key] && !isInBody(statement));

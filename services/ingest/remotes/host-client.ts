@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { type Credential, withoutSecrets } from '../../../adapters/git/access.ts';
 import { CodeatlasError, type ErrorCode, messageOf } from '../../../contracts/errors.ts';
 import { oneLine } from '../../../graph/answers/views.ts';
+import { nextLinkIn } from './link-header.ts';
 
 const MOST_PAGES = 100;
 // Together these stay under the 28 seconds that a platform gives a call, so that the caller learns the cause.
@@ -66,7 +67,7 @@ export class HostClient {
       }).catch(unreachable);
       const { status, headers } = response;
       if (response.ok) {
-        const next = /<([^>]*)>\s*;\s*rel="next"/.exec(headers.get('link') ?? '')?.[1];
+        const next = nextLinkIn(headers.get('link') ?? '');
         const body = await response
           .json()
           .catch((error) => (error instanceof SyntaxError ? undefined : unreachable(error)));

@@ -1,0 +1,67 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { damaged } from '../../tests/testing/rewriting.ts';
+import { FileTree } from '../tree.ts';
+import { goalOf } from './goal.ts';
+
+const pick = fc.constantFrom;
+const PATHS = ['src/cart.ts', 'src/tax/rates.py', 'app/[id]/page.tsx', 'docs/guide.md', 'src/größe.ts'];
+const read = (text) => goalOf(text, [FileTree.of(PATHS.map((path) => ({ path })))], []);
+const rolesIn = (text) => read(text).paths.map(({ places, role }) => `${role} ${places}`);
+
+const SENTENCES = {
+  required: ['Update @', 'Fix the rounding in @', 'Add a test to @', 'Fix 修改@文件'],
+  mentioned: ['See @', 'The total is shown in @', 'Round it like @'],
+  forbidden: ['Do not touch @', "Don't change @", 'Don’t edit @', 'Leave @ alone', 'Never modify @'],
+};
+const spelling = pick(
+  (path) => path,
+  (path) => `\`${path}\``,
+  (path) => `"${path}"`,
+  (path) => `./${path}`,
+  (path) => `/home/me/shop/${path}`,
+  (path) => `C:\\shop\\${path.replaceAll('/', '\\')}`,
+);
+const sentence = fc.tuple(
+  pick(...Object.entries(SENTENCES).flatMap(([role, texts]) => texts.map((text) => ({ role, text })))),
+  spelling,
+);
+const gap = pick('. ', '.\n', '.\r\n', '\n\n', '  \r\n\r\n', '\n- ', '\r\n* ');
+
+test('each path gets the role that its sentence gives it, however it is typed', () => {
+  const sentences = fc.array(sentence, { minLength: 1, maxLength: PATHS.length });
+  const paths = fc.shuffledSubarray(PATHS, { minLength: PATHS.length });
+  const property = fc.property(sentences, paths, gap, pick('', '.', '\r\n'), (chosen, order, between, end) => {
+    const written = chosen.map(([{ text }, spell], at) => text.replace('@', spell(order[at])));
+    expect(rolesIn(['Round the total', ...written].join(between) + end)).toEqual(
+      chosen.map(([{ role }], at) => `${role} ${order[at]}`),
+    );
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('a name is asked for or forbidden, and never both', () => {
+  const names = fc.shuffledSubarray(['addTax', 'add_fee', 'Cart.total', 'größeVon'], { minLength: 2, maxLength: 2 });
+  const spell = pick('@', '`@`', '@()');
+  const property = fc.property(
+    names,
+    spell,
+    pick(...SENTENCES.forbidden),
+    gap,
+    ([wanted, banned], form, ban, between) => {
+      const typed = (name) => form.replace('@', name);
+      const goal = read(`Round in ${typed(wanted)}${between}${ban.replace('@', typed(banned))}${between}`);
+      expect([[...goal.names], [...goal.forbidden.names]]).toEqual([[wanted], [banned]]);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test('a damaged goal gives only paths and names that it holds', () => {
+  const goal = 'fix: round `addTax` in src/cart.ts::total, see docs/guide.md.\n\nLeave src/tax/ and Cart.sum() alone.';
+  const property = fc.property(damaged(goal), (text) => {
+    const { paths, names, forbidden } = read(text);
+    for (const word of [...paths.map(({ label }) => label), ...names, ...forbidden.names]) expect(text).toContain(word);
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
