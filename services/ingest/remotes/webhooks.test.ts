@@ -113,11 +113,14 @@ test('a body that is too large is refused at once, and its sender may finish', a
     [{ 'transfer-encoding': 'chunked' }, body],
   ]) {
     const sending = begin(headers);
+    const finish = async ([response]) => {
+      expect(response.statusCode).toBe(413);
+      await once(sending.end(body), 'finish');
+      response.resume();
+    };
     sending.write(start);
-    const [response] = await once(sending, 'response');
-    expect(response.statusCode).toBe(413);
-    await once(sending.end(body), 'finish');
-    response.resume();
+    // A failed write rejects the first of these.
+    await Promise.all([once(sending, 'close'), once(sending, 'response').then(finish)]);
   }
 });
 
