@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import satisfies from 'semver/functions/satisfies.js';
 import { describe, expect, test } from 'vitest';
+import { createClient } from '../client/index.ts';
 import { parseAddress } from '../contracts/address.ts';
 import { textOfBytes, withPlainEnds } from '../contracts/text.ts';
 import { partsOf, pathsOf } from '../graph/access/diff.ts';
 import { FileText } from '../graph/change/file-text.ts';
 import { callsOn } from '../graph/change/signatures.ts';
+import { splitUrl } from '../graph/contacts/endpoints/calls.ts';
 import { matchTopic } from '../graph/contacts/topics/patterns.ts';
 import { codeTextOf } from '../languages/code-text.ts';
 import { templateSyntax } from '../languages/contacts/http/dotnet/templates.ts';
@@ -14,6 +16,8 @@ import { patternSyntax } from '../languages/contacts/http/spring/annotations.ts'
 import { isBuiltByDefault } from '../languages/go/constraints.ts';
 import { areDisjoint, rangeOf } from '../languages/requirements/ranges.ts';
 import { loadTraceReaders, readTrace } from '../languages/traces/read.ts';
+import { blocksOf } from '../languages/typescript/components/blocks.ts';
+import { svelteMarkup, vueMarkup } from '../languages/typescript/components/markup.ts';
 import { parseFile } from '../services/parser/parse-file.ts';
 import { PARSER_SAMPLES, SOURCE_SAMPLES } from './testing/parser-samples.ts';
 import { damaged, saved, untidied, withoutPlaces } from './testing/rewriting.ts';
@@ -216,4 +220,44 @@ test.each(['a.ts', 'a.py'])("a call's arguments in %s are counted, whatever they
       { count: items.length },
     ]),
   );
+});
+
+test("a request's URL has the host and path that the URL Standard gives it", () =>
+  check(fc.webUrl({ authoritySettings: { withIPv4: true, withPort: true } }), (written) => {
+    const { hostname, pathname, href } = new URL(written);
+    expect(splitUrl(href)).toEqual({ base: { kind: 'host', host: hostname }, path: pathname });
+  }));
+
+test('live events are read back wherever their stream is cut', () => {
+  const events = fc.array(fc.record({ repo: fc.string({ unit: pick('a', 'é', '😀', '\n', 'data:') }) }));
+  return check(fc.tuple(events, fc.integer({ min: 1, max: 40 })), async ([sent, size]) => {
+    const bytes = Buffer.from(sent.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+    const start = (stream) => {
+      for (let at = 0; at < bytes.length; at += size) stream.enqueue(bytes.subarray(at, at + size));
+      stream.close();
+    };
+    const headers = { 'content-type': 'text/event-stream' };
+    const fetch = async () => new Response(new ReadableStream({ start }), { headers });
+    const received = [];
+    for await (const event of createClient({ url: 'http://127.0.0.1', token: '', fetch }).events())
+      received.push(event);
+    expect(received).toEqual(sent);
+  });
+});
+
+test.each([
+  [
+    'Vue',
+    vueMarkup,
+    ['{{ @ }}', '<p :title="a > @"></p>', `<p v-if='@("</template>")'/>`, '<template #a>{{@}}</template>'],
+  ],
+  ['Svelte', svelteMarkup, ['{@}', '<p title={a > @}></p>', '{#if b("}", @)}{/if}', '<p on:click={() => { @; }} />']],
+])('the markup of %s uses the names in its code, and none in its text', (_, read, code) => {
+  const text = ['@', '<p title="@">', '<!-- {{ @ }} -->', "it's @", '\n'];
+  return check(fc.array(pick(...code, ...text)), (parts) => {
+    const body = parts.map((part, index) => part.replace('@', `name${index}`)).join(' ');
+    const file = `<script>let name;</script>\n<template>${body}</template>`;
+    const used = read(file, blocksOf(file)).expressions.flatMap((each) => each.code.match(/name\d+/g) ?? []);
+    expect(used).toEqual(parts.flatMap((part, index) => (code.includes(part) ? `name${index}` : [])));
+  });
 });

@@ -22,7 +22,9 @@ export interface Blocks {
 /** A quoted value may hold `>`, as `generic="T extends Map<K, V>"` does. What is left open runs to the end. */
 export const ATTRIBUTES = String.raw`(?:[^>"']+|"[^"]*"?|'[^']*'?)*`;
 const ATTRIBUTE = /([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+)))?/dg;
-const TOKEN = String.raw`<!--[^]*?(?:-->|$)|<(/?)(script|style|template|svelte:head)(?=[\s/>])(${ATTRIBUTES})>?`;
+/** Passed over, since an attribute may quote a block's tag. Only a whole one counts: `a <b` may be code. */
+const OTHER_TAG = String.raw`<[A-Za-z][\w.:-]*(?:\s+[^\s=<>"']+(?:=(?:"[^"]*"|'[^']*'))?)*/?\s*>`;
+const TOKEN = String.raw`<!--[^]*?(?:-->|$)|<(/?)(script|style|template|svelte:head)(?=[\s/>])(${ATTRIBUTES})>?|${OTHER_TAG}`;
 
 export function isComponentFile(path: string): boolean {
   return /\.(?:vue|svelte)$/i.test(path);
@@ -36,8 +38,9 @@ export function blocksOf(text: string): Blocks {
   for (let match; (match = tokens.exec(text));) {
     const { 0: token, 1: slash, 2: tag, 3: written = '', index } = match;
     const start = index + token.length;
-    if (!tag) blocks.comments.push({ start: index, end: start });
-    else if (slash) {
+    if (token.startsWith('<!--')) blocks.comments.push({ start: index, end: start });
+    if (!tag) continue;
+    if (slash) {
       const closed = open.pop();
       if (closed) [closed.end, closed.outer.end] = [index, start];
     } else {
