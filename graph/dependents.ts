@@ -6,6 +6,8 @@ import { symbolsIn } from './nodes.ts';
 import { onPossibleReceivers } from './receivers.ts';
 import { lineReader } from './sources.ts';
 
+const CALLS_SUPER_UNASKED = /\.(?:java|cs)$/;
+
 /** An edge that leads to `target`, either directly or `via` a node that stands in for it. */
 export interface Dependency {
   edge: GraphEdge;
@@ -71,6 +73,36 @@ export async function dependenciesOn(
   }
   const kept = await onPossibleReceivers(graph, await withoutSuperCalls(graph, dependencies));
   return { dependencies: kept.sort(inFixedOrder), names: [...names], standIns };
+}
+
+/**
+ * In Java and C#, a constructor runs one of its base class without a word, so no edge shows it. `standIns` are those that
+ * `dependenciesOn` gave.
+ */
+export async function implicitSuperCalls(
+  graph: GraphReader,
+  standIns: readonly StandIn[],
+  receiversOf: (id: string) => readonly string[] | undefined,
+): Promise<Dependency[]> {
+  const bases = standIns.filter(({ as, target }) => as === 'class' && CALLS_SUPER_UNASKED.test(target.path));
+  if (bases.length === 0) return [];
+  const edges = await graph.edgesTo(distinct(bases.map(({ id }) => id)), ['EXTENDS']);
+  const heirs = groupBy(edges, ({ to }) => to);
+  const own = await constructorsOf(
+    graph,
+    edges.map(({ from }) => from),
+  );
+  const calls = bases.flatMap(({ id, target }) =>
+    (heirs.get(id) ?? []).flatMap(({ from, evidence }) =>
+      (own.get(from) ?? []).map((constructor): Dependency => ({
+        edge: { type: 'CALLS', from: constructor.id, to: id, lines: [constructor.start], evidence },
+        target: target.id,
+        via: { id, as: 'class' },
+        receivers: receiversOf(target.id),
+      })),
+    ),
+  );
+  return onPossibleReceivers(graph, calls);
 }
 
 function inFixedOrder(a: Dependency, b: Dependency): number {

@@ -9,7 +9,7 @@ import {
 import type { Via } from '../contracts/operations/uses.ts';
 import type { GraphReader } from '../contracts/store.ts';
 import { compareText, distinct } from './collections.ts';
-import { dependenciesOn, type Dependency } from './dependents.ts';
+import { dependenciesOn, type Dependency, implicitSuperCalls } from './dependents.ts';
 import { nodeMap } from './nodes.ts';
 import { isTestPath } from './search/path-roles.ts';
 import { isTemplate, MOST_TEMPLATES, namingsOf } from './templates.ts';
@@ -72,8 +72,10 @@ export async function spreadOf(
 
   for (let distance = 1; distance <= depth; distance++) {
     const types = distance === 1 ? [...USES, ...TIES] : USES;
-    const { dependencies, names } = await dependenciesOn(graph, nodes, types, (id) => followed.get(id));
-    if (distance === 1) spread.names = names;
+    const receiversOf = (id: string): readonly string[] | undefined => followed.get(id);
+    const written = await dependenciesOn(graph, nodes, types, receiversOf);
+    const dependencies = [...written.dependencies, ...(await implicitSuperCalls(graph, written.standIns, receiversOf))];
+    if (distance === 1) spread.names = written.names;
     const owners = await ownersOfFields(graph, dependencies);
     const steps = dependencies.map(({ edge, target, via, receivers }): Reach => {
       const next = level.get(target);

@@ -11,7 +11,7 @@ import type { GraphReader } from '../contracts/store.ts';
 import { distinct, groupBy } from './collections.ts';
 import { type LineReader, lineReader } from './sources.ts';
 
-const HOLDS_CLASS = /\b(?:[Tt]ype|Class)[[<]|\btypeof\b/;
+const HOLDS_CLASS = /\b(?:[Tt]ype|Class)[[<]|\btypeof\b|__subclasses__/;
 
 /** A use of a member. With `receivers`, it counts only on an instance of one of those classes. */
 interface MemberUse {

@@ -17,12 +17,7 @@ export interface Conventions {
   /** What the source says of the import on a line. Without a verdict it is lazy in a function, and eager elsewhere. */
   importKind?(statement: ImportStatement): ImportKind | undefined;
   /** Without it, a change to a file's imports counts as one to all who import the file. */
-  imports?: {
-    /** Matches each statement that only binds names, and none that is there for its effect or passes names on. */
-    statement: RegExp;
-    /** Other files can take the names from this one all the same. */
-    areVisible?: boolean;
-  };
+  imports?: ImportRules;
   /** Without it, no symbol is said to be unused for certain. */
   usage?: UsageRules;
   traces?: TraceReader;
@@ -128,4 +123,17 @@ export function basesListedIn(signature: string, list: RegExp): string[] {
     .split(/,|\bimplements\b/)
     .map((base) => base.trim())
     .filter((base) => base !== '' && !base.includes('=') && !/^(?:\w+\.)?\w*(?:Exception|Error)$/.test(base));
+}
+
+export interface ImportRules {
+  /** Matches each statement that binds names, and none whose form shows that it is there for its effect or passes names on. */
+  statement: RegExp;
+  /** The name that an imported item binds, where that is not its last word. */
+  nameOf?(item: string): string;
+  /** Matches an item that brings in names which it does not spell. */
+  opensScope?: RegExp;
+  /** Other files can take the names from this one all the same. */
+  areVisible?: boolean;
+  /** An import runs its module, in the order written. */
+  runCode?: boolean;
 }

@@ -13,7 +13,7 @@ const CALLED_BY_PATTERN =
   /^(?:Main|ToString|Equals|GetHashCode|Dispose(?:Async)?|Deconstruct|Get(?:Async)?Enumerator|MoveNext|Current|GetAwaiter|Configure(?:Services)?|Invoke(?:Async)?|On(?:Get|Post)\w*|this\[\]|~.*|(?:\w+ )?operator .*)$/;
 
 export const conventions: Conventions = {
-  imports: { statement: /^[ \t]*using (?:static |\w+ = )?[\w.]+;$/gm },
+  imports: { statement: /^[ \t]*using (?:static |\w+ = )?[\w.]+;$/gm, opensScope: /^[^=]*$/ },
   describePackage,
   programIn(path, source) {
     if (!path.endsWith('.cs')) return undefined;

@@ -1,10 +1,13 @@
 import { AS_PROGRAM, type Conventions } from '../conventions.ts';
 import { readManifest } from './manifests.ts';
-import { isStandard } from './packages.ts';
+import { isStandard, usualName } from './packages.ts';
 import { traces } from './traces.ts';
 
 export const conventions: Conventions = {
-  imports: { statement: /^import (?:\((?:\s*(?:[a-zA-Z]\w* )?"[^"\n]*")*\s*\)|(?:[a-zA-Z]\w* )?"[^"\n]*")$/gm },
+  imports: {
+    statement: /^import (?:\((?:\s*(?:[a-zA-Z]\w* )?"[^"\n]*")*\s*\)|(?:[a-zA-Z]\w* )?"[^"\n]*")$/gm,
+    nameOf: (item) => /^\w+/.exec(item)?.[0] ?? usualName(item.slice(1, -1)),
+  },
   describePackage(source, fileName) {
     const { module } = readManifest(source, fileName);
     return module === undefined ? undefined : { name: module, isPrivate: isStandard(module) };

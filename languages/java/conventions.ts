@@ -8,7 +8,7 @@ const CALLED_BY_THE_RUNTIME =
   /^(?:main|toString|equals|hashCode|clone|finalize|serialVersionUID|readObject|writeObject|readResolve|writeReplace)$/;
 
 export const conventions: Conventions = {
-  imports: { statement: /^import [\w.* ]+;$/gm },
+  imports: { statement: /^import [\w.* ]+;$/gm, opensScope: /\*$|^module / },
   describePackage,
   programIn(path, source) {
     const offset = source.search(MAIN);

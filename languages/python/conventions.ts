@@ -22,7 +22,9 @@ export const conventions: Conventions = {
   imports: {
     statement:
       /^[ \t]*(?:import [\w., ]+|from (?!__future__)[\w.]+ import (?:\([\w\s,]*\)|[\w, ]+))$|^if (?:\w+\.)?TYPE_CHECKING:$/gm,
+    nameOf: (item) => item.split(' ').at(-1)!.split('.', 1)[0]!,
     areVisible: true,
+    runCode: true,
   },
   describePackage,
   entriesOf,

@@ -22,6 +22,7 @@ export const conventions: Conventions = {
   imports: {
     statement:
       /^(?:import\s[\w$\s,{}*]+?\bfrom ?(['"]).*?\1|(?:const|let|var) (?:[\w$]+|\{[\w$\s,:]*\}) = require\((['"])[^'"]*\2\));?$/gm,
+    runCode: true,
   },
   describePackage,
   entriesOf: (packages, product) => packages.flatMap((each) => declaredBy(each, product)),

@@ -4,25 +4,26 @@ import type { Context } from '../../../graph/answers/context.ts';
 import { listNote } from '../../../graph/answers/views.ts';
 import { compare } from '../../../graph/change/comparison.ts';
 import { innermostIn } from '../../../graph/change/edits.ts';
-import { changesOnlyImports } from '../../../graph/change/import-edits.ts';
+import { reachOfImportEdit } from '../../../graph/change/import-edits.ts';
 import { changedLinesOf, type Patch, patchesOf } from '../../../graph/change/patches.ts';
 import type { Versions } from '../../../graph/change/versions.ts';
 import { distinct } from '../../../graph/collections.ts';
 import { inSourceOrder } from '../../../graph/nodes.ts';
 import { isTestPath } from '../../../graph/search/path-roles.ts';
 import type { Change } from './change.ts';
-import { testsImporting, usersOfChangedImports } from './imports.ts';
+import { mayNoLongerLoad, testsImporting, usersOfChangedImports } from './imports.ts';
 import { orphansOf } from './orphans.ts';
 
 /** Works whether the index holds the files as they are before the diff or after it. */
 export async function changeOfDiff(context: Context, text: string, subject: string): Promise<Change> {
   const patches = patchesOf(context, text);
   const paths = distinct(patches.flatMap(({ from, to }) => [from, to].filter((path) => path !== undefined)));
-  const [{ before, files, edits }, sources, nodes] = await Promise.all([
+  const [comparison, sources, nodes] = await Promise.all([
     compare(context, patches),
     context.graph.sources(paths),
     context.graph.nodesInFiles(paths),
   ]);
+  const { before, files, edits } = comparison;
   const current = new Map(nodes.sort(inSourceOrder).map((node) => [node.id, node]));
   const indexedPathOf = ({ patch: { from, to } }: Versions): string | undefined =>
     [to, from].find((path) => sources.has(path!));
@@ -48,8 +49,10 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
   };
   const reimporting = new Set<string>();
   for (const edit of edits) {
+    const reach = await reachOfImportEdit(edit);
+    if (reach === 'symbols') wholeFiles.add(edit.path);
     // A test that changed is one to run, whatever changed in it.
-    if (!isTestPath(edit.path) && (await changesOnlyImports(edit))) {
+    if (reach === 'names' && !isTestPath(edit.path) && !(await mayNoLongerLoad(comparison, edit.path))) {
       reimporting.add(edit.path);
       continue;
     }

@@ -4,14 +4,22 @@ import { indexedRepository } from '../testing/indexed-repository.ts';
 const FILES = {
   'a.ts': "import { kept, shown } from 'lib';\nexport { shown };\nexport const one = () => kept();\n",
   'b.ts': "import './a';\n",
-  'a.py': 'from lib import kept\ndef one(): return kept()\n',
+  'a.py': 'from lib import kept\ndef one(): return kept()\ndef two(): return more(os)\n',
+  'c.tsx':
+    "import 'dotenv/config';\nimport { one } from 'one';\nimport React from 'react';\nexport const Two = () => <b>{one()}</b>;\n",
+  'd.ts': "import './c';\n",
   'b.py': 'import a\n',
   'tests/test_a.py': 'import a\ndef test_loads(): pass\n',
   'go.mod': 'module shop\n',
-  'a/a.go': 'package a\n\nimport (\n\t"fmt"\n)\n\nfunc One() { fmt.Println() }\n',
+  'a/a.go': 'package a\n\nimport (\n\t"fmt"\n)\n\nfunc One() { fmt.Println() }\nvar _ = yaml.Register()\n',
   'b.go': 'package main\n\nimport _ "shop/a"\n',
-  'a/A.java': 'package a;\nimport java.util.List;\npublic class A {}\n',
-  'b/B.java': 'package b;\nimport a.A;\nclass B {}\n',
+  'a/A.java': 'package a;\nimport java.io.*;\nimport java.util.List;\npublic class A { public static File one() {} }\n',
+  'b/B.java': 'package b;\nimport a.A;\nclass B { void use() { A.one(); } }\n',
+  'A.cs': 'using Old;\nusing Sum = Old.Money;\nclass A { public static int One() => "".Size(); }\n',
+  'B.cs': 'class B { void Use() { A.One(); } }\n',
+  'Cargo.toml': '[package]\nname = "shop"\n',
+  'src/lib.rs': 'mod a;\n',
+  'src/a.rs': 'use std::io::Write;\npub fn one() {}\n',
 };
 const shop = indexedRepository(FILES);
 afterEach(() => shop.reset());
@@ -32,6 +40,8 @@ test.each([
   ['a.py', 'def', 'from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from lib import More\ndef'],
   ['a/a.go', '"fmt"', '"fmt"\n\t"os"'],
   ['a/A.java', 'List;', 'List;\nimport java.util.Map;'],
+  ['A.cs', 'using Sum = Old', 'using System;\nusing Sum = New'],
+  ['src/a.rs', 'pub', 'use std::fmt;\npub'],
 ])('in %s, %j as %j does not reach the importers', async (path, old, text) => {
   expect(await affectedBy(path, old, text)).toEqual([]);
 });
@@ -44,8 +54,32 @@ test.each([
   ['a.py', 'from lib', 'from other', 'b.py'],
   ['a.py', 'def', 'from more import *\ndef', 'b.py'],
   ['a/a.go', '"fmt"', '"fmt"\n\t_ "embed"', 'b.go'],
+  ['a/a.go', '"fmt"', '"fmt"\n\t"gopkg.in/yaml.v3"', 'b.go'],
+  ['a.py', 'def', 'from lib import (signals)  # noqa\ndef', 'b.py'],
+  ['a.py', 'def', 'from other import kept\ndef', 'b.py'],
+  ['a.py', 'def', 'from b import more\ndef', 'b.py'],
+  [
+    'a.ts',
+    "import { kept, shown } from 'lib';",
+    "import { shown } from 'lib';\nimport { kept } from './gone';",
+    'b.ts',
+  ],
+  ['c.tsx', "import React from 'react';\n", '', 'd.ts'],
+  ['c.tsx', 'import { one }', 'import type { one }', 'd.ts'],
+  [
+    'c.tsx',
+    "import 'dotenv/config';\nimport { one } from 'one';",
+    "import { one } from 'one';\nimport 'dotenv/config';",
+    'd.ts',
+  ],
+  ['A.cs', 'using Old', 'using New', 'B.cs::B.Use'],
+  ['src/a.rs', 'use std::io::Write;\n', '', 'src/lib.rs'],
 ])('in %s, %j as %j reaches %s', async (path, old, text, importer) => {
   expect(await affectedBy(path, old, text)).toEqual([importer]);
+});
+
+test('the loss of a wildcard reaches the users of every symbol', async () => {
+  expect(await affectedBy('a/A.java', 'java.io.*', 'other.*')).toContain('b/B.java::B.use');
 });
 
 test('the tests that import the file are still to be run', async () => {

@@ -51,6 +51,7 @@ def by_post(): return Post(), Fax(), Provider()
 def kinds(): return [Post]
 def accepts(one: Provider): return isinstance(one, Provider)
 def by_any(kind: type[Provider]): return kind()
+def by_all(): return [kind() for kind in Provider.__subclasses__()]
 `,
   'jobs.ts': `export class Job { constructor() { this.plan(); } plan() {} }
 export class Daily extends Job { constructor() { super(); } plan() {} }
@@ -58,6 +59,11 @@ export class Weekly extends Job { constructor() { super(); } }
 export const daily = () => new Daily();
 export const weekly = () => [new Weekly(), new Job()];
 export const some = (kind: typeof Job) => new kind();
+`,
+  'Pump.java': `class Pump { Pump() { prime(); } void prime() {} }
+class Hand extends Pump { Hand(int size) {} void prime() {} }
+class Foot extends Pump { Foot() {} }
+class Yard { void hand() { new Hand(1); } void foot() { new Foot(); } }
 `,
   'levy.ts': 'export const levy = () => 1;\n',
   'test/Banner.tsx': "import { levy } from '../levy';\nexport const Banner = () => <b>{levy()}</b>;\n",
@@ -99,9 +105,15 @@ test('an impact that passes through a base class does not come down to its other
 
 test('an override that a constructor calls does not reach those who make a sibling class', async () => {
   const affectedBy = async (target) => names((await shop.json('get_impact', { target })).affected);
-  expect(await affectedBy('Mail.connect')).toEqual(['Provider.__init__', 'by_any', 'by_mail']);
+  expect(await affectedBy('Mail.connect')).toEqual(['Provider.__init__', 'by_all', 'by_any', 'by_mail']);
   expect(await affectedBy('Daily.plan')).toEqual(['Daily.constructor', 'Job.constructor', 'daily', 'some']);
   expect(await affectedBy('Provider.connect')).toEqual(expect.arrayContaining(['by_post', 'kinds']));
+});
+
+test('a constructor of Java runs that of its base without a call of super', async () => {
+  const affectedBy = async (target) => names((await shop.json('get_impact', { target })).affected);
+  expect(await affectedBy('Pump.java::Pump.Pump')).toEqual(['Foot.Foot', 'Hand.Hand', 'Yard.foot', 'Yard.hand']);
+  expect(await affectedBy('Hand.prime')).toEqual(['Hand.Hand', 'Pump.Pump', 'Yard.hand']);
 });
 
 test('the tables that a test fills are no keys of an impact', async () => {
