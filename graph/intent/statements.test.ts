@@ -30,12 +30,22 @@ test.each([
   '- `src/a.ts`: round the sum',
   '1. It is wrong\n2. Round it in src/a.ts',
   'It is shown in src/a.ts. Round it in src/a.ts.',
+  'The bug is in src/a.ts.',
+  'The sum is used wrongly in src/a.ts.',
+  'src/a.ts has the same problem.',
+  'It is also used in src/a.ts.',
+  'src/a.ts never calls it.',
+  'Affected files: src/a.ts',
+  'All handlers in src/a.ts get a timeout.',
+  'We round it in src/a.ts.',
+  'The goal is that src/a.ts uses it.',
 ])('an order or a list of work requires them: %j', (body) => {
   expect(requiredBy(`Round the total\n\n${body}`)).toEqual(['src/a.ts']);
 });
 
 test('the first sentence requires its paths in any form', () => {
   expect(requiredBy('The total in src/a.ts is wrong')).toEqual(['src/a.ts']);
+  expect(requiredBy('## Task\n\nThe total is shown unrounded in src/a.ts')).toEqual(['src/a.ts']);
 });
 
 test('words with a slash between them are a list only when each of those folders changed', () => {

@@ -7,16 +7,23 @@ const OPENS_STATEMENT =
   /^\W*(?:the|this|that|these|those|an?|it|its|they|there|we|i|our|every|each|all|both|some|no|which|where|while|today|(?:current|previous)ly|\w{2,}(?<!e|mb)ed|\w{3,}(?<!str)ing)\b/i;
 const CALLS_FOR_CHANGE =
   /\b(?:should|must|needs?|ha(?:s|ve) to|wants?|will|please|(?:edit|chang|updat|add|fix|remov|delet|renam|mov|creat|rewrit|modif[iy]|replac|refactor|implement)(?:e?[sd]?|ing))\b/i;
+/** What a path is to the rest of the program, or what was done to check it. */
+const TELLS_OF_USE =
+  /\b(?:us(?:e[sd]|ages?)|call(?:s|ed|ers?)?|(?:render|show|read|import|export|mention|document|check|test|cover|load|return)(?:s|ed)|shown|pass(?:e[sd])|(?:consum|referenc|describ|defin|declar|reproduc|notic)e[sd]|verified|comes? (?:from|out)|already|unchanged|unaffected)\b/i;
+/** A statement of a fault or a wish may well name the place to change. */
+const POINTS_AT_WORK =
+  /\b(?:bugs?|faults?|wrong\w*|incorrect\w*|broken|missing|never|not|\w+n['’]t|too|also|as well|same|now|instead|longer|would|ought|like|goal)\b/i;
 /** How far around a path its sentence is looked for. */
 const REACH = 400;
 
 /**
  * Whether the words from `start` to `end` only tell how things are, as in "It is rendered by src/view.ts". A goal's
- * first sentence is its request, whatever its form.
+ * first sentence is its request, whatever its form. In doubt a path is asked for, so that undone work does not pass.
  */
 export function isInBackground(goal: string, start: number, end: number): boolean {
   const sentences = goal.slice(Math.max(0, start - REACH), start).split(SENTENCE_END);
-  if (start <= REACH && sentences.slice(0, -1).every((sentence) => sentence.trim() === '')) return false;
+  if (start <= REACH && sentences.slice(0, -1).every((sentence) => /^\s*(?:#+ \w+:?\s*)?$/.test(sentence)))
+    return false;
   const lead = sentences
     .at(-1)!
     .split(CLAUSE_END)
@@ -26,5 +33,12 @@ export function isInBackground(goal: string, start: number, end: number): boolea
   const tail = rest.split(CLAUSE_END, 1)[0]!.replace(PATH_OR_LINK, '');
   // A path that stands alone, or before a colon, is an item in a list of work.
   const isStatement = lead === undefined ? /^[`'"]?\s+\p{Ll}/u.test(tail) : OPENS_STATEMENT.test(lead);
-  return isStatement && !CALLS_FOR_CHANGE.test(`${lead} ${tail}`);
+  const words = `${lead} ${tail}`;
+  const written = sentences.at(-1)!.split(CLAUSE_END).at(-1)! + rest.split(CLAUSE_END, 1)[0]!;
+  return (
+    isStatement &&
+    TELLS_OF_USE.test(words) &&
+    !CALLS_FOR_CHANGE.test(words) &&
+    !POINTS_AT_WORK.test(`${lead} ${written}`)
+  );
 }
