@@ -155,6 +155,9 @@ function isClass(scope: string, node: Node): boolean {
 
 const scopesShownIn = oncePerNode((root) => {
   const [classes, namespaces] = [new Set<string>(), new Set<string>()];
+  /** The first scope in which each function's name is defined. */
+  const homes = new Map<string, string>();
+  const likely = new Set(root.descendantsOfType('type_identifier').map(({ text }) => text));
   for (const node of root.descendantsOfType([
     ...RECORDS,
     'function_definition',
@@ -164,13 +167,22 @@ const scopesShownIn = oncePerNode((root) => {
     if (node.type === 'function_definition') {
       const declarator = declaratorOf(node.childForFieldName('declarator'));
       const scope = declarator?.scopes.at(-1);
-      if (scope && !classes.has(scope) && canOnlyBeMember(node, declarator!)) classes.add(scope);
+      if (!scope) continue;
+      if (!classes.has(scope) && canOnlyBeMember(node, declarator!)) classes.add(scope);
+      // Inside a namespace, what still needs a scope is nearly always a member.
+      if (node.parent?.parent?.type === 'namespace_definition' && !/^(?:detail|internal|std)$/.test(scope))
+        likely.add(scope);
+      // Without their scopes, `queue::push` and `stack::push` would be one symbol.
+      const home = homes.get(declarator!.name) ?? scope;
+      homes.set(declarator!.name, home);
+      if (home !== scope) likely.add(home).add(scope);
     } else if (RECORDS.includes(node.type)) classes.add(declaratorOf(node.childForFieldName('name'))?.name ?? '');
     else {
       const written = node.childForFieldName('name')?.text ?? /^using\s+namespace\s([^;]*)/.exec(node.text)?.[1];
       for (const name of written?.match(/\w+/g) ?? []) namespaces.add(name);
     }
   }
+  for (const name of likely) if (!namespaces.has(name)) classes.add(name);
   return { classes, namespaces };
 });
 

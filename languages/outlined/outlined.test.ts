@@ -120,6 +120,10 @@ queue::~queue() {}
 int ns::list::size() const { return 1; }
 void heap::pop() { this->sift(); }
 template <class T> void box<T>::clear() {}
+void ring::add() {}
+void stack::add() {}
+namespace net { void peer::close() {} void detail::log() {} }
+void cell::swap(cell& other) {}
 `,
     );
     expect(rows.map((row) => row.replace(/^\S+ /, ''))).toEqual([
@@ -132,6 +136,11 @@ template <class T> void box<T>::clear() {}
       'Method list.size',
       'Method heap.pop',
       'Method box.clear',
+      'Method ring.add',
+      'Method stack.add',
+      'Method peer.close',
+      'Function log',
+      'Method cell.swap',
     ]);
   });
 
