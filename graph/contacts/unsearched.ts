@@ -42,7 +42,11 @@ const MOST_NAMES = 5;
 const partlySearchedAcross = acrossRepositories(async ({ graph, tree }) => {
   const files = tree.files.filter((file) => isOwnSource(file) && !isFullySearched(file.path));
   const telling = files.filter(({ path }) => !INCIDENTAL.test(path));
-  const clients = (await graph.edgesTo(PARTLY_READ_CLIENTS, ['IMPORTS'])).map(({ from }) => from);
+  const clients = [
+    ...(await graph.edgesTo(PARTLY_READ_CLIENTS, ['IMPORTS'])).map(({ from }) => from),
+    // It needs no import, and is often opened by other code than made it.
+    ...(await graph.filesContaining('new XMLHttpRequest', { ignoreCase: false })),
+  ];
   return {
     paths: new Set([...files.map(({ path }) => path), ...clients.filter((path) => isOwnSource(tree.file(path)))]),
     /** One file for each language. */

@@ -3,6 +3,7 @@ import { axum } from './axum.ts';
 import { aspNetControllers } from './dotnet/controllers.ts';
 import { httpClient } from './dotnet/http-client.ts';
 import { minimalApis } from './dotnet/minimal-apis.ts';
+import { browserClients } from './browser-clients.ts';
 import { clients } from './clients.ts';
 import { django } from './django.ts';
 import { express } from './express.ts';
@@ -33,6 +34,7 @@ export const HTTP_FRAMEWORKS: readonly Framework[] = [
   goClients,
   clients,
   nodeClients,
+  browserClients,
   axum,
   reqwest,
   springRoutes,

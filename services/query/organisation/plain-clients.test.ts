@@ -5,11 +5,13 @@ const { text, consumers } = indexedOrganisation({
   users: {
     'app.js': `const app = require('express')();
       app.get('/url', h); app.get('/options', h); app.post('/options', h); app.put('/both', h); app.get('/both', h);
-      app.get('/wrapped', h); app.get('/undici', h); app.get('/other', h); app.get('/unused', h);`,
+      app.get('/wrapped', h); app.get('/undici', h); app.get('/other', h); app.get('/unused', h);
+      app.post('/xhr', h); app.get('/xhr', h); app.post('/beacon', h); app.get('/stream', h); app.put('/ajax', h); app.get('/kept', h);`,
     'handlers.ts': `import { EventPattern, MessagePattern } from '@nestjs/microservices';
       export class Handlers {
         @MessagePattern({ role: 'user', cmd: 'find' }) find() {}
         @EventPattern('user.joined') joined() {}
+        @EventPattern('user.left') left() {}
       }`,
   },
   web: {
@@ -26,6 +28,13 @@ const { text, consumers } = indexedOrganisation({
         find() { return this.proxy.send({ cmd: 'find', role: 'user' }, 1); }
         join() { this.proxy.emit('user.joined', 1); }
       }`,
+  },
+  page: {
+    'a.js': `const request = new XMLHttpRequest(); request.open('POST', 'http://users/xhr');
+      navigator.sendBeacon('http://users/beacon');
+      new window.EventSource('http://users/stream');
+      $.ajax({ url: 'http://users/ajax', type: 'PUT' }); $.getJSON('http://users/xhr');`,
+    'b.js': `pool.add(new XMLHttpRequest()); pool.take().open('GET', 'http://users/kept');`,
   },
   legacy: { 'a.js': `require('needle').get('http://users/other');` },
   vague: {
@@ -48,6 +57,22 @@ test.each([
   expect(await consumers(target, { repo: 'users' })).toEqual(lines.map((line) => `web calls.ts:${line} request`));
 });
 
+test.each([
+  ['POST /xhr', 1],
+  ['POST /beacon', 2],
+  ['GET /stream', 3],
+  ['PUT /ajax', 4],
+  ['GET /xhr', 4],
+])('%s is requested through a global of the browser on line %i', async (target, line) => {
+  expect(await consumers(target, { repo: 'users' })).toEqual([`page a.js:${line} request`]);
+});
+
+test.each(['topic:user.left', 'user.left', 'topic:user.joined'])('%s is found from its subscriber', async (target) => {
+  const answer = await text('find_consumers', { repo: 'users', target });
+  expect(answer).toContain('handlers.ts');
+  expect(answer).toContain('users is not seen to provide it.');
+});
+
 test('a NestJS client meets the handler of its pattern, once', async () => {
   expect(await consumers('web//client.ts::Client.join')).toEqual(['users handlers.ts:4 subscription?']);
   const { length } = (await text('get_impact', { repo: 'users', target: 'Handlers.find' })).match(/web client\.ts:4/g);
@@ -57,6 +82,7 @@ test('a NestJS client meets the handler of its pattern, once', async () => {
 test('a client that is not read, or whose target is unknown, leaves the answer open', async () => {
   const answer = (target, name) => text('find_consumers', { repo: 'users', target }, beside(name));
   expect(await answer('GET /other', 'legacy')).toContain('not seen to use it (1): legacy//a.js');
+  expect(await answer('GET /kept', 'page')).toContain('not seen to use it (1): page//b.js');
   expect(await answer('GET /unused', 'legacy')).toContain('No consumers.');
   expect(await answer('GET /unused', 'vague')).toContain('requests whose URL is unknown (1): vague//a.ts:2');
   expect(await answer('Handlers.find', 'vague')).toContain('requests whose topic is unknown (1): vague//a.ts:3');

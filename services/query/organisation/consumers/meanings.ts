@@ -38,7 +38,8 @@ export async function meaningsOf(question: Question): Promise<{ meanings: Meanin
   // The name of an RPC also fits its symbol in each copy of a `.proto` file.
   const isRpc = keys.some(({ subject }) => subject.type === 'Endpoint');
   if (isRpc || (key.type && (keys.length > 0 || !text.startsWith('/')))) {
-    return { meanings: keys, near: keys.length > 0 ? [] : await nearKeys(question) };
+    const meanings = keys.length > 0 || !isNamed ? keys : await keysOnlyUsed(question);
+    return { meanings, near: meanings.length > 0 ? [] : await nearKeys(question) };
   }
 
   const publishers = await publishersIn(call, organisation);
@@ -48,7 +49,10 @@ export async function meaningsOf(question: Question): Promise<{ meanings: Meanin
   const code = packages.length > 0 ? own.filter(({ type }) => type !== 'File' && type !== 'Directory') : own;
   const atHome = [...keys, ...packages, ...code.map((node) => codeMeaning(call, home!, node))];
   if (code.length + packages.length > 0) return { meanings: atHome, near: [] };
-  if (isNamed) return { meanings: keys, near: keys.length > 0 ? [] : await nearInHome(question, home!) };
+  if (isNamed) {
+    const meanings = keys.length > 0 ? keys : await keysOnlyUsed(question);
+    return { meanings, near: meanings.length > 0 ? [] : await nearInHome(question, home!) };
+  }
 
   const exported = await exportedAs(question, publishers);
   if (exported.length > 0) return { meanings: [...keys, ...exported], near: [] };
@@ -60,6 +64,26 @@ export async function meaningsOf(question: Question): Promise<{ meanings: Meanin
   if (meanings.length > 0) return { meanings, near: [] };
   const similar = hits.map(({ member, node }) => subjectOf(member.repository.name, node));
   return { meanings, near: [...(await nearKeys(question)), ...similar].slice(0, MOST_NEAR) };
+}
+
+/** The keys of this name that the named repository uses, or that nobody is seen to provide. */
+async function keysOnlyUsed({ call, organisation, text, home }: Question): Promise<Meaning[]> {
+  const { name } = home!.repository;
+  const meanings: Meaning[] = [];
+  for (const { subject, find } of await keyMeanings(call, organisation, wantedKeyOf(text), undefined)) {
+    const isMeant =
+      subject.repository === undefined ||
+      (await find(organisation)).consumers.some(({ repository }) => repository === name);
+    if (!isMeant) continue;
+    meanings.push({
+      subject,
+      async find(current) {
+        const findings = await find(current);
+        return { ...findings, notes: [`${name} is not seen to provide it.`, ...findings.notes] };
+      },
+    });
+  }
+  return meanings;
 }
 
 /** By import name or by the name that it is installed by. */
