@@ -2,10 +2,14 @@ import type { FileRole } from '../../contracts/features.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import { languageOfManifest, traitsOf } from '../../languages/registry.ts';
 import { isSourceFile } from '../answers/blind-spots.ts';
+import type { Context } from '../answers/context.ts';
 import { remembered } from '../answers/remember.ts';
 import { groupBy } from '../collections.ts';
 import { isTestPath } from '../search/path-roles.ts';
 import { type FileTree, folderOf, hasContent, isWithin } from '../tree.ts';
+import { vendoredIn } from './vendored.ts';
+
+type Scope = Pick<Context, 'graph' | 'tree'>;
 
 export type FilesByRole = ReadonlyMap<FileRole, readonly FileRecord[]>;
 
@@ -37,9 +41,11 @@ const AT_TOP: readonly [FileRole, RegExp][] = [
 ];
 
 /** Every file by what it is for. A repository of nothing but examples, scripts or tests has those as its product. */
-export const filesByRole = remembered(async ({ tree }: { tree: FileTree }): Promise<FilesByRole> => {
+export const filesByRole = remembered(async (scope: Scope): Promise<FilesByRole> => {
+  const { tree } = scope;
+  const isVendored = await vendoredIn(scope);
   const tops = topsOf(tree);
-  const roles = groupBy(tree.files, (file) => roleOf(file, tops));
+  const roles = groupBy(tree.files, (file): FileRole => (isVendored(file.path) ? 'vendored' : roleOf(file, tops)));
   for (const standIn of ['example', 'tooling', 'test', 'docs'] as const) {
     const files = roles.get(standIn) ?? [];
     if (roles.has('product') || !files.some(isCode)) continue;
@@ -53,12 +59,12 @@ export const filesByRole = remembered(async ({ tree }: { tree: FileTree }): Prom
 });
 
 /** The code that the repository exists for, in path order. */
-export async function productFiles(scope: { tree: FileTree }): Promise<readonly FileRecord[]> {
+export async function productFiles(scope: Scope): Promise<readonly FileRecord[]> {
   return (await filesByRole(scope)).get('product') ?? [];
 }
 
 /** The product's files in a folder, or where there are none, whatever code it holds. */
-export async function codeUnder(scope: { tree: FileTree }, folder: string): Promise<string[]> {
+export async function codeUnder(scope: Scope, folder: string): Promise<string[]> {
   const product = (await productFiles(scope)).filter(({ path }) => isWithin(path, folder));
   return (product.length > 0 ? product : scope.tree.under(folder).filter(isCode)).map(({ path }) => path);
 }
