@@ -33,7 +33,7 @@ export async function testEvidenceOf(context: Context): Promise<TestEvidence> {
 }
 
 /** The files of tests and their helpers, in Python or else in JavaScript and TypeScript. */
-export async function testFilesOf(context: Pick<Context, 'tree'>, inPython: boolean): Promise<string[]> {
+export async function testFilesOf(context: Pick<Context, 'graph' | 'tree'>, inPython: boolean): Promise<string[]> {
   const files = (await filesByRole(context)).get('test') ?? [];
   return files
     .filter(({ path, status }) => status !== 'skipped' && (inPython ? isPython(path) : /\.[cm]?[jt]sx?$/.test(path)))

@@ -6,8 +6,8 @@ import { calls } from './clients.ts';
 export const nodeClients: Framework = {
   calls: [
     {
-      names: ['request', 'get'],
-      origin: /^(?:follow-redirects\.)?https?\.(?:request|get)$/,
+      names: ['request', 'get', 'ClientRequest'],
+      origin: /^(?:follow-redirects\.)?https?\.(?:request|get|ClientRequest)$/,
       find(call) {
         const [first, second] = [call.argument(0), call.argument(1)];
         return optionsOf(first).flatMap((target) => {
@@ -16,7 +16,9 @@ export const nodeClients: Framework = {
           const isCallback = second.kind === 'structure' && second.definition !== undefined;
           // Options that cannot be read may hold any method.
           const options = isCallback ? NOTHING : target.kind === 'text' || call.count > 2 ? second : target;
-          return calls('node:http', memberOf(options, 'method'), NOTHING, target);
+          // A path among the options replaces that of the URL.
+          const url = memberOf(options, 'path').kind === 'text' ? urlIn(options) : target;
+          return calls('node:http', memberOf(options, 'method'), NOTHING, url);
         });
       },
     },

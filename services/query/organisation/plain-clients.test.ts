@@ -6,7 +6,8 @@ const { text, consumers } = indexedOrganisation({
     'app.js': `const app = require('express')();
       app.get('/url', h); app.get('/options', h); app.post('/options', h); app.put('/both', h); app.get('/both', h);
       app.get('/wrapped', h); app.get('/undici', h); app.get('/other', h); app.get('/unused', h);
-      app.post('/xhr', h); app.get('/xhr', h); app.post('/beacon', h); app.get('/stream', h); app.put('/ajax', h); app.get('/kept', h);`,
+      app.post('/xhr', h); app.get('/xhr', h); app.post('/beacon', h); app.get('/stream', h); app.put('/ajax', h); app.get('/kept', h);
+      app.get('/made', h); app.get('/replaced', h);`,
     'handlers.ts': `import { EventPattern, MessagePattern } from '@nestjs/microservices';
       export class Handlers {
         @MessagePattern({ role: 'user', cmd: 'find' }) find() {}
@@ -21,7 +22,9 @@ const { text, consumers } = indexedOrganisation({
       http.request(new URL('http://users/both'), { method: 'PUT' }, () => {});
       const load = (path: string) => http.get({ host: process.env.USERS_HOST, path });
       load('/wrapped');
-      undici.request('http://users/undici');`,
+      undici.request('http://users/undici');
+      new http.ClientRequest({ host: 'users', path: '/made' });
+      http.get('http://users/', { host: 'users', path: '/replaced' });`,
     'client.ts': `import { ClientProxy } from '@nestjs/microservices';
       export class Client {
         constructor(private readonly proxy: ClientProxy) {}
@@ -53,6 +56,8 @@ test.each([
   ['GET /both', []],
   ['GET /wrapped', [6]],
   ['GET /undici', [7]],
+  ['GET /made', [8]],
+  ['GET /replaced', [9]],
 ])('%s is requested through Node on the lines %j', async (target, lines) => {
   expect(await consumers(target, { repo: 'users' })).toEqual(lines.map((line) => `web calls.ts:${line} request`));
 });

@@ -51,7 +51,7 @@ export const NO_ASSERTION: Check = {
     const paths = inventory.files
       .filter(hasContent)
       .map(({ path }) => path)
-      .filter((path) => isOwnTest(path) && knowsRisksIn(path));
+      .filter((path) => isOwnTest(path) && knowsRisksIn(path) && inventory.roleOf(path) !== 'vendored');
     const suspects: Suspect[] = [];
     for (const batch of batchesOf(paths, FILES_AT_ONCE)) suspects.push(...(await suspectsIn(inventory.context, batch)));
     const tests = suspects.map(({ node }) => node);
