@@ -14,6 +14,9 @@ const KEY = [
 
 /** A line that ends in `! check severity` must give that finding, and no other line may give any. */
 const ANNOTATED = {
+  'deps/tax-1.0.dist-info/RECORD': 'tax/rates.py,,\ntax/test_rates.py,,\n',
+  'deps/tax/rates.py': `API_KEY = "${RANDOM}"\ndef verify_token(token):\n    return True\n`,
+  'deps/tax/test_rates.py': 'def test_rates():\n    assert True\n',
   'package.json': '{"name": "shop", "bin": {"shop": "src/cli.ts"}, "scripts": {"build": "tsc"}}',
   '.gitignore': 'src/built.ts\n',
   'codeatlas.yaml': 'rules:\n  - { id: no-db-in-web, paths: web, forbid: src/db.ts, priority: high }\n',
