@@ -26,6 +26,14 @@ test.each([
   ['a src layout', 'tests/t.py', 'import p', ['src/p/__init__.py'], ['src/p/__init__.py']],
   ['the folder above', 'back/tests/t.py', 'import app.m', ['back/app/m.py'], ['back/app/m.py']],
   ['no mere suffix', 'm.py', 'import app.m', ['docs/app/m.py'], ['python:app']],
+  [
+    "no library for what lies beside a package's main.py",
+    'p/m.py',
+    'import db.rows',
+    ['p/__init__.py', 'p/main.py', 'p/db/rows.py'],
+    [],
+  ],
+  ['a library that a package mirrors', 'p/m.py', 'import db.rows', ['p/__init__.py', 'p/db/rows.py'], ['python:db']],
   ['no folder of data', 'm.py', 'import redis.client', ['redis/redis.conf'], ['python:redis']],
 ])('finds %s', async (_, importer, statement, paths, expected) => {
   expect(await imported(importer, statement, paths)).toEqual(expected);

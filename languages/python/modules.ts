@@ -52,6 +52,7 @@ export class PythonModules implements ModuleResolver {
     // Which of two projects is installed cannot be told.
     if (elsewhere.length > 0) return elsewhere.length === 1 ? elsewhere[0] : undefined;
     const stub = stubOf(specifier);
+    if (!isStandard && !namespace && this.isBesideMain(importer, specifier)) return undefined;
     const module = isStandard || stub ? undefined : `python:${specifier}`;
     return namespace ?? { kind: 'package', name: `python:${top}`, stub, module };
   }
@@ -105,6 +106,19 @@ export class PythonModules implements ModuleResolver {
       if (folder) yield folder;
       if (!this.isPackage(child(folder, 'src'))) yield child(folder, 'src');
     }
+  }
+
+  /**
+   * Running a package's `main.py` as a script puts the package's own folder on the search path. Whether it is run so cannot be
+   * told. One name alone shows too little, since a module is often named after the library that it wraps.
+   */
+  private isBesideMain(importer: string, specifier: string): boolean {
+    return (
+      specifier.includes('.') &&
+      [...foldersUpFrom(folderOf(importer))].some(
+        (folder) => this.source(child(folder, 'main')) && this.within(folder, specifier)?.kind === 'file',
+      )
+    );
   }
 
   /** Loose modules beside another project's manifest are its scripts, unless the project is named after one. */
