@@ -16,7 +16,7 @@ const questions = OPERATIONS.filter(({ name, scope, service }) => {
 
 let deployment;
 beforeAll(async () => {
-  deployment = await startLocalDeployment({ home: folderWith({}, 'home'), watch: 'off' });
+  deployment = await startLocalDeployment({ home: folderWith({}, 'home'), watch: 'auto' });
   await deployment.call('index_repository', { path: folder }, { folder });
 });
 afterAll(() => deployment?.close());
