@@ -4,6 +4,7 @@ import { groupBy } from '../../contracts/group-by.ts';
 import type { RecordTable, StoredRecord } from '../storage/records.ts';
 import { BULK_TIMEOUT_MS, type Connection, type Run } from './connection.ts';
 import { digest } from './keys.ts';
+import type { LookUps } from './look-ups.ts';
 import { escaped, unescaped } from './properties.ts';
 import { lock, matchKey, matchUnder } from './schema.ts';
 
@@ -38,11 +39,13 @@ const PAGE = `
 const WRITTEN_SINCE = `
   ${matchUnder('n', 'Record', '$kindKey')} RETURN [n.key, CASE WHEN n.serial > $serial THEN ${RAW} END]`;
 
-export function recordTable(connection: Connection, namespace: string): RecordTable {
+export function recordTable(connection: Connection, lookUps: LookUps, namespace: string): RecordTable {
   const kindKeyOf = (kind: string): string => namespace + digest(kind);
   return {
     async get(kind, ids) {
       const keys = ids.map((id) => kindKeyOf(kind) + digest(id));
+      // Many at once may be large, and would hold up the others' look-ups.
+      if (keys.length === 1) return [await lookUps.find('record', keys[0]!)];
       const cypher = `UNWIND $keys AS key ${matchKey('n', 'Record', 'key')} RETURN [key, ${STORED}]`;
       const found = new Map(await connection.run<[string, StoredRecord]>(cypher, { keys }));
       return keys.map((key) => found.get(key));

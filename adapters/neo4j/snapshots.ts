@@ -5,7 +5,7 @@ import type { Head } from '../storage/head.ts';
 import { unpack } from '../storage/packing.ts';
 import { SnapshotCache } from '../storage/snapshot-cache.ts';
 import { codeOf, type Connection, type Parameters } from './connection.ts';
-import { Looks } from './looks.ts';
+import type { LookUps } from './look-ups.ts';
 import { Neo4jReader } from './reader.ts';
 import { lock } from './schema.ts';
 
@@ -33,11 +33,10 @@ export class Snapshots {
   /** The least recently read comes first. */
   private readonly known = new Map<string, Snapshot>();
 
-  private readonly looks: Looks;
-
-  constructor(private readonly connection: Connection) {
-    this.looks = new Looks(connection);
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly lookUps: LookUps,
+  ) {}
 
   async read<Result>(repo: string, work: (graph: GraphReader) => Promise<Result>): Promise<Result> {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
@@ -57,7 +56,7 @@ export class Snapshots {
 
   private async current(repo: string): Promise<Snapshot> {
     let snapshot = this.known.get(repo);
-    if (!snapshot || snapshot.isOutdated || (await this.looks.quietAt(repo)) !== snapshot.head.commit) {
+    if (!snapshot || snapshot.isOutdated || (await this.lookUps.find('quietAt', repo)) !== snapshot.head.commit) {
       const head = await settledHead(this.connection, repo);
       snapshot = this.known.get(repo);
       if (!head) {

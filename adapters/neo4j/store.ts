@@ -11,10 +11,11 @@ import { runCypher } from './cypher.ts';
 import { derivedCacheOf, FORGET_DERIVED } from './derived.ts';
 import { digest } from './keys.ts';
 import { Lease } from './lease.ts';
+import { LookUps } from './look-ups.ts';
 import { Neo4jParseCache } from './parse-cache.ts';
 import { escaped } from './properties.ts';
 import { recordTable } from './records.ts';
-import { ensureSchema, matchUnder } from './schema.ts';
+import { ensureSchema } from './schema.ts';
 import { Snapshots } from './snapshots.ts';
 import { Neo4jWriter } from './writer.ts';
 
@@ -36,7 +37,8 @@ const FORGET = `
 /** Connects on first use, so it opens while the server is down. `ping` tells whether the store can work. */
 export async function openNeo4jStore(options: Neo4jOptions): Promise<Store> {
   const connection = new Connection(options, ensureSchema);
-  const snapshots = new Snapshots(connection);
+  const lookUps = new LookUps(connection);
+  const snapshots = new Snapshots(connection, lookUps);
   const namespace = digest(options.namespace ?? '');
   const keyOf = (text: string): string => namespace + digest(text);
   const abandoned = `abandoned in ${namespace}`;
@@ -54,9 +56,7 @@ export async function openNeo4jStore(options: Neo4jOptions): Promise<Store> {
   }
 
   async function repositories(): Promise<Repository[]> {
-    const cypher = `${matchUnder('n', 'Repo', '$namespace')} AND n.repository IS NOT NULL
-      WITH n ORDER BY n.name RETURN collect(n.repository)`;
-    const [packed = []] = await connection.run<string[]>(cypher, { namespace });
+    const packed = (await lookUps.find('repositories', namespace)) ?? [];
     return packed.map((json) => unpack<Repository>(json));
   }
 
@@ -99,7 +99,7 @@ export async function openNeo4jStore(options: Neo4jOptions): Promise<Store> {
         }
       }),
     parseCache,
-    records: recordsIn(recordTable(connection, namespace)),
+    records: recordsIn(recordTable(connection, lookUps, namespace)),
     cypher(query, limits) {
       const target = { driver: connection.driver, database: options.database };
       return runCypher({ ...target, namespace: options.cypherAcrossNamespaces ? undefined : namespace }, query, limits);
