@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { StoredRecord } from '../storage/records.ts';
 import type { Connection } from './connection.ts';
 import { matchKey, matchUnder } from './schema.ts';
@@ -43,6 +44,8 @@ export class LookUps {
   private plan(): NonNullable<LookUps['next']> {
     const keys = { quietAt: [], record: [], repositories: [] };
     const found = this.last
+      // Those who got the last answers often ask again at once.
+      .then(() => setImmediate())
       .finally(() => (this.next = undefined))
       .then(async () => new Map(await this.connection.run<[string, unknown]>(ALL, keys)));
     this.last = found;

@@ -15,7 +15,7 @@ export interface Neo4jHead extends Head {
   commit: string;
 }
 
-/** The sum of the sizes of all repositories' caches. */
+/** The sum of the sizes of all repositories' caches. One that is busy may take it all. */
 const BUDGET = 64 << 20;
 const MOST_ATTEMPTS = 10;
 
@@ -77,7 +77,7 @@ export class Snapshots {
     let size = 0;
     for (const snapshot of this.known.values()) size += snapshot.size;
     for (const [repo, snapshot] of this.known) {
-      if (size <= BUDGET) return;
+      if (size <= BUDGET || this.known.size === 1) return;
       size -= snapshot.size;
       this.known.delete(repo);
     }
@@ -94,7 +94,7 @@ export class Snapshot {
     private readonly connection: Connection,
     private readonly repo: string,
     readonly head: Neo4jHead,
-    readonly cache = new SnapshotCache(),
+    readonly cache = new SnapshotCache(BUDGET / 2),
   ) {}
 
   get size(): number {
