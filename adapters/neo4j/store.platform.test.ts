@@ -185,7 +185,7 @@ test('a commit is announced before it can show, and until then the generation be
   expect(await paths(store)).toEqual(['new.py', 'old.py']);
 });
 
-test('a warm read takes one query, and no query scans a label', async () => {
+test('warm reads at the same time take one query, and no query scans a label', async () => {
   const store = await openForTest();
   await store.ping();
   const sent = new Map<string, object>();
@@ -212,6 +212,15 @@ test('a warm read takes one query, and no query scans a label', async () => {
   await store.read('repo', (graph) =>
     Promise.all([graph.files(), graph.nodesByName(['pay']), graph.searchPostings(['tpay'])]),
   );
+  expect(alone.mock.calls.filter(([query]) => !query.includes(':Build'))).toHaveLength(1);
+  alone.mockClear();
+  const together = await Promise.all([
+    store.records.get('note', 'a'),
+    store.records.get('note', 'b'),
+    store.repositories(),
+    store.read('repo', async () => 'read'),
+  ]);
+  expect(together).toMatchObject([1, undefined, [{ name: 'shop' }], 'read']);
   expect(alone.mock.calls.filter(([query]) => !query.includes(':Build'))).toHaveLength(1);
   await store.removeRepository('repo');
 
