@@ -3,10 +3,11 @@ import { keyOfId, NODE_TYPES, packageNameOfId } from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { FileContent, FileLinks } from '../../contracts/store.ts';
 import { linkTokens, pack, packSearchFile, packSites, searchTokens } from '../storage/packing.ts';
+import { packOutline } from '../storage/graph-rows.ts';
 import { contentTally, linksTally } from '../storage/head.ts';
 import type { Parameters } from './connection.ts';
 import { digest, nodeKey } from './keys.ts';
-import { packedEdges, packedOutline } from './packed.ts';
+import { packedEdges } from './packed.ts';
 import { base64Of, escaped, nameProperties, nodeProperties } from './properties.ts';
 import { LINK_TYPES, matchKey, matchUnder } from './schema.ts';
 
@@ -106,8 +107,11 @@ export function fileCreation(files: readonly FileContent[]): Change[] {
       if (parent !== undefined) containment.push([parent, nodes.length]);
       nodes.push([key + digest(node.id), nodeProperties(node, position)]);
     }
+    const { outline, names, marked } = packOutline(record.path, content.nodes);
     const derived = {
-      ...packedOutline(record.path, content.nodes),
+      outline,
+      names: pack(names),
+      marked,
       tally: pack(contentTally(content)),
       searchFile: packSearchFile(record, content),
       tokens: ` ${searchTokens(record.path, content)}`,

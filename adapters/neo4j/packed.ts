@@ -1,20 +1,9 @@
-import { type EdgeType, type GraphEdge, type GraphNode, keyOfId, type KeyType } from '../../contracts/graph.ts';
+import { type EdgeType, type GraphEdge, keyOfId, type KeyType } from '../../contracts/graph.ts';
 import { groupBy } from '../../contracts/group-by.ts';
-import { packEdges, packNodes } from '../storage/graph-rows.ts';
-import { pack } from '../storage/packing.ts';
+import { packEdges } from '../storage/graph-rows.ts';
 import type { Parameters } from './connection.ts';
 
-// A file's symbols and edges are also kept as text, which crosses from the server many times faster than rows do.
-
-/** For the file's `FileData`. */
-export function packedOutline(path: string, nodes: readonly GraphNode[]): Parameters {
-  const marked = nodes.filter((node) => node.marks);
-  return {
-    outline: packNodes(path, nodes),
-    names: pack([...new Set(nodes.map((node) => node.name))]),
-    marked: marked.length > 0 ? packNodes(path, marked) : null,
-  };
-}
+// A file's edges, like its outline, are also kept as text, which crosses from the server many times faster than rows do.
 
 /** For the file's `Links`: one property for each type of edge, and each type of key that it leads to. */
 export function packedEdges(path: string, edges: readonly GraphEdge[]): Parameters {

@@ -3,7 +3,7 @@ import { pathOfId } from '../../contracts/graph.ts';
 import { groupBy } from '../../contracts/group-by.ts';
 import type { FileRecord, Generation } from '../../contracts/repository.ts';
 import type { FileContent, FileLinks } from '../../contracts/store.ts';
-import { packEdges, packNodes } from '../storage/graph-rows.ts';
+import { packEdges, packOutline } from '../storage/graph-rows.ts';
 import { addTally, contentTally, linksTally, type Tally } from '../storage/head.ts';
 import {
   bufferOf,
@@ -58,13 +58,11 @@ export class Delta {
       const { text, nodes, search } = content;
       const tally = contentTally(content);
       addTally(this.totals, tally, 1);
-      const names = [...new Set(nodes.map((node) => node.name))];
+      const { outline, names, marked } = packOutline(path, nodes);
       this.insertBytes('sources', file, Buffer.from(text));
-      database.run('INSERT INTO outlines VALUES (?, ?, ?, ?)', file, pack(tally), pack(names), packNodes(path, nodes));
+      database.run('INSERT INTO outlines VALUES (?, ?, ?, ?)', file, pack(tally), pack(names), outline);
       this.insertBytes('search_entries', file, bufferOf(search.entries));
-      // Every search needs all of these, and must not read the outlines around them.
-      const marked = nodes.filter((node) => node.marks);
-      if (marked.length) database.run('INSERT INTO marked_nodes VALUES (?, ?)', file, packNodes(path, marked));
+      if (marked) database.run('INSERT INTO marked_nodes VALUES (?, ?)', file, marked);
       this.index('name_keys', file, names.map(nameKey).join(' '));
       this.index('search_tokens', file, searchTokens(path, content));
     }

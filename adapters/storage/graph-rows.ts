@@ -20,7 +20,20 @@ type NodeRow = [
   marks?: Marks,
 ];
 
-export function packNodes(path: string, nodes: readonly GraphNode[]): string {
+/** Every search needs all marked nodes, and must not read the outlines around them. */
+export function packOutline(
+  path: string,
+  nodes: readonly GraphNode[],
+): { outline: string; names: string[]; marked: string | null } {
+  const marked = nodes.filter((node) => node.marks);
+  return {
+    outline: packNodes(path, nodes),
+    names: [...new Set(nodes.map((node) => node.name))],
+    marked: marked.length > 0 ? packNodes(path, marked) : null,
+  };
+}
+
+function packNodes(path: string, nodes: readonly GraphNode[]): string {
   return pack(
     nodes.map((node): NodeRow => {
       const row: NodeRow = [

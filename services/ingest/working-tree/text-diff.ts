@@ -1,5 +1,6 @@
 import { DIFF_FLAGS, diffAgainst, startingPoint, withoutFilters } from '../../../adapters/git/diff.ts';
 import { gitOutput } from '../../../adapters/git/run.ts';
+import { batchesOf } from '../../../contracts/batches.ts';
 import { partsOf, pathsOf } from '../../../graph/access/diff.ts';
 import { isJunkPath, reasonToSkip } from '../../../graph/file-kinds.ts';
 
@@ -34,8 +35,8 @@ export async function textDiffAgainst(
   const command = ['--literal-pathspecs', 'diff-index', ...DIFF_FLAGS, '--text', `--unified=${contextLines}`, start];
   const keyOf = (part: string): string => JSON.stringify(pathsOf(part));
   const shown = new Map<string, string>();
-  for (let at = 0; at < withheld.length; at += BATCH) {
-    const diff = await gitOutput(root, [...command, '--', ...withheld.slice(at, at + BATCH).flat()], settings);
+  for (const batch of batchesOf(withheld, BATCH)) {
+    const diff = await gitOutput(root, [...command, '--', ...batch.flat()], settings);
     for (const part of partsOf(diff)) if (part && !part.includes('\0')) shown.set(keyOf(part), part);
   }
   return parts.map((part) => shown.get(keyOf(part)) ?? part).join('');
