@@ -4,12 +4,13 @@ import { CodeatlasError } from '../../contracts/errors.ts';
 import { type GraphReader, type GraphWriter, ifIndexed } from '../../contracts/store.ts';
 import type { Catalogue } from './catalogue.ts';
 import { isDamage } from './failures.ts';
-import { LABEL_FILE } from './graph-folders.ts';
 import { withLock } from './lock.ts';
 import { makeFolder } from './places.ts';
 import { ReaderPool } from './reader-pool.ts';
 
 const LOCK_FILE = 'writer.lock';
+/** A build, or one of its logs. */
+const BUILD_FILE = /\.db(?:-\w+)?$/;
 
 /**
  * The folder of one repository's graph. A build is a database file that updates change in place. Indexing afresh
@@ -97,12 +98,12 @@ export class GraphFiles {
     });
   }
 
-  /** Deletes replaced builds, and those that a dead writer left. */
+  /** Deletes replaced builds, and those that a dead writer left. The lock covers nothing else in the folder. */
   private async sweep(): Promise<void> {
     const build = await this.buildName();
     if (!build || this.pool?.file !== join(this.folder, build)) this.close();
     for (const name of readdirSync(this.folder)) {
-      if (name === LOCK_FILE || name.startsWith(LABEL_FILE) || (build && name.startsWith(build))) continue;
+      if (!BUILD_FILE.test(name) || (build && name.startsWith(build))) continue;
       try {
         rmSync(join(this.folder, name));
       } catch {

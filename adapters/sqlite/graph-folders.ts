@@ -6,7 +6,7 @@ import { replaceFile } from '../files/replace.ts';
 import { pack, unpack } from '../storage/packing.ts';
 import { freeFromFolders, isFolder, makeFolder } from './places.ts';
 
-export const LABEL_FILE = 'repository.json';
+const LABEL_FILE = 'repository.json';
 
 /** A folder for each repository's graph. Its label says whose it is, so that the catalogue can be made again. */
 export class GraphFolders {
@@ -42,7 +42,7 @@ export class GraphFolders {
   }
 }
 
-/** A writer empties its folder, so an id must never lead to another one. */
+/** A writer deletes files in its folder, so an id must never lead to another one. */
 export function fileName(id: string): string {
   if (/^\.*$|[/\\\0]/.test(id))
     throw new CodeatlasError('invalid_input', `${JSON.stringify(id)} is not a repository id.`);

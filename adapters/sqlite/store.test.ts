@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { replaceFileFrom } from '../files/replace.ts';
 import { file, generation, paths, put } from '../testing/sample-graph.ts';
 import { openSqliteStore } from './store.ts';
 
@@ -83,6 +84,18 @@ describe('several processes', () => {
     await waiting;
     expect(await wholeGeneration()).toBe(last);
     expect(builds()).toHaveLength(Math.min(last, 1));
+  });
+
+  test('a writer leaves alone a file that another is replacing in its folder', async () => {
+    await put(store, 1, [file('a.py')]);
+    const label = join(graphFolder(), 'repository.json');
+    async function* slowly() {
+      yield Buffer.from('{');
+      await put(store, 2, [file('b.py')]);
+      yield Buffer.from('}');
+    }
+    await replaceFileFrom(label, slowly());
+    expect(readFileSync(label, 'utf8')).toBe('{}');
   });
 
   test('a kill at any moment never loses or tears a generation', async () => {
