@@ -1,4 +1,4 @@
-import type { RecordKind } from './records.ts';
+import type { RecordKind, Records } from './records.ts';
 
 declare module './records.ts' {
   interface RecordKinds {
@@ -32,6 +32,7 @@ export function removalIdOf(kind: string, id: string): string {
   return `${id}:${kind}`;
 }
 
-export function removalOf(kind: RecordKind, id: string): Removal {
-  return { id: removalIdOf(kind, id), at: new Date().toISOString() };
+export async function noteRemoval(records: Records, kind: RecordKind, id: string): Promise<void> {
+  const removal: Removal = { id: removalIdOf(kind, id), at: new Date().toISOString() };
+  await records.update('removal', removal.id, () => removal);
 }

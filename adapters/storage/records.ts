@@ -1,6 +1,6 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { type RawRecord, type Records, RECORDS_FORMAT } from '../../contracts/records.ts';
-import { REMOVABLE_KINDS, removalOf } from '../../contracts/removals.ts';
+import { noteRemoval, REMOVABLE_KINDS } from '../../contracts/removals.ts';
 import { pack } from './packing.ts';
 
 export interface StoredRecord {
@@ -48,11 +48,8 @@ export function recordsIn(table: RecordTable): Records {
         const [stored] = await table.get(kind, [id]);
         const next = change(stored && valueOf(stored));
         const value = next === undefined ? undefined : pack(next);
-        if (stored && value === undefined && REMOVABLE_KINDS.includes(kind)) {
-          // It comes first, since it means nothing for as long as the record exists.
-          const removal = removalOf(kind, id);
-          await records.update('removal', removal.id, () => removal);
-        }
+        // It comes first, since it means nothing for as long as the record exists.
+        if (stored && value === undefined && REMOVABLE_KINDS.includes(kind)) await noteRemoval(records, kind, id);
         if (await table.swap(kind, id, stored?.value, value)) return next;
       }
     },

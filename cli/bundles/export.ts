@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import type * as z from 'zod';
 import { BUNDLE_LIMITS, type BundleRow } from '../../contracts/bundles.ts';
-import { CodeatlasError } from '../../contracts/errors.ts';
+import { refuseBeyond } from '../../contracts/limits.ts';
 import { headerLine, renderLines } from '../../contracts/operations/answer.ts';
 import { exportBundle } from '../../contracts/operations/bundles/export-bundle.ts';
 import { holdingsLabel, type ImportReport } from '../../contracts/operations/bundles/import-bundle.ts';
@@ -54,7 +54,9 @@ export async function writeBundle(
     for (let page = first; ; page = await pageAt(page.next_cursor)) {
       for (const row of page.rows) count(holds, row);
       const bytes = Buffer.from(page.rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
-      refuseBeyond((unpacked += bytes.length), BUNDLE_LIMITS.unpackedMegabytes, ' unpacked');
+      refuseBeyond((unpacked += bytes.length), BUNDLE_LIMITS.unpackedMegabytes, (excess) =>
+        tooLarge(`${excess} unpacked`),
+      );
       checksum.update(bytes);
       yield bytes;
       if (!page.next_cursor) break;
@@ -66,7 +68,7 @@ export async function writeBundle(
     let size = 0;
     // A failure shows in the reading.
     for await (const chunk of pipeline(texts, createGzip(), () => {}) as AsyncIterable<Buffer>) {
-      refuseBeyond((size += chunk.length), BUNDLE_LIMITS.megabytes, '');
+      refuseBeyond((size += chunk.length), BUNDLE_LIMITS.megabytes, tooLarge);
       yield chunk;
     }
   }
@@ -85,10 +87,6 @@ function count(holds: ImportReport['holds'], row: BundleRow): void {
   else if (row.kind !== 'header') holds.records++;
 }
 
-function refuseBeyond(bytes: number, megabytes: number, state: string): void {
-  if (bytes <= megabytes * MEGABYTE) return;
-  throw new CodeatlasError(
-    'limit_exceeded',
-    `The bundle has more than ${megabytes} MB${state}, which no import takes.`,
-  );
+function tooLarge(excess: string): string {
+  return `The bundle has ${excess}, which no import takes.`;
 }

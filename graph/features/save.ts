@@ -3,7 +3,7 @@ import { GROUP_LEVELS, type GroupLevel, type SavedGroup } from '../../contracts/
 import { pathOfId } from '../../contracts/graph.ts';
 import { missVerdict } from '../../contracts/operations/answer.ts';
 import type { GroupChange } from '../../contracts/operations/structure/features.ts';
-import { removalOf } from '../../contracts/removals.ts';
+import { noteRemoval } from '../../contracts/removals.ts';
 import type { Call } from '../answers/call.ts';
 import type { Context } from '../answers/context.ts';
 import { TargetMissed } from '../answers/miss.ts';
@@ -120,10 +120,7 @@ export async function commitSave({ store }: Pick<Call, 'store'>, plan: Plan): Pr
       : [...(record?.steps ?? []), { before: [...replaced], after: plan.groups }].slice(-MAX_STEPS);
     return groups.length + steps.length > 0 ? { groups, steps } : undefined;
   });
-  for (const id of plan.removed) {
-    const removal = removalOf('grouping', `${plan.identity}/${id}`);
-    await store.records.update('removal', removal.id, () => removal);
-  }
+  for (const id of plan.removed) await noteRemoval(store.records, 'grouping', `${plan.identity}/${id}`);
 }
 
 function identify(

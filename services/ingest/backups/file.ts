@@ -11,7 +11,8 @@ import {
   BULKY_PARTS,
 } from '../../../contracts/backups.ts';
 import { BUNDLE_LIMITS } from '../../../contracts/bundles.ts';
-import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { CodeatlasError } from '../../../contracts/errors.ts';
+import { refuseBeyond } from '../../../contracts/limits.ts';
 import { type RawRecord, type RecordKinds, RECORDS_FORMAT } from '../../../contracts/records.ts';
 import { fitted, type PackedFormat, packedLinesOf, refusalOf } from '../bundles/packed-lines.ts';
 import { startOf } from './audit-pages.ts';
@@ -24,8 +25,7 @@ const BACKUP: PackedFormat = {
   version: BACKUP_VERSION,
   unpackedMegabytes: BACKUP_LIMITS.unpackedMegabytes,
 };
-const MEGABYTE = 2 ** 20;
-const BATCH_BYTES = 4 * MEGABYTE;
+const BATCH_BYTES = 4 * 2 ** 20;
 const WITHOUT = `--without leaves out any of ${BULKY_PARTS.join(', ')}`;
 const COPY = 'Copy the database instead; see docs/backups.md';
 
@@ -53,7 +53,7 @@ export async function* packBackup(header: BackupHeader, batches: AsyncIterable<R
   function lineOf({ kind, id, format, value }: RawRecord): string {
     const line = `{"record":${JSON.stringify(kind)},"id":${JSON.stringify(id)},"format":${format},"value":${value}}\n`;
     const bytes = Buffer.byteLength(line);
-    refuseBeyond(bytes, BUNDLE_LIMITS.rowMegabytes, `The record ${kind} ${id} has`);
+    refuseBeyond(bytes, BUNDLE_LIMITS.rowMegabytes, tooLarge(`The record ${kind} ${id} has`));
     if (!isStreamed(kind)) requireHoldable((held += bytes));
     return line;
   }
@@ -61,7 +61,7 @@ export async function* packBackup(header: BackupHeader, batches: AsyncIterable<R
     const checksum = createHash('sha256');
     const measured = (text: string): Buffer => {
       const bytes = Buffer.from(text);
-      refuseBeyond((unpacked += bytes.length), BACKUP_LIMITS.unpackedMegabytes, 'The records have', WITHOUT);
+      refuseBeyond((unpacked += bytes.length), BACKUP_LIMITS.unpackedMegabytes, tooLarge('The records have', WITHOUT));
       return bytes;
     };
     const counted = (text: string): Buffer => {
@@ -75,7 +75,7 @@ export async function* packBackup(header: BackupHeader, batches: AsyncIterable<R
   }
   // A failure shows in the reading.
   for await (const chunk of pipeline(texts, createGzip(), () => {}) as AsyncIterable<Buffer>) {
-    refuseBeyond((packed += chunk.length), BACKUP_LIMITS.megabytes, 'The packed records have', WITHOUT);
+    refuseBeyond((packed += chunk.length), BACKUP_LIMITS.megabytes, tooLarge('The packed records have', WITHOUT));
     yield chunk;
   }
 }
@@ -116,7 +116,11 @@ export function refusal(cause: string): CodeatlasError {
 }
 
 export function requireHoldable(bytes: number): void {
-  refuseBeyond(bytes, BACKUP_LIMITS.heldMegabytes, 'Notes, decisions and the other records that people write have');
+  refuseBeyond(
+    bytes,
+    BACKUP_LIMITS.heldMegabytes,
+    tooLarge('Notes, decisions and the other records that people write have'),
+  );
 }
 
 /** Of a file that was found sound. */
@@ -134,10 +138,6 @@ async function* streamedIn(pieces: AsyncIterable<Buffer> | false): AsyncGenerato
   if (batch.length > 0) yield batch;
 }
 
-function refuseBeyond(bytes: number, megabytes: number, subject: string, instead = COPY): void {
-  if (bytes <= megabytes * MEGABYTE) return;
-  throw new CodeatlasError(
-    'limit_exceeded',
-    `${subject} more than ${megabytes} MB, which no restore takes. ${instead}.`,
-  );
+function tooLarge(subject: string, instead = COPY): (excess: string) => string {
+  return (excess) => `${subject} ${excess}, which no restore takes. ${instead}.`;
 }
