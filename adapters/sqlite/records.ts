@@ -103,7 +103,8 @@ export class SqliteRecordTable implements RecordTable {
         return await work(await this.file.connection());
       } catch (error) {
         if (!isDamage(error)) throw error;
-        const advice = 'Move it away, and run `codeatlas backup restore FILE` with your last backup.';
+        const advice =
+          'Move it away with its -wal file, and run `codeatlas backup restore FILE --access --remotes` with your last backup.';
         throw new DamagedRecords('unavailable', `${this.file.path} is damaged. ${advice}`, { cause: error });
       }
     });
