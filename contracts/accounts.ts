@@ -19,6 +19,9 @@ export const OPERATOR = 'operator';
 /** The credential of a command or viewer on a user's machine. A person gets it by answering on its terminal. */
 export const TERMINAL = 'terminal';
 
+/** How long a replica goes by what it has read of tokens, people, teams and deny globs. */
+export const TRUST_MILLISECONDS = 1000;
+
 export const DEFAULT_LIMITS: Limits = { callsPerMinute: 600, maxBytes: 1_000_000 };
 
 /** Somebody, or some job, that tokens are issued to. Names of people and teams are in lower case. */

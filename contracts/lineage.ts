@@ -18,17 +18,25 @@ export interface Lineage {
   origins: string[];
   /** What a rename keeps of its folder. */
   folders: string[];
+  /** A backup's grants and deny globs were restored while it was not here: its names and `origins` in that backup. */
+  awaited?: { names: string[]; origins: string[] };
 }
 
 export function joinedLineage(held: Lineage, other: Lineage): Lineage {
-  const both = (field: 'commits' | 'clones' | 'origins' | 'folders'): string[] => [
-    ...new Set([...held[field], ...other[field]]),
-  ];
+  const both = (field: 'commits' | 'clones' | 'origins' | 'folders'): string[] => united(held[field], other[field]);
+  const [own, others] = [held.awaited, other.awaited];
   return {
     ...held,
     commits: both('commits'),
     clones: both('clones'),
     origins: both('origins'),
     folders: both('folders'),
+    ...(others && {
+      awaited: { names: united(own?.names, others.names), origins: united(own?.origins, others.origins) },
+    }),
   };
+}
+
+function united(first: readonly string[] = [], second: readonly string[]): string[] {
+  return [...new Set([...first, ...second])];
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { writeBundle } from '../cli/bundles/export.ts';
 import { AUDIT_PAGES, auditSlotOf } from '../contracts/audit.ts';
 import { BACKUP_LIMITS } from '../contracts/backups.ts';
 import { CodeatlasError } from '../contracts/errors.ts';
@@ -347,7 +348,7 @@ test('with a damaged records.db, questions about code answer and say what they l
   const path = join(home, 'records.db');
   for (const ending of ['', '-wal', '-shm']) renameSync(path + ending, `${path}.kept${ending}`);
   writeFileSync(path, Buffer.alloc(8192, 7));
-  const cause = `${path} is damaged. Move it away`;
+  const cause = `${path} is damaged. Move it away with its -wal file, and run \`codeatlas backup restore FILE --access --remotes\``;
 
   const bare = await ask('who_calls', { repo, function: 'charge' });
   expect(bare).toEqual({
@@ -389,8 +390,8 @@ describe('access', () => {
     expect((await operate('export_backup', {})).holds).toMatchObject({ token: 1 });
   });
 
-  test('a repository shows no more under another name', async () => {
-    const [from, to] = [await homeWith([checkoutOf('till')]), await homeWith([checkoutOf('till', 'Register')])];
+  async function guardedHome(folder) {
+    const from = await homeWith([folder]);
     const operate = (name, input) => from.gate.call(name, input, { token: OPERATOR_TOKEN });
     await operate('save_deny', { repo: 'till', glob: 'src/pay/' });
     const tokens = {};
@@ -401,15 +402,55 @@ describe('access', () => {
       await operate('save_person', { name: level, join: [level] });
       tokens[level] = (await operate('issue_token', { person: level })).secret;
     }
-    const backedUp = await from.backUp();
-    await to.restore(backedUp, { access: true });
+    return { from, tokens, backedUp: await from.backUp() };
+  }
 
-    const filesFor = async (token) =>
-      JSON.stringify(await to.gate.call('list_files', { repo: 'Register', path: 'src' }, { token }));
+  async function expectGuarded({ gate }, repo, tokens) {
+    const filesFor = async (token) => JSON.stringify(await gate.call('list_files', { repo, path: 'src' }, { token }));
     expect(await filesFor(OPERATOR_TOKEN)).toContain('src/pay');
     expect(await filesFor(tokens.code)).not.toContain('src/pay');
     await expect(filesFor(tokens.none)).rejects.toMatchObject({ code: 'not_found' });
+  }
+
+  test('a repository shows no more under another name', async () => {
+    const { tokens, backedUp } = await guardedHome(checkoutOf('till'));
+    const to = await homeWith([checkoutOf('till', 'Register'), checkoutOf('till', 'spare')]);
+    await to.restore(backedUp, { access: true });
+    for (const repo of ['Register', 'spare']) await expectGuarded(to, repo, tokens);
     expect(await to.restore(backedUp, { access: true })).toMatchObject({ conflicts: [], records: { added: 0 } });
+  });
+
+  test('nor does one that arrives after the restore, and any other keeps the rules of its own name', async () => {
+    const folder = checkoutOf('till');
+    const { from, tokens, backedUp } = await guardedHome(folder);
+    const bundle = await writeBundle(from.ask, { repo: 'till' }, join(folderWith(), 'till.codeatlas'), false);
+    const to = await homeWith();
+    await to.restore(backedUp, { access: true });
+    const waiting = await to.backUp();
+    // The gate then holds the rules as they were.
+    await to.gate.identify(tokens.code);
+    await to.ask('index_repository', { path: checkoutOf('till', 'Register') });
+    await expectGuarded(to, 'Register', tokens);
+    await to.ask('add_repo', { url: pathToFileURL(folder).href, name: 'hosted' });
+    await expectGuarded(to, 'hosted', tokens);
+    await to.ask('import_bundle', { data: readFileSync(bundle.file, 'base64'), name: 'copy' });
+    await expectGuarded(to, 'copy', tokens);
+    await to.ask('index_repository', { path: checkoutOf('post') });
+    const denies = await to.store.records.list('deny');
+    expect(denies.map(({ repo }) => repo).sort()).toEqual(['copy', 'hosted', 'register', 'till']);
+
+    const third = await homeWith([checkoutOf('till', 'counter')]);
+    await third.restore(waiting, { access: true });
+    await expectGuarded(third, 'counter', tokens);
+  });
+
+  test('nor does a checkout whose folder is renamed', async () => {
+    const folder = checkoutOf('till');
+    const { from, tokens } = await guardedHome(folder);
+    const path = join(folder, '../counter');
+    renameSync(folder, path);
+    await from.ask('index_repository', { path });
+    await expectGuarded(from, 'counter', tokens);
   });
 
   test('on a user’s machine, only a person who has answered brings approvals in', async () => {

@@ -6,6 +6,7 @@ import type { Session } from '../../contracts/operation.ts';
 import { choicesOf, type Repository, unknownRepository, unnamedRepository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
 import { hashOf } from '../../graph/file-content.ts';
+import { awaitedNames, carryAccess } from './former-names.ts';
 import { claimIdentity } from './lineage.ts';
 import { absolutePath, isFolder, isTooWide, realFolder, rootOf } from './roots.ts';
 import { reachesFolder } from './working-tree/listing.ts';
@@ -76,6 +77,7 @@ export async function reidentified(
   if (!current || current === indexed || (indexed && (await hasCommit(root, indexed)))) return undefined;
   const other = { ...repository, identity: await claimIdentity(store, root) };
   if (other.identity === repository.identity) return undefined;
+  await carryAccess(store.records, awaitedNames(await store.records.list('lineage'), other), other.name);
   await store.saveRepository(other);
   return other;
 }
@@ -130,6 +132,8 @@ async function register(store: Store, root: string): Promise<Repository> {
       root,
       identity,
     };
+    const formerNames = moved ? [moved.name] : awaitedNames(await store.records.list('lineage'), repository);
+    await carryAccess(store.records, formerNames, repository.name);
     try {
       await store.saveRepository(repository);
       return repository;

@@ -125,7 +125,7 @@ async function planned(
   const plan = new Plan(setting);
   const replacements = await plan.replacementsFor([
     ...needing(undefined),
-    ...(input.access ? underNamesHere(needing('access'), header.repositories, setting) : []),
+    ...(input.access ? underNamesHere(needing('access'), setting) : []),
     ...remotes.map((value) => ({ kind: 'remote', id: value.repository.id, value })),
   ]);
   const report: RestoreReport = {

@@ -11,6 +11,10 @@ export class Moves {
   readonly moved: { from: string; to: string }[] = [];
   /** The names of those that nothing here stands for, by identity. */
   readonly waiting = new Map<string, string>();
+  /** By the name of each repository here, those that the backup has for it. */
+  readonly formerNames = new Map<string, string[]>();
+  /** The checkouts and branches that have none of their own here. */
+  readonly absent: ListedRepository[] = [];
   /** By the identity in the backup: the checkouts or branches here. */
   private readonly targets = new Map<string, ListedRepository[]>();
   private readonly ids = new Map<string, string>();
@@ -32,11 +36,13 @@ export class Moves {
       const targets = checkoutsHere.get(target ?? '');
       if (!targets) {
         this.waiting.set(identity, name);
+        this.absent.push(...own);
         continue;
       }
       this.targets.set(identity, targets.sort(byLikenessTo(name)));
       if (target !== identity) this.moved.push({ from: name, to: targets[0]!.name });
       this.pair(own, targets);
+      this.noteNames(source, targets);
     }
     // An id follows from a name or a folder, which another repository may have here.
     const taken = new Set(here.repositories.map(({ id }) => id));
@@ -76,6 +82,17 @@ export class Moves {
   private standIn({ id, identity }: Pick<RepositoryMark, 'id' | 'identity'>): ListedRepository | undefined {
     const targets = this.targets.get(identity);
     return targets?.find((target) => target.id === this.id(id)) ?? targets?.[0];
+  }
+
+  private noteNames({ own, lineage }: Source, targets: readonly ListedRepository[]): void {
+    this.absent.push(...own.filter(({ id }) => !this.ids.has(id)));
+    for (const target of targets) {
+      const standing = own.filter((each) => this.standIn(each) === target);
+      // The backup may be of a store that was still waiting for it.
+      const names =
+        own.length > 0 ? (standing.length > 0 ? standing : own).map(({ name }) => name) : lineage?.awaited?.names;
+      this.formerNames.set(target.name, [...(this.formerNames.get(target.name) ?? []), ...(names ?? [])]);
+    }
   }
 
   /** One to one, since the goal that was declared in one worktree must not judge the work in another. */

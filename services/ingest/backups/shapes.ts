@@ -263,7 +263,15 @@ type RemoteChoices = Pick<RecordKinds['remote'], 'repository' | 'branch' | 'paus
 type Checked = Omit<RecordKinds, 'remote'> & { remote: RemoteChoices };
 
 const SHAPES = {
-  lineage: z.object({ identity: text, name: text, commits: texts, clones: texts, origins: texts, folders: texts }),
+  lineage: z.object({
+    identity: text,
+    name: text,
+    commits: texts,
+    clones: texts,
+    origins: texts,
+    folders: texts,
+    awaited: z.object({ names: texts, origins: texts }).optional(),
+  }),
   removal: z.object({ id: text, at: time }),
   remote: z.object({
     repository: repositoryMark.extend({ root: text, isRemote: mark }),

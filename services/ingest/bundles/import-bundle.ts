@@ -10,6 +10,7 @@ import { locate } from '../../../graph/answers/locate.ts';
 import { batchesOf } from '../../../graph/collections.ts';
 import { hashOf } from '../../../graph/file-content.ts';
 import { hasContent } from '../../../graph/tree.ts';
+import { awaitedNames, carryAccess } from '../former-names.ts';
 import { isName, NAME_RULE } from '../remotes/registration.ts';
 import { adoptRecords, adoptSummaries } from './adopt.ts';
 import { Contents } from './contents.ts';
@@ -97,6 +98,8 @@ async function importGraph(
   const { earlier, generation } = await store.write(id, async (writer) => {
     const earlier = await replaced(store, repository, input);
     await writeGraph(writer, rows, contents);
+    if (earlier?.identity !== repository.identity)
+      await carryAccess(store.records, awaitedNames(await store.records.list('lineage'), repository), repository.name);
     const generation = {
       number: ((await generationOf(store, id))?.number ?? 0) + 1,
       revision: header.revision,

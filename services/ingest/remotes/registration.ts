@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import { type Address, isBranchName, parseAddress, placeOf } from '../../../contracts/address.ts';
 import { removeMirror } from '../../../adapters/git/mirror.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
+import type { Lineage } from '../../../contracts/lineage.ts';
 import { type Remote, remoteIdOf } from '../../../contracts/remotes.ts';
 import type { Repository } from '../../../contracts/repository.ts';
+import { awaitedNames, carryAccess } from '../former-names.ts';
 import { identityOfRemote, keepLineage, lineageOfRemote } from '../lineage.ts';
 import type { RemoteContext } from './context.ts';
 import { archive, withRequest } from './jobs.ts';
@@ -21,14 +23,16 @@ export interface Wish {
 /** Registers remotes. It reads the catalogue once, however many there are. */
 export class Registrar {
   static async open(context: RemoteContext): Promise<Registrar> {
-    const [remotes, repositories] = await Promise.all([
+    const [remotes, repositories, lineages] = await Promise.all([
       context.store.records.list('remote'),
       context.store.repositories(),
+      context.store.records.list('lineage'),
     ]);
     const folderNames = repositories
       .filter(({ isRemote, imported }) => !isRemote || imported)
       .map(({ name }) => remoteIdOf(name));
-    return new Registrar(context, new Map(remotes.map((remote) => [sourceOf(remote), remote])), new Set(folderNames));
+    const known = new Map(remotes.map((remote) => [sourceOf(remote), remote]));
+    return new Registrar(context, known, new Set(folderNames), lineages);
   }
 
   private constructor(
@@ -36,6 +40,7 @@ export class Registrar {
     private readonly known: Map<string, Remote>,
     /** The ids that the names of local folders and imported graphs stand in the way of. */
     private readonly reserved: Set<string>,
+    private readonly lineages: readonly Lineage[],
   ) {}
 
   /** A new remote has its first job. */
@@ -63,6 +68,10 @@ export class Registrar {
       const wanted = withRequest(remoteNamed(candidate), { reason: 'add', queue: 'index.backfill' });
       const { id } = wanted.repository;
       if (this.reserved.has(id)) continue;
+      const formerNames = awaitedNames(this.lineages, wanted.repository);
+      // The holder of a name that is taken must not get another's rules.
+      if (formerNames.length > 0 && !(await store.records.get('remote', id)))
+        await carryAccess(store.records, formerNames, candidate);
       const remote = await store.records.update('remote', id, (current) => current ?? wanted);
       if (sourceOf(remote) !== source) continue;
       this.known.set(source, remote);

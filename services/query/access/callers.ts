@@ -1,13 +1,10 @@
 import { type Access, hidesNothing } from '../../../contracts/access.ts';
-import { DEFAULT_LIMITS, type DenyRule, OPERATOR, type Team } from '../../../contracts/accounts.ts';
+import { DEFAULT_LIMITS, type DenyRule, OPERATOR, type Team, TRUST_MILLISECONDS } from '../../../contracts/accounts.ts';
 import { CodeatlasError } from '../../../contracts/errors.ts';
 import { type Actor, type Credential, SCOPES } from '../../../contracts/operation.ts';
 import type { Records } from '../../../contracts/records.ts';
 import type { VerifyJwt } from './oidc.ts';
 import { hashOfSecret, idOfSecret, isSameHash } from './secrets.ts';
-
-/** How long a replica goes by what it has read of tokens, people, teams and deny globs. */
-const TRUST_MILLISECONDS = 1000;
 
 /** Who a token stands for. */
 export interface Identity {
