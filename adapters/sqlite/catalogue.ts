@@ -1,11 +1,9 @@
-import { rmSync } from 'node:fs';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import { Damage, pack, unpack } from '../storage/packing.ts';
 import { type Database, whenFree } from './database.ts';
 import { isDamage } from './failures.ts';
 import type { GraphFolders } from './graph-folders.ts';
-import { freeFromFolders } from './places.ts';
 import { SharedFile } from './shared-file.ts';
 
 const FORMAT = 1;
@@ -98,10 +96,7 @@ export class Catalogue {
       return await work(await this.file.connection());
     } catch (error) {
       if (!isDamage(error)) throw error;
-      await this.file.disconnect();
-      // Another process may have made a new one already.
-      if (this.file.isInPlace && !freeFromFolders(this.file.path)) rmSync(this.file.path, { force: true });
-      return work(await this.file.connection());
+      return this.file.mend(work);
     }
   }
 

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Sqlite from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isBusy } from './failures.ts';
+import { isBusy, isNotWritable } from './failures.ts';
 import { freeFromFolders, LOG_ENDINGS } from './places.ts';
 
 export type Value = string | number | Uint8Array | null;
@@ -145,7 +145,9 @@ export async function openDatabase(
     }
   };
   return whenFree(open).catch((error: unknown) => {
-    if (!freeFromFolders(file, ...LOG_ENDINGS.map((ending) => file + ending))) throw error;
+    const wasFreed = freeFromFolders(file, ...LOG_ENDINGS.map((ending) => file + ending));
+    // Another process may have moved the folder that was in the way.
+    if (!wasFreed && !isNotWritable(error)) throw error;
     return whenFree(open);
   });
 }

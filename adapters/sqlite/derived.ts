@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import type { DerivedCache } from '../../contracts/store.ts';
@@ -27,4 +27,13 @@ export function derivedCacheIn(folder: string): DerivedCache {
       }
     },
   };
+}
+
+export function removeDerivedCache(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    // A question that is under way has put an entry, as it could have done a moment later.
+    if ((error as NodeJS.ErrnoException).code !== 'ENOTEMPTY') throw error;
+  }
 }

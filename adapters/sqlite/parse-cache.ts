@@ -6,6 +6,7 @@ import type { ParsedFile } from '../../contracts/parsing.ts';
 import type { ParseCache } from '../../contracts/store.ts';
 import { type Database, openDatabase, whenFree } from './database.ts';
 import { closedStore, explained, isDamage, isNotWritable } from './failures.ts';
+import { mending } from './lock.ts';
 import { makeFolder } from './places.ts';
 import { pack, unpack } from '../storage/packing.ts';
 
@@ -108,16 +109,21 @@ export class SqliteParseCache implements ParseCache {
   }
 
   private use(work: (database: Database) => Promise<void>): Promise<void> {
-    const attempt = async (): Promise<void> => work(await (this.database ??= this.open()));
-    return explained(this.home, () =>
-      attempt().catch(async (error: unknown) => {
-        await this.disconnect();
-        if (isDamage(error)) rmSync(this.file, { force: true });
-        // An open file that was deleted, as by another process that found it damaged, counts as read-only.
-        else if (!isNotWritable(error)) throw error;
-        return attempt();
-      }),
-    );
+    return explained(this.home, async () => {
+      const opening = (this.database ??= this.open());
+      try {
+        await work(await opening);
+      } catch (error) {
+        // Other work may have met the same damage first, and closed the connection under this one.
+        if (this.database === opening) {
+          await this.disconnect();
+          // An open file that was deleted, as by another process that found it damaged, counts as read-only.
+          if (!isDamage(error) && !isNotWritable(error)) throw error;
+        }
+        if (this.isClosed) throw closedStore();
+        await mending(this.file, { open: () => this.open(), replace: () => rmSync(this.file, { force: true }) }, work);
+      }
+    });
   }
 
   private async open(): Promise<Database> {

@@ -1,5 +1,5 @@
-import { mkdirSync, renameSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { lstatSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { dirname, sep } from 'node:path';
 
 /** Of the files that SQLite keeps beside a database. */
 export const LOG_ENDINGS = ['-journal', '-wal', '-shm'];
@@ -19,7 +19,9 @@ export function makeFolder(path: string, depth: number): void {
 /** Frees the places of files from folders, such as a container's mount leaves. Gives whether there was one. */
 export function freeFromFolders(...files: string[]): boolean {
   const folders = files.filter(isFolder);
-  folders.forEach(setAside);
+  // With the separator, renaming leaves alone the file that another process has put there since.
+  for (const folder of folders)
+    setAside(folder, lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink() ? '' : sep);
   return folders.length > 0;
 }
 
@@ -32,6 +34,11 @@ export function isFolder(path: string): boolean {
 }
 
 /** What we did not make, we do not delete. */
-function setAside(path: string): void {
-  renameSync(path, `${path}.${Date.now()}.aside`);
+function setAside(path: string, ending = ''): void {
+  try {
+    renameSync(path + ending, `${path}.${Date.now()}.aside`);
+  } catch (error) {
+    // Another process was quicker.
+    if (!['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code!)) throw error;
+  }
 }

@@ -1,10 +1,9 @@
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { type BigIntStats, existsSync, renameSync, rmSync, statSync } from 'node:fs';
 import { Damage } from '../storage/packing.ts';
 import { type Database, openDatabase } from './database.ts';
 import { closedStore } from './failures.ts';
-import { withLock } from './lock.ts';
-import { freeFromFolders, LOG_ENDINGS, makeFolder } from './places.ts';
+import { mending, withLockOf } from './lock.ts';
+import { freeFromFolders, LOG_ENDINGS } from './places.ts';
 
 /**
  * A lasting connection to whichever database lies at a path. One that stayed with a deleted or replaced file would
@@ -41,7 +40,7 @@ export class SharedFile {
 
   /** Whether the file that was opened last is still the one at the path. */
   get isInPlace(): boolean {
-    return this.inode !== undefined && this.inode === statSync(this.path, { bigint: true, throwIfNoEntry: false })?.ino;
+    return this.inode !== undefined && this.inode === this.stats()?.ino;
   }
 
   /** Whether the file is yet to be made. Asking does not make it. */
@@ -55,8 +54,14 @@ export class SharedFile {
     return this.disconnect();
   }
 
+  /** For work that met damage, in a file that can be made again. */
+  async mend<Result>(work: (database: Database) => Promise<Result>): Promise<Result> {
+    await this.disconnect();
+    return mending(this.path, { open: () => this.open(this.stats()), replace: () => this.replace() }, work);
+  }
+
   /** The next use connects again. */
-  async disconnect(): Promise<void> {
+  private async disconnect(): Promise<void> {
     const { opening } = this;
     this.opening = undefined;
     (await opening?.catch(() => undefined))?.close();
@@ -66,34 +71,46 @@ export class SharedFile {
     if (this.isClosed) throw closedStore();
   }
 
+  private stats(): BigIntStats | undefined {
+    return statSync(this.path, { bigint: true, throwIfNoEntry: false });
+  }
+
   private async openAndNote(): Promise<Database> {
-    if (!existsSync(this.path)) await this.create();
-    const stats = statSync(this.path, { bigint: true });
-    this.inode = stats.ino;
+    const stats = this.stats() ?? (await this.create());
+    this.inode = stats?.ino;
+    return this.open(stats);
+  }
+
+  private async open(stats: BigIntStats | undefined): Promise<Database> {
     // Opening an empty file would delete its log.
-    if (stats.size === 0n || !stats.isFile()) throw new Damage('It is empty, or no file.');
+    if (!stats?.size || !stats.isFile()) throw new Damage('It is empty, or no file.');
     return openDatabase(this.path, this.parts.setUp, { keepsLog: true });
   }
 
+  private create(): Promise<BigIntStats | undefined> {
+    return withLockOf(this.path, async () => {
+      if (!existsSync(this.path)) await this.replace();
+      return this.stats();
+    });
+  }
+
   /** The file gets its name once it is whole. So an empty one is always damaged, and never one that is being made. */
-  private create(): Promise<void> {
+  private async replace(): Promise<void> {
     const { path } = this;
     const draft = `${path}.new`;
-    makeFolder(dirname(path), 0);
-    return withLock(`${path}.lock`, async () => {
-      if (existsSync(path)) return;
-      freeFromFolders(draft, ...LOG_ENDINGS.map((ending) => path + ending));
-      for (const ending of ['', ...LOG_ENDINGS]) rmSync(draft + ending, { force: true });
-      const database = await openDatabase(draft, (opened) => {
-        opened.exec('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN');
-        this.parts.fill(opened);
-        opened.exec('COMMIT; PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL');
-      });
-      database.close();
-      // SQLite would apply the log of the file that is gone, which may also be all that is left of it.
-      if (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size) renameSync(`${path}-wal`, `${path}-wal.orphan`);
-      for (const ending of LOG_ENDINGS) rmSync(path + ending, { force: true });
-      renameSync(draft, path);
+    freeFromFolders(draft, path, ...LOG_ENDINGS.map((ending) => path + ending));
+    for (const ending of ['', ...LOG_ENDINGS]) rmSync(draft + ending, { force: true });
+    const database = await openDatabase(draft, (opened) => {
+      opened.exec('PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN');
+      this.parts.fill(opened);
+      opened.exec('COMMIT; PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL');
     });
+    database.close();
+    // It goes before its log, which a process that opened it in between would make again.
+    rmSync(path, { force: true });
+    // SQLite would apply the log of the file that is gone, which may also be all that is left of it.
+    if (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size) renameSync(`${path}-wal`, `${path}-wal.orphan`);
+    for (const ending of LOG_ENDINGS) rmSync(path + ending, { force: true });
+    renameSync(draft, path);
   }
 }

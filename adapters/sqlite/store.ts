@@ -1,10 +1,9 @@
-import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { type GraphReader, holdsAny, ifIndexed, type Store } from '../../contracts/store.ts';
 import { recordsIn } from '../storage/records.ts';
 import { Catalogue } from './catalogue.ts';
-import { derivedCacheIn } from './derived.ts';
+import { derivedCacheIn, removeDerivedCache } from './derived.ts';
 import { closedStore, explained } from './failures.ts';
 import { GraphFiles } from './graph-files.ts';
 import { fileName, GraphFolders } from './graph-folders.ts';
@@ -54,7 +53,7 @@ export async function openSqliteStore(folder: string): Promise<Store> {
     removeRepository: (id) =>
       explained(home, async () => {
         await graph(id).remove();
-        rmSync(derivedFolder(id), { recursive: true, force: true });
+        removeDerivedCache(derivedFolder(id));
       }),
     generations: () => ofEach(async ({ generation }) => generation),
     async repositoriesWith(wanted) {
