@@ -1,8 +1,9 @@
-import { appendFileSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { eventually } from '../../tests/testing/eventually.ts';
 import { folderWith } from '../../tests/testing/folders.ts';
+import { withLock } from '../sqlite/lock.ts';
 import { FILE_BYTES, openJournal } from './journal.ts';
 
 const event = (owner) => ({ what: 'records', owner });
@@ -42,6 +43,22 @@ test('it stays within two files, and a follower loses nothing when they turn ove
   const sizes = readdirSync(join(home, 'events')).map((name) => statSync(join(home, 'events', name)).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(3 * FILE_BYTES);
   expect(journal.history('stored').at(-1).owner.trim()).toBe('20');
+});
+
+test('a full file that two find is turned over once', async () => {
+  const home = folderWith();
+  const journal = openJournal(home);
+  await journal.publish('stored', event('old'.padEnd(FILE_BYTES)));
+  const file = join(home, 'events/stored.jsonl');
+  let waiting;
+  // Another process, which found it full too, goes first.
+  await withLock(`${file}.lock`, async () => {
+    waiting = journal.publish('stored', event('full'));
+    renameSync(file, `${file}.old`);
+    await journal.publish('stored', event('new'));
+  });
+  await waiting;
+  expect(journal.history('stored').map(({ owner }) => owner.trim())).toEqual(['old', 'full', 'new']);
 });
 
 test('a home that cannot be written fails nobody', async () => {

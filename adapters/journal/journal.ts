@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'n
 import { join } from 'node:path';
 import type { Events } from '../../contracts/bus.ts';
 import type { Channel } from '../../contracts/live.ts';
+import { withLock } from '../sqlite/lock.ts';
 
 /** A full file becomes the older of its subject's two. */
 export const FILE_BYTES = 1024 * 1024;
@@ -26,7 +27,7 @@ export function openJournal(home: string): Journal {
         if (size === undefined) mkdirSync(folder, { recursive: true, mode: 0o700 });
         // The first line end closes a line that a full disk cut short.
         appendFileSync(file, `\n${JSON.stringify(event)}\n`, { mode: 0o600 });
-        if (size && size > FILE_BYTES) renameSync(file, `${file}.old`);
+        if (size && size > FILE_BYTES) await turnOver(file);
       } catch {}
     },
     async subscribe(subject, listener) {
@@ -35,6 +36,13 @@ export function openJournal(home: string): Journal {
     },
     history: (subject) => [`${fileOf(subject)}.old`, fileOf(subject)].flatMap((file) => eventsIn(textOf(file))),
   };
+}
+
+/** Of the processes that found the file full, the second would put an almost empty one in the place of the history. */
+function turnOver(file: string): Promise<void> {
+  return withLock(`${file}.lock`, async () => {
+    if (statSync(file).size > FILE_BYTES) renameSync(file, `${file}.old`);
+  });
 }
 
 function textOf(file: string): string {
