@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { CodeatlasError } from '../../contracts/errors.ts';
 import { isBranchName } from '../../contracts/address.ts';
 import { BlobReader } from './blobs.ts';
@@ -115,19 +116,23 @@ export class Mirror {
   private async require(object: string): Promise<void> {
     await this.create(object);
     if (await this.lookUp('rev-parse', '--verify', '--quiet', `${object}^{commit}`)) return;
-    await reachRemote(this.call, FETCH, [object], FETCH_SECONDS);
+    // A pack appears at once. Of loose objects the commit comes first, and would pass for all of them.
+    await reachRemote(this.call, [...FETCH, '--keep'], [object], FETCH_SECONDS);
   }
 
+  /** The folder gets its name once it is a repository, since others use it as soon as it exists. */
   private async create(sampleId: string): Promise<void> {
     if (this.exists) return;
-    await mkdir(this.call.folder, { recursive: true, mode: 0o700 });
-    await this.run(
-      'init',
-      '--bare',
-      '--quiet',
-      '--template=',
-      `--object-format=${sampleId.length > 40 ? 'sha256' : 'sha1'}`,
-    );
+    const { folder, signal } = this.call;
+    await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
+    const draft = await mkdtemp(join(dirname(folder), '.draft-'));
+    const format = `--object-format=${sampleId.length > 40 ? 'sha256' : 'sha1'}`;
+    try {
+      await finishGit({ folder: draft, signal }, ['init', '--bare', '--quiet', '--template=', format], LOCAL_SECONDS);
+      await rename(draft, folder).catch((error: unknown) => (this.exists ? undefined : Promise.reject(error)));
+    } finally {
+      await removeMirror(draft);
+    }
   }
 
   private async lookUp(...command: string[]): Promise<string | undefined> {
