@@ -40,7 +40,8 @@ export interface Requests {
    */
   'ingest.refresh': {
     message: { repo?: string; session: Session };
-    reply: { repository: Repository; freshness: Freshness };
+    /** `matchedAt` is the `indexedAt` of the generation that was found fresh. */
+    reply: { repository: Repository; freshness: Freshness; matchedAt?: string };
   };
   /**
    * The unified diff of the working tree, untracked files included, against a revision: `HEAD` by default, and for a

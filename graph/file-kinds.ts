@@ -13,8 +13,11 @@ const JUNK_FOLDERS = words(`
   __pycache__ .mypy_cache .pytest_cache .ruff_cache .ipynb_checkpoints .nyc_output .next .nuxt .svelte-kit .angular
   .turbo .parcel-cache .cache .gradle .terraform .idea .vs generated-sources generated-test-sources maven-status
   maven-archiver surefire-reports`);
-/** A folder that holds one of these is a virtualenv, a conda environment, a cache or a vendored crate, whatever it is called. */
-export const JUNK_MARKERS = words('pyvenv.cfg conda-meta CACHEDIR.TAG .cargo-checksum.json');
+/**
+ * A folder that holds one of these is a virtualenv, a conda environment, a cache, a vendored crate or our own home,
+ * whatever it is called. Indexing changes the home, so its graph would never be up to date.
+ */
+export const JUNK_MARKERS = words('pyvenv.cfg conda-meta CACHEDIR.TAG .cargo-checksum.json catalogue.db.lock');
 const JUNK_FILES = words(`
   package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum .pnp.cjs .pnp.loader.mjs .DS_Store
   Thumbs.db .coverage .eslintcache`);

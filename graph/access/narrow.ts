@@ -35,12 +35,12 @@ export function narrow(
     const { patienceMilliseconds } = session;
     const refreshing = bus.request('ingest.refresh', { repo: repository.id, session: { patienceMilliseconds } });
     if (!sightOf(repository).key) return refreshing;
-    const { freshness } = await refreshing.catch((error: unknown) => {
+    const { freshness, matchedAt } = await refreshing.catch((error: unknown) => {
       const code = error instanceof CodeatlasError ? error.code : 'unavailable';
       throw new CodeatlasError(code, `${repository.name} has no graph yet: ${WITHHELD_CAUSE}`, { cause: error });
     });
     const reason = `its update is pending or has failed; ${WITHHELD_CAUSE}`;
-    return { repository, freshness: freshness.fresh ? freshness : { fresh: false, reason } };
+    return { repository, freshness: freshness.fresh ? freshness : { fresh: false, reason }, matchedAt };
   }
 
   async function diff(message: Requests['ingest.diff']['message']): Promise<string> {

@@ -31,6 +31,8 @@ export interface Call {
 export interface Located {
   repository: Repository;
   freshness: Freshness;
+  /** The `indexedAt` of the generation that was found to match a working tree. */
+  matchedAt?: string;
 }
 
 export type CallHandler = (call: Call, input: never) => Promise<unknown>;
@@ -61,14 +63,19 @@ export function createAnswering({ bus, store: whole }: { bus: Bus; store: Store 
         readGraph(located, work).catch(async (error: unknown) => {
           const { repository, freshness } = located;
           if (!isNotIndexed(error) || !freshness.fresh || repository.isRemote) throw explainedBy(located, error);
-          // This read found the graph damaged. Locating builds it again.
-          const rebuilt = await call.locate(repository.id);
-          return readGraph(rebuilt, work).catch((again: unknown) => Promise.reject(explainedBy(rebuilt, again)));
+          // The graph was damaged, removed or overtaken. Whoever writes it after this has looked later than the call began.
+          const again = { ...(await locateAgain(call, repository)), matchedAt: undefined };
+          if (again.freshness.fresh) locatedAgain.add(repository.id);
+          return readGraph(again, work).catch((failure: unknown) => Promise.reject(explainedBy(again, failure)));
         }),
     };
+    const locatedAgain = new Set<string>();
     const readGraph: Call['read'] = (located, work) =>
       call.store.read(located.repository.id, async (stored) => {
-        const { repository } = located;
+        const { repository, matchedAt } = located;
+        // A writer that was under way may have read the files before their last change.
+        if (matchedAt && matchedAt !== stored.generation.indexedAt && !locatedAgain.has(repository.id))
+          throw new CodeatlasError('not_indexed', `Another update of ${repository.name} came in between.`);
         const graph = repository.imported
           ? (await import('../bundles/imported-graph.ts')).asImported(stored, repository)
           : stored;
@@ -102,6 +109,17 @@ export function orMiss<Result>(context: Context, answering: Promise<Result>): Pr
 function refuseMiss(error: unknown): never {
   if (!(error instanceof TargetMissed)) throw error;
   throw new CodeatlasError('not_found', missVerdict(error.miss, error.miss.candidates.length));
+}
+
+/** The session's own folder is registered anew by its name, when another process has just removed it. */
+async function locateAgain(call: Call, { id, name, root }: Repository): Promise<Located> {
+  const located = await call.locate(id).catch((error: unknown) => {
+    if (error instanceof CodeatlasError && error.code === 'not_found') return call.locate(name);
+    throw error;
+  });
+  if (located.repository.root !== root)
+    throw new CodeatlasError('not_found', `${name} was removed or moved meanwhile.`);
+  return located;
 }
 
 function explainedBy({ repository, freshness }: Located, error: unknown): unknown {

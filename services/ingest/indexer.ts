@@ -3,11 +3,14 @@ import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import type { Freshness, Repository } from '../../contracts/repository.ts';
 import { isNotIndexed, type Store } from '../../contracts/store.ts';
 import { type Baseline, isUpToDate, loadBaseline } from './baseline.ts';
-import { reidentified } from './repositories.ts';
+import { isRegistered, reidentified } from './repositories.ts';
 import type { FileSource, Snapshot } from './source.ts';
 import type { Outcome } from './update.ts';
 
 const PHASES = { scan: 'scanning', parse: 'parsing', link: 'linking', write: 'writing' };
+
+/** Another process has removed the repository, or has found its folder elsewhere. */
+export class Unregistered extends CodeatlasError {}
 
 /** Keeps the graph of one repository up to date, one run at a time. */
 export class Indexer {
@@ -45,18 +48,19 @@ export class Indexer {
   }
 
   /** Fails only when there is no generation to answer from. */
-  async refresh(patienceMilliseconds?: number): Promise<Freshness> {
+  async refresh(patienceMilliseconds?: number): Promise<{ freshness: Freshness; matchedAt?: string }> {
     let timer: NodeJS.Timeout | undefined;
     try {
-      await new Promise((resolve, reject) => {
+      const { baseline } = await new Promise<Outcome>((resolve, reject) => {
         this.update().then(resolve, reject);
         if (patienceMilliseconds !== undefined)
           timer = setTimeout(() => reject(this.stillBusy()), patienceMilliseconds);
       });
-      return { fresh: true };
+      return { freshness: { fresh: true }, matchedAt: baseline.generation.indexedAt };
     } catch (error) {
-      if (!(await loadBaseline(this.store, this.repository.id, this.baseline))) throw error;
-      return { fresh: false, reason: messageOf(error) };
+      if (error instanceof Unregistered || !(await loadBaseline(this.store, this.repository.id, this.baseline)))
+        throw error;
+      return { freshness: { fresh: false, reason: messageOf(error) } };
     } finally {
       clearTimeout(timer);
     }
@@ -86,6 +90,9 @@ export class Indexer {
     const { announce, applyUpdate } = await import('./update.ts');
     const { previous, ...outcome } = await store.write(repository.id, async (writer) => {
       signal.throwIfAborted();
+      // Removing and moving take the same lock. A graph written after them would be nobody's, or another folder's.
+      if (!(await isRegistered(store, repository)))
+        throw new Unregistered('not_found', `${repository.name} was removed while it waited to be indexed`);
       const previous = await loadBaseline(store, repository.id, this.baseline);
       // Another process that wrote meanwhile saw later files than `seen`, and may have left nothing to do.
       const wasOvertaken = previous !== this.baseline;

@@ -2,11 +2,16 @@ import type { Bus } from '../../contracts/bus.ts';
 import { messageOf } from '../../contracts/errors.ts';
 import type { Repository } from '../../contracts/repository.ts';
 import type { Store } from '../../contracts/store.ts';
-import { Indexer } from './indexer.ts';
+import { Indexer, Unregistered } from './indexer.ts';
 import { WorkingTree } from './working-tree/working-tree.ts';
 
 /** `off` scans on each refresh. The others also follow each repository once it is used: by events, or by polling. */
 export type WatchMode = 'off' | 'auto' | 'poll';
+
+/** Starts a call anew when its repository was removed before its turn, so that it counts as coming after that. */
+export function despiteRemoval<Result>(call: () => Promise<Result>): Promise<Result> {
+  return call().catch((error: unknown) => (error instanceof Unregistered ? call() : Promise.reject(error)));
+}
 
 /** The indexers of the repositories that this process has used. */
 export class Indexers {
@@ -51,16 +56,16 @@ export class Indexers {
   }
 
   private async follow(indexer: Indexer): Promise<void> {
-    const { id, root } = indexer.repository;
+    const { id } = indexer.repository;
     try {
-      // Another process may have removed the repository, and a watcher must not bring it back.
-      const isKnown = (await this.store.repositories()).some((known) => known.id === id && known.root === root);
-      if (isKnown) await indexer.update();
-      else if (this.byId.get(id) === indexer) await this.drop(id);
+      await indexer.update();
       this.failures.delete(indexer);
     } catch (error) {
+      if (this.byId.get(id) !== indexer) return;
+      // A watcher must not bring back what another process has removed.
+      if (error instanceof Unregistered) return this.drop(id);
       const reason = messageOf(error);
-      if (this.byId.get(id) !== indexer || this.failures.get(indexer) === reason) return;
+      if (this.failures.get(indexer) === reason) return;
       this.failures.set(indexer, reason);
       // Should this get lost too, the next call meets the same failure.
       await this.bus.publish('stale', { repository: indexer.repository, reason }).catch(() => {});

@@ -11,7 +11,7 @@ import { type Repository, unknownRepository } from '../../contracts/repository.t
 import { isNotIndexed, type Store } from '../../contracts/store.ts';
 import { isFolder } from './roots.ts';
 import type { Outcome } from './update.ts';
-import type { Indexers } from './indexers.ts';
+import { despiteRemoval, type Indexers } from './indexers.ts';
 import {
   findRepository,
   foldersRefused,
@@ -32,7 +32,7 @@ interface Context {
 export async function runOperation(name: string, input: unknown, context: Context): Promise<unknown> {
   if (!Object.hasOwn(HANDLERS, name)) return (await context.remotes()).operate(name, input, context.session);
   if (!context.allowsFolders && name !== 'remove_repo') throw foldersRefused();
-  return HANDLERS[name as keyof typeof HANDLERS](input as never, context);
+  return despiteRemoval<unknown>(() => HANDLERS[name as keyof typeof HANDLERS](input as never, context));
 }
 
 const HANDLERS: HandlersOf<typeof INGEST_OPERATIONS, Context> = {
@@ -52,8 +52,8 @@ const HANDLERS: HandlersOf<typeof INGEST_OPERATIONS, Context> = {
     requireFolder(repository);
     const indexer = await indexers.of(repository);
     // The switch holds even when the first index takes longer than the caller waits.
-    const freshness = await indexer.refresh(session.patienceMilliseconds).catch((error: unknown) => {
-      if (isNotIndexed(error)) return { fresh: false, reason: error.message };
+    const { freshness } = await indexer.refresh(session.patienceMilliseconds).catch((error: unknown) => {
+      if (isNotIndexed(error)) return { freshness: { fresh: false, reason: error.message } };
       throw error;
     });
     return { repository: summaryOf(repository), pending: freshness.fresh ? undefined : freshness.reason };

@@ -82,6 +82,11 @@ export async function reidentified(
   return other;
 }
 
+/** Whether its id still stands for its folder. Under the writer's lock that cannot change. */
+export async function isRegistered(store: Store, { id, root }: Repository): Promise<boolean> {
+  return (await store.repositories()).some((known) => known.id === id && known.root === root);
+}
+
 export function foldersRefused(): CodeatlasError {
   return new CodeatlasError(
     'invalid_input',
@@ -135,13 +140,23 @@ async function register(store: Store, root: string): Promise<Repository> {
     const formerNames = moved ? [moved.name] : awaitedNames(await store.records.list('lineage'), repository);
     await carryAccess(store.records, formerNames, repository.name);
     try {
-      await store.saveRepository(repository);
+      if (!moved) await store.saveRepository(repository);
+      else if (!(await takeOver(store, moved, repository))) continue;
       return repository;
     } catch (error) {
       // Another process took the name first.
-      if (!(error instanceof CodeatlasError && error.code === 'invalid_input') || attempt === 10) throw error;
+      if (!(error instanceof CodeatlasError && error.code === 'invalid_input') || attempt >= 10) throw error;
     }
   }
+}
+
+/** Several new clones may find the same folder gone. Were both to get its id, each would answer with the other's files. */
+function takeOver(store: Store, moved: Repository, repository: Repository): Promise<boolean> {
+  return store.write(moved.id, async () => {
+    const isFree = await isRegistered(store, moved);
+    if (isFree) await store.saveRepository(repository);
+    return isFree;
+  });
 }
 
 function firstFree(wishes: string[], taken: string[]): string {

@@ -3,7 +3,7 @@ import type { Log } from '../../contracts/log.ts';
 import type { Store } from '../../contracts/store.ts';
 import { locateCopy } from '../../graph/answers/locate.ts';
 import type { Historian } from './history/historian.ts';
-import { Indexers, type WatchMode } from './indexers.ts';
+import { despiteRemoval, Indexers, type WatchMode } from './indexers.ts';
 import type { RemoteOptions } from './remotes/context.ts';
 import type { Remotes } from './remotes/remotes.ts';
 import { findRepository, foldersRefused } from './repositories.ts';
@@ -40,11 +40,13 @@ export async function startIngest({
   const subscriptions = await Promise.all([
     bus.serve('ingest.refresh', async ({ repo, session }) => {
       if (!allowsFolders) throw foldersRefused();
-      const repository = await findRepository(store, repo, session);
-      if (repository.isRemote) return locateCopy(store, repository);
-      const indexer = await indexers.of(repository);
-      const freshness = await indexer.refresh(session.patienceMilliseconds);
-      return { repository: indexer.repository, freshness };
+      return despiteRemoval(async () => {
+        const repository = await findRepository(store, repo, session);
+        if (repository.isRemote) return locateCopy(store, repository);
+        const indexer = await indexers.of(repository);
+        const state = await indexer.refresh(session.patienceMilliseconds);
+        return { repository: indexer.repository, ...state };
+      });
     }),
     bus.serve('ingest.operation', async ({ name, input, session }) => {
       if (name === 'import_bundle')
