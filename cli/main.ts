@@ -30,10 +30,7 @@ const usesCache = !process.env.NODE_DISABLE_COMPILE_CACHE;
 
 const filename = fileURLToPath(new URL(isServer ? 'server-program.cjs' : 'program.cjs', import.meta.url));
 const cachedData = usesCache ? ifPossible(readCompiledCode) : undefined;
-const script = new Script(`(function (require, module, __filename) {${readFileSync(filename, 'latin1')}\n})`, {
-  filename,
-  cachedData,
-});
+const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 if (usesCache && (!cachedData || script.cachedDataRejected)) {
   const { cachedDataVersionTag } = process.getBuiltinModule('node:v8');
   const tag = cachedDataVersionTag();

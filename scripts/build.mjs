@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, relative } from 'node:path';
 import { build } from 'esbuild';
 import { hashOfSources, stampBuild } from './build-stamp.mjs';
 import { NODE_BUNDLE } from './bundling.mjs';
@@ -25,18 +25,24 @@ const LARGE_LIBRARIES = [
   '@anthropic-ai/bedrock-sdk',
   '@anthropic-ai/sdk',
   '@anthropic-ai/sdk/lib/transform-json-schema',
+  'ae-cvss-calculator',
   'fast-xml-parser',
   'graphology',
   'graphology-communities-louvain',
   'graphology-metrics/centrality/betweenness.js',
+  'iconv-lite',
+  'mdast-util-from-markdown',
   'openai',
+  'protobufjs',
   're2js',
   'undici',
   'web-tree-sitter',
   'yaml',
+  'yauzl',
 ];
 /** Its ES module declares a `require` of its own, which breaks in a CommonJS bundle. */
 const ENTRIES = { 'web-tree-sitter': 'node_modules/web-tree-sitter/web-tree-sitter.cjs' };
+const RUN_IF_MODULE = "((program) => (typeof module === 'object' ? program(require, module, __filename) : program))";
 const PUBLIC_TYPES = ['client/index', 'client/operation-types', 'contracts/errors'];
 
 const sources = hashOfSources('.');
@@ -73,12 +79,25 @@ const libraries = await build({
   outdir: 'dist/libraries',
   outExtension: { '.js': '.cjs' },
 });
+// Only for the project's own imports: a package may need another version of the library, or a file inside it.
+const librariesApart = {
+  name: 'libraries-apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^[@a-z]/ }, ({ path, importer }) =>
+      LARGE_LIBRARIES.includes(path) && !relative('.', importer).includes('node_modules')
+        ? { path: `#dist/libraries/${path}.cjs`, external: true }
+        : undefined,
+    ),
+};
 const program = await build({
   ...commonJs,
   entryPoints: ['cli/program.ts', 'cli/server-program.ts'],
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
-  alias: Object.fromEntries(LARGE_LIBRARIES.map((name) => [name, `#dist/libraries/${name}.cjs`])),
+  plugins: [librariesApart],
+  // As a module it runs. As a script it gives the launcher its function, which spares copying megabytes into a wrapper.
+  banner: { js: `${RUN_IF_MODULE}((function (require, module, __filename) {${commonJs.banner.js}` },
+  footer: { js: '}))' },
   external: [...bundling.external, '#dist/*'],
 });
 // The launcher reads these a byte for a character, which halves their size in memory. esbuild escapes all but patterns.
