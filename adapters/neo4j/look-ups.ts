@@ -25,34 +25,47 @@ const ALL = Object.entries(FINDERS)
   .map(([kind, finder]) => `UNWIND $${kind} AS key ${finder} RETURN ['${kind}' + key, value] AS row`)
   .join(' UNION ALL ');
 
+/** A query that takes longer may be on a dead connection, so the next no longer waits for it. */
+const PATIENCE_MS = 250;
+
 /**
  * The small reads that nearly every call makes. A query costs far more than such a read, so those who ask during one
  * query share the next. Nothing is kept: each gets what was stored at a moment after it asked.
  */
 export class LookUps {
-  private last: Promise<unknown> = Promise.resolve();
-  private next?: { keys: Record<Kind, string[]>; found: Promise<Map<string, unknown>> };
+  /** Resolves when the next query may start. */
+  private turn = Promise.resolve();
+  private next?: { keys: Record<Kind, Set<string>>; found: Promise<Map<string, unknown>> };
 
   constructor(private readonly connection: Connection) {}
 
   async find<Wanted extends Kind>(kind: Wanted, key: string): Promise<Found[Wanted] | undefined> {
     const { keys, found } = (this.next ??= this.plan());
-    if (!keys[kind].includes(key)) keys[kind].push(key);
+    keys[kind].add(key);
     return (await found).get(kind + key) as Found[Wanted] | undefined;
   }
 
   private plan(): NonNullable<LookUps['next']> {
-    const keys = { quietAt: [], record: [], repositories: [] };
-    const found = this.last
-      // Those who got the last answers often ask again at once.
-      .then(() => setImmediate())
-      .finally(() => (this.next = undefined))
-      .then(async () => new Map(await this.connection.run<[string, unknown]>(ALL, keys)));
-    this.last = found;
-    // A failure reaches those who are already waiting, and nobody after them.
-    found.catch(() => {
-      if (this.last === found) this.last = Promise.resolve();
+    const keys = { quietAt: new Set<string>(), record: new Set<string>(), repositories: new Set<string>() };
+    return { keys, found: this.ask(keys) };
+  }
+
+  private async ask(keys: Record<Kind, Set<string>>): Promise<Map<string, unknown>> {
+    await this.turn;
+    // Those who got the last answers often ask again at once.
+    await setImmediate();
+    this.next = undefined;
+    const parameters = Object.fromEntries(Object.entries(keys).map(([kind, own]) => [kind, [...own]]));
+    const rows = this.connection.run<[string, unknown]>(ALL, parameters);
+    // Its failure is its own: the server may be back for the next.
+    this.turn = new Promise((pass) => {
+      const timer = setTimeout(pass, PATIENCE_MS);
+      const end = (): void => {
+        clearTimeout(timer);
+        pass();
+      };
+      rows.then(end, end);
     });
-    return { keys, found };
+    return new Map(await rows);
   }
 }
