@@ -1,9 +1,18 @@
 import { batchesOf } from '../../contracts/batches.ts';
-import { type EdgeType, type GraphEdge, type GraphNode, type KeyType, pathOfId } from '../../contracts/graph.ts';
+import {
+  EDGE_TYPES,
+  type EdgeType,
+  type GraphEdge,
+  type GraphNode,
+  keyOfId,
+  type KeyType,
+  pathOfId,
+} from '../../contracts/graph.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import type { TextSearch } from '../../contracts/store.ts';
 import { CachedReader } from '../storage/cached-reader.ts';
+import { Change } from '../storage/change.ts';
 import { unpackEdges, unpackNodes } from '../storage/graph-rows.ts';
 import { gather, groupedBy } from '../storage/lists.ts';
 import { unpack, unpackSearchFile } from '../storage/packing.ts';
@@ -34,9 +43,17 @@ const TOKEN = /^[\p{L}\p{N}\p{M}_]{1,255}$/u;
 /** Up to this many characters, a repository's source is cached and searched here, which is many times quicker. */
 const MOST_SOURCE_TO_HOLD = 8 << 20;
 
-const RECORDS: Shelf<Map<string, FileRecord>> = { sizeOf: (records) => records.size * 200 };
+const RECORDS: Shelf<Map<string, FileRecord>> = {
+  sizeOf: (records) => records.size * 200,
+  patch: (change, records) => change.records(records),
+};
 const CONTAINING = listShelf<string>(50);
-const EDGES_OF_TYPE = listShelf<GraphEdge>(100);
+const EDGES_OF_TYPE = listShelf<GraphEdge>(100, (change, edges, start) =>
+  change.edges(edges, ({ type, to }) => edgeProperty(type, keyOfId(to)?.type).startsWith(start)),
+);
+
+type RecordRow = [record: string, stamp: string];
+const RECORD_ROW = '[n.record, n.stamp]';
 
 /** Full text finds the files, but not which of their tokens matched. Those are cut out of the stored list. */
 const POSTINGS = `
@@ -53,11 +70,10 @@ export class Neo4jReader extends CachedReader {
 
   async files(paths?: readonly string[]): Promise<FileRecord[]> {
     const records = await this.cache.get(RECORDS, '', async () => {
-      const rows = await this.snapshot.rows<[string, string]>(
-        `${matchUnder('n', 'FileData', '$build')} RETURN [n.record, n.stamp] AS row`,
+      const rows = await this.snapshot.rows<RecordRow>(
+        `${matchUnder('n', 'FileData', '$build')} RETURN ${RECORD_ROW} AS row`,
       );
-      const all = rows.map(([record, stamp]) => ({ ...unpack<FileRecord>(record), stamp: unescaped(stamp) }));
-      return new Map(all.map((record) => [record.path, record]));
+      return new Map(rows.map(recordOfRow).map((record) => [record.path, record]));
     });
     return paths ? [...new Set(paths)].flatMap((path) => records.get(path) ?? []) : [...records.values()];
   }
@@ -85,6 +101,30 @@ export class Neo4jReader extends CachedReader {
       return gather(rows, ([path, parts]) => edgesIn(unescaped(path), parts));
     });
     return [...edges];
+  }
+
+  /** From an earlier commit to this one, when only these files were written in between. */
+  async changeIn(paths: string[]): Promise<Change> {
+    const [data, nodes, edges, sites] = await Promise.all([
+      this.payloads<[RecordRow, searchFile: string | null, tokens: string]>(
+        'FileData',
+        `[${RECORD_ROW}, n.searchFile, n.tokens]`,
+        paths,
+      ),
+      this.nodesInFiles(paths),
+      this.loadEdgesFrom(paths, EDGE_TYPES),
+      this.unresolvedInFiles(paths),
+    ]);
+    const present = data.filter((row) => row !== undefined);
+    return new Change(new Set(paths), {
+      records: present.map(([row]) => recordOfRow(row)),
+      nodes,
+      edges: edges.flat(),
+      sites,
+      tokens: present.flatMap(([, packed, tokens]) =>
+        packed === null ? [] : { file: this.searchFile(packed), tokens: tokens.split(' ') },
+      ),
+    });
   }
 
   protected loadSources(paths: string[]): Promise<(string | undefined)[]> {
@@ -200,6 +240,10 @@ export class Neo4jReader extends CachedReader {
     }
     return parts.flat() as Row[];
   }
+}
+
+function recordOfRow([record, stamp]: RecordRow): FileRecord {
+  return { ...unpack<FileRecord>(record), stamp: unescaped(stamp) };
 }
 
 function edgesIn(path: string, parts: readonly string[]): GraphEdge[] {

@@ -1,6 +1,7 @@
 import { CodeatlasError } from '../../contracts/errors.ts';
 import type { SearchFile } from '../../contracts/search.ts';
 import type { GraphReader } from '../../contracts/store.ts';
+import type { Change } from '../storage/change.ts';
 import type { Head } from '../storage/head.ts';
 import { unpack } from '../storage/packing.ts';
 import { SnapshotCache } from '../storage/snapshot-cache.ts';
@@ -8,6 +9,7 @@ import { codeOf, type Connection, type Parameters } from './connection.ts';
 import type { LookUps } from './look-ups.ts';
 import { Neo4jReader } from './reader.ts';
 import { lock } from './schema.ts';
+import { type Trail, writtenSince } from './trail.ts';
 
 export interface Neo4jHead extends Head {
   build: string;
@@ -15,11 +17,17 @@ export interface Neo4jHead extends Head {
   commit: string;
 }
 
+interface SettledHead extends Neo4jHead {
+  trail: Trail;
+}
+
 /** The sum of the sizes of all repositories' caches. One that is busy may take it all. */
 const BUDGET = 64 << 20;
 const MOST_ATTEMPTS = 10;
+/** How many versions of files that are gone a snapshot's `searchFiles` may hold beyond one for each file. */
+const SPARE_SEARCH_FILES = 1000;
 
-const SETTLED_STATE = `MATCH (head:Head {key: $repo}) ${lock('head')} RETURN head.state`;
+const SETTLED_STATE = `MATCH (head:Head {key: $repo}) ${lock('head')} RETURN [head.state, head.trail]`;
 
 /**
  * Gives each read one commit, although Neo4j reads are only read-committed, and a commit shows bit by bit while it is
@@ -42,11 +50,13 @@ export class Snapshots {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       const snapshot = await this.current(repo);
       try {
+        await snapshot.takeOver();
         const result = await work(new Neo4jReader(snapshot));
         // `work` may have caught the failure of a query.
         if (!snapshot.isOutdated) return result;
       } catch (error) {
-        if (!snapshot.isOutdated) throw error;
+        // Callers share work, which may have run on another snapshot of the same generation.
+        if (!snapshot.isOutdated && !(error instanceof Outdated && error.repo === repo)) throw error;
       } finally {
         this.trim();
       }
@@ -63,10 +73,12 @@ export class Snapshots {
         this.known.delete(repo);
         throw new CodeatlasError('not_indexed', 'This repository is not indexed yet.');
       }
-      if (snapshot?.head.commit !== head.commit) {
-        const cache = snapshot?.cache.successor(snapshot.head.generation, head.generation);
-        snapshot = new Snapshot(this.connection, repo, head, cache);
+      if (snapshot?.head.commit !== head.commit || snapshot.isOutdated) {
+        snapshot = new Snapshot(this.connection, repo, head, snapshot);
       }
+    } else if (this.known.get(repo) !== snapshot) {
+      // A later one has taken its place meanwhile, and keeps it.
+      return snapshot;
     }
     this.known.delete(repo);
     this.known.set(repo, snapshot);
@@ -87,18 +99,49 @@ export class Snapshots {
 /** One commit of one repository, with what has been read from it. */
 export class Snapshot {
   /** By their packed form. They outlive the cache's entries, because a search tells files apart by identity. */
-  readonly searchFiles = new Map<string, SearchFile>();
+  searchFiles = new Map<string, SearchFile>();
+  cache = new SnapshotCache(BUDGET / 2);
   isOutdated = false;
+  /** The snapshot whose cache this one has yet to take over. */
+  private earlier?: Snapshot;
+  private takingOver?: Promise<void>;
 
   constructor(
     private readonly connection: Connection,
     private readonly repo: string,
-    readonly head: Neo4jHead,
-    readonly cache = new SnapshotCache(BUDGET / 2),
-  ) {}
+    readonly head: SettledHead,
+    previous?: Snapshot,
+  ) {
+    this.earlier = previous?.earlier ?? previous;
+  }
 
   get size(): number {
-    return this.cache.size + this.searchFiles.size * 200;
+    return this.earlier?.size ?? this.cache.size + this.searchFiles.size * 200;
+  }
+
+  /** Fills the cache with what still holds of the earlier snapshot's. No reader may be made before it is done. */
+  takeOver(): Promise<void> {
+    return (this.takingOver ??= this.inherit());
+  }
+
+  private async inherit(): Promise<void> {
+    const { earlier, head } = this;
+    if (!earlier) return;
+    const written = writtenSince(head.trail, earlier.head.commit);
+    const isLean = earlier.searchFiles.size <= (head.totals.searchFiles ?? 0) + SPARE_SEARCH_FILES;
+    let change: Change | undefined;
+    if (written && isLean && earlier.cache.size > 0) {
+      this.searchFiles = earlier.searchFiles;
+      change = await new Neo4jReader(this).changeIn(written).catch((error: unknown) => {
+        // Then the next snapshot takes over instead. After any other failure, reads do without the patch.
+        if (this.isOutdated) throw error;
+        return undefined;
+      });
+    }
+    this.cache = change
+      ? earlier.cache.patched(change)
+      : earlier.cache.successor(earlier.head.generation, head.generation);
+    this.earlier = undefined;
   }
 
   /** `cypher` has the build's id as `$build`, and ends by returning `row`. Fails once a later commit may show. */
@@ -123,11 +166,17 @@ export class Snapshot {
   private async confirm(): Promise<void> {
     if ((await settledHead(this.connection, this.repo))?.commit === this.head.commit) return;
     this.isOutdated = true;
-    throw new CodeatlasError('unavailable', 'The graph changed during the read.');
+    throw new Outdated(this.repo);
   }
 }
 
-async function settledHead(connection: Connection, repo: string): Promise<Neo4jHead | undefined> {
-  const [state] = await connection.run<string | null>(SETTLED_STATE, { repo });
-  return state ? unpack<Neo4jHead>(state) : undefined;
+class Outdated extends CodeatlasError {
+  constructor(readonly repo: string) {
+    super('unavailable', 'The graph changed during the read.');
+  }
+}
+
+async function settledHead(connection: Connection, repo: string): Promise<SettledHead | undefined> {
+  const [[state, trail] = []] = await connection.run<(string | null)[]>(SETTLED_STATE, { repo });
+  return state ? { ...unpack<Neo4jHead>(state), trail: unpack<Trail>(trail ?? '[]') } : undefined;
 }

@@ -19,6 +19,7 @@ import { digest, randomId } from './keys.ts';
 import type { Lease } from './lease.ts';
 import { matchKey } from './schema.ts';
 import type { Neo4jHead } from './snapshots.ts';
+import { extended, type Trail } from './trail.ts';
 
 /** A larger update would not fit a modest server's memory as one transaction. It goes into a hidden copy instead. */
 const LARGEST_UPDATE = 64 << 20;
@@ -40,9 +41,11 @@ const ATTACH = `
 
 const TOPS = 'MATCH (:Repo {key: $repo})-[:CONTAINS]->(top) RETURN substring(top.key, size(top.build))';
 
+const TRAIL = 'MATCH (head:Head {key: $repo}) RETURN head.trail';
+
 const PUBLISH = `
   MATCH (head:Head {key: $repo})
-  SET head.state = $state, head.build = $build, head.commit = $commit, head.quietAt = $commit`;
+  SET head.state = $state, head.trail = $trail, head.build = $build, head.commit = $commit, head.quietAt = $commit`;
 
 /**
  * Holds an update back and applies it in one transaction, so no transaction is open while ingest parses or links. A
@@ -56,6 +59,7 @@ export class Neo4jWriter implements GraphWriter {
   private writing: Promise<void> = Promise.resolve();
   private readonly touched = new Set<string>();
   private readonly linked = new Set<string>();
+  private readonly restamped = new Set<string>();
   private ended?: { reason: unknown };
 
   constructor(private readonly lease: Lease) {
@@ -79,6 +83,7 @@ export class Neo4jWriter implements GraphWriter {
   }
 
   restamp(files: readonly Pick<FileRecord, 'path' | 'stamp'>[]): Promise<void> {
+    for (const { path } of files) this.restamped.add(path);
     return this.add(files, restamping);
   }
 
@@ -111,7 +116,8 @@ export class Neo4jWriter implements GraphWriter {
   private async publish(run: Run, build: string, generation: Generation): Promise<void> {
     const { base } = this;
     const files = Array.from(new Set([...this.touched, ...this.linked]), digest);
-    const [before, oldTops, , after] = await Promise.all([
+    const [[oldTrail], before, oldTops, , after] = await Promise.all([
+      base ? run<string | null>(TRAIL) : [],
       base ? run<string>(TALLIES, { files, build: base.build }) : [],
       base && base.build !== build ? run<string>(TOPS) : [],
       apply(run, this.pending, build),
@@ -121,13 +127,15 @@ export class Neo4jWriter implements GraphWriter {
     for (const tally of before) addTally(totals, unpack<Tally>(tally), -1);
     for (const tally of after) addTally(totals, unpack<Tally>(tally), 1);
     const head: Neo4jHead = { generation, totals, build, commit: randomId() };
+    const written = [...new Set([...this.touched, ...this.linked, ...this.restamped])];
+    const trail = base ? extended(unpack<Trail>(oldTrail ?? '[]'), base.commit, written) : [];
     const { revision = null, branch = null, indexedAt } = generation;
     const tops = [...new Set([...oldTops, ...Array.from(this.touched, topKey)])];
     await Promise.all([
       run(ATTACH, { build, tops, properties: { revision, branch, indexedAt } }),
       // Nothing may seek after this: Neo4j 2026.10 still finds a deleted node whose key the transaction had set anew.
       files.length > 0 && run(TIDY, { build }),
-      run(PUBLISH, { build, commit: head.commit, state: pack(head) }),
+      run(PUBLISH, { build, commit: head.commit, state: pack(head), trail: pack(trail) }),
     ]);
   }
 

@@ -17,24 +17,26 @@ type EdgesById = Map<string, GraphEdge[]>;
 
 const NODE_SIZE = 200;
 const EDGE_SIZE = 60;
-const edgeShelf = (): Shelf<EdgesById> => ({
-  sizeOf: (byId) => [...byId.values()].reduce((size, edges) => size + edges.length * EDGE_SIZE, 0),
-});
+const sizeOfEdges = (byId: EdgesById): number =>
+  [...byId.values()].reduce((size, edges) => size + edges.length * EDGE_SIZE, 0);
 
 const SOURCES: Shelf<string | undefined> = { sizeOf: (text) => text?.length ?? 0, isOfContent: true };
 const OUTLINES: Shelf<Outline> = { sizeOf: ({ nodes }) => nodes.length * NODE_SIZE, isOfContent: true };
-const NAMED = listShelf<GraphNode>(NODE_SIZE);
+const NAMED = listShelf<GraphNode>(NODE_SIZE, (change, nodes, name) => change.named(nodes, name));
 const NAMES = listShelf<string>(16);
-const EDGES_TO = edgeShelf();
+const EDGES_TO: Shelf<EdgesById> = { sizeOf: sizeOfEdges, patch: (change, byId, path) => change.edgesTo(byId, path) };
 /** Half of a file's edges may lead to keys, which few questions need. */
 const EDGES_FROM = [CODE_EDGE_TYPES, KEY_EDGE_TYPES].map((family: readonly EdgeType[]) => ({
   family,
-  shelf: edgeShelf(),
+  shelf: { sizeOf: sizeOfEdges, isOfLinks: true },
 }));
-const SITES = listShelf<UnresolvedSite>(40);
-const MARKED = listShelf<GraphNode>(300);
-const SITES_BY_TOKEN = listShelf<UnresolvedSite>(8);
-const POSTINGS: Shelf<Posting[]> = { sizeOf: (postings) => postings.reduce((n, { files }) => n + files.length * 4, 0) };
+const SITES = { ...listShelf<UnresolvedSite>(40), isOfLinks: true };
+const MARKED = listShelf<GraphNode>(300, (change, nodes) => change.marked(nodes));
+const SITES_BY_TOKEN = listShelf<UnresolvedSite>(8, (change, sites, token) => change.sitesWithToken(sites, token));
+const POSTINGS: Shelf<Posting[]> = {
+  sizeOf: (postings) => postings.reduce((size, { files }) => size + files.length * 4, 0),
+  patch: (change, postings, prefix) => change.postings(postings, prefix),
+};
 const ENTRIES: Shelf<Uint32Array | undefined> = { sizeOf: (entries) => entries?.byteLength ?? 0, isOfContent: true };
 
 /**

@@ -1,4 +1,5 @@
 import type { Generation } from '../../contracts/repository.ts';
+import type { Change } from './change.ts';
 
 /** About how many characters or bytes of stored data each of a cache's two halves may hold unpacked. */
 const HALF = 16 << 20;
@@ -10,10 +11,14 @@ export interface Shelf<Value> {
   sizeOf(value: Value): number;
   /** Its keys are paths, and a value depends on that file's bytes alone. */
   isOfContent?: boolean;
+  /** Its keys are paths, and a value depends on that file's links alone. */
+  isOfLinks?: boolean;
+  /** What a value is after a change. It must leave the value as it is. Without any of these three, a commit drops it. */
+  patch?(change: Change, value: Value, key: string): Value;
 }
 
-export function listShelf<Item>(itemSize: number): Shelf<Item[]> {
-  return { sizeOf: (items) => items.length * itemSize };
+export function listShelf<Item>(itemSize: number, patch?: Shelf<Item[]>['patch']): Shelf<Item[]> {
+  return { sizeOf: (items) => items.length * itemSize, patch };
 }
 
 interface Entry {
@@ -23,7 +28,7 @@ interface Entry {
 
 interface Half {
   size: number;
-  shelves: Map<Shelf<never>, Map<string, Entry>>;
+  shelves: Map<Shelf<unknown>, Map<string, Entry>>;
 }
 
 /**
@@ -42,12 +47,17 @@ export class SnapshotCache {
 
   /** The cache for the commit `next`, with what still holds of this one's, which is of `own`. */
   successor(own: Generation, next: Generation): SnapshotCache {
-    const cache = new SnapshotCache(this.halfSize);
-    if (next.changed?.since !== own.indexedAt) return cache;
+    if (next.changed?.since !== own.indexedAt) return new SnapshotCache(this.halfSize);
     const changed = new Set(next.changed.paths);
-    cache.newer = unchangedIn(this.newer, changed);
-    cache.older = this.older && unchangedIn(this.older, changed);
-    return cache;
+    return this.carried((shelf, path, entry) => (shelf.isOfContent && !changed.has(path) ? entry : undefined));
+  }
+
+  /** The cache for the commit that `change` leads to from this one's. */
+  patched(change: Change): SnapshotCache {
+    return this.carried((shelf, key, entry) => {
+      if (shelf.patch) return { value: shelf.patch(change, entry.value, key) };
+      return (shelf.isOfContent || shelf.isOfLinks) && !change.paths.has(key) ? entry : undefined;
+    });
   }
 
   async get<Value>(shelf: Shelf<Value>, key: string, load: () => Value | Promise<Value>): Promise<Value> {
@@ -71,7 +81,7 @@ export class SnapshotCache {
       if (!entry) {
         const earlier = older?.shelves.get(shelf)?.get(key);
         // One that is still loading may fail, and would then be forgotten in the older half alone.
-        if (earlier && !earlier.loading) newer.size += shelf.sizeOf((entry = earlier).value as Value) + ENTRY_COST;
+        if (earlier && !earlier.loading) newer.size += costOf(shelf, key, (entry = earlier).value);
         else missing.push(key);
         known.set(key, (entry ??= {}));
       }
@@ -82,7 +92,7 @@ export class SnapshotCache {
         (values) => {
           for (const [index, value] of values.entries()) {
             Object.assign(wanted.get(missing[index]!)!, { value, loading: undefined });
-            newer.size += shelf.sizeOf(value) + ENTRY_COST;
+            newer.size += costOf(shelf, missing[index]!, value);
           }
         },
         (error: unknown) => {
@@ -100,15 +110,29 @@ export class SnapshotCache {
     for (const [key, entry] of wanted) values.set(key, entry.value as Value);
     return values;
   }
+
+  private carried(carry: (shelf: Shelf<unknown>, key: string, entry: Entry) => Entry | undefined): SnapshotCache {
+    const carryHalf = ({ shelves }: Half, without?: Half): Half => {
+      const half: Half = { size: 0, shelves: new Map() };
+      for (const [shelf, entries] of shelves) {
+        const kept = new Map<string, Entry>();
+        for (const [key, entry] of entries) {
+          const next = entry.loading || without?.shelves.get(shelf)?.has(key) ? undefined : carry(shelf, key, entry);
+          if (!next) continue;
+          kept.set(key, next);
+          half.size += costOf(shelf, key, next.value);
+        }
+        half.shelves.set(shelf, kept);
+      }
+      return half;
+    };
+    const cache = new SnapshotCache(this.halfSize);
+    cache.newer = carryHalf(this.newer);
+    cache.older = this.older && carryHalf(this.older, cache.newer);
+    return cache;
+  }
 }
 
-function unchangedIn(half: Half, changed: ReadonlySet<string>): Half {
-  const kept: Half = { size: 0, shelves: new Map() };
-  for (const [shelf, entries] of half.shelves) {
-    if (!shelf.isOfContent) continue;
-    const unchanged = new Map([...entries].filter(([path, { loading }]) => !loading && !changed.has(path)));
-    for (const { value } of unchanged.values()) kept.size += shelf.sizeOf(value as never) + ENTRY_COST;
-    kept.shelves.set(shelf, unchanged);
-  }
-  return kept;
+function costOf(shelf: Shelf<unknown>, key: string, value: unknown): number {
+  return shelf.sizeOf(value) + key.length + ENTRY_COST;
 }
