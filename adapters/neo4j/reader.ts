@@ -11,11 +11,12 @@ import {
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import type { TextSearch } from '../../contracts/store.ts';
-import { CachedReader } from '../storage/cached-reader.ts';
+import { CachedReader, POSTINGS } from '../storage/cached-reader.ts';
 import { Change } from '../storage/change.ts';
 import { unpackEdges, unpackNodes } from '../storage/graph-rows.ts';
 import { gather, groupedBy } from '../storage/lists.ts';
 import { unpack, unpackSearchFile } from '../storage/packing.ts';
+import { postingsOf, startingWith } from '../storage/postings.ts';
 import { listShelf, type Shelf } from '../storage/snapshot-cache.ts';
 import type { Parameters } from './connection.ts';
 import { digest } from './keys.ts';
@@ -42,21 +43,27 @@ const TOKEN = /^[\p{L}\p{N}\p{M}_]{1,255}$/u;
 
 /** Up to this many characters, a repository's source is cached and searched here, which is many times quicker. */
 const MOST_SOURCE_TO_HOLD = 8 << 20;
+/** So many queries for postings cost about as much as all postings of such a repository, which are then read at once. */
+const POSTING_QUERIES_BEFORE_ALL = 30;
 
 const RECORDS: Shelf<Map<string, FileRecord>> = {
   sizeOf: (records) => records.size * 200,
   patch: (change, records) => change.records(records),
 };
+/** It has one list, under the empty prefix. */
+const ALL_POSTINGS = { ...POSTINGS };
 const CONTAINING = listShelf<string>(50);
 const EDGES_OF_TYPE = listShelf<GraphEdge>(100, (change, edges, start) =>
   change.edges(edges, ({ type, to }) => edgeProperty(type, keyOfId(to)?.type).startsWith(start)),
 );
 
+type TokensRow = [searchFile: string, tokens: string];
+const TOKENS_ROW = '[n.searchFile, n.tokens]';
 type RecordRow = [record: string, stamp: string];
 const RECORD_ROW = '[n.record, n.stamp]';
 
 /** Full text finds the files, but not which of their tokens matched. Those are cut out of the stored list. */
-const POSTINGS = `
+const FIND_POSTINGS = `
   UNWIND $prefixes AS prefix
   CALL db.index.fulltext.queryNodes('search_tokens', '+build:' + $build + ' +tokens:' + prefix + '*') YIELD node
   UNWIND split(node.tokens, ' ' + prefix)[1..] AS rest
@@ -83,9 +90,8 @@ export class Neo4jReader extends CachedReader {
   }
 
   async filesContaining(text: string, { ignoreCase, among }: TextSearch): Promise<string[]> {
-    const isLarge = (this.snapshot.head.totals.sourceLength ?? 0) > MOST_SOURCE_TO_HOLD;
     const paths = await this.cache.get(CONTAINING, `${ignoreCase} ${text}`, () =>
-      isLarge ? this.searchServer(text, ignoreCase) : this.searchHere(text, ignoreCase),
+      this.isLarge ? this.searchServer(text, ignoreCase) : this.searchHere(text, ignoreCase),
     );
     return paths.filter((path) => among?.has(path) ?? true);
   }
@@ -103,28 +109,29 @@ export class Neo4jReader extends CachedReader {
     return [...edges];
   }
 
+  override async searchPostings(prefixes: readonly string[]): Promise<Posting[]> {
+    if (this.isLarge || this.snapshot.postingQueries < POSTING_QUERIES_BEFORE_ALL)
+      return super.searchPostings(prefixes);
+    const all = await this.cache.get(ALL_POSTINGS, '', async () => {
+      const cypher = `${matchUnder('n', 'FileData', '$build')} AND n.tokens IS NOT NULL RETURN ${TOKENS_ROW} AS row`;
+      return this.postingsIn(await this.snapshot.rows<TokensRow>(cypher));
+    });
+    return [...new Set(gather(prefixes, (prefix) => (TOKEN.test(prefix) ? startingWith(all, prefix) : [])))];
+  }
+
   /** From an earlier commit to this one, when only these files were written in between. */
   async changeIn(paths: string[]): Promise<Change> {
+    const both = `[${RECORD_ROW}, CASE WHEN n.tokens IS NOT NULL THEN ${TOKENS_ROW} END]`;
     const [data, nodes, edges, sites] = await Promise.all([
-      this.payloads<[RecordRow, searchFile: string | null, tokens: string]>(
-        'FileData',
-        `[${RECORD_ROW}, n.searchFile, n.tokens]`,
-        paths,
-      ),
+      this.payloads<[RecordRow, TokensRow | null]>('FileData', both, paths),
       this.nodesInFiles(paths),
       this.loadEdgesFrom(paths, EDGE_TYPES),
       this.unresolvedInFiles(paths),
     ]);
     const present = data.filter((row) => row !== undefined);
-    return new Change(new Set(paths), {
-      records: present.map(([row]) => recordOfRow(row)),
-      nodes,
-      edges: edges.flat(),
-      sites,
-      tokens: present.flatMap(([, packed, tokens]) =>
-        packed === null ? [] : { file: this.searchFile(packed), tokens: tokens.split(' ') },
-      ),
-    });
+    const records = present.map(([record]) => recordOfRow(record));
+    const postings = this.postingsIn(present.map(([, tokens]) => tokens).filter((row) => row !== null));
+    return new Change(new Set(paths), { records, nodes, edges: edges.flat(), sites, postings });
   }
 
   protected loadSources(paths: string[]): Promise<(string | undefined)[]> {
@@ -182,7 +189,8 @@ export class Neo4jReader extends CachedReader {
   }
 
   protected async loadPostings(prefixes: string[]): Promise<Posting[][]> {
-    const rows = await this.snapshot.rows<[prefix: string, token: string, files: string[]]>(POSTINGS, {
+    this.snapshot.postingQueries++;
+    const rows = await this.snapshot.rows<[prefix: string, token: string, files: string[]]>(FIND_POSTINGS, {
       prefixes: prefixes.filter((prefix) => TOKEN.test(prefix)),
     });
     return groupedBy(prefixes, rows, ([prefix]) => prefix).map((group) =>
@@ -193,6 +201,14 @@ export class Neo4jReader extends CachedReader {
   protected async loadEntries(paths: string[]): Promise<(Uint8Array | undefined)[]> {
     const entries = await this.payloads('FileData', 'n.entries', paths);
     return entries.map((base64) => (base64 === undefined ? undefined : Buffer.from(base64, 'base64')));
+  }
+
+  private get isLarge(): boolean {
+    return (this.snapshot.head.totals.sourceLength ?? 0) > MOST_SOURCE_TO_HOLD;
+  }
+
+  private postingsIn(rows: readonly TokensRow[]): Posting[] {
+    return postingsOf(rows.map(([packed, tokens]) => ({ file: this.searchFile(packed), tokens })));
   }
 
   private async searchHere(text: string, ignoreCase: boolean): Promise<string[]> {

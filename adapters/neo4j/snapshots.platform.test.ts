@@ -98,10 +98,15 @@ async function queriesOf(store: Store, work: (graph: GraphReader) => Promise<unk
   return count;
 }
 
+/** Asks for so many postings that the store reads them all. */
+async function searchOften(graph: GraphReader) {
+  for (let count = 0; count < 100; count++) await graph.searchPostings([`tword${count}`]);
+}
+
 test('a reader that stays warm equals a cold one after each of a series of commits, also when it misses some', async () => {
   const options = emptyNamespace();
-  const [warm, idle] = [await openForTest(options), await openForTest(options)];
-  const commits = fc.sample(fc.array(step, { maxLength: 3 }), { seed: 5, numRuns: 30 });
+  const [warm, idle, busy] = [await openForTest(options), await openForTest(options), await openForTest(options)];
+  const commits = fc.sample(fc.array(step, { maxLength: 3 }), { seed: 5, numRuns: 24 });
   const owners = new Map<string, string>();
   const seen = new Map<string, Set<string>>();
   for (const [number, steps] of commits.entries()) {
@@ -114,6 +119,8 @@ test('a reader that stays warm equals a cold one after each of a series of commi
     const expected = await cold.read('repo', everything);
     await cold.close();
     expect(await warm.read('repo', everything), `commit ${number}`).toEqual(expected);
+    await busy.read('repo', searchOften);
+    expect(await busy.read('repo', gathered), `commit ${number}`).toEqual(await warm.read('repo', gathered));
     if (number % 3 === 0) expect(await idle.read('repo', everything), `commit ${number}`).toEqual(expected);
     for (const [name, list] of Object.entries(expected)) seen.set(name, (seen.get(name) ?? new Set()).add(`${list}`));
   }
@@ -130,6 +137,17 @@ test('after small commits a reader asks only for what their files hold', async (
   await put(store, 3, [file('src/pay.py', ['pay'])]);
 
   expect(await queriesOf(store, work)).toBe(4);
+});
+
+test('a repository that is searched often has all its postings read at once, and patched from then on', async () => {
+  const store = await openForTest();
+  await put(store, 1, [file('a.py', ['pay'])]);
+  expect(await queriesOf(store, searchOften)).toBe(31);
+  await put(store, 2, [file('b.py', ['payment'])]);
+
+  expect(await queriesOf(store, searchOften)).toBe(4);
+  const postings = await store.read('repo', (graph) => graph.searchPostings(['tpay', 'tpaym', '', 't*']));
+  expect(postings.map(({ token }) => token).sort()).toEqual(['tpay_0', 'tpayment_0']);
 });
 
 test('a read that began before a commit keeps its own lists while a later one gets them patched', async () => {

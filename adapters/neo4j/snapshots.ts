@@ -102,6 +102,8 @@ export class Snapshot {
   searchFiles = new Map<string, SearchFile>();
   cache = new SnapshotCache(BUDGET / 2);
   isOutdated = false;
+  /** How often the server was asked for some postings, counting earlier commits too. */
+  postingQueries: number;
   /** The snapshot whose cache this one has yet to take over. */
   private earlier?: Snapshot;
   private takingOver?: Promise<void>;
@@ -113,6 +115,7 @@ export class Snapshot {
     previous?: Snapshot,
   ) {
     this.earlier = previous?.earlier ?? previous;
+    this.postingQueries = previous?.postingQueries ?? 0;
   }
 
   get size(): number {

@@ -17,6 +17,7 @@ type EdgesById = Map<string, GraphEdge[]>;
 
 const NODE_SIZE = 200;
 const EDGE_SIZE = 60;
+const POSTING_SIZE = 40;
 const sizeOfEdges = (byId: EdgesById): number =>
   [...byId.values()].reduce((size, edges) => size + edges.length * EDGE_SIZE, 0);
 
@@ -33,8 +34,8 @@ const EDGES_FROM = [CODE_EDGE_TYPES, KEY_EDGE_TYPES].map((family: readonly EdgeT
 const SITES = { ...listShelf<UnresolvedSite>(40), isOfLinks: true };
 const MARKED = listShelf<GraphNode>(300, (change, nodes) => change.marked(nodes));
 const SITES_BY_TOKEN = listShelf<UnresolvedSite>(8, (change, sites, token) => change.sitesWithToken(sites, token));
-const POSTINGS: Shelf<Posting[]> = {
-  sizeOf: (postings) => postings.reduce((size, { files }) => size + files.length * 4, 0),
+export const POSTINGS: Shelf<Posting[]> = {
+  sizeOf: (postings) => postings.reduce((size, { files }) => size + POSTING_SIZE + files.length * 4, 0),
   patch: (change, postings, prefix) => change.postings(postings, prefix),
 };
 const ENTRIES: Shelf<Uint32Array | undefined> = { sizeOf: (entries) => entries?.byteLength ?? 0, isOfContent: true };

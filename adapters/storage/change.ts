@@ -3,6 +3,7 @@ import { groupBy } from '../../contracts/group-by.ts';
 import type { FileRecord } from '../../contracts/repository.ts';
 import type { Posting, SearchFile } from '../../contracts/search.ts';
 import { nameKey, UNRESOLVED_IMPORT_KEY } from './packing.ts';
+import { sortedPostings, startingWith } from './postings.ts';
 
 /** All that some files hold. */
 export interface Holdings {
@@ -10,7 +11,8 @@ export interface Holdings {
   nodes: GraphNode[];
   edges: GraphEdge[];
   sites: UnresolvedSite[];
-  tokens: { file: SearchFile; tokens: string[] }[];
+  /** Sorted. */
+  postings: Posting[];
 }
 
 /**
@@ -21,7 +23,6 @@ export class Change {
   private readonly nodesByName: Map<string, GraphNode[]>;
   private readonly edgesByTarget: Map<string, GraphEdge[]>;
   private readonly sitesByToken: Map<string, UnresolvedSite[]>;
-  private readonly postingsByPrefix = new Map<string, Posting[]>();
 
   constructor(
     /** Every file of which anything differs, removed ones too. */
@@ -35,15 +36,6 @@ export class Change {
       UNRESOLVED_IMPORT_KEY,
       now.sites.filter((site) => site.kind === 'import'),
     );
-    const pairs = now.tokens.flatMap(({ file, tokens }) => tokens.map((token) => ({ token, file })));
-    for (const [token, own] of groupBy(pairs, (pair) => pair.token)) {
-      const posting = { token, files: [...new Set(own.map(({ file }) => file))] };
-      for (let length = 1; length <= token.length; length++) {
-        const prefix = token.slice(0, length);
-        if (!this.postingsByPrefix.has(prefix)) this.postingsByPrefix.set(prefix, []);
-        this.postingsByPrefix.get(prefix)!.push(posting);
-      }
-    }
   }
 
   records(byPath: Map<string, FileRecord>): Map<string, FileRecord> {
@@ -75,11 +67,12 @@ export class Change {
     return this.groups(byId, (edge) => pathOfId(edge.from), added);
   }
 
+  /** They come sorted. */
   postings(postings: Posting[], prefix: string): Posting[] {
-    const byToken = (all: Posting[] = []): Map<string, SearchFile[]> =>
+    const byToken = (all: Posting[]): Map<string, SearchFile[]> =>
       new Map(all.map(({ token, files }) => [token, files as SearchFile[]]));
-    const patched = this.groups(byToken(postings), (file) => file.path, byToken(this.postingsByPrefix.get(prefix)));
-    return Array.from(patched, ([token, files]) => ({ token, files }));
+    const added = byToken(startingWith(this.now.postings, prefix));
+    return sortedPostings(this.groups(byToken(postings), (file) => file.path, added));
   }
 
   /** `added` are those of the written files' items that belong in this list. */
