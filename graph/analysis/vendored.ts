@@ -1,5 +1,6 @@
 import ignore from 'ignore';
 import type { Context } from '../answers/context.ts';
+import { asGitBytes } from '../git-bytes.ts';
 import { fileNameOf } from '../tree.ts';
 
 /** An installer lists there what it has copied. An `.egg-info` is no such sign: it also lies beside a project's own source. */
@@ -27,9 +28,9 @@ export async function vendoredIn({ graph, tree }: Pick<Context, 'graph' | 'tree'
     for (const [, pattern, negation, value] of text.matchAll(MARK)) {
       const isVendored = !negation && value !== 'false';
       if (isVendored && !prefix && NAMES_NO_PLACE.test(pattern!)) continue;
-      const matcher = ignore({ ignoreCase: false, allowRelativePaths: true }).add(pattern!);
+      const matcher = ignore({ ignoreCase: false, allowRelativePaths: true }).add(asGitBytes(pattern!));
       marks.push({
-        covers: (each) => each.startsWith(prefix) && matcher.ignores(each.slice(prefix.length)),
+        covers: (each) => each.startsWith(prefix) && matcher.ignores(asGitBytes(each.slice(prefix.length))),
         isVendored,
       });
     }

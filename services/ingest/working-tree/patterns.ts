@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
+import { asGitBytes } from '../../../graph/git-bytes.ts';
 import { shortlistOf } from '../../../graph/shortlist.ts';
 
 export type Verdict = 'excluded' | 'included' | undefined;
@@ -10,9 +11,10 @@ export class Patterns {
   private constructor(private readonly layers: readonly Layer[]) {}
 
   /** Adds a file whose patterns start at `prefix`: a folder with its last slash, or nothing for the root. */
-  with(prefix: string, text: string | undefined, ignoreCase = false): Patterns {
+  with(prefix: string, written: string | undefined, ignoreCase = false): Patterns {
     // Git's own template of an exclude file holds only comments, and must not slow every scan.
-    if (!text || !/^[^#\n]/m.test(text)) return this;
+    if (!written || !/^[^#\n]/m.test(written)) return this;
+    const text = asGitBytes(written);
     const lines = (text.match(/(?<=^|\n)[^#\n][^\n]*/g) ?? []).map((line): Line => ({ text: line }));
     const linesFor = shortlistOf(lines, (line) => line.text.replace(/^!/, ''));
     const reincluded = [...text.matchAll(/^!(.*\/.*[^/\s])/gm)].map((line) =>
@@ -39,7 +41,7 @@ export class Patterns {
     return new Patterns(
       this.layers.map((layer) => {
         if (verdictIn(layer, folder) !== 'excluded') return layer;
-        const pattern = `!/${folder.slice(layer.prefix.length).replace(/[\\*?[\]]/g, '\\$&')}`;
+        const pattern = `!/${asGitBytes(folder.slice(layer.prefix.length)).replace(/[\\*?[\]]/g, '\\$&')}`;
         return { ...layer, exceptions: [...layer.exceptions, newMatcher(layer.ignoreCase).add({ pattern })] };
       }),
     );
@@ -48,7 +50,7 @@ export class Patterns {
   /** Whether a `!pattern` spells out a path that leads through this folder. */
   reincludesBelow(folder: string): boolean {
     return this.layers.some(({ prefix, reincluded }) => {
-      const names = folder.slice(prefix.length, -1).split('/');
+      const names = asGitBytes(folder.slice(prefix.length, -1)).split('/');
       return reincluded.some((parts) => leadsThrough(parts, names));
     });
   }
@@ -72,7 +74,7 @@ interface Line {
 }
 
 function verdictIn({ prefix, linesFor, exceptions, ignoreCase }: Layer, path: string): Verdict {
-  const below = path.slice(prefix.length);
+  const below = asGitBytes(path.slice(prefix.length));
   const matchers = linesFor(below).map((line) => matcherOf(line, ignoreCase));
   if (!matchers.length) return undefined;
   const { ignored, unignored } = newMatcher(ignoreCase)

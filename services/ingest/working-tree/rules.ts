@@ -16,8 +16,8 @@ const LIKE_SETTINGS = /^\.?codeatlas\.ya?ml(?:\.txt)?$/i;
 const LIKE_IGNORE_FILE = /^\.(?:cms|codeatlas)ignore(?:\.txt)?$/i;
 /** `go mod vendor` writes it beside the copies of a module's dependencies. */
 const GO_VENDOR_LIST = 'modules.txt';
-/** Only a pattern for every name matches it. */
-const ANY_NAME = '\u{10FFFD}';
+/** Only a pattern for every name matches it: it has more bytes than a row of `?` would ask for. */
+const ANY_NAME = '\u{10FFFD}'.repeat(16);
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 
 /** MSBuild writes to these folders beside a project file. */

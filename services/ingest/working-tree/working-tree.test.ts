@@ -65,6 +65,26 @@ describe('ignore rules', () => {
     );
   });
 
+  test.each([false, true])('agree with git on letters of several bytes, with core.ignoreCase %s', async (folds) => {
+    const names = ['a', 'é', 'Ü', 'aß', '中', '𠮷'];
+    const patterns = String.raw`? ?? ??? ???? [!a] [!a]? [^é]* [é] [é][é] [à-ü]? É ü a? a?? *中 \中 𠮷 */`.split(' ');
+    const line = fc.tuple(
+      fc.constantFrom('', '', '!'),
+      fc.constantFrom('', '/', 'é/', '??/'),
+      fc.constantFrom(...patterns),
+    );
+    const files = fc.sample(fc.array(line, { minLength: 1, maxLength: 4 }), { seed: 1, numRuns: 40 });
+    // Each file has a folder of its own, so that git runs once.
+    const paths = files.flatMap((_, at) => names.flatMap((name) => [`包${at}/${name}/f`, `包${at}/é/deep/${name}`]));
+    const root = folderWith(empty(paths.join(' ')));
+    git(root, 'init', '-q');
+    git(root, 'config', 'core.ignoreCase', String(folds));
+    for (const [at, lines] of files.entries())
+      write(root, { [`包${at}/.gitignore`]: lines.map((each) => each.join('')).join('\n') });
+    const byGit = git(root, 'ls-files', '-oz', '--exclude-standard').split('\0');
+    expect(await listed(root)).toEqual(byGit.filter((path) => paths.includes(path)).sort());
+  });
+
   test.each([
     ['gen/', '!gen/', 'gen/a.ts gen/deep/b.ts'],
     ['gen/*', '!gen/', 'gen/a.ts gen/deep/b.ts'],

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import ignore from 'ignore';
 import { batchesOf } from '../../../../graph/collections.ts';
 import { isJunkPath } from '../../../../graph/file-kinds.ts';
+import { asGitBytes } from '../../../../graph/git-bytes.ts';
 import { matcherOf } from '../../../../graph/globs.ts';
 import { settingsOf } from '../../../../graph/repository-settings.ts';
 import { fileNameOf, folderOf, isWithin, ROOT } from '../../../../graph/tree.ts';
@@ -19,13 +20,15 @@ export async function goneTest(
   const { graph, tree } = context;
   const { include, exclude = [] } = (await settingsOf(context)).settings;
   const files = tree.files.map(({ path }) => path).filter((path) => ignoreFiles.includes(fileNameOf(path)));
-  const rules = [...(await graph.sources(files))].map(([path, text]) => [folderOf(path), ignore().add(text)] as const);
+  const rules = [...(await graph.sources(files))].map(
+    ([path, text]) => [folderOf(path), ignore().add(asGitBytes(text))] as const,
+  );
   const [isIncluded, isExcluded] = [matcherOf(include?.length ? include : ['**']), matcherOf(exclude)];
   return (path) => {
     if (tree.file(path) || tree.folders.has(path) || !ignore.isPathValid(path)) return false;
     if (isJunkPath(path) || !isIncluded(path) || isExcluded(path)) return false;
     return !rules.some(([folder, rule]) => {
-      const below = folder === ROOT ? path : posix.relative(folder, path);
+      const below = asGitBytes(folder === ROOT ? path : posix.relative(folder, path));
       return isWithin(path, folder) && (rule.ignores(below) || rule.ignores(`${below}/`));
     });
   };
