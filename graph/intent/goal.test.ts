@@ -5,7 +5,15 @@ import { FileTree } from '../tree.ts';
 import { goalOf } from './goal.ts';
 
 const pick = fc.constantFrom;
-const PATHS = ['src/cart.ts', 'src/tax/rates.py', 'app/[id]/page.tsx', 'docs/guide.md', 'src/größe.ts'];
+const PATHS = [
+  'src/cart.ts',
+  'src/tax/rates.py',
+  'app/[id]/page.tsx',
+  'docs/guide.md',
+  'src/größe.ts',
+  'src/订单/支付.ts',
+  '資料/ユーザー・𠮷.md',
+];
 const read = (text) => goalOf(text, [FileTree.of(PATHS.map((path) => ({ path })))], []);
 const rolesIn = (text) => read(text).paths.map(({ places, role }) => `${role} ${places}`);
 
@@ -38,6 +46,22 @@ test('each path gets the role that its sentence gives it, however it is typed', 
     );
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.each([
+  ['修改支付.ts和src/cart.ts文件', ['required src/订单/支付.ts', 'required src/cart.ts']],
+  ['Fix src/订单中的错误', ['required src/订单']],
+  ['資料/を更新する', ['required 資料']],
+  ['Fix src/订单/支付', ['required src/订单/支付.ts']],
+  ['Create src/订单/退款.ts', ['required src/订单/退款.ts']],
+  ['src/tax/下的rates.py', ['required src/tax', 'required src/tax/rates.py']],
+  ['Fix src/cart.ts和src/tax/rates.py', ['required src/cart.ts', 'required src/tax/rates.py']],
+  ['修复订单支付和資料', []],
+])('%s names %j', (goal, roles) => expect(rolesIn(goal)).toEqual(roles));
+
+test('letters without case may be in a symbol, and the folder of a forbidden path is no forbidden name', () => {
+  const { paths, forbidden } = read('Fix `src/订单/支付.ts::计算`. Leave 資料/ alone.');
+  expect([paths[0].symbol, paths[1].role, [...forbidden.names]]).toEqual(['计算', 'forbidden', []]);
 });
 
 test('a name is asked for or forbidden, and never both', () => {

@@ -3,6 +3,7 @@ import { type FileTree, isWithin } from '../tree.ts';
 import { isSource } from '../answers/blind-spots.ts';
 import { termsOf } from '../../contracts/search-terms.ts';
 import { distinct, groupBy } from '../collections.ts';
+import { caselessPathMask } from './caseless-paths.ts';
 import { isInBackground } from './statements.ts';
 
 /** What code can read from a goal's words. */
@@ -54,7 +55,7 @@ const COMMON = new Set(
 /** The first paragraph says what is wanted, and the rest mostly why. */
 const LATER_WEIGHT = 0.7;
 
-/** Only letters that have a case count, because Chinese and Japanese put no space around a path. */
+/** Only letters that have a case count, and `caselessPathMask` gives one to the others in a path. */
 const PATH = /(?<![\w\p{LC}./\\@[-])(?:[A-Z]:)?[\w\p{LC}@./\\[\]-]*[\w\p{LC}/\]](?:::[\w\p{LC}.]*[\w\p{LC}])?/gu;
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}_$][\p{L}\p{N}_$]*)*(\(\))?/gu;
 const RULES_OUT =
@@ -81,6 +82,7 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
   const known = distinct([...trees.flatMap(({ files }) => files.map(({ path }) => path)), ...changed]);
   const banned: string[] = [];
   const withoutAddresses = given.replace(/\bhttps?:\/\/\S+|^[A-Z][a-z]+(?:-[A-Za-z]+)+: .*$|#\d+/gm, '');
+  const masked = caselessPathMask(withoutAddresses, known, trees);
   const text = withoutAddresses.replace(
     /(?:[^.;\n,]|[.;,](?=\S)|,(?! (?:but|and|then|without|leav)))+/g,
     (clause, offset: number) => {
@@ -88,8 +90,9 @@ export function goalOf(given: string, trees: readonly FileTree[], changed: reado
       const isAside = (label: string, at: number): boolean =>
         isInBackground(withoutAddresses, offset + at, offset + at + label.length) ||
         (!ACTS_ON.test(clause.slice(0, at)) && listsChangedFolders(label, changed));
-      paths.push(...pathsIn(clause, known, trees, isAside, ban));
-      if (ban?.things) banned.push(...(ban.things.replace(/(?<![\w.@-])[\w.@-]*[/\\]\S*/g, '').match(NAME) ?? []));
+      paths.push(...pathsIn(clause, masked(clause), known, trees, isAside, ban));
+      if (ban?.things)
+        banned.push(...(ban.things.replace(/(?<![\w\p{L}.@-])[\w\p{L}.@-]*[/\\]\S*/gu, '').match(NAME) ?? []));
       return clause.slice(0, ban?.at);
     },
   );
@@ -165,12 +168,14 @@ function banIn(clause: string, offset: number): Ban | undefined {
 
 function pathsIn(
   clause: string,
+  masked: string,
   known: readonly string[],
   trees: readonly FileTree[],
   isAside: (label: string, at: number) => boolean,
   ban?: Ban,
 ): NamedPath[] {
-  return [...clause.matchAll(PATH)].flatMap(({ 0: label, index }): NamedPath[] => {
+  return [...masked.matchAll(PATH)].flatMap(({ 0: { length }, index }): NamedPath[] => {
+    const label = clause.slice(index, index + length);
     const [typed, symbol] = label.replaceAll('\\', '/').split('::') as [string, string?];
     const path = typed.replace(/^\.\/|\/$/g, '');
     const lead = clause.slice(0, index);
@@ -178,7 +183,7 @@ function pathsIn(
     const isFolder = (folder: string): boolean => trees.some(({ folders }) => folders.has(folder));
     // `Node.js` and `text/plain` name nothing here, while a file in a folder that exists may be yet to come.
     const isToCome =
-      /\w\.[a-z]{1,5}$/.test(path) &&
+      /[\w\p{L}]\.[a-z]{1,5}$/u.test(path) &&
       (path.includes('/') ? isFolder(path.split('/')[0]!) : /\b(?:create|new file|new module)\s+[`'"]?$/i.test(lead));
     if (places.length === 0 && !isToCome) return [];
 
