@@ -1,6 +1,10 @@
+import { pathOfId, qualifiedNameOfId } from '../../contracts/graph.ts';
 import type { Cycle } from '../../contracts/operations/structure/shapes.ts';
+import type { GraphReader } from '../../contracts/store.ts';
+import type { ImportKind } from '../../languages/conventions.ts';
 import type { Context } from '../answers/context.ts';
-import { compareText, groupBy } from '../collections.ts';
+import { compareText, distinct, groupBy } from '../collections.ts';
+import { importsModule } from '../edges.ts';
 import { fileGraphOf } from './file-graph.ts';
 import { type Import, IMPORT_KINDS, importsOf } from './import-kinds.ts';
 import { kept } from './kept.ts';
@@ -9,7 +13,7 @@ export interface Knot extends Cycle {
   paths: string[];
 }
 
-interface Arc {
+export interface Arc {
   from: string;
   to: string;
 }
@@ -29,6 +33,29 @@ export const cyclesOf = kept('cycles', async (context: Context): Promise<Knot[]>
       .map(({ arcs, paths }) => ({ kind, files: paths.length, paths, loop: shortLoop(arcs, kind) })),
   );
 });
+
+/** The knots of imports no weaker than `weakest`, among them all that pass through these files. */
+export async function knotsThrough(
+  graph: GraphReader,
+  paths: ReadonlySet<string>,
+  weakest: ImportKind,
+): Promise<Import[][]> {
+  const arcs = (await graph.edgesOfType('IMPORTS')).filter(importsModule);
+  const knotted = knotsIn(arcs)
+    .filter((knot) => knot.some(({ from }) => paths.has(from)))
+    .flat();
+  const named = await graph.edgesFrom(distinct(knotted.map(({ from }) => from)), ['IMPORTS']);
+  const names = groupBy(named, ({ from, to }) => `${from}\n${pathOfId(to)}`);
+  const links = knotted.map(({ from, to, lines }) => ({
+    from,
+    to,
+    importLines: lines,
+    names: names.get(`${from}\n${to}`)!.flatMap((edge) => qualifiedNameOfId(edge.to) ?? []),
+  }));
+  const kinds = IMPORT_KINDS.slice(0, IMPORT_KINDS.indexOf(weakest) + 1);
+  const imports = (await importsOf(graph, links)).filter(({ kind }) => kinds.includes(kind));
+  return knotsIn(imports.sort((a, b) => a.line - b.line || compareText(a.to, b.to)));
+}
 
 /** The arcs inside each strongly connected component. Graphology's search recurses, and a long chain overflows it. */
 export function knotsIn<Each extends Arc>(arcs: readonly Each[]): Each[][] {

@@ -1,8 +1,6 @@
-import { knotsIn } from '../analysis/cycles.ts';
-import { type Import, IMPORT_KINDS, importsOf } from '../analysis/import-kinds.ts';
-import { pathOfId, qualifiedNameOfId } from '../../contracts/graph.ts';
-import { compareText, distinct, groupBy } from '../collections.ts';
-import { importsModule } from '../edges.ts';
+import { knotsThrough } from '../analysis/cycles.ts';
+import type { Import } from '../analysis/import-kinds.ts';
+import { groupBy } from '../collections.ts';
 import type { Breach, Checking } from './breach.ts';
 
 const MOST_NAMED_STEPS = 6;
@@ -13,23 +11,8 @@ const MOST_NAMED_STEPS = 6;
  */
 export async function cyclesIn({ context: { graph }, rule, files }: Checking): Promise<Breach[]> {
   const asked = new Set(files.map(({ path }) => path));
-  const arcs = (await graph.edgesOfType('IMPORTS')).filter(importsModule);
-  const knotted = knotsIn(arcs)
-    .filter((knot) => knot.some(({ from }) => asked.has(from)))
-    .flat();
-  const named = await graph.edgesFrom(distinct(knotted.map(({ from }) => from)), ['IMPORTS']);
-  const names = groupBy(named, ({ from, to }) => `${from}\n${pathOfId(to)}`);
-  const links = knotted.map(({ from, to, lines }) => ({
-    from,
-    to,
-    importLines: lines,
-    names: names.get(`${from}\n${to}`)!.flatMap((edge) => qualifiedNameOfId(edge.to) ?? []),
-  }));
   const { no_cycles } = rule.settings;
-  const weakest = IMPORT_KINDS.indexOf(no_cycles === true ? 'eager' : no_cycles!);
-  const imports = (await importsOf(graph, links)).filter(({ kind }) => IMPORT_KINDS.indexOf(kind) <= weakest);
-  imports.sort((a, b) => a.line - b.line || compareText(a.to, b.to));
-  return knotsIn(imports).flatMap((knot) => {
+  return (await knotsThrough(graph, asked, no_cycles === true ? 'eager' : no_cycles!)).flatMap((knot) => {
     const leaving = groupBy(knot, ({ from }) => from);
     return [...leaving.keys()].filter((path) => asked.has(path)).map((path) => breachOf(shortestLoop(path, leaving)));
   });

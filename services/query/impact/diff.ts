@@ -48,11 +48,17 @@ export async function changeOfDiff(context: Context, text: string, subject: stri
     else if (parent && !removedIds.has(id)) touch({ id: parent, parent: parents.get(parent) });
   };
   const reimporting = new Set<string>();
-  for (const edit of edits) {
-    const reach = await reachOfImportEdit(edit);
+  const reaches = await Promise.all(edits.map(reachOfImportEdit));
+  // A test that changed is one to run, whatever changed in it.
+  const ofNames = edits.filter(({ path }, index) => reaches[index] === 'names' && !isTestPath(path));
+  const endangered = await mayNoLongerLoad(
+    comparison,
+    ofNames.map(({ path }) => path),
+  );
+  for (const [index, edit] of edits.entries()) {
+    const reach = reaches[index];
     if (reach === 'symbols') wholeFiles.add(edit.path);
-    // A test that changed is one to run, whatever changed in it.
-    if (reach === 'names' && !isTestPath(edit.path) && !(await mayNoLongerLoad(comparison, edit.path))) {
+    if (reach === 'names' && !isTestPath(edit.path) && !endangered.has(edit.path)) {
       reimporting.add(edit.path);
       continue;
     }

@@ -1,4 +1,5 @@
-import { afterEach, expect, test } from 'vitest';
+import fc from 'fast-check';
+import { afterEach, describe, expect, test } from 'vitest';
 import { indexedRepository } from '../testing/indexed-repository.ts';
 
 const FILES = {
@@ -85,4 +86,63 @@ test('the loss of a wildcard reaches the users of every symbol', async () => {
 test('the tests that import the file are still to be run', async () => {
   shop.write({ 'a.py': `import os\n${FILES['a.py']}` });
   expect((await shop.json('get_impact')).tests.map(({ path }) => path)).toEqual(['tests/test_a.py']);
+});
+
+describe('a new import', () => {
+  const SIZE = 7;
+  const FORMS = {
+    py: {
+      eager: (to) => `from ${to} import run as ${to}`,
+      lazy: (to) => `def late():\n    import ${to}`,
+      use: (to) => `def use(): return ${to}()`,
+      rest: 'def run(): pass',
+    },
+    ts: {
+      eager: (to) => `import { run as ${to} } from './${to}';`,
+      lazy: (to) => `export const late = () => import('./${to}');`,
+      use: (to) => `function use() { return ${to}(); }`,
+      rest: 'export function run() {}',
+    },
+  };
+  // Each module imports the next in some way or not at all, and perhaps any other. The last then gains an import.
+  const step = fc.tuple(fc.constantFrom('eager', 'eager', 'eager', 'eager', 'lazy', undefined), fc.nat(4 * SIZE));
+  const shape = fc.tuple(
+    fc.constantFrom('py', 'ts'),
+    fc.array(step, { minLength: SIZE - 1, maxLength: SIZE - 1 }),
+    fc.nat(SIZE - 2),
+  );
+  const graphs = fc.sample(shape, { seed: 1, numRuns: 24 }).map(([ending, steps, gained], number) => {
+    const arcs = steps.flatMap(([kind, other], from) => [
+      ...(other < SIZE && other !== from && other !== from + 1 ? [{ from, to: other, kind: 'eager' }] : []),
+      ...(kind ? [{ from, to: from + 1, kind }] : []),
+    ]);
+    const nameOf = (at) => `g${number}m${at}`;
+    return { form: FORMS[ending], arcs, gained, nameOf, pathOf: (at) => `${nameOf(at)}.${ending}` };
+  });
+  const textOf = ({ form, arcs, nameOf, gained }, at) =>
+    [
+      ...arcs.filter(({ from }) => from === at).map(({ to, kind }) => form[kind](nameOf(to))),
+      form.rest,
+      form.use(nameOf(gained)),
+      '',
+    ].join('\n');
+  const places = Array.from({ length: SIZE }, (_, at) => at);
+  const modules = indexedRepository(
+    Object.fromEntries(graphs.flatMap((graph) => places.map((at) => [graph.pathOf(at), textOf(graph, at)]))),
+  );
+
+  test('reaches the importers of its file exactly when it closes a cycle that runs on loading', async () => {
+    const last = SIZE - 1;
+    const expected = graphs.flatMap((graph) => {
+      const { form, arcs, gained, nameOf, pathOf } = graph;
+      modules.write({ [pathOf(last)]: `${form.eager(nameOf(gained))}\n${textOf(graph, last)}` });
+      const reaching = new Set([last]);
+      for (const at of reaching)
+        for (const { from, to, kind } of arcs) if (to === at && kind === 'eager') reaching.add(from);
+      return reaching.has(gained) ? arcs.filter(({ to }) => to === last).map(({ from }) => pathOf(from)) : [];
+    });
+    const { affected } = await modules.json('get_impact', { depth: 1, budget: 100_000 });
+    expect(expected.length).toBeGreaterThan(5);
+    expect(affected.map(({ path }) => path).sort()).toEqual(expected.sort());
+  });
 });

@@ -1,4 +1,5 @@
 import { symbolId } from '../../../contracts/graph.ts';
+import { type Arc, knotsThrough } from '../../../graph/analysis/cycles.ts';
 import type { Context } from '../../../graph/answers/context.ts';
 import type { Comparison } from '../../../graph/change/comparison.ts';
 import type { Versions } from '../../../graph/change/versions.ts';
@@ -29,17 +30,29 @@ export async function usersOfChangedImports({ call: { bus } }: Context, files: V
   });
 }
 
-/** Whether a new import leads nowhere, or to a file that imports this one. */
-export async function mayNoLongerLoad({ before, after }: Comparison, path: string): Promise<boolean> {
-  if (!(await conventionsOf(languageOf(path))).imports?.runCode) return false;
-  const importsIn = async ({ graph }: Context): Promise<{ found: string[]; missing: string[] }> => ({
-    found: (await graph.edgesFrom([path], ['IMPORTS'])).map(({ to }) => to),
-    missing: (await graph.unresolvedImports()).flatMap(({ from, name }) => (from === path ? name : [])),
+/** Those of these files with a new import that leads nowhere, or back to them by imports that run on loading. */
+export async function mayNoLongerLoad({ before, after }: Comparison, changed: string[]): Promise<Set<string>> {
+  const paths = new Set<string>();
+  for (const path of changed) if ((await conventionsOf(languageOf(path))).imports?.runCode) paths.add(path);
+  if (paths.size === 0) return paths;
+  const importsIn = async ({ graph }: Context): Promise<Record<'found' | 'missing', Arc[]>> => ({
+    found: await graph.edgesFrom([...paths], ['IMPORTS']),
+    missing: (await graph.unresolvedImports()).flatMap(({ from, name }) => (paths.has(from) ? { from, to: name } : [])),
   });
   const [old, current] = await Promise.all([importsIn(before), importsIn(after)]);
-  if (current.missing.some((name) => !old.missing.includes(name))) return true;
-  const gained = current.found.filter((id) => !old.found.includes(id));
-  return gained.length > 0 && (await after.graph.edgesFrom(gained, ['IMPORTS'])).some(({ to }) => to === path);
+  const gained = (kind: keyof typeof old): Arc[] => {
+    const known = new Set(old[kind].map(keyOf));
+    return current[kind].filter((arc) => !known.has(keyOf(arc)));
+  };
+  const added = gained('found').filter(({ to }) => after.tree.file(to));
+  const importers = new Set(added.map(({ from }) => from));
+  const knots = importers.size > 0 ? await knotsThrough(after.graph, importers, 'eager') : [];
+  const looping = new Set(knots.flat().map(keyOf));
+  return new Set([...gained('missing'), ...added.filter((arc) => looping.has(keyOf(arc)))].map(({ from }) => from));
+}
+
+function keyOf({ from, to }: Arc): string {
+  return `${from}\n${to}`;
 }
 
 /** These show whether a file still loads, and may run what it registers when it does. */
