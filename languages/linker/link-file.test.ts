@@ -6,6 +6,23 @@ const PETS = `
   class Cat { kind = 'cat' as const; speak() {} }
   class Dog { kind = 'dog' as const; speak() {} }`;
 
+test.each([
+  [
+    'a.py',
+    'class A:\n    def copy(self):\n        return %',
+    ['type(self)(1)', 'self.__class__(1)', '(type(self))(1)'],
+  ],
+  ['a.py', 'class A:\n    @classmethod\n    def copy(cls):\n        return %', ['cls(1)']],
+  ['a.js', 'class A { copy() { return %; } }', ['new this.constructor(1)', "new this['constructor'](1)"]],
+  ['a.ts', 'class A { copy() { return %; } }', ['new (this.constructor as any)(1)']],
+  ['a.ts', 'class A { static copy() { return %; } }', ['new this(1)', 'new (this as any)(1)']],
+])('in %s, making an instance of the own class refers to it, and is no call (%#)', async (path, text, forms) => {
+  for (const form of forms) {
+    const linked = await checkCalls({ [path]: text.replace('%', form) });
+    expect(linked.edgesOfType('REFERENCES'), form).toEqual([`${path}::A.copy -> ${path}::A`]);
+  }
+});
+
 test('a failed test narrows too', () =>
   checkCalls({
     'a.ts': `${PETS}

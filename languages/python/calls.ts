@@ -7,12 +7,16 @@ import { readLambda } from './functions.ts';
 import { standardName } from './names.ts';
 import { type Node } from './syntax.ts';
 
-export function readCall(frame: Frame, node: Node): Expression {
+export function readCall(frame: Frame, node: Node, use: SiteKind): Expression {
   const { facts, text } = frame;
   const [calleeNode, ...items] = node.children;
   const special = calleeNode && mayBeSpecial(text, calleeNode) ? standardName(frame, calleeNode) : '';
   if (special === 'super') return readSuper(frame, items);
-  if (special === 'type' && items.length === 1) return facts.wrap(Op.ClassOf, readExpression(frame, items[0]));
+  if (special === 'type' && items.length === 1) {
+    const ownClass = facts.wrap(Op.ClassOf, readExpression(frame, items[0]));
+    if (use === SiteKind.Call) frame.addSite(use, node, ownClass);
+    return ownClass;
+  }
   if (special === 'cast' && items.length === 2) {
     readExpression(frame, items[1]);
     return readDeclaredType(frame, items[0]!);

@@ -34,7 +34,7 @@ export function readExpression(frame: Frame, node: Node | undefined, use = SiteK
     case 'attribute':
       return readAttribute(frame, node, use);
     case 'call':
-      return readCall(frame, node);
+      return readCall(frame, node, use);
     case 'string': {
       const content = stringContent(text, node);
       if (content) return facts.text(content.value);

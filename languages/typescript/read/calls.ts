@@ -88,6 +88,8 @@ function readCallee(reader: Reader, written: ast.Expression): Expression {
     // Compilers write `(0, module.name)()` to call without a receiver.
     return readCallee(reader, node.expressions[1]!);
   }
+  if (node.type === 'ThisExpression' && reader.receiver.isStatic)
+    reader.site(SiteKind.Call, node.start, reader.receiver.value);
   const isMember = node.type === 'MemberExpression' && memberName(node) !== undefined;
   if (!isMember && node.type !== 'Identifier' && node.type !== 'Super') return readExpression(reader, written);
   const target = (node.type === 'Super' && reader.receiver.base) || readReference(reader, node);
