@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { afterAll, expect, test, vi } from 'vitest';
 import { folderWith } from '../../tests/testing/folders.ts';
+import { damaged } from '../../tests/testing/rewriting.ts';
+import { wordsIn } from './html.ts';
 import { readIssue, requestFor } from './issue.ts';
 
 const ROUTES = {
@@ -44,6 +47,50 @@ test.each([
   ['/large', 'larger than 2 MB'],
   ['/missing?token=secret', /\/missing: .* answered 404$/],
 ])('%s is refused', (path, cause) => expect(readIssue(origin + path)).rejects.toThrow(cause));
+
+const WORDS = ['total', 'größe', '订单', 'Cart.sum()', 'List<Item>', 'a&b', '"x.py",', "don't", 'src/a.ts:12'];
+const escaped = fc.constantFrom(
+  (word) => word.replace(/[&<>"]/g, (sign) => `&${{ '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot' }[sign]};`),
+  (word) => word.replace(/\W/g, (sign) => `&#${sign.charCodeAt(0)};`),
+  (word) => word.replace(/\W/g, (sign) => `&#x${sign.charCodeAt(0).toString(16)};`),
+);
+const SHOWN = [
+  '<p>@</p>',
+  '<LI class=a>@</LI>',
+  '@<br/>',
+  '<td>@</td>',
+  '<a title="a > hidden">@</a> ',
+  '<nav-bar>@</nav-bar> ',
+  '@&nbsp;',
+];
+const HIDDEN = [
+  '',
+  '\r\n',
+  '<!-- <p>hidden</p> -->',
+  '<script>if (a < b) hidden("</p>")</script >',
+  '<STYLE>a > hidden {}</style>',
+  '<svg/>',
+  '<nav><a>hidden</a></nav>',
+  '<!DOCTYPE html>',
+];
+const piece = fc.tuple(fc.constantFrom(...WORDS), escaped, fc.constantFrom(...SHOWN), fc.constantFrom(...HIDDEN));
+const pageOf = (pieces) =>
+  pieces.map(([word, escape, shown, hidden]) => hidden + shown.replace('@', escape(word))).join('');
+
+test('a page gives the words that it shows, as they were typed, and no others', () => {
+  const property = fc.property(fc.array(piece), (pieces) => {
+    expect(wordsIn(pageOf(pieces)).match(/\S+/g) ?? []).toEqual(pieces.map(([word]) => word));
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test('a damaged page is read, and keeps the words before the damage', () => {
+  const page = pageOf(fc.sample(piece, { seed: 1, numRuns: 20 }));
+  const property = fc.property(damaged(page), (rest) => {
+    expect(wordsIn(`<p>total</p>${rest}`)).toMatch(/^\s*total\s/);
+  });
+  fc.assert(property, { seed: 1, numRuns: 100 });
+});
 
 test('an answer that never ends is given up', async () => {
   await expect(readIssue(`${origin}/slow`, 0.2)).rejects.toThrow('no answer within 0.2 s');

@@ -3,6 +3,7 @@ import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { MAX_ISSUE_CHARACTERS } from '../../contracts/pages.ts';
 import { withPlainEnds } from '../../contracts/text.ts';
 import { boundedText } from '../bounded-text.ts';
+import { wordsIn } from './html.ts';
 
 /** How to ask for an issue. */
 export interface IssueRequest {
@@ -84,13 +85,4 @@ function issueIn(json: string): string {
   >;
   if (typeof title !== 'string') throw new Error('the API did not answer with an issue');
   return [title, body, description].filter((part) => typeof part === 'string').join('\n\n');
-}
-
-/** Only words are searched for, so this need not be a faithful rendering. */
-function wordsIn(html: string): string {
-  return html
-    .replace(/<(script|style|nav|footer|svg)\b[^]*?(?:<\/\1>|$)|<!--[^]*?(?:-->|$)/gi, ' ')
-    .replace(/<\/(?:title|h\d|p|div|li)>/gi, '\n')
-    .replace(/<[^<>]*>|&#?\w+;/g, ' ')
-    .replace(/[ \t]+/g, ' ');
 }

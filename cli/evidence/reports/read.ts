@@ -13,7 +13,10 @@ const FORMATS = "coverage.py's JSON, Istanbul's coverage-final.json, LCOV or JUn
 const coveragePySchema = z.object({
   files: z.record(
     z.string(),
-    z.object({ executed_lines: z.array(z.int()), contexts: z.record(z.string(), z.array(z.string())).optional() }),
+    z.object({
+      executed_lines: z.array(z.int()),
+      contexts: z.record(z.string().regex(/^-?\d+$/), z.array(z.string())).optional(),
+    }),
   ),
 });
 
