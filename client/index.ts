@@ -56,7 +56,8 @@ export function createClient({ url, token, allowPlainHttp = false, fetch: send =
     };
 
   async function request(name: string, input: unknown, accept: string, options?: CallOptions): Promise<Response> {
-    const response = await send(`${base}/v1/${encodeURIComponent(name)}`, {
+    const address = `${base}/v1/${encodeURIComponent(name)}`;
+    const response = await send(address, {
       method: input === undefined ? 'GET' : 'POST',
       headers: { accept, authorization: `Bearer ${token.trim()}`, 'content-type': 'application/json' },
       body: JSON.stringify(input),
@@ -64,7 +65,8 @@ export function createClient({ url, token, allowPlainHttp = false, fetch: send =
       signal: options?.signal,
     }).catch(unreachable(options));
     // A sign-in page on the way is a success too.
-    if (!response.ok || !response.headers.get('content-type')?.startsWith(accept)) throw await failureOf(response);
+    if (!response.ok || !response.headers.get('content-type')?.startsWith(accept))
+      throw await failureOf(address, response);
     return response;
   }
 
@@ -97,13 +99,13 @@ export function createClient({ url, token, allowPlainHttp = false, fetch: send =
   };
 }
 
-async function failureOf(response: Response): Promise<Error> {
+async function failureOf(address: string, response: Response): Promise<Error> {
   // A proxy on the way answers in its own form.
   const body = (await response.json().catch(() => undefined)) as Partial<ErrorBody> | undefined;
   if (!body?.error?.code)
     return new CodeatlasError(
       'unavailable',
-      `${response.url} answered with status ${response.status}, and not as Codeatlas does`,
+      `${address} answered with status ${response.status}, and not as Codeatlas does`,
     );
   const { code, message } = body.error;
   return code === 'internal' || code === 'cancelled' ? new Error(message) : new CodeatlasError(code, message);

@@ -23,7 +23,7 @@ export function serveGateway(settings: SettingsOf<'gateway'>): Promise<void> {
   const traced: typeof fetch = (url, init) => {
     const headers = { ...init?.headers, [ACTOR_HEADER]: 'agent' };
     propagation.inject(context.active(), headers);
-    return connection.fetch(url, { ...init, headers });
+    return connection.fetchWhole(url, { ...init, headers });
   };
   const clientWith = (token: string): Client => createClient({ ...connection, token, fetch: traced });
 
