@@ -88,6 +88,13 @@ export class Snapshots {
   private trim(): void {
     let size = 0;
     for (const snapshot of this.known.values()) size += snapshot.size;
+    // Otherwise one read of a small repository could cost a busy one its whole cache.
+    for (const snapshot of this.known.values()) {
+      if (size <= BUDGET || this.known.size === 1) return;
+      size -= snapshot.size;
+      snapshot.cache.shrink();
+      size += snapshot.size;
+    }
     for (const [repo, snapshot] of this.known) {
       if (size <= BUDGET || this.known.size === 1) return;
       size -= snapshot.size;

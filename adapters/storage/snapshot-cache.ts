@@ -45,6 +45,11 @@ export class SnapshotCache {
     return this.newer.size + (this.older?.size ?? 0);
   }
 
+  /** Drops the half that was not used lately. */
+  shrink(): void {
+    this.older = undefined;
+  }
+
   /** The cache for the commit `next`, with what still holds of this one's, which is of `own`. */
   successor(own: Generation, next: Generation): SnapshotCache {
     if (next.changed?.since !== own.indexedAt) return new SnapshotCache(this.halfSize);
