@@ -241,3 +241,17 @@ func use() {
   });
   expect(linked.extractions.get('a.go').problem).toBeUndefined();
 });
+
+test('a method is promoted through 300 levels of embedding, and a call from further away is unresolved', async () => {
+  const chain = Array.from({ length: 301 }, (_, at) => `type T${at + 1} struct{ T${at} }`).join('\n');
+  const { unresolved } = await checkCalls({
+    ...MODULE,
+    'a.go': `package app
+type T0 struct{}
+func (T0) Run() {}
+${chain}
+func near(t T300) { t.Run() } // -> T0.Run
+func far(t T301) { t.Run() }`,
+  });
+  expect(unresolved).toMatchObject([{ from: 'a.go::far', name: 'Run' }]);
+});

@@ -6,7 +6,10 @@ import { Cell } from './memo.ts';
 import { select } from './names.ts';
 import { partsOf } from './parts.ts';
 import type { Declaration } from './source-file.ts';
-import { Tag, alternatives, instance, parameter, substitute, type Instance, type Type } from './types.ts';
+import { Tag, alternatives, instance, parameter, substitute, type Instance, type Type, UNKNOWN_TYPE } from './types.ts';
+
+/** Each type lists all that it embeds, so without an end a chain of them would cost its length squared. */
+export const DEEPEST_EMBEDDING = 300;
 
 /** Of a class and the interfaces that merge with it, the one that stands for them all. */
 export function canonical(declaration: Declaration): Declaration {
@@ -88,10 +91,16 @@ export function typeParametersOf(declaration: Declaration): readonly Declaration
 function shallowestFirst(declaration: Declaration, bases: readonly Type[]): Type[] {
   const order = [...bases];
   const seen = new Set([declaration]);
-  for (const each of order) {
-    if (each.tag !== Tag.Instance || seen.has(each.declaration)) continue;
-    seen.add(each.declaration);
-    for (const base of basesOf(each.declaration)) order.push(base.isOpen ? substitute(base, argumentsOf(each)) : base);
+  for (let [depth, at] = [1, 0]; at < order.length; depth++) {
+    for (const end = order.length; at < end; at++) {
+      const each = order[at]!;
+      if (each.tag !== Tag.Instance || seen.has(each.declaration)) continue;
+      seen.add(each.declaration);
+      for (const base of basesOf(each.declaration)) {
+        if (depth === DEEPEST_EMBEDDING) return [...order, UNKNOWN_TYPE];
+        order.push(base.isOpen ? substitute(base, argumentsOf(each)) : base);
+      }
+    }
   }
   return order;
 }

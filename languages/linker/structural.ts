@@ -1,7 +1,7 @@
 // Interfaces that a type meets by its methods alone. Interfaces are indexed by a method's name and types by what they
 // embed, so that only likely pairs are compared, and an edit relinks only the types that it could concern.
 import { Flag, Kind, Meaning, heirIndex, interfaceIndex } from '../facts/model.ts';
-import { ancestryOf, argumentsOf, basesOf } from './ancestry.ts';
+import { ancestryOf, argumentsOf, basesOf, DEEPEST_EMBEDDING } from './ancestry.ts';
 import { innerTypeOf } from './declarations.ts';
 import { Matcher, spellSignature } from './identity.ts';
 import { scopedNameKey } from './keys.ts';
@@ -28,12 +28,15 @@ const signatureOf = remembered((method) => spellSignature(method), { head: undef
 
 /** Each method of a block, with an interface's method whose calls may reach it, also through a type that embeds its own. */
 export function implementationsIn(block: Declaration): (Match & { method: Declaration })[] {
-  const family = new Set(
-    alternatives(innerTypeOf(block)).flatMap((type) => (type.tag === Tag.Instance ? type.declaration : [])),
+  const family = new Map(
+    alternatives(innerTypeOf(block)).flatMap((type) => (type.tag === Tag.Instance ? [[type.declaration, 0]] : [])),
   );
-  for (const type of family) for (const heir of heirsOf(type)) family.add(heir);
+  for (const [type, depth] of family) {
+    if (depth === DEEPEST_EMBEDDING) break;
+    for (const heir of heirsOf(type)) if (!family.has(heir)) family.set(heir, depth + 1);
+  }
   const pairs: (Match & { method: Declaration })[] = [];
-  for (const type of family) {
+  for (const type of family.keys()) {
     for (const { met, isCertain } of interfacesMetBy(type)) {
       for (const [name, [implemented]] of methodsOf(met)) {
         const method = block.members.get(name)?.[0];
