@@ -17,6 +17,7 @@ export async function shortestPath(
   graph: GraphReader,
   from: GraphNode,
   to: GraphNode,
+  signal: AbortSignal | undefined,
 ): Promise<{ connection: Connection['connection']; edges: GraphEdge[] }> {
   const [first, second] = await Promise.all([endsOf(graph, from, to), endsOf(graph, to, from)]);
   const attempts = [
@@ -25,7 +26,7 @@ export async function shortestPath(
     ['mixed', first, second, anySteps],
   ] as const;
   for (const [connection, starts, goals, stepper] of attempts) {
-    const edges = await breadthFirst(graph, starts, new Set(goals), stepper);
+    const edges = await breadthFirst(graph, starts, new Set(goals), stepper, signal);
     if (edges === 'gave_up') return { connection: edges, edges: [] };
     if (edges) return { connection, edges };
   }
@@ -42,10 +43,13 @@ async function breadthFirst(
   starts: string[],
   goals: Set<string>,
   stepper: Stepper,
+  signal: AbortSignal | undefined,
 ): Promise<GraphEdge[] | 'gave_up' | undefined> {
   if (starts.some((id) => goals.has(id))) return [];
   const arrivals = new Map<string, Step | undefined>(starts.map((id) => [id, undefined]));
   for (let level = starts; level.length > 0;) {
+    // Nothing bounds the distance, and each step is a round trip to the store.
+    signal?.throwIfAborted();
     if (arrivals.size > MAX_VISITED) return 'gave_up';
     const steps = (await stepper(graph, level)).sort(
       (a, b) => compareText(a.edge.type, b.edge.type) || compareText(a.start, b.start) || compareText(a.end, b.end),

@@ -126,6 +126,7 @@ test('a cancelled call stops searching and asking, loses no paid reply, and fini
   const requests = vi.spyOn(bus, 'request');
   for (const [name, input] of [
     ['search_text', { pattern: 'add.ax', regex: true }],
+    ['get_related', { target: 'addTax', to: 'Cart.total' }],
     ['search_structure', { pattern: 'addTax($A)' }],
     ['get_pattern_evidence', { near: 'src', pattern: 'addTax($A)' }],
   ])

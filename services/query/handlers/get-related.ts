@@ -21,7 +21,7 @@ export async function answerRelated(
   if (input.to === undefined) return neighbours(context, target, input.depth ?? 1);
 
   const to = await requireTarget(context, input.to, ['symbol', 'file']);
-  const { connection, edges } = await shortestPath(context.graph, target, to);
+  const { connection, edges } = await shortestPath(context.graph, target, to, context.call.session.signal);
   const window = context.pager.window(edges);
   const ends = await nodeMap(
     context.graph,
