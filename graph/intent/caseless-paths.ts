@@ -1,3 +1,4 @@
+import { distinct } from '../collections.ts';
 import { type FileTree, fileNameOf, folderOf } from '../tree.ts';
 
 const CASELESS = /[^\p{ASCII}\p{LC}]/u;
@@ -18,11 +19,12 @@ export function caselessPathMask(
   const isNamed = (path: string): boolean => CASELESS.test(path) && goal.includes(fileNameOf(path));
   const folders = trees.flatMap((tree) => [...tree.folders.keys()].filter(isNamed));
   const stems = known.map((path) => path.replace(/\.\w+$/, '')).filter((stem) => stem.includes('/') && isNamed(stem));
-  const spellings = [
+  const slashed = goal.replaceAll('\\', '/');
+  const spellings = distinct([
     ...known.filter(isNamed).flatMap(tailsOf),
     ...stems,
     ...folders.map((folder) => (folder.includes('/') ? folder : `${folder}/`)),
-  ].filter((spelling) => /[./]/.test(spelling));
+  ]).filter((spelling) => /[./]/.test(spelling) && slashed.includes(spelling));
 
   return (clause) => {
     const text = clause.replaceAll('\\', '/');
@@ -30,7 +32,7 @@ export function caselessPathMask(
     const mask = (start: number, { length }: string): void => {
       for (let at = start; at < start + length; at++) if (CASELESS.test(clause[at]!)) units[at] = 'x';
     };
-    for (const spelling of new Set(spellings))
+    for (const spelling of spellings)
       for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) mask(at, spelling);
     for (const { 0: path, index } of text.matchAll(SET_OFF))
       if (trees.some((tree) => tree.folders.has(folderOf(path.replace(/^\.\//, ''))))) mask(index, path);
