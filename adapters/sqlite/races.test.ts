@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Store } from '../../contracts/store.ts';
 import { folderWith } from '../../tests/testing/folders.ts';
 import { file } from '../testing/sample-graph.ts';
+import { withLockOf } from './lock.ts';
 import { freeFromFolders } from './places.ts';
 import { openSqliteStore } from './store.ts';
 
@@ -27,16 +29,22 @@ function spyOnFiles<Name extends 'renameSync' | 'rmSync'>(name: Name) {
   return spy;
 }
 
-test('a damaged catalogue that several find is replaced once', async () => {
-  const home = folderWith({}, 'home');
+test('a damaged catalogue is left to the process that is mending it', async () => {
+  const [home, other] = [folderWith({}, 'home'), folderWith({}, 'home')];
+  const repository = { id: 'repo', name: 'shop', root: '/shop', identity: 'same' };
+  const maker = await storeIn(other);
+  await maker.saveRepository(repository);
+  await maker.close();
   const path = join(home, 'catalogue.db');
   fs.writeFileSync(path, NOISE);
-  const removing = spyOnFiles('rmSync');
-  await Promise.all(
-    NAMES.map(async (id) => (await storeIn(home)).saveRepository({ id, name: id, root: `/${id}`, identity: id })),
-  );
-  expect((await (await storeIn(home)).repositories()).map(({ id }) => id)).toEqual(NAMES);
-  expect(removing.mock.calls.filter(([removed]) => removed === path)).toHaveLength(1);
+  const { opening } = await withLockOf(path, async () => {
+    const waiting = { opening: storeIn(home) };
+    await setImmediate();
+    expect(fs.readFileSync(path)).toEqual(NOISE);
+    fs.renameSync(join(other, 'catalogue.db'), path);
+    return waiting;
+  });
+  expect(await (await opening).repositories()).toEqual([repository]);
 });
 
 test.each([
