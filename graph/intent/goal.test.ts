@@ -89,3 +89,14 @@ test('a damaged goal gives only paths and names that it holds', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 100 });
 });
+
+test.each([
+  '修改src/cart.ts，不要修改src/订单/支付.ts。',
+  'src/cart.tsを直す。src/订单/支付.tsは変更しないでください。',
+  'Ändere src/cart.ts. Ändere src/订单/支付.ts nicht.',
+  'Corrige src/cart.ts. Ne touche pas à src/订单/支付.ts.',
+  'Исправь src/cart.ts. Не трогай src/订单/支付.ts.',
+  'Allow non-empty carts in src/cart.ts. No toques src/订单/支付.ts.',
+])('a path that another language rules out is not required: %s', (goal) => {
+  expect(rolesIn(goal)).toEqual(['required src/cart.ts', 'mentioned src/订单/支付.ts']);
+});

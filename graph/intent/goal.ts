@@ -72,6 +72,10 @@ const RULED_OUT_ROLES: [role: string, words: RegExp][] = [
 ];
 const REFERS =
   /\b(?:like|as|see|similar\w*|same|using|via|based|according|following|cf|e\.g|example|when|if|because|since|unless|mirror\w*|match\w*|tests? (?:for|of)|cover\w*|(?:docs|documentation) (?:for|of))\b/i;
+/** Another language's "not" or "without". Its grammar is unknown, so a path near it is neither asked for nor forbidden. */
+const FOREIGN_NEGATION =
+  /不[要得能可改动動用]|[别別][改动動碰]|勿|ないで|ずに|しない|禁止|마세요|말고|않|(?<!\S)(?:nicht|keine?n?|ohne|pas|sans|sin|no (?:toque|cambie|modifique)[sn]?|não|sem|non|senza|niet|zonder|не|без)(?!\S)/iu;
+const WIDE_STOP = /[。，；！]/;
 const TAKES_FROM = /\b(?:remov|delet|drop|mov|extract|strip|split|export)\w*/i;
 const ACTS_ON =
   /\b(?:in|into|to|from|update|edit|change|fix|remove|delete|rename|rewrite|create)\s+(?:the\s+)?[`'"]?$/i;
@@ -190,8 +194,10 @@ function pathsIn(
     // A bare name such as package.json is often a topic rather than a file of this repository.
     const isTopic = !typed.includes('/') && !isSource(path) && !ACTS_ON.test(lead);
     const isSupply = /\bfrom\s+[`'"]?$/.test(lead) && !TAKES_FROM.test(lead);
+    const around = lead.split(WIDE_STOP).at(-1)! + clause.slice(index + length).split(WIDE_STOP, 1)[0]!;
     const refers =
       isTopic ||
+      FOREIGN_NEGATION.test(around) ||
       isSupply ||
       isAside(label, index) ||
       REFERS.test(
