@@ -28,7 +28,7 @@ describe.skipIf(lacksTools && !process.env.CI)('on a server of its own', () => {
       'dbms.ssl.policy.bolt.enabled': true,
       'dbms.ssl.policy.bolt.base_directory': 'tls',
     };
-    server = await startNeo4j({ directory, settings });
+    server = await startNeo4j({ directory, settings, isForTests: true });
   }, STARTING);
   afterAll(async () => {
     await server?.kill();

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import envPaths from 'env-paths';
+import neo4j from 'neo4j-driver';
 import { freePort } from './free-port.mjs';
 
 const VERSION = '5.26.30';
@@ -25,6 +26,15 @@ export const JAVA_OPTIONS = [
   '-cp',
   join(JARS, '*'),
 ];
+/** For a server that lives for minutes and holds little. */
+const FOR_TESTS = {
+  javaOptions: ['-XX:+UnlockDiagnosticVMOptions', '-XX:-BytecodeVerificationRemote'],
+  settings: {
+    // Any test changes the statistics of so small a database, and each query would be planned anew every ten seconds.
+    'dbms.cypher.min_replan_interval': '1h',
+    'internal.dbms.dump_diagnostics': false,
+  },
+};
 const START_TIMEOUT_MS = 180_000;
 const STOP_TIMEOUT_MS = 30_000;
 // Maven is a batch file on Windows, which only a shell runs.
@@ -38,18 +48,26 @@ const run = promisify(execFile);
  * Runs Neo4j Community on loopback, with its data in `directory`. A directory keeps its first password. `settings`
  * are further lines of neo4j.conf. `restart` also works after `stop` or `kill`, and keeps the data and the port.
  */
-export async function startNeo4j({ directory, port, password, settings = {} }) {
+export async function startNeo4j({ directory, port, password, settings = {}, isForTests = false }) {
   const reason = neo4jUnavailable();
   if (reason) throw new Error(reason);
   await fetchJars();
   const home = resolve(directory);
   port ??= await freePort();
-  await configure(home, port, settings);
+  const tuning = isForTests ? FOR_TESTS : { javaOptions: [], settings: {} };
+  await configure(home, port, { ...tuning.settings, ...settings });
   password = await settlePassword(home, password);
 
-  let server = await launch(home);
+  const url = `bolt://127.0.0.1:${port}`;
+  let server;
+  async function start() {
+    server = await launch(home, tuning.javaOptions);
+    if (isForTests) await loadPlanner(url, password);
+  }
+
+  await start();
   return {
-    url: `bolt://127.0.0.1:${port}`,
+    url,
     user: 'neo4j',
     password,
     get pid() {
@@ -59,7 +77,7 @@ export async function startNeo4j({ directory, port, password, settings = {} }) {
     kill: () => end(server, 'SIGKILL'),
     async restart() {
       await end(server, 'SIGTERM');
-      server = await launch(home);
+      await start();
     },
   };
 }
@@ -143,13 +161,16 @@ async function settlePassword(home, wanted) {
   return password;
 }
 
-async function launch(home) {
+async function launch(home, javaOptions) {
   const logFile = join(home, 'console.log');
   const log = openSync(logFile, 'w');
   const main = ['org.neo4j.server.CommunityEntryPoint', '--home-dir', home, '--config-dir', join(home, 'conf')];
   // In a group of its own, it outlives Ctrl-C long enough for its clients to stop first.
   const apart = { detached: true, windowsHide: true };
-  const server = spawn('java', [...JAVA_OPTIONS, ...main, '--console-mode'], { ...apart, stdio: ['ignore', log, log] });
+  const server = spawn('java', [...JAVA_OPTIONS, ...javaOptions, ...main, '--console-mode'], {
+    ...apart,
+    stdio: ['ignore', log, log],
+  });
   closeSync(log);
   await once(server, 'spawn');
   const watchdog = spawn(process.execPath, ['-e', WATCHDOG, String(server.pid)], {
@@ -166,6 +187,15 @@ async function launch(home) {
     const cause = output.match(/^Caused by: .*/gm)?.at(-1) ?? output.trim().split('\n').at(-1);
     throw new Error(`Neo4j did not start (see ${logFile}). ${cause}`);
   }
+}
+
+/** On a busy machine, a new server's first query can take longer than the product waits for one. */
+async function loadPlanner(url, password) {
+  const driver = neo4j.driver(url, neo4j.auth.basic('neo4j', password), { telemetryDisabled: true });
+  const query = `EXPLAIN UNWIND $keys AS key MERGE (a:Any {key: key}) SET a.count = 1
+    WITH a CALL (a) { MATCH (a)-[edge]->(b) WHERE b.key STARTS WITH a.key DELETE edge }
+    OPTIONAL MATCH (a)<--(c) RETURN a.key, count(c) ORDER BY a.key`;
+  await driver.executeQuery(query, { keys: [''] }).finally(() => driver.close());
 }
 
 async function end(server, signal) {

@@ -10,7 +10,7 @@ import { neo4jUnavailable, startNeo4j } from './neo4j.mjs';
 const ROOT = join(import.meta.dirname, '../..');
 const SERVERS = [
   { name: 'NATS', start: startNats, unavailable: natsUnavailable },
-  { name: 'NEO4J', start: startNeo4j, unavailable: neo4jUnavailable },
+  { name: 'NEO4J', start: (options) => startNeo4j({ ...options, isForTests: true }), unavailable: neo4jUnavailable },
 ];
 
 export default async function startTestServers() {

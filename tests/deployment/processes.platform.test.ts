@@ -25,7 +25,7 @@ describe.skipIf(isSkipped)('the commands and variables, run as processes', { tim
     compose = await composeContainers(folder, settings);
     writeFiles(folder, { 'k8s/secrets/neo4j-password': compose.secret('neo4j-password') });
     kubernetes = await kubernetesContainers(folder, settings);
-    neo4j = await startNeo4j({ directory: folderWith(), ...neo4jOptions(compose.containers.neo4j) });
+    neo4j = await startNeo4j({ directory: folderWith(), isForTests: true, ...neo4jOptions(compose.containers.neo4j) });
   }, STARTING);
   afterAll(() => Promise.all([neo4j?.kill(), host?.close()]));
 
