@@ -17,7 +17,8 @@ const SLOWEST_ANSWER = 40_000;
 // These kill their servers, so they cannot use the shared ones. Both speak TLS, and every secret comes from a file.
 describe.skipIf((natsUnavailable() ?? neo4jUnavailable()) && !process.env.CI)('on servers of its own', () => {
   const { folder: tls, caFile, certFile, keyFile } = privateCertificates();
-  const files = chainOf(700);
+  // Four batches for the parser, and more than one for Neo4j.
+  const files = chainOf(700, 4);
   const folder = repositoryWith(files, 'chain');
   const local = productIn(folder);
   let stack, host, api;
@@ -34,7 +35,7 @@ describe.skipIf((natsUnavailable() ?? neo4jUnavailable()) && !process.env.CI)('o
     stack = await startStack({
       ownServers: true,
       without: ['summarizer', 'sentinel', 'mcp-gateway'],
-      parts: { NATS: { tls: { certFile, keyFile } }, NEO4J: { settings } },
+      parts: { NATS: { tls: { certFile, keyFile } }, NEO4J: { settings, isForTests: true } },
       env: { CODEATLAS_NATS_CA_FILE: caFile, CODEATLAS_NEO4J_CA_FILE: caFile, CODEATLAS_PARSE_JOBS: '1' },
     });
     host = await startGitServer();

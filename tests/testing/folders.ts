@@ -82,11 +82,12 @@ def report():
 };
 
 /** Modules that each call into the one before, enough of them to keep an indexer busy for a moment. */
-export function chainOf(count) {
+export function chainOf(count, functions = 10) {
   const moduleAt = (index) =>
     `import { step0 as earlier } from './m${index - 1}.ts';\n` +
-    Array.from({ length: 10 }, (_, step) => `export function step${step}() { return earlier() + ${index}; }\n`).join(
-      '',
-    );
+    Array.from(
+      { length: functions },
+      (_, step) => `export function step${step}() { return earlier() + ${index}; }\n`,
+    ).join('');
   return Object.fromEntries(Array.from({ length: count }, (_, index) => [`m${index}.ts`, moduleAt(index)]));
 }
