@@ -119,11 +119,11 @@ test('an oversized update goes into a hidden copy, and the replaced build is swe
   });
   expect(await answers()).toEqual(before);
   expect(await drawing(options)).toEqual(drawn);
-  await expect.poll(() => nodesOf(old), { timeout: 20_000 }).toEqual([]);
+  await expect.poll(() => nodesOf(old)).toEqual([]);
 
   const [current] = await buildsOf(options);
   await store.removeRepository('repo');
-  await expect.poll(() => nodesOf(current), { timeout: 20_000 }).toEqual([]);
+  await expect.poll(() => nodesOf(current)).toEqual([]);
 });
 
 test('readers see whole generations while updates commit', async () => {
@@ -178,7 +178,7 @@ test('a commit is announced before it can show, and until then the generation be
     await run(`MATCH (repo:Repo {key: $key}) ${lock('repo')}`, { key });
     writing = put(store, 2, [file('new.py')]);
     const quietAt = () => column('MATCH (head:Head {key: $key}) RETURN head.quietAt', { key });
-    await expect.poll(quietAt, { timeout: 10_000 }).toEqual(['']);
+    await expect.poll(quietAt).toEqual(['']);
     expect(await paths(store)).toEqual(['old.py']);
   });
   await writing;
@@ -260,7 +260,7 @@ describe('a writer in another process', () => {
     await expect(paths(store)).rejects.toMatchObject({ code: 'not_indexed' });
     await put(store, 1, [file('new.py')]);
     expect(await paths(store)).toEqual(['new.py']);
-    await expect.poll(() => nodesOf(abandoned), { timeout: 20_000 }).toEqual([]);
+    await expect.poll(() => nodesOf(abandoned)).toEqual([]);
   });
 
   test('renews its lease, and cannot commit once it has lost it', async () => {
@@ -269,7 +269,7 @@ describe('a writer in another process', () => {
     const child = await startWriter(options);
     const key = repoKey(options);
     const expiry = async () => (await column('MATCH (lease:Lease {key: $key}) RETURN lease.expires', { key }))[0];
-    await expect.poll(expiry, { timeout: 10_000 }).toBeGreaterThan(await expiry());
+    await expect.poll(expiry).toBeGreaterThan(await expiry());
 
     await cypher('MATCH (lease:Lease {key: $key}) REMOVE lease.holder', { key });
     await put(store, 1, [file('new.py')]);

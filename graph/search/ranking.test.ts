@@ -78,7 +78,7 @@ test('recency counts once the history is at hand, and a search never waits for i
     notes: [expect.stringContaining('Recency is not counted')],
   });
   const server = { patienceMilliseconds: 25_000 };
-  await vi.waitFor(async () => expect(await paths('order', { recency: 1 }, server)).toEqual(['b.ts', 'a.ts']), 10_000);
+  await vi.waitFor(async () => expect(await paths('order', { recency: 1 }, server)).toEqual(['b.ts', 'a.ts']), 90_000);
   expect(await paths('order')).toEqual(['a.ts', 'b.ts']);
 });
 

@@ -31,7 +31,7 @@ const viewer = viewerOf(
 const inspector = () => viewer.page.getByRole('complementary', { name: 'Inspector' });
 const section = (title) =>
   inspector().locator('section', { has: viewer.page.getByRole('heading', { name: title, exact: true }) });
-const selected = () => expect.poll(() => viewer.keyInUrl('node'), { timeout: 20_000 });
+const selected = () => expect.poll(() => viewer.keyInUrl('node'));
 
 test('a selection follows to the next screen, however soon that comes', async () => {
   const page = await viewer.open('/code?node=src/cart.ts');
@@ -44,7 +44,7 @@ test('a selection follows to the next screen, however soon that comes', async ()
     },
     [name, 'nav a[href^="/features"]'],
   );
-  await expect.poll(() => page.title(), { timeout: 20_000 }).toContain('Features');
+  await expect.poll(() => page.title()).toContain('Features');
   await selected().toBe('src/price.ts::addTax');
   await inspector().getByText('Adds the sales tax to a net price.').waitFor();
 });
@@ -64,13 +64,13 @@ test('the tree opens a file by keyboard, a name leads to its definition, and Bac
   await selected().toBe('src/price.ts::addTax');
   await inspector().getByText('Adds the sales tax to a net price.').waitFor();
   await page.getByRole('treeitem', { name: 'price.ts', selected: true }).waitFor();
-  await page.keyboard.press('Escape');
+  await viewer.navigating(() => page.keyboard.press('Escape'));
   await inspector().waitFor({ state: 'detached' });
   await page.getByRole('region', { name: 'src/price.ts' }).waitFor();
 
   await page.goBack();
   await page.getByRole('region', { name: 'src/cart.ts' }).waitFor();
-  expect(viewer.keyInUrl('line')).toBe('5');
+  await expect.poll(() => viewer.keyInUrl('line')).toBe('5');
 });
 
 test('search ranks as it does for agents, and the inspector tells who calls, owns, rules and tests a hit', async () => {

@@ -220,7 +220,7 @@ describe('with a model', () => {
     const reworded = inspectorOf(page).getByText(`Simply put, Counts shelf c. ${tags}`);
     await reworded.waitFor();
     await expectOnlyText(page);
-    expect(viewer.keyInUrl('lens')).toBe('schoolchild');
+    await expect.poll(() => viewer.keyInUrl('lens')).toBe('schoolchild');
     expect(calls).toMatchObject([{ texts: expect.arrayContaining(['Counts shelf a.', 'Counts shelf c.']) }]);
     await viewer.screenshot('lens');
 
@@ -235,7 +235,7 @@ describe('with a model', () => {
     await page.getByRole('link', { name: 'Map', exact: true }).click();
     await page.locator('[data-node="src/stock/a.ts"]').getByText('Simply put, Counts shelf a.').waitFor();
     await viewer.screenshot('lens-map');
-    await page.getByRole('slider', { name: 'Resolution' }).press('ArrowLeft');
+    await viewer.navigating(() => page.getByRole('slider', { name: 'Resolution' }).press('ArrowLeft'));
     await page.locator('[data-shown=feature]').waitFor();
     expect(viewer.keyInUrl('lens')).toBe('schoolchild');
     expect(calls.flatMap(({ texts }) => texts).filter((text) => text === 'Counts shelf a.')).toHaveLength(1);
@@ -293,7 +293,7 @@ describe('with a model', () => {
     const link = `/ask?question=Who+calls+charge&lens=specialist&node=${TILL}::checkout`;
     const page = await viewer.open(`${link}&description=charges+a+card`);
     await inspectorOf(page).getByText(CHECKOUT_DOC).first().waitFor();
-    await page.getByRole('radio', { name: 'Describe a feature' }).click();
+    await viewer.navigating(() => page.getByRole('radio', { name: 'Describe a feature' }).click());
     await page.getByText('This description came with a link').waitFor();
     await page.goBack();
     await page.getByText('This question came with a link').waitFor();
@@ -321,7 +321,7 @@ describe('with a model', () => {
     await expectOnlyText(page);
     await viewer.checkAccessibility();
     await viewer.screenshot('describe');
-    await click(page, 'Reject');
+    await viewer.navigating(() => click(page, 'Reject'));
     await page.getByText('Describe one behaviour').waitFor();
     expect((await viewer.call('list_features', { source: 'person' })).features).toEqual([]);
 

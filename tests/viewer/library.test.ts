@@ -38,7 +38,7 @@ test.runIf(process.platform === 'linux')('a person reads, publishes, edits and c
   await page.getByLabel('Also add it to every brief and intent').check();
   await click('Publish', page.getByRole('dialog'));
   await panel.getByText('It joins every brief and intent.').waitFor();
-  expect(viewer.keyInUrl('asset')).toBe('project/release');
+  await expect.poll(() => viewer.keyInUrl('asset')).toBe('project/release');
 
   await click('Edit');
   await page.getByLabel('Text', { exact: true }).fill('Tag it first.');

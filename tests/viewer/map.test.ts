@@ -44,7 +44,7 @@ test('double clicks descend to the source, arrow keys climb back with the select
   await viewer.checkAccessibility();
 
   for (const level of ['function', 'module', 'feature', 'component']) {
-    await page.keyboard.press('ArrowLeft');
+    await viewer.navigating(() => page.keyboard.press('ArrowLeft'));
     await shown(level);
   }
   expect(await page.locator('[data-node][data-carried]').getAttribute('data-node')).toBe(CART);

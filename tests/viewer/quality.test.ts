@@ -36,7 +36,7 @@ test("the review rolls up its verdicts, opens a feature's gaps and fidelity, and
   const page = await viewer.open('/review');
   await page.getByText('Of 1 feature: 1 partial').waitFor();
   await viewer.screenshot('review');
-  await page.getByRole('radio', { name: 'Drift' }).click();
+  await viewer.navigating(() => page.getByRole('radio', { name: 'Drift' }).click());
   await page.getByText('No feature has this verdict').waitFor();
   await page.goBack();
   await row(/Partial/)

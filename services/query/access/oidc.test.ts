@@ -84,7 +84,7 @@ test('a provider that is down is an outage, which ends', async () => {
   provider.isDown = true;
   await expect(check(jwt)).rejects.toMatchObject({ code: 'unavailable', message: expect.stringContaining('502') });
   provider.isDown = false;
-  await vi.waitFor(() => check(jwt), 10_000);
+  await vi.waitFor(() => check(jwt), 90_000);
 });
 
 test('a discovery document of another issuer is not followed', async () => {

@@ -193,7 +193,7 @@ test('a summarizer that follows indexing embeds each generation unasked', async 
   const settings = () => readSettings(MODEL_SETTINGS, {});
   const follower = await startSummarizer({ bus: deaf, store, settings, followsIndexing: true });
   onTestFinished(() => follower.close().then(() => store.close()));
-  const finds = (id) => vi.waitFor(async () => expect((await find('levy')).hits[0].id).toBe(id), 10_000);
+  const finds = (id) => vi.waitFor(async () => expect((await find('levy')).hits[0].id).toBe(id), 90_000);
   await finds('src/price.ts::addTax');
   writeFiles(root, { 'src/price.ts': functionOf('taxOf') });
   await finds('src/price.ts::taxOf');

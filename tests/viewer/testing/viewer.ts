@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { afterAll, afterEach, beforeAll, beforeEach, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from 'vitest';
 import { createClient } from '../../../client/index.ts';
 import { launchChromium } from '../../../scripts/chromium.mjs';
 import { productIn } from '../../testing/product.ts';
@@ -34,6 +34,12 @@ export function viewerOf(folder, { env, prepare, onTerminal = false } = {}) {
     },
     /** A value of the query string. */
     keyInUrl: (name) => new URL(viewer.page.url()).searchParams.get(name),
+    /** The address follows the screen a moment later, and until then Back would skip a view. */
+    async navigating(action) {
+      const before = viewer.page.url();
+      await action();
+      await expect.poll(() => viewer.page.url()).not.toBe(before);
+    },
     /** What a person would read from the terminal. */
     newCode: () => server.newCode(),
     /** Call it before `open`. It does what the dialog for the terminal's code does. */
