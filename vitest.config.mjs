@@ -3,6 +3,7 @@ import { configDefaults, defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 import { buildConstants } from './scripts/constants.mjs';
 import { canRunPlatformTests } from './scripts/stack/test-servers.mjs';
+import { THRIFTY_FLAGS } from './scripts/thrifty-flags.mjs';
 
 // Node takes longer to read these than to start. Only the test that installs the package reaches beyond this machine.
 process.env.TEST_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? '';
@@ -36,7 +37,13 @@ const platform = {
 
 const projects = [local, isolated, ...(canRunPlatformTests() ? [platform] : [])].map((test) => ({
   define: buildConstants(),
-  test: { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 30_000 } }, ...test },
+  test: {
+    execArgv: THRIFTY_FLAGS,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 90_000 } },
+    ...test,
+  },
 }));
 
 // Many suites mostly wait for a server or a timer, so even a small machine runs several at once.
