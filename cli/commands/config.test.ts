@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { folderWith } from '../../tests/testing/folders.ts';
 import { productIn } from '../../tests/testing/product.ts';
 
@@ -29,6 +30,17 @@ test('a key comes from standard input, is kept private, and never shows', async 
   expect(await output('config', 'show')).toBe(
     `# ${path}\nremote: https://********@example.com (from CODEATLAS_REMOTE)\nmodel_api_key: ********\n`,
   );
+});
+
+test('commands that run at once lose no setting', async () => {
+  const { output, read } = configWith('port: 7000\n');
+  const commands = [
+    ['set', 'provider', 'openai'],
+    ['set', 'model', 'small'],
+    ['unset', 'port'],
+  ];
+  await Promise.all(commands.map((words) => output('config', ...words)));
+  expect(parse(read())).toEqual({ provider: 'openai', model: 'small' });
 });
 
 test.skipIf(process.platform === 'win32')('a link to the file stays a link', async () => {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, realpath } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { realpath } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { type Document, parseDocument } from 'yaml';
 import { replaceFile } from '../../adapters/files/replace.ts';
+import { withLockOf } from '../../adapters/sqlite/lock.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
 import { textOfBytes } from '../../contracts/text.ts';
 import { print, printNote } from '../output.ts';
@@ -24,13 +24,14 @@ export async function setSetting(typedKey: string, given: string | undefined): P
   const { data, error } = schema().safeParse(value);
   if (error) throw new CodeatlasError('invalid_input', `${key}: ${error.issues[0]!.message}`);
 
-  const document = readDocument();
   const isPath = kind === 'folder' || kind === 'file';
   // In the file, a relative path would start at the file's own folder.
-  document.set(key, isPath ? pathOf(value) : typeof data === 'number' || typeof data === 'boolean' ? data : value);
-  if (kind === 'secret' && document.has(`${key}_file`)) document.delete(`${key}_file`);
-  await save(document);
-  await print(`Set ${key} to ${shown(name, document.get(key))} in ${configPath()}`);
+  const stored = isPath ? pathOf(value) : typeof data === 'number' || typeof data === 'boolean' ? data : value;
+  await edit((document) => {
+    document.set(key, stored);
+    if (kind === 'secret' && document.has(`${key}_file`)) document.delete(`${key}_file`);
+  });
+  await print(`Set ${key} to ${shown(name, stored)} in ${configPath()}`);
   if (process.env[variableOf(name)]) printNote(`${variableOf(name)} is set, and comes before the file.`);
 }
 
@@ -39,8 +40,7 @@ export async function unsetSetting(typedKey: string): Promise<void> {
   // A key that is not a setting stops every command, so it must be removable.
   const key = document.has(typedKey) ? typedKey : keyOf(nameOf(typedKey));
   const present = [key, `${key}_file`].filter((each) => document.has(each));
-  for (const each of present) document.delete(each);
-  if (present.length > 0) await save(document);
+  if (present.length > 0) await edit((latest) => present.forEach((each) => latest.has(each) && latest.delete(each)));
   await print(`${present.length > 0 ? `Removed ${key} from` : `${key} is not set in`} ${configPath()}`);
 }
 
@@ -91,13 +91,17 @@ function readDocument(): Document {
   return document;
 }
 
-/** The file is replaced in one step, and a link to it stays a link. */
-async function save(document: Document): Promise<void> {
+/** The file is replaced in one step, and a link to it stays a link. Commands that run at once take turns. */
+async function edit(change: (document: Document) => void): Promise<void> {
   const path = await realpath(configPath()).catch(configPath);
   try {
-    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    replaceFile(path, document.toString({ lineWidth: 0 }), { mode: 0o600 });
+    await withLockOf(path, async () => {
+      const document = readDocument();
+      change(document);
+      replaceFile(path, document.toString({ lineWidth: 0 }), { mode: 0o600 });
+    });
   } catch (error) {
+    if (error instanceof CodeatlasError) throw error;
     throw new CodeatlasError('unavailable', `Cannot write ${path}, which stays as it was: ${messageOf(error)}`);
   }
 }
