@@ -5,15 +5,15 @@ import { token } from './search.ts';
 const LONGEST_WORD = 64;
 
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
-const UNSPACED_RUN = new RegExp(`((?:(?=[\\p{L}\\p{M}])[${UNSPACED}])+)`, 'u');
-const WORD = /[\p{L}\p{N}\p{M}_]+/gu;
-const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[^\p{Lu}\p{N}_]+\p{N}*|\p{N}+/gu;
 const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 const ASCII_WORD = /^\w*$/;
+const NOT_ASCII = /[\u0080-\uffff]/;
 const ACCENTS = /[\u0300-\u036f]/g;
 const MOST_STEMS = 100_000;
 
 const stems = new Map<string, string>();
+/** Building them takes milliseconds, and most commands never need them. */
+let unicode: { unspacedRun: RegExp; word: RegExp; part: RegExp } | undefined;
 
 /** One identifier or word. */
 export interface Word {
@@ -28,11 +28,17 @@ export interface Word {
 /** Splits code, prose and queries alike. Scripts without spaces become overlapping pairs of characters. */
 export function wordsOf(text: string): Word[] {
   if (ASCII_WORD.test(text)) return spacedWord(text, ASCII_PART);
+  if (!NOT_ASCII.test(text)) return (text.match(/\w+/g) ?? []).flatMap((word) => spacedWord(word, ASCII_PART));
+  const { unspacedRun, word, part } = (unicode ??= {
+    unspacedRun: new RegExp(`((?:(?=[\\p{L}\\p{M}])[${UNSPACED}])+)`, 'u'),
+    word: /[\p{L}\p{N}\p{M}_]+/gu,
+    part: /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[^\p{Lu}\p{N}_]+\p{N}*|\p{N}+/gu,
+  });
   const plain = text.normalize('NFKD').replace(ACCENTS, '').normalize('NFC');
   return plain
-    .split(UNSPACED_RUN)
+    .split(unspacedRun)
     .flatMap((run, index) =>
-      index % 2 ? characterPairs(run) : (run.match(WORD) ?? []).flatMap((word) => spacedWord(word, PART)),
+      index % 2 ? characterPairs(run) : (run.match(word) ?? []).flatMap((each) => spacedWord(each, part)),
     );
 }
 

@@ -9,7 +9,7 @@ import { unpackEdges, unpackNodes } from '../storage/graph-rows.ts';
 import type { Head } from '../storage/head.ts';
 import { gather, groupedBy } from '../storage/lists.ts';
 import { bufferOf, Damage, nameKey, pack, type SearchFileRow, unpack, unpackSearchFile } from '../storage/packing.ts';
-import type { Shelf, SnapshotCache } from '../storage/snapshot-cache.ts';
+import { listShelf, type Shelf, type SnapshotCache } from '../storage/snapshot-cache.ts';
 import { byteMatcher } from './byte-matcher.ts';
 import type { Database, Value } from './database.ts';
 import { edgeTypeBits } from './schema.ts';
@@ -33,6 +33,9 @@ interface Source {
 const KEPT_SCAN_BYTES = 8 << 20;
 const SCANNED: Shelf<Source[]> = { sizeOf: (sources) => sources.reduce((size, { bytes }) => size + bytes.length, 0) };
 
+/** Ingest and query each ask for all of them, and each hold them anyway. */
+const RECORDS = listShelf<FileRecord>(8);
+
 /** Reads one commit, through a connection whose transaction the caller holds open. */
 export class SqliteReader extends CachedReader {
   private isEnded = false;
@@ -52,7 +55,7 @@ export class SqliteReader extends CachedReader {
   }
 
   async files(paths?: readonly string[]): Promise<FileRecord[]> {
-    if (!paths) return this.records('true');
+    if (!paths) return [...(await this.cache.get(RECORDS, '', () => this.records('true')))];
     return this.records('path IN (SELECT value FROM json_each(?))', pack(paths.map(pack)));
   }
 
@@ -145,8 +148,16 @@ export class SqliteReader extends CachedReader {
   }
 
   private records(condition: string, ...values: Value[]): FileRecord[] {
-    const sql = `SELECT record FROM files WHERE ${condition}`;
-    return this.database.all<{ record: string }>(sql, ...values).map((row) => unpack<FileRecord>(row.record));
+    return this.list(`SELECT record AS item FROM files WHERE ${condition}`, ...values);
+  }
+
+  /** One long value crosses from SQLite much faster than many rows. `sql` gives JSON as `item`. */
+  private list<Item>(sql: string, ...values: Value[]): Item[] {
+    const { items } = this.database.one<{ items: string | null }>(
+      `SELECT group_concat(item) AS items FROM (${sql})`,
+      ...values,
+    )!;
+    return unpack(`[${items ?? ''}]`);
   }
 
   private filesWithKeys(table: 'name_keys' | 'link_keys', keys: readonly string[]): string[] {
@@ -198,14 +209,10 @@ export class SqliteReader extends CachedReader {
 
   private loadSearchFiles(ids: readonly number[]): void {
     if (ids.length === 0) return;
-    // One long value crosses from SQLite much faster than many rows.
-    const { files } = this.database.one<{ files: string }>(
-      `SELECT '[' || group_concat('[' || id || ',' || search_file || ']') || ']' AS files
-       FROM files WHERE id IN (SELECT value FROM json_each(?))`,
-      pack(ids),
-    )!;
+    const sql = `SELECT '[' || id || ',' || search_file || ']' AS item
+      FROM files WHERE id IN (SELECT value FROM json_each(?))`;
     const { searchFiles } = this;
-    for (const [id, row] of unpack<[number, SearchFileRow][]>(files)) {
+    for (const [id, row] of this.list<[number, SearchFileRow]>(sql, pack(ids))) {
       searchFiles.set(id, unpackSearchFile(row, searchFiles.size));
     }
   }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { ListedRepository } from '../../../contracts/backups.ts';
 import { joinedLineage, type Lineage } from '../../../contracts/lineage.ts';
 import type { Store } from '../../../contracts/store.ts';
 import { identitiesAt, lineageOfFolder, lineageOfRemote } from '../lineage.ts';
+import type { ListedRepository } from './lines.ts';
 
 export interface Catalogue {
   repositories: ListedRepository[];

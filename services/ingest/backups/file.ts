@@ -1,15 +1,7 @@
 import { createHash } from 'node:crypto';
 import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
-import {
-  BACKUP_FORMAT,
-  BACKUP_LIMITS,
-  BACKUP_VERSION,
-  type BackupHeader,
-  backupHeaderSchema,
-  backupRecordSchema,
-  BULKY_PARTS,
-} from '../../../contracts/backups.ts';
+import { BACKUP_FORMAT, BACKUP_LIMITS, BACKUP_VERSION, BULKY_PARTS } from '../../../contracts/backups.ts';
 import { BUNDLE_LIMITS } from '../../../contracts/bundles.ts';
 import type { CodeatlasError } from '../../../contracts/errors.ts';
 import { refuseBeyond } from '../../../contracts/limits.ts';
@@ -18,6 +10,7 @@ import { fitted, type PackedFormat, packedLinesOf, refusalOf } from '../bundles/
 import { startOf } from './audit-pages.ts';
 import { isBookkeeping, isStreamed, PASSING_KINDS, type PassingKind } from './kinds.ts';
 import { misfitOf } from './shapes.ts';
+import { type BackupHeader, backupHeaderSchema, backupRecordSchema } from './lines.ts';
 
 const BACKUP: PackedFormat = {
   noun: 'backup',

@@ -1,10 +1,10 @@
-import type { ListedRepository } from '../../../contracts/backups.ts';
 import type { Lineage } from '../../../contracts/lineage.ts';
 import type { Origin, RepositoryMark } from '../../../contracts/origins.ts';
 import { compareText, distinct, groupBy } from '../../../graph/collections.ts';
 import { digestOf } from '../../../graph/organisation/origins.ts';
 import type { Catalogue } from './catalogue.ts';
 import { refusal } from './file.ts';
+import type { ListedRepository } from './lines.ts';
 
 /** Which repository here stands for each of a backup. A checkout and its remote have different identities and ids. */
 export class Moves {
