@@ -107,20 +107,14 @@ async function measure(product, store) {
 
 async function lifeOf(product, { functionAt, git }) {
   const files = sourceFiles(product.root);
-  const [edits, starts] = [[], []];
-  let connection;
+  const edits = [];
   for (let round = 0; round < STARTS; round++) {
     addFunction(product.root, spread(files, round));
     edits.push(await milliseconds(() => product.cli('index')));
   }
-  for (let round = 0; round < STARTS; round++) {
-    await connection?.close();
-    const firstAnswer = async () => {
-      connection = await product.overMcp();
-      await connection.call({ name: 'who_calls' }, { function: functionAt(round).id });
-    };
-    starts.push(await milliseconds(firstAnswer));
-  }
+  const [start, startWithAll] = [await firstAnswer(product, functionAt, []), await firstAnswer(product, functionAt)];
+  const connection = await product.overMcp();
+  await connection.call({ name: 'who_calls' }, { function: functionAt(0).id });
   const visible = await editUntilVisible(product.root, connection, 21);
   await connection.close();
   git('checkout', '-q', '.');
@@ -128,8 +122,23 @@ async function lifeOf(product, { functionAt, git }) {
   return {
     'edit by CLI ms': percentile(edits, 0.5),
     'edit visible ms': visible,
-    'first MCP answer ms': percentile(starts, 0.5),
+    'first MCP answer ms': start,
+    'with all toolsets': startWithAll,
   };
+}
+
+async function firstAnswer(product, functionAt, flags) {
+  const times = [];
+  for (let round = 0; round < STARTS; round++) {
+    let connection;
+    const startAndAsk = async () => {
+      connection = await product.overMcp(flags);
+      await connection.call({ name: 'who_calls' }, { function: functionAt(round).id });
+    };
+    times.push(await milliseconds(startAndAsk));
+    await connection.close();
+  }
+  return percentile(times, 0.5);
 }
 
 function chosen(flag, known) {

@@ -45,8 +45,8 @@ export function productIn(root, variables) {
       return { call, url, token, pids: [child.pid], close: () => (child.kill(), ended) };
     },
 
-    async overMcp() {
-      const client = await mcp('--toolsets', 'all');
+    async overMcp(flags = ['--toolsets', 'all']) {
+      const client = await mcp(...flags);
       const call = ({ name }, input) => ask(client, name, input);
       return { call, pids: [client.transport.pid], close: () => client.close() };
     },
