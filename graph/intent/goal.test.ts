@@ -97,6 +97,19 @@ test.each([
   'Corrige src/cart.ts. Ne touche pas à src/订单/支付.ts.',
   'Исправь src/cart.ts. Не трогай src/订单/支付.ts.',
   'Allow non-empty carts in src/cart.ts. No toques src/订单/支付.ts.',
+  'Corrige src/cart.ts. Sans toucher à src/订单/支付.ts.',
+  'Arregla src/cart.ts. Sin cambiar src/订单/支付.ts.',
+  'Corrija src/cart.ts. Sem mexer em src/订单/支付.ts.',
+  'Correggi src/cart.ts. Non modificare src/订单/支付.ts.',
 ])('a path that another language rules out is not required: %s', (goal) => {
   expect(rolesIn(goal)).toEqual(['required src/cart.ts', 'mentioned src/订单/支付.ts']);
+});
+
+test.each([
+  'Add sin and cos to src/cart.ts.',
+  'Use a sans serif font in src/cart.ts.',
+  'Handle non ASCII names in src/cart.ts.',
+  'Release sem after a failure in src/cart.ts.',
+])('an English word that is another language’s "not" rules nothing out: %s', (goal) => {
+  expect(rolesIn(goal)).toEqual(['required src/cart.ts']);
 });

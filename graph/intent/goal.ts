@@ -72,9 +72,12 @@ const RULED_OUT_ROLES: [role: string, words: RegExp][] = [
 ];
 const REFERS =
   /\b(?:like|as|see|similar\w*|same|using|via|based|according|following|cf|e\.g|example|when|if|because|since|unless|mirror\w*|match\w*|tests? (?:for|of)|cover\w*|(?:docs|documentation) (?:for|of))\b/i;
-/** Another language's "not" or "without". Its grammar is unknown, so a path near it is neither asked for nor forbidden. */
+/**
+ * Another language's "not" or "without". Its grammar is unknown, so a path near it is neither asked for nor forbidden.
+ * One that English has too, such as "sin", counts only before a verb of changing.
+ */
 const FOREIGN_NEGATION =
-  /不[要得能可改动動用]|[别別][改动動碰]|勿|ないで|ずに|しない|禁止|마세요|말고|않|(?<!\S)(?:nicht|keine?n?|ohne|pas|sans|sin|no (?:toque|cambie|modifique)[sn]?|não|sem|non|senza|niet|zonder|не|без)(?!\S)/iu;
+  /不[要得能可改动動用]|[别別][改动動碰]|勿|ないで|ずに|しない|禁止|마세요|말고|않|(?<!\S)(?:nicht|keine?n?|ohne|pas|(?:sans|sin|sem|non) (?:tocc?a|toucher|changer|cambia|modifica|modifier|alterar|mudar|mexer)\w*|no (?:toque|cambie|modifique)[sn]?|não|senza|niet|zonder|не|без)(?!\S)/iu;
 const WIDE_STOP = /[。，；！]/;
 const TAKES_FROM = /\b(?:remov|delet|drop|mov|extract|strip|split|export)\w*/i;
 const ACTS_ON =
