@@ -12,8 +12,9 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 process.env.CODEATLAS_OSV_URL = 'off';
 
 const PLATFORM_TESTS = '**/*.platform.test.ts';
-/** These replace a module, register telemetry for their process, or watch parser processes. The others share processes. */
+/** These replace a module, count their process's timers, register its telemetry, or watch parser processes. */
 const ISOLATED_TESTS = [
+  'adapters/neo4j/look-ups.test.ts',
   'adapters/telemetry/telemetry.test.ts',
   'languages/linker/scopes.test.ts',
   'languages/contacts/link-contacts.test.ts',

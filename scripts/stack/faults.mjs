@@ -70,7 +70,8 @@ async function whileGraphIsHalfWritten({ neo4j: { url, user, password } }, start
   const driver = neo4j.driver(url, neo4j.auth.basic(user, password), { telemetryDisabled: true });
   const isHalfWritten = async () => (await driver.executeQuery(HALF_WRITTEN)).records.length > 0;
   try {
-    if (await isHalfWritten()) throw new Error('An earlier index is still under way.');
+    // A replaced build looks the same, and is swept after its index has ended.
+    await until('the end of the last sweep', async () => !(await isHalfWritten()));
     const holding = await driver.session().beginTransaction();
     await holding.run(HOLD_COMMITS);
     const started = await startIndex();
