@@ -32,6 +32,13 @@ test('a key comes from standard input, is kept private, and never shows', async 
   );
 });
 
+test('a setting after the last was removed gets a line of its own', async () => {
+  const { output, read } = configWith('port: 7000\n');
+  await output('config', 'unset', 'port');
+  await output('config', 'set', 'provider', 'openai');
+  expect(read()).toBe('provider: openai\n');
+});
+
 test('commands that run at once lose no setting', async () => {
   const { output, read } = configWith('port: 7000\n');
   const commands = [

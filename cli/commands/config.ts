@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { type Document, parseDocument } from 'yaml';
+import { type Document, isMap, parseDocument } from 'yaml';
 import { replaceFile } from '../../adapters/files/replace.ts';
 import { withLockOf } from '../../adapters/sqlite/lock.ts';
 import { CodeatlasError, messageOf } from '../../contracts/errors.ts';
@@ -88,6 +88,8 @@ function readDocument(): Document {
   if (problem) throw new CodeatlasError('invalid_input', `${path}: ${problem}`);
   // A file of `---` alone holds an empty scalar, which takes no keys.
   if (document.toJS() === null) document.contents = null;
+  // What is left after the last setting is `{}`, and the next ones would be written inside its braces.
+  if (isMap(document.contents) && document.contents.items.length === 0) document.contents.flow = false;
   return document;
 }
 
@@ -95,7 +97,7 @@ function readDocument(): Document {
 async function edit(change: (document: Document) => void): Promise<void> {
   const path = await realpath(configPath()).catch(configPath);
   try {
-    await withLockOf(path, async () => {
+    await withLockOf(configPath(), async () => {
       const document = readDocument();
       change(document);
       replaceFile(path, document.toString({ lineWidth: 0 }), { mode: 0o600 });
